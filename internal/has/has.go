@@ -1,0 +1,22 @@
+// Package has tests a text against a list of strings.
+package has
+
+import (
+	"slices"
+	"strings"
+)
+
+// Any reports whether the text contains one of the parts.
+func Any(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// AnyPrefix reports whether the text starts with one of the prefixes.
+func AnyPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+// AnySuffix reports whether the text ends with one of the suffixes.
+func AnySuffix(text string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
+}
