@@ -36,6 +36,14 @@ type Variable struct {
 	Sensitive bool `json:"sensitive,omitempty"`
 }
 
+// Inherit marks a variable as taken from an outer one. Its value, if any, is then the fallback.
+func (v *Variable) Inherit(outer string) {
+	v.Supply = Inherited
+	if outer != v.Name {
+		v.From = outer
+	}
+}
+
 // Strength is how surely a value is a live credential.
 type Strength string
 
