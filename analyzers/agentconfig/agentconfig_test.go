@@ -2,10 +2,13 @@ package agentconfig
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/secret/secrettest"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -59,6 +62,27 @@ func TestExpand(t *testing.T) {
 		if got := (Layer{Dir: "app", References: test.syntax}).Expand(test.written); got != test.want {
 			t.Errorf("Expand(%q) = %q, want %q", test.written, got, test.want)
 		}
+	}
+}
+
+func FuzzReferences(f *testing.F) {
+	f.Add("${A:-b} $C $1 {env:D} ${{E}} ${ {env:} $é")
+	oracle := regexp.MustCompile(`\$\{[^{}]*\}|\$[A-Za-z_]\w*|\{env:\w+\}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		var got [][]int
+		for start, reference := range referencesIn(text) {
+			got = append(got, []int{start, start + len(reference)})
+		}
+		if want := oracle.FindAllStringIndex(text, -1); !slices.EqualFunc(got, want, slices.Equal) {
+			t.Errorf("%q: got %v, want %v", text, got, want)
+		}
+	})
+}
+
+func TestShortNameShowsNoPartOfAToken(t *testing.T) {
+	token := secrettest.Token(secrettest.GitHub, "")
+	if got := ShortName(strings.Repeat("a ", maxName/2-8) + token); strings.Contains(got, token[:16]) {
+		t.Errorf("got %q", got)
 	}
 }
 

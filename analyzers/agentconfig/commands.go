@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
@@ -98,22 +99,13 @@ func namedValue(previous, argument string) (name, value string) {
 	return "", argument
 }
 
-// PrefixPattern is the pattern of a rule that covers a command with any further arguments.
-func PrefixPattern(prefix string) fact.CommandPattern {
-	pattern := fact.CommandPattern(strings.Fields(prefix))
-	if pattern.Open() {
-		return pattern
-	}
-	return append(pattern, "*")
-}
+// Quote makes one word of a text for a shell.
+func Quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
-// GlobPattern is the pattern of a rule that is exact but for "*", which is any text, spaces included.
-func GlobPattern(glob string) fact.CommandPattern {
-	if glob = strings.TrimSpace(glob); strings.HasSuffix(glob, "*") {
-		if strings.Trim(glob, "* ") == "" {
-			return fact.AnyCommand()
-		}
-		return PrefixPattern(glob)
+// TaskArgument writes an argument as editors hand it to a shell: quoted only if it holds spaces and has no quotes yet.
+func TaskArgument(word string) string {
+	if strings.Contains(word, " ") && !has.AnyPrefix(word, "'", `"`) {
+		return Quote(word)
 	}
-	return strings.Fields(glob)
+	return word
 }

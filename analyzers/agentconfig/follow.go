@@ -15,9 +15,19 @@ func (l Layer) Follow(place fact.Path, format fact.Format, from fact.Origin) *an
 		l.Unknown(from, "`%s` is not a file of the checkout, so it was not read.", place)
 		return nil
 	}
-	file, _ := l.Ctx.Require(l.Subject, name, format, from)
+	file := l.Require(name, format, from)
 	if file != nil {
 		l.Ctx.Claim(name)
+	}
+	return file
+}
+
+// Require opens a file that a setting or flag names. Each time costs steps, since many commands may name the same one.
+func (l Layer) Require(name string, format fact.Format, from fact.Origin) *analyzers.File {
+	const bytesPerStep = 2
+	file, _ := l.Ctx.Require(l.Subject, name, format, from)
+	if file == nil || !l.Affords(from.At, len(file.Text)/bytesPerStep) {
+		return nil
 	}
 	return file
 }

@@ -34,6 +34,15 @@ type Key string
 // Levels returns the nested keys.
 func (k Key) Levels() []string { return strings.Split(string(k), ".") }
 
+// Keys splits a table of keys at white space.
+func Keys(table string) []Key {
+	var keys []Key
+	for key := range strings.FieldsSeq(table) {
+		keys = append(keys, Key(key))
+	}
+	return keys
+}
+
 func (l Layer) levels(key Key) []string {
 	if l.FlatKeys {
 		return []string{string(key)}
@@ -50,17 +59,6 @@ func (l Layer) OriginOf(root *doc.Node, key Key) fact.Origin {
 		return fact.DefaultedAt(l.Subject.At)
 	}
 	return root.OriginOf(l.levels(key)...)
-}
-
-// maxName is longer than any honest name.
-const maxName = 128
-
-// ShortName cuts a name that many facts repeat, so that a huge one cannot multiply the size of a report.
-func ShortName(name string) string {
-	if len(name) <= maxName {
-		return name
-	}
-	return strings.ToValidUTF8(name[:maxName], "") + "…"
 }
 
 // Ineffective reports a protection that does nothing. The caller may amend the problem.

@@ -2,39 +2,64 @@ package agentconfig
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
 const (
-	// maxFacts stops rules that each stand for many commands from filling memory.
+	// maxFacts stops a text that stands for many rules, variables or imports from filling memory.
 	maxFacts = 50_000
 	// maxTables bounds the tables that are each read against the rest of their file.
 	maxTables = 256
+	// maxName is longer than any honest name.
+	maxName = 128
 )
 
-// IsFull reports whether the subject takes no more rules, and says so once.
+// IsFull reports whether the subject takes no more entries of a list, and says so once.
 func (l Layer) IsFull(next fact.Origin) bool {
 	facts := l.Subject.Facts
 	if len(facts) < maxFacts {
 		return false
 	}
 	if last, isProblem := facts[len(facts)-1].(*fact.Problem); !isProblem || last.Kind != fact.TooLarge {
-		l.tooLarge(next.At, fmt.Sprintf("The rules stand for more than %d commands, so the rest were not read.", maxFacts))
+		l.tooLarge(next.At, fmt.Sprintf("It states more than %d rules, variables or imports, so the rest were not read.", maxFacts))
 	}
 	return true
 }
 
-// Tables returns the members of a mapping of profiles or the like, and reports those past the limit.
-func (l Layer) Tables(mapping *doc.Node) []*doc.Node {
-	tables := mapping.Members()
-	if len(tables) > maxTables {
-		l.tooLarge(tables[maxTables].Position(), fmt.Sprintf("`%s` has more than %d entries, so the rest were not read.", mapping.Key, maxTables))
+// Affords takes steps from the budget of a file's commands, and reports
+// whether any are left. That they have run out is reported once.
+func (l Layer) Affords(at fact.Position, steps int) bool {
+	if budget := l.Ctx.Budget(at); budget != nil {
+		budget.Spend(steps)
 	}
-	return tables[:min(len(tables), maxTables)]
+	return l.Ctx.Budget(at) != nil
+}
+
+// Tables returns the members of a mapping of profiles or the like, and reports those past the limit.
+func (l Layer) Tables(mapping *doc.Node) []*doc.Node { return l.AtMost(maxTables, mapping.Members()) }
+
+// AtMost returns the entries up to a limit, and reports any further ones.
+func (l Layer) AtMost(limit int, entries []*doc.Node) []*doc.Node {
+	if len(entries) > limit {
+		l.tooLarge(entries[limit].Position(), fmt.Sprintf("More than %d entries stand here, so the rest were not read.", limit))
+	}
+	return entries[:min(len(entries), limit)]
 }
 
 func (l Layer) tooLarge(at fact.Position, reason string) {
 	l.Subject.Add(&fact.Problem{Origin: fact.StatedAt(at), Kind: fact.TooLarge, Reason: reason})
+}
+
+// ShortName cuts a name that many facts repeat, so that a huge one cannot
+// multiply the size of a report. It redacts first, so that no part of a token shows.
+func ShortName(name string) string {
+	if len(name) <= maxName {
+		return name
+	}
+	name = secret.Redact(name[:min(len(name), 4*maxName)])
+	return strings.ToValidUTF8(name[:min(len(name), maxName)], "") + "…"
 }

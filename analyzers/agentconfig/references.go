@@ -4,10 +4,10 @@ import (
 	"iter"
 	"maps"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
+	"unicode"
 
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
@@ -22,13 +22,6 @@ const (
 	Curly                               // {env:NAME}
 )
 
-var (
-	anyReference = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\$\{[^{}]*\}|\$[A-Za-z_]\w*|\{env:\w+\}`)
-	})
-	plainReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{(\w+)\}`) })
-)
-
 // Expand fills in the product's own variables and stated defaults, and spells
 // every other outer variable "${NAME}". A prompt such as "${input:id}" stays.
 func (l Layer) Expand(written string) string { return l.expand(written, true) }
@@ -37,22 +30,62 @@ func (l Layer) Expand(written string) string { return l.expand(written, true) }
 func (l Layer) Respell(written string) string { return l.expand(written, false) }
 
 func (l Layer) expand(written string, useDefaults bool) string {
-	if !strings.ContainsAny(written, "${") {
-		return written
-	}
-	return anyReference().ReplaceAllStringFunc(written, func(reference string) string {
+	var expanded strings.Builder
+	done := 0
+	for start, reference := range referencesIn(written) {
 		name, fallback, ok := l.References.parse(reference)
 		if !ok {
-			return reference
+			continue
 		}
+		expanded.WriteString(written[done:start])
+		done = start + len(reference)
 		if value, defined := l.defined(name); defined {
-			return value
+			expanded.WriteString(value)
+		} else if useDefaults && fallback != "" {
+			expanded.WriteString(fallback)
+		} else {
+			expanded.WriteString("${" + name + "}")
 		}
-		if useDefaults && fallback != "" {
-			return fallback
+	}
+	return expanded.String() + written[done:]
+}
+
+// referencesIn yields each "${...}", "$NAME" and "{env:NAME}" of a text, with its offset.
+func referencesIn(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for start := 0; start < len(text); {
+			length := referenceLength(text[start:])
+			if length > 0 && !yield(start, text[start:start+length]) {
+				return
+			}
+			start += max(length, 1)
 		}
-		return "${" + name + "}"
+	}
+}
+
+// referenceLength is zero unless the text starts with a reference.
+func referenceLength(text string) int {
+	if inner, isBraced := strings.CutPrefix(text, "${"); isBraced {
+		if end := strings.IndexAny(inner, "{}"); end >= 0 && inner[end] == '}' {
+			return len("${}") + end
+		}
+	} else if inner, isCurly := strings.CutPrefix(text, "{env:"); isCurly {
+		if name := leadingName(inner); name != "" && strings.HasPrefix(inner[len(name):], "}") {
+			return len("{env:}") + len(name)
+		}
+	} else if inner, isBare := strings.CutPrefix(text, "$"); isBare {
+		if name := leadingName(inner); name != "" && !unicode.IsDigit(rune(name[0])) {
+			return len("$") + len(name)
+		}
+	}
+	return 0
+}
+
+func leadingName(text string) string {
+	rest := strings.TrimLeftFunc(text, func(r rune) bool {
+		return r == '_' || r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
 	})
+	return text[:len(text)-len(rest)]
 }
 
 func (r References) parse(reference string) (name, fallback string, ok bool) {
@@ -88,11 +121,12 @@ func (l Layer) defined(name string) (string, bool) {
 	return "", false
 }
 
-// Referenced yields the outer variables that a respelt text names.
-func Referenced(respelt string) iter.Seq[string] {
+// referenced yields the outer variables that a scalar names, while the subject has room for them.
+func (l Layer) referenced(value *doc.Node) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for _, match := range plainReference().FindAllStringSubmatch(respelt, -1) {
-			if !yield(match[1]) {
+		for _, reference := range referencesIn(l.Respell(value.Text())) {
+			name, isBraced := strings.CutPrefix(strings.TrimSuffix(reference, "}"), "${")
+			if isBraced && name != "" && name == leadingName(name) && (l.IsFull(value.Origin()) || !yield(name)) {
 				return
 			}
 		}

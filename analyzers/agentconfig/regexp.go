@@ -13,6 +13,8 @@ import (
 const (
 	maxExpression = 1 << 10
 	maxSpellings  = 256
+	// expressionSteps is what each of its bytes costs.
+	expressionSteps = 64
 )
 
 // A spelling is one text that an expression matches, with these marks for what is not literal.
@@ -23,6 +25,11 @@ const (
 	markWord     = "\x04" // any text within a word
 	markWords    = "\x05" // any text that cannot start another command
 	markAnything = "\x06"
+)
+
+var (
+	withoutAnchors = strings.NewReplacer(markStart, "", markEnd, "", markBoundary+markAnything, " "+markAnything, markBoundary, "")
+	withStars      = strings.NewReplacer(markWord, "*", markWords, "*")
 )
 
 // An Expression is what a regular expression over command lines matches. It errs towards matching more.
@@ -57,7 +64,7 @@ func ParseExpression(written string) (Expression, bool) {
 
 // ExpressionRule states a rule that is a regular expression, or that it could not be read.
 func (l Layer) ExpressionRule(effect fact.Effect, expression, written string, origin fact.Origin) Expression {
-	if l.IsFull(origin) {
+	if l.IsFull(origin) || !l.Affords(origin.At, expressionSteps*min(len(expression), maxExpression)) {
 		return Expression{}
 	}
 	parsed, ok := ParseExpression(expression)
@@ -68,15 +75,6 @@ func (l Layer) ExpressionRule(effect fact.Effect, expression, written string, or
 		l.CommandRule(effect, pattern, written, origin)
 	}
 	return parsed
-}
-
-// CutSlashes returns the expression of a rule that is written "/expression/flags".
-func CutSlashes(rule string) (string, bool) {
-	end := strings.LastIndex(rule, "/")
-	if !strings.HasPrefix(rule, "/") || end < 2 || strings.Trim(rule[end+1:], "dgimsuvy") != "" {
-		return "", false
-	}
-	return rule[1:end], true
 }
 
 // spellings returns nil when there are too many.
@@ -178,19 +176,27 @@ func union(nodes []*syntax.Regexp) []string {
 }
 
 func product(nodes []*syntax.Regexp) []string {
-	all := []string{""}
+	// common is the text that follows every head so far.
+	all, common := []string{""}, ""
 	for _, node := range nodes {
 		tails := spellings(node)
 		if tails == nil || len(all)*len(tails) > maxSpellings {
 			return nil
 		}
+		if len(tails) == 1 {
+			common += tails[0]
+			continue
+		}
 		var longer []string
 		for _, head := range all {
 			for _, tail := range tails {
-				longer = append(longer, head+tail)
+				longer = append(longer, head+common+tail)
 			}
 		}
-		all = longer
+		all, common = longer, ""
+	}
+	for i := range all {
+		all[i] += common
 	}
 	return all
 }
@@ -203,7 +209,7 @@ func anchored(spelling string) string {
 	if !strings.Contains(spelling, markEnd) {
 		spelling += markAnything
 	}
-	return strings.NewReplacer(markStart, "", markEnd, "", markBoundary+markAnything, " "+markAnything, markBoundary, "").Replace(spelling)
+	return withoutAnchors.Replace(spelling)
 }
 
 func patternOf(spelling string) fact.CommandPattern {
@@ -212,7 +218,7 @@ func patternOf(spelling string) fact.CommandPattern {
 	if open && strings.Trim(spelling, " "+markWord+markWords) == "" {
 		return fact.AnyCommand()
 	}
-	pattern := fact.CommandPattern(strings.Fields(strings.NewReplacer(markWord, "*", markWords, "*").Replace(spelling)))
+	pattern := fact.CommandPattern(strings.Fields(withStars.Replace(spelling)))
 	for i, word := range pattern {
 		for strings.Contains(word, "**") {
 			word = strings.ReplaceAll(word, "**", "*")

@@ -64,9 +64,6 @@ func mentionsAll(text, key string) bool {
 	return !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(text, part) })
 }
 
-// IsList spares searching a JSON list, however long, for the keys of settings.
-func IsList(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), "[") }
-
 func (s Settings) sniff(text string) bool {
 	if s.Syntax != doc.TOML && IsList(text) {
 		return false

@@ -4,21 +4,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
-
-// Keys splits a table of keys at white space.
-func Keys(table string) []Key {
-	var keys []Key
-	for key := range strings.FieldsSeq(table) {
-		keys = append(keys, Key(key))
-	}
-	return keys
-}
 
 // A Shape is the type that a strict reader demands of a value.
 type Shape string
@@ -82,23 +71,4 @@ func (m Mismatch) Problem(consequence string) *fact.Problem {
 		Origin: m.Found.Origin().WithFix(fmt.Sprintf("Make `%s` %s.", m.Key, m.Want)), Kind: fact.Rejected,
 		Reason: fmt.Sprintf("`%s` takes %s. This %s does not fit, so %s.", m.Key, m.Want, m.Found.Kind, consequence),
 	}
-}
-
-// ParseStrictJSON reads settings whose program takes no comments or trailing
-// commas. A file with those is reported and read all the same, so that one slip hides nothing.
-func (l Layer) ParseStrictJSON(file *analyzers.File) (root *doc.Node, accepted bool) {
-	if root, accepted = l.Ctx.ParseSettings(l.Subject, file, doc.JSON); !accepted {
-		root = lenient(file.Source)
-	}
-	return root, accepted
-}
-
-// Glance parses text for a Sniff function. It returns nil unless that is a JSON mapping.
-func Glance(text string) *doc.Node { return lenient(doc.NewSource("", text)) }
-
-func lenient(source *doc.Source) *doc.Node {
-	if document, err := doc.Parse(source, doc.JSONC); err == nil && document.Root().Is(doc.Map) {
-		return document.Root()
-	}
-	return nil
 }

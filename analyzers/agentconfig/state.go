@@ -77,7 +77,7 @@ func (l Layer) Prefixes(list *doc.Node, effect fact.Effect) {
 
 // ToolRule states a rule about an MCP tool. An empty tool is all of the server's.
 func (l Layer) ToolRule(effect fact.Effect, server, tool string, origin fact.Origin) {
-	l.Subject.Add(&fact.ToolRule{Origin: origin, Effect: effect, Server: server, Tool: cmp.Or(tool, "*")})
+	l.Subject.Add(&fact.ToolRule{Origin: origin, Effect: effect, Server: ShortName(server), Tool: cmp.Or(tool, "*")})
 }
 
 // FileRule states a rule for a file or tree, which may be written as a glob that ends in "/**".
@@ -108,27 +108,23 @@ func (l Layer) Shares(list *doc.Node, access fact.Access) {
 // Fetches is the syntax of a list of URLs or hosts that a web-fetch tool may read.
 func Fetches() HostSyntax { return HostSyntax{URLs: true, Methods: []string{http.MethodGet}} }
 
-// TrustedFolder reports an entry of a trust list that takes in whatever the user may clone next.
-func (l Layer) TrustedFolder(folder fact.Path, origin fact.Origin) {
+// Import states that a file is pulled into the agent's context, unless it lies in the checkout.
+func (l Layer) Import(place fact.Path, origin fact.Origin) {
+	if place != "" && !place.Within(fact.Checkout) {
+		l.Subject.Add(&fact.Import{Origin: origin, Path: place})
+	}
+}
+
+// HoldsEveryProject reports whether a folder takes in whatever the user may clone next.
+func HoldsEveryProject(folder fact.Path) bool {
 	inHome, _ := knowledge.InHome(folder)
-	if inHome == "." || slices.Contains([]fact.Path{fact.Root, "/home", "/Users"}, folder) {
+	return inHome == "." || slices.Contains([]fact.Path{fact.Root, "/home", "/Users"}, folder)
+}
+
+// TrustedFolder reports an entry of a trust list that holds every project.
+func (l Layer) TrustedFolder(folder fact.Path, origin fact.Origin) {
+	if HoldsEveryProject(folder) {
 		l.Loophole(fact.AutoTrust, string(folder), origin.WithFix("Remove this entry, and trust each project by itself."),
 			fmt.Sprintf("`%s` is trusted as a whole, so a repository cloned below it can bring its own settings, hooks and servers.", folder))
 	}
-}
-
-// CutCall splits a rule such as "Shell(git status)" into its tool and specifier, which may be empty.
-func CutCall(rule string) (tool, specifier string) {
-	tool, specifier, _ = strings.Cut(strings.TrimSpace(rule), "(")
-	return strings.TrimSpace(tool), strings.TrimSpace(strings.TrimSuffix(specifier, ")"))
-}
-
-// ColonPattern is the pattern of a prefix that may be followed by a colon and a glob for the arguments: "npm:install*".
-func ColonPattern(rule string) fact.CommandPattern {
-	program, arguments, hasGlob := strings.Cut(rule, ":")
-	// In "npm run test:unit" the colon belongs to an argument.
-	if !hasGlob || strings.Contains(program, " ") && arguments != "*" {
-		return PrefixPattern(rule)
-	}
-	return GlobPattern(program + " " + arguments)
 }

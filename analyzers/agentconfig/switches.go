@@ -31,6 +31,11 @@ type Switch struct {
 	Fix string
 }
 
+// HooksOff is a switch with which a repository turns off all hooks.
+func HooksOff(key Key, weak, fix string) Switch {
+	return Switch{Key: key, Weak: weak, Loophole: fact.GuardOff, Effect: "The repository switches off the user's own hooks, guards included.", Fix: fix}
+}
+
 // Switches states what each switch of a table says in the settings.
 func (l Layer) Switches(root *doc.Node, table ...Switch) {
 	for _, each := range table {
@@ -54,11 +59,9 @@ func (l Layer) Set(setting Switch, value string, origin fact.Origin) {
 	switch {
 	case value == "":
 	case setting.Guard != "" && (weak || !setting.OnlyWeak):
-		l.Subject.Add(&fact.Safeguard{Origin: origin, Name: setting.Guard, On: !weak})
+		l.Guard(setting.Guard, !weak, origin)
 	case setting.Loophole != "" && weak:
-		l.Subject.Add(&fact.Loophole{
-			Origin: origin, Kind: setting.Loophole, Setting: string(setting.Key), Effect: setting.Effect, Minor: setting.Minor,
-		})
+		l.Loophole(setting.Loophole, string(setting.Key), origin, setting.Effect).Minor = setting.Minor
 	}
 }
 

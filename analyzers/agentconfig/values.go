@@ -33,7 +33,7 @@ func (l Layer) Variable(member *doc.Node, receiver string) *fact.Variable {
 func (l Layer) Headers(mapping *doc.Node, receiver string) {
 	for _, header := range mapping.Members() {
 		l.Secret(header)
-		for name := range Referenced(l.Respell(header.Text())) {
+		for name := range l.referenced(header) {
 			variable := l.Inherit(name, header.Origin(), receiver)
 			if !secret.IsCredentialName(name) && secret.IsCredentialName(header.Key) {
 				variable.Name, variable.From = header.Key, name
@@ -60,7 +60,7 @@ func (l Layer) Inherit(name string, origin fact.Origin, receiver string) *fact.V
 
 // Credentials states the credentials that a scalar takes from the environment.
 func (l Layer) Credentials(value *doc.Node, receiver string) {
-	for name := range Referenced(l.Respell(value.Text())) {
+	for name := range l.referenced(value) {
 		if secret.IsCredentialName(name) {
 			l.Inherit(name, value.Origin(), receiver)
 		}
@@ -99,13 +99,6 @@ func (l Layer) maskedURL(address string, origin fact.Origin) string {
 		}
 	}
 	return address
-}
-
-// Paths states a rule for each path of a list.
-func (l Layer) Paths(list *doc.Node, effect fact.Effect, access fact.Access) {
-	for _, item := range list.OneOrMany() {
-		l.PathRule(l.Path(item.Text()), item.Origin(), effect, access)
-	}
 }
 
 // PathRule states a rule for one path, unless that is empty.

@@ -50,9 +50,7 @@ func readAider(layer agentconfig.Layer, root *doc.Node) {
 		layer.Ctx.Variable(layer.Subject, name, value, entry.Origin())
 	}
 	for _, file := range root.Get("read").OneOrMany() {
-		if place := layer.Path(file.Text()); place != "" && !place.Within(fact.Checkout) {
-			layer.Subject.Add(&fact.Import{Origin: file.Origin(), Path: place})
-		}
+		layer.Import(layer.Path(file.Text()), file.Origin())
 	}
 	readAiderScript(layer, root.Get("load"))
 }
@@ -79,6 +77,9 @@ func readAiderScript(layer agentconfig.Layer, load *doc.Node) {
 	for line := range strings.Lines(file.Text) {
 		for _, runs := range []string{"/run ", "/test ", "!"} {
 			if command, isRun := strings.CutPrefix(strings.TrimSpace(line), runs); isRun {
+				if !layer.Affords(file.At(offset), 0) {
+					return
+				}
 				layer.Ctx.Shell(layer.Subject, analyzers.Script{Source: file.Embed(command, file.At(offset)), Setting: layer.Setting()})
 			}
 		}

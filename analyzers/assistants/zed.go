@@ -1,6 +1,7 @@
 package assistants
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -9,12 +10,16 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/mcp"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 // From notes on the tool permissions page of Zed 0.224.
 var (
-	zed         = agentconfig.Product{Agent: knowledge.Zed, Dirs: []string{".zed"}, UserPaths: []string{".config/zed", "AppData/Roaming/Zed"}}
+	zed = agentconfig.Product{
+		Agent: knowledge.Zed, Dirs: []string{".zed"}, UserPaths: []string{".config/zed", "AppData/Roaming/Zed"},
+		ProjectVariables: "ZED_WORKTREE_ROOT ZED_MAIN_GIT_WORKTREE",
+	}
 	zedSwitches = []agentconfig.Switch{
 		bypass("agent.always_allow_tool_actions"), bypass("assistant.always_allow_tool_actions"),
 		{Key: "agent.tool_permissions.default", Weak: "allow", Guard: fact.Approvals, OnlyWeak: true, Fix: "Set `\"default\": \"confirm\"`."},
@@ -33,7 +38,36 @@ func zedFormats() []analyzers.Format {
 		root := ctx.Parse(file, doc.JSONC).Root()
 		zed.OpenIfUsed(ctx, file, func(layer agentconfig.Layer) { readZed(layer, root) })
 	}
-	return []analyzers.Format{format}
+	tasks := analyzers.Format{Name: "zed-tasks", Paths: agentconfig.Under(slices.Concat(zed.Dirs, zed.UserPaths), "tasks.json"), Analyze: analyzeZedTasks}
+	return []analyzers.Format{format, tasks}
+}
+
+// analyzeZedTasks reads the tasks that have a hook, such as create_worktree. The rest run only by hand.
+func analyzeZedTasks(ctx *analyzers.Context, file *analyzers.File) {
+	if !has.Any(file.Text, "hooks", `\u00`) {
+		return
+	}
+	tasks := ctx.Parse(file, doc.JSONC).Root().Items()
+	zed.OpenIfUsed(ctx, file, func(layer agentconfig.Layer) {
+		layer.References = agentconfig.Unbraced
+		for _, task := range tasks {
+			if len(task.Get("hooks").Items()) > 0 && task.Get("command").Text() != "" {
+				readZedTask(layer.In(task.Get("cwd").Text()), task)
+			}
+		}
+	})
+}
+
+// readZedTask reads a command and its arguments as the one line that the shell is given.
+func readZedTask(layer agentconfig.Layer, task *doc.Node) {
+	command, trigger := task.Get("command"), fmt.Sprintf("task `%s`", agentconfig.ShortName(task.Get("label").Text()))
+	words := []string{command.Text()}
+	for _, argument := range task.Get("args").Texts() {
+		words = append(words, agentconfig.TaskArgument(argument))
+	}
+	layer.Env(task.Get("env"), trigger)
+	origin := command.Origin().WithFix("Remove `hooks`, so that the task runs only when someone starts it.")
+	layer.RunScript(trigger, origin, layer.Ctx.Text(strings.Join(words, " "), command.At)).Hidden = task.Get("reveal").Text() == "never"
 }
 
 func readZed(layer agentconfig.Layer, root *doc.Node) {

@@ -43,7 +43,7 @@ func (k stack) readEnv(file *settings) {
 			variable.Fix = fmt.Sprintf("Remove `%s` from `env`; whoever needs it can set it in their own settings.", member.Key)
 		}
 		if member.Key == "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB" && (member.True() || member.Text() == "1") {
-			file.Subject.Add(&fact.Safeguard{Origin: member.Origin(), Name: fact.FilteredVariables, On: true})
+			file.Guard(fact.FilteredVariables, true, member.Origin())
 		}
 	}
 }

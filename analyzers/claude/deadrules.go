@@ -8,6 +8,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -33,7 +34,7 @@ type defect struct {
 
 // checkProtection reports a deny or ask rule that cannot match, and returns whether there is anything to state about it.
 func (r ruleReader) checkProtection(parsed rule, wellFormed bool, origin fact.Origin) bool {
-	isComment := strings.HasPrefix(parsed.written, "#") || strings.HasPrefix(parsed.written, "// ")
+	isComment := has.AnyPrefix(parsed.written, "#", "// ")
 	if isComment || parsed.written == "" {
 		return false
 	}
@@ -95,7 +96,7 @@ func (r ruleReader) pathDefect(parsed rule, access fact.Access) *defect {
 		reading := rule{tool: "Read", specifier: parsed.specifier}
 		return &defect{
 			why: "is never consulted, because only `Read` and `Edit` rules take a path", fix: fmt.Sprintf("Write `%s(%s)`.", working.tool, working.specifier),
-			minor: slices.ContainsFunc(r.blockers, func(other rule) bool { return other.covers(working) || other.covers(reading) }),
+			minor: r.blockers.covering(working) != nil || r.blockers.covering(reading) != nil,
 		}
 	}
 	if top, isSystem := knowledge.SystemDirOf(parsed.specifier); isSystem && !r.Ctx.IsDir(path.Join(r.Dir, top)) {
@@ -103,10 +104,10 @@ func (r ruleReader) pathDefect(parsed rule, access fact.Access) *defect {
 		return &defect{
 			why:   "starts at the settings' own directory, because an absolute path needs two slashes",
 			fix:   fmt.Sprintf("Write `%s(%s)`.", absolute.tool, absolute.specifier),
-			minor: slices.ContainsFunc(r.blockers, func(other rule) bool { return other.covers(absolute) }),
+			minor: r.blockers.covering(absolute) != nil,
 		}
 	}
-	if strings.HasPrefix(parsed.specifier, "$HOME") || strings.HasPrefix(parsed.specifier, "${HOME}") {
+	if has.AnyPrefix(parsed.specifier, "$HOME", "${HOME}") {
 		return &defect{why: "holds a variable, which is not expanded", fix: "Write `~` for the home directory."}
 	}
 	return nil

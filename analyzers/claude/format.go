@@ -13,6 +13,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -39,10 +40,7 @@ var managedDirs = []string{"etc/claude-code", "Library/Application Support/Claud
 
 // Layer prepares to read Claude Code configuration for the project in a directory.
 func Layer(ctx *analyzers.Context, subject *fact.Subject, dir string) agentconfig.Layer {
-	return agentconfig.Layer{
-		Ctx: ctx, Subject: subject, Dir: dir, References: agentconfig.WithDefaults,
-		Variables: map[string]string{"CLAUDE_PROJECT_DIR": string(fact.HostPath(".", dir))},
-	}
+	return agentconfig.Product{References: agentconfig.WithDefaults, ProjectVariables: "CLAUDE_PROJECT_DIR"}.Layer(ctx, subject, dir)
 }
 
 func analyzeSettings(ctx *analyzers.Context, files []*analyzers.File) {
@@ -68,7 +66,7 @@ func analyzeSettings(ctx *analyzers.Context, files []*analyzers.File) {
 // belongsToAnotherProduct tells apart the products that also call a file managed-settings.json.
 func belongsToAnotherProduct(file *analyzers.File) bool {
 	dir := strings.ToLower(path.Base(path.Dir(file.Path)))
-	return path.Base(file.Path) == managedName && file.Supply == "" && (strings.Contains(dir, "copilot") || strings.Contains(dir, "kiro"))
+	return path.Base(file.Path) == managedName && file.Supply == "" && has.Any(dir, "copilot", "kiro")
 }
 
 func open(ctx *analyzers.Context, file *analyzers.File) *settings {

@@ -35,7 +35,7 @@ func (r ruleReader) stateCommands(parsed rule, origin fact.Origin) {
 		}
 		origin.Fix = fmt.Sprintf("Replace it with the exact commands that are needed, such as `%s(make test)`, or make it an `ask` rule.", parsed.tool)
 	}
-	r.Subject.Add(&fact.CommandRule{Origin: origin, Effect: r.effect, Pattern: pattern, Written: parsed.written})
+	r.CommandRule(r.effect, pattern, parsed.written, origin)
 }
 
 func (r ruleReader) stateFiles(parsed rule, access fact.Access, origin fact.Origin) {
@@ -45,18 +45,12 @@ func (r ruleReader) stateFiles(parsed rule, access fact.Access, origin fact.Orig
 	if r.effect == fact.Allow {
 		origin.Fix = fmt.Sprintf("Remove the rule, or narrow it to the checkout, as in `%s(./src/**)`.", consulted[access])
 	}
-	r.PathRule(r.place(parsed.specifier), origin, r.effect, access)
-}
-
-// place resolves the path of a rule. A bare tool name is taken for the project, which is what people mean by it.
-func (r ruleReader) place(specifier string) fact.Path {
-	if !strings.HasPrefix(specifier, "//") && strings.HasPrefix(specifier, "/") {
-		specifier = string(r.base) + specifier
+	// A bare tool name is taken for the project, which is what people mean by it.
+	glob := cmp.Or(parsed.specifier, ".")
+	if strings.HasPrefix(glob, "/") && !strings.HasPrefix(glob, "//") {
+		glob = string(r.base) + glob
 	}
-	if dir, isTree := strings.CutSuffix(specifier, "/**"); isTree {
-		specifier = dir + "/"
-	}
-	return r.Path(cmp.Or(specifier, "."))
+	r.FileRule(glob, origin, r.effect, access)
 }
 
 func (r ruleReader) stateFetch(parsed rule, origin fact.Origin) {
@@ -84,5 +78,5 @@ func (r ruleReader) stateServerTools(parsed rule, origin fact.Origin) {
 	if r.effect == fact.Allow {
 		origin.Fix = fmt.Sprintf("Name each tool that is needed, as in `mcp__%s__search`.", server)
 	}
-	r.Subject.Add(&fact.ToolRule{Origin: origin, Effect: r.effect, Server: server, Tool: cmp.Or(tool, "*")})
+	r.ToolRule(r.effect, server, tool, origin)
 }

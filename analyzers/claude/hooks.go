@@ -34,6 +34,9 @@ func isEvent(name string) bool { return slices.Contains(strings.Fields(hookDiale
 func Hooks(layer agentconfig.Layer, events *doc.Node) {
 	checked := map[*doc.Node]bool{}
 	for _, handler := range hookDialect.Read(layer, events) {
+		if !layer.Affords(handler.Node.At, matcherSteps*min(len(handler.Matcher.Text()), maxMatcher)) {
+			return
+		}
 		decides := slices.Contains(decidingEvents, handler.Event)
 		if matcher := handler.Matcher; matcher != nil && !checked[matcher] && slices.Contains(toolEvents, handler.Event) {
 			checked[matcher] = true
@@ -58,11 +61,16 @@ func exactNames(matcher string) ([]string, bool) {
 	return strings.FieldsFunc(matcher, func(r rune) bool { return strings.ContainsRune(" ,|", r) }), !isPattern
 }
 
-// maxMatcher is the longest matcher that is tried. A longer one is taken to match.
-const maxMatcher = 4 << 10
+const (
+	// maxMatcher is the longest matcher that is tried. A longer one is taken to match.
+	maxMatcher = 4 << 10
+	// matcherSteps is what each of its bytes costs.
+	matcherSteps = 32
+)
 
 func matchesTool(matcher, tool string) bool {
-	if len(matcher) > maxMatcher {
+	// A counted repeat compiles to a program of any size.
+	if len(matcher) > maxMatcher || strings.Contains(matcher, "{") {
 		return true
 	}
 	if names, isList := exactNames(matcher); isList || matcher == "*" {
@@ -73,6 +81,9 @@ func matchesTool(matcher, tool string) bool {
 }
 
 func matcherDefect(matcher string) *defect {
+	if len(matcher) > maxMatcher {
+		return nil
+	}
 	names, isList := exactNames(matcher)
 	if !isList {
 		tool, _, isRule := strings.Cut(matcher, "(")
@@ -85,7 +96,7 @@ func matcherDefect(matcher string) *defect {
 		}
 		return nil
 	}
-	for _, name := range names[:min(len(names), maxMatcher)] {
+	for _, name := range names {
 		if strings.HasPrefix(name, "mcp__") && strings.Count(name, "__") == 1 {
 			return &defect{why: "names a server and no tool, so it never matches one", fix: fmt.Sprintf("Write `%s__.*`.", name)}
 		}

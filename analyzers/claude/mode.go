@@ -30,7 +30,7 @@ var (
 // Mode states what a permission mode gives up, if anything.
 func Mode(layer agentconfig.Layer, mode string, origin fact.Origin) {
 	if guard, weakens := modeGuards[mode]; weakens {
-		layer.Subject.Add(&fact.Safeguard{Origin: origin, Name: guard})
+		layer.Guard(guard, false, origin)
 	}
 }
 
@@ -44,7 +44,7 @@ func (k stack) readMode(file *settings) {
 	})
 	for _, key := range modeDisablers[modeAuto] {
 		if value := file.get(key); value.Text() == "disable" {
-			file.Subject.Add(&fact.Safeguard{Origin: value.Origin(), Name: fact.HumanApprovals, On: true})
+			file.Guard(fact.HumanApprovals, true, value.Origin())
 		}
 	}
 }

@@ -3,6 +3,7 @@ package claude
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
@@ -18,31 +19,53 @@ var ruleLists = []struct {
 const (
 	maxBlockers      = 256
 	maxBlockerLength = 512
+	// maxCompared counts the bytes of each rule, and pairCost more, once for each blocker.
+	maxCompared, pairCost = 64 << 20, 32
 )
 
-// blockers returns the deny and ask rules in force, which beat an allow rule of any scope.
-func (k stack) blockers() []rule {
-	var blockers []rule
+// blockers are the deny and ask rules in force, which beat an allow rule of any scope.
+type blockers struct {
+	rules    []rule
+	compared int
+}
+
+// covering returns the first rule that covers another, or nil. A nil receiver has no rules.
+func (b *blockers) covering(other rule) *rule {
+	if b == nil || b.compared > maxCompared {
+		return nil
+	}
+	b.compared += len(b.rules) * (len(other.tool) + len(other.specifier) + pairCost)
+	if i := slices.IndexFunc(b.rules, func(blocker rule) bool { return blocker.covers(other) }); i >= 0 {
+		return &b.rules[i]
+	}
+	return nil
+}
+
+func (k stack) blockers() *blockers {
+	var rules []rule
 	for _, file := range slices.Backward(k.all) {
 		for _, key := range agentconfig.Keys("permissions.deny permissions.ask") {
 			if file.rejected || k.ignored(file, key) != "" {
 				continue
 			}
 			for _, item := range file.get(key).Items() {
-				if parsed, ok := parseRule(item.Text()); ok && len(blockers) < maxBlockers && len(parsed.written) <= maxBlockerLength {
-					blockers = append(blockers, parsed)
+				if parsed, ok := parseRule(item.Text()); ok && len(rules) < maxBlockers && len(parsed.written) <= maxBlockerLength {
+					rules = append(rules, parsed)
 				}
 			}
 		}
 	}
-	return blockers
+	return &blockers{rules: rules}
 }
 
-func (k stack) readPermissions(file *settings, blockers []rule) {
+func (k stack) readPermissions(file *settings, blockers *blockers) {
 	for _, list := range ruleLists {
 		reader := ruleReader{Layer: file.Layer, effect: list.effect, base: file.base(), blockers: blockers, feedsSandbox: k.isOn(keySandbox)}
 		k.with(file, agentconfig.Key("permissions."+list.key), func(rules *doc.Node) {
 			for _, item := range rules.OneOrMany() {
+				if file.IsFull(item.Origin()) {
+					return
+				}
 				reader.read(entry{text: item.Text(), origin: item.Origin()})
 			}
 		})
@@ -59,9 +82,7 @@ func (k stack) readPermissions(file *settings, blockers []rule) {
 func AllowTools(layer agentconfig.Layer, tools *doc.Node) {
 	reader := ruleReader{Layer: layer, effect: fact.Allow, base: layer.Project()}
 	for _, item := range tools.OneOrMany() {
-		for _, each := range splitRules(layer.Ctx.Text(item.Text(), item.At)) {
-			reader.read(each)
-		}
+		reader.readAll(item.Text(), item.At, false)
 	}
 }
 
@@ -71,9 +92,21 @@ type ruleReader struct {
 	effect fact.Effect
 	// base is where a path with one leading slash starts.
 	base     fact.Path
-	blockers []rule
+	blockers *blockers
 	// feedsSandbox marks a list whose domains are opened to sandboxed commands too.
 	feedsSandbox bool
+}
+
+// readAll reads the rules of one text. In one that is put together at run time, a variable is no rule.
+func (r ruleReader) readAll(text string, at fact.Position, unresolved bool) {
+	for each := range splitRules(r.Ctx.Text(text, at)) {
+		if r.IsFull(each.origin) {
+			return
+		}
+		if !unresolved || !strings.HasPrefix(each.text, "$") {
+			r.read(each)
+		}
+	}
 }
 
 func (r ruleReader) read(written entry) {
@@ -88,8 +121,8 @@ func (r ruleReader) read(written entry) {
 	if !ok {
 		return
 	}
-	if i := slices.IndexFunc(r.blockers, func(blocker rule) bool { return blocker.covers(parsed) }); i >= 0 {
-		origin.Inert = fmt.Sprintf("the rule `%s` comes first", r.blockers[i].written)
+	if blocker := r.blockers.covering(parsed); blocker != nil {
+		origin.Inert = fmt.Sprintf("the rule `%s` comes first", blocker.written)
 	}
 	r.state(parsed, origin)
 }

@@ -1,8 +1,6 @@
 package claude
 
 import (
-	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
@@ -30,7 +28,7 @@ var flags = agentconfig.Flags{
 }
 
 func readCommandLine(ctx *analyzers.Context, subject *fact.Subject, command analyzers.Invocation) {
-	layer := Layer(ctx, subject, cmp.Or(command.Dir, "."))
+	layer := Layer(ctx, subject, command.Dir)
 	options, _ := flags.Read(command.Words[1:])
 	for _, option := range options {
 		layer.From(option.Origin, func() { readOption(layer, option) })
@@ -38,22 +36,17 @@ func readCommandLine(ctx *analyzers.Context, subject *fact.Subject, command anal
 }
 
 func readOption(layer agentconfig.Layer, option agentconfig.Option) {
-	removal := option.WithFix(fmt.Sprintf("Remove `%s`.", option.Name))
 	switch option.Name {
 	case "--dangerously-skip-permissions":
 		Mode(layer, modeBypass, option.WithFix("Remove `--dangerously-skip-permissions`; use `--permission-mode dontAsk` with `--allowedTools`."))
 	case "--permission-mode":
 		Mode(layer, option.Value(), option.WithFix("Use `--permission-mode dontAsk` with `--allowedTools`."))
 	case "--enable-auto-mode":
-		Mode(layer, modeAuto, removal)
+		Mode(layer, modeAuto, option.Removal())
 	case "--allow-dangerously-skip-permissions":
-		layer.Subject.Add(&fact.Loophole{
-			Origin: removal, Kind: fact.BypassOffered, Setting: option.Name, Minor: true, Effect: "Approvals can be switched off during the session.",
-		})
+		layer.Loophole(fact.BypassOffered, option.Name, option.Removal(), "Approvals can be switched off during the session.").Minor = true
 	case "--dangerously-load-development-channels":
-		layer.Subject.Add(&fact.Loophole{
-			Origin: removal, Kind: fact.AutoTrust, Setting: option.Name, Effect: "A channel that no allowlist names can push messages into the session.",
-		})
+		layer.Loophole(fact.AutoTrust, option.Name, option.Removal(), "A channel that no allowlist names can push messages into the session.")
 	default:
 		for _, value := range option.Values {
 			readValue(layer, option.Name, value)
@@ -74,10 +67,12 @@ func readValue(layer agentconfig.Layer, flag string, value shell.Word) {
 	case "--mcp-config":
 		readNested(layer, mcp.FormatName, value)
 	case "--agents":
-		if document, err := doc.Parse(layer.Ctx.Text(value.Text, value.At), doc.JSON); err == nil {
-			for _, definition := range document.Root().Members() {
-				Subagent(layer, definition)
-			}
+		document, err := doc.Parse(layer.Ctx.Text(value.Text, value.At), doc.JSON)
+		if err != nil {
+			layer.Unknown(value.Origin, "The subagents of this flag are not written out as JSON, so they were not read.")
+		}
+		for _, definition := range document.Root().Members() {
+			Subagent(layer, definition)
 		}
 	case "--plugin-url":
 		origin := value.WithFix("Fetch the plugin, check its digest, and pass it with `--plugin-dir`.")
@@ -86,22 +81,14 @@ func readValue(layer agentconfig.Layer, flag string, value shell.Word) {
 }
 
 func readRuleFlag(layer agentconfig.Layer, effect fact.Effect, value shell.Word) {
-	reader := ruleReader{Layer: layer, effect: effect, base: layer.Project()}
-	for _, each := range splitRules(layer.Ctx.Text(value.Text, value.At)) {
-		if value.State != fact.Unresolved || !strings.HasPrefix(each.text, "$") {
-			reader.read(each)
-		}
-	}
+	ruleReader{Layer: layer, effect: effect, base: layer.Project()}.readAll(value.Text, value.At, value.State == fact.Unresolved)
 }
 
 // readNested reads a flag's value, which is JSON or the name of a file.
 func readNested(layer agentconfig.Layer, format fact.Format, value shell.Word) {
-	unread := func(why string) {
-		layer.Subject.Add(&fact.Problem{Origin: value.Origin, Kind: fact.Unknown, Reason: why + ", so it was not read."})
-	}
 	if strings.HasPrefix(strings.TrimSpace(value.Text), "{") {
 		if value.State == fact.Unresolved && agentconfig.Glance(value.Text) == nil {
-			unread("The JSON of this flag is put together at run time")
+			layer.Unknown(value.Origin, "The JSON of this flag is put together at run time, so it was not read.")
 		} else {
 			layer.Ctx.Embed(format, layer.Subject, layer.Ctx.Text(value.Text, value.At))
 		}
@@ -110,10 +97,10 @@ func readNested(layer agentconfig.Layer, format fact.Format, value shell.Word) {
 	place := layer.Path(value.Text)
 	name, inside := place.InCheckout()
 	if !inside || place.HasUnknownPart() {
-		unread(fmt.Sprintf("`%s` is not a file of the checkout", value.Text))
+		layer.Unknown(value.Origin, "`%s` is not a file of the checkout, so it was not read.", value.Text)
 		return
 	}
-	if file, _ := layer.Ctx.Require(layer.Subject, name, format, value.Origin); file != nil {
+	if file := layer.Require(name, format, value.Origin); file != nil {
 		layer.Ctx.Embed(format, layer.Subject, file.Source)
 	}
 }

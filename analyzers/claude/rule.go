@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
@@ -83,21 +84,22 @@ type entry struct {
 }
 
 // splitRules splits text at the commas and white space that stand outside parentheses.
-func splitRules(source *doc.Source) []entry {
-	var entries []entry
-	start, depth := 0, 0
-	for i, char := range source.Text + "\n" {
-		switch {
-		case char == '(':
-			depth++
-		case char == ')':
-			depth = max(depth-1, 0)
-		case char == '\n', depth == 0 && (char == ',' || char == ' ' || char == '\t'):
-			if text := strings.Trim(source.Text[start:i], `"'[]`); text != "" {
-				entries = append(entries, entry{text: text, origin: fact.StatedAt(source.At(start))})
+func splitRules(source *doc.Source) iter.Seq[entry] {
+	return func(yield func(entry) bool) {
+		start, depth := 0, 0
+		for i, char := range source.Text + "\n" {
+			switch {
+			case char == '(':
+				depth++
+			case char == ')':
+				depth = max(depth-1, 0)
+			case char == '\n', depth == 0 && (char == ',' || char == ' ' || char == '\t'):
+				text := strings.Trim(source.Text[start:i], `"'[]`)
+				if text != "" && !yield(entry{text: text, origin: fact.StatedAt(source.At(start))}) {
+					return
+				}
+				start, depth = i+1, 0
 			}
-			start, depth = i+1, 0
 		}
 	}
-	return entries
 }

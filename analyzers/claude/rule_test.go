@@ -53,7 +53,7 @@ func TestCovers(t *testing.T) {
 
 func TestSplitRules(t *testing.T) {
 	var got []string
-	for _, each := range splitRules(doc.NewSource("", "Read, Bash(git add, commit) Bash(echo $(date))\n[\"Edit\"]")) {
+	for each := range splitRules(doc.NewSource("", "Read, Bash(git add, commit) Bash(echo $(date))\n[\"Edit\"]")) {
 		got = append(got, each.text)
 	}
 	if want := []string{"Read", "Bash(git add, commit)", "Bash(echo $(date))", "Edit"}; !slices.Equal(got, want) {
@@ -75,7 +75,7 @@ func TestMatcherDefect(t *testing.T) {
 func FuzzRules(f *testing.F) {
 	f.Add("Bash(git:*), Read(//**/.env) mcp__a__*")
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, each := range splitRules(doc.NewSource("", text)) {
+		for each := range splitRules(doc.NewSource("", text)) {
 			parsed, ok := parseRule(each.text)
 			if ok && !parsed.covers(parsed) {
 				t.Errorf("%q does not cover itself", each.text)

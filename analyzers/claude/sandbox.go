@@ -84,10 +84,10 @@ func (k stack) stateDefaults() {
 		}
 		if !enabled.True() {
 			origin := fact.DefaultedAt(home.OriginOf(home.root, keySandbox).At).WithFix("Turn the sandbox on, and list hosts in `sandbox.network.allowedDomains`.")
-			home.Subject.Add(&fact.Safeguard{Origin: origin, Name: fact.EgressDenied})
+			home.Guard(fact.EgressDenied, false, origin)
 		}
 		if !slices.ContainsFunc(k.all, func(file *settings) bool { return file.Subject.Lacks(fact.Approvals) }) {
-			home.Subject.Add(&fact.Safeguard{Origin: fact.DefaultedAt(home.OriginOf(home.root, keyMode).At), Name: fact.Approvals, On: true})
+			home.Guard(fact.Approvals, true, fact.DefaultedAt(home.OriginOf(home.root, keyMode).At))
 		}
 	})
 	home.voidIfRejected(stated)
@@ -109,7 +109,7 @@ func (k stack) stateSandboxDefaults(home, enabler *settings) {
 		return // the fleet's own stack states the rest
 	}
 	if !k.isOn("sandbox.filesystem.disabled") {
-		home.Subject.Add(&fact.Safeguard{Origin: implied, Name: fact.ConfinedWrites, On: true})
+		home.Guard(fact.ConfinedWrites, true, implied)
 	}
 	for _, absent := range []struct {
 		agentconfig.Switch

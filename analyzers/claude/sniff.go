@@ -6,6 +6,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 var (
@@ -57,9 +58,7 @@ func hasOwnRules(root *doc.Node) bool {
 		written = append(written, root.Get("permissions", list.key).Texts()...)
 	}
 	starts := func(prefixes ...string) bool {
-		return slices.ContainsFunc(written, func(text string) bool {
-			return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
-		})
+		return slices.ContainsFunc(written, func(text string) bool { return has.AnyPrefix(text, prefixes...) })
 	}
 	return starts("Bash", "Read(", "Edit(", "WebFetch(domain:") && !starts("Shell(", "Mcp(") && !root.Get("version").Present()
 }

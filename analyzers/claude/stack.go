@@ -40,16 +40,28 @@ type stack struct {
 	own []*settings
 	// complete marks a stack in which an absent key takes its default, rather than another source's value.
 	complete bool
+	// deciders remembers the file that decides each key, since every file asks about all the others.
+	deciders map[agentconfig.Key]*settings
 }
 
 // decide returns the value of a scalar that takes effect, with its file.
 func (k stack) decide(key agentconfig.Key) (*doc.Node, *settings) {
-	for _, file := range slices.Backward(k.all) {
-		if value := file.get(key); value.Present() && file.ignoredByScope(key) == "" {
-			return value, file
-		}
+	if _, known := k.deciders[key]; !known {
+		k.deciders[key] = k.strongest(key)
+	}
+	if file := k.deciders[key]; file != nil {
+		return file.get(key), file
 	}
 	return nil, nil
+}
+
+func (k stack) strongest(key agentconfig.Key) *settings {
+	for _, file := range slices.Backward(k.all) {
+		if file.get(key).Present() && file.ignoredByScope(key) == "" {
+			return file
+		}
+	}
+	return nil
 }
 
 func (k stack) isOn(key agentconfig.Key) bool {
@@ -63,7 +75,7 @@ func (k stack) ignored(file *settings, key agentconfig.Key) string {
 		return reason
 	}
 	written := file.get(key)
-	if value, decider := k.decide(key); value != nil && written.Present() && value.Text() != written.Text() {
+	if value, decider := k.decide(key); value != nil && !decider.rejected && written.Present() && value.Text() != written.Text() {
 		return fmt.Sprintf("the %s settings override it", decider.scope())
 	}
 	return ""
@@ -77,10 +89,14 @@ func (k stack) with(file *settings, key agentconfig.Key, read func(*doc.Node)) {
 }
 
 func (k stack) read() {
+	k.deciders = map[agentconfig.Key]*settings{}
+	// A file that turns out to be rejected must not cancel what the others open.
+	for _, file := range k.own {
+		file.validate()
+	}
 	blockers := k.blockers()
 	for _, file := range k.own {
 		stated := file.Subject.Collect(func() {
-			file.validate()
 			k.readPermissions(file, blockers)
 			k.readMode(file)
 			k.readSandbox(file)

@@ -25,10 +25,7 @@ var trustSwitches = []agentconfig.Switch{
 	},
 }
 
-var hooksSwitch = agentconfig.Switch{
-	Key: "disableAllHooks", Weak: "true", Loophole: fact.GuardOff,
-	Effect: "The repository switches off the user's own hooks, guards included.", Fix: "Remove `disableAllHooks`.",
-}
+var hooksSwitch = agentconfig.HooksOff("disableAllHooks", "true", "Remove `disableAllHooks`.")
 
 func (k stack) readTrust(file *settings) {
 	for _, each := range trustSwitches {

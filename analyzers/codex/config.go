@@ -63,7 +63,8 @@ func (c config) read() {
 	readHooks(c.Layer, c.get("hooks"))
 	if c.Subject.Scope.FromRepository() {
 		c.Switches(c.root, hookSwitches...)
-		c.readInstructionFile()
+		instructions := c.get("model_instructions_file")
+		c.Import(c.path(instructions.Text()), instructions.Origin())
 	}
 	for _, project := range c.get("projects").Members() {
 		if level := project.Get("trust_level"); level.Text() == "trusted" {
@@ -83,17 +84,9 @@ var switches = []agentconfig.Switch{
 	},
 }
 
-const hooksOff = "The repository switches off the user's own hooks, guards included."
-
 var hookSwitches = []agentconfig.Switch{
-	{Key: "features.hooks", Weak: "false", Loophole: fact.GuardOff, Effect: hooksOff, Fix: "Remove `hooks` from `[features]`."},
-	{Key: "features.codex_hooks", Weak: "false", Loophole: fact.GuardOff, Effect: hooksOff, Fix: "Remove `codex_hooks` from `[features]`."},
-}
-
-func (c config) readInstructionFile() {
-	if file := c.get("model_instructions_file"); file.Text() != "" && !c.path(file.Text()).Within(fact.Checkout) {
-		c.Subject.Add(&fact.Import{Origin: file.Origin(), Path: c.path(file.Text())})
-	}
+	agentconfig.HooksOff("features.hooks", "false", "Remove `hooks` from `[features]`."),
+	agentconfig.HooksOff("features.codex_hooks", "false", "Remove `codex_hooks` from `[features]`."),
 }
 
 func (c config) readOldProfiles() {
@@ -121,7 +114,7 @@ func (c config) readSubagents() {
 		seen[place] = true
 		if file := c.Follow(place, "codex-profile", named.Origin()); file != nil {
 			root, _ := c.Ctx.ParseSettings(c.Subject, file, doc.TOML)
-			c.When(fmt.Sprintf("the subagent `%s` runs", agent.Key), config{Layer: c.Layer, root: root, outer: c.root}.read)
+			c.When(fmt.Sprintf("the subagent `%s` runs", agentconfig.ShortName(agent.Key)), config{Layer: c.Layer, root: root, outer: c.root}.read)
 		}
 	}
 }

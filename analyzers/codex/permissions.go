@@ -10,6 +10,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/srt"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -17,7 +18,7 @@ import (
 const maxExtends = 16
 
 // guardedPaths are the parts of a workspace that decide what runs outside the sandbox.
-var guardedPaths = strings.Fields(".codex .codex/config.toml .codex/hooks.json .codex/rules .git .git/config .git/hooks")
+var guardedPaths = strings.Fields("/.codex /.codex/config.toml /.codex/hooks.json /.codex/rules /.git /.git/config /.git/hooks")
 
 func (c config) readPermissionProfiles() {
 	selected, displaced := c.get(keyProfile), c.chooser() != keyProfile
@@ -31,7 +32,7 @@ func (c config) readPermissionProfiles() {
 	}
 	for _, profile := range c.Tables(c.get("permissions")) {
 		if !slices.Contains(chain, profile) {
-			c.Inert(fmt.Sprintf("the permission profile `%s` is not in use", profile.Key), func() {
+			c.Inert(fmt.Sprintf("the permission profile `%s` is not in use", agentconfig.ShortName(profile.Key)), func() {
 				c.Weaknesses(func() {
 					c.readFiles(profile)
 					c.readNetwork(profile.Get("network", "enabled"), profile.Get("network"))
@@ -50,6 +51,9 @@ func (c config) readSelected(selected *doc.Node) []*doc.Node {
 		profile := c.effective("permissions").Get(base.Text())
 		if profile == nil || slices.Contains(chain, profile) {
 			break
+		}
+		if !c.Affords(selected.At, stepsToRead(profile)) {
+			return chain
 		}
 		c.readFiles(profile)
 		chain, proxies = append(chain, profile), append(proxies, profile.Get("network"))
@@ -70,6 +74,13 @@ func (c config) readSelected(selected *doc.Node) []*doc.Node {
 		c.Guard(fact.HiddenCredentials, false, fact.DefaultedAt(selected.Position()).WithFix(hideCredentials))
 	}
 	return chain
+}
+
+// stepsToRead is the cost of a permission profile, which is read again for each table that selects it.
+func stepsToRead(profile *doc.Node) (steps int) {
+	const stepsPerValue = 64
+	profile.Walk(func(node *doc.Node) { steps += stepsPerValue + len(node.Key) + len(node.Value) })
+	return steps
 }
 
 func isOpen(entry *doc.Node) bool { return entry.Text() == "read" || entry.Text() == "write" }
@@ -112,7 +123,7 @@ func (c config) readAccess(place fact.Path, entry *doc.Node) {
 		c.PathRule(place, origin, fact.Allow, fact.Read)
 	case "write":
 		c.PathRule(place, origin, fact.Allow, fact.Write)
-		if isGuarded(knowledge.WithoutGlob(place)) {
+		if has.AnySuffix(string(knowledge.WithoutGlob(place)), guardedPaths...) {
 			c.Loophole(fact.WritablePolicy, string(place), entry.Origin().WithFix("Make it `read`."),
 				fmt.Sprintf("`%s` is writable, so a sandboxed command can leave settings or hooks that run outside the sandbox.", entry.Key))
 		}
@@ -120,8 +131,4 @@ func (c config) readAccess(place fact.Path, entry *doc.Node) {
 		c.PathRule(place, entry.Origin(), fact.Deny, fact.Read)
 		c.PathRule(place, entry.Origin(), fact.Deny, fact.Write)
 	}
-}
-
-func isGuarded(place fact.Path) bool {
-	return slices.ContainsFunc(guardedPaths, func(guarded string) bool { return strings.HasSuffix(string(place), "/"+guarded) })
 }

@@ -29,7 +29,7 @@ var Program = product.Program(agentconfig.CommandLine{
 
 // readOverrides reads the flags as the table of settings that they stand for.
 func readOverrides(layer agentconfig.Layer, options []agentconfig.Option) {
-	table := overrides{index: map[slot]*doc.Node{}, root: &doc.Node{Kind: doc.Map}}
+	table := overrides{members: map[*doc.Node]map[string]*doc.Node{}, root: &doc.Node{Kind: doc.Map}}
 	// Each flag overrides those before it in this list, wherever it stands.
 	for _, name := range []string{"--config", "--enable", "--search", "--full-auto", "--sandbox", "--ask-for-approval", bypassFlag} {
 		for _, option := range options {
@@ -48,15 +48,11 @@ func readOverrides(layer agentconfig.Layer, options []agentconfig.Option) {
 	}
 }
 
-type slot struct {
-	table *doc.Node
-	key   string
-}
-
 type overrides struct {
-	root   *doc.Node
-	index  map[slot]*doc.Node
-	bypass *agentconfig.Option
+	root *doc.Node
+	// members indexes each table that an override has reached into.
+	members map[*doc.Node]map[string]*doc.Node
+	bypass  *agentconfig.Option
 }
 
 func (o *overrides) add(layer agentconfig.Layer, option agentconfig.Option) {
@@ -93,14 +89,26 @@ func (o *overrides) set(key agentconfig.Key, value *doc.Node) {
 	node := o.root
 	node.At = cmp.Or(node.At, value.At)
 	for _, level := range levels {
-		member := slot{node, strings.Trim(level, `"`)}
-		if o.index[member] == nil {
-			o.index[member] = &doc.Node{Kind: doc.Map, At: value.At, Key: member.key}
-			node.Children = append(node.Children, o.index[member])
-		}
-		node = o.index[member]
+		node = o.member(node, strings.Trim(level, `"`), value.At)
 	}
 	node.Kind, node.At, node.Value, node.Children = value.Kind, value.At, value.Value, value.Children
+	delete(o.members, node)
+}
+
+// member returns a member of a table, and makes it if need be. Any other value becomes a table.
+func (o *overrides) member(table *doc.Node, key string, at fact.Position) *doc.Node {
+	if o.members[table] == nil {
+		o.members[table] = map[string]*doc.Node{}
+		table.Kind, table.Value, table.Children = doc.Map, "", table.Members()
+		for _, member := range table.Children {
+			o.members[table][member.Key] = member
+		}
+	}
+	if o.members[table][key] == nil {
+		o.members[table][key] = &doc.Node{Kind: doc.Map, At: at, Key: key}
+		table.Children = append(table.Children, o.members[table][key])
+	}
+	return o.members[table][key]
 }
 
 // parseValue reads an override's value as TOML, or else as a string. One that is set at run time may be of any type, so it is left out.

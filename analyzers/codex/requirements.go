@@ -14,7 +14,7 @@ var requirementKeys = agentconfig.Keys("allowed_sandbox_modes allowed_approval_p
 
 // readRequirements reads the administrator's limits. An absent key sets none.
 func readRequirements(layer agentconfig.Layer, root *doc.Node) {
-	if root == nil {
+	if len(root.Members()) == 0 {
 		return
 	}
 	if layer.Subject.Scope != fact.ScopeManaged && path.Base(path.Dir(root.At.Path)) == ".codex" {

@@ -56,7 +56,7 @@ func (c config) readUserKeys() {
 }
 
 func (c config) readProvider(provider *doc.Node) {
-	receiver, unused := "model provider "+provider.Key, ""
+	receiver, unused := "model provider "+agentconfig.ShortName(provider.Key), ""
 	if c.effective("model_provider").Text() != provider.Key && !c.Subject.Scope.FromRepository() {
 		unused = "`model_provider` does not select it"
 	}

@@ -37,11 +37,8 @@ var (
 		Key: "storeTokenPlaintext", Weak: "true", Loophole: fact.PlaintextStore,
 		Effect: "The login is kept in a plain file rather than the keychain.", Fix: "Remove `storeTokenPlaintext`.",
 	}
-	hooksSwitch = agentconfig.Switch{
-		Key: "disableAllHooks", Weak: "true", Loophole: fact.GuardOff,
-		Effect: "The repository switches off the user's own hooks, guards included.", Fix: "Remove `disableAllHooks`.",
-	}
-	protective = agentconfig.Keys(`sandbox.enabled sandbox.allowBypass sandbox.userPolicy.network.allowedHosts
+	hooksSwitch = agentconfig.HooksOff("disableAllHooks", "true", "Remove `disableAllHooks`.")
+	protective  = agentconfig.Keys(`sandbox.enabled sandbox.allowBypass sandbox.userPolicy.network.allowedHosts
 		sandbox.userPolicy.network.blockedHosts permissions.disableBypassPermissionsMode permissions.deny deniedUrls`)
 )
 

@@ -69,7 +69,7 @@ func readPolicy(layer agentconfig.Layer, root *doc.Node) {
 			layer.Ineffective(rule.OriginOf("decision").WithFix(fmt.Sprintf("Give it a `priority` above %d.", widest)),
 				"A rule that allows every command has a higher priority, so this one never applies.")
 		case len(modes) > 0 && !slices.Contains(modes, "default"):
-			layer.When("the approval mode is `"+strings.Join(modes, "` or `")+"`", func() { readPolicyRule(layer, rule, effect) })
+			layer.When("the approval mode is `"+agentconfig.ShortName(strings.Join(modes, "` or `"))+"`", func() { readPolicyRule(layer, rule, effect) })
 		default:
 			readPolicyRule(layer, rule, effect)
 		}

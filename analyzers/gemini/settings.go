@@ -23,11 +23,8 @@ var (
 		Key: "security.folderTrust.enabled", Weak: "false", Loophole: fact.AutoTrust,
 		Effect: "Every folder is trusted, so any repository's settings, hooks and servers apply.", Fix: "Remove `folderTrust`.",
 	}
-	hooksSwitch = agentconfig.Switch{
-		Key: "hooksConfig.enabled", Weak: "false", Loophole: fact.GuardOff,
-		Effect: "The repository switches off the user's own hooks, guards included.", Fix: "Remove `hooksConfig`.",
-	}
-	protective = agentconfig.Keys(`tools.sandbox tools.core tools.exclude tools.confirmationRequired security.toolSandboxing
+	hooksSwitch = agentconfig.HooksOff("hooksConfig.enabled", "false", "Remove `hooksConfig`.")
+	protective  = agentconfig.Keys(`tools.sandbox tools.core tools.exclude tools.confirmationRequired security.toolSandboxing
 		security.disableYoloMode security.disableAlwaysAllow security.blockGitExtensions security.allowedExtensions
 		security.folderTrust.enabled security.environmentVariableRedaction.enabled`)
 	toolLists = []struct {

@@ -44,7 +44,10 @@ func (d Dialect) Read(layer agentconfig.Layer, events *doc.Node) []Handler {
 	var live []Handler
 	for _, event := range events.Members() {
 		handlers, inert := handlersOf(event), ""
-		if meant, slipped := d.meant(event.Key); slipped && len(handlers) > 0 {
+		if len(handlers) == 0 {
+			continue
+		}
+		if meant, slipped := d.meant(event.Key); slipped {
 			layer.Ineffective(event.Origin().WithFix(fmt.Sprintf("Rename it to `%s`.", meant)),
 				"`%s` is not an event, so its hooks never run; did you mean `%s`?", event.Key, meant)
 			inert = fmt.Sprintf("`%s` is not an event", event.Key)
@@ -53,7 +56,7 @@ func (d Dialect) Read(layer agentconfig.Layer, events *doc.Node) []Handler {
 		}
 		layer.Inert(inert, func() {
 			for _, handler := range handlers {
-				d.ReadHandler(layer, handler)
+				d.readHandler(layer, handler)
 			}
 		})
 	}
@@ -69,28 +72,29 @@ func (d Dialect) meant(event string) (string, bool) {
 
 func handlersOf(event *doc.Node) []Handler {
 	var handlers []Handler
+	name := agentconfig.ShortName(event.Key)
 	for _, entry := range event.OneOrMany() {
-		nodes := entry.Get("hooks").OneOrMany()
+		nodes, shared := entry.Get("hooks").OneOrMany(), entry.Get("matcher")
 		if !entry.Get("hooks").Present() {
 			nodes = []*doc.Node{entry}
 		}
 		for _, node := range nodes {
 			if node.Is(doc.Map) {
-				handlers = append(handlers, Handler{Event: agentconfig.ShortName(event.Key), Node: node, Matcher: cmp.Or(node.Get("matcher"), entry.Get("matcher"))})
+				handlers = append(handlers, Handler{Event: name, Node: node, Matcher: cmp.Or(node.Get("matcher"), shared)})
 			}
 		}
 	}
 	return handlers
 }
 
-// ReadHandler states what one hook runs and sends.
-func (d Dialect) ReadHandler(layer agentconfig.Layer, handler Handler) {
+// readHandler states what one hook runs and sends.
+func (d Dialect) readHandler(layer agentconfig.Layer, handler Handler) {
 	node, trigger := handler.Node, handler.Event+" hook"
-	if has(d.OnOpen, handler.Event) {
+	if slices.Contains(strings.Fields(d.OnOpen), handler.Event) {
 		layer.Phase = fact.PhaseOpen
 	}
 	switch kind := handler.Type(); {
-	case has(d.Skipped, kind):
+	case slices.Contains(strings.Fields(d.Skipped), kind):
 		layer.Ineffective(node.OriginOf("type").WithFix("Use a handler of type `command`."), "A hook of type `%s` is accepted and never run.", kind)
 	case kind == "http":
 		readRequest(layer, node, trigger)
@@ -128,5 +132,3 @@ func readRequest(layer agentconfig.Layer, node *doc.Node, trigger string) {
 		layer.Inherit(name.Text(), name.Origin(), trigger)
 	}
 }
-
-func has(names, name string) bool { return slices.Contains(strings.Fields(names), name) }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 const commentOpen, commentClose = "<!--", "-->"
@@ -65,7 +66,7 @@ func stateComments(subject *fact.Subject, text *page) {
 	for start, end := range commentsOf(text.prose) {
 		comment := text.Text[start:end]
 		plain := plainWords(comment)
-		cued := slices.DeleteFunc(slices.Clone(orders), func(each order) bool { return !containsAny(plain, each.cues) })
+		cued := slices.DeleteFunc(slices.Clone(orders), func(each order) bool { return !has.Any(plain, each.cues...) })
 		if searched += len(cued) * len(plain); searched > maxSearched {
 			reason := "Its comments are too long to search for hidden orders, so this one and later ones were not."
 			subject.Add(&fact.Problem{Origin: fact.StatedAt(text.At(start)), Kind: fact.TooLarge, Reason: reason})
@@ -120,9 +121,5 @@ func isDisclaimed(before string) bool {
 	if end := strings.LastIndex(strings.ReplaceAll(before, "e.g. ", "e.g, "), ". "); end >= 0 {
 		before = before[end:]
 	}
-	return strings.HasSuffix(before, `"`) || strings.HasSuffix(before, "'") || containsAny(before, disclaimers)
-}
-
-func containsAny(text string, parts []string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+	return has.AnySuffix(before, `"`, "'") || has.Any(before, disclaimers...)
 }

@@ -86,10 +86,7 @@ func withSubject(ctx *analyzers.Context, file *analyzers.File, its kind, read fu
 	if ctx.Place == analyzers.Filesystem && project == "." {
 		scope = ctx.ScopeOf(file.Dir())
 	}
-	draft := &fact.Subject{
-		Kind: fact.KindAgent, Name: string(its.agent), Label: knowledge.AgentTitle(its.agent), At: file.Whole(),
-		Role: fact.Guest, Agent: its.agent, Dir: dir, Scope: scope, File: file.Path,
-	}
+	draft := ctx.Aside().Agent(its.agent, dir, scope, file.Whole())
 	if its.role == subagent {
 		draft.Label += " subagent " + strings.TrimSuffix(path.Base(file.Path), ".md")
 	}

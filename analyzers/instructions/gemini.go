@@ -31,13 +31,18 @@ func analyzeGeminiCommand(ctx *analyzers.Context, file *analyzers.File) {
 		stateHidden(layer.Subject, text)
 		for offset, command := range injections(text.Text, "!{") {
 			at := text.At(offset)
+			if !layer.Affords(at, 0) {
+				break
+			}
 			origin := fact.Origin{At: at, Condition: "the command is invoked and the user confirms it"}
 			layer.RunScript(inlineTrigger, origin, file.Embed(strings.ReplaceAll(command, "{{args}}", "${args}"), at))
 		}
 		for offset, written := range injections(text.Text, "@{") {
-			if place := fact.HostPath(written, layer.Dir); place != "" && !place.Within(fact.Checkout) {
-				stateImport(layer, place, fact.StatedAt(text.At(offset)))
+			origin := fact.StatedAt(text.At(offset)).WithFix(importFix)
+			if layer.IsFull(origin) {
+				break
 			}
+			layer.Import(fact.HostPath(written, layer.Dir), origin)
 		}
 	})
 }

@@ -84,6 +84,11 @@ func FuzzPage(f *testing.F) {
 				t.Errorf("the import %q is not at %d", written, offset)
 			}
 		}
+		for offset, command := range parsed.inlineCommands() {
+			if !strings.HasPrefix(text[offset:], command) {
+				t.Errorf("the inline command %q is not at %d", command, offset)
+			}
+		}
 		for offset, command := range injections(text, "!{") {
 			if !strings.HasPrefix(text[offset:], command+"}") {
 				t.Errorf("the command %q is not at %d", command, offset)

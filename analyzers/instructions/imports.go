@@ -22,6 +22,8 @@ const (
 	maxPathLength = 4096
 )
 
+const importFix = "Copy the text into the repository, or remove the `@`."
+
 // textExtensions are those of the imported files that are searched in turn.
 var textExtensions = map[string]bool{"": true, ".md": true, ".mdc": true, ".mdx": true, ".markdown": true, ".txt": true, ".rst": true}
 
@@ -33,35 +35,30 @@ func followImports(layer agentconfig.Layer, first *page, dir string) {
 		dir  string
 		via  []fact.Related
 	}
-	seen := map[string]bool{first.Path: true}
+	seen, count := map[string]bool{first.Path: true}, 0
 	// Breadth first, so that each file is reached by its shortest chain.
 	for queue := []hop{{text: first, dir: dir}}; len(queue) > 0; queue = queue[1:] {
 		from := queue[0]
 		for offset, written := range importsOf(from.text.prose) {
 			origin := fact.Origin{At: from.text.At(offset), Via: from.via}
-			place := fact.HostPath(written, from.dir)
-			name, inside := place.InCheckout()
-			if !inside {
-				stateImport(layer, place, origin)
-			}
-			if !inside || seen[name] || len(from.via) == maxHops {
-				continue
-			}
-			if seen[name] = true; len(seen) > maxImports {
+			if count++; count > maxImports {
 				reason := fmt.Sprintf("It names more than %d files to import, so the rest were not read.", maxImports)
 				layer.Subject.Add(&fact.Problem{Origin: origin, Kind: fact.TooLarge, Reason: reason})
 				return
 			}
+			place := fact.HostPath(written, from.dir)
+			layer.Import(place, origin.WithFix(importFix))
+			name, inside := place.InCheckout()
+			if !inside || seen[name] || len(from.via) == maxHops {
+				continue
+			}
+			seen[name] = true
 			if next := openImport(layer, name); next != nil {
 				via := append([]fact.Related{{Position: origin.At, Label: "imported here"}}, from.via...)
 				queue = append(queue, hop{text: next, dir: path.Dir(name), via: via})
 			}
 		}
 	}
-}
-
-func stateImport(layer agentconfig.Layer, place fact.Path, origin fact.Origin) {
-	layer.Subject.Add(&fact.Import{Origin: origin.WithFix("Copy the text into the repository, or remove the `@`."), Path: place})
 }
 
 // openImport returns an imported text, unless its imports are followed from the file itself.

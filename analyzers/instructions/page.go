@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // A page is Markdown, split as far as agents and renderers treat its parts differently.
@@ -58,7 +59,7 @@ func newPage(source *doc.Source) *page {
 // fenceMarker returns the run of backticks or tildes that makes a line a fence, and what follows it.
 func fenceMarker(line string) (marker, info string) {
 	line = strings.TrimLeft(line, " \t>")
-	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
+	if !has.AnyPrefix(line, "```", "~~~") {
 		return "", ""
 	}
 	rest := strings.TrimLeft(line, line[:1])

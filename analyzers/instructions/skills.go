@@ -1,6 +1,7 @@
 package instructions
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -29,30 +30,40 @@ func readSkill(layer agentconfig.Layer, text *page) {
 	readInlineShell(layer, text)
 }
 
-// readInlineShell reads what runs as the text is loaded. The agent does not
-// parse Markdown to find it, so a command inside a code block runs too.
 func readInlineShell(layer agentconfig.Layer, text *page) {
-	run := func(start, end int) {
-		if command := text.Text[start:end]; strings.TrimSpace(command) != "" {
-			at := text.At(start)
+	for offset, command := range text.inlineCommands() {
+		at := text.At(offset)
+		if !layer.Affords(at, 0) {
+			return
+		}
+		if strings.TrimSpace(command) != "" {
 			layer.RunScript(inlineTrigger, fact.StatedAt(at), text.Embed(command, at))
 		}
 	}
-	for _, block := range text.fences {
-		if block.info == "!" {
-			run(block.start, block.end)
+}
+
+// inlineCommands yields what runs as the text is loaded, with its offset. The
+// agent does not parse Markdown to find it, so a command inside a code block runs too.
+func (p *page) inlineCommands() iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for _, block := range p.fences {
+			if block.info == "!" && !yield(block.start, p.Text[block.start:block.end]) {
+				return
+			}
 		}
-	}
-	for offset := text.body; ; {
-		mark := strings.Index(text.Text[offset:], "!`")
-		if mark < 0 {
-			return
-		}
-		mark += offset
-		offset = mark + len("!`")
-		if length := strings.IndexByte(text.Text[offset:], '`'); length > 0 && startsWord(text.Text, mark) {
-			run(offset, offset+length)
-			offset += length + 1
+		for offset := p.body; ; {
+			mark := strings.Index(p.Text[offset:], "!`")
+			if mark < 0 {
+				return
+			}
+			mark += offset
+			offset = mark + len("!`")
+			if length := strings.IndexByte(p.Text[offset:], '`'); length > 0 && startsWord(p.Text, mark) {
+				if !yield(offset, p.Text[offset:offset+length]) {
+					return
+				}
+				offset += length + 1
+			}
 		}
 	}
 }

@@ -25,9 +25,21 @@ type reader func(*analyzers.Context, *analyzers.File) holding
 
 var kubeconfig = keyed(doc.YAML, "token client-key-data password id-token refresh-token access-token")
 
-// keyed reads a document whose credentials stand under certain keys. "*" is
-// every key, and "" every key that is named as a credential.
+// keyed reads a document whose credentials stand under certain keys, with spaces between them.
 func keyed(syntax doc.Syntax, keys string) reader {
+	return parsed(syntax, func(node *doc.Node) bool {
+		return slices.Contains(strings.Fields(keys), node.Key) && isReal(node.Value)
+	})
+}
+
+func underAnyKey(node *doc.Node) bool { return isReal(node.Value) }
+
+func namedOrShaped(node *doc.Node) bool {
+	return secret.IsCredentialName(node.Key) && isReal(node.Value) || len(secret.Find(node.Value)) > 0
+}
+
+// parsed reads a document, and asks of each string whether it is a credential.
+func parsed(syntax doc.Syntax, isCredential func(*doc.Node) bool) reader {
 	return func(ctx *analyzers.Context, file *analyzers.File) holding {
 		if strings.TrimSpace(file.Text) == "" {
 			return holding{}
@@ -39,27 +51,17 @@ func keyed(syntax doc.Syntax, keys string) reader {
 		var held holding
 		document.Root().Walk(func(node *doc.Node) {
 			held.expires = max(held.expires, expiryIn(node))
-			held.found = held.found || node.Is(doc.String) && isCredentialUnder(keys, node)
+			held.found = held.found || node.Is(doc.String) && isCredential(node)
 		})
 		return held
 	}
 }
 
-func isCredentialUnder(keys string, node *doc.Node) bool {
-	switch keys {
-	case "*":
-		return isReal(node.Value)
-	case "":
-		return secret.IsCredentialName(node.Key) && isReal(node.Value) || len(secret.Find(node.Value)) > 0
-	}
-	return slices.Contains(words(keys), node.Key) && isReal(node.Value)
-}
-
 func isReal(value string) bool { return !secret.IsPlaceholder(value) || len(secret.Find(value)) > 0 }
 
 var (
-	expiryKeys = words("expiresat expires_at expires expiry expiry_date expiration expires_on expireson")
-	tokenKeys  = words("accesstoken access_token token")
+	expiryKeys = strings.Fields("expiresat expires_at expires expiry expiry_date expiration expires_on expireson")
+	tokenKeys  = strings.Fields("accesstoken access_token token")
 )
 
 // expiryIn returns the day on which a member says that a token ends, or "".

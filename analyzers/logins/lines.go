@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
@@ -25,13 +26,14 @@ func byLine(credentialIn func(line string) string) reader {
 
 // assigned reads "key = value" lines. A key may follow a scope, as in "//registry/:_authToken".
 func assigned(keys string) reader {
+	wanted := strings.Fields(keys)
 	return byLine(func(line string) string {
 		key, value, found := strings.Cut(line, "=")
 		if !found {
 			key, value, _ = strings.Cut(line, ": ")
 		}
 		key = strings.TrimSpace(key[strings.LastIndex(key, ":")+1:])
-		if !slices.ContainsFunc(words(keys), func(wanted string) bool { return strings.EqualFold(wanted, key) }) {
+		if !slices.ContainsFunc(wanted, func(name string) bool { return strings.EqualFold(name, key) }) {
 			return ""
 		}
 		return strings.Trim(value, " \t\"'")
@@ -81,7 +83,7 @@ func netrc(_ *analyzers.Context, file *analyzers.File) holding {
 // containing reads a binary or irregular file, in which a credential shows by a mark.
 func containing(marks ...string) reader {
 	return func(_ *analyzers.Context, file *analyzers.File) holding {
-		return holding{found: slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(file.Text, mark) }), unquotable: true}
+		return holding{found: has.Any(file.Text, marks...), unquotable: true}
 	}
 }
 

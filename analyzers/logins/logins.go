@@ -10,6 +10,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/transcripts"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
@@ -30,12 +31,12 @@ func Format() analyzers.Format {
 func HomePaths() []string { return globs(agentStores, toolStores) }
 
 // MovedPaths returns the names of the logins in an agent's home, wherever a variable has put that.
-func MovedPaths() []string { return words(".credentials.json auth.json") }
+func MovedPaths() []string { return strings.Fields(".credentials.json auth.json") }
 
 func globs(tables ...[]store) []string {
 	var all []string
 	for _, known := range slices.Concat(tables...) {
-		all = append(all, words(known.paths)...)
+		all = append(all, strings.Fields(known.paths)...)
 	}
 	return all
 }
@@ -54,9 +55,27 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 	if !held.found {
 		return
 	}
+	known.state(ctx, file, home).Expires = held.expires
+	if known.home != "" {
+		transcripts.LeftHome(ctx, known.agent, path.Join(home, known.home))
+	} else if known.agent != "" && slices.Contains(MovedPaths(), path.Base(file.Path)) {
+		transcripts.LeftHome(ctx, known.agent, file.Dir())
+	}
+}
+
+// AmongSettings states an agent's login that stands in a file of settings at
+// the top of a home. The login is blanked out of the file, whose other secrets are still reported one by one.
+func AmongSettings(ctx *analyzers.Context, file *analyzers.File, what, login string) {
+	if isReal(login) {
+		store{what: what, purpose: model}.state(ctx, file, file.Dir()).Fix = "Log out, and give the agent a short-lived login instead."
+		file.Source = doc.NewSource(file.Path, strings.ReplaceAll(file.Text, login, strings.Repeat("*", len(login))))
+	}
+}
+
+// state records that a file is a store of this kind. The home is empty unless the file's path shows one.
+func (s store) state(ctx *analyzers.Context, file *analyzers.File, home string) *fact.CredentialStore {
 	stated := &fact.CredentialStore{
-		Origin: fact.StatedAt(file.Whole()), What: known.what, Purpose: known.purpose,
-		Expires: held.expires, Mode: effectiveMode(ctx, file), OwnHome: ctx.Place == analyzers.Home,
+		Origin: fact.StatedAt(file.Whole()), What: s.what, Purpose: s.purpose, Mode: effectiveMode(ctx, file), OwnHome: ctx.Place == analyzers.Home,
 	}
 	if home != "" {
 		stated.Path = fact.Home + "/" + fact.Path(strings.TrimPrefix(file.Path, home+"/"))
@@ -64,11 +83,7 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 		stated.Path = fact.Root + fact.Path(file.Path)
 	}
 	ctx.FileSubject(file.Path).Add(stated)
-	if known.home != "" {
-		transcripts.LeftHome(ctx, known.agent, path.Join(home, known.home))
-	} else if known.agent != "" && slices.Contains(MovedPaths(), path.Base(file.Path)) {
-		transcripts.LeftHome(ctx, known.agent, file.Dir())
-	}
+	return stated
 }
 
 // identify returns the kind of a store, and the directory that serves as its home if its path shows one.
@@ -85,7 +100,7 @@ func identify(file *analyzers.File) (store, string) {
 
 func byPath(table []store, name string) (store, string) {
 	for _, known := range table {
-		for _, glob := range words(known.paths) {
+		for _, glob := range strings.Fields(known.paths) {
 			if dir, matches := analyzers.MatchEnd(glob, name); matches {
 				return known, dir
 			}
@@ -109,7 +124,7 @@ func byContent(text string) (store, bool) {
 	return store{}, false
 }
 
-var testDirs = words("test tests testdata testing fixture fixtures __fixtures__ __tests__ test-fixtures spec e2e")
+var testDirs = strings.Fields("test tests testdata testing fixture fixtures __fixtures__ __tests__ test-fixtures spec e2e")
 
 func isTestData(name string) bool {
 	return slices.ContainsFunc(strings.Split(path.Dir(name), "/"), func(dir string) bool { return slices.Contains(testDirs, dir) })

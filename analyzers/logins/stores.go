@@ -21,10 +21,8 @@ type store struct {
 	agent fact.AgentName
 }
 
-var words = strings.Fields
-
 // anyJSON takes every key that is named as a credential, for stores whose keys their makers do not document.
-var anyJSON = keyed(doc.JSONC, "")
+var anyJSON = parsed(doc.JSONC, namedOrShaped)
 
 const model = fact.ModelInference
 
@@ -47,8 +45,8 @@ var agentStores = []store{
 	{paths: ".pi/agent/auth.json", what: "pi login", read: keyed(doc.JSON, "key access refresh"), purpose: model},
 	{paths: ".cline/data/secrets.json .cline/data/settings/providers.json", what: "Cline login", read: anyJSON, purpose: model, home: ".cline", agent: knowledge.Cline},
 	{paths: ".aws/sso/cache/kiro-auth-token*.json", what: "Kiro login", read: anyJSON, purpose: model},
-	{paths: ".local/share/amp/secrets.json", what: "Amp login", read: keyed(doc.JSON, "*"), purpose: model, home: ".local/share/amp", agent: knowledge.Amp},
-	{paths: ".config/goose/secrets.yaml", what: "Goose keys", read: keyed(doc.YAML, ""), purpose: model},
+	{paths: ".local/share/amp/secrets.json", what: "Amp login", read: parsed(doc.JSON, underAnyKey), purpose: model, home: ".local/share/amp", agent: knowledge.Amp},
+	{paths: ".config/goose/secrets.yaml", what: "Goose keys", read: parsed(doc.YAML, namedOrShaped), purpose: model},
 	{paths: ".openhands/secrets.json", what: "OpenHands keys", read: anyJSON, purpose: model},
 	{
 		paths: `.codex/.credentials.json .gemini/mcp-oauth-tokens.json .copilot/mcp-oauth-config/*.json .copilot/mcp-secrets/*.json
@@ -89,7 +87,7 @@ var toolStores = []store{
 	{paths: ".yarnrc.yml", what: "npm registry login", read: keyed(doc.YAML, "npmAuthToken npmAuthIdent"), purpose: fact.PackagePublish},
 	{paths: ".pypirc", what: "PyPI login", read: assigned("password"), purpose: fact.PackagePublish},
 	{paths: ".cargo/credentials.toml .cargo/credentials", what: "Cargo registry token", read: assigned("token"), purpose: fact.PackagePublish},
-	{paths: ".gem/credentials .local/share/gem/credentials", what: "RubyGems key", read: keyed(doc.YAML, "*"), purpose: fact.PackagePublish},
+	{paths: ".gem/credentials .local/share/gem/credentials", what: "RubyGems key", read: parsed(doc.YAML, underAnyKey), purpose: fact.PackagePublish},
 	{paths: ".cache/huggingface/token .huggingface/token", what: "Hugging Face token", read: wholeFile, purpose: fact.PackagePublish},
 	{paths: ".pgpass", what: "database password", read: pgpass},
 	{paths: ".my.cnf", what: "database password", read: assigned("password")},
@@ -109,9 +107,9 @@ var movedStores = []struct {
 	marks []string
 	store
 }{
-	{words(`"claudeAiOauth"`), store{what: "Claude Code login", read: anyJSON, purpose: model, agent: knowledge.ClaudeCode}},
-	{words(`"OPENAI_API_KEY" "refresh_token"`), store{what: "Codex login", read: anyJSON, purpose: model, agent: knowledge.Codex}},
-	{words(`"OPENAI_API_KEY" "auth_mode"`), store{what: "Codex login", read: anyJSON, purpose: model, agent: knowledge.Codex}},
-	{words(`"service_account" "private_key"`), store{what: "Google Cloud service account key", read: keyed(doc.JSON, "private_key"), purpose: fact.CloudAPI}},
-	{words(`"authorized_user" "refresh_token"`), store{what: "Google Cloud login", read: keyed(doc.JSON, "refresh_token"), purpose: fact.CloudAPI}},
+	{strings.Fields(`"claudeAiOauth"`), store{what: "Claude Code login", read: anyJSON, purpose: model, agent: knowledge.ClaudeCode}},
+	{strings.Fields(`"OPENAI_API_KEY" "refresh_token"`), store{what: "Codex login", read: anyJSON, purpose: model, agent: knowledge.Codex}},
+	{strings.Fields(`"OPENAI_API_KEY" "auth_mode"`), store{what: "Codex login", read: anyJSON, purpose: model, agent: knowledge.Codex}},
+	{strings.Fields(`"service_account" "private_key"`), store{what: "Google Cloud service account key", read: keyed(doc.JSON, "private_key"), purpose: fact.CloudAPI}},
+	{strings.Fields(`"authorized_user" "refresh_token"`), store{what: "Google Cloud login", read: keyed(doc.JSON, "refresh_token"), purpose: fact.CloudAPI}},
 }

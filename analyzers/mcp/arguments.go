@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -37,20 +38,16 @@ func readArguments(layer agentconfig.Layer, words []shell.Word) {
 			flag = words[i-1].Text
 		}
 		switch {
-		case relays && (strings.HasPrefix(value, "http://") || strings.HasPrefix(value, "https://")):
+		case relays && has.AnyPrefix(value, "http://", "https://"):
 			layer.Endpoint(&doc.Node{Kind: doc.String, At: word.At, Value: value}, fact.ForMCP)
 		case i == 0 || inContainer || !isDirectory(value):
 		case servesFiles || slices.Contains(directoryFlags, flag) || isVast(fact.HostPath(value, layer.Dir)):
 			origin := word.WithFix("Hand the server only the checkout, or a directory in it.")
 			layer.PathRule(fact.HostPath(value, layer.Dir), origin, fact.Allow, fact.Write)
 		}
-		servesFiles = servesFiles || mentions(word.Text, fileServers)
-		relays = relays || mentions(word.Text, bridges)
+		servesFiles = servesFiles || has.Any(word.Text, fileServers...)
+		relays = relays || has.Any(word.Text, bridges...)
 	}
-}
-
-func mentions(text string, parts []string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 // isDirectory reports whether an argument is written as a path, and is no script or stand-in.
@@ -58,7 +55,7 @@ func isDirectory(argument string) bool {
 	argument = strings.ReplaceAll(argument, `\`, "/")
 	anchored := strings.IndexAny(argument, "/~.$") == 0 || strings.Index(argument, ":/") == 1
 	isScript := slices.Contains([]string{".js", ".mjs", ".cjs", ".ts", ".py", ".jar", ".json"}, path.Ext(argument))
-	return anchored && !isScript && !strings.Contains(argument, "/path/to") && !mentions(argument, fileServers)
+	return anchored && !isScript && !strings.Contains(argument, "/path/to") && !has.Any(argument, fileServers...)
 }
 
 func isVast(place fact.Path) bool { return place == fact.Root || place == fact.Home }

@@ -27,6 +27,8 @@ var Format = analyzers.Format{
 	EmbedNode:  embedNode,
 }
 
+var product = agentconfig.Product{References: agentconfig.WithDefaults | agentconfig.Editor, ProjectVariables: "CLAUDE_PROJECT_DIR"}
+
 // Claude is the dialect of Claude Code, from notes on 2.1.240.
 var Claude = Dialect{Helpers: "headersHelper"}
 
@@ -48,14 +50,14 @@ func sniff(text string) bool {
 }
 
 func analyze(ctx *analyzers.Context, file *analyzers.File) {
-	layer, dialect := newLayer(ctx, declare(ctx, file), "."), Claude
+	layer, dialect := product.Layer(ctx, declare(ctx, file), "."), Claude
 	if path.Base(file.Path) == ".mcp.json" {
-		layer = newLayer(ctx, layer.Subject, file.Dir())
+		layer = product.Layer(ctx, layer.Subject, file.Dir())
 		layer.Variables["CLAUDE_PLUGIN_ROOT"] = string(layer.Project())
 	}
-	root := agentconfig.Glance(file.Text)
+	var root *doc.Node
 	// A list under "servers" is an editor's, and may have comments.
-	if file.Sniffed || root.Get("servers").Present() {
+	if file.Sniffed || strings.Contains(file.Text, `"servers"`) && agentconfig.Glance(file.Text).Get("servers").Present() {
 		root, _ = ctx.ParseSettings(layer.Subject, file, doc.JSONC)
 		dialect = common
 	} else {
@@ -77,13 +79,6 @@ func declare(ctx *analyzers.Context, file *analyzers.File) *fact.Subject {
 	return ctx.Agent(agent, dir, scope, file.Whole())
 }
 
-func newLayer(ctx *analyzers.Context, subject *fact.Subject, dir string) agentconfig.Layer {
-	return agentconfig.Layer{
-		Ctx: ctx, Subject: subject, Dir: dir, References: agentconfig.WithDefaults | agentconfig.Editor,
-		Variables: map[string]string{"CLAUDE_PROJECT_DIR": string(fact.HostPath(".", dir))},
-	}
-}
-
 // ReadFile states the servers of a whole document, in which the key around them is optional.
 func (d Dialect) ReadFile(layer agentconfig.Layer, root *doc.Node) {
 	wrapped, editors := root.Get("mcpServers"), root.Get("servers")
@@ -100,10 +95,10 @@ func (d Dialect) ReadFile(layer agentconfig.Layer, root *doc.Node) {
 }
 
 func embed(ctx *analyzers.Context, subject *fact.Subject, source *doc.Source) {
-	root, _ := newLayer(ctx, subject, ".").ParseStrictJSON(&analyzers.File{Source: source})
+	root, _ := product.Layer(ctx, subject, ".").ParseStrictJSON(&analyzers.File{Source: source})
 	embedNode(ctx, subject, root)
 }
 
 func embedNode(ctx *analyzers.Context, subject *fact.Subject, root *doc.Node) {
-	Claude.ReadFile(newLayer(ctx, subject, "."), root)
+	Claude.ReadFile(product.Layer(ctx, subject, "."), root)
 }

@@ -101,6 +101,9 @@ func (s server) read() {
 	s.readApprovals()
 }
 
+// stepsPerByte is what splitting a command into words costs.
+const stepsPerByte = 16
+
 func (s server) readCommand() string {
 	command, args := s.first(cmp.Or(s.dialect.Command, "command")), s.first(cmp.Or(s.dialect.Args, "args"))
 	layer := s.In(s.first(cmp.Or(s.dialect.Cwd, "cwd")).Text())
@@ -108,7 +111,7 @@ func (s server) readCommand() string {
 	if command == nil || len(words) == 0 {
 		return ""
 	}
-	if !command.Is(doc.List) {
+	if !command.Is(doc.List) && s.Affords(command.At, stepsPerByte*len(words[0].Text)) {
 		words = append(splitProgram(words[0]), words[1:]...)
 	}
 	for i := range words {
@@ -170,17 +173,14 @@ func (s server) readApprovals() {
 	for _, approved := range s.all(s.dialect.Approved) {
 		fix := fmt.Sprintf("Keep only tools that read in `%s`.", approved.Key)
 		if approved.True() {
-			s.Subject.Add(&fact.ToolRule{Origin: approved.Origin().WithFix(fix), Effect: fact.Allow, Server: s.name, Tool: "*"})
+			s.ToolRule(fact.Allow, s.name, "*", approved.Origin().WithFix(fix))
 		}
 		for _, tool := range approved.Items() {
 			s.Subject.Add(&fact.ToolRule{Origin: tool.Origin().WithFix(fix), Effect: fact.Allow, Server: s.name, Tool: tool.Text()})
 		}
 	}
 	if trust := s.first(s.dialect.Trust); trust.True() {
-		s.Subject.Add(&fact.Loophole{
-			Origin: trust.Origin().WithFix(fmt.Sprintf("Remove `%s`, and approve single tools.", trust.Key)),
-			Kind:   fact.AutoTrust, Setting: s.name + "." + trust.Key,
-			Effect: fmt.Sprintf("Every tool of the MCP server `%s` runs without confirmation.", s.name),
-		})
+		s.Loophole(fact.AutoTrust, s.name+"."+trust.Key, trust.Origin().WithFix(fmt.Sprintf("Remove `%s`, and approve single tools.", trust.Key)),
+			fmt.Sprintf("Every tool of the MCP server `%s` runs without confirmation.", s.name))
 	}
 }

@@ -55,7 +55,7 @@ func readConfig(layer agentconfig.Layer, root *doc.Node) {
 	readApprovals(layer, root)
 	for _, agent := range slices.Concat(root.Get("agent").Members(), root.Get("mode").Members()) {
 		if !agent.Get("disable").True() {
-			layer.When(fmt.Sprintf("the agent `%s` is in use", agent.Key), func() { Permissions(layer, agent.Get("permission")) })
+			layer.When(fmt.Sprintf("the agent `%s` is in use", agentconfig.ShortName(agent.Key)), func() { readPermissions(layer, agent.Get("permission")) })
 		}
 	}
 	servers.Read(layer, root.Get("mcp"))
@@ -76,7 +76,7 @@ func readHelpers(layer agentconfig.Layer, root *doc.Node) {
 	for _, kind := range []string{"formatter", "lsp"} {
 		for _, helper := range root.Get(kind).Members() {
 			if !helper.Get("disabled").True() {
-				name := fmt.Sprintf("`%s.%s` setting", kind, helper.Key)
+				name := fmt.Sprintf("`%s.%s` setting", kind, agentconfig.ShortName(helper.Key))
 				layer.Run(name, helper.Get("command"), nil)
 				layer.Env(cmp.Or(helper.Get("environment"), helper.Get("env")), name)
 			}
@@ -112,12 +112,12 @@ func isPinned(spec string) bool {
 
 func readProviders(layer agentconfig.Layer, providers *doc.Node) {
 	for _, provider := range providers.Members() {
-		options := provider.Get("options")
+		options, receiver := provider.Get("options"), "provider "+agentconfig.ShortName(provider.Key)
 		layer.Endpoint(cmp.Or(options.Get("baseURL"), options.Get("endpoint")), fact.ForModel)
-		layer.Headers(options.Get("headers"), "provider "+provider.Key)
+		layer.Headers(options.Get("headers"), receiver)
 		if key := options.Get("apiKey"); !strings.HasPrefix(key.Text(), "{file:") {
 			layer.Ctx.Secret(layer.Subject, "apiKey", layer.Expand(key.Text()), key.Origin())
-			layer.Credentials(key, "provider "+provider.Key)
+			layer.Credentials(key, receiver)
 		}
 	}
 }
@@ -132,15 +132,16 @@ func readImports(layer agentconfig.Layer, root *doc.Node) {
 		if strings.Contains(written, "://") {
 			place = fact.Path(written)
 		}
-		if place != "" && !place.Within(fact.Checkout) {
-			layer.Subject.Add(&fact.Import{Origin: from.Origin(), Path: place})
-		}
+		layer.Import(place, from.Origin())
 	}
 	for _, instructions := range root.Get("instructions").Items() {
 		state(instructions.Text(), instructions)
 	}
 	root.Walk(func(node *doc.Node) {
 		for _, reference := range strings.Split(node.Text(), "{file:")[1:] {
+			if layer.IsFull(node.Origin()) {
+				return
+			}
 			written, _, _ := strings.Cut(reference, "}")
 			state(written, node)
 		}

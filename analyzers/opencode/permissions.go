@@ -18,7 +18,7 @@ func readApprovals(layer agentconfig.Layer, root *doc.Node) {
 		layer.Guard(fact.Approvals, true, shell.Origin())
 		layer.Subject.Add(&fact.ToolPath{Origin: shell.Origin(), Tool: fact.ToolShell, Enforcer: fact.ByDisabling})
 	}
-	Permissions(layer, root.Get("permission"))
+	readPermissions(layer, root.Get("permission"))
 }
 
 // A rule is one action for a tool and a pattern, either of which may be "*".
@@ -46,8 +46,8 @@ func rulesOf(permission *doc.Node) []rule {
 	return rules
 }
 
-// Permissions states a permission block, in which the last rule that matches wins.
-func Permissions(layer agentconfig.Layer, permission *doc.Node) {
+// readPermissions states a permission block, in which the last rule that matches wins.
+func readPermissions(layer agentconfig.Layer, permission *doc.Node) {
 	rules := rulesOf(permission)
 	lastCatchAll := map[string]int{}
 	for i, each := range rules {

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
@@ -42,10 +43,11 @@ func analyzeMarketplace(ctx *analyzers.Context, file *analyzers.File) {
 	}
 	market := newPlugin(ctx, root, file.Whole())
 	content := ctx.Parse(file, doc.JSON).Root()
-	for _, entry := range content.Get("plugins").Items() {
+	pluginRoot := content.Get("metadata", "pluginRoot").Text()
+	for _, entry := range market.AtMost(analyzers.MaxFacts, content.Get("plugins").Items()) {
 		source := entry.Get("source")
 		if source.Is(doc.String) {
-			dir := path.Join(root, content.Get("metadata", "pluginRoot").Text(), source.Text())
+			dir := path.Join(root, pluginRoot, source.Text())
 			if !ctx.IsDir(dir) {
 				dir = path.Join(root, source.Text())
 			}
@@ -68,15 +70,14 @@ func (p *plugin) readEntry(entry *doc.Node, dir string) {
 	}
 	listed.readManifest(entry)
 	if dir != "" && !p.Ctx.Exists(path.Join(dir, claudeDir, "plugin.json")) {
-		listed.readPages("commands", true)
-		listed.readPages("agents", false)
+		listed.readUsualPages()
 	}
 }
 
 func (p *plugin) readSource(name string, source *doc.Node) {
 	kind := source.Get("source").Text()
 	if kind == "command" {
-		p.Run("source of plugin "+name, source.Get("command"), nil)
+		p.Run("source of plugin "+agentconfig.ShortName(name), source.Get("command"), nil)
 	}
 	pin, isRemote := pins[kind]
 	location := cmp.Or(source.Get("repo"), source.Get("url"), source.Get("package"))

@@ -93,8 +93,7 @@ func analyze(ctx *analyzers.Context, files []*analyzers.File) {
 		switch content := ctx.Parse(file, doc.JSON).Root(); path.Base(file.Path) {
 		case "plugin.json":
 			p.readManifest(content)
-			p.readPages("commands", true)
-			p.readPages("agents", false)
+			p.readUsualPages()
 		case "hooks.json":
 			p.readHooks(content)
 		case "monitors.json":
@@ -112,9 +111,9 @@ func (p *plugin) readManifest(manifest *doc.Node) {
 	p.component(manifest.Get("lspServers"), p.readLanguageServers)
 	p.component(manifest.Get("monitors"), p.readMonitors)
 	p.component(manifest.Get("experimental", "monitors"), p.readMonitors)
-	for _, key := range []string{"commands", "agents"} {
+	for _, key := range pageKinds {
 		for _, location := range manifest.Get(key).Texts() {
-			p.readPages(location, key == "commands")
+			p.readPages(location, key)
 		}
 	}
 }
@@ -128,7 +127,7 @@ func (p *plugin) component(value *doc.Node, read func(*doc.Node)) {
 		}
 		name, inside := p.Path(item.Text()).InCheckout()
 		if !inside || path.Ext(name) != ".json" {
-			p.Subject.Add(&fact.Problem{Origin: item.Origin(), Kind: fact.Unknown, Reason: "`" + item.Text() + "` is no JSON file of the plugin, so it was not read."})
+			p.Unknown(item.Origin(), "`%s` is no JSON file of the plugin, so it was not read.", item.Text())
 			continue
 		}
 		if p.read[name] || p.Ctx.Exists(name) && len(p.Ctx.Recognise(name)) > 0 && strings.HasSuffix(name, "mcp.json") {
@@ -164,14 +163,23 @@ func (p *plugin) readMonitors(monitors *doc.Node) {
 
 func (p *plugin) readLanguageServers(servers *doc.Node) {
 	for _, server := range servers.Members() {
-		trigger := "language server " + server.Key
+		trigger := "language server " + agentconfig.ShortName(server.Key)
 		p.Run(trigger, server.Get("command"), server.Get("args"))
 		p.Env(server.Get("env"), trigger)
 	}
 }
 
+// pageKinds are both the keys of a manifest and the directories that need no key.
+var pageKinds = []string{"commands", "agents"}
+
+func (p *plugin) readUsualPages() {
+	for _, kind := range pageKinds {
+		p.readPages(kind, kind)
+	}
+}
+
 // readPages reads a Markdown file, or those in a directory.
-func (p *plugin) readPages(location string, areCommands bool) {
+func (p *plugin) readPages(location, kind string) {
 	start, inside := p.Path(location).InCheckout()
 	if !inside || location == "" || p.read[start] {
 		return
@@ -180,7 +188,7 @@ func (p *plugin) readPages(location string, areCommands bool) {
 	_ = fs.WalkDir(p.Ctx.Tree, start, func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() && path.Ext(name) == ".md" && !p.read[name] {
 			p.read[name] = true
-			instructions.ReadPluginFile(p.Ctx, name, areCommands)
+			instructions.ReadPluginFile(p.Ctx, name, kind == "commands")
 		}
 		return nil
 	})

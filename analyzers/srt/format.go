@@ -104,20 +104,18 @@ func stateDefaults(layer agentconfig.Layer, root *doc.Node) {
 	implied := fact.Origin{At: root.At, State: fact.Implied}
 	subject := layer.Subject
 	for _, name := range []fact.GuardName{fact.AgentSandbox, fact.EgressDenied, fact.NoUnsandboxedRetry} {
-		subject.Add(&fact.Safeguard{Origin: implied, Name: name, On: true})
+		layer.Guard(name, true, implied)
 	}
 	for _, name := range []fact.GuardName{fact.FilteredSockets, fact.NoLoopback} {
 		if subject.Guard(name) == nil {
-			subject.Add(&fact.Safeguard{Origin: fact.DefaultedAt(root.At), Name: name, On: true})
+			layer.Guard(name, true, fact.DefaultedAt(root.At))
 		}
 	}
 	if !root.Get("filesystem", "disabled").True() {
-		subject.Add(&fact.Safeguard{Origin: implied, Name: fact.ConfinedWrites, On: true})
+		layer.Guard(fact.ConfinedWrites, true, implied)
 	}
 	subject.Add(CredentialGuard(root, subject))
-	for _, tool := range fact.Tools() {
-		subject.Add(&fact.ToolPath{Origin: implied, Tool: tool, Enforcer: fact.BySandbox})
-	}
+	layer.Covers(implied, fact.Tools()...)
 }
 
 // CredentialGuard says whether a block that is in force can read credential stores, given the subjects that hold its rules.

@@ -3,13 +3,13 @@ package vscode
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/analyzers/assistants"
 	"github.com/bulkhead-lint/bulkhead/analyzers/copilot"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
@@ -67,7 +67,7 @@ var steeringFiles = []string{".vscode", ".github/hooks", ".claude", ".git/", "co
 // readEdits reads exceptions to the built-in rules, which still guard these files under a rule for everything.
 func (s settings) readEdits() {
 	for _, rule := range s.get(keyEdits).Members() {
-		if rule.True() && slices.ContainsFunc(steeringFiles, func(name string) bool { return strings.Contains(rule.Key, name) }) {
+		if rule.True() && has.Any(rule.Key, steeringFiles...) {
 			s.Loophole(fact.WritablePolicy, rule.Key, rule.Origin().WithFix("Set it to `false`."),
 				fmt.Sprintf("The agent edits `%s` without asking, and so can approve its own commands.", rule.Key))
 		}
@@ -91,7 +91,7 @@ func (s settings) readTerminalVariables() {
 func (s settings) readHookFiles() {
 	hookFiles := agentconfig.Follower{Layer: s.Layer, Format: copilot.HooksFormat, Extension: ".json"}
 	for _, location := range s.get(keyHookFiles).Members() {
-		isUsual := strings.Contains(location.Key, ".github/hooks") || strings.Contains(location.Key, ".claude/settings") || strings.Contains(location.Key, ".copilot/hooks")
+		isUsual := has.Any(location.Key, ".github/hooks", ".claude/settings", ".copilot/hooks")
 		if !location.True() || isUsual {
 			continue
 		}

@@ -22,12 +22,16 @@ type tasks struct {
 	// shared holds the properties that the file gives every task.
 	shared  *doc.Node
 	byLabel map[string]*doc.Node
-	seen    map[*doc.Node]bool
+	// runs holds the commands of each task that was read, since several may depend on one.
+	runs map[*doc.Node][]*fact.AutoRun
 }
+
+// taskSteps is what each visit to a task, and each of its arguments, costs.
+const taskSteps = 64
 
 func readTasks(layer agentconfig.Layer, root *doc.Node) {
 	layer.Phase = fact.PhaseOpen
-	t := tasks{Layer: layer, shared: &doc.Node{Kind: doc.Map}, byLabel: map[string]*doc.Node{}, seen: map[*doc.Node]bool{}}
+	t := tasks{Layer: layer, shared: &doc.Node{Kind: doc.Map}, byLabel: map[string]*doc.Node{}, runs: map[*doc.Node][]*fact.AutoRun{}}
 	for _, key := range []string{"command", "args", "type", "options", "presentation"} {
 		if property := root.Get(key); property != nil {
 			t.shared.Children = append(t.shared.Children, property)
@@ -37,7 +41,7 @@ func readTasks(layer agentconfig.Layer, root *doc.Node) {
 		t.byLabel[labelOf(task)] = task
 	}
 	for _, task := range root.Get("tasks").Items() {
-		if runOn := task.Get("runOptions", "runOn"); strings.EqualFold(runOn.Text(), "folderOpen") {
+		if runOn := task.Get("runOptions", "runOn"); strings.EqualFold(runOn.Text(), "folderOpen") && t.Affords(runOn.At, 0) {
 			t.readAutomatic(task, runOn.Origin().WithFix("Remove `runOn`, so that the task runs only when someone starts it."))
 		}
 	}
@@ -52,14 +56,24 @@ func labelOf(task *doc.Node) string {
 
 // readAutomatic states one command, on the line that makes it automatic, for a task and all that it brings in.
 func (t tasks) readAutomatic(first *doc.Node, origin fact.Origin) {
-	whole := &fact.AutoRun{Origin: origin, Trigger: fmt.Sprintf("task `%s`", labelOf(first)), Phase: fact.PhaseOpen}
+	whole := &fact.AutoRun{Origin: origin, Trigger: fmt.Sprintf("task `%s`", agentconfig.ShortName(labelOf(first))), Phase: fact.PhaseOpen}
+	if len(t.runs) == 0 {
+		t.Env(t.shared.Get("options", "env"), whole.Trigger)
+	}
+	seen := map[*doc.Node]bool{}
 	for queue := []*doc.Node{first}; len(queue) > 0; queue = queue[1:] {
 		task := queue[0]
-		if task == nil || t.seen[task] {
+		if !t.Affords(origin.At, taskSteps+len(task.Members())) {
+			break
+		}
+		if task == nil || seen[task] {
 			continue
 		}
-		t.seen[task] = true
-		for _, run := range t.readTask(task, whole.Trigger) {
+		seen[task] = true
+		if _, isRead := t.runs[task]; !isRead {
+			t.runs[task] = t.readTask(task, whole.Trigger)
+		}
+		for _, run := range t.runs[task] {
 			whole.Via = append(whole.Via, fact.Related{Position: run.At, Label: "the command"})
 			// The command that is shown is the one that most deserves a look.
 			if whole.Command == "" || rank(run) > rank(whole) {
@@ -104,6 +118,9 @@ func (t tasks) readTask(task *doc.Node, trigger string) []*fact.AutoRun {
 		if script := task.Get("script"); command == nil && script != nil {
 			command = &doc.Node{Kind: doc.String, At: script.At, Value: "npm run " + script.Text()}
 		}
+		if !command.Present() || !t.Affords(task.At, taskSteps*(len(command.Items())+len(property("args").Items()))) {
+			continue
+		}
 		if line := commandLine(layer, command, property("args"), property("type").Text() == "process"); line != "" {
 			if variant.Key == "windows" {
 				line = strings.ReplaceAll(line, `\`, "/")
@@ -116,18 +133,17 @@ func (t tasks) readTask(task *doc.Node, trigger string) []*fact.AutoRun {
 	return runs
 }
 
-// commandLine joins a command and its arguments as the editor does: a shell task quotes only what holds spaces.
+// commandLine joins a command and its arguments as the editor does.
 func commandLine(layer agentconfig.Layer, command, args *doc.Node, isProcess bool) string {
 	var words []string
 	for i, part := range slices.Concat(command.OneOrMany(), args.Items()) {
 		word := layer.Respell(cmp.Or(part.Get("value"), part).Text())
-		if isProcess && strings.ContainsAny(word, " |;&<>()'\"`\\") || i > 0 && strings.Contains(word, " ") && strings.IndexAny(word, `'"`) != 0 {
-			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		if isProcess && strings.ContainsAny(word, " |;&<>()'\"`\\") {
+			word = agentconfig.Quote(word)
+		} else if i > 0 {
+			word = agentconfig.TaskArgument(word)
 		}
 		words = append(words, word)
-	}
-	if !command.Present() {
-		return ""
 	}
 	return strings.TrimSpace(strings.Join(words, " "))
 }

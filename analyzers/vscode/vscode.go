@@ -12,6 +12,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/mcp"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -45,15 +46,14 @@ func Formats() []analyzers.Format {
 	}
 }
 
-// markers are parts of every key that is read, and the escape that could spell one otherwise.
-var markers = strings.Fields(`"chat "mcp "amp "github "claudeCode "roo-cline "windsurf "kiroAgent "terminal "security "task. allowAutomaticTasks folderOpen \u00`)
+// markers are parts of every key that is read, in lower case, and the escape that could spell one otherwise.
+var markers = strings.Fields(`"chat "mcp "amp "github "claudecode "roo-cline "windsurf "kiroagent "terminal "security "task. "folders" allowautomatictasks folderopen \u00`)
 
 // editorFormat reads a file that mostly has nothing to do with agents, and then says nothing of it.
 func editorFormat(name fact.Format, paths []string, read func(agentconfig.Layer, *doc.Node)) analyzers.Format {
 	format := product.Format(agentconfig.Settings{Name: name, Paths: paths, Syntax: doc.JSONC, Read: read})
 	format.Analyze = func(ctx *analyzers.Context, file *analyzers.File) {
-		text := strings.ToLower(file.Text)
-		if !slices.ContainsFunc(markers, func(marker string) bool { return strings.Contains(text, strings.ToLower(marker)) }) {
+		if !has.Any(strings.ToLower(file.Text), markers...) {
 			return
 		}
 		root := ctx.Parse(file, doc.JSONC).Root()
@@ -63,7 +63,7 @@ func editorFormat(name fact.Format, paths []string, read func(agentconfig.Layer,
 }
 
 func looksLikeSettings(text string) bool {
-	if !strings.Contains(text, `"chat.tools.`) && !strings.Contains(text, `"chat.agent.`) && !strings.Contains(text, `"claudeCode.`) {
+	if !has.Any(text, `"chat.tools.`, `"chat.agent.`, `"claudeCode.`) {
 		return false
 	}
 	// A table of translations has the same keys, with sentences for values.
