@@ -81,6 +81,9 @@ func (r *Repository) Commit(revision string) (*memtree.Tree, error) {
 	}
 	commit, err := repository.CommitObject(*hash)
 	if err == nil {
+		_, err = r.measure(commit.TreeHash, 0, map[plumbing.Hash]extent{})
+	}
+	if err == nil {
 		err = r.addTree(files, ".", commit.TreeHash)
 	}
 	if err != nil {
@@ -89,16 +92,10 @@ func (r *Repository) Commit(revision string) (*memtree.Tree, error) {
 	return files, nil
 }
 
-// maxDepth bounds a tree that was made to contain itself many times over.
-const maxDepth = 200
-
 func (r *Repository) addTree(files *memtree.Tree, dir string, hash plumbing.Hash) error {
 	listing, err := object.GetTree(r.storage, hash)
 	if err != nil {
 		return err
-	}
-	if strings.Count(dir, "/") > maxDepth {
-		return fmt.Errorf("it nests more than %d directories deep", maxDepth)
 	}
 	for _, entry := range listing.Entries {
 		if err := r.add(files, path.Join(dir, entry.Name), entry.Mode, entry.Hash); err != nil {
@@ -130,6 +127,9 @@ func (r *Repository) Staged(indexFile string) (*memtree.Tree, error) {
 		if entry.IntentToAdd {
 			continue
 		}
+		if entry.Mode == filemode.Dir {
+			return nil, errors.New("cannot read the git index: sparse indexes are not supported")
+		}
 		if err := r.add(files, entry.Name, entry.Mode, entry.Hash); err != nil {
 			return nil, fmt.Errorf("cannot read the staged %s: %w", entry.Name, err)
 		}
@@ -138,7 +138,7 @@ func (r *Repository) Staged(indexFile string) (*memtree.Tree, error) {
 }
 
 func (r *Repository) add(files *memtree.Tree, name string, mode filemode.FileMode, hash plumbing.Hash) error {
-	if !fs.ValidPath(strings.ToValidUTF8(name, "?")) || name == "." {
+	if !analyzers.IsInside(name) || name == "." {
 		return fmt.Errorf("it holds the illegal path %q", name)
 	}
 	switch mode {
@@ -147,29 +147,29 @@ func (r *Repository) add(files *memtree.Tree, name string, mode filemode.FileMod
 	case filemode.Submodule:
 		files.Add(name, memtree.File{Mode: fs.ModeDir})
 	case filemode.Symlink:
-		target, _, err := r.blob(hash)
+		target, _, err := r.blob(hash, maxLink)
+		if errors.Is(err, analyzers.ErrTooLarge) {
+			return fmt.Errorf("the target of the link %q is longer than any path", name)
+		}
 		files.Add(name, memtree.File{Mode: fs.ModeSymlink, Link: string(target)})
 		return err
 	default:
 		files.Add(name, memtree.File{Mode: fs.FileMode(mode).Perm(), Open: func() (io.ReadCloser, int64, error) {
-			content, size, err := r.blob(hash)
+			content, size, err := r.blob(hash, maxBlob)
 			return io.NopCloser(bytes.NewReader(content)), size, err
 		}})
 	}
 	return nil
 }
 
-// maxBlob bounds what one file of a revision may take in memory.
-const maxBlob = 256 << 20
-
-func (r *Repository) blob(hash plumbing.Hash) (content []byte, size int64, err error) {
+func (r *Repository) blob(hash plumbing.Hash, limit int64) (content []byte, size int64, err error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	blob, err := object.GetBlob(r.storage, hash)
 	if err != nil {
 		return nil, 0, err
 	}
-	if blob.Size > maxBlob {
+	if blob.Size > limit {
 		return nil, 0, analyzers.ErrTooLarge
 	}
 	reader, err := blob.Reader()
