@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // The agents and editors that bulkhead knows.
@@ -48,8 +49,6 @@ type Agent struct {
 	// Homes are its state directories, relative to a user's home.
 	Homes []string
 }
-
-var words = strings.Fields
 
 // Agents lists the known agents.
 var Agents = []Agent{
@@ -124,9 +123,7 @@ func AgentOfPackage(name string) (fact.AgentName, bool) {
 
 // AgentOfVariable returns the agent that reads a variable.
 func AgentOfVariable(name string) (fact.AgentName, bool) {
-	return agentWhere(func(agent Agent) bool {
-		return slices.ContainsFunc(agent.Variables, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-	})
+	return agentWhere(func(agent Agent) bool { return has.AnyPrefix(name, agent.Variables...) })
 }
 
 // AgentOfName returns the agent that a workload's or image's name shows. The bare word "agent" shows none.
@@ -138,8 +135,8 @@ func AgentOfName(name string) (fact.AgentName, bool) {
 	})
 }
 
-func agentWhere(matches func(Agent) bool) (fact.AgentName, bool) {
-	if i := slices.IndexFunc(Agents, matches); i >= 0 {
+func agentWhere(shows func(Agent) bool) (fact.AgentName, bool) {
+	if i := slices.IndexFunc(Agents, shows); i >= 0 {
 		return Agents[i].Name, true
 	}
 	return "", false

@@ -50,7 +50,7 @@ var powers = []struct {
 // PowerOf says what a pattern of allowed commands amounts to, with a command that shows it.
 func PowerOf(pattern fact.CommandPattern) (Power, fact.CommandPattern) {
 	pattern = withoutAssignments(pattern)
-	if isDestructive(pattern) {
+	if startsWithAny(pattern, destructive) {
 		return Irreversible, nil
 	}
 	if len(pattern) == 0 || !strings.Contains(pattern[len(pattern)-1], "*") && pattern[0] != "*" {
@@ -87,8 +87,8 @@ func withoutAssignments(pattern fact.CommandPattern) fact.CommandPattern {
 // destructive commands do their harm whatever follows them, so even an exact rule allows it.
 var destructive = commands("git push --force, git push -f, terraform destroy, terraform apply -auto-approve, rm -rf /, rm -rf ~")
 
-func isDestructive(pattern fact.CommandPattern) bool {
-	return slices.ContainsFunc(destructive, func(command fact.CommandPattern) bool {
+func startsWithAny(pattern fact.CommandPattern, commands []fact.CommandPattern) bool {
+	return slices.ContainsFunc(commands, func(command fact.CommandPattern) bool {
 		return len(pattern) >= len(command) && slices.Equal(pattern[:len(command)], command)
 	})
 }
@@ -114,7 +114,7 @@ func admits(fixed, command fact.CommandPattern) bool {
 			if word != "*" && (!strings.HasPrefix(word, "-") || slices.Contains(narrowingFlags, word) && command[0] != "curl") {
 				return false
 			}
-		} else if matched, _ := path.Match(word, command[i]); !matched {
+		} else if !matches(word, command[i]) {
 			return false
 		}
 	}
@@ -155,10 +155,8 @@ var tokenPrinters = commands("gh auth token, gcloud auth print-access-token, az 
 
 // CredentialReadBy names the credential that a pattern of commands is written to read.
 func CredentialReadBy(pattern fact.CommandPattern) (string, bool) {
-	for _, command := range tokenPrinters {
-		if len(pattern) >= len(command) && slices.Equal(pattern[:len(command)], command) {
-			return "a stored token", true
-		}
+	if startsWithAny(pattern, tokenPrinters) {
+		return "a stored token", true
 	}
 	if len(pattern) == 0 || slices.Contains(words("ls test [ stat rm mkdir chmod"), pattern[0]) {
 		return "", false

@@ -111,12 +111,7 @@ func CredentialStoreAt(p fact.Path) (CredentialStore, bool) {
 
 func (s CredentialStore) isHarmless(below string) bool {
 	entry, _, _ := strings.Cut(below, "/")
-	for _, glob := range s.Harmless {
-		if matched, _ := path.Match(glob, entry); matched {
-			return true
-		}
-	}
-	return false
+	return matchesAny(s.Harmless, entry)
 }
 
 // IsAgentHome reports whether the store is an agent's whole state directory, most of which is no credential.

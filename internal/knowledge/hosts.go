@@ -1,7 +1,6 @@
 package knowledge
 
 import (
-	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // Services are listed by registrable domain.
@@ -42,9 +42,6 @@ var (
 		z.ai bigmodel.cn deepseek.com moonshot.ai moonshot.cn kimi.com minimax.io minimaxi.com dashscope.aliyuncs.com siliconflow.cn
 		groq.com mistral.ai x.ai together.xyz together.ai fireworks.ai cerebras.ai deepinfra.com ollama.com opencode.ai
 		router.huggingface.co integrate.api.nvidia.com models.github.ai`)
-	metadataNames = words("metadata.google.internal metadata.goog metadata instance-data")
-	gatewayNames  = words("host.docker.internal gateway.docker.internal host.containers.internal host.openshell.internal host.lima.internal host-gateway")
-	internalZones = words("internal local localdomain lan corp svc home.arpa")
 )
 
 // HostOf returns the lower-case host of a URL, or "" if it has none that can be read.
@@ -117,78 +114,8 @@ func IsRegistry(host fact.HostPattern) bool {
 // IsModelProvider reports whether a host is an agent vendor's own model endpoint.
 func IsModelProvider(host fact.HostPattern) bool {
 	return under(host, modelProviders) ||
-		under(host, words("googleapis.com amazonaws.com")) && slices.ContainsFunc(words("generativelanguage aiplatform bedrock-runtime"),
-			func(label string) bool { return strings.HasSuffix(firstLabel(host), label) })
+		under(host, words("googleapis.com amazonaws.com")) && has.AnySuffix(firstLabel(host), "generativelanguage", "aiplatform", "bedrock-runtime")
 }
 
 // IsModelGateway reports whether a host is a well-known model gateway or another vendor's model service.
 func IsModelGateway(host fact.HostPattern) bool { return under(host, modelGateways) }
-
-// Reach is the part of the network in which a host lies.
-type Reach string
-
-// The reaches.
-const (
-	Public   Reach = "public"
-	Metadata Reach = "metadata" // link-local, where clouds hand out credentials
-	Private  Reach = "private"
-	Gateway  Reach = "gateway" // a container's name for its host
-	Loopback Reach = "loopback"
-	Service  Reach = "service" // a name that only a local network resolves
-)
-
-var specialRanges = []struct {
-	prefixes []string
-	reach    Reach
-}{
-	{words("169.254.0.0/16 fe80::/10 fd00:ec2::254/128 100.100.100.200/32"), Metadata},
-	{words("127.0.0.0/8 ::1/128 0.0.0.0/32 ::/128"), Loopback},
-	{words("10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 100.64.0.0/10 fc00::/7"), Private},
-}
-
-// AddressRange reads an address or a CIDR.
-func AddressRange(host fact.HostPattern) (netip.Prefix, bool) {
-	text := strings.Trim(string(host), "[]")
-	if address, err := netip.ParseAddr(text); err == nil {
-		address = address.Unmap().WithZone("")
-		return netip.PrefixFrom(address, address.BitLen()), true
-	}
-	prefix, err := netip.ParsePrefix(text)
-	return prefix.Masked(), err == nil
-}
-
-// IsWholeInternet reports whether a range is every address, or half of them.
-func IsWholeInternet(host fact.HostPattern) bool {
-	prefix, ok := AddressRange(host)
-	return ok && prefix.Bits() <= 1
-}
-
-// ReachOf says where a host lies.
-func ReachOf(host fact.HostPattern) Reach {
-	if prefix, ok := AddressRange(host); ok {
-		return reachOfRange(prefix)
-	}
-	switch name := string(host); {
-	case slices.Contains(metadataNames, name):
-		return Metadata
-	case slices.Contains(gatewayNames, name):
-		return Gateway
-	case under(host, words("localhost")):
-		return Loopback
-	case under(host, internalZones), name != "" && !strings.ContainsAny(name, ".*"):
-		return Service
-	}
-	return Public
-}
-
-func reachOfRange(prefix netip.Prefix) Reach {
-	for _, special := range specialRanges {
-		for _, text := range special.prefixes {
-			known := netip.MustParsePrefix(text)
-			if known.Contains(prefix.Addr()) && known.Bits() <= prefix.Bits() || !known.IsSingleIP() && prefix.Bits() > 1 && known.Overlaps(prefix) {
-				return special.reach
-			}
-		}
-	}
-	return Public
-}

@@ -1,10 +1,10 @@
 package knowledge
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 var (
@@ -34,5 +34,5 @@ func ServesPackages(host fact.HostPattern) bool {
 // IsPackageFile reports whether a URL's path is that of a package, on any host.
 func IsPackageFile(path string) bool {
 	isArchive := strings.HasSuffix(path, ".tgz") && strings.Contains(path, "/-/") || strings.HasSuffix(path, ".zip") && strings.Contains(path, "/@v/")
-	return isArchive || slices.ContainsFunc(packageExtensions, func(extension string) bool { return strings.HasSuffix(path, extension) })
+	return isArchive || has.AnySuffix(path, packageExtensions...)
 }

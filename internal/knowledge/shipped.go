@@ -4,10 +4,12 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // packageDirs hold toolchains and dependencies wherever they lie. Each is one or more whole names.
-var packageDirs = strings.Fields(`
+var packageDirs = words(`
 	/node_modules/ /bower_components/ /site-packages/ /dist-packages/ /vendor/ /gems/ /pkg/mod/ /conda/pkgs/
 	/.cargo/registry/ /.cargo/git/ /cargo/registry/ /.rustup/ /rustup/toolchains/ /.m2/repository/ /.gradle/caches/ /.nuget/packages/
 	/.npm/_cacache/ /.pnpm-store/ /pnpm/store/ /.yarn/cache/ /.yarn/releases/ /.bun/install/ /.pub-cache/
@@ -17,14 +19,14 @@ var packageDirs = strings.Fields(`
 	/.vscode-server/bin/ /.vscode-server/cli/ /.vscode-server/extensions/ /.cursor-server/bin/ /.cursor-server/extensions/`)
 
 // toolchainRoots are where toolchains are installed.
-var toolchainRoots = strings.Fields("usr/local/go/ usr/local/sdkman/ usr/local/rvm/ usr/local/python/ usr/share/nodejs/ opt/conda/ opt/java/ nix/store/")
+var toolchainRoots = words("usr/local/go/ usr/local/sdkman/ usr/local/rvm/ usr/local/python/ usr/share/nodejs/ opt/conda/ opt/java/ nix/store/")
 
 // systemRoots are what distributions fill. A hidden file or directory there is someone's own.
-var systemRoots = strings.Fields(`bin/ sbin/ lib/ lib64/ usr/bin/ usr/sbin/ usr/lib/ usr/lib64/ usr/libexec/ usr/include/ usr/share/
+var systemRoots = words(`bin/ sbin/ lib/ lib64/ usr/bin/ usr/sbin/ usr/lib/ usr/lib64/ usr/libexec/ usr/include/ usr/share/
 	usr/local/lib/ usr/local/include/ usr/local/share/ var/lib/dpkg/ var/lib/apt/ var/cache/apt/ var/cache/debconf/`)
 
 // servedRoots lie among the system's directories, and hold an application.
-var servedRoots = strings.Fields("usr/share/nginx/")
+var servedRoots = words("usr/share/nginx/")
 
 // ShippedIn returns the directory of the toolchain, dependency or distribution
 // that a file of a root filesystem came with, or "" for a file of the image's own.
@@ -33,7 +35,7 @@ func ShippedIn(name string) string {
 	if i := slices.IndexFunc(toolchainRoots, startsName); i >= 0 {
 		return strings.TrimSuffix(toolchainRoots[i], "/")
 	}
-	if i := slices.IndexFunc(systemRoots, startsName); i >= 0 && !strings.Contains(name, "/.") && !slices.ContainsFunc(servedRoots, startsName) {
+	if i := slices.IndexFunc(systemRoots, startsName); i >= 0 && !strings.Contains(name, "/.") && !has.AnyPrefix(name, servedRoots...) {
 		return strings.TrimSuffix(systemRoots[i], "/")
 	}
 	return firstOf(name, packageDirs)
@@ -51,9 +53,9 @@ func firstOf(name string, dirs []string) string {
 }
 
 var (
-	testDirs = strings.Fields("/test/ /tests/ /testdata/ /fixtures/ /__fixtures__/ /__tests__/")
+	testDirs = words("/test/ /tests/ /testdata/ /fixtures/ /__fixtures__/ /__tests__/")
 	// testFiles end the names of tests, of bundled libraries, and of the key that Debian's ssl-cert makes up.
-	testFiles = strings.Fields("_test.go _test.py .test.js .test.ts .spec.js .spec.ts .min.js .js.map ssl-cert-snakeoil.key")
+	testFiles = words("_test.go _test.py .test.js .test.ts .spec.js .spec.ts .min.js .js.map ssl-cert-snakeoil.key")
 	// unissued are the secrets that anyone can make for a test, with no provider involved.
 	unissued = []string{"private key", "credential", "JWT"}
 )
@@ -67,7 +69,7 @@ func SampleRoot(name, what string) string {
 	if root := ShippedIn(name); root != "" {
 		return root
 	}
-	if slices.ContainsFunc(testFiles, func(end string) bool { return strings.HasSuffix(name, end) }) {
+	if has.AnySuffix(name, testFiles...) {
 		return path.Dir(name)
 	}
 	return firstOf(name, testDirs)

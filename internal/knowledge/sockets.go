@@ -1,11 +1,11 @@
 package knowledge
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // SocketClass is what a socket gives to whoever connects.
@@ -74,32 +74,10 @@ func SocketAt(p fact.Path) (Socket, bool) {
 	unknown, _, _ = strings.Cut(strings.ToUpper(unknown), "/")
 	i := slices.IndexFunc(sockets, func(socket Socket) bool {
 		return matchesAny(socket.dirs, name) ||
-			!p.Within(fact.Checkout) && slices.ContainsFunc(socket.names, func(glob string) bool { return holdsSegments(name, glob) }) ||
-			slices.ContainsFunc(socket.hints, func(hint string) bool { return strings.Contains(unknown, hint) })
+			!p.Within(fact.Checkout) && holdsAny(fact.Path(name), socket.names) || has.Any(unknown, socket.hints...)
 	})
 	if i < 0 {
 		return Socket{}, false
 	}
 	return sockets[i], true
-}
-
-func matchesAny(globs []string, name string) bool {
-	return slices.ContainsFunc(globs, func(glob string) bool {
-		matched, _ := path.Match(glob, name)
-		return matched
-	})
-}
-
-// holdsSegments reports whether some run of a path's segments matches a glob.
-func holdsSegments(name, glob string) bool {
-	if literal, _, _ := strings.Cut(strings.TrimLeft(glob, "*"), "*"); !strings.Contains(literal, "[") && !strings.Contains(name, literal) {
-		return false
-	}
-	segments, width := strings.Split(name, "/"), strings.Count(glob, "/")+1
-	for i := range len(segments) - width + 1 {
-		if matched, _ := path.Match(glob, strings.Join(segments[i:i+width], "/")); matched {
-			return true
-		}
-	}
-	return false
 }

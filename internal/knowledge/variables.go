@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // Injection is how a variable gets code or settings into a process.
@@ -41,11 +42,10 @@ var (
 
 // InjectionOf says how a variable injects code or settings, if it does.
 func InjectionOf(name, value string) Injection {
-	holds := func(option string) bool { return strings.Contains(value, option) }
 	switch {
 	case value == "":
 		return NoInjection
-	case slices.Contains(loaders, name), slices.ContainsFunc(loaderOptions[name], holds):
+	case slices.Contains(loaders, name), has.Any(value, loaderOptions[name]...):
 		return LoadsCode
 	case strings.HasPrefix(name, "GIT_CONFIG_KEY_") && slices.Contains(gitCommandKeys, strings.ToLower(value)):
 		return LoadsCode
