@@ -1,7 +1,7 @@
 package schema
 
 import (
-	"fmt"
+	"encoding/binary"
 	"slices"
 	"strings"
 
@@ -133,10 +133,7 @@ func (m *memo) fits(node *doc.Node) bool {
 
 // ask puts a small value to CUE, unless it has been put before.
 func (m *memo) ask(node *doc.Node) bool {
-	var key []byte
-	node.Walk(func(part *doc.Node) {
-		key = fmt.Appendf(key, "%s%q%q%d", part.Kind, part.Key, part.Value, len(part.Children))
-	})
+	key := appendKey(make([]byte, 0, 256), node)
 	verdict, known := m.verdicts[string(key)]
 	if !known {
 		if verdict = fits(m.value, node); len(m.verdicts) < maxRemembered {
@@ -144,6 +141,18 @@ func (m *memo) ask(node *doc.Node) bool {
 		}
 	}
 	return verdict
+}
+
+// appendKey spells a node so that no two differ without their keys differing.
+func appendKey(key []byte, node *doc.Node) []byte {
+	for _, text := range [...]string{string(node.Kind), node.Key, node.Value} {
+		key = append(binary.AppendUvarint(key, uint64(len(text))), text...)
+	}
+	key = binary.AppendUvarint(key, uint64(len(node.Children)))
+	for _, child := range node.Children {
+		key = appendKey(key, child)
+	}
+	return key
 }
 
 // part returns nil for a field that the schema does not allow.

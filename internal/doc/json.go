@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
 )
@@ -114,8 +116,8 @@ func (b *builder) jsonNode(value *hujson.Value) *Node {
 	case *hujson.Object:
 		node.Kind = Map
 		for i := range content.Members {
-			name, member := b.jsonNode(&content.Members[i].Name), b.jsonNode(&content.Members[i].Value)
-			member.Key, member.KeyAt = name.Value, name.At
+			name, member := &content.Members[i].Name, b.jsonNode(&content.Members[i].Value)
+			member.Key, member.KeyAt = jsonText(name.Value.(hujson.Literal)), b.source.At(name.StartOffset)
 			node.Children = append(node.Children, member)
 		}
 		node.Children = b.withoutDuplicates(node.Children)
@@ -125,9 +127,17 @@ func (b *builder) jsonNode(value *hujson.Value) *Node {
 			node.Children = append(node.Children, b.jsonNode(&content.Elements[i]))
 		}
 	case hujson.Literal:
-		node.Kind, node.Value = jsonKinds[content.Kind()], content.String()
+		node.Kind, node.Value = jsonKinds[content.Kind()], jsonText(content)
 	}
 	return node
 }
 
 var jsonKinds = map[hujson.Kind]Kind{'n': Null, 't': Bool, 'f': Bool, '0': Number, '"': String}
+
+// jsonText spares the library's decoding for a string that needs none.
+func jsonText(literal hujson.Literal) string {
+	if literal.Kind() == '"' && !slices.Contains(literal, '\\') && utf8.Valid(literal) {
+		return string(literal[1 : len(literal)-1])
+	}
+	return literal.String()
+}

@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -91,7 +92,7 @@ type builder struct {
 
 // withoutDuplicates keeps the last member of each key, as most readers do.
 func (b *builder) withoutDuplicates(members []*Node) []*Node {
-	if len(members) < 2 {
+	if len(members) <= fewMembers && !repeatsAKey(members) {
 		return members
 	}
 	kept := members[:0]
@@ -106,4 +107,16 @@ func (b *builder) withoutDuplicates(members []*Node) []*Node {
 		kept = append(kept, member)
 	}
 	return kept
+}
+
+// fewMembers can be compared with one another sooner than put in a map.
+const fewMembers = 16
+
+func repeatsAKey(members []*Node) bool {
+	for i, member := range members {
+		if slices.ContainsFunc(members[:i], func(earlier *Node) bool { return earlier.Key == member.Key }) {
+			return true
+		}
+	}
+	return false
 }

@@ -66,7 +66,12 @@ func (s *Source) At(offset int) fact.Position {
 }
 
 // AtLine returns the position of a line and column of the text, both from 1.
-func (s *Source) AtLine(line, column int) fact.Position { return s.At(s.offset(line, column)) }
+func (s *Source) AtLine(line, column int) fact.Position {
+	if starts := s.lines(); s.outer == nil && line > 0 && line < len(starts) && column > 0 && column <= starts[line]-starts[line-1] {
+		return fact.Position{Path: s.Path, Line: line, Column: column}
+	}
+	return s.At(s.offset(line, column))
+}
 
 // Line returns a line of the text, from 1, without its end.
 func (s *Source) Line(number int) string {

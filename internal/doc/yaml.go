@@ -84,7 +84,7 @@ func (r *yamlReader) node(from *yaml.Node, depth int, inAlias bool) *Node {
 	case yaml.AliasNode:
 		return r.node(from.Alias, depth+1, true)
 	case yaml.SequenceNode:
-		node.Kind, r.values = List, r.values+len(from.Content)
+		node.Kind, node.Children, r.values = List, slices.Grow(node.Children, len(from.Content)), r.values+len(from.Content)
 		for _, item := range from.Content {
 			node.Children = append(node.Children, r.node(item, depth+1, inAlias))
 		}
@@ -115,10 +115,12 @@ func (r *yamlReader) pastLimit(at fact.Position, depth int) *Error {
 // stands, and an earlier merge wins over a later one.
 func (r *yamlReader) members(mapping *yaml.Node, depth int, inAlias bool) []*Node {
 	var own, merged []*Node
+	own = slices.Grow(own, len(mapping.Content)/2)
 	for pair := range slices.Chunk(mapping.Content, 2) {
-		key, member := r.node(pair[0], depth+1, inAlias), r.node(pair[1], depth+1, inAlias)
+		key, keyAt := r.key(pair[0], depth+1, inAlias)
+		member := r.node(pair[1], depth+1, inAlias)
 		if pair[0].ShortTag() != "!!merge" {
-			member.Key, member.KeyAt = key.Value, key.At
+			member.Key, member.KeyAt = key, keyAt
 			own = append(own, member)
 			continue
 		}
@@ -136,6 +138,15 @@ func (r *yamlReader) members(mapping *yaml.Node, depth int, inAlias bool) []*Nod
 		taken[member.Key] = true
 		return repeated
 	})
+}
+
+// key spares the usual key a node of its own.
+func (r *yamlReader) key(from *yaml.Node, depth int, inAlias bool) (string, fact.Position) {
+	if from.Kind == yaml.ScalarNode && !inAlias {
+		return from.Value, r.position(from)
+	}
+	key := r.node(from, depth, inAlias)
+	return key.Value, key.At
 }
 
 func scalarKind(scalar *yaml.Node) Kind {

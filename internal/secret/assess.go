@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 var (
@@ -31,7 +32,7 @@ func IsPlaceholder(value string) bool {
 	if value == "" || strings.ContainsAny(value[:1], "$<[{%`") || isPath(value) || isSample(value) {
 		return true
 	}
-	if slices.Contains(settingValues, strings.ToLower(value)) || containsAny(value, referenceMarks) {
+	if slices.Contains(settingValues, strings.ToLower(value)) || has.Any(value, referenceMarks...) {
 		return true
 	}
 	if looksRandom(value) {
@@ -42,16 +43,12 @@ func IsPlaceholder(value string) bool {
 }
 
 func isPath(value string) bool {
-	return strings.HasPrefix(value, "./") || strings.HasPrefix(value, "~/") ||
+	return has.AnyPrefix(value, "./", "~/") ||
 		value[0] == '/' && (value == strings.ToLower(value) || strings.Contains(value, ".") || strings.HasPrefix(value, "/Users/"))
 }
 
 func isSample(value string) bool {
-	return containsAny(strings.ToLower(value), sampleMarks) || isPublicJWT(value)
-}
-
-func containsAny(text string, marks []string) bool {
-	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
+	return has.Any(strings.ToLower(value), sampleMarks...) || isPublicJWT(value)
 }
 
 // Found is a credential with its value, which must not outlive analysis.

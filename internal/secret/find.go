@@ -84,7 +84,7 @@ func matchShapes(candidates []*shape, text string, from, keyword, end int) []Mat
 				span = span[2:]
 			}
 			value := window[span[0]:span[1]]
-			if from+span[1] > keyword && entropy(value) > candidate.Entropy && !isSample(value) {
+			if from+span[1] > keyword && entropy(value) > candidate.entropy && !isSample(value) {
 				return []Match{{Start: from + span[0], End: from + span[1], What: candidate.what}}
 			}
 		}

@@ -2,15 +2,19 @@ package secret
 
 import (
 	"encoding/base64"
+	"fmt"
 	"math/rand/v2"
 	"regexp/syntax"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/zricethezav/gitleaks/v8/config"
+
 	"github.com/zricethezav/gitleaks/v8/detect"
 	"github.com/zricethezav/gitleaks/v8/report"
 
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/secret/secrettest"
 )
 
@@ -25,10 +29,10 @@ func TestFindAgreesWithGitleaks(t *testing.T) {
 	confirmed := 0
 	for _, provider := range gitleaksShapes() {
 		// A word ends at "@", and this address has one in its middle.
-		if provider.ID == "microsoft-teams-webhook" {
+		if provider.id == "microsoft-teams-webhook" {
 			continue
 		}
-		pattern, err := syntax.Parse(provider.Regex, syntax.Perl)
+		pattern, err := syntax.Parse(provider.regex, syntax.Perl)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -36,7 +40,7 @@ func TestFindAgreesWithGitleaks(t *testing.T) {
 		var missed []string
 		for range samples {
 			text := "then use " + sample(pattern, random) + " to log in"
-			if !slices.ContainsFunc(detector.DetectString(text), func(found report.Finding) bool { return found.RuleID == provider.ID }) {
+			if !slices.ContainsFunc(detector.DetectString(text), func(found report.Finding) bool { return found.RuleID == provider.id }) {
 				continue
 			}
 			if confirmed++; len(Find(text)) == 0 {
@@ -45,7 +49,7 @@ func TestFindAgreesWithGitleaks(t *testing.T) {
 		}
 		// A short token can by chance read as a word.
 		if len(missed) > 1 {
-			t.Errorf("%s: missed %d of %d, such as %q", provider.ID, len(missed), samples, missed[0])
+			t.Errorf("%s: missed %d of %d, such as %q", provider.id, len(missed), samples, missed[0])
 		}
 	}
 	if confirmed < 500 {
@@ -119,5 +123,25 @@ func TestFindPassesOverCiphertext(t *testing.T) {
 		if got := Find(text); len(got) != want {
 			t.Errorf("got %+v, want %d", got, want)
 		}
+	}
+}
+
+func TestCuttingTheConfigurationLosesNoRule(t *testing.T) {
+	whole, err := doc.Parse(doc.NewSource("", config.DefaultConfig), doc.TOML)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var want, got []string
+	for _, rule := range whole.Root().Get("rules").Items() {
+		id := rule.Get("id").Text()
+		if rule.Get("path") == nil && !strings.Contains(rule.Get("regex").Text(), needsKeyName) && !slices.Contains(contextualShapes, id) {
+			want = append(want, fmt.Sprint(id, rule.Get("regex").Text(), rule.Get("keywords").Texts()))
+		}
+	}
+	for _, provider := range gitleaksShapes() {
+		got = append(got, fmt.Sprint(provider.id, provider.regex, provider.keywords))
+	}
+	if len(got) == 0 || !slices.Equal(got, want) {
+		t.Errorf("got %d rules, want %d", len(got), len(want))
 	}
 }

@@ -2,6 +2,8 @@ package secret
 
 import (
 	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // Mask stands in for a secret. It shows no part of the value.
@@ -51,6 +53,9 @@ func RedactLine(line string, known []string) string {
 // namedValues finds the value in every `name=value`, `name: value` and
 // `--name value` whose name is a credential's, however plain the value is.
 func namedValues(text string) []Match {
+	if !has.Any(text, "=", ":", "--", "Bearer ") {
+		return nil
+	}
 	var matches []Match
 	for i := 1; i < len(text); i++ {
 		if isTokenByte(text[i-1]) && text[i-1] != '=' && text[i-1] != ':' || strings.IndexByte(" \t\"'\\=:", text[i]) >= 0 {
@@ -61,7 +66,7 @@ func namedValues(text string) []Match {
 			continue
 		}
 		start, end := valueAt(text, i)
-		if value := text[start:end]; !IsPlaceholder(value) && value[0] != '-' && !strings.HasPrefix(value, "*)") && !strings.HasPrefix(value, "//") {
+		if value := text[start:end]; !IsPlaceholder(value) && value[0] != '-' && !has.AnyPrefix(value, "*)", "//") {
 			matches = append(matches, Match{Start: start, End: end})
 		}
 		i = max(i, end)
@@ -96,7 +101,7 @@ func randomWords(line string) []Match {
 		for end < len(line) && (isNameByte(line[end]) || line[end] == '+') {
 			end++
 		}
-		isDigest := strings.HasSuffix(line[:start], "sha256:") || strings.HasSuffix(line[:start], "@")
+		isDigest := has.AnySuffix(line[:start], "sha256:", "@")
 		if end-start >= minLength && !isDigest {
 			matches = append(matches, Match{Start: start, End: end})
 		}

@@ -8,49 +8,37 @@ import (
 	"sync"
 
 	"github.com/coregx/ahocorasick"
-	"github.com/pelletier/go-toml/v2"
-	gitleaks "github.com/zricethezav/gitleaks/v8/config"
 )
 
 // A shape is a token that identifies its provider by itself.
 type shape struct {
-	ID       string
-	Regex    string
-	Path     string
-	Keywords []string
-	Entropy  float64
-
+	// id is that of the gitleaks rule, for a shape that comes from one.
+	id       string
 	what     string
+	regex    string
+	keywords []string
+	// entropy is what a token must exceed.
+	entropy  float64
 	compiled func() *regexp.Regexp
 }
 
 // agentShapes are tokens of coding agents and model providers that gitleaks
 // lacks or knows in one length only. They are tried first.
 var agentShapes = []shape{
-	{what: "Claude Code login token", Regex: `sk-ant-o[ar]t\d\d-[\w-]{32,}`, Keywords: []string{"sk-ant-"}},
-	{what: "Anthropic API key", Regex: `sk-ant-[a-z]+\d\d-[\w-]{32,}`, Keywords: []string{"sk-ant-"}},
-	{what: "OpenRouter key", Regex: `sk-or-v1-[a-f0-9]{64}`, Keywords: []string{"sk-or-"}},
-	{what: "OpenAI key", Regex: `sk-(?:proj|svcacct|admin)-[\w-]{40,}`, Keywords: []string{"sk-proj-", "sk-svcacct-", "sk-admin-"}},
-	{what: "GitHub token", Regex: `gh[pousr]_[0-9A-Za-z]{36,}`, Keywords: []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_"}},
-	{what: "Google OAuth token", Regex: `ya29\.[\w.-]{50,}`, Keywords: []string{"ya29."}},
-	{what: "Groq key", Regex: `gsk_[0-9A-Za-z]{52}`, Keywords: []string{"gsk_"}},
-	{what: "xAI key", Regex: `xai-[0-9A-Za-z]{80}`, Keywords: []string{"xai-"}},
-	{what: "Tavily key", Regex: `tvly-(?:dev-|prod-)?[0-9A-Za-z]{32,}`, Keywords: []string{"tvly-"}},
-	{what: "Docker Hub token", Regex: `dckr_[po]at_[\w-]{27,}`, Keywords: []string{"dckr_"}},
+	{what: "Claude Code login token", regex: `sk-ant-o[ar]t\d\d-[\w-]{32,}`, keywords: []string{"sk-ant-"}},
+	{what: "Anthropic API key", regex: `sk-ant-[a-z]+\d\d-[\w-]{32,}`, keywords: []string{"sk-ant-"}},
+	{what: "OpenRouter key", regex: `sk-or-v1-[a-f0-9]{64}`, keywords: []string{"sk-or-"}},
+	{what: "OpenAI key", regex: `sk-(?:proj|svcacct|admin)-[\w-]{40,}`, keywords: []string{"sk-proj-", "sk-svcacct-", "sk-admin-"}},
+	{what: "GitHub token", regex: `gh[pousr]_[0-9A-Za-z]{36,}`, keywords: []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_"}},
+	{what: "Google OAuth token", regex: `ya29\.[\w.-]{50,}`, keywords: []string{"ya29."}},
+	{what: "Groq key", regex: `gsk_[0-9A-Za-z]{52}`, keywords: []string{"gsk_"}},
+	{what: "xAI key", regex: `xai-[0-9A-Za-z]{80}`, keywords: []string{"xai-"}},
+	{what: "Tavily key", regex: `tvly-(?:dev-|prod-)?[0-9A-Za-z]{32,}`, keywords: []string{"tvly-"}},
+	{what: "Docker Hub token", regex: `dckr_[po]at_[\w-]{27,}`, keywords: []string{"dckr_"}},
 }
 
 // agentShapeEntropy keeps "ghp_xxxx..." and the like out.
 const agentShapeEntropy = 3
-
-// contextualShapes are gitleaks rules that match on surroundings or on bare
-// hex, which this package judges by name, and private keys, which it finds apart.
-var contextualShapes = []string{
-	"generic-api-key", "curl-auth-header", "curl-auth-user", "private-key", "sourcegraph-access-token",
-	"sidekiq-sensitive-url", "sidekiq-secret", "vault-service-token", "facebook-access-token", "jwt-base64",
-}
-
-// needsKeyName is how gitleaks starts a rule that matches only after a provider's name.
-const needsKeyName = `[\w.-]{0,50}?`
 
 type shapeIndex struct {
 	keywords *ahocorasick.Automaton
@@ -63,8 +51,8 @@ var shapes = sync.OnceValue(func() shapeIndex {
 	var index shapeIndex
 	var keywords []string
 	for _, candidate := range append(ownShapes(), gitleaksShapes()...) {
-		candidate.compiled = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(candidate.Regex) })
-		for _, keyword := range candidate.Keywords {
+		candidate.compiled = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(candidate.regex) })
+		for _, keyword := range candidate.keywords {
 			slot := slices.Index(keywords, strings.ToLower(keyword))
 			if slot < 0 {
 				slot, keywords = len(keywords), append(keywords, strings.ToLower(keyword))
@@ -84,39 +72,7 @@ var shapes = sync.OnceValue(func() shapeIndex {
 func ownShapes() []shape {
 	own := slices.Clone(agentShapes)
 	for i := range own {
-		own[i].Entropy = agentShapeEntropy
+		own[i].entropy = agentShapeEntropy
 	}
 	return own
-}
-
-func gitleaksShapes() []shape {
-	var config struct{ Rules []shape }
-	if err := toml.Unmarshal([]byte(gitleaks.DefaultConfig), &config); err != nil {
-		panic("secret: the gitleaks rules do not parse: " + err.Error())
-	}
-	usable := slices.DeleteFunc(config.Rules, func(rule shape) bool {
-		return rule.Path != "" || strings.Contains(rule.Regex, needsKeyName) || slices.Contains(contextualShapes, rule.ID)
-	})
-	for i := range usable {
-		usable[i].what = describe(usable[i].ID)
-	}
-	return usable
-}
-
-var properNames = map[string]string{
-	"aws": "AWS", "gcp": "GCP", "github": "GitHub", "gitlab": "GitLab", "openai": "OpenAI", "jwt": "JWT",
-	"api": "API", "pat": "token", "oauth": "OAuth", "url": "URL", "id": "ID", "npm": "npm", "pypi": "PyPI",
-}
-
-// describe turns a rule id such as "aws-access-token" into a noun phrase.
-func describe(id string) string {
-	words := strings.Split(id, "-")
-	for i, word := range words {
-		if proper, ok := properNames[word]; ok {
-			words[i] = proper
-		} else if i == 0 {
-			words[i] = strings.ToUpper(word[:1]) + word[1:]
-		}
-	}
-	return strings.Join(words, " ")
 }
