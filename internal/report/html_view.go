@@ -129,7 +129,7 @@ func boundaryOf(group total, result finding.Result) boundaryView {
 }
 
 func leavesUnread(found finding.Finding) bool {
-	return found.Severity >= finding.Medium && slices.Contains(unreadRules, found.Rule)
+	return found.Severity >= finding.Medium && found.Rule.LeavesUnread()
 }
 
 // A stageView is one stage of a route. Any one of its steps will do.

@@ -8,6 +8,9 @@ import (
 	"io"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
 
 // WriteJSON writes a value as indented JSON.
@@ -26,14 +29,25 @@ func writeJSON[T any](out io.Writer, value T, indent string) error {
 		return err
 	}
 	buffered := bufio.NewWriter(out)
-	for _, r := range encoded.String() {
-		if r < unicode.MaxASCII || unicode.IsGraphic(r) {
-			buffered.WriteRune(r)
-			continue
+	for rest := encoded.Bytes(); ; {
+		at := bytes.IndexFunc(rest, func(r rune) bool { return r >= unicode.MaxASCII && !unicode.IsGraphic(r) })
+		if at < 0 {
+			buffered.Write(rest)
+			return buffered.Flush()
 		}
-		for _, unit := range utf16.AppendRune(nil, r) {
+		invisible, size := utf8.DecodeRune(rest[at:])
+		buffered.Write(rest[:at])
+		for _, unit := range utf16.AppendRune(nil, invisible) {
 			fmt.Fprintf(buffered, `\u%04x`, unit)
 		}
+		rest = rest[at+size:]
 	}
-	return buffered.Flush()
+}
+
+// writeResult writes the saved form of a result. Totals are derived, so they are not read back.
+func writeResult(out io.Writer, result finding.Result, _ Options) error {
+	return WriteJSON(out, struct {
+		finding.Result
+		Totals *totals `json:"totals,omitempty"`
+	}{result, totalsOf(result)})
 }

@@ -63,14 +63,6 @@ func reportTitle(result finding.Result) string {
 	return "Containment report: " + cmp.Or(result.Target.ID, string(result.Target.Kind))
 }
 
-func rowsOf[T any](items []T, cells func(T) []string) [][]string {
-	rows := make([][]string, len(items))
-	for i, item := range items {
-		rows[i] = cells(item)
-	}
-	return rows
-}
-
 // table leaves out a column that is empty in every row, and writes nothing without rows.
 func (m *markdown) table(title string, header []string, rows [][]string) {
 	if len(rows) == 0 {

@@ -86,9 +86,6 @@ type reach struct {
 	unread map[targetPath]bool
 }
 
-// unreadRules report a file whose settings were not judged.
-var unreadRules = []finding.RuleID{"input/unreadable", "input/too-large", "control/invalid-config", "policy/invalid"}
-
 func reachOf(result finding.Result) reach {
 	r := reach{targets: map[string]bool{}, examined: map[targetPath]bool{}, unread: map[targetPath]bool{}}
 	for _, each := range result.Examined {
@@ -98,7 +95,7 @@ func reachOf(result finding.Result) reach {
 		r.unread[targetPath{each.Target, path.Clean(each.Path)}] = true
 	}
 	for _, found := range everyFinding(result) {
-		if place := (targetPath{found.Target, found.Location.Path}); slices.Contains(unreadRules, found.Rule) {
+		if place := (targetPath{found.Target, found.Location.Path}); found.Rule.LeavesUnread() {
 			r.unread[place], r.examined[place] = true, false
 		}
 	}

@@ -1,12 +1,9 @@
 package report
 
 import (
-	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
@@ -98,67 +95,4 @@ func totalTables(result finding.Result) []countTable {
 		return table
 	}
 	return []countTable{layOut("Target", counted.ByTarget), layOut("Boundary", counted.ByBoundary)}
-}
-
-func capitalised(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
-
-// writeResult writes the saved form of a result. Totals are derived, so they are not read back.
-func writeResult(out io.Writer, result finding.Result, _ Options) error {
-	return WriteJSON(out, struct {
-		finding.Result
-		Totals *totals `json:"totals,omitempty"`
-	}{result, totalsOf(result)})
-}
-
-// merged writes the findings that are gone and the totals. It writes nothing for a single audit.
-func (p *page) merged(result finding.Result) {
-	for _, group := range goneGroups(result) {
-		p.heading(group.Title)
-		for _, found := range group.Findings {
-			p.paragraph("  - ", fmt.Sprintf("%s %s in %s, %s", found.Severity, found.Rule, found.Target, found.Location), plainStyle)
-		}
-	}
-	for _, table := range totalTables(result) {
-		nameWidth := p.width - len(strings.Join(table.Header[1:], "")) - gridOverhead(len(table.Header))
-		for _, row := range table.Rows {
-			row[0] = p.fit(row[0], nameWidth, plainStyle)
-		}
-		p.gap()
-		p.grid(table.Header, table.Rows, false)
-	}
-	if sentence := sinceSentence(result); sentence != "" {
-		p.paragraph("", sentence, plainStyle)
-	}
-}
-
-// A findingGroup is findings under a heading.
-type findingGroup struct {
-	Title    string
-	Findings []finding.Finding
-}
-
-// split puts findings under the first title or the second, and drops a group that is empty.
-func split(findings []finding.Finding, first, second string, isFirst func(finding.Finding) bool) []findingGroup {
-	groups := []findingGroup{{Title: first}, {Title: second}}
-	for _, found := range findings {
-		group := &groups[1]
-		if isFirst(found) {
-			group = &groups[0]
-		}
-		group.Findings = append(group.Findings, found)
-	}
-	return slices.DeleteFunc(groups, func(group findingGroup) bool { return len(group.Findings) == 0 })
-}
-
-func goneGroups(result finding.Result) []findingGroup {
-	return split(result.Gone, "Fixed", "Not examined this time", func(found finding.Finding) bool { return found.Status == finding.StatusFixed })
-}
-
-// overview is the summary, with what a comparison adds to it.
-func overview(result finding.Result, options Options) []string {
-	sentences := summary(result, options)
-	if since := sinceSentence(result); since != "" {
-		return slices.Insert(sentences, 1, since)
-	}
-	return sentences
 }

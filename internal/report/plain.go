@@ -11,6 +11,9 @@ import (
 // Plain makes text safe to show on one line: control characters, escape
 // sequences and invisible code points are spelt out.
 func Plain(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return text
+	}
 	var out strings.Builder
 	for _, r := range text {
 		switch {

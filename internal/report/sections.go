@@ -117,13 +117,20 @@ func (p *page) routes(result finding.Result) {
 func stageText(route finding.Route, stage finding.Stage) string {
 	var texts []string
 	slots, counts := map[finding.RuleID]int{}, map[finding.RuleID]int{}
+	type setting struct {
+		rule finding.RuleID
+		at   fact.Position
+	}
+	inReach := map[setting]bool{}
 	for _, step := range route.Steps {
-		isAlsoInReach := func(other finding.Step) bool {
-			return other.Stage == finding.InReach && other.Rule == step.Rule && other.Location == step.Location
+		if step.Stage == finding.InReach {
+			inReach[setting{step.Rule, step.Location}] = true
 		}
+	}
+	for _, step := range route.Steps {
 		switch {
 		case step.Stage != stage:
-		case step.Rule == "" || stage == finding.WayOut && slices.ContainsFunc(route.Steps, isAlsoInReach):
+		case step.Rule == "" || stage == finding.WayOut && inReach[setting{step.Rule, step.Location}]:
 			texts = append(texts, strings.TrimSuffix(step.Message, "."))
 		case counts[step.Rule] == 0:
 			slots[step.Rule], counts[step.Rule] = len(texts), 1
@@ -138,4 +145,25 @@ func stageText(route finding.Route, stage finding.Stage) string {
 		}
 	}
 	return firstFew(slices.Compact(texts))
+}
+
+// merged writes the findings that are gone and the totals. It writes nothing for a single audit.
+func (p *page) merged(result finding.Result) {
+	for _, group := range goneGroups(result) {
+		p.heading(group.Title)
+		for _, found := range group.Findings {
+			p.paragraph("  - ", fmt.Sprintf("%s %s in %s, %s", found.Severity, found.Rule, found.Target, found.Location), plainStyle)
+		}
+	}
+	for _, table := range totalTables(result) {
+		nameWidth := p.width - len(strings.Join(table.Header[1:], "")) - gridOverhead(len(table.Header))
+		for _, row := range table.Rows {
+			row[0] = p.fit(row[0], nameWidth, plainStyle)
+		}
+		p.gap()
+		p.grid(table.Header, table.Rows, false)
+	}
+	if sentence := sinceSentence(result); sentence != "" {
+		p.paragraph("", sentence, plainStyle)
+	}
 }

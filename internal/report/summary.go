@@ -134,3 +134,14 @@ func counted(count int, noun string) string {
 	}
 	return fmt.Sprintf("%d %ss", count, noun)
 }
+
+// overview is the summary, with what a comparison adds to it.
+func overview(result finding.Result, options Options) []string {
+	sentences := summary(result, options)
+	if since := sinceSentence(result); since != "" {
+		return slices.Insert(sentences, 1, since)
+	}
+	return sentences
+}
+
+func capitalised(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
