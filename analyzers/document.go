@@ -3,17 +3,18 @@ package analyzers
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // Parse reads a file in a dialect. One that does not parse is reported, and gives nil.
 func (c *Context) Parse(file *File, syntax doc.Syntax) *doc.Document {
 	document, problem := parse(file.Source, syntax)
 	if problem != nil {
-		problem.Minor = problem.Kind == fact.Unreadable && (file.Sniffed && looksTemplated(file.Text) || isTemplateName(file.Path))
+		isTemplate := file.Sniffed && has.Any(file.Text, "{{", "{%", "<%") || has.AnySuffix(file.Path, ".tmpl", ".j2", ".template")
+		problem.Minor = problem.Kind == fact.Unreadable && isTemplate
 		c.Report(problem)
 	}
 	return document
@@ -46,7 +47,8 @@ func (c *Context) ParseSettings(subject *fact.Subject, file *File, syntax doc.Sy
 // LostDuplicates reports each repeated key whose earlier value is silently dropped.
 func LostDuplicates(document *doc.Document) []fact.Fact {
 	var problems []fact.Fact
-	for _, duplicate := range document.Duplicates {
+	// One more than is kept shows that the limit was passed.
+	for _, duplicate := range document.Duplicates[:min(len(document.Duplicates), MaxFacts+1)] {
 		origin := duplicate.Lost.Origin().WithFix("Merge the two entries into one.")
 		origin.Via = []fact.Related{{Position: duplicate.Kept.Position(), Label: "the entry that counts"}}
 		problems = append(problems, &fact.Problem{
@@ -69,12 +71,4 @@ func parse(source *doc.Source, syntax doc.Syntax) (*doc.Document, *fact.Problem)
 	}
 	reason := fmt.Sprintf("It is not valid %s: %s.", syntax, refused.Reason)
 	return nil, &fact.Problem{Origin: fact.StatedAt(refused.At), Kind: fact.Unreadable, Reason: reason}
-}
-
-func looksTemplated(text string) bool {
-	return strings.Contains(text, "{{") || strings.Contains(text, "{%") || strings.Contains(text, "<%")
-}
-
-func isTemplateName(name string) bool {
-	return strings.HasSuffix(name, ".tmpl") || strings.HasSuffix(name, ".j2") || strings.HasSuffix(name, ".template")
 }

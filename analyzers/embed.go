@@ -52,8 +52,8 @@ func (c *Context) EmbedNode(format fact.Format, subject *fact.Subject, node *doc
 // Recognise returns the formats that would read a file of the target, for a caller that wants to embed it.
 func (c *Context) Recognise(name string) []fact.Format {
 	var names []fact.Format
-	formats, _, _ := c.registry.Recognise(c.Tree, name)
-	for _, format := range formats {
+	found, _ := c.registry.Recognise(c.Tree, name) // the engine reports a file that cannot be read
+	for _, format := range found.Formats {
 		names = append(names, format.Name)
 	}
 	return names

@@ -64,14 +64,23 @@ func ReadFile(tree fs.FS, name string) (*File, error) {
 	case info.Size() > MaxFileSize:
 		return nil, ErrTooLarge
 	}
-	saved := make([]byte, info.Size())
-	size, err := io.ReadFull(opened, saved)
-	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, io.EOF) {
+	saved, err := readUpTo(opened, nil, int(info.Size()))
+	if err != nil {
 		return nil, err
 	}
-	file := NewFile(name, saved[:size])
+	file := NewFile(name, saved)
 	file.Mode = info.Mode()
 	return file, nil
+}
+
+// readUpTo reads on until there are size bytes or the file ends.
+func readUpTo(file io.Reader, read []byte, size int) ([]byte, error) {
+	all := append(make([]byte, 0, size), read...)
+	count, err := io.ReadFull(file, all[len(read):size])
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = nil
+	}
+	return all[:len(read)+count], err
 }
 
 // ReadProblem says why a file could not be read.

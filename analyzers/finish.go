@@ -37,7 +37,7 @@ func (c *Context) Finish() (found fact.Set, claimed []string) {
 		},
 		Text: remembered(secret.Redact),
 	}.Apply(c.found.Subjects)
-	return c.found, c.claimed
+	return c.found, slices.Sorted(maps.Keys(c.claimed))
 }
 
 // remembered spares redacting the same text again, since facts repeat their names, fixes and lines.
@@ -55,7 +55,7 @@ func remembered(redact func(string) string) func(string) string {
 
 func (c *Context) excerpt(at fact.Position, redact func(line string) string) string {
 	file := c.files[at.Path]
-	if file == nil || len(c.secrets) > maxSecrets || c.variables[at.Path] > MaxFacts || slices.Contains(c.stores, at.Path) {
+	if file == nil || len(c.secrets) > maxSecrets || c.variables[at.Path] > MaxFacts || c.stores[at.Path] {
 		return ""
 	}
 	line := file.Line(at.Line)

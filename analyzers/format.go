@@ -19,8 +19,8 @@ type Format struct {
 	// Candidates are globs, or NoExtension, for files that Sniff is asked about
 	// when no format takes them by path. The first format to say yes reads the file.
 	Candidates []string
-	// Sniff sees up to the first MiB of a text file. It runs on every candidate
-	// in a tree, so it looks for marker strings before it parses anything.
+	// Sniff sees a text file, or the start of one past MaxFileSize. It runs on every
+	// candidate in a tree, so it looks for marker strings before it parses anything.
 	Sniff func(text string) bool
 	// Streamed leaves File.Text empty: the analyzer reads through Context.Tree, whatever the size.
 	Streamed bool

@@ -8,6 +8,16 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
+// MatchEnd matches a glob against the end of a path, as Format.Paths are, and returns the directory at which the match starts.
+func MatchEnd(glob, name string) (dir string, matches bool) {
+	for rest, more := name, true; more; _, rest, more = strings.Cut(rest, "/") {
+		if doublestar.MatchUnvalidated(glob, rest) {
+			return path.Clean(name[:len(name)-len(rest)]), true
+		}
+	}
+	return "", false
+}
+
 // A globIndex matches every path of a large tree against many globs. Most
 // paths are dismissed by their extension or by a literal part of the glob.
 type globIndex struct {
@@ -31,7 +41,7 @@ func (g *globIndex) add(globs []string, owner int) {
 	if g.byExtension == nil {
 		g.byExtension = map[string][]indexedGlob{}
 	}
-	for _, glob := range withoutBraces(globs) {
+	for _, glob := range withoutBraces(nil, globs...) {
 		if glob == NoExtension {
 			g.byExtension[""] = append(g.byExtension[""], indexedGlob{owner: owner})
 			continue
@@ -54,9 +64,8 @@ func (g *globIndex) add(globs []string, owner int) {
 	}
 }
 
-// withoutBraces spells out each {a,b}, so that every glob has a literal part and most a fixed extension.
-func withoutBraces(globs []string) []string {
-	var plain []string
+// withoutBraces appends the globs with each {a,b} spelt out, so that every one has a literal part and most a fixed extension.
+func withoutBraces(plain []string, globs ...string) []string {
 	for _, glob := range globs {
 		end := strings.IndexByte(glob, '}')
 		if end < 0 {
@@ -65,7 +74,7 @@ func withoutBraces(globs []string) []string {
 		}
 		start := strings.LastIndexByte(glob[:end], '{')
 		for choice := range strings.SplitSeq(glob[start+1:end], ",") {
-			plain = append(plain, withoutBraces([]string{glob[:start] + choice + glob[end+1:]})...)
+			plain = withoutBraces(plain, glob[:start]+choice+glob[end+1:])
 		}
 	}
 	return plain

@@ -2,8 +2,8 @@ package analyzers
 
 import (
 	"encoding/json"
-	"fmt"
 	"path"
+	"reflect"
 	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -50,22 +50,39 @@ func distinct(facts []fact.Fact) []fact.Fact {
 	if len(facts) < 2 {
 		return facts
 	}
-	var kept []fact.Fact
-	first := map[string]*fact.Origin{}
+	type identity struct {
+		of      reflect.Type
+		line    int
+		content string
+	}
+	onLine := map[identity]int{}
 	for _, f := range facts {
-		origin := f.Source()
-		whole := *origin
-		origin.Condition, origin.Via, origin.At.Column = "", nil, 0
-		encoded, err := json.Marshal(withoutGuesses(f))
-		*origin = whole
-		id := fmt.Sprintf("%T%s", f, encoded)
+		onLine[identity{of: reflect.TypeOf(f), line: f.Source().At.Line}]++
+	}
+	var kept []fact.Fact
+	first := map[identity]*fact.Origin{}
+	for _, f := range facts {
+		id, err := identity{of: reflect.TypeOf(f), line: f.Source().At.Line}, error(nil)
+		// Most facts are the only one of their sort on a line, which spares encoding them.
+		if onLine[id] > 1 {
+			id.content, err = contentOf(f)
+		}
 		if same := first[id]; same == nil || err != nil {
-			first[id], kept = origin, append(kept, f)
-		} else if origin.Condition == "" {
+			first[id], kept = f.Source(), append(kept, f)
+		} else if f.Source().Condition == "" {
 			same.Condition = ""
 		}
 	}
 	return kept
+}
+
+// contentOf encodes what a fact says, without how it was reached.
+func contentOf(f fact.Fact) (string, error) {
+	origin := f.Source()
+	defer func(whole fact.Origin) { *origin = whole }(*origin)
+	origin.Condition, origin.Via, origin.At.Column = "", nil, 0
+	encoded, err := json.Marshal(withoutGuesses(f))
+	return string(encoded), err
 }
 
 // withoutGuesses makes one of the mounts that a line gives a target from paths which are all unknown.

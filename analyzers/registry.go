@@ -1,22 +1,9 @@
 package analyzers
 
 import (
-	"bytes"
-	"errors"
-	"io"
-	"io/fs"
-	"path"
 	"slices"
-	"strings"
 
-	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
-)
-
-const (
-	// headSize is read first, so that a binary file costs one small read.
-	headSize  = 4 << 10
-	sniffSize = 1 << 20
 )
 
 // A Registry finds the analyzer for a file or a program.
@@ -76,63 +63,10 @@ func (r *Registry) ByContent(name, text string) *Format {
 	return nil
 }
 
-// Recognise returns the formats that read a file of a tree, and whether it took its content to tell.
-func (r *Registry) Recognise(tree fs.FS, name string) (formats []*Format, sniffed bool, err error) {
-	if formats = r.ByPath(name); len(formats) > 0 || !r.MaySniff(name) {
-		return formats, false, nil
-	}
-	text, err := r.leadingText(tree, name)
-	if format := r.ByContent(name, text); text != "" && format != nil {
-		return []*Format{format}, true, nil
-	}
-	return nil, true, err
-}
-
 func (r *Registry) at(indexes []int) []*Format {
 	var formats []*Format
 	for _, i := range indexes {
 		formats = append(formats, r.formats[i])
 	}
 	return formats
-}
-
-// leadingText returns the start of a file, or "" for a binary one.
-func (r *Registry) leadingText(tree fs.FS, name string) (string, error) {
-	opened, err := tree.Open(name)
-	if err != nil {
-		return "", err
-	}
-	defer opened.Close()
-	lead, err := readUpTo(opened, nil, headSize)
-	if err != nil || isBinary(lead) {
-		return "", err
-	}
-	if len(lead) < headSize || path.Ext(name) == "" && !mayBeConfiguration(doc.Decode(lead)) && !r.byContent.spells(name) {
-		return doc.Decode(lead), nil
-	}
-	info, err := opened.Stat()
-	if err == nil {
-		lead, err = readUpTo(opened, lead, int(min(max(info.Size(), headSize), sniffSize)))
-	}
-	return doc.Decode(lead), err
-}
-
-// readUpTo reads on until there are size bytes or the file ends.
-func readUpTo(file io.Reader, read []byte, size int) ([]byte, error) {
-	all := append(make([]byte, 0, size), read...)
-	count, err := io.ReadFull(file, all[len(read):size])
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		err = nil
-	}
-	return all[:len(read)+count], err
-}
-
-// isBinary allows for the NUL bytes of UTF-16.
-func isBinary(head []byte) bool {
-	return bytes.IndexByte(head, 0) >= 0 && (head[0] < 0xfe || strings.Contains(doc.Decode(head), "\x00"))
-}
-
-// mayBeConfiguration spares reading all of a licence or a data file that has no extension.
-func mayBeConfiguration(head string) bool {
-	return strings.HasPrefix(head, "#") || strings.HasPrefix(head, "{") || strings.HasPrefix(head, "[")
 }

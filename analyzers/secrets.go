@@ -63,6 +63,9 @@ func (c *Context) isOwnSecretName(name string) bool {
 
 // markOwnSecrets flags the variables that only the organisation knows for credentials.
 func (c *Context) markOwnSecrets() {
+	if len(c.SecretNames) == 0 {
+		return
+	}
 	for _, subject := range c.found.Subjects {
 		for variable := range fact.Of[fact.Variable](subject) {
 			variable.Sensitive = variable.Sensitive || c.isOwnSecretName(variable.Name)
@@ -71,7 +74,10 @@ func (c *Context) markOwnSecrets() {
 }
 
 // ExpectSecrets marks a credential store: its values are not reported one by one, and its lines are never quoted.
-func (c *Context) ExpectSecrets(name string) { c.stores = append(c.stores, name) }
+func (c *Context) ExpectSecrets(name string) { c.stores[name] = true }
+
+// Hide keeps a text out of every excerpt: the encoded form of a secret, which no search would recognise.
+func (c *Context) Hide(text string) { c.secrets = append(c.secrets, text) }
 
 // searchFiles reports the token shapes in every examined file that no analyzer
 // has reported by name. One that a file repeats is one fact with a count.
@@ -85,7 +91,7 @@ func (c *Context) searchFiles() {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.files)) {
-		if slices.Contains(c.stores, name) {
+		if c.stores[name] {
 			continue
 		}
 		file, counts := c.files[name], map[string]int{}

@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/parallel"
 )
 
 // boundaries ties each section of a policy to its boundary and its reader.
@@ -25,13 +26,24 @@ var boundaries = []struct {
 // A reader states the facts of one complete policy.
 type reader struct{ *fact.Subject }
 
-func declare(ctx *analyzers.Context, p *policy, syntaxes map[string]doc.Syntax) {
+// declareAll reads the sections on all cores, which takes no context, and lets go of each document once it is read.
+func declareAll(ctx *analyzers.Context, policies []*policy, syntaxes map[string]doc.Syntax) {
+	readers := make([]reader, len(policies))
+	for i, each := range policies {
+		readers[i] = declare(ctx, each)
+	}
+	parallel.Each(len(policies), func(i int) {
+		readers[i].sections(field{node: policies[i].root, syntaxes: syntaxes})
+		policies[i].root = nil
+	})
+}
+
+func declare(ctx *analyzers.Context, p *policy) reader {
 	name := cmp.Or(p.name, path.Base(p.file.Path))
 	r := reader{ctx.Declare(fact.Subject{
 		Kind: fact.KindPolicy, Name: name, Label: "policy " + name, Role: fact.Guest, At: p.root.Position(), File: p.file.Path,
 	})}
-	root := field{node: p.root, syntaxes: syntaxes}
-	r.Add(&fact.PolicyHeader{Origin: root.origin(), Baseline: p.isBaseline(), Binding: p.binding, Invalid: p.incomplete})
+	r.Add(&fact.PolicyHeader{Origin: p.root.Origin(), Baseline: p.isBaseline(), Binding: p.binding, Invalid: p.incomplete})
 	for _, problem := range p.problems {
 		r.Add(problem)
 	}
@@ -41,6 +53,10 @@ func declare(ctx *analyzers.Context, p *policy, syntaxes map[string]doc.Syntax) 
 	for _, within := range p.within {
 		r.Add(&fact.Within{Origin: within.entry.Origin(), Name: within.baseline.name, File: within.baseline.file.Path})
 	}
+	return r
+}
+
+func (r reader) sections(root field) {
 	for _, entry := range root.get("appliesTo").items() {
 		r.appliesTo(entry)
 	}

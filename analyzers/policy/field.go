@@ -43,11 +43,11 @@ func (f field) absent() bool { return f.node == nil }
 func (f field) invalid() bool { return f.node.Is(schema.Invalid) }
 
 // flawed reports whether a list, or an entry of it, is invalid.
-func (f field) flawed() bool { return f.invalid() || len(stated(f.node.Items())) < len(f.node.Items()) }
+func (f field) flawed() bool { return f.invalid() || slices.ContainsFunc(f.node.Items(), isInvalid) }
 
-func stated(nodes []*doc.Node) []*doc.Node {
-	return slices.DeleteFunc(slices.Clone(nodes), func(node *doc.Node) bool { return node.Is(schema.Invalid) })
-}
+func isInvalid(node *doc.Node) bool { return node.Is(schema.Invalid) }
+
+func stated(nodes []*doc.Node) []*doc.Node { return slices.DeleteFunc(slices.Clone(nodes), isInvalid) }
 
 // items returns the valid entries of a list.
 func (f field) items() []field {
@@ -74,8 +74,8 @@ func (f field) texts() []string {
 		return nil
 	}
 	texts := []string{}
-	for _, item := range f.items() {
-		texts = append(texts, item.text())
+	for _, item := range stated(f.node.Items()) {
+		texts = append(texts, item.Text())
 	}
 	return texts
 }

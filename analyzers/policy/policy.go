@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/parallel"
 	"github.com/bulkhead-lint/bulkhead/schema"
 )
 
@@ -61,13 +62,18 @@ func problemOf(kind fact.ProblemKind, violation schema.Violation) *fact.Problem 
 	return &fact.Problem{Origin: fact.StatedAt(violation.At).WithFix(violation.Fix), Kind: kind, Reason: violation.Reason}
 }
 
+// maxValidators bounds the CUE contexts, each of which holds its own compiled schema.
+const maxValidators = 4
+
 func analyze(ctx *analyzers.Context, files []*analyzers.File) {
 	var evaluator schema.Evaluator
 	defer evaluator.Close()
 	loader := loader{ctx: ctx, evaluator: &evaluator, syntaxes: map[string]doc.Syntax{}, byPlace: map[place]*policy{}}
 	// Only the context reports, and it serves one goroutine, so a file that does not parse is parsed again there.
-	parsed := make([]*doc.Document, len(files))
-	inParallel(len(files), func(i int) { parsed[i], _ = doc.Parse(files[i].Source, syntaxOf(files[i])) })
+	parsed := parallel.Map(files, func(file *analyzers.File) *doc.Document {
+		document, _ := doc.Parse(file.Source, syntaxOf(file))
+		return document
+	})
 	var constraints []*analyzers.File
 	for i, file := range files {
 		if file.Supply == analyzers.SuppliedConstraints {
@@ -76,12 +82,10 @@ func analyze(ctx *analyzers.Context, files []*analyzers.File) {
 			loader.load(file, parsed[i])
 		}
 	}
-	inParallel(len(loader.policies), func(i int) { loader.policies[i].validate() })
+	parallel.EachOn(maxValidators, len(loader.policies), func(i int) { loader.policies[i].validate() })
 	resolveAll(loader.policies)
 	for _, file := range constraints {
 		constrainAll(ctx, &evaluator, file, loader.policies)
 	}
-	for _, each := range loader.policies {
-		declare(ctx, each, loader.syntaxes)
-	}
+	declareAll(ctx, loader.policies, loader.syntaxes)
 }

@@ -15,11 +15,13 @@ var units = map[string]float64{
 	"b": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9, "tb": 1e12, "kib": 1 << 10, "mib": 1 << 20, "gib": 1 << 30, "tib": 1 << 40,
 }
 
+var withoutSpacing = strings.NewReplacer(" ", "", "_", "", "+", "")
+
 // quantity adds up a count, duration or size that the schema has accepted. It saturates rather than wraps.
 func quantity(written string) int64 {
 	const digits, letters = "0123456789.", "abcdefghijklmnopqrstuvwxyz"
 	total := 0.0
-	for rest := strings.ToLower(strings.NewReplacer(" ", "", "_", "", "+", "").Replace(written)); rest != ""; {
+	for rest := strings.ToLower(withoutSpacing.Replace(written)); rest != ""; {
 		unit := strings.TrimLeft(rest, digits)
 		next := strings.TrimLeft(unit, letters)
 		amount, err := strconv.ParseFloat(rest[:len(rest)-len(unit)], 64)

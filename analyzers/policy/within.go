@@ -91,7 +91,9 @@ func (r resolver) find(from *policy, name string) (*policy, schema.Violation) {
 			return found, schema.Violation{}
 		}
 	}
-	switch others := slices.DeleteFunc(slices.Clone(firstFew(r.byName[name])), func(p *policy) bool { return p == from }); len(others) {
+	// Three are enough to tell whether two others share the name.
+	named := slices.Clone(r.byName[name][:min(len(r.byName[name]), 3)])
+	switch others := slices.DeleteFunc(named, func(p *policy) bool { return p == from }); len(others) {
 	case 0:
 		return nil, r.unknown(name)
 	case 1:
@@ -103,9 +105,6 @@ func (r resolver) find(from *policy, name string) (*policy, schema.Violation) {
 		}
 	}
 }
-
-// firstFew is enough policies to tell whether two others share a name.
-func firstFew(policies []*policy) []*policy { return policies[:min(len(policies), 3)] }
 
 // maxSuggested keeps a tree of many policies with unknown baselines from quadratic work.
 const maxSuggested = 200

@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"schema"},
 	{"internal/doc", "internal/shell", "internal/secret", "internal/knowledge", "internal/progress", "internal/testtool"},
 	{"internal/fact", "internal/finding"},
-	{"internal/has"},
+	{"internal/has", "internal/parallel"},
 }
 
 // forbidden lists what a folder may not import, although the table would allow it.

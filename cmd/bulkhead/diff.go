@@ -60,19 +60,3 @@ func readSides(scan engine.Scan, oldPath, newPath string) (before, after *engine
 	after, err = scan.After(before).Read(newSide)
 	return before, after, err
 }
-
-func readRevisions(scan engine.Scan, paths []string, base string, staged bool) (before, after *engine.Reading, err error) {
-	workspace, repository, err := openCheckout(paths)
-	if err != nil {
-		return nil, nil, err
-	}
-	if before, err = readCommit(scan, workspace, repository, base); err != nil {
-		return nil, nil, err
-	}
-	if staged {
-		after, err = readStaged(scan.After(before), workspace, repository)
-	} else {
-		after, err = scan.After(before).Read(workspace)
-	}
-	return before, after, err
-}

@@ -75,6 +75,7 @@ func (f *auditFlags) finish(cmd *cobra.Command, target finding.Target, result fi
 	if err := f.applyBaseline(cmd, &result); err != nil {
 		return err
 	}
+	engine.CutRoutes(&result)
 	return f.write(cmd, result)
 }
 
@@ -114,6 +115,5 @@ func (f *auditFlags) applyBaseline(cmd *cobra.Command, result *finding.Result) e
 		}
 	}
 	baseline.Accept(result, finding.ByBaseline, "It is in the baseline.")
-	engine.Recut(result)
 	return nil
 }

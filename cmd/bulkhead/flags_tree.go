@@ -27,11 +27,7 @@ func (f *treeFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.constraints, "constraints", nil, "unify every policy with the CUE in `FILE`")
 }
 
-// ballast is never touched, and so takes no memory. It counts as heap, which lets a small scan end before the first collection.
-var ballast []byte //nolint:unused // its size is its use
-
 func (f *treeFlags) scan() (engine.Scan, error) {
-	ballast = make([]byte, 16<<20)
 	supplies := f.supplies()
 	supplies[analyzers.SuppliedManaged], supplies[analyzers.SuppliedConstraints] = f.managed, f.constraints
 	settings, err := f.loadConfig()

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -23,7 +25,16 @@ const (
 // errFindings ends a command whose audit was made and found something at or above --fail-on.
 var errFindings = errors.New("findings at or above the threshold")
 
-func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
+func main() {
+	postponeFirstCollection()
+	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// postponeFirstCollection lets the heap reach 24 MiB instead of 4, so that a small scan ends without collecting garbage.
+func postponeFirstCollection() {
+	usual := debug.SetGCPercent(600)
+	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+}
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := newRootCommand()
@@ -61,7 +72,6 @@ func newRootCommand() *cobra.Command {
 		newVerifyCommand(),
 		newProbeCommand(),
 		newWatchCommand(),
-
 		newFactsCommand(),
 		newInitCommand(),
 		newExportCommand(),

@@ -2,14 +2,10 @@ package main
 
 import (
 	"errors"
-	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/bulkhead-lint/bulkhead/inspectors/revision"
-	"github.com/bulkhead-lint/bulkhead/internal/config"
 	"github.com/bulkhead-lint/bulkhead/internal/engine"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
@@ -90,61 +86,8 @@ func auditPaths(cmd *cobra.Command, scan engine.Scan, paths []string) (finding.R
 	for _, reading := range readings[1:] {
 		other := reading.Judge()
 		result.Append(other)
-		result.Target = finding.Target{ID: strings.Join([]string{result.Target.ID, other.Target.ID}, "+"), Kind: finding.TargetTree}
+		result.Target = finding.Target{ID: result.Target.ID + "+" + other.Target.ID, Kind: finding.TargetTree}
 	}
 	slices.SortStableFunc(result.Findings, finding.Compare)
-	return result, nil
-}
-
-// openCheckout returns the one git checkout that the paths lie in.
-func openCheckout(paths []string) (*engine.Workspace, *revision.Repository, error) {
-	workspaces, err := engine.Workspaces(paths)
-	if err != nil {
-		return nil, nil, err
-	}
-	if len(workspaces) > 1 {
-		return nil, nil, errors.New("the paths lie in more than one repository")
-	}
-	repository, err := revision.Open(workspaces[0].Root)
-	return workspaces[0], repository, err
-}
-
-func readStaged(scan engine.Scan, workspace *engine.Workspace, repository *revision.Repository) (*engine.Reading, error) {
-	files, err := repository.Staged(os.Getenv("GIT_INDEX_FILE"))
-	if err != nil {
-		return nil, err
-	}
-	return scan.ReadTree(workspace, files)
-}
-
-func readCommit(scan engine.Scan, workspace *engine.Workspace, repository *revision.Repository, commit string) (*engine.Reading, error) {
-	files, err := repository.Commit(commit)
-	if err != nil {
-		return nil, err
-	}
-	reading, err := scan.ReadTree(workspace, files)
-	if errors.Is(err, engine.ErrOwnConfig) {
-		// A broken configuration in history must not block the commit that repairs it.
-		scan.Config = &config.Config{}
-		return scan.ReadTree(workspace, files)
-	}
-	return reading, err
-}
-
-func auditStaged(scan engine.Scan, paths []string) (finding.Result, error) {
-	workspace, repository, err := openCheckout(paths)
-	if err != nil {
-		return finding.Result{}, err
-	}
-	staged, err := readStaged(scan, workspace, repository)
-	if err != nil {
-		return finding.Result{}, err
-	}
-	head, err := readCommit(scan, workspace, repository, "HEAD")
-	if err != nil {
-		return finding.Result{}, err
-	}
-	result := staged.Judge()
-	config.NewBaseline(head.Judge().Findings).Accept(&result, finding.ByHistory, "It is already in HEAD.")
 	return result, nil
 }

@@ -86,6 +86,7 @@ func (s *watchSession) rescan() (dirs []string, err error) {
 	if err := s.applyBaseline(s.cmd, &result); err != nil {
 		return nil, err
 	}
+	engine.CutRoutes(&result)
 	result.FillEmpty()
 	if s.readings == nil {
 		err = s.start(result)

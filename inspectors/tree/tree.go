@@ -34,6 +34,14 @@ func Open(dir string, place analyzers.Place) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
+	return openRoot(dir, place)
+}
+
+// OpenProcessRoot opens /proc/PID/root. Open would resolve that link by its
+// text, which is "/", and so read this machine in place of the guest.
+func OpenProcessRoot(link string) (*Tree, error) { return openRoot(link, analyzers.Filesystem) }
+
+func openRoot(dir string, place analyzers.Place) (*Tree, error) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return nil, err

@@ -23,13 +23,13 @@ type acceptor struct {
 	used bool
 }
 
-func (o Options) acceptors(subjects []*fact.Subject) []*acceptor {
+func (o Options) acceptors(waivers []*fact.Waiver) []*acceptor {
 	var acceptors []*acceptor
 	for _, exception := range o.Config.Exceptions {
 		acceptors = append(acceptors, o.fromException(exception))
 	}
-	for _, waiver := range waiversIn(subjects) {
-		if o.Trust {
+	if o.Trust {
+		for _, waiver := range waivers {
 			acceptors = append(acceptors, fromWaiver(waiver))
 		}
 	}
@@ -87,7 +87,8 @@ func (o Options) accept(result *finding.Result, subjects []*fact.Subject) (stale
 	for i := range result.Findings {
 		o.override(&result.Findings[i])
 	}
-	acceptors := o.acceptors(subjects)
+	waivers := waiversIn(subjects)
+	acceptors := o.acceptors(waivers)
 	result.Accept(func(found finding.Finding) (finding.Accepted, bool) {
 		i := slices.IndexFunc(acceptors, func(each *acceptor) bool {
 			return each.flaw == "" && each.rule == string(found.Rule) && each.covers(found)
@@ -98,8 +99,8 @@ func (o Options) accept(result *finding.Result, subjects []*fact.Subject) (stale
 		acceptors[i].used = true
 		return acceptors[i].accepted, true
 	})
-	if count := len(waiversIn(subjects)); count > 0 && !o.Trust {
-		result.Notes = append(result.Notes, fmt.Sprintf("The target's ignore comments (%d) were left unapplied; --trust applies them.", count))
+	if len(waivers) > 0 && !o.Trust {
+		result.Notes = append(result.Notes, fmt.Sprintf("The target's ignore comments (%d) were left unapplied; --trust applies them.", len(waivers)))
 	}
 	holder := &fact.Subject{Kind: fact.KindFile, Label: "exceptions"}
 	for _, each := range acceptors {

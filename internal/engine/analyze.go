@@ -3,14 +3,12 @@ package engine
 
 import (
 	"path"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/builtin"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/parallel"
 )
 
 // Supplied is a file that the auditor named, with the format to read it in.
@@ -25,10 +23,10 @@ func Analyze(target *analyzers.Target, supplied ...Supplied) fact.Set {
 }
 
 func analyzeWith(registry *analyzers.Registry, target *analyzers.Target, supplied []Supplied) fact.Set {
-	inputs, problems := recognise(registry, target, supplied)
-	jobs := plan(inputs)
+	recognised := recognise(registry, target, supplied)
+	jobs := plan(append(recognised.inputs, supplied...))
 	observe := func(ctx *analyzers.Context, _ []*analyzers.File) {
-		for _, problem := range problems {
+		for _, problem := range recognised.problems {
 			ctx.Report(problem)
 		}
 		if target.Observe != nil {
@@ -36,9 +34,9 @@ func analyzeWith(registry *analyzers.Registry, target *analyzers.Target, supplie
 		}
 	}
 	jobs = append(jobs, &job{format: &analyzers.Format{AnalyzeGroup: observe}})
-	inParallel(len(jobs), func(i int) { jobs[i].run(registry, target) })
+	parallel.Each(len(jobs), func(i int) { jobs[i].run(registry, target) })
 
-	found := fact.Set{Skipped: slices.Clone(target.Skipped)}
+	found := fact.Set{Skipped: slices.Concat(target.Skipped, recognised.skipped)}
 	for _, finished := range withoutClaimed(jobs) {
 		found.Merge(finished.found)
 	}
@@ -73,17 +71,4 @@ func locate(found *fact.Set, target *analyzers.Target) {
 	for i := range found.Skipped {
 		found.Skipped[i].Path = showPath(found.Skipped[i].Path)
 	}
-}
-
-func inParallel(count int, do func(i int)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(count, runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
-				do(i)
-			}
-		})
-	}
-	workers.Wait()
 }

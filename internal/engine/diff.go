@@ -19,20 +19,18 @@ func (s Scan) After(earlier *Reading) Scan {
 	return s
 }
 
-// blindingRules say that the new revision was not read in full, so that the comparison may miss something.
-var blindingRules = []finding.RuleID{"input/unreadable", "input/too-large", "control/invalid-config", "policy/invalid"}
-
 // Diff says what one revision allows that an earlier one did not. It changes neither reading.
 func Diff(before, after *Reading) finding.Result {
 	options := after.options
 	// The new side's comments are part of the change, and exceptions for other rules have nothing to match here.
 	options.Trust, options.Partial = false, true
 	widened, narrowed := compare.Diff(before.focused(), after.focused())
-	widened = append(widened, configWidening(before.own, after.own))
+	widened = append(widened, configWidening(before, after))
 	result := after.options.describe(after.Set, after.Subjects)
 	result.Target = finding.Target{ID: path.Base(options.Root), Kind: finding.TargetDiff, Revision: after.Revision}
 	result.Narrowed = append([]finding.Change{}, narrowed...)
-	blinding := slices.DeleteFunc(rules.All(), func(rule *rules.Rule) bool { return !slices.Contains(blindingRules, rule.ID) })
+	// Where the new revision was not read in full, the comparison may miss something.
+	blinding := slices.DeleteFunc(rules.All(), func(rule *rules.Rule) bool { return !rule.ID.LeavesUnread() })
 	result.Findings = options.distinct(check(after.focused(), blinding))
 	config.NewBaseline(before.options.distinct(check(before.focused(), blinding))).Accept(&result, finding.ByHistory, "The old revision could not be read here either.")
 	result.Findings = append(result.Findings, options.distinct(check(widened, []*rules.Rule{rules.Find("policy/widened")}))...)
@@ -66,13 +64,13 @@ func (r *Reading) focused() []*fact.Subject {
 }
 
 // configWidening reports each way in which a target's own configuration newly quiets the audit.
-func configWidening(before, after *config.Config) *fact.Subject {
+func configWidening(before, after *Reading) *fact.Subject {
 	subject := &fact.Subject{Kind: fact.KindFile, Label: "configuration"}
 	known := map[string]bool{}
-	for _, old := range quieting(before) {
+	for _, old := range before.quieting() {
 		known[old.Witness] = true
 	}
-	for _, each := range quieting(after) {
+	for _, each := range after.quieting() {
 		if !known[each.Witness] {
 			subject.Add(each)
 		}
@@ -80,10 +78,11 @@ func configWidening(before, after *config.Config) *fact.Subject {
 	return subject
 }
 
-func quieting(settings *config.Config) []*fact.Excess {
-	if settings == nil {
+func (r *Reading) quieting() []*fact.Excess {
+	if r.own == nil {
 		return nil
 	}
+	settings, _ := r.own() // one with a mistake never applies, and so quiets nothing
 	var all []*fact.Excess
 	add := func(at fact.Position, witness string) {
 		all = append(all, &fact.Excess{Origin: fact.StatedAt(at), Comparison: fact.AgainstOld, Witness: witness, Limit: "the old revision"})

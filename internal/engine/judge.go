@@ -11,6 +11,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/link"
+	"github.com/bulkhead-lint/bulkhead/internal/parallel"
 	"github.com/bulkhead-lint/bulkhead/internal/route"
 	"github.com/bulkhead-lint/bulkhead/rules"
 )
@@ -72,24 +73,24 @@ func (o Options) judge(set fact.Set, subjects []*fact.Subject) finding.Result {
 	stale := o.accept(&result, subjects)
 	result.Findings = append(result.Findings, stale...)
 	slices.SortStableFunc(result.Findings, finding.Compare)
-	Recut(&result)
 	return result
 }
 
-// Recut keeps the routes whose findings still stand, and works out the fixes that cut them.
-func Recut(result *finding.Result) {
-	result.Routes = slices.DeleteFunc(result.Routes, func(each finding.Route) bool {
-		return !slices.ContainsFunc(result.Findings, func(found finding.Finding) bool { return found.Fingerprint == each.Fingerprint })
-	})
+// CutRoutes keeps the routes whose findings still stand, and works out the fixes
+// that cut them. It comes last, when nothing more will be accepted or set aside.
+func CutRoutes(result *finding.Result) {
+	stands := map[string]bool{}
+	for _, found := range result.Findings {
+		stands[found.Fingerprint] = true
+	}
+	result.Routes = slices.DeleteFunc(result.Routes, func(each finding.Route) bool { return !stands[each.Fingerprint] })
 	result.Cut = route.Cut(result.Routes)
 }
 
 // holdToPolicies adds the excesses only when every comparison is done, since a baseline is read by many of them.
 func holdToPolicies(subjects []*fact.Subject) []finding.Unverified {
-	outcomes := make([]compare.Outcome, len(subjects))
-	inParallel(len(subjects), func(i int) { outcomes[i] = compare.AgainstPolicies(subjects[i]) })
 	var unverified []finding.Unverified
-	for i, outcome := range outcomes {
+	for i, outcome := range parallel.Map(subjects, compare.AgainstPolicies) {
 		subjects[i].Add(outcome.Excesses...)
 		unverified = append(unverified, outcome.Unverified...)
 	}
@@ -110,9 +111,7 @@ func coverage(subjects []*fact.Subject) []finding.Coverage {
 }
 
 func check(subjects []*fact.Subject, catalogue []*rules.Rule) []finding.Finding {
-	found := make([][]finding.Finding, len(subjects))
-	inParallel(len(subjects), func(i int) { found[i] = rules.Judge(subjects[i], catalogue) })
-	return slices.Concat(found...)
+	return slices.Concat(parallel.Map(subjects, func(subject *fact.Subject) []finding.Finding { return rules.Judge(subject, catalogue) })...)
 }
 
 // describe says what was examined, and who was taken for a guest.

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -38,21 +37,4 @@ func inRoot(root, shown string) string {
 // Below returns the Locate function of a target whose root is an absolute directory.
 func Below(dir string) func(*fact.Position) {
 	return func(at *fact.Position) { at.Path = Display(filepath.Join(dir, filepath.FromSlash(at.Path))) }
-}
-
-// workspaceOf returns the root that a scanned directory belongs to: its git
-// checkout, or else itself, or its parent if it is a directory of settings.
-func workspaceOf(dir string) (root string, isCheckout bool) {
-	for above := dir; ; above = filepath.Dir(above) {
-		if _, err := os.Lstat(filepath.Join(above, ".git")); err == nil {
-			return above, true
-		}
-		if above == filepath.Dir(above) {
-			break
-		}
-	}
-	if filepath.Base(dir)[0] == '.' {
-		return filepath.Dir(dir), false
-	}
-	return dir, false
 }

@@ -3,12 +3,14 @@ package engine
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/builtin"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/parallel"
 )
 
 // Wants reports whether an analyzer might read a file, judging by its path.
@@ -17,41 +19,56 @@ func Wants(name string) bool {
 	return len(registry.ByPath(name)) > 0 || registry.MaySniff(name)
 }
 
-func recognise(registry *analyzers.Registry, target *analyzers.Target, supplied []Supplied) ([]Supplied, []*fact.Problem) {
-	inputs := make([][]Supplied, len(target.Files))
-	problems := make([]*fact.Problem, len(target.Files))
-	inParallel(len(target.Files), func(i int) {
-		entry := target.Files[i]
-		if !slices.ContainsFunc(supplied, func(named Supplied) bool { return named.File.Path == entry.Name }) {
-			inputs[i], problems[i] = load(registry, target, entry)
-		}
-	})
-	return append(slices.Concat(inputs...), supplied...), slices.DeleteFunc(problems, func(p *fact.Problem) bool { return p == nil })
+// loaded is what became of some files of a target.
+type loaded struct {
+	inputs   []Supplied
+	problems []*fact.Problem
+	skipped  []fact.Skipped
 }
 
-func load(registry *analyzers.Registry, target *analyzers.Target, entry analyzers.Entry) ([]Supplied, *fact.Problem) {
-	formats, sniffed, err := registry.Recognise(target.Tree, entry.Name)
+// recognise reads the files of a target that some format takes, other than those that the auditor supplied.
+func recognise(registry *analyzers.Registry, target *analyzers.Target, supplied []Supplied) (all loaded) {
+	for _, each := range parallel.Map(target.Files, func(entry analyzers.Entry) loaded {
+		if slices.ContainsFunc(supplied, func(named Supplied) bool { return named.File.Path == entry.Name }) {
+			return loaded{}
+		}
+		return load(registry, target, entry)
+	}) {
+		all.inputs = append(all.inputs, each.inputs...)
+		all.problems = append(all.problems, each.problems...)
+		all.skipped = append(all.skipped, each.skipped...)
+	}
+	return all
+}
+
+func load(registry *analyzers.Registry, target *analyzers.Target, entry analyzers.Entry) (result loaded) {
+	found, err := registry.Recognise(target.Tree, entry.Name)
+	if found.Glimpsed && len(found.Formats) == 0 {
+		reason := fmt.Sprintf("larger than %d MiB, with a start in no format that bulkhead reads", analyzers.MaxFileSize>>20)
+		result.skipped = []fact.Skipped{{Path: entry.Name, Reason: reason}}
+	}
 	if entry.Resolved != "" {
 		// The file is read under its own name, unless the link's name gives it another meaning.
 		direct := registry.ByPath(entry.Resolved)
 		_, listed := slices.BinarySearchFunc(target.Files, entry.Resolved, func(e analyzers.Entry, name string) int { return cmp.Compare(e.Name, name) })
-		formats = slices.DeleteFunc(formats, func(format *analyzers.Format) bool { return listed && (sniffed || slices.Contains(direct, format)) })
+		found.Formats = slices.DeleteFunc(found.Formats, func(format *analyzers.Format) bool {
+			return listed && (found.Sniffed || slices.Contains(direct, format))
+		})
 	}
-	var inputs []Supplied
-	for _, format := range formats {
+	for _, format := range found.Formats {
 		file := analyzers.NewFile(entry.Name, nil)
 		if !format.Streamed {
 			if file, err = analyzers.ReadFile(target.Tree, entry.Name); err != nil {
 				break
 			}
 		}
-		file.Sniffed = sniffed
-		inputs = append(inputs, Supplied{File: file, Format: format})
+		file.Sniffed = found.Sniffed
+		result.inputs = append(result.inputs, Supplied{File: file, Format: format})
 	}
-	if err == nil || errors.Is(err, fs.ErrNotExist) {
-		return inputs, nil
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		problem := analyzers.ReadProblem(entry.Name, err)
+		problem.Minor = len(found.Formats) == 0
+		result.problems = []*fact.Problem{problem}
 	}
-	problem := analyzers.ReadProblem(entry.Name, err)
-	problem.Minor = len(formats) == 0
-	return inputs, problem
+	return result
 }

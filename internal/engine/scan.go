@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/inspectors/revision"
@@ -36,15 +37,13 @@ type Scan struct {
 type Reading struct {
 	fact.Set
 	Workspace *Workspace
-
-	Revision string
+	Revision  string
 
 	options Options
 	// dirs are the directories that were walked, relative to the root.
 	dirs []string
-	// own is the target's own configuration, applied or not. It is nil when there is none that can be read.
-	own    *config.Config
-	hasOwn bool
+	// own parses the target's own configuration, applied or not. It is nil when the target has none.
+	own func() (config.Config, error)
 }
 
 // Read reads a workspace as it stands on disk.
@@ -84,24 +83,31 @@ func (s Scan) ReadTree(workspace *Workspace, files fs.ReadLinkFS) (*Reading, err
 	return reading, nil
 }
 
-// configure reads the target's own configuration. A mistake in it stops the audit only when it would apply.
-func (s Scan) configure(reading *Reading, files fs.FS) error {
-	file, err := analyzers.ReadFile(files, config.Path)
-	if reading.hasOwn = !errors.Is(err, fs.ErrNotExist); err == nil {
-		var own config.Config
-		if own, err = config.Parse(doc.NewSource(Display(filepath.Join(reading.Workspace.Root, config.Path)), file.Text)); err == nil {
-			reading.own = &own
+// configure chooses the configuration. A mistake in the target's own stops the audit only when it would apply.
+func (s Scan) configure(reading *Reading, files fs.FS) (err error) {
+	reading.own = ownConfig(reading.Workspace.Root, files)
+	if s.Config != nil {
+		reading.options.Config = *s.Config
+	} else if s.Trust && reading.own != nil {
+		if reading.options.Config, err = reading.own(); err != nil {
+			return fmt.Errorf("%w: %w", ErrOwnConfig, err)
 		}
 	}
-	switch {
-	case s.Config != nil:
-		reading.options.Config = *s.Config
-	case s.Trust && reading.own != nil:
-		reading.options.Config = *reading.own
-	case s.Trust && reading.hasOwn:
-		return fmt.Errorf("%w: %w", ErrOwnConfig, err)
-	}
 	return nil
+}
+
+// ownConfig leaves parsing until it is needed, since that compiles a schema.
+func ownConfig(root string, files fs.FS) func() (config.Config, error) {
+	file, err := analyzers.ReadFile(files, config.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return sync.OnceValues(func() (config.Config, error) {
+		if err != nil {
+			return config.Config{}, fmt.Errorf("%s: %w", config.Path, err)
+		}
+		return config.Parse(doc.NewSource(Display(filepath.Join(root, config.Path)), file.Text))
+	})
 }
 
 func excluder(settings config.Config) func(name string, isDir bool) string {
@@ -129,11 +135,11 @@ func SecretNames(settings config.Config) []string {
 func (r *Reading) Judge() finding.Result {
 	result := r.options.judge(r.Set, r.Subjects)
 	result.Target = finding.Target{ID: path.Base(r.options.Root), Kind: finding.TargetTree, Revision: r.Revision}
-	if r.hasOwn && !r.options.Trust {
+	if r.own != nil && !r.options.Trust {
 		result.Notes = append(result.Notes, "The target's own "+config.Path+" was left unapplied; --trust applies it.")
 	}
 	if r.options.Partial {
-		r.focus(&result)
+		r.narrow(&result)
 	}
 	return result
 }

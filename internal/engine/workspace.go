@@ -20,7 +20,7 @@ var ErrNoTarget = errors.New("no such file or directory")
 type Workspace struct {
 	// Root is absolute and free of links.
 	Root string
-	// Dirs and Files are relative to Root.
+	// Dirs and Files are relative to Root. Files is sorted.
 	Dirs, Files []string
 	// IsCheckout says that Root holds a git repository.
 	IsCheckout bool
@@ -62,6 +62,9 @@ func Workspaces(paths []string) ([]*Workspace, error) {
 			workspaces[i].Files = append(workspaces[i].Files, filepath.ToSlash(below))
 		}
 	}
+	for _, workspace := range workspaces {
+		slices.Sort(workspace.Files)
+	}
 	return workspaces, nil
 }
 
@@ -100,11 +103,15 @@ func (w *Workspace) starts(files fs.FS) []string {
 	if w.isAlone {
 		return starts
 	}
+	dirs := map[string]bool{}
 	for _, file := range w.Files {
-		neighbours, _ := fs.ReadDir(files, path.Dir(file))
+		dirs[path.Dir(file)] = true
+	}
+	for dir := range dirs {
+		neighbours, _ := fs.ReadDir(files, dir) // the named file is read all the same
 		for _, neighbour := range neighbours {
 			if neighbour.Type().IsRegular() {
-				starts = append(starts, path.Join(path.Dir(file), neighbour.Name()))
+				starts = append(starts, path.Join(dir, neighbour.Name()))
 			}
 		}
 	}
@@ -114,8 +121,8 @@ func (w *Workspace) starts(files fs.FS) []string {
 
 // Covers reports whether the user asked about a path, given relative to the root.
 func (w *Workspace) Covers(name string) bool {
-	return slices.Contains(w.Files, name) ||
-		slices.ContainsFunc(w.Dirs, func(dir string) bool { return dir == "." && !isSupplied(name) || strings.HasPrefix(name, dir+"/") })
+	_, isNamed := slices.BinarySearch(w.Files, name)
+	return isNamed || slices.ContainsFunc(w.Dirs, func(dir string) bool { return dir == "." && !isSupplied(name) || strings.HasPrefix(name, dir+"/") })
 }
 
 // CoversShown is Covers for a path as reports show it.
@@ -141,4 +148,21 @@ func Side(given string) (*Workspace, error) {
 	}
 	below, err := filepath.Rel(root, name)
 	return &Workspace{Root: root, Files: []string{filepath.ToSlash(below)}, isAlone: true}, err
+}
+
+// workspaceOf returns the root that a scanned directory belongs to: its git
+// checkout, or else itself, or its parent if it is a directory of settings.
+func workspaceOf(dir string) (root string, isCheckout bool) {
+	for above := dir; ; above = filepath.Dir(above) {
+		if _, err := os.Lstat(filepath.Join(above, ".git")); err == nil {
+			return above, true
+		}
+		if above == filepath.Dir(above) {
+			break
+		}
+	}
+	if filepath.Base(dir)[0] == '.' {
+		return filepath.Dir(dir), false
+	}
+	return dir, false
 }
