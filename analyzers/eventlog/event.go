@@ -1,17 +1,13 @@
-// Package eventlog defines bulkhead's event. It is both the JSON Lines format
-// that schema/event.cue describes and what every other log is read into.
+// Package eventlog defines the event that every log is read into. It follows
+// bulkhead's own format, which schema/event.cue describes.
 package eventlog
 
 import (
 	"cmp"
-	"encoding/json"
 	"time"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
-
-// Version is the value of an event's "schema" field.
-const Version = "bulkhead.event/v1"
 
 // Decision is what became of a request.
 type Decision string
@@ -27,54 +23,32 @@ const (
 
 // Event is one thing that happened in a run. docs/events.md says which fields each class has.
 type Event struct {
-	Schema string          `json:"schema"`
-	Run    string          `json:"run"`
-	Time   time.Time       `json:"time"`
-	Class  fact.EventClass `json:"class"`
+	Run   string
+	Time  time.Time
+	Class fact.EventClass
 	// Source is the component that wrote the event. Seq counts that source's events in the run.
-	Source string `json:"source,omitempty"`
-	Seq    *int64 `json:"seq,omitempty"`
+	Source string
+	Seq    *int64
 
-	Decision  Decision `json:"decision,omitempty"`
-	Reason    string   `json:"reason,omitempty"`
-	Operation string   `json:"operation,omitempty"`
-	Path      string   `json:"path,omitempty"`
+	Decision                      Decision
+	Reason, Operation, Path, Tool string
 	// ID identifies a tool call, an external change or an approval.
-	ID string `json:"id,omitempty"`
+	ID string
 	// Transition marks a gain in privilege, and Approval is the ID of the approval for it.
-	Transition fact.TransitionKind `json:"transition,omitempty"`
-	Approval   string              `json:"approval,omitempty"`
+	Transition                     fact.TransitionKind
+	Approval, Capability, Reviewer string
 
-	Parent  string `json:"parent,omitempty"`
-	Model   string `json:"model,omitempty"`
-	Runtime string `json:"runtime,omitempty"`
-	Policy  string `json:"policy,omitempty"`
+	Host, Address string
+	Port          int
+	Purpose       fact.Purpose
+	Bytes         int64
 
-	Tool      string          `json:"tool,omitempty"`
-	Arguments json.RawMessage `json:"arguments,omitempty"`
+	Resource fact.Resource
+	Used     *int64
+	Limit    int64
 
-	Host     string       `json:"host,omitempty"`
-	Port     int          `json:"port,omitempty"`
-	Address  string       `json:"address,omitempty"`
-	Identity string       `json:"identity,omitempty"`
-	Purpose  fact.Purpose `json:"purpose,omitempty"`
-	Bytes    int64        `json:"bytes,omitempty"`
-	Status   int          `json:"status,omitempty"`
+	// The rest is what only other products' logs say.
 
-	Resource fact.Resource `json:"resource,omitempty"`
-	Used     *int64        `json:"used,omitempty"`
-	Limit    int64         `json:"limit,omitempty"`
-
-	Capability string `json:"capability,omitempty"`
-	Reviewer   string `json:"reviewer,omitempty"`
-
-	Steps []string `json:"steps,omitempty"`
-
-	Foreign `json:"-"`
-}
-
-// Foreign is what other products' logs say that bulkhead's format says differently or not at all.
-type Foreign struct {
 	// Also lists the further classes that the same record shows.
 	Also []fact.EventClass
 	// Tokens is what this one event used.

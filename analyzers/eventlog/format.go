@@ -2,14 +2,15 @@ package eventlog
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers/eventlog/jsonline"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
@@ -43,44 +44,55 @@ func IsMessage(line []byte) bool {
 	return false
 }
 
-// Unmarshal decodes a line of JSON, with an error that quotes no value.
-func Unmarshal(line []byte, into any) error {
-	err := json.Unmarshal(line, into)
-	if err == nil {
-		return nil
+// ErrNoEvent is what a reader of JSON returns for a sound record that holds none.
+var ErrNoEvent = errors.New("it holds no event")
+
+// JSON makes a Format's Parse of a function that reads one record into an empty event.
+func JSON(read func(record jsonline.Value, event *Event) error) func([]byte, func(*Event)) error {
+	var parser jsonline.Parser
+	var event Event
+	return func(line []byte, emit func(*Event)) error {
+		record, err := parser.Parse(line)
+		if err != nil {
+			return err
+		}
+		event = Event{}
+		err = read(record, &event)
+		switch err = cmp.Or(parser.Mismatch(), err); {
+		case err == nil:
+			emit(&event)
+		case errors.Is(err, ErrNoEvent):
+			return nil
+		}
+		return err
 	}
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
-		return fmt.Errorf("`%s` has the wrong type", mismatch.Field)
-	}
-	if json.Valid(line) {
-		return errors.New("a value in it is malformed")
-	}
-	return errors.New("it is not valid JSON")
 }
 
-// Number is a whole number, quoted or not. Anything else reads as zero.
-type Number int64
-
-// UnmarshalJSON never fails, so that an odd count does not cost its event.
-func (n *Number) UnmarshalJSON(text []byte) error {
-	*n = Number(Count(string(bytes.Trim(text, `"`))))
-	return nil
-}
+// Number reads a whole number, quoted or not. Anything else is zero, so that an odd count does not cost its event.
+func Number(value jsonline.Value) int64 { return Count(value.Loose()) }
 
 // Count reads a number that is not negative, and gives zero for anything else.
 func Count(text string) int64 {
 	whole, _, _ := strings.Cut(text, ".")
+	if whole == "" {
+		return 0
+	}
 	number, _ := strconv.ParseInt(whole, 10, 64)
 	return max(number, 0)
 }
 
 // Timestamp reads RFC 3339 or seconds since the epoch, and gives the zero time for anything else.
 func Timestamp(text string) time.Time {
-	if seconds, err := strconv.ParseFloat(text, 64); err == nil {
-		return time.UnixMilli(int64(seconds * 1000))
+	if strings.Contains(text, ":") {
+		at, _ := time.Parse(time.RFC3339Nano, text)
+		return at
 	}
-	at, _ := time.Parse(time.RFC3339Nano, text)
-	return at
+	if text != "" {
+		if seconds, err := strconv.ParseFloat(text, 64); err == nil {
+			return time.UnixMilli(int64(seconds * 1000))
+		}
+	}
+	return time.Time{}
 }
 
 // SplitHost reads "host" or "host:port". The port is zero when there is none.

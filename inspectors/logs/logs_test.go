@@ -80,6 +80,8 @@ func TestBadInputIsNamedAndLosesNothingElse(t *testing.T) {
 		{good + strings.Repeat("x", 3*maxLine), "1 line (2) is longer than 4 MiB", 1, false},
 		{good + good[:50], "unfinished", 1, true},
 		{whole[:len(whole)-4], "cut short", 2, false},
+		{good + `{"tool":"resourceLogs"}` + "\n", "no OpenTelemetry batch", 1, false},
+		{strings.Replace(fmt.Sprintf(samples["otlp"], 1), `[{"body"`, `[{"body":1},{"body"`, 1) + "\n", "`body` has the wrong type", 1, false},
 		{"", "no event", 0, false},
 		{"hello\nworld\n", "no known format", 0, false},
 		{`{"level":"info","msg":"starting"}` + "\n", "no known format", 0, false},

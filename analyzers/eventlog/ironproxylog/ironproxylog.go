@@ -8,12 +8,13 @@ import (
 	"errors"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/eventlog"
+	"github.com/bulkhead-lint/bulkhead/analyzers/eventlog/jsonline"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
 // Format takes each client address for a run.
 func Format() eventlog.Format {
-	return eventlog.Format{Name: "iron-proxy-log", Recognises: recognises, Parse: parse, Chatty: true, ByClient: true}
+	return eventlog.Format{Name: "iron-proxy-log", Recognises: recognises, Parse: eventlog.JSON(read), Chatty: true, ByClient: true}
 }
 
 func recognises(line []byte) bool {
@@ -21,53 +22,31 @@ func recognises(line []byte) bool {
 		(eventlog.Holds(line, `"request"`) || eventlog.Holds(line, `"request_transforms"`) || eventlog.Holds(line, `"status_code"`))
 }
 
-type request struct {
-	Host, Method, Path, Action, SNI string
-	Client                          string          `json:"remote_addr"`
-	Status                          eventlog.Number `json:"status_code"`
-}
-
-// A record has its request under "audit", or at its top level as the README shows it.
-type record struct {
-	request
-	Audit      *request
-	Time       string
-	MCP        *struct{ Server string }
-	Transforms []struct {
-		Annotations struct {
-			Action string
-		}
-	} `json:"request_transforms"`
-}
-
 // decisions count a request that the client gave up on as one that got out.
 var decisions = map[string]eventlog.Decision{
 	"allow": eventlog.Allowed, "client_cancel": eventlog.Allowed, "reject": eventlog.Denied, "stub": eventlog.Failed, "error": eventlog.Failed,
 }
 
-func parse(line []byte, emit func(*eventlog.Event)) error {
-	var logged record
-	if err := eventlog.Unmarshal(line, &logged); err != nil {
-		return err
+func read(record jsonline.Value, event *eventlog.Event) error {
+	// The request is under "audit", or at the top level as the README shows it.
+	sent := record
+	if audit := record.Get("audit"); audit.Exists() {
+		sent = audit
 	}
-	sent := cmp.Or(logged.Audit, &logged.request)
-	event := &eventlog.Event{
-		Time: eventlog.Timestamp(logged.Time), Class: fact.NetworkEvent, Decision: decisions[sent.Action],
-		Operation: sent.Method, Path: sent.Path, Status: int(sent.Status),
-	}
-	if event.Decision == "" {
+	event.Time, event.Class = eventlog.Timestamp(record.Get("time").Text()), fact.NetworkEvent
+	event.Operation, event.Path = sent.Get("method").Text(), sent.Get("path").Text()
+	if event.Decision = decisions[sent.Get("action").Text()]; event.Decision == "" {
 		return errors.New("`action` is not one that iron-proxy writes")
 	}
-	event.Run, _ = eventlog.SplitHost(sent.Client)
-	event.Host, event.Port = eventlog.SplitHost(cmp.Or(sent.Host, sent.SNI))
-	for _, transform := range logged.Transforms {
-		if transform.Annotations.Action == "warn" && event.Decision == eventlog.Allowed {
+	event.Run, _ = eventlog.SplitHost(sent.Get("remote_addr").Text())
+	event.Host, event.Port = eventlog.SplitHost(cmp.Or(sent.Get("host").Text(), sent.Get("sni").Text()))
+	for transform := range record.Get("request_transforms").Items() {
+		if transform.Get("annotations").Get("action").Text() == "warn" && event.Decision == eventlog.Allowed {
 			event.Decision = eventlog.Audited
 		}
 	}
-	if logged.MCP != nil {
+	if record.Get("mcp").Exists() {
 		event.Also = []fact.EventClass{fact.ToolEvent}
 	}
-	emit(event)
 	return nil
 }

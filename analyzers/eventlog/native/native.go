@@ -9,40 +9,59 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/eventlog"
+	"github.com/bulkhead-lint/bulkhead/analyzers/eventlog/jsonline"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
-// Format reads JSON Lines of eventlog.Event.
+const version = "bulkhead.event/v1"
+
+// Format reads JSON Lines, and refuses what schema/event.cue refuses.
 func Format() eventlog.Format {
 	return eventlog.Format{
-		Name:       "bulkhead-events",
+		Name: "bulkhead-events", Parse: eventlog.JSON(read),
 		Recognises: func(line []byte) bool { return eventlog.Holds(line, `"bulkhead.event`) },
-		Parse: func(line []byte, emit func(*eventlog.Event)) error {
-			event, err := Decode(line)
-			if err == nil {
-				emit(event)
-			}
-			return err
-		},
 	}
 }
 
-// Decode reads one line, and refuses what schema/event.cue refuses. Its error never quotes a value.
-func Decode(line []byte) (*eventlog.Event, error) {
-	event := new(eventlog.Event)
-	if err := eventlog.Unmarshal(line, event); err != nil {
-		return nil, err
+func read(record jsonline.Value, event *eventlog.Event) error {
+	if record.Get("schema").Text() != version {
+		return errors.New("`schema` is not `" + version + "`")
 	}
-	if event.Schema != eventlog.Version {
-		return nil, errors.New("`schema` is not `" + eventlog.Version + "`")
+	fill(event, record)
+	if at := record.Get("time"); at.Exists() && event.Time.UnmarshalText([]byte(at.Loose())) != nil {
+		return jsonline.ErrMalformed
 	}
 	if field := missingField(event); field != "" {
-		return nil, fmt.Errorf("`%s` is missing", field)
+		return fmt.Errorf("`%s` is missing", field)
 	}
-	if field := illegalField(event); field != "" {
-		return nil, fmt.Errorf("`%s` has a value that the format does not allow", field)
+	if field := illegalField(event, record); field != "" {
+		return fmt.Errorf("`%s` has a value that the format does not allow", field)
 	}
-	return event, nil
+	return nil
+}
+
+func fill(e *eventlog.Event, record jsonline.Value) {
+	text := func(name string) string { return record.Get(name).Text() }
+	e.Run, e.Class, e.Source, e.Seq = text("run"), fact.EventClass(text("class")), text("source"), optional(record.Get("seq"))
+	e.Decision, e.Reason, e.Operation = eventlog.Decision(text("decision")), text("reason"), text("operation")
+	e.Path, e.Tool, e.ID = text("path"), text("tool"), text("id")
+	e.Transition, e.Approval = fact.TransitionKind(text("transition")), text("approval")
+	e.Capability, e.Reviewer = text("capability"), text("reviewer")
+	e.Host, e.Address, e.Port = text("host"), text("address"), int(record.Get("port").Int())
+	e.Purpose, e.Bytes = fact.Purpose(text("purpose")), record.Get("bytes").Int()
+	e.Resource, e.Used, e.Limit = fact.Resource(text("resource")), optional(record.Get("used")), record.Get("limit").Int()
+	// No sensor needs these, but reading them checks their types.
+	for _, name := range []string{"parent", "model", "runtime", "policy", "identity"} {
+		text(name)
+	}
+	record.Get("status").Int()
+}
+
+func optional(number jsonline.Value) *int64 {
+	if !number.Exists() {
+		return nil
+	}
+	return new(number.Int())
 }
 
 func missingField(e *eventlog.Event) string {
@@ -81,7 +100,11 @@ var (
 	steps       = strings.Fields("revoke block-egress stop-guest preserve-storage prevent-resume clean-up")
 )
 
-func illegalField(e *eventlog.Event) string {
+func illegalField(e *eventlog.Event, record jsonline.Value) string {
+	hasOddStep := false
+	for step := range record.Get("steps").Items() {
+		hasOddStep = hasOddStep || !slices.Contains(steps, step.Text())
+	}
 	switch {
 	case !slices.Contains(fact.AllEventClasses(), e.Class):
 		return "class"
@@ -91,7 +114,7 @@ func illegalField(e *eventlog.Event) string {
 		return "transition"
 	case !slices.Contains(resources, e.Resource):
 		return "resource"
-	case slices.ContainsFunc(e.Steps, func(step string) bool { return !slices.Contains(steps, step) }):
+	case hasOddStep:
 		return "steps"
 	case e.Seq != nil && *e.Seq < 0:
 		return "seq"

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"maps"
 	"os"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -34,15 +33,19 @@ func violations(t *testing.T, line []byte) []schema.Violation {
 	return found
 }
 
+func decode(line []byte) (event eventlog.Event, err error) {
+	err = Format().Parse(line, func(read *eventlog.Event) { event = *read })
+	return event, err
+}
+
 func TestDocumentedEventsAreValidAndCoverEveryClass(t *testing.T) {
 	var classes []fact.EventClass
 	for _, line := range documented(t) {
-		event, err := Decode([]byte(line))
+		event, err := decode([]byte(line))
 		if err != nil {
 			t.Fatalf("%s: %v", line, err)
 		}
-		written, _ := json.Marshal(event)
-		if found := slices.Concat(violations(t, []byte(line)), violations(t, written)); len(found) > 0 {
+		if found := violations(t, []byte(line)); len(found) > 0 {
 			t.Errorf("%s: %v", line, found)
 		}
 		classes = append(classes, event.Class)
@@ -69,23 +72,11 @@ func TestDecoderAndSchemaAgree(t *testing.T) {
 					delete(changed, key)
 				}
 				text, _ := json.Marshal(changed)
-				_, err := Decode(text)
+				_, err := decode(text)
 				if found := violations(t, text); (err == nil) != (len(found) == 0) {
 					t.Errorf("%s event with %s = %v: the decoder says %v, and the schema %v", whole["class"], key, value, err, found)
 				}
 			}
-		}
-	}
-}
-
-func TestSchemaListsEveryField(t *testing.T) {
-	text, err := schema.Root("event").JSONSchema()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for field := range reflect.TypeFor[eventlog.Event]().Fields() {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "-" && !strings.Contains(text, `"`+name+`": `) {
-			t.Errorf("the schema lacks %s", name)
 		}
 	}
 }

@@ -5,16 +5,24 @@ package ocsf
 
 import (
 	"cmp"
-	"encoding/json"
 	"strings"
 	"time"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/eventlog"
+	"github.com/bulkhead-lint/bulkhead/analyzers/eventlog/jsonline"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // Format takes each sandbox for a run. The text form names none, and is one run.
 func Format() eventlog.Format {
+	parseJSON := eventlog.JSON(read)
+	parse := func(line []byte, emit func(*eventlog.Event)) error {
+		if line[0] == '{' {
+			return parseJSON(line, emit)
+		}
+		return parseText(string(line), emit)
+	}
 	return eventlog.Format{Name: "openshell-log", Recognises: recognises, Parse: parse, Chatty: true}
 }
 
@@ -25,57 +33,30 @@ func recognises(line []byte) bool {
 	return eventlog.Holds(line, " OCSF ") || eventlog.Holds(line, "[ocsf]")
 }
 
-var classTags = map[eventlog.Number]string{4001: "NET", 4002: "HTTP", 5019: "CONFIG", 6003: "API", 1007: "PROC", 6002: "LIFECYCLE"}
+var (
+	classTags = map[int64]string{4001: "NET", 4002: "HTTP", 5019: "CONFIG", 6003: "API", 1007: "PROC", 6002: "LIFECYCLE"}
+	verdicts  = map[int64]string{1: "allowed", 2: "denied"}
+)
 
-type endpoint struct {
-	Domain, Hostname, IP, Path string
-	Port                       eventlog.Number
-}
-
-type record struct {
-	Class                  eventlog.Number `json:"class_uid"`
-	Activity               string          `json:"activity_name"`
-	ActionID               eventlog.Number `json:"action_id"`
-	Action, Message, State string
-	Time                   eventlog.Number
-	Container, Metadata    struct{ UID string }
-	Destination            endpoint `json:"dst_endpoint"`
-	Request                struct {
-		Method string `json:"http_method"`
-		URL    endpoint
-	} `json:"http_request"`
-	Unmapped struct {
-		Auto   json.RawMessage
-		Input  eventlog.Number `json:"input_tokens"`
-		Output eventlog.Number `json:"output_tokens"`
+func read(record jsonline.Value, event *eventlog.Event) error {
+	request, destination, unmapped := record.Get("http_request"), record.Get("dst_endpoint"), record.Get("unmapped")
+	url := request.Get("url")
+	event.Run = cmp.Or(record.Get("container").Get("uid").Text(), record.Get("metadata").Get("uid").Text())
+	event.Operation, event.Path, event.Address = request.Get("http_method").Text(), url.Get("path").Text(), destination.Get("ip").Text()
+	event.Host = cmp.Or(destination.Get("domain").Text(), url.Get("hostname").Text(), event.Address)
+	// The URL's scheme is "http" even for inspected HTTPS, so only a stated port counts.
+	event.Port = int(cmp.Or(eventlog.Number(destination.Get("port")), eventlog.Number(url.Get("port"))))
+	if milliseconds := eventlog.Number(record.Get("time")); milliseconds > 0 {
+		event.Time = time.UnixMilli(milliseconds)
 	}
-}
-
-func parse(line []byte, emit func(*eventlog.Event)) error {
-	if line[0] != '{' {
-		return parseText(string(line), emit)
+	event.Tokens = eventlog.Number(unmapped.Get("input_tokens")) + eventlog.Number(unmapped.Get("output_tokens"))
+	message := record.Get("message").Text()
+	if unmapped.Get("auto").Loose() == "true" {
+		message += " auto=true"
 	}
-	var logged record
-	if err := eventlog.Unmarshal(line, &logged); err != nil {
-		return err
-	}
-	url := logged.Request.URL
-	event := &eventlog.Event{
-		Run: cmp.Or(logged.Container.UID, logged.Metadata.UID), Operation: logged.Request.Method, Path: url.Path,
-		Host: cmp.Or(logged.Destination.Domain, url.Hostname, logged.Destination.IP), Address: logged.Destination.IP,
-		// The URL's scheme is "http" even for inspected HTTPS, so only a stated port counts.
-		Port: int(cmp.Or(logged.Destination.Port, url.Port)),
-	}
-	if logged.Time > 0 {
-		event.Time = time.UnixMilli(int64(logged.Time))
-	}
-	event.Tokens = int64(logged.Unmapped.Input + logged.Unmapped.Output)
-	verdict := cmp.Or(logged.Action, map[eventlog.Number]string{1: "allowed", 2: "denied"}[logged.ActionID])
-	if strings.Trim(string(logged.Unmapped.Auto), `"`) == "true" {
-		logged.Message += " auto=true"
-	}
-	classify(event, classTags[logged.Class], cmp.Or(logged.State, logged.Activity), verdict, logged.Message)
-	emit(event)
+	activity := cmp.Or(record.Get("state").Text(), record.Get("activity_name").Text())
+	verdict := cmp.Or(record.Get("action").Text(), verdicts[eventlog.Number(record.Get("action_id"))])
+	classify(event, classTags[eventlog.Number(record.Get("class_uid"))], activity, verdict, message)
 	return nil
 }
 
@@ -90,7 +71,7 @@ func classify(event *eventlog.Event, tag, activity, verdict, message string) {
 			event.Decision = eventlog.Denied
 		case "allowed":
 			event.Decision = eventlog.Allowed
-			if strings.Contains(message, "L7_REQUEST audit") || strings.Contains(message, "decision=audit") {
+			if has.Any(message, "L7_REQUEST audit", "decision=audit") {
 				event.Decision = eventlog.Audited
 			}
 		}
@@ -114,7 +95,7 @@ func classifyChange(event *eventlog.Event, state, message string) {
 		event.Class = fact.ApprovalEvent
 	case "approved":
 		event.Class = fact.ApprovalEvent
-		if strings.Contains(message, "auto=true") || strings.Contains(message, "auto:true") {
+		if has.Any(message, "auto=true", "auto:true") {
 			event.Decision, event.Transition, event.Capability = eventlog.Allowed, fact.NewDestination, "a proposed network rule"
 		}
 	}

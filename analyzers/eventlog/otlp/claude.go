@@ -1,10 +1,10 @@
 package otlp
 
 import (
-	"encoding/json"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/eventlog"
+	"github.com/bulkhead-lint/bulkhead/analyzers/eventlog/jsonline"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
@@ -48,8 +48,8 @@ func readClaudeApproval(event *eventlog.Event, source string, has attributes) {
 	if byPerson {
 		event.Also = append(event.Also, fact.ApprovalEvent)
 	}
-	var parameters struct{ DangerouslyDisableSandbox json.RawMessage }
-	if json.Unmarshal([]byte(has.get("tool_parameters")), &parameters) != nil || strings.Trim(string(parameters.DangerouslyDisableSandbox), `"`) != "true" {
+	parameters, _ := new(jsonline.Parser).Parse([]byte(has.get("tool_parameters"))) // Those that are cut short read as none.
+	if parameters.Get("dangerouslyDisableSandbox").Loose() != "true" {
 		return
 	}
 	event.Also = append(event.Also, fact.FilesystemEvent)

@@ -4,52 +4,47 @@ package otlp
 
 import (
 	"cmp"
-	"encoding/json"
+	"errors"
 	"strings"
 	"time"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/eventlog"
+	"github.com/bulkhead-lint/bulkhead/analyzers/eventlog/jsonline"
 )
 
 // Format takes each session or conversation for a run.
 func Format() eventlog.Format {
-	return eventlog.Format{Name: "opentelemetry-log", Parse: parse, Recognises: func(line []byte) bool {
+	return eventlog.Format{Name: "opentelemetry-log", Parse: new(reader).parse, Recognises: func(line []byte) bool {
 		return eventlog.Holds(line, `"resourceLogs"`) || eventlog.Holds(line, `"resourceSpans"`) || eventlog.Holds(line, `"resourceMetrics"`)
 	}}
 }
 
-type batch struct {
-	ResourceLogs []struct {
-		Resource  struct{ Attributes attributes }
-		ScopeLogs []struct {
-			// Records are decoded one by one, so that a batch of many tiny ones stays small.
-			LogRecords []json.RawMessage
-		}
+type reader struct {
+	parser jsonline.Parser
+	event  eventlog.Event
+}
+
+// attributes holds a record's own, with their values still unread.
+type attributes []attribute
+
+type attribute struct {
+	key   string
+	value jsonline.Value
+}
+
+func attributesOf(holder jsonline.Value) attributes {
+	var all attributes
+	for each := range holder.Get("attributes").Items() {
+		all = append(all, attribute{key: each.Get("key").Text(), value: each.Get("value")})
 	}
+	return all
 }
 
-type record struct {
-	TimeUnixNano, ObservedTimeUnixNano eventlog.Number
-	EventName                          string
-	Body                               value
-	Attributes                         attributes
-}
-
-type attributes []struct {
-	Key   string
-	Value value
-}
-
-// A value is read as text, because the agents send many numbers and booleans as strings.
-type value struct {
-	StringValue                      string
-	IntValue, DoubleValue, BoolValue json.RawMessage
-}
-
+// get reads any value as text, because the agents send many numbers and booleans as strings.
 func (a attributes) get(key string) string {
-	for _, attribute := range a {
-		if held := attribute.Value; attribute.Key == key {
-			return cmp.Or(held.StringValue, strings.Trim(string(held.IntValue), `"`), string(held.DoubleValue), string(held.BoolValue))
+	for _, each := range a {
+		if held := each.value; each.key == key {
+			return cmp.Or(held.Get("stringValue").Text(), held.Get("intValue").Loose(), held.Get("doubleValue").Loose(), held.Get("boolValue").Loose())
 		}
 	}
 	return ""
@@ -62,38 +57,51 @@ func (a attributes) sum(keys ...string) (total int64) {
 	return total
 }
 
-func parse(line []byte, emit func(*eventlog.Event)) error {
-	var logged batch
-	failure := eventlog.Unmarshal(line, &logged)
-	for _, resource := range logged.ResourceLogs {
-		for _, scope := range resource.ScopeLogs {
-			for _, raw := range scope.LogRecords {
-				var one record
-				if err := eventlog.Unmarshal(raw, &one); err != nil {
-					failure = err
-				} else {
-					one.read(resource.Resource.Attributes, emit)
+// A sender is what a batch says of the program that wrote some of its records.
+type sender struct{ service, session string }
+
+// parse goes on past a record that cannot be read, and returns what was wrong with the first.
+func (r *reader) parse(line []byte, emit func(*eventlog.Event)) error {
+	batch, failure := r.parser.Parse(line)
+	if failure == nil && !batch.Get("resourceLogs").Exists() && !batch.Get("resourceSpans").Exists() && !batch.Get("resourceMetrics").Exists() {
+		return errors.New("it is no OpenTelemetry batch")
+	}
+	for resource := range batch.Get("resourceLogs").Items() {
+		about := attributesOf(resource.Get("resource"))
+		from := sender{service: about.get("service.name"), session: about.get("session.id")}
+		for scope := range resource.Get("scopeLogs").Items() {
+			for record := range scope.Get("logRecords").Items() {
+				failure, r.event = cmp.Or(failure, r.parser.Mismatch()), eventlog.Event{}
+				isAgents := from.read(record, &r.event)
+				if err := r.parser.Mismatch(); err != nil {
+					failure = cmp.Or(failure, err)
+				} else if isAgents {
+					emit(&r.event)
 				}
 			}
 		}
 	}
-	return failure
+	return cmp.Or(failure, r.parser.Mismatch())
 }
 
-func (r record) read(resource attributes, emit func(*eventlog.Event)) {
-	event := &eventlog.Event{Time: eventlog.Timestamp(r.Attributes.get("event.timestamp"))}
-	if nanoseconds := cmp.Or(r.TimeUnixNano, r.ObservedTimeUnixNano); event.Time.IsZero() && nanoseconds > 0 {
-		event.Time = time.Unix(0, int64(nanoseconds))
+// read reports whether the record is a coding agent's.
+func (s sender) read(record jsonline.Value, event *eventlog.Event) bool {
+	has, body := attributesOf(record), record.Get("body").Get("stringValue").Text()
+	event.Time = eventlog.Timestamp(has.get("event.timestamp"))
+	nanoseconds := cmp.Or(eventlog.Number(record.Get("timeUnixNano")), eventlog.Number(record.Get("observedTimeUnixNano")))
+	if event.Time.IsZero() && nanoseconds > 0 {
+		event.Time = time.Unix(0, nanoseconds)
 	}
-	name := cmp.Or(r.Attributes.get("event.name"), r.EventName, r.Body.StringValue)
-	if bare, isCodex := strings.CutPrefix(name, "codex."); isCodex {
-		event.Run = r.Attributes.get("conversation.id")
-		readCodex(event, bare, r.Attributes)
-	} else if strings.HasPrefix(resource.get("service.name"), "claude-code") || strings.HasPrefix(cmp.Or(r.Body.StringValue, name), "claude_code.") {
-		event.Run = cmp.Or(r.Attributes.get("session.id"), resource.get("session.id"))
-		readClaude(event, strings.TrimPrefix(name, "claude_code."), r.Attributes)
-	} else {
-		return
+	name := cmp.Or(has.get("event.name"), record.Get("eventName").Text(), body)
+	switch bare, isCodex := strings.CutPrefix(name, "codex."); {
+	case isCodex:
+		event.Run = has.get("conversation.id")
+		readCodex(event, bare, has)
+	case strings.HasPrefix(s.service, "claude-code"), strings.HasPrefix(cmp.Or(body, name), "claude_code."):
+		event.Run = cmp.Or(has.get("session.id"), s.session)
+		readClaude(event, strings.TrimPrefix(name, "claude_code."), has)
+	default:
+		return false
 	}
-	emit(event)
+	return true
 }

@@ -73,16 +73,18 @@ func New(options Options) *Sensors {
 // Observe takes the next event.
 func (s *Sensors) Observe(format *eventlog.Format, event *eventlog.Event, at fact.Position) {
 	key := runKey{format: format.Name, id: event.Run[:min(len(event.Run), maxText)]}
-	if s.runs[key] == nil && len(s.runs) >= maxRuns {
+	current := s.runs[key]
+	if current == nil && len(s.runs) >= maxRuns {
 		s.overflowed(at)
 		key.id, event.Run = "others", "others"
+		current = s.runs[key]
 	}
-	if s.runs[key] == nil {
+	if current == nil {
 		key.id = strings.Clone(key.id)
-		s.runs[key] = newRun(s, cmp.Or(kept(event.Run), "unnamed"), format.ByClient, at)
-		s.order = append(s.order, s.runs[key])
+		current = newRun(s, cmp.Or(kept(event.Run), "unnamed"), format.ByClient, at)
+		s.runs[key], s.order = current, append(s.order, current)
 	}
-	s.runs[key].observe(event, at)
+	current.observe(event, at)
 }
 
 // keep takes from an allowance whose end loses something, and remembers where it ended.

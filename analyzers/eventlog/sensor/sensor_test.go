@@ -65,6 +65,13 @@ func TestTooManyRunsAreReported(t *testing.T) {
 	}
 }
 
+func TestTooManyBreaksInASequenceAreReported(t *testing.T) {
+	subjects := observe(Defaults(), maxStretches+1, func(i int) eventlog.Event { return eventlog.Event{Seq: new(int64(2 * i))} })
+	if problem := fact.First[fact.Problem](subjects[len(subjects)-1]); problem == nil || problem.Kind != fact.TooLarge || problem.At.Line != maxStretches+1 {
+		t.Errorf("got %+v", problem)
+	}
+}
+
 func TestHostName(t *testing.T) {
 	for logged, want := range map[string]fact.HostPattern{
 		"Docs.Example.COM.": "docs.example.com", "[::ffff:192.0.2.1]": "192.0.2.1", "3221225985": "192.0.2.1",

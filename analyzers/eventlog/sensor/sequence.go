@@ -9,7 +9,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
-// maxStretches is more disorder than batching causes. A sequence past it has gaps for certain.
+// maxStretches is more disorder than batching causes, and bounds the cost of an insertion.
 const maxStretches = 4096
 
 // A sequence holds the numbers seen so far, in any order, as sorted stretches.
@@ -34,10 +34,13 @@ func (r *run) observeSequence(event *eventlog.Event, at fact.Position) {
 		}
 	}
 	before := len(numbers.stretches)
-	if !numbers.extend(*event.Seq, at) && before < maxStretches && r.keep(&r.notes, at) {
+	switch {
+	case numbers.extend(*event.Seq, at):
+		r.notes += allowance(before - len(numbers.stretches))
+	case before == maxStretches:
+		r.overflowed(at)
+	case r.keep(&r.notes, at):
 		numbers.insert(*event.Seq, at)
-	} else if len(numbers.stretches) < before {
-		r.notes++
 	}
 }
 

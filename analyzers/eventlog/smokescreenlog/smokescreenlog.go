@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/eventlog"
+	"github.com/bulkhead-lint/bulkhead/analyzers/eventlog/jsonline"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
@@ -15,23 +16,9 @@ import (
 func Format() eventlog.Format {
 	p := &parser{open: map[string]string{}}
 	return eventlog.Format{
-		Name: "smokescreen-log", Parse: p.parse, Chatty: true, ByClient: true,
+		Name: "smokescreen-log", Parse: eventlog.JSON(p.read), Chatty: true, ByClient: true,
 		Recognises: func(line []byte) bool { return eventlog.Holds(line, `"CANONICAL-PROXY-`) },
 	}
-}
-
-type record struct {
-	Msg, Time, ID, Role, Error string
-	Allow                      *bool
-	WouldDeny                  bool            `json:"enforce_would_deny"`
-	Reason                     string          `json:"decision_reason"`
-	Host                       string          `json:"requested_host"`
-	ProxyType                  string          `json:"proxy_type"`
-	Client                     string          `json:"inbound_remote_addr"`
-	Server                     string          `json:"outbound_remote_addr"`
-	Length                     eventlog.Number `json:"content_length"`
-	BytesIn                    eventlog.Number `json:"bytes_in"`
-	BytesOut                   eventlog.Number `json:"bytes_out"`
 }
 
 const (
@@ -45,41 +32,40 @@ type parser struct {
 	open map[string]string
 }
 
-func (p *parser) parse(line []byte, emit func(*eventlog.Event)) error {
-	var logged record
-	if err := eventlog.Unmarshal(line, &logged); err != nil {
-		return err
+func (p *parser) read(record jsonline.Value, event *eventlog.Event) error {
+	id := record.Get("id").Text()
+	if event.Run = record.Get("role").Text(); event.Run == "" {
+		event.Run, _ = eventlog.SplitHost(record.Get("inbound_remote_addr").Text())
 	}
-	client, _ := eventlog.SplitHost(logged.Client)
-	event := &eventlog.Event{Run: cmp.Or(logged.Role, client), Time: eventlog.Timestamp(logged.Time), Class: fact.NetworkEvent}
-	switch logged.Msg {
+	event.Time, event.Class = eventlog.Timestamp(record.Get("time").Text()), fact.NetworkEvent
+	switch record.Get("msg").Text() {
 	case "CANONICAL-PROXY-DECISION":
-		event.SetTarget(logged.Host)
-		event.Address, _ = eventlog.SplitHost(cmp.Or(logged.Server, refusedAddress(logged.Reason+logged.Error)))
-		event.Decision, event.Bytes = logged.decision(), int64(logged.Length)
-		if event.TookEffect() && logged.ProxyType == "connect" && len(logged.ID)+len(event.Run) <= maxName {
+		event.SetTarget(record.Get("requested_host").Text())
+		refused := refusedAddress(record.Get("decision_reason").Text() + record.Get("error").Text())
+		event.Address, _ = eventlog.SplitHost(cmp.Or(record.Get("outbound_remote_addr").Text(), refused))
+		event.Decision, event.Bytes = decision(record), eventlog.Number(record.Get("content_length"))
+		if event.TookEffect() && record.Get("proxy_type").Text() == "connect" && len(id)+len(event.Run) <= maxName {
 			if len(p.open) == maxOpen {
 				clear(p.open)
 			}
-			p.open[logged.ID] = event.Run
+			p.open[id] = strings.Clone(event.Run)
 		}
 	case "CANONICAL-PROXY-CN-CLOSE":
-		event.Run, event.Bytes = cmp.Or(p.open[logged.ID], event.Run), int64(logged.BytesIn+logged.BytesOut)
-		delete(p.open, logged.ID)
+		event.Run, event.Bytes = cmp.Or(p.open[id], event.Run), eventlog.Number(record.Get("bytes_in"))+eventlog.Number(record.Get("bytes_out"))
+		delete(p.open, id)
 	default:
-		return nil
+		return eventlog.ErrNoEvent
 	}
-	emit(event)
 	return nil
 }
 
-func (r record) decision() eventlog.Decision {
-	switch {
-	case r.Allow == nil:
+func decision(record jsonline.Value) eventlog.Decision {
+	switch allow := record.Get("allow"); {
+	case !allow.Exists():
 		return eventlog.Failed
-	case !*r.Allow:
+	case !allow.Bool():
 		return eventlog.Denied
-	case r.WouldDeny:
+	case record.Get("enforce_would_deny").Bool():
 		return eventlog.Audited
 	}
 	return eventlog.Allowed

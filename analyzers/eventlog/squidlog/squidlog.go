@@ -10,6 +10,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/eventlog"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // Format takes each login, or else each client address, for a run.
@@ -44,7 +45,7 @@ func parse(line []byte, emit func(*eventlog.Event)) error {
 		return errors.New("its fields are not those of the `squid`, `common` or `combined` log format")
 	}
 	// Squid logs a connection that sent no request under a made-up URL.
-	if !strings.HasPrefix(logged.target, "error:") && !strings.HasPrefix(logged.target, "cache_object:") && logged.target != "-" {
+	if !has.AnyPrefix(logged.target, "error:", "cache_object:") && logged.target != "-" {
 		emit(logged.event())
 	}
 	return nil
@@ -71,7 +72,7 @@ func commonEntry(fields []string) entry {
 func (e entry) event() *eventlog.Event {
 	event := &eventlog.Event{
 		Run: e.client, Time: e.time, Class: fact.NetworkEvent, Decision: e.decision(), Operation: e.method,
-		Status: int(eventlog.Count(e.status)), Bytes: eventlog.Count(e.bytes),
+		Bytes: eventlog.Count(e.bytes),
 	}
 	if e.user != "-" {
 		event.Run = e.user
