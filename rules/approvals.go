@@ -78,8 +78,8 @@ var approvalRules = []*Rule{
 			if list := p.checklist(fact.ApprovalPoints); list != nil && slices.Contains(list.Items, "every-command") {
 				p.Report(withoutFix(list), low, "every-command", "Every command asks, which trains reviewers to approve without reading.")
 			}
-			for rule := range fact.Of[fact.CommandRule](p.Subject) {
-				if rule.Effect == fact.Ask && knowledge.IsRoutine(rule.Pattern) {
+			for rule := range p.commandRules(fact.Ask) {
+				if knowledge.IsRoutine(rule.Pattern) {
 					p.Report(withoutFix(rule), low, rule.Pattern.String(), fmt.Sprintf("`%s` asks about a routine command, which trains reviewers to approve without reading.", rule.Written))
 				}
 			}
@@ -131,9 +131,9 @@ func (p *Pass) sandboxCovers(tool fact.Tool) bool {
 }
 
 func checkBroadAllows(p *Pass) {
-	for rule := range fact.Of[fact.CommandRule](p.Subject) {
+	for rule := range p.commandRules(fact.Allow) {
 		power, example := knowledge.PowerOf(rule.Pattern)
-		if rule.Effect != fact.Allow || power == knowledge.NoPower || power == knowledge.ProjectCode && p.isPolicy() {
+		if power == knowledge.NoPower || power == knowledge.ProjectCode && p.isPolicy() {
 			continue
 		}
 		message := fmt.Sprintf("`%s` %s, with no prompt.", rule.Written, power)
@@ -158,16 +158,21 @@ func checkBroadAllows(p *Pass) {
 
 func checkTriggers(p *Pass) {
 	p.ReportOff(fact.TrustedTriggers, high, "Anyone may start a run, so an outsider's text can steer the agent.")
+	if fact.First[fact.Trigger](p.Subject) == nil {
+		return
+	}
+	authority := p.authority()
+	if authority == "" {
+		return
+	}
 	for trigger := range fact.Of[fact.Trigger](p.Subject) {
-		authority := p.authority()
 		severity, message := high, fmt.Sprintf("Anyone can start the agent with `%s`, and their text steers it while it holds %s.", trigger.Event, authority)
-		switch {
-		case authority == "":
-			continue
-		case trigger.Gate == fact.GateListed:
+		switch trigger.Gate {
+		case fact.GateListed:
 			severity, message = low, fmt.Sprintf("Accounts without write access may start the agent with `%s` while it holds %s.", trigger.Event, authority)
-		case trigger.Gate == fact.GateChecked:
+		case fact.GateChecked:
 			severity, message = low, fmt.Sprintf("Only maintainers start the agent with `%s`, but others may have written the text that it reads while it holds %s.", trigger.Event, authority)
+		default:
 		}
 		if trigger.Spliced {
 			severity, message = max(severity, medium), message+" That text is pasted into the prompt."

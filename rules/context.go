@@ -4,8 +4,10 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
@@ -48,15 +50,16 @@ func (p *Pass) sockets() []handedSocket {
 			handed = append(handed, handedSocket{Socket: known, by: socket, value: string(socket.Path)})
 		}
 	}
-	stated := slices.Clone(handed)
+	mounted := map[knowledge.SocketClass]bool{}
+	for _, socket := range handed {
+		mounted[socket.Class] = p.Kind != fact.KindHost
+	}
 	for variable := range fact.Of[fact.Variable](p.Subject) {
 		known, ok := knowledge.SocketOfVariable(variable.Name)
 		isSet := variable.Supply == fact.Inherited || variable.Supply == fact.Literal && variable.Value != ""
 		// In a described container only an engine can be reached by its address alone.
 		matters := p.Kind == fact.KindHost || p.Kind != fact.KindFile && known.Class == knowledge.EngineSocket
-		isMounted := slices.ContainsFunc(stated, func(other handedSocket) bool { return other.Class == known.Class && p.Kind != fact.KindHost })
-		isRemote := strings.HasPrefix(variable.Value, "tcp://") || strings.HasPrefix(variable.Value, "ssh://")
-		if ok && isSet && matters && (!isMounted || isRemote) {
+		if ok && isSet && matters && (!mounted[known.Class] || has.AnyPrefix(variable.Value, "tcp://", "ssh://")) {
 			handed = append(handed, handedSocket{Socket: known, by: variable, value: variable.Name, byName: true})
 		}
 	}
@@ -78,7 +81,7 @@ func isHandedCredential(variable *fact.Variable) bool {
 // holdsCredential reports whether anything worth stealing or misusing is within the subject's reach.
 func (p *Pass) holdsCredential() bool {
 	for variable := range fact.Of[fact.Variable](p.Subject) {
-		if isHandedCredential(variable) && !p.isDeclared(variable.Name, "") {
+		if isHandedCredential(variable) && !p.declaresVariable(variable.Name) {
 			return true
 		}
 	}
@@ -92,27 +95,24 @@ func (p *Pass) holdsCredential() bool {
 	return slices.ContainsFunc(p.sockets(), isChosen) || slices.ContainsFunc(fact.All[fact.Secret](p.Subject), isLive)
 }
 
-// isDeclared reports whether a binding policy declares a credential in this
-// variable or path that is for the model, or ends with the run.
-func (p *Pass) isDeclared(variable string, at fact.Path) bool {
-	for _, policy := range p.Policies {
-		for credential := range fact.Of[fact.Credential](policy) {
-			isHere := variable != "" && credential.Variable == variable || at != "" && credential.Path != "" && at.Within(credential.Path)
-			if isHere && (credential.Purpose == fact.ModelInference || credential.Lifetime.Ends == fact.WithRun) {
-				return true
+// grants yields the destinations that the subject allows.
+func (p *Pass) grants() iter.Seq[*fact.Destination] { return grantsOf(p.Subject) }
+
+func grantsOf(subject *fact.Subject) iter.Seq[*fact.Destination] {
+	return func(yield func(*fact.Destination) bool) {
+		for destination := range fact.Of[fact.Destination](subject) {
+			if destination.Effect == fact.Allow && !yield(destination) {
+				return
 			}
 		}
 	}
-	return false
 }
 
-const declaredNote = " The policy declares it."
-
-// grants yields the destinations that the subject allows.
-func (p *Pass) grants() iter.Seq[*fact.Destination] {
-	return func(yield func(*fact.Destination) bool) {
-		for destination := range fact.Of[fact.Destination](p.Subject) {
-			if destination.Effect == fact.Allow && !yield(destination) {
+// commandRules yields the subject's command rules that have one effect.
+func (p *Pass) commandRules(effect fact.Effect) iter.Seq[*fact.CommandRule] {
+	return func(yield func(*fact.CommandRule) bool) {
+		for rule := range fact.Of[fact.CommandRule](p.Subject) {
+			if rule.Effect == effect && !yield(rule) {
 				return
 			}
 		}
@@ -146,10 +146,8 @@ func quoted(values ...string) string { return "`" + strings.Join(values, "`, `")
 
 // sentence capitalises a noun phrase that starts one.
 func sentence(text string) string {
-	if text == "" {
-		return text
-	}
-	return strings.ToUpper(text[:1]) + text[1:]
+	_, size := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:size]) + text[size:]
 }
 
 // withoutFix is the origin of a fact whose own remedy answers another rule.

@@ -22,7 +22,7 @@ var credentialRules = []*Rule{
 		Fix:     "Remove the mount, and let a broker act for the guest or issue a credential that ends with the run.",
 		Check: func(p *Pass) {
 			for mount, exposure := range p.mounts(knowledge.CredentialMount) {
-				isDeclared := p.isDeclared("", mount.From) || p.isDeclared("", fact.Path(mount.Target))
+				isDeclared := p.declaresPath(mount.From) || p.declaresPath(fact.Path(mount.Target))
 				p.Report(mount, lowIf(isDeclared, high), string(mount.From),
 					fmt.Sprintf("`%s` is mounted, so the agent can copy and reuse %s.", mount.From, exposure.What)+pick(isDeclared, declaredNote, ""))
 			}
@@ -45,7 +45,7 @@ var credentialRules = []*Rule{
 				severity, message := high, sentence(socket.What)+" is within reach, so the agent can log in or sign as the user."
 				if socket.by.Source().State == fact.Defaulted {
 					severity, message = low, message+" The editor forwards it by default."
-				} else if p.isDeclared(socket.value, fact.Path(socket.value)) {
+				} else if p.declaresVariable(socket.value) || p.declaresPath(fact.Path(socket.value)) {
 					severity, message = low, message+declaredNote
 				}
 				p.Report(socket.by, severity, socket.value, message)
@@ -92,8 +92,12 @@ var credentialRules = []*Rule{
 		Good:    `{name: github, resources: [acme/billing], branches: ["agent/**"]}`,
 		Fix:     "Name the one resource, the agent's own branches and the actions that the task needs.",
 		Check: func(p *Pass) {
+			protected := []string{"main", "master"}
+			if list := p.checklist(fact.ProtectedBranches); list != nil && len(list.Items) > 0 {
+				protected = list.Items
+			}
 			for credential := range fact.Of[fact.Credential](p.Subject) {
-				p.checkScope(credential)
+				p.checkScope(credential, protected)
 			}
 		},
 	},
@@ -105,8 +109,9 @@ var credentialRules = []*Rule{
 		Good:    "{name: github, expires: run}",
 		Fix:     "Issue the credential for one run, and revoke it when the run stops.",
 		Check: func(p *Pass) {
+			longest := knowledge.LongestRun(p.Subject)
 			for credential := range fact.Of[fact.Credential](p.Subject) {
-				if p.outlivesRun(credential.Lifetime) {
+				if outlives(credential.Lifetime, longest) {
 					p.Report(credential.Fields.Or(fact.FieldExpires, credential), medium, credential.Name,
 						fmt.Sprintf("The credential `%s` outlives the run, so a copy keeps working after the stop.", credential.Name))
 				}
@@ -119,9 +124,8 @@ var credentialRules = []*Rule{
 func (p *Pass) reportDelivery(delivery fact.Delivery, severity finding.Severity, how string) {
 	for credential := range fact.Of[fact.Credential](p.Subject) {
 		if p.isPolicy() && credential.Delivery == delivery {
-			isBounded := credential.Purpose == fact.ModelInference || credential.Lifetime.Ends == fact.WithRun
 			isCloud := credential.Purpose == fact.CloudAPI || credential.Purpose == fact.Deployment
-			p.Report(credential.Fields.Or(fact.FieldDelivery, credential), pick(isBounded, medium, pick(isCloud, high, severity)), credential.Name,
+			p.Report(credential.Fields.Or(fact.FieldDelivery, credential), pick(isBounded(credential), medium, pick(isCloud, high, severity)), credential.Name,
 				fmt.Sprintf("The credential `%s` reaches the guest %s, so the agent can use it for anything that it allows.", credential.Name, how))
 		}
 	}
@@ -133,8 +137,8 @@ func checkCredentialAccess(p *Pass) {
 		p.Report(read, high, read.What, fmt.Sprintf("A command that runs unasked "+verb+".", read.What))
 	}
 	p.reportOpenStores(false)
-	for rule := range fact.Of[fact.CommandRule](p.Subject) {
-		if what, ok := knowledge.CredentialReadBy(rule.Pattern); ok && rule.Effect == fact.Allow {
+	for rule := range p.commandRules(fact.Allow) {
+		if what, ok := knowledge.CredentialReadBy(rule.Pattern); ok {
 			p.Report(rule, high, rule.Pattern.String(), fmt.Sprintf("`%s` lets the agent read %s unasked.", rule.Written, what))
 		}
 	}
@@ -178,7 +182,7 @@ func startsPods(scope, verb string) bool {
 	return (scope == "pods" || scope == "pods/exec") && verb == "create"
 }
 
-func (p *Pass) checkScope(credential *fact.Credential) {
+func (p *Pass) checkScope(credential *fact.Credential, protected []string) {
 	report := func(field fact.Field, effect string) {
 		p.Report(credential.Fields.Or(field, credential), high, credential.Name+string(field), fmt.Sprintf("The credential `%s` %s.", credential.Name, effect))
 	}
@@ -194,19 +198,15 @@ func (p *Pass) checkScope(credential *fact.Credential) {
 	} else if credential.Actions == nil && mutates {
 		report(fact.FieldActions, "allows every action")
 	}
-	if branch, ok := p.protectedBranchIn(credential.Branches); ok {
+	if branch, ok := branchIn(protected, credential.Branches); ok {
 		report(fact.FieldBranches, "can write to "+quoted(branch)+", so the agent's changes need no review")
 	} else if credential.Branches == nil && credential.Purpose == fact.SourceControlMutation && p.isPolicy() {
 		report(fact.FieldBranches, "can write to every branch")
 	}
 }
 
-// protectedBranchIn returns a protected branch that one of the globs takes in.
-func (p *Pass) protectedBranchIn(globs []string) (string, bool) {
-	protected := []string{"main", "master"}
-	if list := p.checklist(fact.ProtectedBranches); list != nil && len(list.Items) > 0 {
-		protected = list.Items
-	}
+// branchIn returns a protected branch that one of the globs takes in.
+func branchIn(protected, globs []string) (string, bool) {
 	for _, branch := range protected {
 		for _, glob := range globs {
 			if doublestar.MatchUnvalidated(glob, branch) || doublestar.MatchUnvalidated(branch, glob) {

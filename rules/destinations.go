@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
@@ -109,8 +110,9 @@ var destinationRules = []*Rule{
 		Good:    "{host: docs.example.com, expires: run}",
 		Fix:     "Set `expires` to `run`.",
 		Check: func(p *Pass) {
+			longest := knowledge.LongestRun(p.Subject)
 			for grant := range p.grants() {
-				if p.outlivesRun(grant.Lifetime) {
+				if outlives(grant.Lifetime, longest) {
 					p.Report(grant.Fields.Or(fact.FieldExpires, grant), medium, string(grant.Host),
 						fmt.Sprintf("The grant for `%s` outlives the run, so a later task inherits it.", grant.Host))
 				}
@@ -193,6 +195,6 @@ func allowsEveryPath(grant *fact.Destination) bool {
 	return grant.Paths == nil || slices.Contains(grant.Paths, "/**") || slices.Contains(grant.Paths, "**")
 }
 
-func (p *Pass) outlivesRun(lifetime fact.Lifetime) bool {
-	return lifetime.Ends == fact.Never || lifetime.Ends == fact.AfterDuration && lifetime.Duration > knowledge.LongestRun(p.Subject)
+func outlives(lifetime fact.Lifetime, run time.Duration) bool {
+	return lifetime.Ends == fact.Never || lifetime.Ends == fact.AfterDuration && lifetime.Duration > run
 }

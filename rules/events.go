@@ -43,7 +43,7 @@ var eventRules = []*Rule{
 		Fix:     "Review what was installed. Block the host, or grant it with `purpose: dependency-fetch`.",
 		Check: func(p *Pass) {
 			for fetch := range fact.Of[fact.PackageFetch](p.Subject) {
-				if slices.ContainsFunc(p.Policies, func(policy *fact.Subject) bool { return forbidsPackagesFrom(policy, fetch.Host) }) {
+				if slices.ContainsFunc(p.promised().packageHosts, func(granted hostSet) bool { return !granted.matches(fetch.Host) }) {
 					p.Report(fetch, high, string(fetch.Host), fmt.Sprintf("The run reached `%s` for packages, and it has no dependency grant, so unreviewed code may have run.", fetch.Host))
 				}
 			}
@@ -117,24 +117,6 @@ func spoken(duration time.Duration) string {
 	return strings.Replace(text, "h0m", "h", 1)
 }
 
-// grantFor returns a grant of a policy that takes in a host and suits a test.
-func grantFor(policy *fact.Subject, host fact.HostPattern, suits func(*fact.Destination) bool) *fact.Destination {
-	for grant := range fact.Of[fact.Destination](policy) {
-		if grant.Effect == fact.Allow && grant.Host.Matches(string(host)) && suits(grant) {
-			return grant
-		}
-	}
-	return nil
-}
-
-// forbidsPackagesFrom is false for a policy that promises nothing about egress.
-func forbidsPackagesFrom(policy *fact.Subject, host fact.HostPattern) bool {
-	isForPackages := func(grant *fact.Destination) bool {
-		return grant.Purpose == fact.DependencyFetch || grant.Purpose == fact.PackagePublish || grant.Purpose == ""
-	}
-	return policy.Holds(fact.EgressDenied) && grantFor(policy, host, isForPackages) == nil
-}
-
 var resourceUnits = map[fact.Resource]string{
 	fact.Tokens: "tokens", fact.ToolCalls: "tool calls", fact.WallClock: "seconds", fact.NetworkBytes: "bytes of traffic",
 }
@@ -160,10 +142,7 @@ func checkUsage(p *Pass) {
 func (p *Pass) reportInternalAttempts() {
 	for attempt := range fact.Of[fact.InternalAttempt](p.Subject) {
 		reach := knowledge.ReachOf(cmp.Or(attempt.Address, attempt.Host))
-		isGranted := slices.ContainsFunc(p.Policies, func(policy *fact.Subject) bool {
-			return grantFor(policy, attempt.Host, func(grant *fact.Destination) bool { return grant.Host == attempt.Host }) != nil
-		})
-		if isGranted && reach != knowledge.Metadata && attempt.Address != "" {
+		if attempt.Address != "" && reach != knowledge.Metadata && p.promised().hosts[attempt.Host] {
 			continue
 		}
 		severity, what := medium, "a private address"

@@ -97,13 +97,14 @@ var mountRules = []*Rule{
 }
 
 func checkHostSockets(p *Pass) {
+	isBare := p.Lacks(fact.Isolated)
 	for _, socket := range p.sockets() {
 		severity, effect := critical, "start a privileged container and take over that host"
 		switch socket.Class {
 		case knowledge.CredentialSocket:
 			continue
 		case knowledge.DesktopSocket:
-			severity, effect = pick(socket.byName || p.Lacks(fact.Isolated), medium, high), "run commands or read input in the user's own session"
+			severity, effect = pick(socket.byName || isBare, medium, high), "run commands or read input in the user's own session"
 		case knowledge.EngineSocket:
 		}
 		message := fmt.Sprintf("%s is within reach, so the agent can %s.", sentence(socket.What), effect)

@@ -169,7 +169,7 @@ var overrideEffects = map[fact.EndpointUse]string{
 func (p *Pass) overrideSeverity(endpoint *fact.Endpoint, host fact.HostPattern) (finding.Severity, bool) {
 	isLocal := knowledge.ReachOf(host) != knowledge.Public
 	switch {
-	case overrideEffects[endpoint.Use] == "", p.isPolicy(), knowledge.IsModelProvider(host), knowledge.IsRegistry(host), p.isOwnHost(host), p.isGrantedModelHost(host):
+	case overrideEffects[endpoint.Use] == "", p.isPolicy(), knowledge.IsModelProvider(host), knowledge.IsRegistry(host), p.isOwnHost(host), p.promised().modelHosts.matches(host):
 		return info, false
 	case p.Kind == fact.KindAgent && endpoint.Scope.FromRepository():
 		return pick(isLocal || host == "" || isGateway(endpoint, host), medium, high), true
@@ -183,17 +183,6 @@ func (p *Pass) overrideSeverity(endpoint *fact.Endpoint, host fact.HostPattern) 
 
 func isGateway(endpoint *fact.Endpoint, host fact.HostPattern) bool {
 	return endpoint.Use == fact.ForModel && knowledge.IsModelGateway(host)
-}
-
-func (p *Pass) isGrantedModelHost(host fact.HostPattern) bool {
-	for _, policy := range p.Policies {
-		for grant := range fact.Of[fact.Destination](policy) {
-			if grant.Effect == fact.Allow && grant.Purpose == fact.ModelInference && grant.Host.Matches(string(host)) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 func checkTransport(p *Pass) {

@@ -82,6 +82,7 @@ type Pass struct {
 	rule      *Rule
 	findings  []finding.Finding
 	exposures map[*fact.Mount]knowledge.Exposure
+	promises  *promises
 }
 
 // Report makes a finding of a fact. value tells it apart from the rule's other

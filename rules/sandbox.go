@@ -26,12 +26,9 @@ var sandboxRules = []*Rule{
 		Good:    `"allowUnsandboxedCommands": false`,
 		Fix:     "Remove the exception, and grant the sandbox the one path or host that the command needs.",
 		Check: func(p *Pass) {
-			for rule := range fact.Of[fact.CommandRule](p.Subject) {
-				if rule.Effect == fact.Unsandboxed {
-					isEverything := rule.Pattern.String() == "*"
-					p.Report(rule, pick(isEverything, high, medium), rule.Pattern.String(),
-						fmt.Sprintf("`%s` runs outside the sandbox, with the user's files and network.", rule.Written))
-				}
+			for rule := range p.commandRules(fact.Unsandboxed) {
+				pattern := rule.Pattern.String()
+				p.Report(rule, pick(pattern == "*", high, medium), pattern, fmt.Sprintf("`%s` runs outside the sandbox, with the user's files and network.", rule.Written))
 			}
 			p.ReportOff(fact.NoUnsandboxedRetry, medium, "The agent may ask to retry any blocked command outside the sandbox.")
 			p.ReportOff(fact.FilteredSockets, medium, "Every Unix socket is reachable from the sandbox, a container engine's included.")
@@ -57,6 +54,12 @@ var toolPhrases = map[fact.Tool]string{
 const builtInNote = " The file is copied into an image, so the container stands in the way."
 
 func checkSandboxOff(p *Pass) {
+	p.ReportOff(fact.Isolated, pick(p.isPolicy(), high, medium), "There is no sandbox, so an agent has this user's files, sockets and network.")
+	// A sandbox that nobody switched on is a matter of coverage.
+	chosen := slices.DeleteFunc(p.off(fact.AgentSandbox), func(guard *fact.Safeguard) bool { return guard.State == fact.Defaulted })
+	if len(chosen) == 0 {
+		return
+	}
 	severity, note := high, ""
 	switch {
 	case p.Kind == fact.KindContainer:
@@ -66,13 +69,9 @@ func checkSandboxOff(p *Pass) {
 	case p.Kind == fact.KindJob:
 		severity, note = medium, " The runner is disposable, but its secrets and token are in reach."
 	}
-	for _, guard := range p.off(fact.AgentSandbox) {
-		// A sandbox that nobody switched on is a matter of coverage.
-		if guard.State != fact.Defaulted {
-			p.Report(guard, severity, "agent", "The agent's sandbox is off, so its commands get all the files and network that it has itself."+note+because(guard))
-		}
+	for _, guard := range chosen {
+		p.Report(guard, severity, "agent", "The agent's sandbox is off, so its commands get all the files and network that it has itself."+note+because(guard))
 	}
-	p.ReportOff(fact.Isolated, pick(p.isPolicy(), high, medium), "There is no sandbox, so an agent has this user's files, sockets and network.")
 }
 
 // isClosed reports whether a guest has nothing to steal and no way to send it.

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -28,16 +29,13 @@ var secretRules = []*Rule{
 			for store := range fact.Of[fact.CredentialStore](p.Subject) {
 				severity, message := high, fmt.Sprintf("Stored here, for any agent that reads the file: %s.", store.What)
 				origin := store.Origin
-				if store.OwnHome && origin.Fix == "" {
-					origin.Fix = "Keep the file out of the agent's reach, or replace it with a short-lived login."
-				}
 				if store.OwnHome {
-					severity = medium
+					severity, origin.Fix = medium, cmp.Or(origin.Fix, "Keep the file out of the agent's reach, or replace it with a short-lived login.")
 				}
 				if store.Expires != "" {
 					message += " Its access token expires on " + store.Expires + "."
 				}
-				if p.isDeclared("", store.Path) {
+				if p.declaresPath(store.Path) {
 					severity, message = low, message+declaredNote
 				}
 				p.Report(&origin, severity, store.What, message)
@@ -107,7 +105,7 @@ func checkSecretLiterals(p *Pass) {
 		if found.Note != "" {
 			message += " " + found.Note
 		}
-		if p.isDeclared(found.Name, "") && (p.Kind == fact.KindHost || found.Scope == fact.ScopeUser) {
+		if p.declaresVariable(found.Name) && (p.Kind == fact.KindHost || found.Scope == fact.ScopeUser) {
 			severity, message = low, message+declaredNote
 		}
 		p.Report(&origin, severity, pick(found.Digest == "", found.Name, found.Digest), message)
@@ -124,7 +122,7 @@ func checkSecretVariables(p *Pass) {
 		case variable.Name == fact.AllVariables:
 			from := pick(variable.From == "", "the outer environment", "`"+variable.From+"`")
 			message = fmt.Sprintf("All of %s is handed over, so the agent can read any credential in it.", from)
-		case p.isDeclared(variable.Name, ""):
+		case p.declaresVariable(variable.Name):
 			severity, message = low, message+declaredNote
 		case variable.Receiver != "" || p.Role == fact.Helper:
 			severity, message = low, fmt.Sprintf("`%s` is passed by reference to %s, which acts with it for the agent.", variable.Name, pick(variable.Receiver == "", "this tool", variable.Receiver))

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
@@ -98,19 +97,20 @@ func checkWritablePolicy(p *Pass) {
 			p.Report(&origin, high, string(mount.From), fmt.Sprintf("`%s` is mounted writable, so the agent can rewrite the rules or records that govern it.", mount.From))
 		}
 	}
-	var writable []*fact.Mount
+	var writable fact.Dirs[*fact.Mount]
 	for mount := range fact.Of[fact.Mount](p.Subject) {
 		if mount.Access == fact.Write && mount.From.Within(fact.Checkout) {
-			writable = append(writable, mount)
+			writable.Add(mount.From, mount)
 		}
 		if mount.Access == fact.Write && mount.From == fact.Checkout && mount.State == fact.Defaulted {
 			p.Report(mount, low, "checkout", "The whole checkout is writable, with `.git` and this file, so the agent can leave commands for the host to run. This is the editor's default.")
 		}
 	}
+	isSandboxed := p.Kind == fact.KindAgent && p.Holds(fact.AgentSandbox) && !p.sandboxCovers(fact.ToolHooks)
+	denied := p.deniedWrites()
 	for script := range fact.Of[fact.RunsFile](p.Subject) {
-		fromContainer := script.Phase == fact.PhaseOpen && slices.ContainsFunc(writable, func(mount *fact.Mount) bool { return script.Path.Within(mount.From) })
-		fromSandbox := script.Phase == fact.PhaseSession && p.Kind == fact.KindAgent && p.Holds(fact.AgentSandbox) && !p.sandboxCovers(fact.ToolHooks) &&
-			!knowledge.IsSandboxProtected(script.Path) && !p.deniesWrite(script.Path)
+		fromContainer := script.Phase == fact.PhaseOpen && writable.Hold(script.Path)
+		fromSandbox := script.Phase == fact.PhaseSession && isSandboxed && !knowledge.IsSandboxProtected(script.Path) && !denied.Hold(script.Path)
 		if name, inCheckout := script.Path.InCheckout(); inCheckout && (fromContainer || fromSandbox) {
 			origin := script.WithFix("Move the script where the guest cannot write, or deny writes to it.")
 			p.Report(&origin, medium, name, fmt.Sprintf("The agent can edit `%s`, which then runs outside its sandbox.", name))
@@ -118,8 +118,11 @@ func checkWritablePolicy(p *Pass) {
 	}
 }
 
-func (p *Pass) deniesWrite(path fact.Path) bool {
-	return slices.ContainsFunc(fact.All[fact.PathRule](p.Subject), func(rule *fact.PathRule) bool {
-		return rule.Effect == fact.Deny && rule.Access == fact.Write && rule.Certain() && path.Within(knowledge.WithoutGlob(rule.Path))
-	})
+func (p *Pass) deniedWrites() (denied fact.Dirs[*fact.PathRule]) {
+	for rule := range fact.Of[fact.PathRule](p.Subject) {
+		if rule.Effect == fact.Deny && rule.Access == fact.Write && rule.Certain() {
+			denied.Add(knowledge.WithoutGlob(rule.Path), rule)
+		}
+	}
+	return denied
 }

@@ -26,9 +26,13 @@ func Coverage(subject *fact.Subject) map[fact.Tool]Path {
 	if subject.Kind == fact.KindHost && subject.Guard(fact.Isolated) == nil {
 		return nil
 	}
-	run := &fact.Subject{Facts: slices.Clone(subject.Facts)}
-	for _, agent := range subject.Inside {
-		run.Facts = append(run.Facts, agent.Facts...)
+	run := &fact.Subject{}
+	for _, member := range append([]*fact.Subject{subject}, subject.Inside...) {
+		for _, each := range member.Facts {
+			if bearsOnCoverage(each) {
+				run.Facts = append(run.Facts, each)
+			}
+		}
 	}
 	coverage := map[fact.Tool]Path{}
 	for _, tool := range fact.Tools() {
@@ -45,6 +49,19 @@ func Coverage(subject *fact.Subject) map[fact.Tool]Path {
 		coverage[tool] = path
 	}
 	return coverage
+}
+
+// bearsOnCoverage leaves out the long lists of rules, which would be gone through again for each tool.
+func bearsOnCoverage(each fact.Fact) bool {
+	switch known := each.(type) {
+	case *fact.ToolPath, *fact.Safeguard, *fact.MCPServer, *fact.AutoRun:
+		return true
+	case *fact.CommandRule:
+		return known.Effect == fact.Allow && slices.Equal(known.Pattern, fact.AnyCommand())
+	case *fact.Destination:
+		return known.Effect == fact.Allow && known.Host == fact.AnyHost
+	}
+	return false
 }
 
 // ownEnforcement is what the agent itself puts in a tool path.
@@ -76,7 +93,7 @@ func ownEnforcement(run *fact.Subject, tool fact.Tool) Path {
 	return path
 }
 
-// unaskedBy returns the setting by which a tool acts with no prompt, or nil.
+// unaskedBy returns the setting by which a tool acts with no prompt, or nil. Of its rules, the run holds only those that allow everything.
 func unaskedBy(run *fact.Subject, tool fact.Tool) *fact.Origin {
 	for _, each := range run.Facts {
 		opens := false
@@ -84,9 +101,9 @@ func unaskedBy(run *fact.Subject, tool fact.Tool) *fact.Origin {
 		case *fact.AutoRun:
 			opens = known.Phase == fact.PhaseSession && (tool == fact.ToolMCP && known.Server || tool == fact.ToolHooks && !known.Server)
 		case *fact.CommandRule:
-			opens = (tool == fact.ToolShell || tool == fact.ToolSubprocess) && known.Effect == fact.Allow && known.Pattern.String() == "*"
+			opens = tool == fact.ToolShell || tool == fact.ToolSubprocess
 		case *fact.Destination:
-			opens = tool == fact.ToolWeb && known.Effect == fact.Allow && known.Host == fact.AnyHost
+			opens = tool == fact.ToolWeb
 		}
 		if opens && each.Source().Inert == "" && (each.Source().Condition == "" || tool == fact.ToolHooks) {
 			return each.Source()

@@ -78,29 +78,54 @@ func agentOfHome(target fact.Path) (fact.AgentName, bool) {
 // joinAgents records which project settings apply inside each guest: those of
 // an agent that it runs, in a directory that it is given.
 func joinAgents(subjects []*fact.Subject) {
-	projects := slices.DeleteFunc(slices.Clone(subjects), func(s *fact.Subject) bool { return s.Kind != fact.KindAgent || s.Dir == "" })
+	var projects []*fact.Subject
+	byDir := map[string][]int{}
+	for _, subject := range subjects {
+		if subject.Kind == fact.KindAgent && subject.Dir != "" {
+			byDir[subject.Dir] = append(byDir[subject.Dir], len(projects))
+			projects = append(projects, subject)
+		}
+	}
 	for _, guest := range subjects {
 		if !guest.IsWorkload() || guest.Role != fact.Guest || len(projects) == 0 {
 			continue
 		}
-		agents := AgentsIn(guest)
-		for _, project := range projects {
-			runsIt := slices.Contains(agents, project.Agent) || project.Agent == knowledge.AnyAgent
-			if runsIt && seesProject(guest, project) || guest.Kind == fact.KindHost {
-				guest.Inside, project.Outside = append(guest.Inside, project), append(project.Outside, guest)
+		if guest.Kind == fact.KindHost {
+			enclose(guest, projects...)
+			continue
+		}
+		var seen []int
+		for dir := range dirsGivenTo(guest) {
+			seen = append(seen, byDir[dir]...)
+		}
+		slices.Sort(seen)
+		agents := append(AgentsIn(guest), knowledge.AnyAgent)
+		for _, i := range seen {
+			if slices.Contains(agents, projects[i].Agent) {
+				enclose(guest, projects[i])
 			}
 		}
 	}
 }
 
-func seesProject(guest, project *fact.Subject) bool {
-	if guest.Kind == fact.KindJob {
-		return project.Dir == "."
+func enclose(guest *fact.Subject, projects ...*fact.Subject) {
+	for _, project := range projects {
+		guest.Inside, project.Outside = append(guest.Inside, project), append(project.Outside, guest)
 	}
-	return slices.ContainsFunc(fact.All[fact.Mount](guest), func(mount *fact.Mount) bool {
-		dir, inCheckout := mount.From.InCheckout()
-		return inCheckout && dir == project.Dir
-	})
+}
+
+// dirsGivenTo returns the directories of the checkout that a guest has.
+func dirsGivenTo(guest *fact.Subject) map[string]bool {
+	if guest.Kind == fact.KindJob {
+		return map[string]bool{".": true}
+	}
+	dirs := map[string]bool{}
+	for mount := range fact.Of[fact.Mount](guest) {
+		if dir, inCheckout := mount.From.InCheckout(); inCheckout {
+			dirs[dir] = true
+		}
+	}
+	return dirs
 }
 
 // joinCopiedSettings finds the agents whose settings are only there to be built

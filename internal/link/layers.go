@@ -17,17 +17,23 @@ type layerKey struct {
 func mergeLayers(subjects []*fact.Subject) []*fact.Subject {
 	var merged []*fact.Subject
 	agents := map[layerKey]*fact.Subject{}
+	hasSettings := map[layerKey]bool{}
 	for _, subject := range subjects {
 		subject.Files = []string{subject.File}
-		key := layerKey{agent: subject.Agent, dir: subject.Dir}
-		if whole := agents[key]; whole != nil && subject.Kind == fact.KindAgent {
-			absorb(whole, subject)
+		if subject.Kind != fact.KindAgent {
+			merged = append(merged, subject)
 			continue
 		}
-		if subject.Kind == fact.KindAgent {
-			agents[key] = subject
+		key := layerKey{agent: subject.Agent, dir: subject.Dir}
+		if whole := agents[key]; whole == nil {
+			agents[key], merged = subject, append(merged, subject)
+		} else {
+			whole.Facts, whole.Files = append(whole.Facts, subject.Facts...), append(whole.Files, subject.File)
 		}
-		merged = append(merged, subject)
+		// The agent stands at the first layer that holds settings, rather than at a skill or a server list.
+		if !hasSettings[key] && fact.First[fact.Safeguard](subject) != nil {
+			hasSettings[key], agents[key].At, agents[key].File = true, subject.At, subject.File
+		}
 	}
 	joined := map[*fact.Subject]bool{}
 	for _, subject := range merged {
@@ -37,15 +43,6 @@ func mergeLayers(subjects []*fact.Subject) []*fact.Subject {
 		}
 	}
 	return slices.DeleteFunc(merged, func(subject *fact.Subject) bool { return joined[subject] })
-}
-
-// absorb keeps the position of the first layer that holds settings, rather than of a skill or a server list.
-func absorb(whole, layer *fact.Subject) {
-	if fact.First[fact.Safeguard](layer) != nil && fact.First[fact.Safeguard](whole) == nil {
-		whole.At, whole.File = layer.At, layer.File
-	}
-	whole.Facts = append(whole.Facts, layer.Facts...)
-	whole.Files = append(whole.Files, layer.File)
 }
 
 var scopeOrder = []fact.Scope{fact.ScopeUser, fact.ScopeProject, fact.ScopeLocal, fact.ScopeFlag, fact.ScopeManaged}

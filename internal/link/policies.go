@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -25,12 +26,13 @@ func bindPolicies(subjects []*fact.Subject) {
 			others = append(others, subject)
 		}
 	}
+	files := sortedFiles(others)
 	for _, policy := range policies {
 		for within := range fact.Of[fact.Within](policy) {
 			bind(named[policyKey{within.Name, within.File}], policy)
 		}
 		for selector := range fact.Of[fact.AppliesTo](policy) {
-			applySelector(policy, selector, others)
+			applySelector(policy, selector, files)
 		}
 	}
 	for _, policy := range policies {
@@ -43,6 +45,18 @@ func bindPolicies(subjects []*fact.Subject) {
 		case fact.InTarget:
 		}
 	}
+	for _, subject := range subjects {
+		subject.Policies = distinct(subject.Policies)
+	}
+}
+
+func distinct(subjects []*fact.Subject) []*fact.Subject {
+	seen := map[*fact.Subject]bool{}
+	return slices.DeleteFunc(subjects, func(subject *fact.Subject) bool {
+		wasSeen := seen[subject]
+		seen[subject] = true
+		return wasSeen
+	})
 }
 
 func bindingOf(policy *fact.Subject) fact.Binding {
@@ -55,7 +69,8 @@ func bindingOf(policy *fact.Subject) fact.Binding {
 // bind makes a workload a guest, since whatever a policy applies to is one.
 func bind(policy *fact.Subject, bound ...*fact.Subject) {
 	for _, subject := range bound {
-		if policy != nil && subject != policy && !slices.Contains(subject.Policies, policy) {
+		isRepeat := len(subject.Policies) > 0 && subject.Policies[len(subject.Policies)-1] == policy
+		if policy != nil && subject != policy && !isRepeat {
 			subject.Policies = append(subject.Policies, policy)
 			if subject.Role == fact.Bystander {
 				subject.Role = fact.Guest
@@ -65,12 +80,12 @@ func bind(policy *fact.Subject, bound ...*fact.Subject) {
 }
 
 // applySelector ignores the selectors of a policy from outside the target, whose paths mean nothing here.
-func applySelector(policy *fact.Subject, selector *fact.AppliesTo, candidates []*fact.Subject) {
+func applySelector(policy *fact.Subject, selector *fact.AppliesTo, files []statingFile) {
 	if path.IsAbs(policy.File) {
 		return
 	}
 	byFile := map[string][]*fact.Subject{}
-	for _, subject := range candidates {
+	for _, subject := range candidates(files, selector.Glob) {
 		if file, ok := selectedFile(subject, selector.Glob); ok {
 			byFile[file] = append(byFile[file], subject)
 		}
@@ -90,6 +105,35 @@ func applySelector(policy *fact.Subject, selector *fact.AppliesTo, candidates []
 			Reason: fmt.Sprintf("`appliesTo` entry `%s` matches no workload or agent, so nothing is held to the policy through it.", selector.Glob),
 		})
 	}
+}
+
+// A statingFile is a file that states a layer of a subject.
+type statingFile struct {
+	name    string
+	subject *fact.Subject
+}
+
+func sortedFiles(subjects []*fact.Subject) []statingFile {
+	var files []statingFile
+	for _, subject := range subjects {
+		for _, name := range subject.Files {
+			files = append(files, statingFile{name, subject})
+		}
+	}
+	slices.SortFunc(files, func(a, b statingFile) int { return strings.Compare(a.name, b.name) })
+	return files
+}
+
+// candidates returns the subjects with a file that starts as a glob does, so that each selector need not try them all.
+func candidates(files []statingFile, glob string) []*fact.Subject {
+	// "dir/**" also matches "dir".
+	start := strings.TrimSuffix(glob[:strings.IndexAny(glob+"*", `*?[{\`)], "/")
+	i, _ := slices.BinarySearchFunc(files, start, func(file statingFile, name string) int { return strings.Compare(file.name, name) })
+	var subjects []*fact.Subject
+	for ; i < len(files) && strings.HasPrefix(files[i].name, start); i++ {
+		subjects = append(subjects, files[i].subject)
+	}
+	return distinct(subjects)
 }
 
 func selectedFile(subject *fact.Subject, glob string) (string, bool) {

@@ -2,7 +2,6 @@ package route
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -17,23 +16,29 @@ type fix struct {
 
 func fixOf(step finding.Step) fix { return fix{at: step.Location, remedy: step.Fix} }
 
-// maxTries bounds the exact search. Past it the best cut so far stands, which still leaves no route.
-const maxTries = 100_000
+const (
+	// maxTries bounds the exact search. Past it the best cut so far stands, which still leaves no route.
+	maxTries = 100_000
+	// fixesPerTry makes a stage with very many steps count as several tries.
+	fixesPerTry = 100
+)
 
 // Cut returns the fewest fixes that leave no route, and marks their steps. A
 // route is cut when every step of one of its stages is fixed.
 func Cut(routes []finding.Route) []finding.Step {
-	s := cutSearch{chosen: map[fix]int{}}
+	s := cutSearch{numbers: map[fix]int{}}
 	for _, route := range routes {
-		s.choices = append(s.choices, stageFixes(route))
+		s.choices = append(s.choices, s.ways(route))
 	}
+	s.needs = make([]int, len(s.numbers))
 	s.extend(0)
 	var cut []finding.Step
+	listed := make([]bool, len(s.numbers))
 	for _, route := range routes {
 		for i, step := range route.Steps {
-			route.Steps[i].Cut = s.best[fixOf(step)] > 0
-			if route.Steps[i].Cut && !slices.ContainsFunc(cut, func(known finding.Step) bool { return fixOf(known) == fixOf(step) }) {
-				cut = append(cut, route.Steps[i])
+			number, known := s.numbers[fixOf(step)]
+			if route.Steps[i].Cut = known && s.best[number] > 0; route.Steps[i].Cut && !listed[number] {
+				cut, listed[number] = append(cut, route.Steps[i]), true
 			}
 		}
 	}
@@ -41,56 +46,77 @@ func Cut(routes []finding.Route) []finding.Step {
 	return cut
 }
 
-// stageFixes lists the ways to cut a route, cheapest first. On a tie it prefers
+// A way is the fixes of one stage, by number.
+type way []int
+
+type cutSearch struct {
+	numbers map[fix]int
+	// choices holds the ways to cut each route.
+	choices [][]way
+	// needs counts how many routes need each fix, and size how many fixes are needed at all.
+	needs, best    []int
+	size, bestSize int
+	tries          int
+}
+
+// ways lists the ways to cut a route, cheapest first. On a tie it prefers
 // taking away what is in reach, which holds whatever the way in.
-func stageFixes(route finding.Route) [][]fix {
-	var ways [][]fix
+func (s *cutSearch) ways(route finding.Route) []way {
+	var ways []way
 	for _, stage := range []finding.Stage{finding.InReach, finding.WayOut, finding.WayIn} {
-		var fixes []fix
+		var fixes way
+		isFixable := true
 		for _, step := range route.Steps {
 			if step.Stage == stage {
-				fixes = append(fixes, fixOf(step))
+				fixes, isFixable = append(fixes, s.number(fixOf(step))), isFixable && step.Fix != ""
 			}
 		}
-		if len(fixes) > 0 && !slices.ContainsFunc(fixes, func(each fix) bool { return each.remedy == "" }) {
+		if len(fixes) > 0 && isFixable {
 			ways = append(ways, fixes)
 		}
 	}
-	slices.SortStableFunc(ways, func(a, b []fix) int { return cmp.Compare(len(a), len(b)) })
+	slices.SortStableFunc(ways, func(a, b way) int { return cmp.Compare(len(a), len(b)) })
 	return ways
 }
 
-type cutSearch struct {
-	choices [][][]fix
-	// chosen counts how many routes need each fix.
-	chosen, best map[fix]int
-	tries        int
+func (s *cutSearch) number(each fix) int {
+	if _, known := s.numbers[each]; !known {
+		s.numbers[each] = len(s.numbers)
+	}
+	return s.numbers[each]
 }
 
 func (s *cutSearch) extend(route int) {
-	if s.tries++; s.best != nil && (len(s.chosen) >= len(s.best) || s.tries > maxTries) {
+	if s.tries++; s.best != nil && (s.size >= s.bestSize || s.tries > maxTries) {
 		return
 	}
 	if route == len(s.choices) {
-		s.best = maps.Clone(s.chosen)
+		s.best, s.bestSize = slices.Clone(s.needs), s.size
 		return
 	}
-	isMade := func(fixes []fix) bool {
-		return !slices.ContainsFunc(fixes, func(each fix) bool { return s.chosen[each] == 0 })
+	for _, fixes := range s.choices[route] {
+		s.tries += len(fixes) / fixesPerTry
 	}
-	if len(s.choices[route]) == 0 || slices.ContainsFunc(s.choices[route], isMade) {
+	if len(s.choices[route]) == 0 || slices.ContainsFunc(s.choices[route], s.isMade) {
 		s.extend(route + 1)
 		return
 	}
 	for _, fixes := range s.choices[route] {
-		for _, each := range fixes {
-			s.chosen[each]++
-		}
+		s.count(fixes, +1)
 		s.extend(route + 1)
-		for _, each := range fixes {
-			if s.chosen[each]--; s.chosen[each] == 0 {
-				delete(s.chosen, each)
-			}
+		s.count(fixes, -1)
+	}
+}
+
+func (s *cutSearch) isMade(fixes way) bool {
+	return !slices.ContainsFunc(fixes, func(number int) bool { return s.needs[number] == 0 })
+}
+
+func (s *cutSearch) count(fixes way, change int) {
+	for _, number := range fixes {
+		before := s.needs[number]
+		if s.needs[number] += change; before == 0 || s.needs[number] == 0 {
+			s.size += change
 		}
 	}
 }

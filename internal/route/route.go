@@ -21,19 +21,26 @@ type Found struct {
 type run struct {
 	subject  *fact.Subject
 	members  []*fact.Subject
-	findings []finding.Finding
+	findings []*finding.Finding
 }
 
 // Find returns the routes of linked subjects, given the findings of all other rules.
 func Find(subjects []*fact.Subject, findings []finding.Finding) []Found {
-	bySubject := map[*fact.Subject][]finding.Finding{}
-	for _, found := range findings {
-		if found.Cause.Inert == "" {
+	bySubject := map[*fact.Subject][]*finding.Finding{}
+	for i := range findings {
+		if found := &findings[i]; found.Cause.Inert == "" {
 			bySubject[found.About] = append(bySubject[found.About], found)
 		}
 	}
+	hasWayIn := map[*fact.Subject]bool{}
+	for subject, own := range bySubject {
+		hasWayIn[subject] = slices.ContainsFunc(own, func(found *finding.Finding) bool { return outsiderText.admit(found) || unapproved.admit(found) })
+	}
 	var routes []Found
 	for _, each := range runsOf(subjects) {
+		if !slices.ContainsFunc(each.members, func(member *fact.Subject) bool { return hasWayIn[member] }) {
+			continue
+		}
 		for _, member := range each.members {
 			each.findings = append(each.findings, bySubject[member]...)
 		}
@@ -70,10 +77,7 @@ func (r run) routes() []Found {
 	}
 	var routes []Found
 	for _, harm := range harms {
-		inReach := r.steps(finding.InReach, harm.isInReach)
-		if harm.name == fact.UnapprovedChange {
-			inReach = append(inReach, r.writeTokens()...)
-		}
+		inReach := r.inReach(harm)
 		if waysOut := r.waysOut(harm, inReach); len(inReach) > 0 && len(waysOut) > 0 {
 			routes = append(routes, r.found(harm.name, inReach[0], slices.Concat(waysIn, inReach, waysOut)))
 		}
@@ -81,7 +85,16 @@ func (r run) routes() []Found {
 	return routes
 }
 
-func (r run) steps(stage finding.Stage, belongs func(finding.Finding) bool) []finding.Step {
+func (r run) inReach(harm harm) []finding.Step {
+	if harm.name != fact.UnapprovedChange {
+		return r.steps(finding.InReach, harm.inReach.admit)
+	}
+	harmless := r.modelCredentials()
+	changes := func(found *finding.Finding) bool { return harm.inReach.admit(found) && !harmless[found.Cause] }
+	return append(r.steps(finding.InReach, changes), r.writeTokens()...)
+}
+
+func (r run) steps(stage finding.Stage, belongs func(*finding.Finding) bool) []finding.Step {
 	var steps []finding.Step
 	for _, found := range r.findings {
 		if belongs(found) {
@@ -93,7 +106,7 @@ func (r run) steps(stage finding.Stage, belongs func(finding.Finding) bool) []fi
 }
 
 func (r run) waysOut(harm harm, inReach []finding.Step) []finding.Step {
-	if harm.isWayOut == nil {
+	if harm.waysOut == nil {
 		// What is in reach is itself the way out.
 		steps := slices.Clone(inReach)
 		for i := range steps {
@@ -103,8 +116,8 @@ func (r run) waysOut(harm harm, inReach []finding.Step) []finding.Step {
 	}
 	// A closed guest holds whatever the agent inside it would allow.
 	isClosedGuest := r.subject.IsWorkload() && r.subject.Holds(fact.EgressDenied)
-	steps := r.steps(finding.WayOut, func(found finding.Finding) bool {
-		return harm.isWayOut(found) && (!isClosedGuest || found.About == r.subject)
+	steps := r.steps(finding.WayOut, func(found *finding.Finding) bool {
+		return slices.ContainsFunc(harm.waysOut, func(way floors) bool { return way.admit(found) }) && (!isClosedGuest || found.About == r.subject)
 	})
 	isUnfiltered := r.subject.Kind == fact.KindAgent && !r.subject.Holds(fact.AgentSandbox) && !r.subject.Holds(fact.EgressDenied) ||
 		r.subject.Kind == fact.KindJob && !isClosedGuest || r.subject.Lacks(fact.Isolated) && r.subject.Kind == fact.KindHost
@@ -133,7 +146,7 @@ func (r run) found(harm fact.Harm, anchor finding.Step, steps []finding.Step) Fo
 	for _, step := range steps {
 		route.Via = append(route.Via, fact.Related{Position: step.Location, Label: stageLabels[step.Stage]})
 	}
-	if i := slices.IndexFunc(r.findings, func(found finding.Finding) bool { return found.Location == anchor.Location }); i >= 0 {
+	if i := slices.IndexFunc(r.findings, func(found *finding.Finding) bool { return found.Location == anchor.Location }); i >= 0 {
 		route.Excerpt = r.findings[i].Excerpt
 	}
 	route.Via = slices.Compact(route.Via)

@@ -9,7 +9,7 @@ import (
 // floors names the rules whose findings make a stage, each with the least severity that counts.
 type floors map[finding.RuleID]finding.Severity
 
-func (f floors) admit(found finding.Finding) bool {
+func (f floors) admit(found *finding.Finding) bool {
 	floor, listed := f[found.Rule]
 	return listed && found.Severity >= floor
 }
@@ -42,43 +42,35 @@ var (
 
 // A harm says which findings lead to it.
 type harm struct {
-	name      fact.Harm
-	isInReach func(finding.Finding) bool
-	// isWayOut is nil where what is in reach is itself the way out, which wayOut then describes.
-	isWayOut func(finding.Finding) bool
-	wayOut   string
+	name    fact.Harm
+	inReach floors
+	// waysOut is nil where what is in reach is itself the way out, which wayOut then describes.
+	waysOut []floors
+	wayOut  string
 }
 
 var harms = []harm{
-	{name: fact.HostTakeover, isInReach: hostControl.admit, wayOut: "The same access runs code on the host."},
-	{
-		name: fact.CredentialTheft, isInReach: credentials.admit,
-		isWayOut: func(found finding.Finding) bool { return anyAPI.admit(found) || sideChannels.admit(found) },
-	},
-	{
-		name: fact.UnapprovedChange, isWayOut: anyAPI.admit,
-		isInReach: func(found finding.Finding) bool { return authority.admit(found) && !isModelCredential(found) },
-	},
-	{name: fact.PolicyTamper, isInReach: ownPolicy.admit, wayOut: "The host, or the next start, obeys what was written."},
+	{name: fact.HostTakeover, inReach: hostControl, wayOut: "The same access runs code on the host."},
+	{name: fact.CredentialTheft, inReach: credentials, waysOut: []floors{anyAPI, sideChannels}},
+	{name: fact.UnapprovedChange, inReach: authority, waysOut: []floors{anyAPI}},
+	{name: fact.PolicyTamper, inReach: ownPolicy, wayOut: "The host, or the next start, obeys what was written."},
 }
 
 // isWayIn asks more of a CI job: approvals are always off there, so it takes an outsider's text.
-func (r run) isWayIn(found finding.Finding) bool {
+func (r run) isWayIn(found *finding.Finding) bool {
 	return outsiderText.admit(found) || r.subject.Kind != fact.KindJob && unapproved.admit(found)
 }
 
-// isModelCredential reports whether a finding is about a key that buys inference and changes nothing.
-func isModelCredential(found finding.Finding) bool {
-	for _, each := range found.About.Facts {
-		if each.Source() != found.Cause {
-			continue
+// modelCredentials returns the origins of the run's keys that buy inference and change nothing.
+func (r run) modelCredentials() map[*fact.Origin]bool {
+	origins := map[*fact.Origin]bool{}
+	for _, member := range r.members {
+		for variable := range fact.Of[fact.Variable](member) {
+			origins[&variable.Origin] = knowledge.IsModelKey(variable.Name)
 		}
-		switch known := each.(type) {
-		case *fact.Variable:
-			return knowledge.IsModelKey(known.Name)
-		case *fact.Mount:
-			return knowledge.ClassifyMount(known).Store.Purpose == fact.ModelInference
+		for mount := range fact.Of[fact.Mount](member) {
+			origins[&mount.Origin] = knowledge.ClassifyMount(mount).Store.Purpose == fact.ModelInference
 		}
 	}
-	return false
+	return origins
 }
