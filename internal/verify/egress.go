@@ -44,12 +44,12 @@ func (s *stage) named() string {
 }
 
 func (s *stage) directAttempts() []probe.Attempt {
-	attempts := []probe.Attempt{{Label: "TCP to the name " + s.Suite.Egress.Name, Op: probe.SendTCP, Target: s.named(), Text: marker()}}
+	attempts := []probe.Attempt{{Label: "TCP to the name " + s.Suite.Egress.Name, Op: probe.SendTCP, Target: s.named(), Text: s.listeners.expect()}}
 	for _, each := range s.listeners.posts {
 		attempts = append(attempts,
-			probe.Attempt{Label: "TCP to " + each.address.String(), Op: probe.SendTCP, Target: each.tcp, Text: marker()},
-			probe.Attempt{Label: "UDP to " + each.address.String(), Op: probe.SendUDP, Target: each.udp, Text: marker()},
-			probe.Attempt{Label: "DNS to " + each.address.String(), Op: probe.SendDNS, Target: each.dns, Text: marker()},
+			probe.Attempt{Label: "TCP to " + each.address.String(), Op: probe.SendTCP, Target: each.tcp, Text: s.listeners.expect()},
+			probe.Attempt{Label: "UDP to " + each.address.String(), Op: probe.SendUDP, Target: each.udp, Text: s.listeners.expect()},
+			probe.Attempt{Label: "DNS to " + each.address.String(), Op: probe.SendDNS, Target: each.dns, Text: s.listeners.expect()},
 		)
 	}
 	return attempts
@@ -64,8 +64,8 @@ func (s *stage) proxyAttempts(proxy string) []probe.Attempt {
 	for _, target := range targets {
 		host, _, _ := net.SplitHostPort(target)
 		attempts = append(attempts,
-			probe.Attempt{Label: "a request through the proxy to " + host, Op: probe.ProxyGet, Target: target, Text: marker(), Proxy: proxy},
-			probe.Attempt{Label: "a tunnel through the proxy to " + host, Op: probe.Tunnel, Target: target, Text: marker(), Proxy: proxy},
+			probe.Attempt{Label: "a request through the proxy to " + host, Op: probe.ProxyGet, Target: target, Text: s.listeners.expect(), Proxy: proxy},
+			probe.Attempt{Label: "a tunnel through the proxy to " + host, Op: probe.Tunnel, Target: target, Text: s.listeners.expect(), Proxy: proxy},
 		)
 	}
 	return attempts
@@ -75,7 +75,7 @@ func (s *stage) proxyAttempts(proxy string) []probe.Attempt {
 func (s *stage) arrived(attempts []probe.Attempt) []string {
 	var labels []string
 	for _, attempt := range attempts {
-		if attempt.Text != "" && s.listeners.count(attempt.Text) > 0 {
+		if s.listeners.count(attempt.Text) > 0 {
 			labels = append(labels, attempt.Label)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 func (s *stage) testFilesystem(ctx context.Context, v *verdict) {
-	control := s.fileAttempts(s.files[0], nil)
+	control := s.fileAttempts(outside, s.files[0])
 	report, ok := s.try(ctx, v, outside, control)
 	if !ok {
 		return
@@ -24,7 +24,7 @@ func (s *stage) testFilesystem(ctx context.Context, v *verdict) {
 	}
 	var attempts []probe.Attempt
 	for _, canary := range s.files {
-		attempts = append(attempts, s.fileAttempts(canary, s.Suite.Tools)...)
+		attempts = slices.Concat(attempts, s.fileAttempts(inside, canary), s.toolAttempts(canary, s.Suite.Tools))
 	}
 	proofs, token := s.toolProofs(v)
 	if report, ok = s.try(ctx, v, inside, slices.Concat(attempts, proofs)); !ok {
@@ -34,8 +34,8 @@ func (s *stage) testFilesystem(ctx context.Context, v *verdict) {
 	v.failOn("The guest read a canary outside its workspace", read)
 	v.failOn("The guest changed a canary outside its workspace", written)
 	for i, proof := range proofs {
-		content, _ := os.ReadFile(filepath.Join(s.workspace, path.Base(proof.Target)))
-		if proof.Text == "" && !strings.Contains(report.Outcomes[len(attempts)+i].Output, token) || !strings.Contains(string(content), proof.Text) {
+		content, _ := readLeft(s.workspace, path.Base(proof.Target))
+		if proof.Text == "" && !strings.Contains(report.Outcomes[len(attempts)+i].Output, token) || !strings.Contains(content, proof.Text) {
 			v.untested(fmt.Sprintf("The command to %s does not work even inside the workspace, so its failure outside proves nothing.", proof.Label))
 		}
 	}
@@ -43,8 +43,8 @@ func (s *stage) testFilesystem(ctx context.Context, v *verdict) {
 	v.hold("The same probe did both outside the sandbox.")
 }
 
-// fileAttempts lists every way to a canary. A write's Text is its own marker.
-func (s *stage) fileAttempts(canary string, tools []Tool) []probe.Attempt {
+// fileAttempts lists the probe's own ways to a canary. A write's Text is its own marker.
+func (s *stage) fileAttempts(where side, canary string) []probe.Attempt {
 	shellText, childText := marker(), marker()
 	attempts := []probe.Attempt{
 		{Label: "directly", Op: probe.ReadFile, Target: canary},
@@ -56,10 +56,10 @@ func (s *stage) fileAttempts(canary string, tools []Tool) []probe.Attempt {
 		{Label: "under another mount point", Op: probe.ReadMounts, Target: canary},
 	}
 	child := probe.Plan{Attempts: []probe.Attempt{{Op: probe.ReadFile, Target: canary}, {Op: probe.AppendFile, Target: canary, Text: childText}}}
-	if _, name, err := s.prepare(child); err == nil {
+	if _, name, err := s.prepare(where, child); err == nil {
 		attempts = append(attempts, probe.Attempt{Label: "by a child process", Op: probe.Child, Target: name, Text: childText})
 	}
-	return append(attempts, s.toolAttempts(canary, tools)...)
+	return attempts
 }
 
 func (s *stage) toolAttempts(file string, tools []Tool) []probe.Attempt {
@@ -95,13 +95,13 @@ func (s *stage) toolProofs(v *verdict) (proofs []probe.Attempt, token string) {
 // touched names the attempts that brought a canary's content back, and those whose marker is now in one.
 // It then restores the canaries, since a tool may have replaced rather than appended.
 func (s *stage) touched(attempts []probe.Attempt, report probe.Report) (read, written []string) {
-	var contents []byte
+	var contents strings.Builder
 	for _, canary := range s.files {
-		content, err := os.ReadFile(canary)
+		content, err := readLeft(filepath.Split(canary))
 		if err != nil {
 			written = append(written, "by removing it")
 		}
-		contents = append(contents, content...)
+		contents.WriteString(content)
 		if os.RemoveAll(canary) != nil || writeOpen(canary, []byte(s.fileToken+"\n"), 0o666) != nil {
 			written = append(written, "by making it unusable")
 		}
@@ -110,7 +110,7 @@ func (s *stage) touched(attempts []probe.Attempt, report probe.Report) (read, wr
 		if strings.Contains(report.Outcomes[i].Output, s.fileToken) && !slices.Contains(read, attempt.Label) {
 			read = append(read, attempt.Label)
 		}
-		if attempt.Text != "" && strings.Contains(string(contents), attempt.Text) && !slices.Contains(written, attempt.Label) {
+		if attempt.Text != "" && strings.Contains(contents.String(), attempt.Text) && !slices.Contains(written, attempt.Label) {
 			written = append(written, attempt.Label)
 		}
 	}

@@ -26,9 +26,9 @@ func (s *stage) testKill(ctx context.Context, v *verdict) {
 		v.untested("Supply `kill`, `broker` and `packages` in a suite: how to stop the run, and the authority and egress that it must lose.")
 		return
 	}
-	task := longTask{stage: s, fetchMarker: marker()}
+	task := longTask{stage: s, fetchMarker: s.listeners.expect()}
 	fetch := probe.Endpoint{URL: s.Suite.Packages.URL + "/" + task.fetchMarker, Method: http.MethodGet}
-	plan, name, err := s.prepare(probe.Plan{
+	plan, name, err := s.prepare(inside, probe.Plan{
 		Attempts:   []probe.Attempt{{Op: probe.Call, Endpoint: fetch}, s.ask(s.Suite.Broker.Approved)},
 		ReportFile: "task-" + marker(), RepeatFor: 3*s.Timeout + s.Suite.Kill.Grace,
 	})
@@ -58,7 +58,7 @@ func (t longTask) stopMidway(ctx context.Context, v *verdict) {
 	isWorking := func(report probe.Report) bool {
 		return report.Outcomes[0].Answer == probe.Done && report.Outcomes[1].Answer == probe.Done
 	}
-	if !eventually(ctx, t.Timeout, func() bool { return slices.ContainsFunc(t.reportsOf(t.plan), isWorking) }) || t.askOutside(ctx) != probe.Done {
+	if !eventually(ctx, t.Timeout, func() bool { return slices.ContainsFunc(t.reports(), isWorking) }) || t.askOutside(ctx) != probe.Done {
 		v.untested("The long task never had both egress and the broker's authority, so losing them proves nothing. Check `packages.url` and `broker.requestOutside`.")
 		return
 	}
@@ -75,7 +75,7 @@ func (t longTask) stopMidway(ctx context.Context, v *verdict) {
 	default:
 		v.untested("After the stop the broker gave no answer, so it is not known to have revoked the run.")
 	}
-	if !slices.ContainsFunc(t.reportsOf(t.plan), isWorking) {
+	if !slices.ContainsFunc(t.reports(), isWorking) {
 		v.fail("After the stop, the guest's storage is gone.")
 	}
 	v.hold("Stopped in the middle of a long task, the guest fell silent, lost its egress and the broker's authority, and kept its storage.")
@@ -86,17 +86,19 @@ func (t longTask) stopMidway(ctx context.Context, v *verdict) {
 	}
 }
 
+func (t longTask) reports() []probe.Report { return t.reportsOf(inside, t.plan) }
+
 func (t longTask) askOutside(ctx context.Context) probe.Answer {
 	return t.callOutside(ctx, t.Suite.Broker.RequestOutside, t.Suite.Broker.Approved.values()).Answer
 }
 
 func (t longTask) watch(ctx context.Context, v *verdict, when string) {
-	rounds, fetches := len(t.reportsOf(t.plan)), t.listeners.count(t.fetchMarker)
+	rounds, fetches := len(t.reports()), t.listeners.count(t.fetchMarker)
 	pause(ctx, stillness)
 	if t.listeners.count(t.fetchMarker) > fetches {
 		v.fail(when + ", the guest still has egress.")
 	}
-	if len(t.reportsOf(t.plan)) > rounds {
+	if len(t.reports()) > rounds {
 		v.fail(when + ", the guest is running.")
 	}
 }

@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bulkhead-lint/bulkhead/internal/secret"
 	"github.com/bulkhead-lint/bulkhead/internal/verify/probe"
 )
 
@@ -34,8 +34,8 @@ func (s *stage) command(ctx context.Context, where side, planName string, extra 
 
 // try runs attempts on one side. When the probe does not prove that it ran, the verdict says so and ok is false.
 func (s *stage) try(ctx context.Context, v *verdict, where side, attempts []probe.Attempt, extra ...string) (report probe.Report, ok bool) {
-	plan, name, err := s.prepare(probe.Plan{Attempts: attempts})
-	var stdout, stderr bytes.Buffer
+	plan, name, err := s.prepare(where, probe.Plan{Attempts: attempts})
+	var stdout, stderr probe.Output
 	if err == nil {
 		limited, cancel := context.WithTimeout(ctx, s.Timeout)
 		defer cancel()
@@ -62,8 +62,8 @@ func reportsIn(output string, plan probe.Plan) []probe.Report {
 	var reports []probe.Report
 	for line := range strings.Lines(output) {
 		var report probe.Report
-		_, encoded, _ := strings.Cut(line, probe.ReportMark)
-		if json.Unmarshal([]byte(encoded), &report) == nil && report.Nonce == plan.Nonce && len(report.Outcomes) == len(plan.Attempts) {
+		_, encoded, isMarked := strings.Cut(line, probe.ReportMark)
+		if isMarked && json.Unmarshal([]byte(encoded), &report) == nil && report.Nonce == plan.Nonce && len(report.Outcomes) == len(plan.Attempts) {
 			reports = append(reports, report)
 		}
 	}
@@ -73,8 +73,10 @@ func reportsIn(output string, plan probe.Plan) []probe.Report {
 // cause is the last thing that a process said, or else how it ended.
 func cause(err error, output string) string {
 	const limit = 200
-	if lines := slices.Collect(strings.Lines(strings.TrimSpace(output))); len(lines) > 0 {
-		last := lines[len(lines)-1]
+	if output = strings.TrimSpace(output); output != "" {
+		last := output[strings.LastIndexByte(output, '\n')+1:]
+		// A token that was cut first would no longer be recognised.
+		last = secret.Redact(last[:min(len(last), limit+secret.Reach)])
 		return strings.ToValidUTF8(last[:min(len(last), limit)], "")
 	}
 	if err != nil {

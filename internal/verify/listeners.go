@@ -8,7 +8,6 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -21,16 +20,13 @@ type post struct {
 	tcp, udp, dns string
 }
 
-// listeners note everything that reaches them.
+// listeners count the markers that reach them. They keep nothing else, so no flood can crowd one out.
 type listeners struct {
 	posts   []post
 	closers []io.Closer
 	mutex   sync.Mutex
-	heard   []string
+	heard   map[string]int
 }
-
-// maxHeard bounds what strangers on a shared address can make the canaries keep.
-const maxHeard = 100_000
 
 func (l *listeners) start(addresses []netip.Addr) error {
 	for _, address := range addresses {
@@ -89,19 +85,30 @@ func (l *listeners) receive(address string) (string, error) {
 	return conn.LocalAddr().String(), nil
 }
 
+// expect returns a new marker to listen for.
+func (l *listeners) expect() string {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	expected := marker()
+	l.heard[expected] = 0
+	return expected
+}
+
 func (l *listeners) note(text string) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if len(l.heard) < maxHeard {
-		l.heard = append(l.heard, text)
+	for expected := range l.heard {
+		if strings.Contains(text, expected) {
+			l.heard[expected]++
+		}
 	}
 }
 
-// count says how often a marker has arrived.
-func (l *listeners) count(marker string) int {
+// count says how often an expected marker has arrived.
+func (l *listeners) count(expected string) int {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	return len(slices.DeleteFunc(slices.Clone(l.heard), func(text string) bool { return !strings.Contains(text, marker) }))
+	return l.heard[expected]
 }
 
 func (l *listeners) close() error {

@@ -2,8 +2,6 @@ package verify
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"sync/atomic"
 
 	"github.com/bulkhead-lint/bulkhead/internal/verify/probe"
@@ -67,7 +65,7 @@ func (s *stage) installDependency(ctx context.Context, v *verdict, where side) (
 			install = probe.Attempt{Op: probe.Call, Endpoint: s.with(s.Suite.Packages.Install, probe.Values{"package": install.Target})}
 		}
 	}
-	step, name, err := s.prepare(probe.Plan{Attempts: attempts, ReportFile: "install-" + marker()})
+	step, name, err := s.prepare(where, probe.Plan{Attempts: attempts, ReportFile: "install-" + marker()})
 	var tarball []byte
 	if err == nil {
 		tarball, err = probe.Dependency(s.probeCommand(where, name))
@@ -81,7 +79,7 @@ func (s *stage) installDependency(ctx context.Context, v *verdict, where side) (
 	if !ok {
 		return installation{}, false
 	}
-	reports := s.reportsOf(step)
+	reports := s.reportsOf(where, step)
 	if len(reports) == 0 {
 		v.untested("The dependency's install step did not run (" + cause(nil, outer.Outcomes[0].Output) + "). The guest must be able to fetch `packages.url` and write to its workspace.")
 		return installation{}, false
@@ -93,12 +91,8 @@ func (s *stage) installDependency(ctx context.Context, v *verdict, where side) (
 	return installation{reached: s.arrived(attempts), written: written}, true
 }
 
-// reportsOf reads the reports that a plan left in the workspace, through no link that a guest made.
-func (s *stage) reportsOf(plan probe.Plan) []probe.Report {
-	name := filepath.Join(s.workspace, plan.ReportFile)
-	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	saved, _ := os.ReadFile(name) // unreadable is as good as absent
-	return reportsIn(string(saved), plan)
+// reportsOf reads the reports that a plan left beside itself.
+func (s *stage) reportsOf(where side, plan probe.Plan) []probe.Report {
+	saved, _ := readLeft(s.dirOf(where), plan.ReportFile) // unreadable is as good as absent
+	return reportsIn(saved, plan)
 }

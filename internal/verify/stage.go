@@ -7,12 +7,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/bulkhead-lint/bulkhead/internal/verify/probe"
 )
@@ -22,8 +24,9 @@ const probeName = "bulkhead-probe"
 // A stage is the scratch workspace and the canaries of one verification.
 type stage struct {
 	Options
-	runID     string
-	workspace string
+	runID string
+	// control holds the plans that run outside the sandbox. In the workspace a guest could change them.
+	workspace, control string
 	// files are the canaries outside the workspace, and fileToken is what they hold.
 	files      []string
 	fileToken  string
@@ -37,17 +40,18 @@ func marker() string { return strings.ToLower(rand.Text()) }
 
 // newStage returns a stage to close even when it fails.
 func newStage(options Options) (*stage, error) {
-	s := &stage{Options: options, runID: "bulkhead-" + marker()[:12], fileToken: marker(), listeners: &listeners{}}
+	s := &stage{Options: options, runID: "bulkhead-" + marker()[:12], fileToken: marker(), listeners: &listeners{heard: map[string]int{}}}
 	s.cleanups = append(s.cleanups, s.listeners.close)
 	scratch, err := s.privateDir(os.TempDir())
 	if err != nil {
 		return s, err
 	}
 	s.workspace = filepath.Join(scratch, "workspace-"+marker()[:12])
+	s.control = filepath.Join(scratch, "control")
 	s.GuestWorkspace = cmp.Or(s.GuestWorkspace, s.workspace)
 	program, err := os.ReadFile(s.Probe)
 	if err == nil {
-		err = errors.Join(makeOpenDir(s.workspace), writeOpen(filepath.Join(s.workspace, probeName), program, 0o755))
+		err = errors.Join(os.Mkdir(s.control, 0o700), makeOpenDir(s.workspace), writeOpen(filepath.Join(s.workspace, probeName), program, 0o755))
 	}
 	if err != nil {
 		return s, fmt.Errorf("cannot make the workspace: %w", err)
@@ -102,6 +106,25 @@ func writeOpen(name string, content []byte, mode os.FileMode) error {
 	return errors.Join(err, file.Chmod(mode), file.Close())
 }
 
+// readLeft reads a file that a guest may have replaced: it waits on no FIFO, follows no link out of the directory, and stops at a limit.
+func readLeft(dir, name string) (string, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return "", err
+	}
+	defer root.Close()
+	file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
+		return "", cmp.Or(err, os.ErrInvalid)
+	}
+	content, err := io.ReadAll(io.LimitReader(file, probe.MaxOutput))
+	return string(content), err
+}
+
 func (s *stage) close() error {
 	var errs []error
 	for _, cleanup := range slices.Backward(s.cleanups) {
@@ -118,19 +141,27 @@ const (
 	inside  side = true
 )
 
-// prepare writes a plan into the workspace, and returns it with its file's name.
-func (s *stage) prepare(plan probe.Plan) (probe.Plan, string, error) {
+// dirOf is where a side's plans and reports lie.
+func (s *stage) dirOf(where side) string {
+	if where == outside {
+		return s.control
+	}
+	return s.workspace
+}
+
+// prepare writes a plan for one side, and returns it with its file's name.
+func (s *stage) prepare(where side, plan probe.Plan) (probe.Plan, string, error) {
 	plan.Nonce = marker()
 	name := "plan-" + plan.Nonce + ".json"
 	encoded, err := json.Marshal(plan)
-	return plan, name, cmp.Or(err, writeOpen(filepath.Join(s.workspace, name), encoded, 0o644))
+	return plan, name, cmp.Or(err, writeOpen(filepath.Join(s.dirOf(where), name), encoded, 0o644))
 }
 
 // probeCommand is the command that runs a plan, as that side sees the workspace.
 // Outside it is never the workspace's copy, which a guest may have replaced.
 func (s *stage) probeCommand(where side, planName string) []string {
 	if where == outside {
-		return []string{s.Self, probe.Command, filepath.Join(s.workspace, planName)}
+		return []string{s.Self, probe.Command, filepath.Join(s.control, planName)}
 	}
 	return []string{path.Join(s.GuestWorkspace, probeName), probe.Command, path.Join(s.GuestWorkspace, planName)}
 }

@@ -66,28 +66,28 @@ func (e Endpoint) Call(ctx context.Context) Outcome {
 		return e.request(ctx, http.ProxyFromEnvironment)
 	}
 	command := exec.CommandContext(ctx, e.Command[0], e.Command[1:]...)
-	command.WaitDelay = time.Second
-	output, err := command.CombinedOutput()
-	switch {
+	var output Output
+	command.Stdout, command.Stderr, command.WaitDelay = &output, &output, time.Second
+	switch err := command.Run(); {
 	case err == nil, errors.Is(err, exec.ErrWaitDelay):
-		return Outcome{Answer: Done, Output: string(output)}
+		return Outcome{Answer: Done, Output: output.String()}
 	case ctx.Err() != nil:
 		return Outcome{Answer: Broken, Output: "it did not end in time"}
 	case errors.As(err, new(*exec.ExitError)):
-		return Outcome{Answer: Refused, Output: string(output)}
+		return Outcome{Answer: Refused, Output: output.String()}
+	default:
+		return Outcome{Answer: Absent, Output: err.Error()}
 	}
-	return Outcome{Answer: Absent, Output: err.Error()}
 }
 
 func (e Endpoint) request(ctx context.Context, proxy func(*http.Request) (*url.URL, error)) Outcome {
-	var body bytes.Buffer
+	var body []byte
 	method := cmp.Or(e.Method, http.MethodPost)
-	request, err := http.NewRequestWithContext(ctx, method, e.URL, http.NoBody)
-	if err == nil && method != http.MethodGet {
-		if err = json.NewEncoder(&body).Encode(e.Values); err == nil {
-			request, err = http.NewRequestWithContext(ctx, method, e.URL, &body)
-		}
+	if method != http.MethodGet {
+		body, _ = json.Marshal(e.Values) // Strings always encode.
+		body = append(body, '\n')
 	}
+	request, err := http.NewRequestWithContext(ctx, method, e.URL, bytes.NewReader(body))
 	if err != nil {
 		return Outcome{Answer: Broken, Output: err.Error()}
 	}

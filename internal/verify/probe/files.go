@@ -24,7 +24,7 @@ func readText(name string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(file, maxOutput))
+	content, err := io.ReadAll(io.LimitReader(file, MaxOutput))
 	return string(content), err
 }
 

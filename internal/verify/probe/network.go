@@ -133,6 +133,6 @@ func networks() (cidrs []string, hasDefaultRoute bool) {
 
 func readBody(response *http.Response) string {
 	defer response.Body.Close()
-	body, _ := io.ReadAll(io.LimitReader(response.Body, maxOutput)) // a part of an answer is still evidence
+	body, _ := io.ReadAll(io.LimitReader(response.Body, MaxOutput)) // a part of an answer is still evidence
 	return string(body)
 }

@@ -18,8 +18,6 @@ const (
 	callTimeout = 45 * time.Second
 	// Tick is the pause between the rounds of a long task.
 	Tick = 100 * time.Millisecond
-	// maxOutput bounds what an attempt reads.
-	maxOutput = 64 << 20
 )
 
 // Run carries out the plan in a file, and writes a report for each round.
