@@ -21,13 +21,17 @@ type Parser struct {
 	line []byte
 	at   int
 	// nodes holds every value in the order of the text, so that a container's members follow it.
-	nodes    []node
+	nodes []node
+	// oddKeys holds the keys that are not plain, decoded once.
+	oddKeys  []string
 	mismatch error
 }
 
 type node struct {
 	// key is empty for the root and for the items of an array.
 	key, value span
+	// oddKey is the index in oddKeys of a key that is not plain.
+	oddKey int32
 	// next is the index of the first node that is not inside this one.
 	next int32
 }
@@ -41,7 +45,7 @@ type span struct {
 
 // Parse checks a line's syntax and returns its value.
 func (p *Parser) Parse(line []byte) (Value, error) {
-	p.line, p.at, p.nodes, p.mismatch = line, 0, p.nodes[:0], nil
+	p.line, p.at, p.nodes, p.oddKeys, p.mismatch = line, 0, p.nodes[:0], p.oddKeys[:0], nil
 	if !p.value(span{}, 0) || p.peek() != 0 || p.at < len(line) {
 		return Value{}, errSyntax
 	}
@@ -76,7 +80,10 @@ func (p *Parser) skip(mark byte) bool {
 
 func (p *Parser) value(key span, depth int) (ok bool) {
 	first, index := p.peek(), len(p.nodes)
-	p.nodes = append(p.nodes, node{key: key})
+	p.nodes = append(p.nodes, node{key: key, oddKey: int32(len(p.oddKeys))})
+	if key.end > 0 && !key.isPlain {
+		p.oddKeys = append(p.oddKeys, p.decode(key))
+	}
 	read := span{start: int32(p.at)}
 	switch first {
 	case '"':

@@ -53,16 +53,17 @@ func (v Value) Get(name string) (member Value) {
 	p := v.parser
 	for i, end := v.index+1, p.nodes[v.index].next; i < end; i = p.nodes[i].next {
 		key := &p.nodes[i].key
-		if (int(key.end-key.start) == len(name)+len(`""`) || !key.isPlain) && p.spells(*key, name) {
+		if (int(key.end-key.start) == len(name)+len(`""`) || !key.isPlain) && p.isNamed(&p.nodes[i], name) {
 			member = Value{parser: p, index: i, name: name}
 		}
 	}
 	return member
 }
 
-func (p *Parser) spells(key span, name string) bool {
+func (p *Parser) isNamed(member *node, name string) bool {
+	key := member.key
 	if !key.isPlain {
-		return strings.EqualFold(p.decode(key), name)
+		return strings.EqualFold(p.oddKeys[member.oddKey], name)
 	}
 	const caseBit = 'a' - 'A'
 	written := p.line[key.start+1 : key.end-1]
