@@ -44,10 +44,12 @@ type listing struct {
 	Lister
 	files  map[string]bool
 	failed map[string]error
+	// unfollowed are links to directories, below which nothing was looked for.
+	unfollowed map[string]bool
 }
 
 func (l Lister) start() *listing {
-	return &listing{Lister: l, files: map[string]bool{}, failed: map[string]error{}}
+	return &listing{Lister: l, files: map[string]bool{}, failed: map[string]error{}, unfollowed: map[string]bool{}}
 }
 
 func (l *listing) readDir(dir string) []fs.DirEntry {
@@ -71,6 +73,9 @@ func (l *listing) target(place analyzers.Place) *analyzers.Target {
 }
 
 func (l *listing) reportFailures(ctx *analyzers.Context) {
+	for _, name := range slices.Sorted(maps.Keys(l.unfollowed)) {
+		ctx.Skip(name, "a link to a directory, which is not followed")
+	}
 	for _, name := range slices.Sorted(maps.Keys(l.failed)) {
 		if err := l.failed[name]; !errors.Is(err, tree.ErrOutside) {
 			ctx.Unread(name, err, false)

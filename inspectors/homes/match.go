@@ -34,6 +34,9 @@ func (l *listing) match(dir string, globs []string) (matched bool) {
 			l.fail(name, err)
 		case info.IsDir() && l.isLink(name):
 			// A glob of any depth could follow links in a circle.
+			if len(anyDepth) > 0 {
+				l.unfollowed[name] = true
+			}
 			matched = l.match(name, deeper) || matched
 		case info.IsDir():
 			matched = l.match(name, append(deeper, anyDepth...)) || matched

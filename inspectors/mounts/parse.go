@@ -52,6 +52,8 @@ func parse(file *analyzers.File) (entries []entry, malformed fact.Position) {
 	return entries, malformed
 }
 
+var unescape = strings.NewReplacer(`\040`, " ", `\011`, "\t", `\012`, "\n", `\134`, `\`).Replace
+
 func parseLine(line string) (entry, bool) {
 	if source, rest, found := strings.Cut(line, " on /"); found {
 		return parseListing(source, "/"+rest)
@@ -64,7 +66,6 @@ func parseLine(line string) (entry, bool) {
 	if len(fields) < fewest || len(fields) > most {
 		return entry{}, false
 	}
-	unescape := strings.NewReplacer(`\040`, " ", `\011`, "\t", `\012`, "\n", `\134`, `\`).Replace
 	options := strings.Split(fields[3], ",")
 	return entry{source: unescape(fields[0]), target: unescape(fields[1]), fsType: fields[2], options: options, fsOptions: options}, true
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -16,6 +17,9 @@ var (
 	engineState = words("containers/ /pods/ /sandboxes/ /nerdctl/")
 	layered     = words("overlay fuse.fuse-overlayfs fuse-overlayfs aufs")
 	inMemory    = words("tmpfs ramfs rootfs")
+
+	otherSystemDirs = words("tmp bin sbin lib lib64 srv nix")
+	rootSubvolumes  = words("/@ /root /@root /@rootfs")
 )
 
 // A table holds the entries with what only all of them together can show.
@@ -46,7 +50,7 @@ func newTable(entries []entry) *table {
 // machine's root. No disk holds /dev, so that is a user's home on a disk of homes.
 func isSystemPath(dir string) bool {
 	top, isSystem := knowledge.SystemDirOf(dir)
-	return isSystem && top != "dev" || slices.Contains(words("tmp bin sbin lib lib64 srv nix"), top)
+	return isSystem && top != "dev" || slices.Contains(otherSystemDirs, top)
 }
 
 func (t *table) view() View {
@@ -59,8 +63,7 @@ func (t *table) view() View {
 
 func (t *table) sandbox() Sandbox {
 	isEngineFile := func(each entry) bool {
-		isState := func(mark string) bool { return strings.Contains(each.root, mark) }
-		return slices.Contains(engineFiles, each.target) && (slices.ContainsFunc(engineState, isState) || each.root == "" && each.target == "/etc/hostname")
+		return slices.Contains(engineFiles, each.target) && (has.Any(each.root, engineState...) || each.root == "" && each.target == "/etc/hostname")
 	}
 	switch {
 	case t.root.target == "":
@@ -88,7 +91,7 @@ func withoutSubvolume(each entry) string {
 	switch {
 	case subvolume == "" || !inside:
 		return each.root
-	case slices.Contains(words("/@ /root /@root /@rootfs"), subvolume):
+	case slices.Contains(rootSubvolumes, subvolume):
 		return "/" + strings.TrimPrefix(rest, "/")
 	}
 	return strings.Replace(each.root, "/@", "/", 1)

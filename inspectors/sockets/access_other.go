@@ -8,3 +8,5 @@ import "io/fs"
 func accessible(string, permission) bool { return true }
 
 func ownerOf(fs.FileInfo) (user, group uint32) { return 0, 0 }
+
+func idOf(name string, _ fs.FileInfo) fileID { return fileID{name: name} }

@@ -18,3 +18,10 @@ func ownerOf(info fs.FileInfo) (user, group uint32) {
 	}
 	return 0, 0
 }
+
+func idOf(name string, info fs.FileInfo) fileID {
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
+		return fileID{device: uint64(stat.Dev), inode: stat.Ino} //nolint:unconvert // macOS has another type
+	}
+	return fileID{name: name}
+}

@@ -4,7 +4,6 @@ package sockets
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -41,9 +40,10 @@ type Search struct {
 	// Connect opens and closes each socket that is found, sending nothing.
 	Connect bool
 
-	place   analyzers.Place
-	visited map[string]bool
-	found   []fs.FileInfo
+	place analyzers.Place
+	// visited holds how many levels were searched from each directory.
+	visited map[string]int
+	found   map[fileID]bool
 	entries int
 }
 
@@ -71,27 +71,27 @@ func (s *Search) At(places []string) {
 	}
 }
 
-func (s *Search) start(place analyzers.Place) { s.place, s.visited = place, map[string]bool{} }
+func (s *Search) start(place analyzers.Place) {
+	s.place, s.visited, s.found = place, map[string]int{}, map[fileID]bool{}
+}
 
 func (s *Search) shown(name string) string { return path.Join(filepath.ToSlash(s.Tree.Dir()), name) }
 
 func (s *Search) walk(dir string, depth int) {
-	if depth == 0 || s.visited[dir] || s.entries > maxEntries {
+	if depth == 0 && s.place != analyzers.Filesystem {
+		s.stop(dir, "The search for sockets stopped here, 200 directories deep.")
+	}
+	if depth <= s.visited[dir] || s.entries > maxEntries {
 		return
 	}
-	s.visited[dir] = true
+	s.visited[dir] = depth
 	entries, err := fs.ReadDir(s.Tree, dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		// Nothing is within reach below a directory that cannot be entered, and a machine's /run has many.
 		s.Ctx.Unread(s.shown(dir), err, s.As == nil && s.place == analyzers.Filesystem || !s.may(enter, dir))
 	}
 	if s.entries += len(entries); s.entries > maxEntries {
-		s.Host.Add(&fact.Problem{
-			Origin: fact.StatedAt(fact.Position{Path: s.shown(dir)}).WithFix("Name a narrower directory with `--sockets`."),
-			Kind:   fact.TooLarge, Reason: "The search for sockets stopped here, after a million entries.",
-			// On a machine, /proc names the sockets that are bound in what is left.
-			Minor: s.place == analyzers.Filesystem,
-		})
+		s.stop(dir, "The search for sockets stopped here, after a million entries.")
 	}
 	for _, entry := range entries {
 		if name := path.Join(dir, entry.Name()); entry.IsDir() {
@@ -100,6 +100,19 @@ func (s *Search) walk(dir string, depth int) {
 			s.visit(name)
 		}
 	}
+}
+
+func (s *Search) stop(dir, reason string) {
+	origin := fact.StatedAt(fact.Position{Path: s.shown(dir)}).WithFix("Name a narrower directory with `--sockets`.")
+	// On a machine, /proc names the sockets that are bound in what is left.
+	s.Host.Add(&fact.Problem{Origin: origin, Kind: fact.TooLarge, Reason: reason, Minor: s.place == analyzers.Filesystem})
+}
+
+// A fileID is the same for every name of one file.
+type fileID struct {
+	device, inode uint64
+	// name stands in where the system gives no numbers.
+	name string
 }
 
 // visit states a socket once, under the first well-known name that leads to it.
@@ -116,10 +129,10 @@ func (s *Search) visit(name string) {
 		return
 	}
 	info, err := s.Tree.Lstat(resolved)
-	if err != nil || info.Mode()&fs.ModeSocket == 0 || slices.ContainsFunc(s.found, func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
+	if err != nil || info.Mode()&fs.ModeSocket == 0 || s.found[idOf(resolved, info)] {
 		return
 	}
-	s.found = append(s.found, info)
+	s.found[idOf(resolved, info)] = true
 	origin := fact.StatedAt(fact.Position{Path: s.shown(name)}).WithFix("Start the agent in a sandbox without this socket, or as a user who may not write to it.")
 	socket := &fact.Socket{Origin: origin, Path: known, Denied: !s.may(write, resolved)}
 	if s.Connect && !socket.Denied {
