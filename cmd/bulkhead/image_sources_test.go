@@ -61,6 +61,18 @@ func TestImageArchives(t *testing.T) {
 	}
 }
 
+func TestImageNestedIndexes(t *testing.T) {
+	t.Parallel()
+	dir, index := t.TempDir(), mutate.AppendManifests(empty.Index, mutate.IndexAddendum{Add: leakyImage(t, "one")})
+	for range 8 {
+		index = mutate.AppendManifests(empty.Index, mutate.IndexAddendum{Add: index})
+	}
+	_, err := layout.Write(dir, index)
+	must(t, err)
+	result, _ := audit(t, dir, "image", ".")
+	wantImageFindings(t, result, []string{"input/too-large <config> high"})
+}
+
 func TestImageWrongDigest(t *testing.T) {
 	t.Parallel()
 	dir, image := t.TempDir(), leakyImage(t, "one")

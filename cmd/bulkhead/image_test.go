@@ -77,6 +77,13 @@ var imageCases = map[string]struct {
 		want: []string{"identity/secret-literal /app/node_modules/a/publish.js critical", "identity/secret-literal /app/deploy.pem critical"},
 		says: []string{"It ships in `/usr/local/go`"},
 	},
+	"a plain file replaces a privileged one, and is found behind a link": {
+		layers: [][]layerFile{
+			{programFile("opt/tool", 0o4755), linkFile(tar.TypeSymlink, "root/.claude/settings.json", "/opt/blob")},
+			{programFile("opt/other", 0o755), programFile("opt/tool", 0o755), programFile("opt/blob", 0o644)},
+		},
+		says: []string{"Its content was not kept"},
+	},
 	"stock privileges are silent": {
 		layers: [][]layerFile{{
 			programFile("usr/bin/passwd", 0o4755), programFile("usr/local/bin/passwd", 0o4755),

@@ -31,7 +31,7 @@ func (i *Image) Facts(analyze func(*analyzers.Target) fact.Set) fact.Set {
 	}
 	for index, files := range slices.Backward(kept) {
 		if len(files) > 0 {
-			target, _ := i.targetOf(files)
+			target, _ := i.targetOf(newFilesystem(files, nil))
 			secrets.addAnalyzed(analyze(target).Subjects, files)
 		}
 		found.Examined = append(found.Examined, fact.Examined{Path: i.position("", index).Layer, Format: layerFormat})

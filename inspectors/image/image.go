@@ -36,14 +36,16 @@ func Read(ctx context.Context, request source.Request, registry *analyzers.Regis
 	image := &Image{selector: selector{registry}}
 	scanner := layer.NewScanner(image.selector)
 	found, err := source.Read(ctx, request, scanner)
-	exceeded := scanner.Exceeded()
-	if errors.Is(err, source.ErrTooLarge) {
-		found, exceeded = &source.Image{Name: request.Target}, source.ErrTooLarge.Error()
-	} else if err != nil {
+	if passed, isLimit := errors.AsType[layer.LimitError](err); isLimit {
+		image.Image, image.unread = &source.Image{Name: request.Target}, []string{"The image was not read: " + string(passed) + "."}
+		return image, nil
+	}
+	if err != nil {
 		return nil, err
 	}
-	if image.Image = found; exceeded != "" {
-		image.Layers, image.unread = nil, []string{"The image's files were not read: " + exceeded + "."}
+	image.Image = found
+	if passed := scanner.Exceeded(); passed != nil {
+		image.Layers, image.unread = nil, []string{"The image's files were not read: " + passed.Error() + "."}
 		return image, nil
 	}
 	for i, contents := range image.Layers {
@@ -55,6 +57,7 @@ func Read(ctx context.Context, request source.Request, registry *analyzers.Regis
 		image.unread = append(image.unread, fmt.Sprintf(
 			"The image holds more than %d MiB of configuration files, so the largest were only searched for secrets.", layer.MaxKept>>20))
 	}
+	layer.Relist(image.Layers)
 	image.final, image.hidden = stack(image.Layers)
 	image.instructions = instructionsOf(image.Config)
 	return image, nil

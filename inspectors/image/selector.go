@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/inspectors/image/layer"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -27,11 +28,20 @@ func (s selector) Keep(name string, size int64, text string) layer.Want {
 		return layer.Needed
 	}
 	isScript := strings.HasPrefix(text, "#!") || path.Ext(name) == ".sh"
-	mayBeNamed := isScript || !isShipped && (strings.Contains("/"+name, "/.") || strings.HasPrefix(name, "etc/") || s.registry.MaySniff(name))
+	mayBeNamed := isScript || !isShipped && (isAmongSettings(name) || s.registry.MaySniff(name))
 	if mayBeNamed && size <= maxSpareSize {
 		return layer.Spare
 	}
 	return layer.Unwanted
+}
+
+// Lists implements layer.Selector.
+func (s selector) Lists(name string, size int64) bool {
+	return (size > analyzers.MaxFileSize || isAmongSettings(name) || len(s.registry.ByPath(name)) > 0) && knowledge.ShippedIn(name) == ""
+}
+
+func isAmongSettings(name string) bool {
+	return has.AnyPrefix(name, ".", "etc/") || strings.Contains(name, "/.")
 }
 
 func (s selector) isRead(name, text string) bool {
@@ -47,7 +57,7 @@ func (s selector) isRead(name, text string) bool {
 
 // SearchBinary implements layer.Selector: some agents keep their transcripts, and some tools their logins, in a database.
 func (s selector) SearchBinary(name string) bool {
-	return knowledge.ShippedIn(name) == "" && len(s.registry.ByPath(name)) > 0
+	return len(s.registry.ByPath(name)) > 0 && knowledge.ShippedIn(name) == ""
 }
 
 func isStreamed(formats []*analyzers.Format) bool {

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"io"
-	"io/fs"
 	"maps"
 	"path"
 	"slices"
@@ -13,7 +11,6 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/imageconfig"
-	"github.com/bulkhead-lint/bulkhead/inspectors/memtree"
 	"github.com/bulkhead-lint/bulkhead/inspectors/tree"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
@@ -27,7 +24,7 @@ const (
 
 // target offers the configuration and the final filesystem.
 func (i *Image) target() *analyzers.Target {
-	target, missed := i.targetOf(i.final)
+	target, missed := i.targetOf(newFilesystem(i.final, i.Layers))
 	target.Skipped = i.skipped()
 	target.Observe = func(ctx *analyzers.Context) {
 		subject := ctx.Declare(fact.Subject{
@@ -70,11 +67,7 @@ func (i *Image) configFile() *analyzers.File {
 }
 
 // targetOf offers a set of files, and says which of them should have been read and were not kept.
-func (i *Image) targetOf(files map[string]placed) (*analyzers.Target, []*fact.Problem) {
-	contents := memtree.New(analyzers.Filesystem)
-	for name, file := range files {
-		contents.Add(name, inMemory(file))
-	}
+func (i *Image) targetOf(contents filesystem) (*analyzers.Target, []*fact.Problem) {
 	registry := i.selector.registry
 	walker := tree.Walker{Tree: contents, Place: analyzers.Filesystem, Wants: func(name string) bool {
 		return knowledge.ShippedIn(name) == "" && (len(registry.ByPath(name)) > 0 || registry.MaySniff(name))
@@ -84,26 +77,19 @@ func (i *Image) targetOf(files map[string]placed) (*analyzers.Target, []*fact.Pr
 		if at.Path == configPath {
 			return
 		}
-		if file, found := files[resolved(contents, at.Path)]; found {
+		if file, found := contents.find(at.Path); found {
 			at.Layer = i.position(at.Path, file.layer).Layer
 		}
 		at.Path = path.Join("/", at.Path)
 	}
 	var missed []*fact.Problem
 	for _, entry := range target.Files {
-		file := files[resolved(contents, entry.Name)]
-		if file.Entry != nil && file.Mode.IsRegular() && !file.IsKept() && !isStreamed(registry.ByPath(entry.Name)) {
+		file, found := contents.find(entry.Name)
+		if found && file.Mode.IsRegular() && !file.IsKept() && !isStreamed(registry.ByPath(entry.Name)) {
 			missed = append(missed, notKept(entry.Name, file))
 		}
 	}
 	return target, missed
-}
-
-func resolved(contents *memtree.Tree, name string) string {
-	if end, err := tree.Follow(contents, analyzers.Filesystem, name); err == nil {
-		return end
-	}
-	return name
 }
 
 func notKept(name string, file placed) *fact.Problem {
@@ -112,16 +98,6 @@ func notKept(name string, file placed) *fact.Problem {
 	}
 	origin := fact.StatedAt(fact.Position{Path: name}).WithFix("Copy the file out of the image, and scan it.")
 	return &fact.Problem{Origin: origin, Kind: fact.Unknown, Reason: "Its content was not kept as its layer went by, so it was only searched for secrets."}
-}
-
-func inMemory(file placed) memtree.File {
-	switch {
-	case file.Mode&fs.ModeSymlink != 0:
-		return memtree.File{Mode: file.Mode, Link: file.Link}
-	case file.IsKept():
-		return memtree.File{Mode: file.Mode, Size: file.Size, Open: memtree.Content(file.Text)}
-	}
-	return memtree.File{Mode: file.Mode, Size: file.Size, Open: func() (io.ReadCloser, int64, error) { return nil, 0, fs.ErrNotExist }}
 }
 
 func (i *Image) skipped() []fact.Skipped {

@@ -22,8 +22,8 @@ const (
 // readFile searches a regular file, and keeps it if the selector wants it.
 func (s *scan) readFile(entry *Entry, content io.Reader) error {
 	size := entry.Size
-	if s.buffer == nil {
-		s.buffer = make([]byte, windowSize)
+	if needed := int(min(size, windowSize)); needed > len(s.buffer) {
+		s.buffer = make([]byte, min(2*needed, windowSize))
 	}
 	window := s.buffer[:min(size, windowSize)]
 	head := window[:min(size, headSize)]
@@ -48,9 +48,14 @@ func (s *scan) readFile(entry *Entry, content io.Reader) error {
 		if len(whole) > len(text) {
 			text = string(whole)
 		}
-		s.shelfFor(want).put(entry.detail(), whole)
+		s.shelfFor(want).put(entry, whole)
 	}
-	if rest.N == 0 && isUTF16(head) {
+	if isUTF16(head) {
+		if rest.N > 0 {
+			// It can only be decoded whole.
+			s.contents.Binaries++
+			return nil
+		}
 		text = doc.Decode([]byte(text))
 	}
 	return s.search(entry, text, rest)
@@ -70,6 +75,10 @@ func isUTF16(head []byte) bool {
 // search slides a window along a file. Each window overlaps the last by enough that no secret is cut in two.
 func (s *scan) search(entry *Entry, text string, rest *io.LimitedReader) error {
 	for from, line := 0, 1; ; from = secret.Reach {
+		s.meter.searched += int64(len(text))
+		if err := s.meter.charge(); err != nil {
+			return err
+		}
 		to := len(text)
 		if rest.N > 0 {
 			to -= secret.Reach
@@ -78,7 +87,7 @@ func (s *scan) search(entry *Entry, text string, rest *io.LimitedReader) error {
 			if match.Start >= from && match.Start < to {
 				line += strings.Count(text[from:match.Start], "\n")
 				from = match.Start
-				entry.detail().note(match, text, line)
+				s.note(entry.detail(), match, text, line)
 			}
 		}
 		if rest.N == 0 {
@@ -99,7 +108,7 @@ func (s *scan) search(entry *Entry, text string, rest *io.LimitedReader) error {
 	}
 }
 
-func (d *Detail) note(match secret.Match, text string, line int) {
+func (s *scan) note(d *Detail, match secret.Match, text string, line int) {
 	// A clone lets go of the window.
 	found := match.In(text).Fact(strings.Clone(match.Key(text)), fact.StatedAt(fact.Position{Line: line}))
 	known := slices.IndexFunc(d.Secrets, func(other *fact.Secret) bool { return other.Digest == found.Digest })
@@ -108,6 +117,7 @@ func (d *Detail) note(match secret.Match, text string, line int) {
 		d.Secrets[known].Count = max(d.Secrets[known].Count, 1) + 1
 	case len(d.Secrets) < MaxSecrets:
 		d.Secrets = append(d.Secrets, found)
+		s.meter.secrets++
 	default:
 		d.MoreSecrets = true
 	}

@@ -25,6 +25,8 @@ const (
 type Selector interface {
 	// Keep is given all of a file of up to a MiB, and that much of a larger one. It must not retain the text.
 	Keep(name string, size int64, text string) Want
+	// Lists reports whether more than its existence matters of a file that is not kept.
+	Lists(name string, size int64) bool
 	// SearchBinary reports whether a file is searched for secrets even if it is not text.
 	SearchBinary(name string) bool
 }
@@ -42,13 +44,14 @@ type shelf struct {
 // fileCost is about what a kept file takes beyond its content.
 const fileCost = 256
 
-func (s *shelf) put(file *Detail, content []byte) {
+func (s *shelf) put(entry *Entry, content []byte) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	class := bits.Len(uint(len(content) + fileCost))
 	if s.ceiling > 0 && class >= s.ceiling {
 		return
 	}
+	file := entry.detail()
 	file.Text = content
 	s.bySize[class] = append(s.bySize[class], file)
 	s.room -= len(content) + fileCost

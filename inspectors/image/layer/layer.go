@@ -12,18 +12,20 @@ import (
 type Contents struct {
 	// Entries are in the order stored, so a later one replaces an earlier one of its name.
 	Entries []Entry
+	// unlisted are the other files, sorted by hash.
+	unlisted []uint64
 	// Removed are the paths that the layer's whiteouts delete from lower layers,
 	// and Emptied the directories that it makes opaque.
 	Removed, Emptied []string
 	// Binaries counts the files that were not searched.
 	Binaries int
-	// Cut is a clause saying which limit ended the reading early. The digests are then empty.
-	Cut string
+	// Cut is the limit that ended the reading early. The digests are then empty.
+	Cut LimitError
 	// Digest is that of the layer as stored, and DiffID that of its tar.
 	Digest, DiffID string
 }
 
-// An Entry is a file, directory or link. There may be millions, so what few of them have is set apart.
+// An Entry is a file, directory or link. What few of them have is set apart.
 type Entry struct {
 	// Name is clean and relative to the image's root.
 	Name string

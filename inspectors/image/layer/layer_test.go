@@ -3,6 +3,7 @@ package layer
 import (
 	"archive/tar"
 	"bytes"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +18,7 @@ import (
 type keepNothing struct{}
 
 func (keepNothing) Keep(string, int64, string) Want { return Unwanted }
+func (keepNothing) Lists(string, int64) bool        { return false }
 func (keepNothing) SearchBinary(string) bool        { return false }
 
 // tarOf leaves the archive open after its one entry, whose size may be more than its text.
@@ -60,26 +62,81 @@ func TestWrappedBase64IsNoToken(t *testing.T) {
 	}
 }
 
-func TestLimits(t *testing.T) {
+// packed makes a zstd stream of a head and a body that is repeated.
+func packed(t *testing.T, head, body []byte, count int) []byte {
+	t.Helper()
 	encoder, err := zstd.NewWriter(nil)
 	if err != nil {
 		t.Fatal(err)
 	}
+	return append(encoder.EncodeAll(head, nil), bytes.Repeat(encoder.EncodeAll(body, nil), count)...)
+}
+
+func TestLimits(t *testing.T) {
 	const mib = 1 << 20
-	zeros := encoder.EncodeAll(make([]byte, 8*mib), nil)
-	manyFiles := bytes.Repeat(slices.Concat(encoder.EncodeAll(tarOf(t, "a", 8*mib, ""), nil), zeros), 10_000)
+	zeros := make([]byte, 8*mib)
 	for name, each := range map[string]struct {
 		stored []byte
-		want   string
+		want   LimitError
 	}{
-		"declared size": {tarOf(t, "sparse", MaxBytes+1, ""), "64 GiB"},
-		"long name":     {tarOf(t, strings.Repeat("a/", maxName)+"b", 0, ""), "path longer"},
-		"zeros":         {manyFiles, "at the rate of its start, it unpacks"},
-		"entries":       {bytes.Repeat(encoder.EncodeAll(bytes.Repeat(tarOf(t, "a", 0, ""), 1000), nil), 10_000), "5 million"},
+		"declared size":    {tarOf(t, "sparse", maxBytes+1, ""), errBytes},
+		"declared surplus": {tarOf(t, "sparse", 3<<30, ""), errExpansion},
+		"long name":        {tarOf(t, strings.Repeat("a/", maxName)+"b", 0, ""), errName},
+		"real zeros":       {packed(t, tarOf(t, "var/log/lastlog", 320*mib, ""), zeros, 40), ""},
+		"undeclared zeros": {packed(t, nil, zeros, 1000), errExpansion},
+		"text":             {packed(t, tarOf(t, "log", 800*mib, ""), bytes.Repeat([]byte("\n"), 8*mib), 100), limits[surplusText].err},
+		"entries":          {packed(t, nil, bytes.Repeat(tarOf(t, "a", 0, ""), 1000), 1000), limits[surplusEntries].err},
 	} {
-		if cut := scanOf(t, each.stored).Cut; !strings.Contains(cut, each.want) {
-			t.Errorf("%s: cut is %q", name, cut)
+		if cut := scanOf(t, each.stored).Cut; cut != each.want {
+			t.Errorf("%s: cut is %q, want %q", name, cut, each.want)
 		}
+	}
+}
+
+func TestALayerIsHeldToWhatItsArchiveStores(t *testing.T) {
+	const size = 1_000_000 * 512
+	stored := packed(t, nil, bytes.Repeat(tarOf(t, "a", 0, ""), 1000), 1000)
+	archive, err := OpenArchive(bytes.NewReader(stored), int64(len(stored)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer archive.Close()
+	if err := archive.Admit(3 << 30); !errors.Is(err, errExpansion) {
+		t.Errorf("a member of 3 GiB: %v", err)
+	}
+	if contents, err := NewScanner(keepNothing{}).ScanMember(archive, archive, size); err != nil || contents.Cut != limits[surplusEntries].err {
+		t.Errorf("a million entries are not cut: %v", err)
+	}
+}
+
+func TestUnlistedFiles(t *testing.T) {
+	layerOf := func(names ...string) *Contents {
+		var stored []byte
+		for _, name := range names {
+			stored = append(stored, tarOf(t, name, 0, "")...)
+		}
+		return scanOf(t, stored)
+	}
+	layers := []*Contents{layerOf("a/first", "a/kept", "a/gone", "a/dir/x"), layerOf("a/.wh.gone", "a/new", "a/first", "a/dir", "a/other")}
+	Relist(layers)
+	var listed []string
+	for _, entry := range layers[1].Entries {
+		listed = append(listed, entry.Name)
+	}
+	if slices.Sort(listed); !slices.Equal(listed, []string{"a/dir", "a/first", "a/new"}) {
+		t.Errorf("the upper layer lists %v", listed)
+	}
+	for name, want := range map[string]bool{"a/kept": true, "a/other": true, "a/gone": false, "a/never": false} {
+		if _, found := FindUnlisted(layers, name); found != want {
+			t.Errorf("%s: found is %t", name, found)
+		}
+	}
+}
+
+func TestLongUTF16CountsAsUnsearched(t *testing.T) {
+	text := "\xff\xfe" + strings.Repeat("a\x00", windowSize)
+	if binaries := scanOf(t, tarOf(t, "log", len(text), text)).Binaries; binaries != 1 {
+		t.Errorf("%d files count as unsearched", binaries)
 	}
 }
 
@@ -87,12 +144,12 @@ func TestShelfKeepsTheSameInAnyOrder(t *testing.T) {
 	sizes := []int{10, 5000, 900, 3000, 1000, 20}
 	for range sizes {
 		sizes = append(sizes[1:], sizes[0])
-		full, files := shelf{room: 5000}, make([]Detail, len(sizes))
+		full, files := shelf{room: 5000}, make([]Entry, len(sizes))
 		for i, size := range sizes {
 			full.put(&files[i], make([]byte, size))
 		}
 		for i, size := range sizes {
-			if isKept := files[i].Text != nil; isKept != (size <= 1000) {
+			if isKept := files[i].IsKept(); isKept != (size <= 1000) {
 				t.Errorf("in the order %v, %d kept is %t", sizes, size, isKept)
 			}
 		}

@@ -2,70 +2,102 @@ package layer
 
 import (
 	"archive/tar"
-	"fmt"
 	"strings"
 	"sync/atomic"
 )
 
-// The limits on an image.
+// A LimitError is a clause saying which limit an image or a layer has passed.
+type LimitError string
+
+func (e LimitError) Error() string { return string(e) }
+
 const (
-	MaxBytes   = 64 << 30
-	maxEntries = 5_000_000
+	errBytes     LimitError = "it unpacks to more than 64 GiB"
+	errExpansion LimitError = "it unpacks to over 2 GiB more than 100 times its stored size"
+	errName      LimitError = "it has a path longer than 4,096 bytes"
+)
+
+const (
+	maxBytes = 64 << 30
+	// Programs and text shrink less than maxRatio-fold. Runs of zeros shrink far
+	// more, and real images do hold some, so maxSurplus bytes are allowed on top.
+	maxRatio   = 100
+	maxSurplus = 2 << 30
+	// entrySize is fewer bytes than a compressed header takes in a real layer.
+	entrySize = 16
 	// maxName is Linux's PATH_MAX. A name counts as one more entry for each nameWeight bytes.
 	maxName    = 4096
 	nameWeight = 256
 )
 
-// A layer that shrinks to less than one part in bombRatio is judged by its
-// pace once a sample is read, since reaching the limit would take minutes.
-const (
-	bombRatio     = 32
-	sampleBytes   = 1 << 30
-	sampleEntries = 250_000
-)
-
-// A limitError is a clause about a layer.
-type limitError string
-
-func (e limitError) Error() string { return string(e) }
+// A quantity is something that reading an image uses up. A surplus is the part
+// that the bytes stored do not account for, and so costs a bomb's maker nothing.
+type quantity int
 
 const (
-	errBytes   limitError = "it unpacks to more than 64 GiB"
-	errEntries limitError = "it has more than 5 million entries"
+	unpackedBytes quantity = iota
+	surplusBytes
+	surplusText
+	allEntries
+	surplusEntries
+	listedEntries
+	listedSecrets
+	quantities
 )
 
-// usage is what all layers have taken together.
-type usage struct{ bytes, entries atomic.Int64 }
+var limits = [quantities]struct {
+	most int64
+	err  LimitError
+}{
+	unpackedBytes:  {maxBytes, errBytes},
+	surplusBytes:   {maxSurplus, errExpansion},
+	surplusText:    {64 << 20, "its text is over 64 MiB more than 100 times its stored size"},
+	allEntries:     {5_000_000, "it has more than 5 million entries"},
+	surplusEntries: {100_000, "it has over 100,000 entries more than one for each 16 bytes stored"},
+	listedEntries:  {500_000, "it has more than 500,000 directories, links and files that may hold settings"},
+	listedSecrets:  {50_000, "it holds more than 50,000 values that look like secrets"},
+}
 
-func (u *usage) check() error {
+// checkSize refuses a declared size before anything is unpacked.
+func checkSize(unpacked, stored int64) error {
 	switch {
-	case u.bytes.Load() > MaxBytes:
+	case unpacked > maxBytes:
 		return errBytes
-	case u.entries.Load() > maxEntries:
-		return errEntries
+	case stored != UnknownSize && (unpacked-maxSurplus)/maxRatio > stored:
+		return errExpansion
 	}
 	return nil
 }
 
-// Exceeded returns a clause if the layers have passed a limit together. Which
-// of them met it is then a matter of timing, so none should be reported on.
-func (s *Scanner) Exceeded() string {
-	if err := s.total.check(); err != nil {
-		return err.Error()
+// usage is what all layers have taken together.
+type usage [quantities]atomic.Int64
+
+func (u *usage) check() error {
+	for each, limit := range limits {
+		if u[each].Load() > limit.most {
+			return limit.err
+		}
 	}
-	return ""
+	return nil
 }
+
+// Exceeded returns a LimitError if the layers have passed a limit together. Which
+// of them met it is then a matter of timing, so none should be reported on.
+func (s *Scanner) Exceeded() error { return s.total.check() }
 
 // A meter holds one layer to the limits.
 type meter struct {
 	stream *unpacked
 	total  *usage
-	// size is that of the layer as stored.
-	size int64
-	// charged is the larger of what was read and what the headers declare, which a sparse file makes more.
-	read, declared, charged int64
-	entries                 int64
-	lastName                string
+	// size is that of the layer as stored, and stored returns how much of that has been read.
+	size   int64
+	stored func() int64
+	// declared is the sum of the headers' sizes, which a sparse file makes more than was read.
+	read, declared, searched int64
+	entries, listed, secrets int64
+	lastName                 string
+	// charged is the most that the layer has used of each quantity.
+	charged [quantities]int64
 }
 
 func (m *meter) Read(into []byte) (int, error) {
@@ -79,16 +111,15 @@ func (m *meter) Read(into []byte) (int, error) {
 // admit counts an entry before its content is read.
 func (m *meter) admit(name string, header *tar.Header) error {
 	if len(name) > maxName || len(header.Linkname) > maxName {
-		return limitError(fmt.Sprintf("it has a path longer than %d bytes", maxName))
+		return errName
 	}
-	if header.Size > MaxBytes-m.declared {
-		return errBytes
+	size := min(max(header.Size, 0), maxBytes+1)
+	if err := checkSize(m.declared+size, m.size); err != nil {
+		return err
 	}
-	weight := int64(1 + impliedDirs(m.lastName, name) + (len(name)+len(header.Linkname))/nameWeight)
+	m.declared += size
+	m.entries += int64(1 + impliedDirs(m.lastName, name) + (len(name)+len(header.Linkname))/nameWeight)
 	m.lastName = name
-	m.declared += max(header.Size, 0)
-	m.entries += weight
-	m.total.entries.Add(weight)
 	return m.charge()
 }
 
@@ -102,18 +133,19 @@ func impliedDirs(previous, name string) int {
 }
 
 func (m *meter) charge() error {
-	if due := max(m.read, m.declared); due > m.charged {
-		m.total.bytes.Add(due - m.charged)
-		m.charged = due
-	}
-	stored := m.stream.stored.count.Load()
-	if m.read/bombRatio > stored {
-		whole := float64(m.size) / float64(stored)
-		switch {
-		case m.read > sampleBytes && float64(m.read)*whole > MaxBytes:
-			return "at the rate of its start, " + errBytes
-		case m.entries > sampleEntries && float64(m.entries)*whole > maxEntries:
-			return "at the rate of its start, " + errEntries
+	stored := m.stored()
+	for each, used := range [quantities]int64{
+		unpackedBytes:  max(m.read, m.declared),
+		surplusBytes:   m.read - stored*maxRatio,
+		surplusText:    m.searched - stored*maxRatio,
+		allEntries:     m.entries,
+		surplusEntries: m.entries - stored/entrySize,
+		listedEntries:  m.listed,
+		listedSecrets:  m.secrets,
+	} {
+		if used > m.charged[each] {
+			m.total[each].Add(used - m.charged[each])
+			m.charged[each] = used
 		}
 	}
 	return m.total.check()

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -24,30 +25,40 @@ func NewScanner(selector Selector) *Scanner {
 
 // Scan reads a gzip, zstd or plain tar layer to its end. The size is that of the layer as stored.
 func (s *Scanner) Scan(stored io.Reader, size int64) (*Contents, error) {
-	stream, err := unpack(stored)
+	counted := &counter{source: stored}
+	return s.scan(counted, size, counted.count.Load)
+}
+
+func (s *Scanner) scan(source io.Reader, size int64, stored func() int64) (*Contents, error) {
+	stream, err := unpack(source, size)
 	if err != nil {
 		return nil, err
 	}
 	defer stream.Close()
-	reading := &scan{Scanner: s, meter: meter{stream: stream, size: size, total: &s.total}}
+	// The contents are allocated apart, so that they do not keep the buffers of the reading alive.
+	contents := &Contents{}
+	reading := &scan{Scanner: s, meter: meter{stream: stream, total: &s.total, size: size, stored: stored}, contents: contents, isDir: map[string]bool{}}
 	err = reading.all()
-	if passed, isLimit := errors.AsType[limitError](err); isLimit {
-		reading.contents.Cut = string(passed)
-		return &reading.contents, nil
+	slices.Sort(contents.unlisted)
+	if passed, isLimit := errors.AsType[LimitError](err); isLimit {
+		contents.Cut = passed
+		return contents, nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	reading.contents.Digest, reading.contents.DiffID = stream.digests()
-	return &reading.contents, nil
+	contents.Digest, contents.DiffID = stream.digests()
+	return contents, nil
 }
 
 // scan is the reading of one layer.
 type scan struct {
 	*Scanner
 	meter    meter
-	contents Contents
-	buffer   []byte
+	contents *Contents
+	// isDir holds the names of the listed entries, and of their directories.
+	isDir  map[string]bool
+	buffer []byte
 }
 
 func (s *scan) all() error {
@@ -83,10 +94,12 @@ func (s *scan) add(header *tar.Header, content io.Reader) error {
 	case entry.Name == "." || header.Typeflag == tar.TypeXGlobalHeader:
 		return nil
 	case base == opaqueWhiteout:
+		s.meter.listed++
 		s.contents.Emptied = append(s.contents.Emptied, path.Dir(entry.Name))
 		return nil
 	case strings.HasPrefix(base, whiteout):
 		if removed := base[len(whiteout):]; strings.Trim(removed, ".") != "" {
+			s.meter.listed++
 			s.contents.Removed = append(s.contents.Removed, path.Join(path.Dir(entry.Name), removed))
 		}
 		return nil
@@ -100,7 +113,7 @@ func (s *scan) add(header *tar.Header, content io.Reader) error {
 		}
 	}
 	notePrivileges(&entry, header)
-	s.contents.Entries = append(s.contents.Entries, entry)
+	s.record(entry)
 	return nil
 }
 

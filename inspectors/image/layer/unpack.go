@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	blockSize = 256 << 10
+	blockSize     = 256 << 10
+	smallestBlock = 4 << 10
 	// storedBlockSize is small, so that the count of bytes read keeps close to those unpacked.
 	storedBlockSize = 32 << 10
 	// maxWindow is the most that the zstd program accepts unasked.
@@ -31,9 +32,9 @@ func IsCompressed(head []byte) bool {
 	return bytes.HasPrefix(head, gzipMagic) || bytes.HasPrefix(head, zstdMagic)
 }
 
-// Decompress undoes gzip or zstd, and passes anything else through. It goes by
+// decompress undoes gzip or zstd, and passes anything else through. It goes by
 // content, as engines do, because media types are often wrong.
-func Decompress(stored *bufio.Reader) (io.ReadCloser, error) {
+func decompress(stored *bufio.Reader) (io.ReadCloser, error) {
 	// A stream too short to tell, or a failing one, gives its error on the next read.
 	head, _ := stored.Peek(len(zstdMagic))
 	switch {
@@ -60,15 +61,17 @@ type unpacked struct {
 	plain *digester
 }
 
-func unpack(source io.Reader) (*unpacked, error) {
+func unpack(source io.Reader, size int64) (*unpacked, error) {
+	// An archive may hold thousands of small members.
+	block := int(min(max(size, smallestBlock), blockSize))
 	stream := &unpacked{stored: &digester{source: source, hash: sha256.New()}, done: make(chan struct{})}
-	stored := bufio.NewReaderSize(stream.stored, storedBlockSize)
+	stored := bufio.NewReaderSize(stream.stored, min(block, storedBlockSize))
 	head, err := stored.Peek(len(zstdMagic))
 	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a broken connection
 		return nil, err
 	}
 	isCompressed := IsCompressed(head)
-	plain, err := Decompress(stored)
+	plain, err := decompress(stored)
 	if err != nil {
 		return nil, err
 	}
@@ -77,18 +80,18 @@ func unpack(source io.Reader) (*unpacked, error) {
 	go func() {
 		defer close(stream.done)
 		defer plain.Close()
-		ahead.CloseWithError(copyBlocks(ahead, plain))
+		ahead.CloseWithError(copyBlocks(ahead, plain, block))
 	}()
-	stream.plain, stream.Reader = stream.stored, bufio.NewReaderSize(stream.pipe, blockSize)
+	stream.plain, stream.Reader = stream.stored, bufio.NewReaderSize(stream.pipe, block)
 	if isCompressed {
 		stream.plain = &digester{source: stream.pipe, hash: sha256.New()}
-		stream.Reader = bufio.NewReaderSize(stream.plain, blockSize)
+		stream.Reader = bufio.NewReaderSize(stream.plain, block)
 	}
 	return stream, nil
 }
 
-func copyBlocks(to io.Writer, from io.Reader) error {
-	blocks := bufio.NewWriterSize(to, blockSize)
+func copyBlocks(to io.Writer, from io.Reader, block int) error {
+	blocks := bufio.NewWriterSize(to, block)
 	if _, err := blocks.ReadFrom(from); err != nil {
 		return err
 	}
@@ -104,18 +107,28 @@ func (u *unpacked) Close() {
 // digests may be called once the stream has been read to its end.
 func (u *unpacked) digests() (stored, plain string) { return u.stored.digest(), u.plain.digest() }
 
-// A digester hashes and counts what is read through it.
+// A digester hashes what is read through it.
 type digester struct {
 	source io.Reader
 	hash   hash.Hash
-	count  atomic.Int64
 }
 
 func (d *digester) Read(into []byte) (int, error) {
 	size, err := d.source.Read(into)
 	d.hash.Write(into[:size])
-	d.count.Add(int64(size))
 	return size, err
 }
 
 func (d *digester) digest() string { return "sha256:" + hex.EncodeToString(d.hash.Sum(nil)) }
+
+// A counter counts what is read through it, for another goroutine to see.
+type counter struct {
+	source io.Reader
+	count  atomic.Int64
+}
+
+func (c *counter) Read(into []byte) (int, error) {
+	size, err := c.source.Read(into)
+	c.count.Add(int64(size))
+	return size, err
+}

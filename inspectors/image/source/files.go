@@ -35,10 +35,10 @@ func (d directory) open(name string) (io.ReadCloser, int64, error) {
 	return file, info.Size(), err
 }
 
+func (directory) resolve(name string) string { return name }
+
 // archive is a tar file, whose members can be read in any order and at once.
-type archive struct {
-	members members[*io.SectionReader]
-}
+type archive struct{ members[*io.SectionReader] }
 
 func (r reader) fromFile(info fs.FileInfo) (*Image, error) {
 	file, err := os.Open(r.Target)
@@ -47,7 +47,7 @@ func (r reader) fromFile(info fs.FileInfo) (*Image, error) {
 	}
 	defer file.Close()
 	if !info.Mode().IsRegular() {
-		return r.fromStream(file, unknownSize)
+		return r.fromStream(file, layer.UnknownSize)
 	}
 	head := make([]byte, 4)
 	if size, _ := file.ReadAt(head, 0); layer.IsCompressed(head[:size]) {
@@ -64,7 +64,7 @@ func (r reader) fromFile(info fs.FileInfo) (*Image, error) {
 }
 
 func (a archive) open(name string) (io.ReadCloser, int64, error) {
-	member, err := a.members.find(name)
+	member, err := a.find(name)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -110,14 +110,22 @@ func listMembers[T any](stream io.Reader, take func(*tar.Header, io.Reader) (T, 
 	return listed, errNoImage
 }
 
-func (m members[T]) find(name string) (member T, err error) {
+func (m members[T]) resolve(name string) string {
 	for range maxLinks {
-		if file, found := m.files[name]; found {
-			return file, nil
+		if _, isFile := m.files[name]; isFile || m.links[name] == "" {
+			break
 		}
 		name = m.links[name]
 	}
-	return member, fs.ErrNotExist
+	return name
+}
+
+func (m members[T]) find(name string) (T, error) {
+	file, found := m.files[m.resolve(name)]
+	if !found {
+		return file, fs.ErrNotExist
+	}
+	return file, nil
 }
 
 // damaged completes a sentence about a part that could not be read.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -40,7 +41,7 @@ func (r reader) load(parts store, chosen plan) (*Image, error) {
 		return nil, fmt.Errorf("the manifest lists %d layers and the configuration %d", len(chosen.layers), len(diffIDs))
 	}
 	if len(diffIDs) > maxLayers {
-		return nil, fmt.Errorf("it has more than %d layers", maxLayers)
+		return nil, layer.LimitError(fmt.Sprintf("it has more than %d layers", maxLayers))
 	}
 	image.Layers, err = r.scanAll(parts, chosen.layers, diffIDs)
 	return image, err
@@ -54,10 +55,17 @@ func (r reader) scanAll(parts store, layers []part, diffIDs []v1.Hash) ([]*layer
 	var failed atomic.Bool
 	var running sync.WaitGroup
 	slots := make(chan struct{}, min(runtime.GOMAXPROCS(0)+1, maxParallel))
+	// A part that is listed again is read once.
+	scans := map[string]func() (*layer.Contents, error){}
 	for i := 0; i < len(layers) && !failed.Load(); i++ {
+		name := parts.resolve(layers[i].name)
+		if scans[name] == nil {
+			scans[name] = sync.OnceValues(func() (*layer.Contents, error) { return scan(name) })
+		}
+		scanOnce := scans[name]
 		slots <- struct{}{}
 		running.Go(func() {
-			if scanned[i], failures[i] = scan(layers[i].name); failures[i] == nil {
+			if scanned[i], failures[i] = scanOnce(); failures[i] == nil {
 				failures[i] = verifyLayer(scanned[i], layers[i].digest, diffIDs[i].String())
 			}
 			failed.CompareAndSwap(false, failures[i] != nil)
@@ -71,7 +79,17 @@ func (r reader) scanAll(parts store, layers []part, diffIDs []v1.Hash) ([]*layer
 			return nil, fmt.Errorf("layer %d of %d %w", i+1, len(layers), damaged(err))
 		}
 	}
-	return scanned, nil
+	return withoutRepeats(scanned), nil
+}
+
+// withoutRepeats empties each layer that comes again higher up, where it covers all that it did below.
+func withoutRepeats(layers []*layer.Contents) []*layer.Contents {
+	for i, contents := range layers {
+		if slices.Contains(layers[i+1:], contents) {
+			layers[i] = &layer.Contents{}
+		}
+	}
+	return layers
 }
 
 // scanning returns the function that scans a layer of a store, and one to call after the last.

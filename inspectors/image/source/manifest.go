@@ -133,7 +133,7 @@ func (r reader) planIndex(parts store, listed []v1.Descriptor) (plan, error) {
 			return planManifest(document.Manifest)
 		}
 	}
-	return plan{}, fmt.Errorf("its indexes nest more than %d deep", maxIndexDepth)
+	return plan{}, layer.LimitError(fmt.Sprintf("its indexes nest more than %d deep", maxIndexDepth))
 }
 
 func planManifest(manifest v1.Manifest) (plan, error) {

@@ -78,6 +78,8 @@ func (r *repository) open(part string) (io.ReadCloser, int64, error) {
 	return content, r.sizes[part], nil
 }
 
+func (*repository) resolve(part string) string { return part }
+
 // manifests is the other half of a repository: registries serve them apart from blobs.
 type manifests struct{ *repository }
 

@@ -44,6 +44,8 @@ type Image struct {
 type store interface {
 	// open returns a part and its size, or fs.ErrNotExist.
 	open(name string) (io.ReadCloser, int64, error)
+	// resolve returns the name of the part that a name is a link to, or else that name.
+	resolve(name string) string
 }
 
 // A reader serves one request.
@@ -53,7 +55,7 @@ type reader struct {
 	platform *v1.Platform
 }
 
-// Read reads the image that a request names.
+// Read reads the image that a request names. The error holds a layer.LimitError if the image is past a limit.
 func Read(ctx context.Context, request Request, scanner *layer.Scanner) (*Image, error) {
 	r := reader{Request: request, scanner: scanner}
 	if request.Platform != "" {
@@ -75,7 +77,7 @@ func Read(ctx context.Context, request Request, scanner *layer.Scanner) (*Image,
 
 func (r reader) read(ctx context.Context) (*Image, error) {
 	if r.Target == "-" {
-		return r.fromStream(r.Stdin, unknownSize)
+		return r.fromStream(r.Stdin, layer.UnknownSize)
 	}
 	prefix, rest, _ := strings.Cut(r.Target, ":")
 	if engine, isEngine := engines[prefix]; isEngine && rest != "" {

@@ -4,7 +4,6 @@ import (
 	"archive/tar"
 	"bufio"
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 
@@ -12,15 +11,12 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/progress"
 )
 
-const (
-	unknownSize = -1
-	// maxDocuments bounds the manifests and configurations that a stream leaves in memory.
-	maxDocuments = 64 << 20
-)
+// maxDocuments bounds the manifests and configurations that a stream leaves in memory.
+const maxDocuments = 64 << 20
 
 // streamed is an archive that could be read only once. Its manifest tends to come
 // last, so each member was taken for a document or scanned as a layer on its way past.
-type streamed struct{ members members[streamedPart] }
+type streamed struct{ members[streamedPart] }
 
 type streamedPart struct {
 	document []byte
@@ -29,27 +25,23 @@ type streamedPart struct {
 	err error
 }
 
-// ErrTooLarge is for a stream that declares more than an image may hold. Its manifest lies beyond, so nothing is known of it.
-var ErrTooLarge = errors.New("it unpacks to more than 64 GiB")
-
 func (r reader) fromStream(stream io.Reader, size int64) (*Image, error) {
 	bar := progress.Start(r.Progress, "reading the image", size)
 	defer bar.Finish()
-	plain, err := layer.Decompress(bufio.NewReaderSize(bar.Reader(stream), 64<<10))
+	archive, err := layer.OpenArchive(bar.Reader(stream), size)
 	if err != nil {
 		return nil, fmt.Errorf("the archive %w", damaged(err))
 	}
-	defer plain.Close()
-	bounded := &io.LimitedReader{R: plain, N: layer.MaxBytes}
+	defer archive.Close()
 	room := int64(maxDocuments)
-	listed, err := listMembers(bounded, func(header *tar.Header, content io.Reader) (part streamedPart, err error) {
-		if header.Size > bounded.N {
-			return part, ErrTooLarge
+	listed, err := listMembers(archive, func(header *tar.Header, content io.Reader) (part streamedPart, err error) {
+		if err := archive.Admit(header.Size); err != nil {
+			return part, err
 		}
 		member := bufio.NewReader(content)
 		if header.Size > min(room, maxDocument) || !startsAsJSON(member) {
-			part.layer, part.err = r.scanner.Scan(member, header.Size)
-			return part, nil
+			part.layer, part.err = r.scanner.ScanMember(archive, member, header.Size)
+			return part, r.scanner.Exceeded()
 		}
 		room -= header.Size
 		part.document, err = io.ReadAll(member)
@@ -70,12 +62,12 @@ func startsAsJSON(member *bufio.Reader) bool {
 }
 
 func (s streamed) open(name string) (io.ReadCloser, int64, error) {
-	part, err := s.members.find(name)
+	part, err := s.find(name)
 	return io.NopCloser(bytes.NewReader(part.document)), int64(len(part.document)), err
 }
 
 func (s streamed) scanned(name string) (*layer.Contents, error) {
-	part, err := s.members.find(name)
+	part, err := s.find(name)
 	switch {
 	case err != nil:
 		return nil, err
