@@ -28,12 +28,16 @@ type config struct {
 	lists          map[string]*list
 	access, bumps  []rule
 	included       map[string]bool
-	steps          int
+	steps, words   int
 	reportedLookup bool
+
+	// granted and denied are what has been stated so far. Once denialSteps are used up, no further denial is.
+	granted, denied []passage
+	denialSteps     int
 }
 
 func newConfig(ctx *analyzers.Context, subject *fact.Subject, dir string) *config {
-	return &config{ctx: ctx, subject: subject, dir: dir, lists: builtInLists(), included: map[string]bool{}, steps: maxSteps}
+	return &config{ctx: ctx, subject: subject, dir: dir, lists: builtInLists(), included: map[string]bool{}, steps: maxSteps, denialSteps: maxSteps}
 }
 
 // afford takes steps from the budget, and reports the place at which it runs out.
@@ -49,7 +53,7 @@ func (c *config) afford(steps int, at fact.Position) bool {
 
 func (c *config) read(source *doc.Source) {
 	c.included[source.Path] = true
-	for words := range directives(source) {
+	for words := range c.directives(source) {
 		switch name := words[0].text; {
 		case name == "include":
 			for _, pattern := range words[1:] {

@@ -35,16 +35,18 @@ func (c *config) decide(isFragment bool) {
 			egress.Ineffective(c.subject, origin, "An earlier rule allows every request, so this `deny` is never reached.")
 		}
 		stated := map[fact.HostPattern]*fact.Destination{}
-		for _, each := range []*lane{tunnels, plain} {
-			if each.ended == nil {
-				c.apply(each, line, stated)
-			}
+		if byTunnel, byRequest := c.apply(tunnels, line, stated), c.apply(plain, line, stated); line.action == "deny" {
+			c.deny(line, byTunnel, byRequest)
 		}
 	}
 	c.checkWildcards()
 }
 
-func (c *config) apply(l *lane, line rule, stated map[fact.HostPattern]*fact.Destination) {
+// apply takes a lane past a rule, and returns what the rule selects there.
+func (c *config) apply(l *lane, line rule, stated map[fact.HostPattern]*fact.Destination) reading {
+	if l.ended != nil {
+		return reading{match: nothing}
+	}
 	read := c.readRule(line, l.tunnel)
 	isExact := !read.partial && !read.isEmpty()
 	if isExact && read.isAll() && len(read.exceptions) == 0 {
@@ -55,12 +57,13 @@ func (c *config) apply(l *lane, line rule, stated map[fact.HostPattern]*fact.Des
 	case line.action == "allow":
 		c.grant(l, line, read, stated)
 	case isExact && read.isAll() && len(read.exceptions) > 0:
-		l.left = l.left.and(union(read.exceptions))
-	case isExact && len(read.exceptions) == 0 && read.ports == nil && read.methods == nil:
+		l.left, _ = c.intersect(l.left, union(read.exceptions), line.at)
+	case read.isPlain() && read.ports == nil:
 		for _, refused := range read.targets {
 			l.refused[refused.host] = true
 		}
 	}
+	return read
 }
 
 // union returns a set that holds all of several.

@@ -14,7 +14,8 @@ const grantSteps = 40
 
 // grant states what an allow rule lets out. stated holds what the same rule lets tunnels reach.
 func (c *config) grant(l *lane, line rule, read reading, stated map[fact.HostPattern]*fact.Destination) {
-	allowed, origin := read.and(l.left), fact.StatedAt(line.at)
+	allowed, _ := c.intersect(read.requests, l.left, line.at)
+	origin := fact.StatedAt(line.at)
 	if read.local {
 		if c.subject.Kind != fact.KindProxy {
 			return // The guest reaches its proxy over a network.
@@ -26,6 +27,7 @@ func (c *config) grant(l *lane, line rule, read reading, stated map[fact.HostPat
 	}
 	if allowed.targets == nil && stated[fact.AnyHost] == nil && !l.refuses(fact.AnyHost) {
 		stated[fact.AnyHost] = &fact.Destination{}
+		c.granted = append(c.granted, passage{target{host: fact.AnyHost}, allowed.ports})
 		c.openAll(l, line, origin)
 	}
 	for _, reached := range allowed.targets {
@@ -40,7 +42,7 @@ func (c *config) grant(l *lane, line rule, read reading, stated map[fact.HostPat
 		if earlier := stated[reached.host]; l.refuses(reached.host) || earlier != nil && earlier.HostOnly && slices.Equal(earlier.Ports, grant.Ports) {
 			continue
 		}
-		stated[reached.host] = grant
+		stated[reached.host], c.granted = grant, append(c.granted, passage{reached, allowed.ports})
 		c.subject.Add(grant)
 		if reached.host == fact.AnyHost {
 			grant.Fix = "Use `dstdomain`, or anchor the pattern with `^` and `$`."

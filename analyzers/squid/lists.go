@@ -18,17 +18,8 @@ type list struct {
 	values []word
 	// noLookup is the "-n" flag.
 	noLookup bool
-}
-
-// A target is a host that a list names, with the paths that a URL pattern limits it to.
-type target struct {
-	host  fact.HostPattern
-	paths []string
-	at    fact.Position
-	// byLookup marks a name that an address matches through reverse DNS.
-	byLookup bool
-	// loose marks a pattern that is wider than what the list matches.
-	loose bool
+	// matches keeps what a list of expressions selects, for tunnels and for plain requests.
+	matches map[bool]match
 }
 
 func builtInLists() map[string]*list {
@@ -52,7 +43,7 @@ func builtInLists() map[string]*list {
 func (c *config) define(name, kind string, values []word) {
 	name = strings.ToLower(name)
 	if c.lists[name] == nil {
-		c.lists[name] = &list{kind: kind}
+		c.lists[name] = &list{kind: kind, matches: map[bool]match{}}
 	}
 	defined := c.lists[name]
 	for _, value := range values {
@@ -61,7 +52,7 @@ func (c *config) define(name, kind string, values []word) {
 			defined.noLookup = defined.noLookup || value.text == "-n"
 		case strings.ContainsAny(value.text[:1], `"'`):
 			for _, file := range c.open(value) {
-				for words := range directives(file.Source) {
+				for words := range c.directives(file.Source) {
 					defined.values = append(defined.values, words...)
 				}
 			}
@@ -80,6 +71,20 @@ func (l *list) texts() []string {
 	}
 	return texts
 }
+
+// cost is the steps that it takes to read the list.
+func (l *list) cost() int {
+	const bytesPerStep = 2
+	steps := 1 + len(l.values)
+	if l.isExpressions() {
+		for _, value := range l.values {
+			steps += len(value.text) / bytesPerStep
+		}
+	}
+	return steps
+}
+
+func (l *list) isExpressions() bool { return strings.HasSuffix(l.kind, "_regex") }
 
 func isEverywhere(address string) bool {
 	return address == "all" || address == "ipv4" || address == "0.0.0.0/0.0.0.0" || strings.HasSuffix(address, "/0")
@@ -111,7 +116,7 @@ func (l *list) targets(used fact.Position, tunnel bool) []target {
 	targets := []target{}
 	for _, value := range l.values {
 		for _, found := range read(value.text, tunnel) {
-			found.at = cmp.Or(value.at, used)
+			found.at, found.addresses = cmp.Or(value.at, used), addressesOf(found.host)
 			found.byLookup = strings.HasPrefix(l.kind, "dstdom") && !l.noLookup
 			targets = append(targets, found)
 		}
@@ -141,41 +146,4 @@ func addressTargets(value string, _ bool) []target {
 		return []target{{host: fact.AnyHost}}
 	}
 	return []target{{host: egress.Name(value)}}
-}
-
-func patternTargets(value string, _ bool) []target {
-	var targets []target
-	for _, glob := range egress.Globs(value) {
-		targets = append(targets, target{host: egress.HostsOf(glob), loose: glob != "*"})
-	}
-	return targets
-}
-
-// urlTargets reads a pattern for "scheme://host/path", or for a tunnel's "host:port".
-func urlTargets(value string, tunnel bool) []target {
-	var targets []target
-	for _, glob := range egress.Globs(value) {
-		scheme, rest, hasScheme := strings.Cut(glob, "://")
-		switch {
-		case hasScheme && tunnel:
-			continue
-		case !hasScheme:
-			rest = glob
-		case strings.HasPrefix(scheme, "*"):
-			rest = "*" // The match may lie in the path of any host's URL.
-		}
-		authority, resource, hasPath := strings.Cut(rest, "/")
-		name, _, _ := strings.Cut(authority, ":")
-		found := target{host: egress.HostsOf(name), loose: true}
-		if hasPath && !tunnel {
-			found.paths = egress.PathsOf("/" + resource)
-		}
-		if !hasScheme && !tunnel && strings.HasPrefix(glob, "*") {
-			found.host, found.paths = fact.AnyHost, nil
-		}
-		if hasScheme || strings.HasPrefix(glob, "*") || tunnel {
-			targets = append(targets, found)
-		}
-	}
-	return targets
 }

@@ -24,28 +24,31 @@ func (r requests) isAll() bool {
 	return r.targets == nil && r.ports == nil && r.methods == nil && r.paths == nil
 }
 
-// and returns the requests that are in both sets.
-func (r requests) and(other requests) requests {
-	r.targets = meet(r.targets, other.targets, func(a, b target) (target, bool) {
-		if covers(a.host, b.host) {
-			return b, true
-		}
-		return a, covers(b.host, a.host)
-	})
-	r.ports = meet(r.ports, other.ports, func(a, b fact.PortRange) (fact.PortRange, bool) {
-		both := fact.PortRange{From: max(a.From, b.From), To: min(a.To, b.To)}
-		return both, both.From <= both.To
-	})
+// intersect returns the requests that are in both sets, or more than those where isExact is false.
+func (c *config) intersect(r, other requests, at fact.Position) (both requests, isExact bool) {
+	const pairsPerStep = 10
+	pairs := []int{len(r.targets) * len(other.targets), len(r.ports) * len(other.ports), len(r.methods) * len(other.methods)}
+	if !c.afford(min(slices.Max(pairs), maxPairs)/pairsPerStep, at) {
+		return nothing.requests, false
+	}
+	r.targets = meet(r.targets, other.targets, target.and)
+	r.ports = meet(r.ports, other.ports, sharedPorts)
 	r.methods = meet(r.methods, other.methods, func(a, b string) (string, bool) { return a, a == b })
 	if r.paths == nil {
 		r.paths = other.paths
 	}
-	return r
+	return r, slices.Max(pairs) <= maxPairs
 }
+
+func sharedPorts(a, b fact.PortRange) (fact.PortRange, bool) {
+	both := fact.PortRange{From: max(a.From, b.From), To: min(a.To, b.To)}
+	return both, both.From <= both.To
+}
+
+const maxPairs = 10_000
 
 // meet intersects two lists. Of two that are too long for that it returns the first, which holds the answer.
 func meet[T any](first, second []T, both func(a, b T) (T, bool)) []T {
-	const maxPairs = 10_000
 	if first == nil {
 		return second
 	}
@@ -61,11 +64,6 @@ func meet[T any](first, second []T, both func(a, b T) (T, bool)) []T {
 		}
 	}
 	return common
-}
-
-// covers also says yes for a range and anything else, since a name may resolve to any address.
-func covers(wide, narrow fact.HostPattern) bool {
-	return wide == narrow || wide.Matches(string(narrow)) || strings.Contains(string(wide), "/")
 }
 
 // A match is what one term of a rule selects.
@@ -89,9 +87,20 @@ func (c *config) matchOf(term word, tunnel bool) match {
 		}
 		return match{requests: nothing.requests, partial: true}
 	}
-	if !c.afford(1+len(named.values), term.at) {
+	if known, isKnown := named.matches[tunnel]; isKnown && c.afford(len(known.targets)+1, term.at) {
+		return known
+	}
+	if !c.afford(named.cost(), term.at) {
 		return nothing
 	}
+	matched := c.matchOfList(named, term.at, tunnel)
+	if named.isExpressions() {
+		named.matches[tunnel] = matched
+	}
+	return matched
+}
+
+func (c *config) matchOfList(named *list, at fact.Position, tunnel bool) match {
 	switch named.kind {
 	case "manager":
 		return nothing
@@ -104,11 +113,10 @@ func (c *config) matchOf(term word, tunnel bool) match {
 	case "urlpath_regex":
 		return pathMatch(named, tunnel)
 	case "any-of":
-		return c.anyOf(named, term.at, tunnel)
+		return c.anyOf(named, at, tunnel)
 	}
-	targets := named.targets(term.at, tunnel)
-	isLoose := slices.ContainsFunc(targets, func(each target) bool { return each.loose })
-	return match{requests: requests{targets: targets}, partial: targets == nil || isLoose}
+	targets := named.targets(at, tunnel)
+	return match{requests: requests{targets: targets}, partial: targets == nil || slices.ContainsFunc(targets, isLoose)}
 }
 
 func methodMatch(methods []string, tunnel bool) match {
@@ -125,11 +133,15 @@ func pathMatch(named *list, tunnel bool) match {
 	if tunnel {
 		return nothing
 	}
-	var globs []string
+	var paths []string
 	for _, expression := range named.texts() {
-		globs = append(globs, egress.Globs(expression)...)
+		globs := pathGlobs(expression)
+		if globs == nil {
+			return match{partial: true}
+		}
+		paths = append(paths, globs...)
 	}
-	return match{requests: requests{paths: egress.PathsOf(globs...)}, partial: true}
+	return match{requests: requests{paths: paths}, partial: true}
 }
 
 // anyOf reads a union of lists of hosts. Any other union could match anything.
@@ -137,7 +149,7 @@ func (c *config) anyOf(union *list, at fact.Position, tunnel bool) match {
 	targets := []target{}
 	for _, name := range union.texts() {
 		member := c.lists[strings.ToLower(name)]
-		if member == nil || hostReaders[member.kind] == nil || !c.afford(len(member.values), at) {
+		if member == nil || hostReaders[member.kind] == nil || !c.afford(member.cost(), at) {
 			return match{partial: true}
 		}
 		targets = append(targets, member.targets(at, tunnel)...)
@@ -151,14 +163,20 @@ type reading struct {
 	exceptions []requests
 }
 
+// isPlain reports whether a rule selects exactly its hosts on its ports.
+func (r reading) isPlain() bool {
+	return !r.partial && !r.isEmpty() && len(r.exceptions) == 0 && r.methods == nil
+}
+
 func (c *config) readRule(line rule, tunnel bool) reading {
 	var read reading
 	for _, term := range line.terms {
 		matched := c.matchOf(term, tunnel)
 		switch {
 		case !strings.HasPrefix(term.text, "!"):
-			read.requests = read.and(matched.requests)
-			read.partial, read.local = read.partial || matched.partial, read.local || matched.local
+			both, isExact := c.intersect(read.requests, matched.requests, term.at)
+			read.requests, read.local = both, read.local || matched.local
+			read.partial = read.partial || matched.partial || !isExact
 		case matched.partial && matched.targets == nil:
 			read.partial = true
 		case matched.isAll():
@@ -167,5 +185,6 @@ func (c *config) readRule(line rule, tunnel bool) reading {
 			read.exceptions = append(read.exceptions, matched.requests)
 		}
 	}
+	read.partial = read.partial || slices.ContainsFunc(read.targets, isLoose)
 	return read
 }

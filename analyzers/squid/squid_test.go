@@ -2,9 +2,13 @@ package squid
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
@@ -23,6 +27,11 @@ acl domain dstdomain .example.com
 acl tls port 443
 acl reads method GET
 acl clients src 192.0.2.0/24
+acl inner dst 10.0.0.0/8
+acl address dst 10.0.0.1
+acl label dstdom_regex ^[^.]+\.example\.com$
+acl digits dstdom_regex ^[0-9.]+$
+acl files urlpath_regex ^/a(/[^?]*)?/[^/?]*\.json(\?.*)?$
 acl url url_regex ^http://a\.example\.com/simple/
 `
 
@@ -43,11 +52,17 @@ func TestWhatTheRulesLetOut(t *testing.T) {
 		"deny clients;allow all":        "open",
 		"allow manager;allow undefined": "",
 		"deny !one !tls;allow all":      "open",
+		"deny one inner;allow one":      "a.example.com [] [] []",
+		"deny digits;allow one":         "a.example.com [] [] []",
+		"allow one address":             "a.example.com [] [] []",
+		"allow label files":             "*.example.com [] [] [/a/**/*.json]",
 	} {
 		subject := analyse(lists + strings.ReplaceAll(";"+rules, ";", "\nhttp_access "))
 		var got []string
 		for grant := range fact.Of[fact.Destination](subject) {
-			got = append(got, fmt.Sprint(grant.Host, " ", grant.Ports, grant.Methods, grant.Paths))
+			if grant.Effect == fact.Allow {
+				got = append(got, fmt.Sprint(grant.Host, " ", grant.Ports, grant.Methods, grant.Paths))
+			}
 		}
 		if subject.Lacks(fact.EgressDenied) {
 			got = append(got, "open")
@@ -56,6 +71,55 @@ func TestWhatTheRulesLetOut(t *testing.T) {
 			t.Errorf("%q lets out %q, want %q", rules, got, want)
 		}
 	}
+}
+
+func TestWhichDenialsCount(t *testing.T) {
+	for rules, want := range map[string]string{
+		"deny one;allow label":                          "a.example.com []",
+		"allow label;deny one":                          "",
+		"allow inner;deny one":                          "",
+		"allow one;deny inner":                          "10.0.0.0/8 []",
+		"allow CONNECT tls;deny one":                    "",
+		"deny one reads":                                "",
+		"deny one CONNECT":                              "",
+		"deny one clients":                              "",
+		"deny one !tls":                                 "",
+		"deny inner tls address;allow inner":            "10.0.0.1 [{443 443}]",
+		"deny tls address;allow tls inner;deny address": "10.0.0.1 [{443 443}], 10.0.0.1 []",
+		"deny tls address;allow inner;deny address":     "10.0.0.1 [{443 443}]",
+	} {
+		var got []string
+		for denial := range fact.Of[fact.Destination](analyse(lists + strings.ReplaceAll(";"+rules, ";", "\nhttp_access "))) {
+			if denial.Effect == fact.Deny {
+				got = append(got, fmt.Sprint(denial.Host, " ", denial.Ports))
+			}
+		}
+		if strings.Join(got, ", ") != want {
+			t.Errorf("%q denies %q, want %q", rules, got, want)
+		}
+	}
+}
+
+func FuzzExactExpressions(f *testing.F) {
+	f.Add(`^[^.]+\.example\.com$`, "a.example.com")
+	f.Add(`(^|\.)b$`, "a.b")
+	f.Add(`^/a(/[^?]*)?/[^/?]*\.json(\?.*)?$`, "/a/b/c.json")
+	f.Fuzz(func(t *testing.T, expression, text string) {
+		compiled, err := regexp.Compile(expression)
+		if err != nil {
+			return
+		}
+		targets := patternTargets(expression, false)
+		isNamed := slices.ContainsFunc(targets, func(each target) bool { return each.host.Matches(text) })
+		if isName(text) && !slices.ContainsFunc(targets, isLoose) && isNamed != compiled.MatchString(text) {
+			t.Errorf("%q is read as %v, which differs on %q", expression, targets, text)
+		}
+		glob, isExact := exactPath(expression)
+		isPath := strings.HasPrefix(text, "/") && isName(strings.ReplaceAll(text[1:], "/", "."))
+		if isExact && isPath && compiled.MatchString(text) && !doublestar.MatchUnvalidated(strings.TrimSuffix(glob, "/"), text) {
+			t.Errorf("%q is read as %q, which leaves out %q", expression, glob, text)
+		}
+	})
 }
 
 func FuzzRead(f *testing.F) {

@@ -13,8 +13,11 @@ type word struct {
 	at   fact.Position
 }
 
+// maxWords bounds what a configuration and its files keep in memory.
+const maxWords = 500_000
+
 // directives yields the words of each line, without comments and with continued lines joined.
-func directives(source *doc.Source) iter.Seq[[]word] {
+func (c *config) directives(source *doc.Source) iter.Seq[[]word] {
 	return func(yield func([]word) bool) {
 		var words []word
 		offset := 0
@@ -27,7 +30,11 @@ func directives(source *doc.Source) iter.Seq[[]word] {
 					break
 				}
 				cursor += strings.Index(content[cursor:], text)
-				words = append(words, word{text: text, at: source.At(offset + cursor)})
+				at := source.At(offset + cursor)
+				if c.words++; c.words > maxWords && !c.afford(maxSteps, at) {
+					return
+				}
+				words = append(words, word{text: text, at: at})
 				cursor += len(text)
 			}
 			offset += len(line)

@@ -83,15 +83,6 @@ func driftField(found finding.Finding, fields []string) string {
 	return "no field"
 }
 
-// isOverread reports whether a drift may come from reading a squid.conf as wider
-// than it is: the scan widens the expressions for paths and for `*.name`, and credits a deny
-// entry only where it removes a whole grant. The test with Squid itself covers all three.
-func isOverread(found finding.Finding, field, policy string) bool {
-	isRequest := !strings.HasPrefix(found.Message, "This allows connecting")
-	isDeeper := strings.Contains(found.Message, "x.x.example.com") && strings.Contains(policy, `"host":"*.example.com"`)
-	return isDeeper || field == "egress.deny" || field == "egress.grants" && isRequest && strings.Contains(policy, `"paths"`)
-}
-
 func TestAnExportDriftsOnlyWhereItSays(t *testing.T) {
 	for target, file := range exportFiles {
 		t.Run(string(target), rapid.MakeCheck(func(t *rapid.T) {
@@ -103,9 +94,6 @@ func TestAnExportDriftsOnlyWhereItSays(t *testing.T) {
 				t.Fatalf("the export was not recognised:\n%s", written.Text)
 			}
 			for _, found := range result.Findings {
-				if target == "squid" && found.Rule == "policy/drift" && isOverread(found, driftField(found, fields), policy) {
-					continue
-				}
 				named := func(gap export.Gap) bool {
 					return !gap.Denied && !strings.HasPrefix(gap.Reason, "the expiry") && strings.HasPrefix(gap.Field, driftField(found, fields))
 				}
