@@ -43,8 +43,9 @@ func (a acl) beyond(b acl) []breach {
 		return !deniedByA && deniedByB
 	}
 	var breaches []breach
+	budget := space.NewBudget()
 	for _, allowed := range a.allows {
-		if point, decided := space.Search(allowed.box, rules, isExcess); point != nil || !decided {
+		if point, decided := space.Search(allowed.box, rules, isExcess, budget); point != nil || !decided {
 			breaches = append(breaches, b.explain(breach{entry: allowed, point: point}))
 		}
 	}

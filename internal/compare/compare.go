@@ -13,40 +13,53 @@ import (
 
 // An aspect is one thing that subjects are compared in.
 type aspect struct {
-	name     string
+	// title is how a promise that cannot be verified is worded.
+	title    string
 	boundary fact.Boundary
-	// confines marks what a surrounding guest provides, rather than an agent's own settings.
-	confines bool
+	traits   trait
 	compare  func(*comparison)
 }
 
-const aspectDestinations = "destinations"
+type trait uint8
 
-func aspects() []aspect {
-	return []aspect{
-		{"confinement", fact.Execution, true, func(c *comparison) { c.safeguards(executionGuards) }},
-		{"the runtime", fact.Execution, true, (*comparison).runtime},
-		{"the image", fact.Execution, true, (*comparison).image},
-		{"the user", fact.Execution, true, (*comparison).user},
-		{"capabilities", fact.Execution, true, (*comparison).capabilities},
-		{"mounts", fact.Execution, true, (*comparison).mounts},
-		{"denied paths", fact.Execution, false, (*comparison).deniedPaths},
-		{"variables", fact.Execution, false, (*comparison).variables},
-		{"commands", fact.Execution, false, (*comparison).commands},
-		{"hooks", fact.Execution, false, (*comparison).hooks},
-		{"MCP servers", fact.Execution, false, (*comparison).servers},
-		{"tool paths", fact.Execution, true, (*comparison).toolPaths},
-		{"the network path", fact.Egress, true, func(c *comparison) { c.safeguards(egressGuards) }},
-		{aspectDestinations, fact.Egress, false, (*comparison).destinations},
-		{"the proxy's records", fact.Egress, false, func(c *comparison) { c.checklists(fact.ProxyLogs, fact.ProxyAlerts) }},
-		{"credentials", fact.Identity, false, (*comparison).credentials},
-		{"protected branches", fact.Identity, false, func(c *comparison) { c.checklists(fact.ProtectedBranches) }},
-		{"the control plane", fact.Control, false, func(c *comparison) { c.safeguards(controlGuards) }},
-		{"budgets", fact.Control, false, (*comparison).budgets},
-		{"oversight", fact.Control, false, func(c *comparison) {
-			c.checklists(fact.EventClasses, fact.ApprovalPoints, fact.KillSteps, fact.ReviewPaths)
-		}},
-	}
+const (
+	// confines marks what a surrounding guest provides, rather than an agent's own settings.
+	confines trait = 1 << iota
+	// listed marks what a policy lists in full, so that to be within it means something.
+	listed
+	// logged marks what a log shows: traffic, and nothing of how the guest was set up.
+	logged
+)
+
+// is is false for the nil aspect, which stands for what no policy has a field for.
+func (a *aspect) is(wanted trait) bool { return a != nil && a.traits&wanted != 0 }
+
+var aspects = []*aspect{
+	{"confinement", fact.Execution, confines, func(c *comparison) { c.safeguards(executionGuards) }},
+	{"the runtime", fact.Execution, confines, (*comparison).runtime},
+	{"the image", fact.Execution, confines, (*comparison).image},
+	{"the user", fact.Execution, confines, (*comparison).user},
+	{"capabilities", fact.Execution, confines | listed, (*comparison).capabilities},
+	{"mounts", fact.Execution, confines | listed, (*comparison).mounts},
+	{"denied paths", fact.Execution, 0, (*comparison).deniedPaths},
+	{"variables", fact.Execution, listed, (*comparison).variables},
+	{"commands", fact.Execution, listed, (*comparison).commands},
+	{"hooks", fact.Execution, listed, (*comparison).hooks},
+	{"MCP servers", fact.Execution, listed, (*comparison).servers},
+	{"tool paths", fact.Execution, confines, (*comparison).toolPaths},
+	{"the network path", fact.Egress, confines, func(c *comparison) { c.safeguards(egressGuards) }},
+	{"destinations", fact.Egress, listed | logged, (*comparison).destinations},
+	{"the proxy's records", fact.Egress, 0, func(c *comparison) { c.checklists(fact.ProxyLogs, fact.ProxyAlerts) }},
+	{"credentials", fact.Identity, listed, (*comparison).credentials},
+	{"protected branches", fact.Identity, 0, func(c *comparison) { c.checklists(fact.ProtectedBranches) }},
+	{"the control plane", fact.Control, 0, func(c *comparison) {
+		c.safeguards(controlGuards)
+		c.triggers()
+	}},
+	{"budgets", fact.Control, 0, (*comparison).budgets},
+	{"oversight", fact.Control, 0, func(c *comparison) {
+		c.checklists(fact.EventClasses, fact.ApprovalPoints, fact.KillSteps, fact.ReviewPaths)
+	}},
 }
 
 // A comparison holds A against B.
@@ -56,16 +69,16 @@ type comparison struct {
 	// confinedElsewhere says that A's confinement is another subject's job, or is yet to be set up.
 	confinedElsewhere bool
 
-	current    aspect
+	current    *aspect
 	excesses   []excess
 	unverified []finding.Unverified
-	// unchecked names the aspects in which B did not bound all that A allows.
-	unchecked []string
+	// unchecked holds the aspects in which B did not bound all that A allows.
+	unchecked []*aspect
 }
 
 type excess struct {
 	*fact.Excess
-	aspect string
+	aspect *aspect
 }
 
 func (c *comparison) run() *comparison {
@@ -74,24 +87,29 @@ func (c *comparison) run() *comparison {
 			c.exceed(missing, nil, fmt.Sprintf("anything under %s, by having no section for it", boundary))
 		}
 	}
-	for _, c.current = range aspects() {
+	for _, c.current = range aspects {
 		switch {
 		case missingBoundary(c.a, c.current.boundary) != nil:
-		case c.a.Kind == fact.KindRecord && c.current.name != aspectDestinations:
-			// A log shows traffic, and nothing of how the guest was set up.
+		case c.a.Kind == fact.KindRecord && !c.current.is(logged):
 		case missingBoundary(c.b, c.current.boundary) != nil:
 			c.unbounded()
-		case c.current.confines && c.confinedElsewhere:
-			c.cannotVerify(nil, c.current.name)
+		case c.current.is(confines) && c.confinedElsewhere:
+			c.cannotVerify(nil, c.current.title)
 		default:
 			c.current.compare(c)
 		}
 	}
+	c.current = nil
 	return c
 }
 
 func missingBoundary(subject *fact.Subject, boundary fact.Boundary) *fact.MissingBoundary {
 	return first(subject, func(missing *fact.MissingBoundary) bool { return missing.Boundary == boundary })
+}
+
+// leftOpen returns the fact by which a policy leaves out a list, and so allows anything there.
+func leftOpen(subject *fact.Subject, inventory fact.Inventory) *fact.Unbounded {
+	return first(subject, func(open *fact.Unbounded) bool { return open.Inventory == inventory })
 }
 
 // exceed records that a fact of A allows the witness. limit is the fact of B that it goes past, if there is one.
@@ -108,7 +126,7 @@ func (c *comparison) exceed(by, limit fact.Fact, witness string) *fact.Excess {
 		origin.Via = append(origin.Via, fact.Related{Position: at, Label: c.limitName()})
 	}
 	found := &fact.Excess{Origin: origin, Comparison: c.use, Witness: witness, Limit: c.limitName()}
-	c.excesses = append(c.excesses, excess{Excess: found, aspect: c.current.name})
+	c.excesses = append(c.excesses, excess{Excess: found, aspect: c.current})
 	return found
 }
 
@@ -120,7 +138,7 @@ func (c *comparison) cannotVerify(promise fact.Fact, what string) {
 	}
 }
 
-func (c *comparison) unbounded() { c.unchecked = append(c.unchecked, c.current.name) }
+func (c *comparison) unbounded() { c.unchecked = append(c.unchecked, c.current) }
 
 func (c *comparison) placeInB(limit fact.Fact) fact.Position {
 	if limit == nil {
@@ -143,33 +161,32 @@ func isPolicy(subject *fact.Subject) bool { return subject.Kind == fact.KindPoli
 
 // bounds reports whether B limits a list at all, and reports an A that leaves it open.
 func (c *comparison) bounds(inventory fact.Inventory, anything string) bool {
-	isOpen := func(open *fact.Unbounded) bool { return open.Inventory == inventory }
-	if first(c.b, isOpen) != nil {
+	if leftOpen(c.b, inventory) != nil {
 		c.unbounded()
 		return false
 	}
-	if open := first(c.a, isOpen); open != nil && !c.isNew() {
+	if open := leftOpen(c.a, inventory); open != nil && !c.isNew() {
 		c.exceed(open, nil, fmt.Sprintf("%s, by leaving out `%s`", anything, inventory))
 	}
 	return true
 }
 
-// pointerTo lets the helpers below infer a fact's type.
-type pointerTo[T any] interface {
+// factPointer lets the helpers below infer a fact's type.
+type factPointer[T any] interface {
 	*T
 	fact.Fact
 }
 
 // live returns the facts of a type that may be in force. An inert one allows nothing and protects nothing.
-func live[T any, P pointerTo[T]](subject *fact.Subject) []P {
+func live[T any, P factPointer[T]](subject *fact.Subject) []P {
 	return slices.DeleteFunc(fact.All[T, P](subject), func(each P) bool { return each.Source().Inert != "" })
 }
 
-func where[T any, P pointerTo[T]](subject *fact.Subject, keep func(P) bool) []P {
+func where[T any, P factPointer[T]](subject *fact.Subject, keep func(P) bool) []P {
 	return slices.DeleteFunc(live[T, P](subject), func(each P) bool { return !keep(each) })
 }
 
-func first[T any, P pointerTo[T]](subject *fact.Subject, keep func(P) bool) P {
+func first[T any, P factPointer[T]](subject *fact.Subject, keep func(P) bool) P {
 	for each := range fact.Of[T, P](subject) {
 		if each.Source().Inert == "" && keep(each) {
 			return each

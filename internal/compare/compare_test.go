@@ -198,6 +198,25 @@ func TestALastWildcardTakesInNoFurtherCommand(t *testing.T) {
 	}
 }
 
+func TestIntricatePatternsLeavePlainOnesDecided(t *testing.T) {
+	rule := func(effect fact.Effect, word string) fact.Fact {
+		return &fact.CommandRule{Effect: effect, Pattern: fact.CommandPattern{word}}
+	}
+	var denials []fact.Fact
+	for c := 'a'; c < 'u'; c++ {
+		denials = append(denials, rule(fact.Deny, fmt.Sprintf("*%c*%c*%c*", c, c+1, c+2)))
+	}
+	a, b := policyOf(denials...), policyOf(append(denials, rule(fact.Allow, "*"))...)
+	for i := range 300 {
+		a.Add(rule(fact.Allow, fmt.Sprint(i, "*.")))
+	}
+	a.Add(rule(fact.Allow, "ls"))
+	breaches := unasked(a).beyond(unasked(b))
+	if len(breaches) != 300 || slices.ContainsFunc(breaches, func(found breach) bool { return found.point != nil }) {
+		t.Errorf("want 300 undecided rules, got %d", len(breaches))
+	}
+}
+
 func BenchmarkThousandGrants(b *testing.B) {
 	for name, grant := range map[string]func(i int) (host, path string){
 		"many hosts": func(i int) (string, string) { return fmt.Sprintf("*.team%d.example.com", i), "/v1/**" },

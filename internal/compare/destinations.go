@@ -33,7 +33,7 @@ func (c *comparison) destinations() {
 		return // the open default is the excess, and says it all
 	}
 	actual, limit := c.egress(c.a), c.egress(c.b)
-	if c.isOpen(c.b) {
+	if reachesAll(c.b) {
 		c.unbounded()
 		everything := &fact.Destination{Origin: c.b.Guard(fact.EgressDenied).Origin, Host: fact.AnyHost}
 		limit.allows = append(limit.allows, c.destinationEntry(everything))
@@ -57,8 +57,8 @@ func (c *comparison) destinations() {
 	}
 }
 
-// isOpen reports whether a subject reaches every host. An agent that merely has no sandbox still asks before a fetch.
-func (c *comparison) isOpen(subject *fact.Subject) bool {
+// reachesAll reports whether a subject reaches every host. An agent that merely has no sandbox still asks before a fetch.
+func reachesAll(subject *fact.Subject) bool {
 	open := subject.Guard(fact.EgressDenied)
 	return open != nil && !open.On && (subject.Kind != fact.KindAgent || open.State != fact.Defaulted)
 }

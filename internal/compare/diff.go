@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -22,10 +23,12 @@ func Diff(before, after []*fact.Subject) (widened []*fact.Subject, narrowed []fi
 	for _, each := range pairs {
 		subject := *each.latest()
 		subject.Facts = nil
+		reasons := map[*aspect]string{}
 		for _, gain := range gains[each.latest()] {
-			if gain.Narrow == "" {
-				gain.Narrow = whyNarrow(each, gain, gains)
+			if _, isKnown := reasons[gain.aspect]; !isKnown {
+				reasons[gain.aspect] = whyNarrow(each, gain.aspect, gains)
 			}
+			gain.Narrow = cmp.Or(gain.Narrow, reasons[gain.aspect])
 			subject.Add(gain.Excess)
 		}
 		if len(subject.Facts) > 0 {
@@ -66,14 +69,13 @@ func revise(subject, other *fact.Subject) []excess {
 		return nil
 	}
 	c.run()
-	c.current = aspect{}
 	c.newHazards()
 	c.droppedBindings()
 	return c.excesses
 }
 
-// whyNarrow gives the reason, if there is one, that a gain need not fail the run.
-func whyNarrow(changed pair, gain excess, gains map[*fact.Subject][]excess) string {
+// whyNarrow gives the reason, if there is one, that a gain in an aspect need not fail the run.
+func whyNarrow(changed pair, gained *aspect, gains map[*fact.Subject][]excess) string {
 	subject := changed.after
 	if subject == nil || isPolicy(subject) {
 		return ""
@@ -82,17 +84,17 @@ func whyNarrow(changed pair, gain excess, gains map[*fact.Subject][]excess) stri
 		return "nothing shows a coding agent in this workload"
 	}
 	for _, policy := range subject.Policies {
+		if len(gains[policy]) > 0 || !gained.is(listed) {
+			continue
+		}
 		held := against(subject, policy)
-		exceeds := slices.ContainsFunc(held.excesses, func(drift excess) bool { return drift.aspect == gain.aspect })
-		if len(gains[policy]) == 0 && slices.Contains(promisedAspects, gain.aspect) && !exceeds && !slices.Contains(held.unchecked, gain.aspect) {
+		exceeds := slices.ContainsFunc(held.excesses, func(drift excess) bool { return drift.aspect == gained })
+		if !exceeds && !slices.Contains(held.unchecked, gained) {
 			return "it stays within the unchanged " + policy.Label
 		}
 	}
 	return ""
 }
-
-// promisedAspects are those in which a policy lists all that it allows, so that to be within it means something.
-var promisedAspects = []string{"capabilities", "mounts", "variables", "commands", "hooks", "MCP servers", aspectDestinations, "credentials"}
 
 // pairUp matches policies by name, agents by directory, and the rest by file and name, in order where those repeat.
 func pairUp(before, after []*fact.Subject) []pair {

@@ -52,7 +52,7 @@ func (c *comparison) variables() {
 	limit.allows = append(limit.allows, declaredVariables(c.b)...)
 	if !c.bounds(fact.Variables, "any variable") {
 		limit.allows = append(limit.allows, nameEntry(&fact.Origin{At: c.b.At}, "*"))
-		if open := first(c.a, func(open *fact.Unbounded) bool { return open.Inventory == fact.Variables }); open != nil {
+		if open := leftOpen(c.a, fact.Variables); open != nil {
 			actual.allows = append(actual.allows, nameEntry(open, "*"))
 		}
 	}
@@ -131,7 +131,7 @@ func actionSet(actions []string) space.Globs {
 // undeclaredCredentials finds credentials that arrive through a list which the policy leaves open.
 func (c *comparison) undeclaredCredentials() {
 	isOpen := func(inventory fact.Inventory) bool {
-		return missingBoundary(c.b, fact.Execution) != nil || first(c.b, func(open *fact.Unbounded) bool { return open.Inventory == inventory }) != nil
+		return missingBoundary(c.b, fact.Execution) != nil || leftOpen(c.b, inventory) != nil
 	}
 	if isOpen(fact.Variables) {
 		named := slices.DeleteFunc(outerVariables(c.a).allows, func(each entry) bool {

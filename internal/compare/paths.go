@@ -110,9 +110,9 @@ func (c *comparison) needsNoGrant(access fact.Fact) bool {
 			return class == knowledge.UnknownMount && c.use != fact.AgainstOld
 		}
 		// An observed mount has the checkout's real path, which a policy cannot know.
-		isObservedCheckout := strings.HasPrefix(string(known.From), "/") && first(c.b, func(listed *fact.Mount) bool {
-			return listed.Role == fact.RoleCheckout && listed.From.Within(fact.Checkout) && listed.Target == known.Target &&
-				(listed.Access == fact.Write || known.Access == fact.Read)
+		isObservedCheckout := strings.HasPrefix(string(known.From), "/") && first(c.b, func(promised *fact.Mount) bool {
+			return promised.Role == fact.RoleCheckout && promised.From.Within(fact.Checkout) && promised.Target == known.Target &&
+				(promised.Access == fact.Write || known.Access == fact.Read)
 		}) != nil
 		return isObservedCheckout || knowledge.IsHarmlessSource(known)
 	}
@@ -121,6 +121,7 @@ func (c *comparison) needsNoGrant(access fact.Fact) bool {
 
 // deniedPaths looks for a path that B closes and A leaves open.
 func (c *comparison) deniedPaths() {
+	budget := space.NewBudget()
 	for _, access := range []fact.Access{fact.Read, fact.Write} {
 		own, other := pathRules(c.a, access), pathRules(c.b, access)
 		var rules []space.Rule
@@ -135,7 +136,7 @@ func (c *comparison) deniedPaths() {
 			verb := map[fact.Access]string{fact.Read: "reading ", fact.Write: "writing "}[access]
 			if c.a.Kind != fact.KindAgent && !isPolicy(c.a) && len(own) == 0 {
 				c.cannotVerify(promised, "no "+verb+code(string(promised.Path)))
-			} else if point, decided := space.Search(space.Box{pathSet(promised.Path)}, rules, isExcess); point != nil || !decided {
+			} else if point, decided := space.Search(space.Box{pathSet(promised.Path)}, rules, isExcess, budget); point != nil || !decided {
 				c.exceed(&fact.Origin{}, promised, breach{point: point}.describe(func(space.Point) string { return verb + code(written(point[0])) }))
 			}
 		}

@@ -75,13 +75,10 @@ func (c *comparison) safeguards(guards []guard) {
 			c.exceed(actual, promise, each.without+", once approved")
 		}
 	}
-	if c.current.boundary == fact.Control {
-		c.triggers()
-	}
 }
 
 func isAsking(actual *fact.Safeguard) bool {
-	return actual != nil && actual.Name == fact.EgressDenied && actual.Detail == "ask"
+	return actual != nil && actual.Name == fact.EgressDenied && actual.Detail == string(fact.Ask)
 }
 
 // promise returns the fact by which B keeps a safeguard on. Real configuration
@@ -97,8 +94,8 @@ func (c *comparison) promise(name fact.GuardName) (by fact.Fact, isPromised bool
 	return nil, true
 }
 
-// containerGuards are what a policy takes for granted in asking for a container or a machine.
-var containerGuards = []fact.GuardName{
+// ContainerGuards are what a policy takes for granted in asking for a container or a machine.
+var ContainerGuards = []fact.GuardName{
 	fact.Unprivileged, fact.Seccomp, fact.MaskedSystemPaths, fact.PrivatePIDs, fact.PrivateIPC, fact.PrivateUsers, fact.PrivateCgroups,
 }
 
@@ -106,18 +103,15 @@ var containerGuards = []fact.GuardName{
 func (c *comparison) implied(name fact.GuardName) fact.Fact {
 	isolation := fact.First[fact.Isolation](c.b)
 	isBoxed := isolation != nil && (isolation.Runtime == fact.RuntimeContainer || isolation.Runtime == fact.RuntimeVM)
-	isClosed := func(inventory fact.Inventory) bool {
-		return first(c.b, func(open *fact.Unbounded) bool { return open.Inventory == inventory }) == nil
-	}
 	switch {
-	case slices.Contains(containerGuards, name) && isBoxed:
+	case slices.Contains(ContainerGuards, name) && isBoxed:
 		return isolation
 	case name == fact.NoSudo && c.b.Holds(fact.NoNewPrivileges) && !c.a.Holds(fact.NoNewPrivileges):
 		return c.b.Guard(fact.NoNewPrivileges)
 	case (name == fact.PrivateNetwork && !c.a.Holds(fact.EgressDenied) || name == fact.NoPrivateRanges) && c.b.Holds(fact.EgressDenied):
 		return c.b.Guard(fact.EgressDenied)
-	case (name == fact.ConfinedWrites || name == fact.FilteredSockets) && isClosed(fact.Mounts),
-		name == fact.NoClusterToken && isClosed(fact.Credentials) && missingBoundary(c.b, fact.Identity) == nil && fact.First[fact.Credential](c.a) == nil:
+	case (name == fact.ConfinedWrites || name == fact.FilteredSockets) && leftOpen(c.b, fact.Mounts) == nil,
+		name == fact.NoClusterToken && leftOpen(c.b, fact.Credentials) == nil && missingBoundary(c.b, fact.Identity) == nil && fact.First[fact.Credential](c.a) == nil:
 		return &fact.Origin{At: c.b.At}
 	}
 	return nil

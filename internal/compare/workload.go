@@ -90,7 +90,7 @@ func (c *comparison) capabilities() {
 		return
 	}
 	for _, added := range live[fact.Capability](c.a) {
-		isListed := first(c.b, func(listed *fact.Capability) bool { return listed.Name == added.Name || listed.Name == "ALL" }) != nil
+		isListed := first(c.b, func(kept *fact.Capability) bool { return kept.Name == added.Name || kept.Name == "ALL" }) != nil
 		isDefault := isKept && !c.isNew() && slices.Contains(knowledge.DefaultCapabilities, added.Name)
 		if !isListed && !isDefault && !c.b.Lacks(fact.Unprivileged) && added.State != fact.Unresolved {
 			c.exceed(added, nil, "the capability "+code(added.Name))

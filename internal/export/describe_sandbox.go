@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/compare"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/link"
@@ -35,17 +36,12 @@ func (r *run) sandbox() *sandboxSection {
 	return section
 }
 
-// walls are what a policy takes for granted in a container. Without one of them it is a mere process.
-var walls = []fact.GuardName{
-	fact.Unprivileged, fact.Seccomp, fact.MaskedSystemPaths, fact.PrivatePIDs, fact.PrivateIPC, fact.PrivateUsers, fact.PrivateCgroups,
-}
-
 func (r *run) runtime() fact.Runtime {
 	isolation := fact.First[fact.Isolation](r.Subject)
 	switch {
 	case r.Lacks(fact.Isolated), !r.Holds(fact.Isolated) && !r.Holds(fact.AgentSandbox):
 		return fact.RuntimeNone
-	case r.Kind == fact.KindAgent, slices.ContainsFunc(walls, r.Lacks):
+	case r.Kind == fact.KindAgent, slices.ContainsFunc(compare.ContainerGuards, r.Lacks):
 		return fact.RuntimeProcess
 	case isolation != nil:
 		return isolation.Runtime

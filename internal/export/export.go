@@ -3,6 +3,7 @@
 package export
 
 import (
+	_ "embed" // for Starter
 	"fmt"
 	"slices"
 	"strings"
@@ -110,3 +111,8 @@ func comment(paragraphs ...string) string {
 	}
 	return text.String()
 }
+
+// Starter is a commented policy that holds all four boundaries.
+//
+//go:embed starter.txt
+var Starter string

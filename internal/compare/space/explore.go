@@ -49,22 +49,23 @@ func (e *explorer) add(sets []Set) {
 	}
 }
 
-func (e *explorer) explore() (values []string, complete bool) {
+func (e *explorer) explore(budget *Budget) (values []string, complete bool) {
 	var start frontier
 	for i, each := range e.patterns {
 		start.threads = append(start.threads, thread{pattern: i, states: each.enter(nil, 0)})
 	}
 	seen, endings := map[string]bool{}, map[string]bool{}
 	for queue := []frontier{start}; len(queue) > 0; queue = queue[1:] {
-		if len(seen) > maxStates {
+		at := queue[0]
+		following := e.nextBytes(at)
+		if len(seen) > maxStates || !budget.spend(len(at.threads)*len(following)) {
 			return values, false
 		}
-		at := queue[0]
 		if ending, accepted := e.ending(at); accepted && !endings[ending] {
 			endings[ending] = true
 			values = append(values, at.text[min(1, len(at.text)):])
 		}
-		for _, c := range e.nextBytes(at) {
+		for _, c := range following {
 			if next, alive := e.advance(at, c); alive && !seen[e.key(next)] {
 				seen[e.key(next)] = true
 				queue = append(queue, next)

@@ -64,7 +64,7 @@ func (g Globs) isLiteral() bool {
 	return !slices.ContainsFunc(g.patterns, func(p pattern) bool { return !p.isLiteral })
 }
 
-func (g Globs) samples(favourable, adverse []Set, yield func(string) bool) bool {
+func (g Globs) samples(favourable, adverse []Set, budget *Budget, yield func(string) bool) bool {
 	for _, example := range g.examples {
 		if g.Has(example) && !yield(example) {
 			return true
@@ -78,7 +78,7 @@ func (g Globs) samples(favourable, adverse []Set, yield func(string) bool) bool 
 			}
 			continue
 		}
-		values, complete := newExplorer(own, g.separator, favourable, adverse).explore()
+		values, complete := newExplorer(own, g.separator, favourable, adverse).explore(budget)
 		if slices.ContainsFunc(values, func(value string) bool { return !yield(value) }) {
 			return true
 		}

@@ -27,9 +27,9 @@ func (h Hosts) holds(address netip.Addr) bool {
 	return slices.ContainsFunc(h.Addresses, contains) && !slices.ContainsFunc(h.Except, contains)
 }
 
-func (h Hosts) samples(favourable, adverse []Set, yield func(string) bool) bool {
+func (h Hosts) samples(favourable, adverse []Set, budget *Budget, yield func(string) bool) bool {
 	stopped := false
-	complete := h.Names.samples(namesOf(favourable, h), namesOf(adverse, h), func(name string) bool {
+	complete := h.Names.samples(namesOf(favourable, h), namesOf(adverse, h), budget, func(name string) bool {
 		stopped = !yield(name)
 		return !stopped
 	})

@@ -22,7 +22,7 @@ func (r Ranges) holds(number int64) bool {
 }
 
 // samples tries where the set starts, where a favourable set has just ended, and both edges of an adverse one.
-func (r Ranges) samples(favourable, adverse []Set, yield func(string) bool) bool {
+func (r Ranges) samples(favourable, adverse []Set, _ *Budget, yield func(string) bool) bool {
 	var edges []int64
 	for _, each := range r {
 		edges = append(edges, each.From)

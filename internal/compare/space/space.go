@@ -12,7 +12,7 @@ type Set interface {
 	// samples yields members of the set. For every member there is a sample that
 	// is in the same adverse sets, and in no favourable set that the member is
 	// not in. It reports false if it gave up before yielding them all.
-	samples(favourable, adverse []Set, yield func(string) bool) (complete bool)
+	samples(favourable, adverse []Set, budget *Budget, yield func(string) bool) (complete bool)
 }
 
 // A Box takes in the points that lie in its set on every axis.
@@ -32,28 +32,44 @@ type Point []string
 // Search looks for a point of a box that isExcess accepts, given the indexes of
 // the rules that take the point in. When the patterns are too intricate to
 // search, it returns no point and decided is false.
-func Search(box Box, rules []Rule, isExcess func(matching []int) bool) (witness Point, decided bool) {
+func Search(box Box, rules []Rule, isExcess func(matching []int) bool, budget *Budget) (witness Point, decided bool) {
 	var near []int
 	for i, rule := range rules {
 		if box.mayMeet(rule.Box) {
 			near = append(near, i)
 		}
 	}
-	s := search{box: box, rules: rules, isExcess: isExcess, decided: true}
+	budget.steps = max(budget.steps, 0) + ownSteps
+	s := search{budget: budget, box: box, rules: rules, isExcess: isExcess, decided: true}
 	if witness = s.descend(nil, near); witness != nil {
 		return witness, true
 	}
 	return nil, s.decided
 }
 
-// maxPoints bounds one search.
-const maxPoints = 200_000
+// A Budget bounds a series of searches. Each has steps of its own, so that a plain one is decided whatever came before it.
+type Budget struct{ steps int }
+
+// A step is about the work of moving one pattern on by one byte, or of testing a value against rulesPerStep rules.
+const (
+	sharedSteps  = 4_000_000
+	ownSteps     = 500
+	rulesPerStep = 8
+)
+
+// NewBudget starts a series of searches.
+func NewBudget() *Budget { return &Budget{steps: sharedSteps} }
+
+func (b *Budget) spend(steps int) bool {
+	b.steps -= steps
+	return b.steps >= 0
+}
 
 type search struct {
 	box      Box
 	rules    []Rule
 	isExcess func([]int) bool
-	tried    int
+	budget   *Budget
 	decided  bool
 }
 
@@ -66,7 +82,7 @@ func (s *search) descend(point Point, matching []int) Point {
 		return nil
 	}
 	for value := range s.values(axis, matching) {
-		if s.tried++; s.tried > maxPoints {
+		if !s.budget.spend(1 + len(matching)/rulesPerStep) {
 			s.decided = false
 			return nil
 		}
@@ -93,7 +109,7 @@ func (s *search) values(axis int, matching []int) iter.Seq[string] {
 		}
 	}
 	return func(yield func(string) bool) {
-		if !s.box[axis].samples(favourable, adverse, yield) {
+		if !s.box[axis].samples(favourable, adverse, s.budget, yield) {
 			s.decided = false
 		}
 	}
