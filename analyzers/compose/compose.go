@@ -10,6 +10,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // Name is the format's name.
@@ -43,7 +44,7 @@ func listsServices(text string) bool {
 		case entry[0] == '-' || line[0] != ' ':
 			return false
 		default:
-			return slices.ContainsFunc(serviceMarks, func(mark string) bool { return strings.Contains(rest, mark) })
+			return has.Any(rest, serviceMarks...)
 		}
 	}
 	return false

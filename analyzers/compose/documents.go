@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // documents returns the YAML documents of a file that have the shape of a project, and reports the rest.
@@ -62,7 +63,7 @@ func isTemplate(file *analyzers.File) bool {
 	}
 	for line := range strings.Lines(file.Text) {
 		line = strings.TrimSpace(line)
-		if strings.HasPrefix(line, "{%") || strings.HasPrefix(line, "{{") || strings.HasPrefix(line, "<%") || strings.Contains(line, ": {{") {
+		if has.AnyPrefix(line, "{%", "{{", "<%") || strings.Contains(line, ": {{") {
 			return true
 		}
 	}

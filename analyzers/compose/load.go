@@ -68,6 +68,9 @@ func (l *loader) place(dir string, outer *interpolator, envFiles ...string) plac
 func (l *loader) files(files []*analyzers.File, in place) *doc.Node {
 	var merged *doc.Node
 	for _, file := range files {
+		if _, isRepeated := l.parsed[file.Path]; isRepeated && !l.affordFile(file.Path, file.Whole()) {
+			break
+		}
 		root := l.parse(file, in)
 		l.including = append(l.including, file.Path)
 		for _, entry := range root.Get("include").Items() {
@@ -150,6 +153,9 @@ func (l *loader) include(entry *doc.Node, in place) *doc.Node {
 	var envFiles []string
 	for _, name := range entry.Get("env_file").Texts() {
 		envFiles = append(envFiles, path.Join(in.dir, name))
+	}
+	if slices.ContainsFunc(envFiles, func(name string) bool { return !l.affordFile(name, entry.At) }) {
+		return nil
 	}
 	return l.files(files, l.place(dir, in.variables, envFiles...))
 }

@@ -24,7 +24,7 @@ func (s *service) readProxies() {
 		return found
 	}
 	for _, sidecar := range s.services {
-		if sidecar.routed && s.afford(len(sidecar.Subject.Facts), s.node.At) && slices.ContainsFunc(sidecar.networks, isShared) {
+		if sidecar.routed && s.afford(len(sidecar.Subject.Facts)+len(sidecar.networks), s.node.At) && slices.ContainsFunc(sidecar.networks, isShared) {
 			for _, name := range sidecar.checkoutFiles() {
 				s.readProxy(name)
 			}

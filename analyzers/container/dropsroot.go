@@ -70,10 +70,11 @@ func switchedUser(words []string) string {
 func namedUser(arguments []string, asOperand bool) string {
 	for i := 0; i < len(arguments); i++ {
 		option, value, isAttached := strings.Cut(arguments[i], "=")
+		namesUser := slices.Contains([]string{"-u", "--user", "--reuid"}, option)
 		switch {
-		case slices.Contains([]string{"-u", "--user", "--reuid"}, option) && isAttached:
+		case namesUser && isAttached:
 			return value
-		case slices.Contains([]string{"-u", "--user", "--reuid"}, option) && i+1 < len(arguments):
+		case namesUser && i+1 < len(arguments):
 			return arguments[i+1]
 		case slices.Contains([]string{"-c", "-s", "-g", "--regid"}, option) && !isAttached:
 			i++

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/link"
 )
 
@@ -50,12 +51,11 @@ func ImageUser(reference string) string {
 	repository := Repository(reference)
 	name := path.Base(repository)
 	published := path.Base(path.Dir(repository)) + "/" + name
-	isMarked := slices.ContainsFunc(nonRootMarks, func(mark string) bool { return strings.Contains(reference, mark) })
 	isListed := slices.ContainsFunc(nonRootRepositories, func(glob string) bool {
 		matched, _ := path.Match(glob, published)
 		return matched
 	})
-	if isMarked || isListed && !slices.Contains(rootExceptions, name) {
+	if has.Any(reference, nonRootMarks...) || isListed && !slices.Contains(rootExceptions, name) {
 		return fact.NonRoot
 	}
 	return "root"

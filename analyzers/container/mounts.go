@@ -56,12 +56,9 @@ func KindOf(source string) MountKind {
 
 // ParseMount reads the comma-separated pairs of "--mount".
 func ParseMount(spec string) MountSpec {
-	reader := csv.NewReader(strings.NewReader(spec))
-	reader.LazyQuotes = true
-	pairs, _ := reader.Read() // Lazy quotes leave only an empty text to fail on.
 	mount := MountSpec{Kind: NamedVolume}
 	driver := map[string]string{}
-	for _, pair := range pairs {
+	for _, pair := range pairsOf(spec) {
 		key, value, hasValue := strings.Cut(strings.TrimSpace(pair), "=")
 		enabled, _ := strconv.ParseBool(value)
 		switch strings.ToLower(key) {
@@ -83,6 +80,16 @@ func ParseMount(spec string) MountSpec {
 		}
 	}
 	return mount.WithDriver(driver["device"], driver["o"])
+}
+
+func pairsOf(spec string) []string {
+	if !strings.ContainsAny(spec, "\"\r\n") {
+		return strings.Split(spec, ",")
+	}
+	reader := csv.NewReader(strings.NewReader(spec))
+	reader.LazyQuotes = true
+	pairs, _ := reader.Read() // Lazy quotes leave only an empty text to fail on.
+	return pairs
 }
 
 // WithDriver applies the "device" and "o" options of the local volume driver, which can make a volume a bind mount.

@@ -7,20 +7,17 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
-
-// stockCapabilities are those that Docker 28 gives unasked. Podman's are among them.
-var stockCapabilities = []string{
-	"AUDIT_WRITE", "CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "KILL", "MKNOD",
-	"NET_BIND_SERVICE", "NET_RAW", "SETFCAP", "SETGID", "SETPCAP", "SETUID", "SYS_CHROOT",
-}
 
 // BoundingSet reads the capabilities that an engine ended up giving. With most
 // of the stock ones gone, all count as dropped and the rest as added.
 func (w Workload) BoundingSet(held []*doc.Node, origin fact.Origin) {
-	isStock := func(each *doc.Node) bool { return slices.Contains(stockCapabilities, CapabilityName(each.Text())) }
+	isStock := func(each *doc.Node) bool {
+		return slices.Contains(knowledge.DefaultCapabilities, CapabilityName(each.Text()))
+	}
 	added := slices.DeleteFunc(slices.Clone(held), isStock)
-	if len(held)-len(added) <= len(stockCapabilities)/2 {
+	if len(held)-len(added) <= len(knowledge.DefaultCapabilities)/2 {
 		w.Guard(fact.DroppedCapabilities, true, origin)
 		added = held
 	}

@@ -7,9 +7,9 @@ package container
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // A Workload states the settings of one container on its subject.
@@ -32,7 +32,7 @@ type Fixes struct {
 
 // IsUnknown reports whether a value has a part that could not be resolved.
 func IsUnknown(value string) bool {
-	return strings.Contains(value, "${") || strings.Contains(value, "$(")
+	return has.Any(value, "${", "$(")
 }
 
 // Decided returns the origin of a fact that depends on one part of a setting:

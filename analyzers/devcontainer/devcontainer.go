@@ -71,9 +71,10 @@ func (d *definition) read() {
 	}
 	d.BypassEntrypoint()
 	d.readShared()
-	d.readFeatures()
+	local := d.readFeatures()
 	d.readCustomizations()
-	d.readLifecycle()
+	d.readHooks(d.Runner(d.ctx, fact.PhaseOpen).OnHost(), d.root.Get("initializeCommand"))
+	d.readGuestHooks(append(local, d.root)...)
 	d.readSlips()
 	d.addEditorChannels()
 	if d.root.Get("dockerComposeFile") == nil {
@@ -88,12 +89,13 @@ func embedMetadata(ctx *analyzers.Context, subject *fact.Subject, source *doc.So
 		subject.Add(&fact.Problem{Origin: fact.StatedAt(source.Start()), Kind: fact.Unreadable, Reason: "The `devcontainer.metadata` label is not valid JSON."})
 		return
 	}
-	for _, fragment := range document.Root().OneOrMany() {
-		d := newDefinition(ctx, subject, fragment)
+	d, fragments := newDefinition(ctx, subject, nil), document.Root().OneOrMany()
+	for _, fragment := range fragments {
+		d.root, d.folder = fragment, workspaceFolder(fragment)
 		d.readShared()
 		d.readCustomizations()
-		d.readHooks(guestHooks, fact.PhaseGuest)
 	}
+	d.readGuestHooks(fragments...)
 }
 
 func fixes() *container.Fixes {

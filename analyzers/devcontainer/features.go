@@ -30,7 +30,9 @@ var features = map[string]feature{
 	"common-utils":             {off: []fact.GuardName{fact.NoSudo}},
 }
 
-func (d *definition) readFeatures() {
+// readFeatures returns the properties of those in the checkout, whose hooks are yet to be read.
+func (d *definition) readFeatures() (local []*doc.Node) {
+	isRead := map[string]bool{}
 	for _, entry := range d.root.Get("features").Members() {
 		if entry.False() {
 			continue
@@ -39,7 +41,9 @@ func (d *definition) readFeatures() {
 		origin := fact.Origin{At: entry.Position(), State: fact.Implied}
 		d.NamedFor(name, origin)
 		if strings.HasPrefix(entry.Key, ".") {
-			d.readLocalFeature(entry)
+			if file := compose.Locate(entry.Key+"/devcontainer-feature.json", d.home); !isRead[file] {
+				isRead[file], local = true, append(local, d.readLocalFeature(file, entry))
+			}
 			continue
 		}
 		implied := features[name]
@@ -52,20 +56,20 @@ func (d *definition) readFeatures() {
 			d.EngineSocket(origin)
 		}
 	}
+	return local
 }
 
 // readLocalFeature reads a Feature of the checkout, which asks for what it needs with the same properties.
-func (d *definition) readLocalFeature(entry *doc.Node) {
-	name := compose.Locate(entry.Key+"/devcontainer-feature.json", d.home)
+func (d *definition) readLocalFeature(name string, entry *doc.Node) *doc.Node {
 	file, _ := d.ctx.Require(d.Subject, name, "devcontainer-feature", entry.Origin())
 	if file == nil {
-		return
+		return nil
 	}
 	local := *d
 	local.root = d.ctx.Parse(file, doc.JSONC).Root()
 	local.readShared()
 	local.readCustomizations()
-	local.readHooks(guestHooks, fact.PhaseGuest)
+	return local.root
 }
 
 // extensions are the editor extensions that are coding agents.

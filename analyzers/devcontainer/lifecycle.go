@@ -3,39 +3,39 @@ package devcontainer
 import (
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
 var guestHooks = []string{"onCreateCommand", "updateContentCommand", "postCreateCommand", "postStartCommand", "postAttachCommand"}
 
-func (d *definition) readLifecycle() {
-	d.readHooks([]string{"initializeCommand"}, fact.PhaseOpen)
-	d.readHooks(guestHooks, fact.PhaseGuest)
+// readGuestHooks reads the commands that sets of properties run in the container.
+func (d *definition) readGuestHooks(sets ...*doc.Node) {
+	runner := d.Runner(d.ctx, fact.PhaseGuest)
+	for _, properties := range sets {
+		for _, name := range guestHooks {
+			d.readHooks(runner, properties.Get(name))
+		}
+	}
 }
 
-// readHooks reads properties that hold a string for a shell, a list of words, or a mapping of either.
-func (d *definition) readHooks(properties []string, phase fact.Phase) {
-	runner := d.Runner(d.ctx, phase)
-	if phase == fact.PhaseOpen {
-		runner = runner.OnHost()
+// readHooks reads a property that holds a string for a shell, a list of words, or a mapping of either.
+func (d *definition) readHooks(runner container.Runner, property *doc.Node) {
+	commands := []*doc.Node{property}
+	if property.Is(doc.Map) {
+		commands = property.Members()
 	}
-	for _, property := range properties {
-		commands := []*doc.Node{d.root.Get(property)}
-		if commands[0].Is(doc.Map) {
-			commands = commands[0].Members()
+	for _, command := range commands {
+		written := strings.Join(command.Texts(), " ")
+		if strings.TrimSpace(written) == "" {
+			continue
 		}
-		for _, command := range commands {
-			written := strings.Join(command.Texts(), " ")
-			if strings.TrimSpace(written) == "" {
-				continue
-			}
-			d.Subject.Add(&fact.AutoRun{Origin: command.Origin(), Trigger: "`" + property + "`", Command: written, Phase: phase})
-			if command.Is(doc.List) {
-				runner.Exec(d.words(command.Items()))
-			} else {
-				runner.Shell(d.text(command), func(text string) *doc.Source { return d.ctx.Text(text, command.At) })
-			}
+		d.Subject.Add(&fact.AutoRun{Origin: command.Origin(), Trigger: "`" + property.Key + "`", Command: written, Phase: runner.Phase})
+		if command.Is(doc.List) {
+			runner.Exec(d.words(command.Items()))
+		} else {
+			runner.Shell(d.text(command), func(text string) *doc.Source { return d.ctx.Text(text, command.At) })
 		}
 	}
 }

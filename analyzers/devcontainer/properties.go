@@ -3,6 +3,7 @@ package devcontainer
 import (
 	"cmp"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -20,7 +21,9 @@ func (d *definition) readShared() {
 	for _, option := range d.root.Get("securityOpt").OneOrMany() {
 		d.SecurityOption(d.text(option), option.Origin())
 	}
-	for _, mount := range d.root.Get("mounts").OneOrMany() {
+	// One mount past the limit has it reported, and the rest would be dropped.
+	mounts := d.root.Get("mounts").OneOrMany()
+	for _, mount := range mounts[:min(len(mounts), analyzers.MaxFacts+1)] {
 		d.readMount(mount)
 	}
 	// An agent runs in a terminal or an extension, and so as the remote user.

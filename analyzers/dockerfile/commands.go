@@ -12,7 +12,7 @@ import (
 )
 
 func (b *builder) runner(s *stage, phase fact.Phase) container.Runner {
-	runner := container.Workload{Subject: s.found, Dir: b.build.Context, Copies: s.copies}.Runner(b.ctx, phase)
+	runner := b.workload(s).Runner(b.ctx, phase)
 	runner.Variables = s.values
 	return runner
 }

@@ -3,7 +3,6 @@ package dockerfile
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/moby/buildkit/frontend/dockerfile/command"
@@ -11,10 +10,15 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
-// maxInstructions is far past the number of layers that an engine can stack.
-const maxInstructions = 5000
+const (
+	// maxInstructions is far past the number of layers that an engine can stack.
+	maxInstructions = 5000
+	maxArguments    = 50_000
+	maxSize         = 1 << 20
+)
 
 // A parsedFile holds the instructions that could be read.
 type parsedFile struct {
@@ -36,13 +40,21 @@ func parse(source *doc.Source) (parsedFile, *fact.Problem) {
 		}
 		return problem
 	}
+	tooLarge := func(limit string) *fact.Problem {
+		return &fact.Problem{Origin: fact.StatedAt(source.Start()), Kind: fact.TooLarge, Reason: "It was not read: it has more than " + limit + "."}
+	}
+	if len(parsed.code.Text) > maxSize {
+		return parsed, tooLarge("1 MiB of instructions")
+	}
 	result, err := parser.Parse(strings.NewReader(source.Text))
 	if err != nil {
 		return parsed, refuse(explain(err))
 	}
 	if len(result.AST.Children) > maxInstructions {
-		reason := fmt.Sprintf("It was not read: it has more than %d instructions.", maxInstructions)
-		return parsed, &fact.Problem{Origin: fact.StatedAt(source.Start()), Kind: fact.TooLarge, Reason: reason}
+		return parsed, tooLarge(fmt.Sprint(maxInstructions, " instructions"))
+	}
+	if countArguments(result.AST.Children) > maxArguments {
+		return parsed, tooLarge(fmt.Sprint(maxArguments, " arguments"))
 	}
 	parsed.escape = result.EscapeToken
 	var problem *fact.Problem
@@ -63,6 +75,13 @@ func parse(source *doc.Source) (parsedFile, *fact.Problem) {
 	return parsed, problem
 }
 
+func countArguments(instructions []*parser.Node) (count int) {
+	for _, node := range instructions {
+		count += len(arguments(node)) + len(node.Heredocs)
+	}
+	return count
+}
+
 // explain never passes on the parser's own words, which may quote a secret.
 func explain(err error) (line int, why string) {
 	if located, ok := errors.AsType[*parser.LocationError](err); ok && len(located.Locations) > 0 && len(located.Locations[0]) > 0 {
@@ -81,13 +100,10 @@ func explain(err error) (line int, why string) {
 	return line, "the instruction is malformed"
 }
 
-func isTemplated(text string) bool {
-	return slices.ContainsFunc([]string{"{{", "{%", "<%", "%%"}, func(mark string) bool { return strings.Contains(text, mark) })
-}
+func isTemplated(text string) bool { return has.Any(text, "{{", "{%", "<%", "%%") }
 
 func isTemplate(source *doc.Source) bool {
-	hasSuffix := func(suffix string) bool { return strings.HasSuffix(source.Path, suffix) }
-	return isTemplated(source.Text) || slices.ContainsFunc([]string{".in", ".j2", ".tpl", ".tmpl", ".template"}, hasSuffix)
+	return isTemplated(source.Text) || has.AnySuffix(source.Path, ".in", ".j2", ".tpl", ".tmpl", ".template")
 }
 
 func withoutComments(source *doc.Source) *doc.Source {

@@ -4,6 +4,7 @@ package egress
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
@@ -50,4 +51,14 @@ func Misspelt(subject *fact.Subject, product string, mapping *doc.Node, known ..
 // Root parses the YAML of a filter. One that does not parse is reported, and gives nil.
 func Root(ctx *analyzers.Context, source *doc.Source) *doc.Node {
 	return ctx.Parse(&analyzers.File{Source: source, Sniffed: true}, doc.YAML).Root()
+}
+
+// HasKey reports whether a YAML text has any of some keys at its top level. It needs no valid YAML.
+func HasKey(text string, keys ...string) bool {
+	for _, key := range keys {
+		if strings.HasPrefix(text, key+":") || strings.Contains(text, "\n"+key+":") {
+			return true
+		}
+	}
+	return false
 }

@@ -87,8 +87,12 @@ func (i image) readRun(command *doc.Source) {
 	build.Facts = nil
 	i.ctx.Shell(&build, analyzers.Script{Source: command, Setting: analyzers.Setting{Dir: ".", Phase: fact.PhaseBuild}})
 	for _, each := range build.Facts {
-		switch each.(type) {
-		case *fact.Safeguard, *fact.Problem:
+		switch known := each.(type) {
+		case *fact.Safeguard:
+		case *fact.Problem:
+			if known.Kind == fact.TooLarge {
+				i.Subject.Add(known)
+			}
 		default:
 			i.Subject.Add(each)
 		}

@@ -60,28 +60,34 @@ func (i image) resolveUsers() {
 	if passwd == nil {
 		return
 	}
+	accounts := accountsOf(passwd.Text)
 	for user := range fact.Of[fact.User](i.Subject) {
 		if user.IsRoot() || strings.Trim(user.Name, "0123456789") == "" {
 			continue
 		}
-		uid, at := account(passwd, user.Name)
-		if uid == "" {
+		if known := accounts[user.Name]; known.uid == "" {
 			user.State = fact.Unresolved
-		} else if (&fact.User{Name: uid}).IsRoot() {
-			user.Name, user.Via = "root", []fact.Related{{Position: at, Label: "the account has uid 0"}}
+		} else if (&fact.User{Name: known.uid}).IsRoot() {
+			user.Name, user.Via = "root", []fact.Related{{Position: passwd.At(known.offset), Label: "the account has uid 0"}}
 		}
 	}
 }
 
-func account(passwd *analyzers.File, name string) (uid string, at fact.Position) {
-	offset := 0
-	for line := range strings.Lines(passwd.Text) {
-		if fields := strings.SplitN(strings.TrimSpace(line), ":", 4); len(fields) > 2 && fields[0] == name {
-			return fields[2], passwd.At(offset)
+// An account is a line of /etc/passwd.
+type account struct {
+	uid    string
+	offset int
+}
+
+func accountsOf(passwd string) map[string]account {
+	accounts, offset := map[string]account{}, 0
+	for line := range strings.Lines(passwd) {
+		if fields := strings.SplitN(strings.TrimSpace(line), ":", 4); len(fields) > 2 && accounts[fields[0]].uid == "" {
+			accounts[fields[0]] = account{uid: fields[2], offset: offset}
 		}
 		offset += len(line)
 	}
-	return "", at
+	return accounts
 }
 
 func (i image) readVariables() {
@@ -95,9 +101,7 @@ func (i image) readVariables() {
 }
 
 func (i image) readLabels() {
-	for _, label := range i.config.Get("Labels").Members() {
-		if label.Key == "devcontainer.metadata" {
-			i.ctx.Embed("devcontainer-metadata", i.Subject, i.ctx.Text(label.Text(), label.At))
-		}
+	if label := i.config.Get("Labels", "devcontainer.metadata"); label != nil {
+		i.ctx.Embed("devcontainer-metadata", i.Subject, i.ctx.Text(label.Text(), label.At))
 	}
 }

@@ -2,7 +2,7 @@ package imageconfig
 
 import (
 	"cmp"
-	"io/fs"
+	"io"
 	"path"
 	"strings"
 
@@ -38,10 +38,21 @@ func (i image) command(items []*doc.Node) []shell.Word {
 	}
 	for dir := range strings.SplitSeq(cmp.Or(i.variables["PATH"], defaultPath), ":") {
 		found := path.Join("/", dir, words[0].Text)
-		if content, err := fs.ReadFile(i.ctx.Tree, found[1:]); err == nil && strings.HasPrefix(string(content), "#!") {
+		if i.isScript(found[1:]) {
 			words[0].Text = found
 			break
 		}
 	}
 	return words
+}
+
+func (i image) isScript(name string) bool {
+	file, err := i.ctx.Tree.Open(name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start := make([]byte, len("#!"))
+	_, err = io.ReadFull(file, start)
+	return err == nil && string(start) == "#!"
 }

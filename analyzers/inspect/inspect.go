@@ -11,6 +11,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // Format reads a list of containers, or one alone.
@@ -21,12 +22,8 @@ func Format() analyzers.Format {
 // sniff goes by the first key, which tells the output from an API description that holds an example of it.
 func sniff(text string) bool {
 	start := strings.TrimLeft(text, "[{ \t\n")
-	for _, first := range []string{`"Id"`, `"Name"`, `"Config"`, `"HostConfig"`, `"AppArmorProfile"`, `"Created"`, `"State"`, `"Image"`, `"Mounts"`} {
-		if strings.HasPrefix(start, first) && len(start) < len(text) {
-			return strings.Contains(text, `"HostConfig"`)
-		}
-	}
-	return false
+	hasFirstKey := has.AnyPrefix(start, `"Id"`, `"Name"`, `"Config"`, `"HostConfig"`, `"AppArmorProfile"`, `"Created"`, `"State"`, `"Image"`, `"Mounts"`)
+	return hasFirstKey && len(start) < len(text) && strings.Contains(text, `"HostConfig"`)
 }
 
 var fixes = &container.Fixes{

@@ -7,12 +7,12 @@ package ironproxy
 import (
 	"net/netip"
 	"slices"
-	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/egress"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 const product = "iron-proxy"
@@ -67,11 +67,8 @@ func holdsMetadata(cidr string) bool {
 }
 
 func sniff(text string) bool {
-	has := func(marks ...string) bool {
-		return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
-	}
 	if !egress.HasKey(text, "transforms") {
-		return egress.HasKey(text, "proxy", "dns") && has("proxy_ip:") && has("https_listen:", "ca_cert:")
+		return egress.HasKey(text, "proxy", "dns") && has.Any(text, "proxy_ip:") && has.Any(text, "https_listen:", "ca_cert:")
 	}
-	return has("name: allowlist", `name: "allowlist"`) || egress.HasKey(text, "proxy", "dns", "tls") && has("name: secrets", "proxy_ip:", "_listen:", "ca_cert:")
+	return has.Any(text, "name: allowlist", `name: "allowlist"`) || egress.HasKey(text, "proxy", "dns", "tls") && has.Any(text, "name: secrets", "proxy_ip:", "_listen:", "ca_cert:")
 }

@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
@@ -13,12 +14,17 @@ const maxSteps = 5_000_000
 // factSteps is the cost of a fact that several containers each get a copy of.
 const factSteps = 100
 
+// maxContainers is about twice those of one file whose safeguards analyzers.MaxFacts has room for.
+const maxContainers = 1000
+
 // A cluster holds the objects that pods are joined with.
 type cluster struct {
 	ctx      *analyzers.Context
 	byKind   map[string][]*object
 	policies []*networkPolicy
 	steps    int
+	// containers counts those of each file.
+	containers map[string]int
 }
 
 func (c *cluster) add(each *object) {
@@ -48,6 +54,28 @@ func (c *cluster) afford(p *pod, steps int) bool {
 		})
 	}
 	return c.steps >= 0
+}
+
+// sizeOf counts the values in a node, which is what going through it costs.
+func sizeOf(node *doc.Node) (size int) {
+	node.Walk(func(*doc.Node) { size++ })
+	return size
+}
+
+// admit counts a container, and reports the first of a file that is not read.
+// It counts once more for each hundred keys of its pod that its settings are looked up among.
+func (c *cluster) admit(p *pod, entry *doc.Node) bool {
+	if c.containers[p.At.Path] > maxContainers {
+		return false
+	}
+	keys := len(p.spec.Members()) + len(p.spec.Get("securityContext").Members()) + len(p.metadata.Members()) + len(p.metadata.Get("annotations").Members())
+	if c.containers[p.At.Path] += 1 + keys/100; c.containers[p.At.Path] > maxContainers {
+		c.ctx.Report(&fact.Problem{
+			Origin: entry.Origin().WithFix("Split the manifest into several files."), Kind: fact.TooLarge,
+			Reason: "The file has too many containers, so this one and those after it were not read.",
+		})
+	}
+	return c.containers[p.At.Path] <= maxContainers
 }
 
 // all yields the objects of some kinds, for as long as the budget lasts.

@@ -22,7 +22,7 @@ func Format() analyzers.Format {
 }
 
 func analyze(ctx *analyzers.Context, files []*analyzers.File) {
-	c := &cluster{ctx: ctx, byKind: map[string][]*object{}, steps: maxSteps}
+	c := &cluster{ctx: ctx, byKind: map[string][]*object{}, steps: maxSteps, containers: map[string]int{}}
 	var pods []*pod
 	for _, file := range files {
 		for _, each := range objectsIn(ctx, file) {

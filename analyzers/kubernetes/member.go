@@ -3,7 +3,6 @@ package kubernetes
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
@@ -11,6 +10,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/egress"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // A member is one container of a pod.
@@ -114,8 +114,7 @@ func (m member) readProfile(guard fact.GuardName, kind *doc.Node) {
 // defaults differ from an engine's in one thing: Kubernetes applies no seccomp profile unasked.
 func (m member) defaults() {
 	at := m.node.Nearest("securityContext").Position()
-	class := m.pod.spec.Get("runtimeClassName").Text()
-	hasOwnKernel := slices.ContainsFunc(ownKernels, func(name string) bool { return strings.Contains(class, name) })
+	hasOwnKernel := has.Any(m.pod.spec.Get("runtimeClassName").Text(), ownKernels...)
 	if !m.inherited("seccompProfile", "type").Present() && !hasOwnKernel {
 		m.Guard(fact.Seccomp, false, fact.DefaultedAt(at)).Detail = "Kubernetes' default, unless the node sets `seccompDefault`"
 	}

@@ -14,6 +14,8 @@ type networkPolicy struct {
 	selector *doc.Node
 	// size is the number of values in the selector, which is what applying it costs.
 	size int
+	// reach is the namespace in which the policy applies, if it names one.
+	reach string
 	// isolation is the setting that denies what no rule allows, if there is one.
 	isolation *doc.Node
 	// sealed marks a deny rule for the whole world, which beats every allow rule.
@@ -23,7 +25,7 @@ type networkPolicy struct {
 }
 
 func (c *cluster) addPolicy(policy *networkPolicy) {
-	policy.selector.Walk(func(*doc.Node) { policy.size++ })
+	policy.size, policy.reach = sizeOf(policy.selector), policy.namespaceSelected()
 	c.policies = append(c.policies, policy)
 }
 
@@ -38,7 +40,7 @@ func (c *cluster) networkOf(p *pod) []fact.Fact {
 		if !c.afford(p, 1) {
 			return nil
 		}
-		if p.meets(policy.object, policy.reach()) && c.afford(p, policy.size) && selects(policy.selector, labels) && c.afford(p, len(policy.facts)) {
+		if p.meets(policy.object, policy.reach) && c.afford(p, policy.size) && selects(policy.selector, labels) && c.afford(p, len(policy.facts)) {
 			policy.used = true
 			selecting = append(selecting, policy)
 		}
@@ -72,8 +74,7 @@ func (p *pod) ignoredPolicy() []fact.Fact {
 	}}
 }
 
-// reach is the namespace in which a policy applies, if it names one.
-func (n *networkPolicy) reach() string {
+func (n *networkPolicy) namespaceSelected() string {
 	if n.kind != "CiliumClusterwideNetworkPolicy" {
 		return n.namespace
 	}

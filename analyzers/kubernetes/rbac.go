@@ -90,7 +90,7 @@ func (c *cluster) granted(p *pod, binding *object) []fact.Fact {
 	}
 	var credentials []fact.Fact
 	for _, rule := range role.Get("rules").Items() {
-		if actions := actionsOf(rule); c.afford(p, factSteps+len(actions)) && len(actions) > 0 {
+		if actions := actionsOf(rule); c.afford(p, factSteps+sizeOf(rule)+len(actions)) && len(actions) > 0 {
 			origin := rule.Nearest("resources").Origin().WithFix("Name only the `resources`, `resourceNames` and `verbs` that the task needs.")
 			origin.Via = []fact.Related{{Position: reference.Position(), Label: "bound here"}}
 			credentials = append(credentials, credential(origin, actions))
@@ -118,7 +118,7 @@ func actionsOf(rule *doc.Node) []string {
 		resources = append(resources, "secrets")
 	}
 	verbs, suffix := rule.Get("verbs").Texts(), ""
-	if names := rule.Get("resourceNames").Texts(); len(names) > 0 {
+	if len(rule.Get("resourceNames").OneOrMany()) > 0 {
 		suffix = "/named"
 	}
 	if len(resources)*len(verbs) > maxActions {

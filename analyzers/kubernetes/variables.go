@@ -10,14 +10,14 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 const secretFix = "Keep the Secret out of the pod, and let a broker or proxy outside it add the credential."
 
 // isPlainSetting reports whether a variable is one of those that are kept beside a credential without being one.
 func isPlainSetting(name string) bool {
-	endings := []string{"_USER", "_USERNAME", "_HOST", "_PORT", "_REGION", "_MODEL", "_BASE_URL"}
-	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, ending) })
+	return has.AnySuffix(name, "_USER", "_USERNAME", "_HOST", "_PORT", "_REGION", "_MODEL", "_BASE_URL")
 }
 
 func (m member) readVariables() {

@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // neededNamespaces leave out the user and cgroup ones, which engines omit unasked.
@@ -52,7 +53,7 @@ func (b bundle) readMounts() {
 			spec.ReadOnly = option == "ro" || option == "rro" || spec.ReadOnly && option != "rw"
 		}
 		isBind := mount.Get("type").Text() == "bind" || slices.Contains(options, "bind") || slices.Contains(options, "rbind")
-		isEngines := slices.ContainsFunc(engineDirs, func(dir string) bool { return strings.Contains(path.Dir(source), dir) })
+		isEngines := has.Any(path.Dir(source), engineDirs...)
 		switch {
 		case isBind && path.Base(source) == "_data" && path.Base(path.Dir(path.Dir(source))) == "volumes":
 			spec.Kind, spec.Source = container.NamedVolume, path.Base(path.Dir(source))
