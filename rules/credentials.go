@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
@@ -92,10 +90,7 @@ var credentialRules = []*Rule{
 		Good:    `{name: github, resources: [acme/billing], branches: ["agent/**"]}`,
 		Fix:     "Name the one resource, the agent's own branches and the actions that the task needs.",
 		Check: func(p *Pass) {
-			protected := []string{"main", "master"}
-			if list := p.checklist(fact.ProtectedBranches); list != nil && len(list.Items) > 0 {
-				protected = list.Items
-			}
+			protected := p.protectedBranches()
 			for credential := range fact.Of[fact.Credential](p.Subject) {
 				p.checkScope(credential, protected)
 			}
@@ -182,7 +177,7 @@ func startsPods(scope, verb string) bool {
 	return (scope == "pods" || scope == "pods/exec") && verb == "create"
 }
 
-func (p *Pass) checkScope(credential *fact.Credential, protected []string) {
+func (p *Pass) checkScope(credential *fact.Credential, protected branches) {
 	report := func(field fact.Field, effect string) {
 		p.Report(credential.Fields.Or(field, credential), high, credential.Name+string(field), fmt.Sprintf("The credential `%s` %s.", credential.Name, effect))
 	}
@@ -198,21 +193,9 @@ func (p *Pass) checkScope(credential *fact.Credential, protected []string) {
 	} else if credential.Actions == nil && mutates {
 		report(fact.FieldActions, "allows every action")
 	}
-	if branch, ok := branchIn(protected, credential.Branches); ok {
+	if branch, ok := protected.firstIn(credential.Branches); ok {
 		report(fact.FieldBranches, "can write to "+quoted(branch)+", so the agent's changes need no review")
 	} else if credential.Branches == nil && credential.Purpose == fact.SourceControlMutation && p.isPolicy() {
 		report(fact.FieldBranches, "can write to every branch")
 	}
-}
-
-// branchIn returns a protected branch that one of the globs takes in.
-func branchIn(protected, globs []string) (string, bool) {
-	for _, branch := range protected {
-		for _, glob := range globs {
-			if doublestar.MatchUnvalidated(glob, branch) || doublestar.MatchUnvalidated(branch, glob) {
-				return branch, true
-			}
-		}
-	}
-	return "", false
 }

@@ -18,6 +18,16 @@ func TestHostSetAgreesWithItsPatterns(t *testing.T) {
 	}
 }
 
+func TestTheFirstProtectedBranchThatIsGrantedIsNamed(t *testing.T) {
+	pass := &Pass{Subject: &fact.Subject{}}
+	pass.Add(&fact.Checklist{Name: fact.ProtectedBranches, Items: []string{"main", "release/*", "stable"}})
+	for granted, want := range map[string]string{"agent/** topic": "", "stable main": "main", "stable release/1": "release/*", "s*": "stable"} {
+		if got, _ := pass.protectedBranches().firstIn(strings.Fields(granted)); got != want {
+			t.Errorf("%s: got %q, want %q", granted, got, want)
+		}
+	}
+}
+
 func TestSentenceKeepsAnAccentWhole(t *testing.T) {
 	if got := sentence("étape hook"); got != "Étape hook" {
 		t.Errorf("got %q", got)
