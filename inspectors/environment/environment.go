@@ -21,7 +21,8 @@ func Inspect(ctx *analyzers.Context, host *fact.Subject, file *analyzers.File) {
 		host.Add(problem)
 	}
 	named := map[string]bool{}
-	for _, entry := range entries {
+	// The first variable past the limit has it reported.
+	for _, entry := range entries[:min(len(entries), analyzers.MaxFacts+1)] {
 		for _, added := range host.Collect(func() { state(ctx, host, entry.Name, entry.Value, entry.At) }) {
 			if found, isSecret := added.(*fact.Secret); isSecret {
 				named[found.Digest] = true

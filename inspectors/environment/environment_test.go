@@ -38,6 +38,17 @@ func TestEveryFormKeepsOnlyTheValuesThatRulesNeed(t *testing.T) {
 	}
 }
 
+func TestATokenPastTheLimitOnVariablesIsStillFound(t *testing.T) {
+	for _, end := range []string{"\n", "\x00"} {
+		ctx := analyzers.NewContext(&analyzers.Target{}, nil)
+		host := ctx.Declare(fact.Subject{Kind: fact.KindHost})
+		Inspect(ctx, host, analyzers.NewFile("env", []byte(strings.Repeat("A=b"+end, 2*analyzers.MaxFacts)+"B="+secrettest.Token(secrettest.GitHub, "")+end)))
+		if problem := fact.First[fact.Problem](ctx.FileSubject("env")); problem == nil || problem.Kind != fact.TooLarge || fact.First[fact.Secret](host) == nil {
+			t.Errorf("%q: got %+v and %+v", end, problem, fact.First[fact.Secret](host))
+		}
+	}
+}
+
 func FuzzInspect(f *testing.F) {
 	f.Add("declare -x A=$'b'\nexport -\nC=\"d\n")
 	f.Add("A=b\x00=\x00")

@@ -36,7 +36,9 @@ func parseTerminated(file *analyzers.File) (entries []dotenv.Entry, problem *fac
 		if isSet && name != "" && !strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r > '~' }) {
 			entries = append(entries, dotenv.Entry{Name: name, Value: value, At: file.At(offset)})
 		}
-		offset += len(assignment) + 1
+		if offset += len(assignment) + 1; len(entries) > analyzers.MaxFacts {
+			break
+		}
 	}
 	if len(entries) == 0 && strings.Trim(file.Text, "\x00") != "" {
 		return nil, noVariables(file)

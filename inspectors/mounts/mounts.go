@@ -44,6 +44,10 @@ func Inspect(ctx *analyzers.Context, host *fact.Subject, file *analyzers.File, w
 	if len(entries) == 0 {
 		return View{}
 	}
+	if len(entries) > maxEntries {
+		origin := fact.StatedAt(entries[maxEntries].at)
+		host.Add(&fact.Problem{Origin: origin, Kind: fact.TooLarge, Reason: "It lists more than 100,000 mounts, so the rest were not judged."})
+	}
 	mounted := newTable(entries)
 	view := mounted.view()
 	if view.Sandbox != Unseen {
@@ -105,7 +109,10 @@ func (t *table) handedOver(view View) []*fact.Mount {
 		if each.isReadOnly() {
 			mount.Access = fact.Read
 		}
-		handed = append(handed, mount)
+		// The first mount past the limit on facts has it reported.
+		if handed = append(handed, mount); len(handed) > analyzers.MaxFacts {
+			break
+		}
 	}
 	return handed
 }

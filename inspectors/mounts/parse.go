@@ -34,7 +34,10 @@ func (e entry) isReadOnly() bool {
 	return e.has("ro") || e.has("read-only") || slices.Contains(e.fsOptions, "ro")
 }
 
-// parse returns the entries, and the first line that is none.
+// maxEntries is the kernel's default limit on the mounts of a namespace.
+const maxEntries = 100_000
+
+// parse returns the entries, of which there is at most one past the limit, and the first line that is none.
 func parse(file *analyzers.File) (entries []entry, malformed fact.Position) {
 	number := 0
 	for line := range strings.Lines(file.Text) {
@@ -47,6 +50,9 @@ func parse(file *analyzers.File) (entries []entry, malformed fact.Position) {
 			entries = append(entries, parsed)
 		} else if malformed.Line == 0 {
 			malformed = parsed.at
+		}
+		if len(entries) > maxEntries {
+			break
 		}
 	}
 	return entries, malformed

@@ -70,6 +70,22 @@ func TestAProcessThatEndsIsReportedUnread(t *testing.T) {
 	}
 }
 
+func FuzzInspect(f *testing.F) {
+	f.Add(closedGuest["7/status"], "0 1000 1\n", "docker:x:998:dev\n", "00 00 00 00 fe80 400 1 0 3 eth0\n", "nameserver 192.0.2.1\n")
+	f.Fuzz(func(t *testing.T, status, ids, groups, routes, resolvers string) {
+		files := maps.Clone(closedGuest)
+		for name, text := range map[string]string{
+			"status": status, "uid_map": ids, "gid_map": ids, "root/etc/group": groups, "net/ipv6_route": routes, "root/etc/resolv.conf": resolvers,
+		} {
+			files["7/"+name] = strings.TrimLeft(text, "->")
+		}
+		files["7/ns/user"], files["7/ns/pid"] = "->user:[2]", "->pid:[4026531836]"
+		if got := weaknesses(t, files); !strings.Contains(got, string(fact.PrivatePIDs)) {
+			t.Errorf("a shared namespace went unseen: %q", got)
+		}
+	})
+}
+
 func weaknesses(t *testing.T, files map[string]string) string {
 	t.Helper()
 	process, err := Find(layOut(t, files), 7)
