@@ -22,11 +22,10 @@ func (l Layer) Follow(place fact.Path, format fact.Format, from fact.Origin) *an
 	return file
 }
 
-// Require opens a file that a setting or flag names. Each time costs steps, since many commands may name the same one.
+// Require opens a file that a setting or flag names. Each time costs a step a byte, since many commands may name the same one.
 func (l Layer) Require(name string, format fact.Format, from fact.Origin) *analyzers.File {
-	const bytesPerStep = 2
 	file, _ := l.Ctx.Require(l.Subject, name, format, from)
-	if file == nil || !l.Affords(from.At, len(file.Text)/bytesPerStep) {
+	if file == nil || !l.Affords(from.At, len(file.Text)) {
 		return nil
 	}
 	return file

@@ -42,6 +42,8 @@ func numbered(count int, format string) string {
 func TestFloodsOfAgentSettingsAreCutShort(t *testing.T) {
 	for name, text := range map[string]string{
 		".mcp.json":                       `{"a": {"command": "` + strings.Repeat("/ ", 1<<19) + `"}}`,
+		"SKILL.md":                        strings.Repeat("!`a` ", 20_000),
+		".cursor/cli.json":                `{"permissions": {"allow": ["Shell(` + strings.Repeat("a ", 1<<19) + `)"]}}`,
 		"CLAUDE.md":                       strings.Repeat("@a ", 20_000),
 		".claude-plugin/marketplace.json": `{"plugins": [` + strings.Repeat("{},", 20_000) + "{}]}",
 		".claude/settings.json":           `{"hooks": {"PreToolUse": [` + strings.Repeat(`{"matcher": "`+strings.Repeat("a|", 2000)+`", "hooks": [{}]},`, 100) + `{"hooks": []}]}}`,

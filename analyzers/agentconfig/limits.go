@@ -16,6 +16,10 @@ const (
 	maxTables = 256
 	// maxName is longer than any honest name.
 	maxName = 128
+	// autoRunSteps is what stating a command costs, so that the budget ends about where its facts would be dropped.
+	autoRunSteps = 400
+	// longRule is the length from which each byte of a rule costs longRuleSteps.
+	longRule, longRuleSteps = 256, 8
 )
 
 // IsFull reports whether the subject takes no more entries of a list, and says so once.

@@ -100,7 +100,7 @@ func identify(file *analyzers.File) (store, string) {
 
 func byPath(table []store, name string) (store, string) {
 	for _, known := range table {
-		for _, glob := range strings.Fields(known.paths) {
+		for glob := range strings.FieldsSeq(known.paths) {
 			if dir, matches := analyzers.MatchEnd(glob, name); matches {
 				return known, dir
 			}
