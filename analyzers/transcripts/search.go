@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"runtime"
 	"strings"
+	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -29,29 +30,45 @@ type searched struct {
 // search reads files in order and searches their chunks on all cores. Results
 // are tallied in the order read, so they do not depend on which core is faster.
 func search(tree fs.FS, names []string) searched {
-	learned := searched{infos: map[string]fs.FileInfo{}}
-	pending := make(chan chan []*fact.Secret, min(2*runtime.GOMAXPROCS(0), maxInFlight))
-	go func() {
+	pending := make(chan func() []*fact.Secret, min(2*runtime.GOMAXPROCS(0), maxInFlight))
+	reading := ahead(func() searched {
 		defer close(pending)
-		buffer := make([]byte, chunkSize+2*margin)
-		for _, name := range names {
-			info, err := split(tree, name, buffer, func(next chunk) {
-				result := make(chan []*fact.Secret, 1)
-				pending <- result
-				go func() { result <- next.secrets() }()
-			})
-			if learned.infos[name] = info; err != nil && !errors.Is(err, fs.ErrNotExist) {
-				learned.problems = append(learned.problems, analyzers.ReadProblem(name, err))
-			}
+		return readAll(tree, names, func(next chunk) { pending <- ahead(next.secrets) })
+	})
+	// After a panic, the reader must still be able to finish.
+	defer func() {
+		for range pending {
 		}
 	}()
 	found := tally{byDigest: map[string]*sighting{}}
 	for result := range pending {
-		for _, each := range <-result {
+		for _, each := range result() {
 			found.add(each)
 		}
 	}
+	learned := reading()
 	learned.secrets = found.facts()
+	return learned
+}
+
+// ahead starts work on another core. Its result waits for it, and raises any panic again where the engine can report it.
+func ahead[T any](work func() T) func() T {
+	result := sync.OnceValue(work)
+	go func() {
+		defer func() { _ = recover() }()
+		result()
+	}()
+	return result
+}
+
+func readAll(tree fs.FS, names []string, emit func(chunk)) searched {
+	learned, buffer := searched{infos: map[string]fs.FileInfo{}}, make([]byte, chunkSize+2*margin)
+	for _, name := range names {
+		info, err := split(tree, name, buffer, emit)
+		if learned.infos[name] = info; err != nil && !errors.Is(err, fs.ErrNotExist) {
+			learned.problems = append(learned.problems, analyzers.ReadProblem(name, err))
+		}
+	}
 	return learned
 }
 

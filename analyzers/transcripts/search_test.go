@@ -3,6 +3,7 @@ package transcripts
 import (
 	"encoding/base64"
 	"fmt"
+	"io/fs"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -62,6 +63,19 @@ func TestEndlessSecretsAreCutOffAndSaidToBe(t *testing.T) {
 	if problem, ok := found[len(found)-1].(*fact.Problem); len(found) != maxSecrets+1 || !ok || problem.Kind != fact.TooLarge {
 		t.Errorf("got %d facts, the last %+v", len(found), found[len(found)-1])
 	}
+}
+
+type failingTree struct{}
+
+func (failingTree) Open(string) (fs.File, error) { panic("broken") }
+
+func TestAPanicReachesTheCaller(t *testing.T) {
+	defer func() {
+		if got := recover(); got != "broken" {
+			t.Errorf("recovered %v", got)
+		}
+	}()
+	search(failingTree{}, []string{"a"})
 }
 
 func TestAnOrdinarySessionHoldsNoSecret(t *testing.T) {
