@@ -44,8 +44,8 @@ func Read(ctx context.Context, request source.Request, registry *analyzers.Regis
 		return nil, err
 	}
 	image.Image = found
-	if passed := scanner.Exceeded(); passed != nil {
-		image.Layers, image.unread = nil, []string{"The image's files were not read: " + passed.Error() + "."}
+	if passed, isLimit := errors.AsType[layer.LimitError](scanner.Exceeded()); isLimit {
+		image.Layers, image.unread = nil, []string{"The image's files were not read: " + string(passed) + "."}
 		return image, nil
 	}
 	for i, contents := range image.Layers {

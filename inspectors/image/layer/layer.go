@@ -19,8 +19,8 @@ type Contents struct {
 	Removed, Emptied []string
 	// Binaries counts the files that were not searched.
 	Binaries int
-	// Cut is the limit that ended the reading early. The digests are then empty.
-	Cut LimitError
+	// Cut is a clause saying which limit ended the reading early. The digests are then empty.
+	Cut string
 	// Digest is that of the layer as stored, and DiffID that of its tar.
 	Digest, DiffID string
 }

@@ -87,7 +87,7 @@ func TestLimits(t *testing.T) {
 		"text":             {packed(t, tarOf(t, "log", 800*mib, ""), bytes.Repeat([]byte("\n"), 8*mib), 100), limits[surplusText].err},
 		"entries":          {packed(t, nil, bytes.Repeat(tarOf(t, "a", 0, ""), 1000), 1000), limits[surplusEntries].err},
 	} {
-		if cut := scanOf(t, each.stored).Cut; cut != each.want {
+		if cut := scanOf(t, each.stored).Cut; cut != string(each.want) {
 			t.Errorf("%s: cut is %q, want %q", name, cut, each.want)
 		}
 	}
@@ -104,7 +104,7 @@ func TestALayerIsHeldToWhatItsArchiveStores(t *testing.T) {
 	if err := archive.Admit(3 << 30); !errors.Is(err, errExpansion) {
 		t.Errorf("a member of 3 GiB: %v", err)
 	}
-	if contents, err := NewScanner(keepNothing{}).ScanMember(archive, archive, size); err != nil || contents.Cut != limits[surplusEntries].err {
+	if contents, err := NewScanner(keepNothing{}).ScanMember(archive, archive, size); err != nil || contents.Cut != string(limits[surplusEntries].err) {
 		t.Errorf("a million entries are not cut: %v", err)
 	}
 }

@@ -41,7 +41,7 @@ func (s *Scanner) scan(source io.Reader, size int64, stored func() int64) (*Cont
 	err = reading.all()
 	slices.Sort(contents.unlisted)
 	if passed, isLimit := errors.AsType[LimitError](err); isLimit {
-		contents.Cut = passed
+		contents.Cut = string(passed)
 		return contents, nil
 	}
 	if err != nil {

@@ -3,7 +3,6 @@ package source
 import (
 	"bytes"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +11,7 @@ import (
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 
 	"github.com/bulkhead-lint/bulkhead/inspectors/image/layer"
+	"github.com/bulkhead-lint/bulkhead/internal/parallel"
 	"github.com/bulkhead-lint/bulkhead/internal/progress"
 )
 
@@ -50,29 +50,25 @@ func (r reader) load(parts store, chosen plan) (*Image, error) {
 func (r reader) scanAll(parts store, layers []part, diffIDs []v1.Hash) ([]*layer.Contents, error) {
 	scan, finish := r.scanning(parts, layers)
 	defer finish()
-	scanned := make([]*layer.Contents, len(layers))
-	failures := make([]error, len(layers))
-	var failed atomic.Bool
-	var running sync.WaitGroup
-	slots := make(chan struct{}, min(runtime.GOMAXPROCS(0)+1, maxParallel))
 	// A part that is listed again is read once.
 	scans := map[string]func() (*layer.Contents, error){}
-	for i := 0; i < len(layers) && !failed.Load(); i++ {
-		name := parts.resolve(layers[i].name)
-		if scans[name] == nil {
-			scans[name] = sync.OnceValues(func() (*layer.Contents, error) { return scan(name) })
-		}
-		scanOnce := scans[name]
-		slots <- struct{}{}
-		running.Go(func() {
-			if scanned[i], failures[i] = scanOnce(); failures[i] == nil {
-				failures[i] = verifyLayer(scanned[i], layers[i].digest, diffIDs[i].String())
-			}
-			failed.CompareAndSwap(false, failures[i] != nil)
-			<-slots
-		})
+	for _, each := range layers {
+		name := parts.resolve(each.name)
+		scans[name] = sync.OnceValues(func() (*layer.Contents, error) { return scan(name) })
 	}
-	running.Wait()
+	scanned, failures := make([]*layer.Contents, len(layers)), make([]error, len(layers))
+	var failed atomic.Pointer[int]
+	parallel.EachOn(maxParallel, len(layers), func(i int) {
+		if below := failed.Load(); below != nil && *below < i {
+			return
+		}
+		if scanned[i], failures[i] = scans[parts.resolve(layers[i].name)](); failures[i] == nil {
+			failures[i] = verifyLayer(scanned[i], layers[i].digest, diffIDs[i].String())
+		}
+		if failures[i] != nil {
+			failed.CompareAndSwap(nil, &i)
+		}
+	})
 	// The lowest layer's failure is reported, whichever came first.
 	for i, err := range failures {
 		if err != nil {
