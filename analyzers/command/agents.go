@@ -2,6 +2,7 @@ package command
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -22,7 +23,7 @@ var agentInstallers = map[string]fact.AgentName{
 	"github.com/block/goose/rel": knowledge.Goose,
 }
 
-// sharedNames are agents' executables whose name other products use too. Only their flags show the agent.
+// sharedNames are agents' executables whose name other products use too. Only their flags and variables show the agent.
 var sharedNames = map[string]fact.AgentName{
 	"copilot": knowledge.Copilot, "amp": knowledge.Amp, "goose": knowledge.Goose, "agent": knowledge.Cursor, "cn": knowledge.Continue,
 }
@@ -79,8 +80,11 @@ func (c call) startAgent(agent fact.AgentName) bool {
 		if program, known := c.ctx.Program(c.program); known {
 			program.Read(c.ctx, subject, c.invocation(c.conditionalWords()))
 		}
+		if arguments, adds := cutPhrase("claude mcp add", c.program, c.words[1:]); adds {
+			c.addsServer(subject, arguments)
+		}
 	})
-	if _, isShared := sharedNames[c.program]; isShared && len(flags) == 0 {
+	if _, isShared := sharedNames[c.program]; isShared && len(flags) == 0 && !c.isGivenVariableOf(agent) {
 		return false
 	}
 	for _, each := range c.redirects {
@@ -94,6 +98,13 @@ func (c call) startAgent(agent fact.AgentName) bool {
 		c.ctx.Declare(*subject)
 	}
 	return true
+}
+
+// isGivenVariableOf reports whether the command gets a variable that only one agent reads.
+func (c call) isGivenVariableOf(name fact.AgentName) bool {
+	return slices.ContainsFunc(knowledge.Agents, func(agent knowledge.Agent) bool {
+		return agent.Name == name && slices.ContainsFunc(c.redirects, func(each shell.Assignment) bool { return slices.Contains(agent.Variables, each.Name) })
+	})
 }
 
 // commandName keeps linking from merging a file's commands, so that the sandbox of one cannot vouch for another.

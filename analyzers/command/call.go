@@ -9,6 +9,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/firewall"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -29,6 +30,19 @@ var (
 	launchers = append(set("bwrap"), engines...)
 )
 
+// hasField reports whether a word is in a list that is written with spaces.
+func hasField(list, wanted string) bool {
+	if !strings.Contains(list, wanted) {
+		return false
+	}
+	for field := range strings.SplitSeq(list, " ") {
+		if field == wanted {
+			return wanted != ""
+		}
+	}
+	return false
+}
+
 // eachLine reads the possible lines of a command as one.
 func (c call) eachLine() {
 	if len(c.command.Lines) == 1 {
@@ -46,10 +60,8 @@ func (c call) eachLine() {
 // programOf returns the name by which an executable is known.
 func programOf(word shell.Word) string {
 	name := path.Base(strings.ReplaceAll(word.Text, `\`, "/"))
-	for _, extension := range []string{".exe", ".cmd"} {
-		if bare, onWindows := strings.CutSuffix(strings.ToLower(name), extension); onWindows {
-			return bare
-		}
+	if extension := path.Ext(name); strings.EqualFold(extension, ".exe") || strings.EqualFold(extension, ".cmd") {
+		return strings.ToLower(strings.TrimSuffix(name, extension))
 	}
 	return name
 }
@@ -84,6 +96,7 @@ func (c call) readLine() {
 	c.argumentSecrets()
 	c.installs()
 	c.setsUID()
+	c.runsAnswer()
 	if c.runsPackage() || c.runsTask() || c.interprets() || c.filtersPackets() || c.knownProgram() {
 		return
 	}
@@ -97,9 +110,9 @@ func (c call) isUnknownEngine() bool {
 		return false
 	}
 	name := strings.ToLower(c.program)
-	return slices.ContainsFunc(set("docker podman engine runtime container oci"), func(hint string) bool { return strings.Contains(name, hint) }) ||
+	return has.Any(name, "docker", "podman", "engine", "runtime", "container", "oci") ||
 		slices.ContainsFunc(c.words[2:], func(word shell.Word) bool {
-			return slices.Contains(set("--rm -it -ti --privileged --volume --mount --cap-add --cap-drop --network --entrypoint"), optionName(word))
+			return hasField("--rm -it -ti --privileged --volume --mount --cap-add --cap-drop --network --entrypoint", optionName(word))
 		})
 }
 
@@ -154,7 +167,7 @@ func (c call) filtersPackets() bool {
 	if !firewall.Reads(c.program) {
 		return false
 	}
-	input := c.command.Stdin
+	input := c.command.Stdin()
 	if last := c.words[len(c.words)-1]; c.has("-f", "--file") || strings.HasSuffix(c.program, "-restore") {
 		for _, file := range append([]shell.Word{last}, c.command.Reads...) {
 			if name, found := c.locate(file, c.dir); found {
@@ -163,7 +176,7 @@ func (c call) filtersPackets() bool {
 					input = shell.Verbatim(opened.Source)
 				}
 			} else if writer := c.writers[shell.Resolve(file.Text, c.dir)]; writer != nil {
-				input = writer.Stdout
+				input = writer.Stdout()
 			}
 		}
 	}
@@ -185,13 +198,12 @@ func (c call) has(options ...string) bool {
 	return slices.ContainsFunc(c.words[1:], func(word shell.Word) bool { return slices.Contains(options, word.Text) })
 }
 
-// cutPhrase returns the words after a phrase such as "pnpm dlx".
-func (c call) cutPhrase(phrase string) ([]shell.Word, bool) {
-	program, subcommands, _ := strings.Cut(phrase, " ")
-	if program != c.program {
+// cutPhrase returns the arguments after a phrase such as "pnpm dlx".
+func cutPhrase(phrase, program string, rest []shell.Word) ([]shell.Word, bool) {
+	subcommands, starts := strings.CutPrefix(phrase, program)
+	if !starts || subcommands != "" && subcommands[0] != ' ' {
 		return nil, false
 	}
-	rest := c.words[1:]
 	for wanted := range strings.FieldsSeq(subcommands) {
 		for len(rest) > 0 && isOption(rest[0]) && rest[0].Text != wanted {
 			rest = rest[1:]

@@ -54,6 +54,7 @@ func FuzzScript(f *testing.F) {
 		f.Add(seed, false)
 		f.Add(seed, true)
 	}
+	f.Add("claude mcp add -e A=1 B=2 -H 'a: b' s -- npx p", false)
 	f.Fuzz(func(t *testing.T, text string, inGuest bool) {
 		tree := fstest.MapFS{"Makefile": {Data: []byte(text)}}
 		registry := analyzers.NewRegistry(nil, []analyzers.Program{bwrap.Program()}, &Interpreter{})

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
@@ -48,14 +49,14 @@ func (c call) credentials() {
 		c.subject.Add(&fact.CredentialRead{Origin: c.origin(word), What: what, Sent: c.sent})
 	}
 	for _, printer := range tokenPrinters {
-		if _, matches := c.cutPhrase(printer.phrase); matches {
+		if _, matches := cutPhrase(printer.phrase, c.program, c.words[1:]); matches {
 			read(c.words[0], printer.what)
 		}
 	}
 	if c.sent && hasField("env printenv set export declare", c.program) && !slices.ContainsFunc(c.words[1:], isOperand) {
 		read(c.words[0], "the whole environment")
 	}
-	for _, word := range slices.Concat(c.filesRead(), c.command.Reads) {
+	for _, word := range append(slices.Clip(c.filesRead()), c.command.Reads...) {
 		place := shell.Resolve(fileIn(word.Text), c.dir)
 		if c.sent && place.Within("/proc") && path.Base(string(place)) == "environ" {
 			read(word, "the whole environment")
@@ -112,12 +113,12 @@ func (c call) holdsCredential(place fact.Path) bool {
 	store, known := knowledge.CredentialStoreAt(place)
 	name := path.Base(string(place))
 	if !known {
-		return c.sent && (name == ".env" || name == ".env.local" || name == ".env.production") && c.program != "source" && c.program != "."
+		return c.sent && hasField(".env .env.local .env.production", name) && c.program != "source" && c.program != "."
 	}
 	if store.Purpose != fact.ModelInference {
 		return true
 	}
-	isLogin := strings.Contains(name, "cred") || strings.Contains(name, "auth")
+	isLogin := has.Any(name, "cred", "auth")
 	return isLogin || c.sent && name == path.Base(store.Path)
 }
 

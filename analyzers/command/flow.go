@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -24,6 +25,9 @@ func (r reader) upstream(commands []*shell.Command, writers map[fact.Path]*shell
 				return
 			}
 			if !stop(command) {
+				for _, line := range command.Lines {
+					r.budget.Spend(len(line))
+				}
 				queue = append(queue, feeders(command, writers)...)
 			}
 		}
@@ -31,11 +35,13 @@ func (r reader) upstream(commands []*shell.Command, writers map[fact.Path]*shell
 }
 
 func feeders(command *shell.Command, writers map[fact.Path]*shell.Command) []*shell.Command {
-	found := command.Stdin.Producers()
-	for _, word := range slices.Concat(slices.Concat(command.Lines...), command.Reads) {
-		found = append(found, word.Producers()...)
-		if writer := writers[shell.Resolve(fileIn(word.Text), command.Dir)]; writer != nil {
-			found = append(found, writer)
+	found := command.Stdin().Producers()
+	for _, words := range append(slices.Clip(command.Lines), command.Reads) {
+		for _, word := range words {
+			found = append(found, word.Producers()...)
+			if writer := writers[shell.Resolve(fileIn(word.Text), command.Dir)]; writer != nil {
+				found = append(found, writer)
+			}
 		}
 	}
 	return found
@@ -76,11 +82,12 @@ func (r reader) sentOutputs(commands []*shell.Command) map[*shell.Command]bool {
 
 func sends(command *shell.Command) bool {
 	toSocket := slices.ContainsFunc(command.Writes, func(file shell.Word) bool {
-		return strings.HasPrefix(file.Text, "/dev/tcp/") || strings.HasPrefix(file.Text, "/dev/udp/")
+		return has.AnyPrefix(file.Text, "/dev/tcp/", "/dev/udp/")
 	})
 	return toSocket || slices.ContainsFunc(command.Lines, func(line []shell.Word) bool {
 		inner, _ := unwrap(line)
-		_, isClient := clientOf(programOf(inner[0]))
-		return isClient || slices.Contains(rawSenders, programOf(inner[0]))
+		program := programOf(inner[0])
+		_, isClient := clientOf(program)
+		return isClient || slices.Contains(rawSenders, program)
 	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -18,8 +19,10 @@ const (
 	ExecutableFormat fact.Format = "shell-executable"
 )
 
-// installedDirs hold programs that a package manager put there, which are not the repository's scripts.
-var installedDirs = set("node_modules .venv venv vendor")
+// isInstalled reports whether a package manager put a program in its place, so that it is no script of the repository.
+func isInstalled(file string) bool {
+	return has.Any("/"+path.Clean(file), "/node_modules/", "/.venv/", "/venv/", "/vendor/")
+}
 
 // runsFile reads a command whose first word is a path.
 func (c call) runsFile() {
@@ -43,7 +46,7 @@ func (c call) follow(file shell.Word, language string, arguments []shell.Word) {
 		c.findAgent()
 		return
 	}
-	if slices.ContainsFunc(strings.Split(file.Text, "/"), func(dir string) bool { return slices.Contains(installedDirs, dir) }) && !c.isCommitted(file) {
+	if isInstalled(file.Text) && !c.isCommitted(file) {
 		return
 	}
 	name, found := c.locate(file, c.dir)
@@ -65,7 +68,7 @@ func (c call) follow(file shell.Word, language string, arguments []shell.Word) {
 		return
 	}
 	opened := c.ctx.Optional(name, ScriptFormat)
-	if opened == nil {
+	if opened == nil || !c.spend(file.At, len(opened.Text)/bytesPerSearch) {
 		return
 	}
 	// A launcher is also read by itself, with any arguments. That is enough when only another launcher runs it.
@@ -137,8 +140,10 @@ func (r reader) openSourced(file shell.Word, dir fact.Path) *shell.Script {
 	if opened == nil {
 		return nil
 	}
-	if formats := r.ctx.Recognise(name); slices.Contains(formats, ScriptFormat) || slices.Contains(formats, ExecutableFormat) {
-		r.ctx.Claim(name)
+	if r.firstVisit("\x00" + name) {
+		if formats := r.ctx.Recognise(name); slices.Contains(formats, ScriptFormat) || slices.Contains(formats, ExecutableFormat) {
+			r.ctx.Claim(name)
+		}
 	}
 	return r.scriptOf(opened)
 }

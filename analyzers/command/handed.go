@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
@@ -58,7 +59,7 @@ func (r reader) unusedAgentCommands(commands []*shell.Command) {
 	r.speculative, r.phase = true, fact.PhaseManual
 	for _, command := range commands {
 		for _, each := range command.Assignments {
-			if isCommandName(each.Name) && namesAgent(each.Value) && strings.Contains(each.Value.Text, " -") && !r.agentLines[lineOf(each.Value.At)] {
+			if strings.Contains(each.Value.Text, " -") && isCommandName(each.Name) && namesAgent(each.Value) && !r.agentLines[lineOf(each.Value.At)] {
 				r.condition = command.Condition
 				r.text(each.Value, nil)
 			}
@@ -68,8 +69,5 @@ func (r reader) unusedAgentCommands(commands []*shell.Command) {
 
 // isCommandName tells a variable that holds a command from one that holds a message or a pattern.
 func isCommandName(name string) bool {
-	name = strings.ToLower(name)
-	return slices.ContainsFunc(set("cmd command args argv run exec launch start entry agent claude codex gemini"), func(hint string) bool {
-		return strings.Contains(name, hint)
-	})
+	return has.Any(strings.ToLower(name), "cmd", "command", "args", "argv", "run", "exec", "launch", "start", "entry", "agent", "claude", "codex", "gemini")
 }

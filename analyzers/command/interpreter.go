@@ -122,6 +122,8 @@ func (in *Interpreter) read(ctx *analyzers.Context, subject *fact.Subject, at fa
 	}
 	readAll := func() {
 		read(r)
+		// The budget may have run out within the last command.
+		r.spend(at, 0)
 		switch r.phase {
 		case fact.PhaseGuest:
 			r.rules.StateInGuest(subject)

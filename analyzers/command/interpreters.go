@@ -47,15 +47,6 @@ func languageWhere(matches func(language) bool) (language, bool) {
 	return language{}, false
 }
 
-func hasField(list, wanted string) bool {
-	for field := range strings.FieldsSeq(list) {
-		if field == wanted {
-			return true
-		}
-	}
-	return false
-}
-
 // interprets reads a command that runs code which it is given.
 func (c call) interprets() bool {
 	arguments := c.words[1:]
@@ -130,7 +121,7 @@ func (c call) runsCode(code shell.Word, arguments []shell.Word) {
 }
 
 func (c call) runsInput(known language) {
-	input := c.command.Stdin
+	input := c.command.Stdin()
 	switch {
 	case input.IsOutput():
 		c.runsOutput(input)

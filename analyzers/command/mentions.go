@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -56,16 +57,6 @@ func MentionsWord(text, name string) bool {
 
 // MentionsLauncher reports cheaply whether a text may start a container.
 func MentionsLauncher(text string) bool {
-	if MentionsWord(text, "bwrap") {
-		return true
-	}
-	if !MentionsWord(text, "run") && !MentionsWord(text, "create") {
-		return false
-	}
-	for _, marker := range set("docker podman nerdctl DOCKER PODMAN ENGINE CONTAINER_ RUNTIME --rm --privileged") {
-		if strings.Contains(text, marker) {
-			return true
-		}
-	}
-	return false
+	return MentionsWord(text, "bwrap") || (MentionsWord(text, "run") || MentionsWord(text, "create")) &&
+		has.Any(text, "docker", "podman", "nerdctl", "DOCKER", "PODMAN", "ENGINE", "CONTAINER_", "RUNTIME", "--rm", "--privileged")
 }

@@ -22,7 +22,7 @@ type client struct {
 	output, insecure string
 }
 
-// clients was written from memory of curl 8 and Wget 1.25.
+// clients has the options of curl 8 and Wget 1.25.
 var clients = []client{
 	{
 		programs: "curl", output: "-o --output", insecure: "-k --insecure",
@@ -69,6 +69,7 @@ func (c call) network() {
 		fetched.origin.Condition = c.condition
 	}
 	c.downloads[c.command] = fetched
+	c.budget.Spend(downloadCost)
 	files := shell.Texts(found.values(set(known.output)...))
 	if len(files) == 0 && (c.program == "wget" || found.has("-O", "--remote-name")) {
 		name, _, _ := strings.Cut(path.Base(url.Text), "?")
@@ -94,7 +95,7 @@ func (c call) network() {
 
 func hasScheme(word shell.Word) bool {
 	scheme, _, found := strings.Cut(strings.ToLower(word.Text), "://")
-	return found && slices.Contains(set("http https ftp ws wss"), scheme)
+	return found && hasField("http https ftp ws wss", scheme)
 }
 
 // runsFetched reports whether a script's name is really a URL, a process substitution or a downloaded file.
@@ -112,6 +113,13 @@ func (c call) runsFetched(file shell.Word) bool {
 		return true
 	}
 	return false
+}
+
+// runsAnswer reads a command that is itself a server's answer, as in `$(curl URL)`.
+func (c call) runsAnswer() {
+	if program := c.words[0]; program.IsOutput() && !strings.Contains(program.Text, "/") {
+		c.runsOutputOf(slices.DeleteFunc(program.Producers(), func(producer *shell.Command) bool { return !c.isDownload(producer) }))
+	}
 }
 
 // runsOutput reads code that other commands print.

@@ -80,4 +80,6 @@ func (o options) values(names ...string) []shell.Word {
 	return values
 }
 
-func (o options) has(names ...string) bool { return len(o.values(names...)) > 0 }
+func (o options) has(names ...string) bool {
+	return slices.ContainsFunc(o, func(each option) bool { return slices.Contains(names, each.name) })
+}

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
@@ -31,7 +32,7 @@ const (
 		"--directory --project --env-file --extra --group --package --constraints --spec --pip-args"
 )
 
-// runners was written from memory of npm 11, pnpm 10, Bun 1.2, uv 0.9 and pipx 1.7.
+// runners has the options of npm 11, pnpm 10, Bun 1.2, uv 0.9 and pipx 1.7.
 var runners = []runner{
 	{phrases: []string{"npx", "npm exec", "npm x", "bunx", "bun x"}, valued: npmValued, from: "-p --package", prefersLocal: true, example: "@1.2.3"},
 	{phrases: []string{"pnpm dlx", "pnpx", "yarn dlx"}, valued: npmValued, from: "-p --package", example: "@1.2.3"},
@@ -49,14 +50,14 @@ var installers = []string{
 func (c call) runsPackage() bool {
 	for _, known := range runners {
 		for _, phrase := range known.phrases {
-			if rest, matches := c.cutPhrase(phrase); matches {
+			if rest, matches := cutPhrase(phrase, c.program, c.words[1:]); matches {
 				c.runPackage(known, rest)
 				return true
 			}
 		}
 	}
 	for _, phrase := range []string{"go run", "deno run", "deno x"} {
-		rest, _ := c.cutPhrase(phrase)
+		rest, _ := cutPhrase(phrase, c.program, c.words[1:])
 		if i := slices.IndexFunc(rest, isOperand); i >= 0 && isRemoteModule(rest[i].Text) {
 			c.fetches(rest[i], "@v1.2.3")
 			return true
@@ -66,7 +67,7 @@ func (c call) runsPackage() bool {
 }
 
 func isRemoteModule(spec string) bool {
-	return strings.HasPrefix(spec, "npm:") || strings.HasPrefix(spec, "jsr:") || strings.Contains(spec, "@") && !strings.Contains(spec, "://")
+	return has.AnyPrefix(spec, "npm:", "jsr:") || strings.Contains(spec, "@") && !strings.Contains(spec, "://")
 }
 
 func (c call) runPackage(known runner, arguments []shell.Word) {
@@ -155,7 +156,7 @@ func packageName(spec string) string {
 // installs states the agents that a command installs.
 func (c call) installs() {
 	for _, phrase := range installers {
-		specs, _ := c.cutPhrase(phrase)
+		specs, _ := cutPhrase(phrase, c.program, c.words[1:])
 		for _, spec := range specs {
 			c.installsAgent(spec)
 		}

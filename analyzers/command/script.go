@@ -16,8 +16,12 @@ const (
 	maxDepth = 32
 	// wordCost is what reading one word of a command line takes from the budget, besides a unit for every few bytes.
 	wordCost, bytesPerUnit = 16, 4
+	// bytesPerSearch is how much of a file can be searched for a unit.
+	bytesPerSearch = 64
 	// launchCost is what a container or an agent takes from it, for all the facts that it gives.
 	launchCost = 2000
+	// downloadCost is the same for a request.
+	downloadCost = 100
 	// maxExports bounds the variables that are handed on to the scripts that a script calls.
 	maxExports = 256
 )
@@ -37,14 +41,26 @@ func (r reader) text(word shell.Word, arguments []shell.Word) {
 }
 
 func (r reader) script(script *shell.Script, arguments []shell.Word) {
-	commands, problems := shell.Run(script, shell.Environment{
+	environment := shell.Environment{
 		Dir: r.dir, Variables: r.variables, Arguments: arguments, Budget: r.budget,
 		Open: r.openSourced, Exhaustive: r.onHost(), HideSecrets: r.phase != fact.PhaseManual,
-	})
+	}
+	if r.onHost() {
+		environment.Unshadowed = isTelling
+	}
+	commands, problems := shell.Run(script, environment)
 	for _, problem := range problems {
 		r.report(problem, script.File != "")
 	}
 	r.commands(commands)
+}
+
+// isTelling reports whether running a program can fetch, run, read or send something.
+func isTelling(program string) bool {
+	_, isClient := clientOf(program)
+	_, interprets := languageOfProgram(program)
+	return isClient || interprets || strings.Contains(program, "/") || hasField("eval trap sudo env exec command builtin npx uvx", program) ||
+		slices.Contains(launchers, program) || slices.Contains(rawSenders, program) || slices.Contains(fileReaders, program)
 }
 
 // report grades a syntax error. Only a file that runs unasked must be shell: a command string may be meant for another one.
@@ -67,14 +83,27 @@ func (r reader) report(problem *fact.Problem, inFile bool) {
 
 // affordable reports whether the limits leave room for a command line.
 func (r reader) affordable(words []shell.Word) bool {
-	if r.depth < maxDepth && len(words) < shell.MaxWords && r.budget.Spend(costOf(words)+len(r.variables)) {
-		return true
+	if r.depth >= maxDepth || len(words) >= shell.MaxWords {
+		r.giveUp(words[0].At)
+		return false
 	}
+	return r.spend(words[0].At, costOf(words)+len(r.variables))
+}
+
+// spend takes from the budget, and says so when there is not enough.
+func (r reader) spend(at fact.Position, units int) bool {
+	enough := r.budget.Spend(units)
+	if !enough {
+		r.giveUp(at)
+	}
+	return enough
+}
+
+func (r reader) giveUp(at fact.Position) {
 	r.report(&fact.Problem{
-		Origin: fact.StatedAt(words[0].At), Kind: fact.TooLarge,
+		Origin: fact.StatedAt(at), Kind: fact.TooLarge,
 		Reason: "Following the commands takes too many steps, so some of them were not read.",
 	}, false)
-	return false
 }
 
 func costOf(words []shell.Word) int {
@@ -91,6 +120,9 @@ func (r reader) commands(commands []*shell.Command) {
 	r.variables = maps.Clone(r.variables)
 	sent := r.sentOutputs(commands)
 	for _, command := range commands {
+		if r.exhausted && !r.budget.Spend(0) {
+			return
+		}
 		within := r
 		within.condition = cmp.Or(command.Condition, r.condition)
 		if len(command.Lines) == 0 {
@@ -135,7 +167,10 @@ func (r reader) assign(assignments []shell.Assignment) (map[string]string, []she
 
 // extendsPath reports whether an assignment only adds installed tools to PATH, and nothing of the checkout.
 func extendsPath(each shell.Assignment) bool {
+	if each.Name != "PATH" {
+		return false
+	}
 	dirs := strings.Split(each.Value.Text, ":")
-	return each.Name == "PATH" && slices.Contains(dirs, "${PATH}") &&
+	return slices.Contains(dirs, "${PATH}") &&
 		!slices.ContainsFunc(dirs, func(dir string) bool { return shell.Resolve(dir, fact.Checkout).Within(fact.Checkout) })
 }

@@ -84,7 +84,8 @@ func (c call) declares(binary string) bool {
 	}
 	for _, each := range c.manifests(c.dir) {
 		for _, section := range set("dependencies devDependencies optionalDependencies") {
-			if slices.ContainsFunc(each.root.Get(section).Members(), func(dependency *doc.Node) bool {
+			dependencies := each.root.Get(section).Members()
+			if c.budget.Spend(len(dependencies)) && slices.ContainsFunc(dependencies, func(dependency *doc.Node) bool {
 				return dependency.Key == binary || path.Base(dependency.Key) == binary || dependency.Key == packagesOfBinaries[binary]
 			}) {
 				return true

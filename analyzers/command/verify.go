@@ -35,7 +35,7 @@ func (c call) verifies() {
 
 func (c call) checksLists(files []shell.Word) {
 	if len(files) == 0 {
-		c.checksList(c.command.Stdin.Text)
+		c.checksList(c.command.Stdin().Text)
 	}
 	for _, file := range files {
 		c.checksList(c.listIn(file))
@@ -45,7 +45,7 @@ func (c call) checksLists(files []shell.Word) {
 // listIn returns the text of a list of digests, or "" when it cannot be read.
 func (c call) listIn(file shell.Word) string {
 	if writer := c.writers[shell.Resolve(file.Text, c.dir)]; writer != nil {
-		return writer.Stdout.Text
+		return writer.Stdout().Text
 	}
 	if name, found := c.locate(file, c.dir); found {
 		if list := c.ctx.Aside().Optional(name, ""); list != nil && c.budget.Spend(len(list.Text)) {
@@ -57,12 +57,13 @@ func (c call) listIn(file shell.Word) string {
 
 // checksList reads lines of "DIGEST  NAME" or "SHA256 (NAME) = DIGEST". A list that is not known may name any file.
 func (c call) checksList(list string) {
-	for line := range strings.SplitSeq(strings.TrimSpace(list), "\n") {
+	list = strings.TrimSpace(list)
+	for line := range strings.SplitSeq(list, "\n") {
 		digest, name, _ := strings.Cut(strings.Join(strings.Fields(line), " "), " ")
 		if tagged, _, isTagged := strings.Cut(name, ") = "); isTagged {
 			name = strings.TrimPrefix(tagged, "(")
 		}
-		if strings.TrimSpace(list) == "" || name == "" && strings.HasPrefix(digest, "$") || strings.Contains(name, "$(...)") {
+		if list == "" || name == "" && strings.HasPrefix(digest, "$") || strings.Contains(name, "$(...)") {
 			clear(c.downloads)
 			return
 		}

@@ -28,7 +28,7 @@ func (c call) powerShell(arguments []shell.Word) {
 		case strings.HasSuffix(name, ".ps1") && !strings.Contains(name, " "):
 			c.follow(word, "PowerShell", nil)
 			return
-		case slices.Contains(set("-e -ec -enc -encodedcommand"), name) && c.onHost():
+		case hasField("-e -ec -enc -encodedcommand", name) && c.onHost():
 			c.unread(word, "The command is encoded PowerShell, which is not read.")
 			return
 		case name == "-c" || name == "-command" || strings.Contains(name, " "):
@@ -51,8 +51,12 @@ var invokedDownload = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)(?:^|;)\s*(?:(?:` + invoke + `|&\s*\(\[scriptblock\]::create)[\s$"]*\(.*` + fetch + `|\(.*` + fetch + `.*\|\s*` + invoke + `)`)
 })
 
+// matchCost is what matching it takes from the budget for each byte.
+const matchCost = 4
+
 func (r reader) powerShellDownload(code shell.Word) bool {
-	if !strings.Contains(code.Text, "(") || !strings.Contains(code.Text, "http") || strings.Contains(code.Text, "\n") || !invokedDownload().MatchString(code.Text) {
+	if !strings.Contains(code.Text, "(") || !strings.Contains(code.Text, "http") || strings.Contains(code.Text, "\n") ||
+		!r.spend(code.At, len(code.Text)*matchCost) || !invokedDownload().MatchString(code.Text) {
 		return false
 	}
 	_, rest, _ := strings.Cut(code.Text, "http")

@@ -64,13 +64,13 @@ func unwrap(words []shell.Word) ([]shell.Word, []shell.Assignment) {
 }
 
 func unwrapOnce(words []shell.Word) []shell.Word {
-	line := call{words: words, program: programOf(words[0])}
+	program := programOf(words[0])
 	for _, known := range wrappers {
-		if !strings.Contains(known.phrases, line.program) {
+		if !strings.Contains(known.phrases, program) {
 			continue
 		}
 		for phrase := range strings.SplitSeq(known.phrases, ",") {
-			if rest, matches := line.cutPhrase(phrase); matches {
+			if rest, matches := cutPhrase(phrase, program, words[1:]); matches {
 				return known.inner(rest)
 			}
 		}

@@ -6,19 +6,24 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/sudoers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
 // written reads text that a command leaves behind to take effect later: an alias, a wrapper or a sudoers rule.
 func (c call) written() {
 	inner, _ := unwrap(c.command.Lines[0])
-	files, text := c.command.Writes, c.command.Stdout
-	_, operands := allOptions(inner[1:], nil)
-	switch programOf(inner[0]) {
+	files, text := c.command.Writes, c.command.Stdout()
+	program := programOf(inner[0])
+	var operands []shell.Word
+	if hasField("tee sed alias", program) {
+		_, operands = allOptions(inner[1:], nil)
+	}
+	switch program {
 	case "tee":
-		files, text = append(operands, files...), c.command.Stdin
+		files, text = append(operands, files...), c.command.Stdin()
 	case "visudo":
-		files, text = []shell.Word{{Text: "/etc/sudoers"}}, c.command.Stdin
+		files, text = []shell.Word{{Text: "/etc/sudoers"}}, c.command.Stdin()
 	case "sed":
 		if len(operands) > 1 {
 			c.sudoers(operands[len(operands)-1], operands[0])
@@ -32,6 +37,9 @@ func (c call) written() {
 	}
 	for _, file := range files {
 		c.writers[shell.Resolve(file.Text, c.dir)] = c.command
+		if !c.spend(inner[0].At, len(text.Text)/bytesPerUnit) {
+			return
+		}
 		c.sudoers(file, text)
 		if file.Text == "${CLAUDE_ENV_FILE}" && c.onHost() {
 			// Claude Code sources this file before each of the agent's commands.
@@ -45,8 +53,7 @@ func (c call) written() {
 
 func isScriptName(file string) bool {
 	name := path.Base(file)
-	return strings.HasSuffix(name, "rc") || strings.HasSuffix(name, ".sh") || strings.Contains(name, "profile") ||
-		strings.Contains(name, "aliases") || name == ".zshenv" || path.Base(path.Dir(file)) == "bin" ||
+	return has.AnySuffix(name, "rc", ".sh") || has.Any(name, "profile", "aliases") || name == ".zshenv" || path.Base(path.Dir(file)) == "bin" ||
 		strings.HasPrefix(name, "${") && (strings.Contains(strings.ToLower(name), "rc") || strings.Contains(name, "PROFILE"))
 }
 

@@ -1,6 +1,7 @@
 package firewall
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -13,22 +14,30 @@ import (
 const dnsPort = 53
 
 // outbound lists the rules that an outgoing packet meets, up to one that decides them all.
-func (s *Ruleset) outbound(family string) []rule {
+func (s *Ruleset) outbound(of family) []rule {
 	var met []rule
-	entered := map[string]bool{}
+	within := map[string]bool{}
 	var walk func(chain string) (decided bool)
 	walk = func(chain string) bool {
-		entered[chain] = true
-		for _, each := range s.chains[family+chain] {
-			if each.verdict == jump && !each.narrow && !entered[each.chain] {
+		within[chain] = true
+		defer delete(within, chain)
+		for _, each := range s.chains[of][chain] {
+			if !s.mayFollow(each, 1) {
+				return false
+			}
+			decidesAll := each.matchesAll() && each.Condition == ""
+			if each.verdict == jump && !each.narrow && !within[each.chain] {
 				before := len(met)
-				decided := walk(each.chain)
-				if decided && each.matchesAll() {
+				if walk(each.chain) && decidesAll {
 					return true
+				}
+				if !s.mayFollow(each, len(met)-before) {
+					// Unnarrowed, they would seem to decide more than they do.
+					met = met[:before]
 				}
 				narrowTo(met[before:], each)
 			} else if each.verdict == accept || each.verdict == drop {
-				if met = append(met, each); each.matchesAll() && each.Condition == "" {
+				if met = append(met, each); decidesAll {
 					return true
 				}
 			}
@@ -37,6 +46,21 @@ func (s *Ruleset) outbound(family string) []rule {
 	}
 	walk(outputChain)
 	return met
+}
+
+const (
+	// maxSteps bounds the rules that are followed and the destinations that they give, which jumps multiply.
+	maxSteps         = 200_000
+	destinationSteps = 8
+)
+
+func (s *Ruleset) mayFollow(from rule, steps int) bool {
+	if s.steps += steps; s.steps > maxSteps && s.unread == nil {
+		s.unread = &fact.Problem{
+			Origin: fact.StatedAt(from.At), Kind: fact.TooLarge, Reason: "Following the rules takes too many steps, so the rest were not judged.",
+		}
+	}
+	return s.steps <= maxSteps
 }
 
 // narrowTo limits the rules of a chain to the packets that a jump sends there.
@@ -49,6 +73,7 @@ func narrowTo(rules []rule, entry rule) {
 			rules[i].ports = entry.ports
 		}
 		rules[i].partial = rules[i].partial || entry.partial
+		rules[i].Condition = cmp.Or(rules[i].Condition, entry.Condition)
 	}
 }
 
@@ -63,7 +88,7 @@ func (s *Ruleset) denial() *rule {
 			found = nil
 		}
 	}
-	for _, each := range s.outbound("") {
+	for _, each := range s.outbound(ipv4) {
 		if each.verdict == drop && each.matchesAll() && (found == nil || found.Condition != "") {
 			found = &each
 		}
@@ -75,9 +100,11 @@ func (s *Ruleset) state(subject *fact.Subject, denial *rule) {
 	denied := &fact.Safeguard{Origin: denial.Origin, Name: fact.EgressDenied, On: true}
 	subject.Add(denied, &fact.Safeguard{Origin: denial.Origin, Name: fact.PinnedDNS, On: true})
 	listed := map[string]bool{}
-	for _, each := range slices.Concat(s.outbound(""), s.outbound(ipv6Prefix)) {
+	for _, each := range slices.Concat(s.outbound(ipv4), s.outbound(ipv6)) {
 		switch {
 		case each.narrow, each.verdict == drop && !each.hasDestination():
+		case !s.mayFollow(each, len(each.ports)):
+			return
 		case each.hasDestination():
 			s.destinations(subject, each, listed)
 		case len(each.ports) == 0:
@@ -122,6 +149,9 @@ func (s *Ruleset) destinations(subject *fact.Subject, from rule, listed map[stri
 		listed[from.set], hosts = true, slices.Concat(hosts, s.sets[from.set])
 	}
 	for _, written := range hosts {
+		if !s.mayFollow(from, destinationSteps+len(from.ports)) {
+			return
+		}
 		host := resolvedName(written)
 		origin := host.Origin
 		if len(origin.Via) > 0 && origin.State != fact.Unresolved {
@@ -150,7 +180,7 @@ func resolvedName(address shell.Word) shell.Word {
 				return line[1+name]
 			}
 		}
-		queue = append(queue[1:], queue[0].Stdin.Producers()...)
+		queue = append(queue[1:], queue[0].Stdin().Producers()...)
 	}
 	return address
 }

@@ -15,14 +15,15 @@ import (
 
 // A Ruleset gathers the commands of a script, which only have a meaning together. The zero value is empty.
 type Ruleset struct {
-	// chains holds the rules of each chain in order. All of IPv6 is in chains of its own.
-	chains map[string][]rule
+	// chains holds, for each family, the rules of each chain in order.
+	chains [families]map[string][]rule
 	// policies holds what happens to IPv4 packets that no rule decides, in the order in which it is set.
 	policies []rule
 	sets     map[string][]shell.Word
 
-	tokensRead int
-	unread     *fact.Problem
+	// wordsRead and steps count the work of reading the rules and of following them.
+	wordsRead, steps int
+	unread           *fact.Problem
 }
 
 type verdict int
@@ -34,9 +35,15 @@ const (
 	jump
 )
 
+const outputChain = "OUTPUT"
+
+// A family is a version of IP. The rules of nftables count as IPv4.
+type family int
+
 const (
-	outputChain = "OUTPUT"
-	ipv6Prefix  = "6 "
+	ipv4 family = iota
+	ipv6
+	families
 )
 
 type rule struct {
@@ -59,12 +66,12 @@ func (r rule) matchesAll() bool {
 	return !r.narrow && !r.partial && !r.hasDestination() && len(r.ports) == 0
 }
 
-// toolOf returns a program's name without its variants, and the prefix of its chains.
-func toolOf(program string) (tool, family string) {
+// toolOf returns a program's name without its variants, and the family of its chains.
+func toolOf(program string) (tool string, of family) {
 	if rest, isIPv6 := strings.CutPrefix(program, "ip6"); isIPv6 {
-		family, program = ipv6Prefix, "ip"+rest
+		of, program = ipv6, "ip"+rest
 	}
-	return strings.Replace(strings.Replace(program, "-legacy", "", 1), "-nft", "", 1), family
+	return strings.Replace(strings.Replace(program, "-legacy", "", 1), "-nft", "", 1), of
 }
 
 // Reads reports whether a program sets up a firewall.
@@ -75,11 +82,11 @@ func Reads(program string) bool {
 
 // Read takes in a command, with its standard input.
 func (s *Ruleset) Read(program string, arguments []shell.Word, input shell.Word) {
-	switch tool, family := toolOf(program); tool {
+	switch tool, of := toolOf(program); tool {
 	case "iptables":
-		s.iptables(family, arguments)
+		s.iptables(of, arguments)
 	case "iptables-restore":
-		s.restore(family, input)
+		s.restore(of, input)
 	case "ipset":
 		s.ipset(arguments)
 	case "nft":
@@ -87,14 +94,14 @@ func (s *Ruleset) Read(program string, arguments []shell.Word, input shell.Word)
 	}
 }
 
-func (s *Ruleset) add(chain string, added rule, first bool) {
-	if s.chains == nil {
-		s.chains = map[string][]rule{}
+func (s *Ruleset) add(of family, chain string, added rule, first bool) {
+	if s.chains[of] == nil {
+		s.chains[of] = map[string][]rule{}
 	}
-	if first && len(s.chains[chain]) < maxInserted {
-		s.chains[chain] = slices.Insert(s.chains[chain], 0, added)
+	if first && len(s.chains[of][chain]) < maxInserted {
+		s.chains[of][chain] = slices.Insert(s.chains[of][chain], 0, added)
 	} else {
-		s.chains[chain] = append(s.chains[chain], added)
+		s.chains[of][chain] = append(s.chains[of][chain], added)
 	}
 }
 
@@ -110,30 +117,28 @@ func (s *Ruleset) addToSet(name string, members ...shell.Word) {
 
 // StateInGuest adds the filter to the workload in which the script runs.
 func (s *Ruleset) StateInGuest(subject *fact.Subject) {
-	if s.unread != nil {
-		subject.Add(s.unread)
-	}
 	if denial := s.denial(); denial != nil {
 		s.state(subject, denial)
 		origin := denial.WithFix("Filter outside the guest: put it on an internal network whose only way out is a proxy.")
 		subject.Add(&fact.Safeguard{Origin: origin, Name: fact.ExternalFilter})
+	}
+	if s.unread != nil {
+		subject.Add(s.unread)
 	}
 }
 
 // StateAlone gives a filter that no workload is known to run a subject of its
 // own. One that does not restrict outbound traffic is some server's affair.
 func (s *Ruleset) StateAlone(ctx *analyzers.Context) {
+	if denial := s.denial(); denial != nil {
+		name := path.Base(denial.At.Path)
+		subject := ctx.Declare(fact.Subject{Kind: fact.KindProxy, Name: name, Label: "firewall " + name, At: denial.At})
+		if _, forAgent := knowledge.AgentOfName(denial.At.Path); forAgent || strings.Contains(denial.At.Path, ".devcontainer/") {
+			subject.Role = fact.Guest
+		}
+		s.state(subject, denial)
+	}
 	if s.unread != nil {
 		ctx.Report(s.unread)
 	}
-	denial := s.denial()
-	if denial == nil {
-		return
-	}
-	name := path.Base(denial.At.Path)
-	subject := ctx.Declare(fact.Subject{Kind: fact.KindProxy, Name: name, Label: "firewall " + name, At: denial.At})
-	if _, forAgent := knowledge.AgentOfName(denial.At.Path); forAgent || strings.Contains(denial.At.Path, ".devcontainer/") {
-		subject.Role = fact.Guest
-	}
-	s.state(subject, denial)
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // iptables reads one command line of iptables 1.8. Only the filter table decides what leaves.
-func (s *Ruleset) iptables(family string, words []shell.Word) {
+func (s *Ruleset) iptables(of family, words []shell.Word) {
 	if len(words) == 0 {
 		return
 	}
@@ -19,6 +19,9 @@ func (s *Ruleset) iptables(family string, words []shell.Word) {
 	negated := false
 	for i, word := range words {
 		value := wordAt(words, i+1)
+		if items := strings.Count(value.Text, ","); items > 0 && !s.hasRoom(value.At, items, outputChain) {
+			return
+		}
 		switch word.Text {
 		case "-t", "--table":
 			if value.Text != "filter" {
@@ -35,12 +38,12 @@ func (s *Ruleset) iptables(family string, words []shell.Word) {
 		negated = word.Text == "!"
 	}
 	switch {
-	case action == "-P" && chain == outputChain && family == "":
+	case action == "-P" && chain == outputChain && of == ipv4:
 		s.policies = append(s.policies, read)
 	case action == "-A" || action == "-I":
-		s.add(family+chain, read, action == "-I")
+		s.add(of, chain, read, action == "-I")
 	case action == "-F" && read.Condition == "":
-		s.flush(family, chain)
+		s.flush(of, chain)
 	}
 }
 
@@ -51,15 +54,11 @@ func wordAt(words []shell.Word, index int) shell.Word {
 	return shell.Word{}
 }
 
-func (s *Ruleset) flush(family, chain string) {
+func (s *Ruleset) flush(of family, chain string) {
 	if chain != "" && chain[0] != '-' {
-		delete(s.chains, family+chain)
-		return
-	}
-	for name := range s.chains {
-		if strings.HasPrefix(name, ipv6Prefix) == (family != "") {
-			delete(s.chains, name)
-		}
+		delete(s.chains[of], chain)
+	} else {
+		s.chains[of] = nil
 	}
 }
 
@@ -137,7 +136,7 @@ func (r *rule) addPorts(list string) {
 }
 
 // restore reads the input of iptables-restore.
-func (s *Ruleset) restore(family string, input shell.Word) {
+func (s *Ruleset) restore(of family, input shell.Word) {
 	var line []shell.Word
 	table := "*filter"
 	for token := range s.tokens(input, "\n") {
@@ -151,9 +150,9 @@ func (s *Ruleset) restore(family string, input shell.Word) {
 		case table != "*filter":
 		case first.Text == ":"+outputChain:
 			first.Text = "-P"
-			s.iptables(family, []shell.Word{first, {Text: outputChain}, wordAt(line, 1)})
+			s.iptables(of, []shell.Word{first, {Text: outputChain}, wordAt(line, 1)})
 		default:
-			s.iptables(family, line)
+			s.iptables(of, line)
 		}
 		line = nil
 	}

@@ -92,7 +92,7 @@ func (n *nftReader) statement(words []shell.Word) {
 		if slices.Contains([]string{"inet", "ip", "ip6"}, words[2].Text) {
 			chain++
 		}
-		n.add(nftChain(words[chain].Text), n.rule(words[chain:]), first == "insert")
+		n.add(ipv4, nftChain(words[chain].Text), n.rule(words[chain:]), first == "insert")
 	case kind == "set" && first == "elements" && len(words) > 2:
 		members, _ := n.operand(words[2:])
 		n.addToSet(name, members...)
@@ -107,15 +107,15 @@ func nftChain(name string) string { return "nft " + name }
 func (n *nftReader) chainStatement(chain string, words []shell.Word) {
 	switch words[0].Text {
 	case "type":
-		if wordAt(words, 1).Text == "filter" && wordAt(words, 3).Text == "output" && len(n.chains[outputChain]) < maxInserted {
-			n.add(outputChain, rule{verdict: jump, chain: chain}, false)
+		if wordAt(words, 1).Text == "filter" && wordAt(words, 3).Text == "output" && len(n.chains[ipv4][outputChain]) < maxInserted {
+			n.add(ipv4, outputChain, rule{Origin: fact.StatedAt(words[0].At), verdict: jump, chain: chain}, false)
 		}
 	case "policy":
-		if slices.ContainsFunc(n.chains[outputChain], func(each rule) bool { return each.chain == chain }) {
+		if slices.ContainsFunc(n.chains[ipv4][outputChain], func(each rule) bool { return each.chain == chain }) {
 			n.policies = append(n.policies, n.rule(words))
 		}
 	default:
-		n.add(chain, n.rule(words), false)
+		n.add(ipv4, chain, n.rule(words), false)
 	}
 }
 
@@ -131,7 +131,10 @@ func (n *nftReader) operand(words []shell.Word) (values []shell.Word, length int
 		}
 		return words[1:end], end + 1
 	case n.defined[words[0].Text] != nil:
-		return n.defined[words[0].Text][:min(len(n.defined[words[0].Text]), maxInserted)], 1
+		if values = n.defined[words[0].Text]; !n.hasRoom(words[0].At, len(values), outputChain) {
+			values = words[:1]
+		}
+		return values, 1
 	}
 	for values, length = words[:1:1], 1; wordAt(words, length).Text == ","; length += 2 {
 		values = append(values, wordAt(words, length+1))

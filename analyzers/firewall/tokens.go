@@ -9,8 +9,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
-// maxTokens bounds the words in the files of one ruleset.
-const maxTokens = 100_000
+// maxWords bounds the words in the files of one ruleset, with the items of its lists.
+const maxWords = 100_000
 
 // tokens yields the words of a text without its comments, each separator as a word of its own, and a last newline.
 func (s *Ruleset) tokens(text shell.Word, separators string) iter.Seq[shell.Word] {
@@ -20,7 +20,8 @@ func (s *Ruleset) tokens(text shell.Word, separators string) iter.Seq[shell.Word
 			length := 1
 			switch {
 			case rest[0] == '#':
-				length = len(rest) - len(strings.TrimLeftFunc(rest, func(r rune) bool { return r != '\n' }))
+				comment, _, _ := strings.Cut(rest, "\n")
+				length = len(comment)
 			case rest[0] == ' ' || rest[0] == '\t':
 			case strings.HasPrefix(rest, "\\\n"):
 				length = 2
@@ -36,7 +37,7 @@ func (s *Ruleset) tokens(text shell.Word, separators string) iter.Seq[shell.Word
 				if strings.Contains(token.Text, "$") {
 					token.State = fact.Unresolved
 				}
-				if !s.hasRoom(token, text.Text) || !yield(token) {
+				if !s.hasRoom(token.At, 1, text.Text) || !yield(token) {
 					return
 				}
 			}
@@ -46,16 +47,17 @@ func (s *Ruleset) tokens(text shell.Word, separators string) iter.Seq[shell.Word
 	}
 }
 
-func (s *Ruleset) hasRoom(token shell.Word, text string) bool {
-	if s.tokensRead++; s.tokensRead == maxTokens+1 {
+// hasRoom counts words of a text.
+func (s *Ruleset) hasRoom(at fact.Position, words int, text string) bool {
+	if s.wordsRead += words; s.wordsRead > maxWords && s.unread == nil {
 		s.unread = &fact.Problem{
-			Origin: fact.StatedAt(token.At), Kind: fact.TooLarge,
-			Reason: fmt.Sprintf("The rules have more than %d words, so the rest were not read.", maxTokens),
+			Origin: fact.StatedAt(at), Kind: fact.TooLarge,
+			Reason: fmt.Sprintf("The rules have more than %d words, so the rest were not read.", maxWords),
 			// A server's list of unwelcome addresses says nothing of what gets out.
 			Minor: !strings.Contains(strings.ToUpper(text), outputChain),
 		}
 	}
-	return s.tokensRead <= maxTokens
+	return s.wordsRead <= maxWords
 }
 
 // maxName bounds the search for the end of a "${NAME}".

@@ -83,10 +83,11 @@ func (m *Makefile) spend(at fact.Position, units int) bool {
 	return false
 }
 
-// What one part of a text and one line of a file take from the budget, besides their length.
+// What a part of a text, a line and an included file take from the budget, besides their length.
 const (
-	partCost = 16
-	lineCost = 128
+	partCost    = 16
+	lineCost    = 128
+	includeCost = 256
 )
 
 // expand replaces references. The arguments are those of the $(call ...) in progress.
@@ -129,8 +130,9 @@ func (m *Makefile) reference(reference text, arguments []text, depth int) text {
 	if len(written) > len("$X") {
 		inner = reference.from(len("$(")).withoutLast()
 	}
-	if name, _, isCall := strings.Cut(inner.String(), " "); isCall {
-		return m.function(name, inner.from(len(name)+1), reference, arguments, depth)
+	if spelt := inner.String(); strings.ContainsAny(spelt, " \t") {
+		end := strings.IndexAny(spelt, " \t")
+		return m.function(spelt[:end], inner.from(end+1), reference, arguments, depth)
 	}
 	name := m.expand(inner, arguments, depth).String()
 	if index, err := strconv.Atoi(name); err == nil && index >= 0 {

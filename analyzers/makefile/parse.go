@@ -9,6 +9,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -83,7 +84,10 @@ func (m *Makefile) include(file *analyzers.File) {
 
 func (p *parser) line(line text) {
 	written := line.String()
-	keyword, rest, _ := strings.Cut(strings.TrimSpace(written), " ")
+	keyword, rest := cutKeyword(written)
+	if next, name := cutKeyword(rest); next == "define" && (keyword == "export" || keyword == "override") {
+		keyword, rest = next, name
+	}
 	switch {
 	case p.defining != "" && keyword == "endef":
 		p.defining = ""
@@ -96,7 +100,8 @@ func (p *parser) line(line text) {
 		p.rule.recipe = append(p.rule.recipe, line)
 	case keyword == "" || keyword[0] == '#':
 	case slices.Contains([]string{"ifeq", "ifneq", "ifdef", "ifndef"}, keyword):
-		p.conditions = append(p.conditions, "`"+keyword+" "+strings.TrimSpace(rest)+"` holds")
+		p.conditions = append(p.conditions, "`"+keyword+" "+rest+"` holds")
+		p.noteShellCalls(line)
 	case keyword == "else" && len(p.conditions) > 0:
 		last := &p.conditions[len(p.conditions)-1]
 		if test, plain := strings.CutSuffix(*last, " holds"); plain {
@@ -105,7 +110,7 @@ func (p *parser) line(line text) {
 	case keyword == "endif" && len(p.conditions) > 0:
 		p.conditions = p.conditions[:len(p.conditions)-1]
 	case keyword == "define":
-		p.defining = strings.TrimRight(strings.TrimSpace(rest), " :=")
+		p.defining = strings.TrimRight(rest, " :=")
 		delete(p.variables, p.defining)
 	case strings.TrimLeft(keyword, "-s") == "include":
 		p.includeAll(line.from(strings.Index(written, keyword) + len(keyword)))
@@ -114,12 +119,25 @@ func (p *parser) line(line text) {
 	}
 }
 
+// cutKeyword returns the first word of a line, and the rest.
+func cutKeyword(line string) (keyword, rest string) {
+	line = strings.TrimSpace(line)
+	if end := strings.IndexAny(line, " \t"); end >= 0 {
+		return line[:end], strings.TrimSpace(line[end:])
+	}
+	return line, ""
+}
+
 func (p *parser) includeAll(names text) {
+	p.noteShellCalls(names)
 	for written := range strings.FieldsSeq(p.expand(names, nil, 0).String()) {
 		// An env file holds values that must stay out of facts.
 		name := path.Join(p.dir, written)
 		if p.included[name] || strings.Contains(path.Base(name), ".env") {
 			continue
+		}
+		if p.included[name] = true; !p.spend(names[0].At, includeCost) {
+			return
 		}
 		if file := p.ctx.Optional(name, Format); file != nil {
 			p.ctx.Claim(name)
@@ -137,7 +155,7 @@ func (p *parser) statement(line text) {
 	split := indexOutside(written, ":=")
 	switch {
 	case split < 0:
-		p.immediate = append(p.immediate, shellCalls(line)...)
+		p.noteShellCalls(line)
 	case written[split] == '=' || strings.HasPrefix(strings.TrimLeft(written[split:], ":"), "="):
 		p.rule = nil
 		p.assign(line)
@@ -150,6 +168,7 @@ func (p *parser) statement(line text) {
 			p.rule.prerequisites, p.rule.recipe = line.upTo(inline).from(split+1), []text{line.from(inline + 1)}
 		}
 		p.rules = append(p.rules, p.rule)
+		p.noteShellCalls(slices.Concat(p.rule.targets, p.rule.prerequisites))
 	}
 }
 
@@ -163,7 +182,7 @@ func (p *parser) assign(line text) {
 	if strings.HasSuffix(head, "!") {
 		value = slices.Concat(line.spelling("$(shell "), value, line.spelling(")"))
 	}
-	p.immediate = append(p.immediate, shellCalls(value)...)
+	p.noteShellCalls(value)
 	if strings.HasSuffix(head, ":") {
 		value = p.expand(value, nil, 0).escaped()
 	}
@@ -180,12 +199,22 @@ func (p *parser) assign(line text) {
 	}
 }
 
-// shellCalls returns a text from its first $(shell ...) to that call's end.
-func shellCalls(line text) []text {
+// noteShellCalls records the command of each $(shell ...) in a text.
+func (p *parser) noteShellCalls(line text) {
 	written := line.String()
-	start := strings.Index(written, "$(shell ")
-	if start < 0 {
-		return nil
+	for start := 0; ; {
+		found := strings.Index(written[start:], "shell")
+		if found < 0 {
+			return
+		}
+		open, command := start+found-len("$("), start+found+len("shell")
+		if start = command; open < 0 || !has.AnyPrefix(written[open:], "$(", "${") || !has.AnyPrefix(written[command:], " ", "\t") {
+			continue
+		}
+		if !p.spend(line[0].At, lineCost+partCost*len(line)) {
+			return
+		}
+		start = open + referenceLength(written[open:])
+		p.immediate = append(p.immediate, line.upTo(start).from(command+1).withoutLast())
 	}
-	return []text{line.upTo(start + referenceLength(written[start:])).from(start + len("$(shell ")).withoutLast()}
 }

@@ -24,12 +24,12 @@ func (e *evaluator) assign(at spot, name string, v value) {
 func (e *evaluator) assignment(written *syntax.Assign, exported bool) []Assignment {
 	at, name := e.here(written), written.Name.Value
 	v := e.scalar(written.Value)
+	e.arithmetic(written.Index)
 	switch {
 	case written.Array != nil:
-		v = e.list(arrayWords(written.Array))
+		v = e.array(written.Array)
 	case written.Index != nil:
-		e.arithmetic(written.Index)
-		if replacesValue(e.state.value(e.referent(name)), v) {
+		if replacesValue(e.variable(at, name), v) {
 			return nil
 		}
 		v = append(value{at.gap()}, v...)
@@ -61,22 +61,23 @@ func (e *evaluator) assignments(at spot, name string, v value, exported bool) []
 	if !exported && !v.isFlat() {
 		return nil
 	}
-	var all []Assignment
-	for _, word := range e.wordsFor(at, v) {
-		word.At = at.position()
-		all = append(all, Assignment{Name: name, Value: word, Exported: exported})
+	flats, _ := e.variants(at, v)
+	all := make([]Assignment, len(flats))
+	for i, flat := range flats {
+		all[i] = Assignment{Name: name, Value: flat.wordAt(at), Exported: exported}
+		all[i].Value.At = at.position()
 	}
 	return all
 }
 
-func arrayWords(array *syntax.ArrayExpr) []*syntax.Word {
+func (e *evaluator) array(array *syntax.ArrayExpr) value {
 	var words []*syntax.Word
 	for _, element := range array.Elems {
-		if element.Value != nil {
+		if e.arithmetic(element.Index); element.Value != nil {
 			words = append(words, element.Value)
 		}
 	}
-	return words
+	return e.list(words)
 }
 
 // declare evaluates export, local, declare and their kin.
@@ -86,11 +87,12 @@ func (e *evaluator) declare(clause *syntax.DeclClause) {
 	for _, argument := range clause.Args {
 		if argument.Name == nil {
 			if text := e.scalar(argument.Value).text(); strings.HasPrefix(text, "-") {
-				options += text
+				options = withLetters(options, text)
 			}
 			continue
 		}
 		if strings.ContainsAny(options, "fFp") {
+			e.arithmetic(argument)
 			continue
 		}
 		at, name := e.here(argument), argument.Name.Value
@@ -98,8 +100,12 @@ func (e *evaluator) declare(clause *syntax.DeclClause) {
 		if variant != "export" && variant != "readonly" && !strings.Contains(options, "g") {
 			e.makeLocal(name)
 		}
+		if argument.Naked {
+			e.arithmetic(argument.Index)
+		}
 		switch {
-		case strings.Contains(options, "n") && variant != "export":
+		case strings.Contains(options, "n") && variant != "export" && argument.Index == nil && argument.Array == nil:
+			e.hasReferences = true
 			e.makeLocal(referencePrefix + name)
 			if target := e.scalar(argument.Value); syntax.ValidName(target.text()) {
 				e.state.set(referencePrefix+name, value{at.literal(e.referent(target.text()))})
@@ -117,6 +123,16 @@ func (e *evaluator) declare(clause *syntax.DeclClause) {
 		e.execute(at, value{at.gap(), at.literal(variant)}, nil)
 	}
 	e.emitAssignments(assignments)
+}
+
+// withLetters adds to a set of letters.
+func withLetters(set, more string) string {
+	for i := range len(more) {
+		if strings.IndexByte(set, more[i]) < 0 {
+			set += more[i : i+1]
+		}
+	}
+	return set
 }
 
 func (e *evaluator) emitAssignments(assignments []Assignment) {

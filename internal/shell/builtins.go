@@ -2,7 +2,6 @@ package shell
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -24,11 +23,11 @@ func (e *evaluator) builtin(at spot, name string, arguments value) (result verdi
 	case "exit", "return", "break", "continue":
 		e.leave(at, name)
 	case "shift":
-		count, err := strconv.Atoi(arguments.text())
-		if err != nil {
+		count, isNumber := natural(arguments.text())
+		if !isNumber {
 			count = 1
 		}
-		e.state.set(argumentsName, e.drop(at, e.state.value(argumentsName), count))
+		e.state.set(argumentsName, e.drop(at, e.variable(at, argumentsName), count))
 	case "set":
 		if len(arguments) == 0 {
 			// It prints every variable, which is worth recording.
@@ -85,6 +84,7 @@ func variableNames(arguments value) []string {
 
 func (e *evaluator) changeDir(at spot, arguments value) {
 	previous, dir := e.state.value("PWD"), e.workingDir(at)
+	e.handle(at, len(dir)*pathWeight)
 	e.state.set("PWD", e.transform(at, arguments, func(flat value) value {
 		fields := flat.fields()
 		if len(fields) == 0 {
@@ -122,6 +122,9 @@ func (e *evaluator) read(at spot, builtin string, arguments value) {
 		return strings.HasPrefix(field.text(), "-") && strings.HasSuffix(field.text(), "a")
 	})
 	for _, name := range variableNames(arguments) {
+		if !e.handle(at, e.streams.input.weight()) {
+			return
+		}
 		v := value{at.unknown("${"+name+"}", e.streams.input.producers()...)}
 		if intoArray {
 			v[0].many = true

@@ -47,12 +47,16 @@ func (e *evaluator) dispatch(at spot, words value, assignments []Assignment) ver
 		return e.execute(at, words, assignments)
 	}
 	name := first.text()
-	if expansion, isAlias := e.aliases[name]; isAlias {
-		delete(e.aliases, name)
-		defer func() { e.aliases[name] = expansion }()
-		return e.dispatch(at, slices.Concat(value{at.gap()}, splitIf(true, expansion), arguments), assignments)
+	expansion, isAlias := e.aliases[name]
+	called := e.functions[name]
+	isUnshadowed := (isAlias || called != nil) && e.Unshadowed != nil && e.Unshadowed(name)
+	if isAlias {
+		if isUnshadowed {
+			e.execute(at, words, assignments)
+		}
+		return e.expandAlias(at, name, slices.Concat(value{at.gap()}, splitIf(true, expansion), arguments), assignments)
 	}
-	if called := e.functions[name]; called != nil {
+	if called != nil && !isUnshadowed {
 		e.emitAssignments(assignments)
 		e.invoke(at, called, arguments)
 		return verdict{isTest: true}
@@ -65,6 +69,19 @@ func (e *evaluator) dispatch(at spot, words value, assignments []Assignment) ver
 	return result
 }
 
+// expandAlias runs the words that an alias gives, in which its own name is no alias.
+func (e *evaluator) expandAlias(at spot, name string, words value, assignments []Assignment) verdict {
+	if !e.descend(at) {
+		return verdict{}
+	}
+	expansion := e.aliases[name]
+	delete(e.aliases, name)
+	result := e.dispatch(at, e.bounded(at, words), assignments)
+	e.aliases[name] = expansion
+	e.depth--
+	return result
+}
+
 // execute records a command, and prints what it is known to print.
 func (e *evaluator) execute(at spot, words value, assignments []Assignment) verdict {
 	command := &Command{
@@ -72,13 +89,14 @@ func (e *evaluator) execute(at spot, words value, assignments []Assignment) verd
 		Reads: e.streams.reads, Writes: e.streams.writes,
 	}
 	if len(e.streams.input) > 0 {
-		command.Stdin = e.wordsFor(at, e.streams.input)[0]
+		command.stdin = &e.wordsFor(at, e.streams.input)[0]
 	}
+	e.handle(at, e.streams.weight())
 	flats, partial := e.variants(at, words)
 	var outputs []value
 	for _, flat := range flats {
 		fields := flat.fields()
-		if len(fields) == 0 || !e.spend(at, statementCost*len(fields)) {
+		if len(fields) == 0 || !e.spend(at, statementCost*len(fields)) || !e.handle(at, len(command.Dir)*pathWeight*len(fields)) {
 			continue
 		}
 		command.Lines = append(command.Lines, wordsOf(fields))
@@ -92,7 +110,7 @@ func (e *evaluator) execute(at spot, words value, assignments []Assignment) verd
 	command.Partial = partial
 	e.commands = append(e.commands, command)
 	if len(outputs) > 0 {
-		command.Stdout = e.wordsFor(at, outputs[0])[0]
+		command.stdout = &e.wordsFor(at, outputs[0])[0]
 		e.print(at, e.oneOf(outputs))
 	}
 	e.takeEffect(at, command)
@@ -107,6 +125,10 @@ func (e *evaluator) workingDir(at spot) fact.Path {
 // takeEffect applies the commands that are recorded and also change the shell.
 func (e *evaluator) takeEffect(at spot, command *Command) {
 	for _, line := range command.Lines {
+		direct := len(line)
+		for len(line) > 1 && (line[0].Text == "builtin" || line[0].Text == "command") {
+			line = line[1:]
+		}
 		switch arguments := line[1:]; line[0].Text {
 		case "source", ".":
 			e.source(at, command, arguments)
@@ -126,7 +148,7 @@ func (e *evaluator) takeEffect(at spot, command *Command) {
 			}
 		default:
 			// One of several commands, as in "$handler", may be a function.
-			if called := e.functions[line[0].Text]; called != nil {
+			if called := e.functions[line[0].Text]; called != nil && len(line) == direct {
 				e.maybe(at, line[0].Condition, func() { e.invoke(at, called, listOf(arguments)) })
 			}
 		}

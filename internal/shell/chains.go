@@ -44,8 +44,8 @@ func (e *evaluator) chain(links []link) verdict {
 		onFailure, rest := cutLinks(rest, syntax.OrStmt)
 		second, third := verdict{truth: always}, verdict{truth: never}
 		e.decide(e.here(last), result.truth, e.holds(last),
-			e.wayThrough(onSuccess, func() { second = e.chain(onSuccess) }),
-			e.wayThrough(onFailure, func() {
+			wayThrough(onSuccess, func() { second = e.chain(onSuccess) }),
+			wayThrough(onFailure, func() {
 				e.state.set(outputName, printed)
 				third = e.chain(onFailure)
 			}))
@@ -62,7 +62,7 @@ func cutLinks(links []link, operator syntax.BinCmdOperator) (run, rest []link) {
 	return links[:end], links[end:]
 }
 
-func (e *evaluator) wayThrough(links []link, evaluate func()) way {
+func wayThrough(links []link, evaluate func()) way {
 	if len(links) == 0 {
 		return way{evaluate: func() {}}
 	}

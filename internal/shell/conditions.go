@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -130,11 +131,11 @@ func (e *evaluator) binaryTest(left value, operator string, right value) truth {
 	}
 	x, errA := strconv.Atoi(a)
 	y, errB := strconv.Atoi(b)
-	holds, numeric := map[string]bool{"-eq": x == y, "-ne": x != y, "-lt": x < y, "-le": x <= y, "-gt": x > y, "-ge": x >= y}[operator]
-	if errA != nil || errB != nil || !numeric {
+	comparison := slices.Index([]string{"-eq", "-ne", "-lt", "-le", "-gt", "-ge"}, operator)
+	if errA != nil || errB != nil || comparison < 0 {
 		return undecided
 	}
-	return truthOf(holds)
+	return truthOf([]bool{x == y, x != y, x < y, x <= y, x > y, x >= y}[comparison])
 }
 
 func (e *evaluator) matches(subject value, pattern *syntax.Word) truth {
@@ -142,6 +143,8 @@ func (e *evaluator) matches(subject value, pattern *syntax.Word) truth {
 	if pattern != nil && pattern.Lit() == "*" {
 		return always
 	}
+	// One subject may meet many patterns.
+	e.handle(spot{script: e.script}, subject.weight())
 	if glob == "/*" || glob == "~*" || glob == "~/*" || glob == "~" {
 		if anchored := e.startsAs(subject, glob[:1]); anchored != undecided {
 			return anchored

@@ -20,45 +20,56 @@ const (
 
 // list expands arguments or the elements of an array.
 func (e *evaluator) list(words []*syntax.Word) value {
-	var all value
+	all := make(value, 0, 2*len(words))
 	weight := 0
-	for _, word := range withBraces(words) {
-		at := e.here(word)
-		expanded := e.parts(word.Parts, bare)
-		if weight += expanded.weight(); weight > maxWeight {
-			return append(value{at.gap()}, e.bounded(at, append(all, expanded...))...)
+	for _, written := range words {
+		alternatives := withBraces(written)
+		if alternatives == nil {
+			alternatives = []*syntax.Word{written}
 		}
-		if len(expanded) == 0 || expanded[0].kind != gapNode || expanded[0].script == nil {
-			all = append(all, at.gap())
+		for _, word := range alternatives {
+			at := e.here(word)
+			if !e.spend(at, 0) {
+				return append(all, at.gap(), at.unknown(unknownOutput))
+			}
+			expanded := e.parts(word.Parts, bare)
+			if weight += expanded.weight(); weight > maxWeight {
+				return append(value{at.gap()}, e.bounded(at, append(all, expanded...))...)
+			}
+			if len(expanded) == 0 || expanded[0].kind != gapNode || expanded[0].script == nil {
+				all = append(all, at.gap())
+			}
+			all = append(all, expanded...)
 		}
-		all = append(all, expanded...)
 	}
-	return all
+	return slices.Clip(all)
 }
 
 // maxCommas bounds the words that braces give.
 const maxCommas = 10
 
-// withBraces expands "a{b,c}". A sequence such as "{1..9}" stays one word.
-func withBraces(words []*syntax.Word) []*syntax.Word {
-	all := make([]*syntax.Word, 0, len(words))
-	for _, word := range words {
-		var unquoted strings.Builder
-		for _, part := range word.Parts {
-			if literal, ok := part.(*syntax.Lit); ok {
-				unquoted.WriteString(literal.Value)
+// withBraces expands "a{b,c}", and returns nil for any other word. A sequence such as "{1..9}" stays one word.
+func withBraces(word *syntax.Word) []*syntax.Word {
+	commas := 0
+	for _, part := range word.Parts {
+		if literal, ok := part.(*syntax.Lit); ok {
+			if strings.Contains(literal.Value, "..") {
+				return nil
 			}
+			commas += strings.Count(literal.Value, ",")
 		}
-		text, split := unquoted.String(), *word
-		commas := strings.Count(text, ",")
-		if commas == 0 || commas > maxCommas || strings.Contains(text, "..") || !syntax.SplitBraces(&split) {
-			all = append(all, word)
-			continue
-		}
-		for expanded, err := range expand.BracesSeq(&expand.Config{}, &split) {
-			if err == nil && len(expanded.Parts) > 0 {
-				all = append(all, expanded)
-			}
+	}
+	if commas == 0 || commas > maxCommas {
+		return nil
+	}
+	split := *word
+	if !syntax.SplitBraces(&split) {
+		return nil
+	}
+	all := []*syntax.Word{}
+	for expanded, err := range expand.BracesSeq(&expand.Config{}, &split) {
+		if err == nil && len(expanded.Parts) > 0 {
+			all = append(all, expanded)
 		}
 	}
 	return all
@@ -85,7 +96,11 @@ func (e *evaluator) parts(parts []syntax.WordPart, context quoting) value {
 	weight := 0
 	for i, part := range parts {
 		expanded := e.part(part, context, i == 0)
-		all = append(all, expanded...)
+		if i == 0 {
+			all = slices.Clip(expanded)
+		} else {
+			all = append(all, expanded...)
+		}
 		if weight += expanded.weight(); weight > maxWeight {
 			break
 		}
@@ -114,15 +129,23 @@ func (e *evaluator) part(part syntax.WordPart, context quoting, first bool) valu
 		}
 		return append(slices.Clip(inside), emptyString)
 	case *syntax.ParamExp:
-		return splitIf(context == bare, e.parameter(part, context))
+		return splitIf(context == bare, e.orPasted(at, e.parameter(part, context)))
 	case *syntax.CmdSubst:
-		return splitIf(context == bare, e.substitute(at, part.Stmts))
+		return splitIf(context == bare, e.orPasted(at, e.substitute(at, part.Stmts)))
 	case *syntax.ProcSubst:
 		return value{at.unknown("<(...)", e.capture(func() { e.statements(part.Stmts) }).producers()...)}
 	case *syntax.ArithmExp:
 		e.arithmetic(part)
 	}
 	return value{at.unknown(unknownOutput)}
+}
+
+// orPasted gives back its producers to an unknown that came in as text, as in `eval "a; $(b)"`.
+func (e *evaluator) orPasted(at spot, v value) value {
+	if output := e.script.outputAt(at.offset); output != nil && len(v) == 1 && v[0].text == output.text {
+		return value{at.unknown(output.text, output.producers...)}
+	}
+	return v
 }
 
 // emptyString makes a word of quotes that may hold nothing.

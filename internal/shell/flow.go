@@ -86,8 +86,8 @@ func (e *evaluator) command(statement *syntax.Stmt) verdict {
 
 // subshell keeps nothing of what it evaluates but the output.
 func (e *evaluator) subshell(evaluate func()) {
-	if output, printed := e.isolated("", evaluate).variables[outputName]; printed {
-		e.state.set(outputName, output)
+	if ended := e.isolated("", evaluate); ended.find(outputName) >= 0 {
+		e.state.set(outputName, ended.value(outputName))
 	}
 }
 
@@ -118,7 +118,7 @@ func (e *evaluator) ifClause(clause *syntax.IfClause) {
 	}
 	var otherwise []*syntax.Stmt
 	if clause.Else != nil {
-		otherwise = e.elseOf(clause)
+		otherwise = elseOf(clause)
 	}
 	// A test is taken to print nothing.
 	printed := e.state.value(outputName)
@@ -130,7 +130,7 @@ func (e *evaluator) ifClause(clause *syntax.IfClause) {
 }
 
 // elseOf gives an elif a statement of its own, and the same one each time.
-func (e *evaluator) elseOf(clause *syntax.IfClause) []*syntax.Stmt {
+func elseOf(clause *syntax.IfClause) []*syntax.Stmt {
 	if len(clause.Else.Cond) > 0 {
 		elif := &syntax.Stmt{Position: clause.Else.Position, Cmd: clause.Else}
 		clause.Else = &syntax.IfClause{Position: elif.Position, FiPos: clause.FiPos, Then: []*syntax.Stmt{elif}}

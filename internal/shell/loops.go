@@ -43,7 +43,7 @@ func (e *evaluator) forClause(clause *syntax.ForClause) {
 		e.repeat(at, clause.Do, func(body func()) { e.anyRounds(at, anyRound, body) })
 		return
 	}
-	name, list := iteration.Name.Value, e.state.value(argumentsName)
+	name, list := iteration.Name.Value, e.variable(at, argumentsName)
 	if iteration.InPos.IsValid() {
 		list = e.list(iteration.Items)
 	}
@@ -117,7 +117,7 @@ func (e *evaluator) whileClause(clause *syntax.WhileClause) {
 				return
 			}
 			before := len(e.state.value(argumentsName))
-			if result.truth != always || before == 0 || !e.state.value(argumentsName).isCounted() {
+			if result.truth != always || before == 0 || !e.variable(at, argumentsName).isCounted() {
 				break
 			}
 			if body(); e.state.ended {
@@ -133,6 +133,9 @@ func (e *evaluator) whileClause(clause *syntax.WhileClause) {
 
 // arithmetic forgets the variables that an expression changes, and runs the commands in it.
 func (e *evaluator) arithmetic(expression syntax.Node) {
+	if expression == nil {
+		return
+	}
 	forget := func(operand syntax.ArithmExpr) {
 		if word, ok := operand.(*syntax.Word); ok && syntax.ValidName(word.Lit()) {
 			e.state.set(word.Lit(), unset)
@@ -140,8 +143,8 @@ func (e *evaluator) arithmetic(expression syntax.Node) {
 	}
 	e.walk(spot{script: e.script}, expression, func(part syntax.Node) bool {
 		switch part := part.(type) {
-		case *syntax.CmdSubst:
-			e.substitute(e.here(part), part.Stmts)
+		case *syntax.CmdSubst, *syntax.ProcSubst:
+			e.part(part.(syntax.WordPart), assigned, false)
 			return false
 		case *syntax.UnaryArithm:
 			forget(part.X)

@@ -12,6 +12,9 @@ import (
 
 // referent follows a name reference.
 func (e *evaluator) referent(name string) string {
+	if !e.hasReferences {
+		return name
+	}
 	if target := e.state.value(referencePrefix + name).text(); target != "" {
 		return target
 	}
@@ -20,21 +23,32 @@ func (e *evaluator) referent(name string) string {
 
 // variable returns what a name holds. One that the script never set stays "${NAME}".
 func (e *evaluator) variable(at spot, name string) value {
-	if index, err := strconv.Atoi(name); err == nil && index > 0 {
-		return e.element(at, e.state.value(argumentsName), index-1, name)
+	if index, isNumber := natural(name); isNumber && index > 0 {
+		return e.element(at, e.variable(at, argumentsName), index-1, name)
 	}
 	switch {
 	case name == "*":
 		name = argumentsName
 	case name == "#":
-		return count(at, e.state.value(argumentsName))
+		return e.count(at, e.variable(at, argumentsName))
 	case name == "BASH_SOURCE" && e.script.File != "":
 		return value{ambient(e.script.location())}
 	}
 	if v, found := e.state.get(e.referent(name)); found {
+		// Even to count or index a value is to go through it.
+		e.handle(at, v.weight()/4)
 		return v
 	}
 	return value{{text: "${" + name + "}", certainty: unknown}}
+}
+
+// natural reads a number without a sign. It spares making an error for each name that is none.
+func natural(text string) (int, bool) {
+	if text == "" || text[0] < '0' || text[0] > '9' {
+		return 0, false
+	}
+	number, err := strconv.Atoi(text)
+	return number, err == nil
 }
 
 // isCounted reports whether a list always has the same number of words.
@@ -42,8 +56,8 @@ func (v value) isCounted() bool {
 	return v.isFlat() && !v.contains(func(n *node) bool { return n.many || n.split && n.certainty == unknown || n.when != "" })
 }
 
-func count(at spot, list value) value {
-	if !list.isCounted() {
+func (e *evaluator) count(at spot, list value) value {
+	if !list.isCounted() || !e.handle(at, list.weight()) {
 		return value{at.unknown("${#}")}
 	}
 	return value{at.literal(strconv.Itoa(len(list.fields())))}
@@ -65,17 +79,19 @@ func isListExpansion(part syntax.WordPart) bool {
 func (e *evaluator) parameter(expansion *syntax.ParamExp, context quoting) value {
 	at := e.here(expansion)
 	if expansion.Param == nil {
+		e.arithmetic(expansion)
 		return value{at.unknown(unknownOutput)}
 	}
 	name := expansion.Param.Value
 	v := e.selected(at, expansion)
 	switch {
 	case expansion.Length && subscript(expansion) == "@":
-		return count(at, v)
+		return e.count(at, v)
 	case expansion.Excl && expansion.Index == nil && v.isFlat() && syntax.ValidName(v.text()):
 		name = v.text()
 		v = e.variable(at, name)
 	case expansion.Length || expansion.Excl:
+		e.arithmetic(expansion)
 		return value{at.unknown("${" + name + "}")}
 	}
 	switch {
@@ -92,18 +108,18 @@ func (e *evaluator) parameter(expansion *syntax.ParamExp, context quoting) value
 // selected applies a subscript.
 func (e *evaluator) selected(at spot, expansion *syntax.ParamExp) value {
 	name, index := expansion.Param.Value, subscript(expansion)
+	e.arithmetic(expansion.Index)
 	v := e.variable(at, name)
-	number, err := strconv.Atoi(index)
+	number, isNumber := natural(index)
 	isArray := v.contains(func(n *node) bool { return n.kind == gapNode })
 	switch {
 	case name == "*" || index == "*":
 		return v.joined()
 	case name == "@" || index == "@" || !isArray:
 		return v
-	case expansion.Index == nil || err == nil && number >= 0:
+	case expansion.Index == nil || isNumber:
 		return e.element(at, v, number, name)
 	}
-	e.arithmetic(expansion.Index)
 	if v.weight() > maxPlainChoice/2 && strings.Contains(v.spelling(), "\x00-") {
 		// Any word of a long list of flags is no better known than an unknown.
 		return value{at.unknown("${" + name + "}")}
@@ -116,10 +132,10 @@ func (e *evaluator) selected(at spot, expansion *syntax.ParamExp) value {
 }
 
 func (e *evaluator) sliced(at spot, expansion *syntax.ParamExp, v value) value {
-	e.arithmetic(&syntax.ParamExp{Param: expansion.Param, Index: expansion.Slice.Offset})
-	e.arithmetic(&syntax.ParamExp{Param: expansion.Param, Index: expansion.Slice.Length})
+	e.arithmetic(expansion.Slice.Offset)
+	e.arithmetic(expansion.Slice.Length)
 	if word, ok := expansion.Slice.Offset.(*syntax.Word); ok && isListExpansion(expansion) && expansion.Slice.Length == nil {
-		if offset, err := strconv.Atoi(word.Lit()); err == nil {
+		if offset, isNumber := natural(word.Lit()); isNumber {
 			if expansion.Param.Value == "@" {
 				offset--
 			}

@@ -68,6 +68,7 @@ const (
 	globCharacters = `*?[\(`
 	maxGlob        = 128
 	globCost       = 100
+	maxGlobsKept   = 256
 )
 
 // compileGlob returns nil for a pattern that is not understood.
@@ -83,6 +84,14 @@ func (e *evaluator) compileGlob(glob, before, after string, shortest bool) *rege
 	if shortest {
 		flags = "(?U:"
 	}
-	matcher, _ := regexp.Compile("(?s)" + before + flags + expression + ")" + after)
+	expression = "(?s)" + before + flags + expression + ")" + after
+	matcher, known := e.globs[expression]
+	if !known {
+		if len(e.globs) == maxGlobsKept {
+			clear(e.globs)
+		}
+		matcher, _ = regexp.Compile(expression)
+		e.globs[expression] = matcher
+	}
 	return matcher
 }

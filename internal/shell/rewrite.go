@@ -8,27 +8,43 @@ import (
 
 // rewrite replaces texts and gaps, in every arm, and keeps the nodes that stay the same.
 func (v value) rewrite(replace func(*node) *node) value {
-	rewritten := make(value, len(v))
+	rewritten := slices.Clip(v)
 	for i, n := range v {
-		if n.kind != choiceNode {
-			rewritten[i] = replace(n)
-			continue
-		}
-		rewritten[i] = n
-		arms := slices.Clone(n.arms)
-		for j := range arms {
-			arms[j].value = arms[j].value.rewrite(replace)
-		}
-		if !slices.EqualFunc(arms, n.arms, func(a, b arm) bool { return slices.Equal(a.value, b.value) }) {
-			rewritten[i] = newChoice(n.fork, arms)
+		if replaced := n.rewrite(replace); replaced != n {
+			if &rewritten[0] == &v[0] {
+				rewritten = slices.Clone(v)
+			}
+			rewritten[i] = replaced
 		}
 	}
 	return rewritten
 }
 
+func (n *node) rewrite(replace func(*node) *node) *node {
+	if n.kind != choiceNode {
+		return replace(n)
+	}
+	var arms []arm
+	for i, each := range n.arms {
+		if rewritten := each.value.rewrite(replace); !slices.Equal(rewritten, each.value) {
+			if arms == nil {
+				arms = slices.Clone(n.arms)
+			}
+			arms[i].value = rewritten
+		}
+	}
+	if arms == nil {
+		return n
+	}
+	return newChoice(n.fork, arms)
+}
+
 // amend changes a copy of every text.
 func (v value) amend(change func(*node)) value {
 	return v.rewrite(func(n *node) *node {
+		if n.kind == gapNode {
+			return n
+		}
 		changed := *n
 		change(&changed)
 		return &changed

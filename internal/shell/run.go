@@ -1,7 +1,9 @@
 package shell
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -19,15 +21,19 @@ type Command struct {
 	Condition   string
 	Dir         fact.Path
 	Assignments []Assignment
-	// Stdin is what a pipe, here-document or here-string feeds it.
-	Stdin Word
-	// Stdout is what echo, printf, cat or tee prints.
-	Stdout Word
 	// Reads and Writes are the files of its redirections.
 	Reads, Writes []Word
 	// Sourced marks a `source` command whose file was read in place.
 	Sourced bool
+
+	stdin, stdout *Word
 }
+
+// Stdin is what a pipe, here-document or here-string feeds the command.
+func (c *Command) Stdin() Word { return *cmp.Or(c.stdin, &Word{}) }
+
+// Stdout is what echo, printf, cat or tee prints.
+func (c *Command) Stdout() Word { return *cmp.Or(c.stdout, &Word{}) }
 
 // Assignment gives a variable a value.
 type Assignment struct {
@@ -47,6 +53,9 @@ type Environment struct {
 	Open func(name Word, dir fact.Path) *Script
 	// Exhaustive follows every call of a function, however costly, for a script that may be hiding something.
 	Exhaustive bool
+	// Unshadowed names the programs that are recorded even when a function or an
+	// alias has their name, since its definition may be one that never takes effect.
+	Unshadowed func(program string) bool
 	// HideSecrets keeps a credential that is assigned to a variable out of the words that use the variable.
 	HideSecrets bool
 	// Budget is shared by scripts that call one another. Nil gives a new one.
@@ -68,6 +77,14 @@ func (b *Budget) Exhausted() bool { return b.spent > maxEvaluation }
 // isLow reports whether it is time to leave out costly repetition.
 func (b *Budget) isLow() bool { return b.spent > maxEvaluation*2/3 }
 
+// repeatCost is the work that makes a function or a loop costly. Near the end it is far less.
+func (b *Budget) repeatCost() int {
+	if b.spent > maxEvaluation*9/10 {
+		return lastRepeatCost
+	}
+	return maxRepeatCost
+}
+
 // The limits of evaluation.
 const (
 	maxWork       = 9_000_000
@@ -78,6 +95,10 @@ const (
 	maxVariants   = 32
 	// statementCost is what a statement or a command line costs beyond its words.
 	statementCost = 16
+	// maxFreeWeight is how much a statement may go through for that.
+	maxFreeWeight = 4 << 10
+	// pathWeight is the weight of each byte of a path that is resolved.
+	pathWeight = 4
 	// scriptCost is what setting out on a script costs, however short.
 	scriptCost = 256
 )
@@ -86,18 +107,23 @@ const (
 // from being read in full. Every statement is reached at least once, even one
 // that seems dead, so that no trick of control flow hides a command.
 func Run(script *Script, environment Environment) ([]*Command, []*fact.Problem) {
+	e := run(script, environment)
+	return e.commands, e.problems
+}
+
+func run(script *Script, environment Environment) *evaluator {
 	if environment.Budget == nil {
 		environment.Budget = &Budget{}
 	}
 	e := &evaluator{
 		Environment: environment, script: script, state: &state{},
 		functions: map[string]*function{}, aliases: map[string]value{}, skipped: map[omission]bool{},
-		reached: map[*syntax.Stmt]bool{}, parsed: map[*Script][]*syntax.Stmt{},
+		reached: map[*syntax.Stmt]bool{}, globs: map[string]*regexp.Regexp{},
 	}
 	e.defineEnvironment()
 	e.statements(e.parse(script))
 	e.callUncalled()
-	return e.commands, e.problems
+	return e
 }
 
 // An evaluator walks a script with values that stand for all that a variable may hold.
@@ -115,13 +141,15 @@ type evaluator struct {
 	loop *loop
 	// doubt is above zero where variables may have changed unseen, so that no test is decided.
 	doubt int
+	// hasReferences is set once a name reference has been declared.
+	hasReferences bool
 
 	functions map[string]*function
 	declared  []*function
 	aliases   map[string]value
 	sourcing  []string
 	reached   map[*syntax.Stmt]bool
-	parsed    map[*Script][]*syntax.Stmt
+	globs     map[string]*regexp.Regexp
 	depth     int
 	forks     int
 	limited   bool
@@ -130,14 +158,15 @@ type evaluator struct {
 }
 
 func (e *evaluator) defineEnvironment() {
-	for name, text := range map[string]string{
-		"HOME": "${HOME}", "UID": "${UID}", "$": "${PID}", "PWD": string(e.Dir), "CHECKOUT": string(fact.Checkout),
+	for _, each := range [][2]string{
+		{"HOME", "${HOME}"}, {"UID", "${UID}"}, {"$", "${PID}"}, {"PWD", string(e.Dir)}, {"CHECKOUT", string(fact.Checkout)},
 	} {
-		e.state.set(name, value{ambient(text)})
+		e.state.set(each[0], value{ambient(each[1])})
 	}
 	if e.script.File != "" {
 		e.state.set("0", value{ambient(e.script.location())})
 	}
+	e.handle(spot{script: e.script}, len(e.Variables)*nodeWeight)
 	for name, text := range e.Variables {
 		e.state.set(name, value{ambient(text)})
 	}
@@ -159,6 +188,11 @@ func (e *evaluator) spend(at spot, units int) bool {
 	}
 	e.exceed(at, "Following the script takes too many steps")
 	return false
+}
+
+// handle charges for going through something that is far larger than the words which name it.
+func (e *evaluator) handle(at spot, weight int) bool {
+	return weight <= maxFreeWeight || e.spend(at, weight/nodeWeight)
 }
 
 // descend enters a nested construct. The caller lowers depth when it is done.

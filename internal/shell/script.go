@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"sort"
 	"strings"
 
@@ -14,20 +15,26 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
-// A Script is shell text that knows where it was written.
+// A Script is shell text that knows where it was written. It is not safe for concurrent use.
 type Script struct {
 	// File is the path in the checkout of a script that is a whole file. It gives $0 its value.
 	File string
 
 	text string
-	// locate returns the position of an offset, and the condition under which the text there is present.
-	locate func(offset int) (fact.Position, string)
+	// The text is placed by its source, or else by the pieces that start at each offset, or else at one origin.
+	source *doc.Source
+	pieces value
+	starts []int
+	origin *fact.Origin
+
+	// statements and failure are what parsing gave, once isParsed is set.
+	isParsed   bool
+	statements []*syntax.Stmt
+	failure    error
 }
 
 // NewScript returns the script in a source.
-func NewScript(source *doc.Source) *Script {
-	return &Script{text: source.Text, locate: func(offset int) (fact.Position, string) { return source.At(offset), "" }}
-}
+func NewScript(source *doc.Source) *Script { return &Script{text: source.Text, source: source} }
 
 // Script returns the word as the script that `sh -c` would run, with each part
 // on the line that added it. A word that no script made is placed by embed.
@@ -43,20 +50,31 @@ func scriptOf(pieces value) *Script {
 	for i := 1; i < len(pieces); i++ {
 		starts[i] = starts[i-1] + len(pieces[i-1].text)
 	}
-	return &Script{text: pieces.text(), locate: func(offset int) (fact.Position, string) {
-		i := max(sort.SearchInts(starts, offset+1)-1, 0)
-		for placed := i; placed >= 0 && len(pieces) > 0; placed-- {
-			if pieces[placed].script != nil {
-				return pieces[placed].spotAt(offset - starts[placed]).position(), pieces[i].when
-			}
-		}
-		return fact.Position{}, ""
-	}}
+	return &Script{text: pieces.text(), pieces: pieces, starts: starts}
 }
 
 // fixedScript places all text at one origin.
-func fixedScript(origin fact.Origin) *Script {
-	return &Script{locate: func(int) (fact.Position, string) { return origin.At, origin.Condition }}
+func fixedScript(origin fact.Origin) *Script { return &Script{origin: &origin} }
+
+func (s *Script) pieceAt(offset int) int { return max(sort.SearchInts(s.starts, offset+1)-1, 0) }
+
+// conditionAt returns the condition under which the text at an offset is present.
+func (s *Script) conditionAt(offset int) string {
+	switch {
+	case s.origin != nil:
+		return s.origin.Condition
+	case len(s.pieces) > 0:
+		return s.pieces[s.pieceAt(offset)].when
+	}
+	return ""
+}
+
+// outputAt returns the output of other commands that was pasted into the text at an offset, or nil.
+func (s *Script) outputAt(offset int) *node {
+	if i := s.pieceAt(offset); len(s.pieces) > 0 && s.starts[i] == offset && len(s.pieces[i].producers) > 0 {
+		return s.pieces[i]
+	}
+	return nil
 }
 
 func (s *Script) location() string { return string(fact.HostPath(s.File, ".")) }
@@ -68,48 +86,59 @@ type spot struct {
 }
 
 func (s spot) position() fact.Position {
-	if s.script == nil {
-		return fact.Position{}
+	switch script := s.script; {
+	case script == nil:
+	case script.source != nil:
+		return script.source.At(s.offset)
+	case script.origin != nil:
+		return script.origin.At
+	case len(script.pieces) > 0:
+		for i, piece := range slices.Backward(script.pieces[:script.pieceAt(s.offset)+1]) {
+			if piece.script != nil {
+				return piece.spotAt(s.offset - script.starts[i]).position()
+			}
+		}
 	}
-	at, _ := s.script.locate(s.offset)
-	return at
+	return fact.Position{}
 }
 
 // parse reads a script as Bash, or else as Zsh. Of one that is neither it
 // keeps the statements before the error, which a shell would have run by then.
 func (e *evaluator) parse(script *Script) []*syntax.Stmt {
-	if statements, done := e.parsed[script]; done {
-		return statements
-	}
 	start := spot{script: script}
 	if len(script.text) > maxScriptSize {
 		e.exceed(start, fmt.Sprintf("The script is larger than %d MiB", maxScriptSize>>20))
 		return nil
 	}
-	if !e.spend(start, scriptCost+len(script.text)/2) {
+	if !e.spend(start, scriptCost) || !script.isParsed && !e.spend(start, len(script.text)/2) {
 		return nil
 	}
-	statements, err := parseAs(syntax.LangBash, script.text)
-	if err != nil {
-		if asZsh, zshErr := parseAs(syntax.LangZsh, script.text); zshErr == nil {
-			statements, err = asZsh, nil
+	if !script.isParsed {
+		script.isParsed = true
+		if script.statements, script.failure = parseAs(syntax.LangBash, script.text); script.failure != nil {
+			if asZsh, err := parseAs(syntax.LangZsh, script.text); err == nil {
+				script.statements, script.failure = asZsh, nil
+			}
 		}
 	}
-	if errors.Is(err, errTooDeep) {
+	if errors.Is(script.failure, errTooDeep) {
 		e.exceed(start, "The script nests too deeply")
-	} else if err != nil {
-		e.problems = append(e.problems, syntaxProblem(start, err))
+	} else if script.failure != nil {
+		e.problems = append(e.problems, syntaxProblem(start, script.failure))
 	}
-	e.parsed[script] = statements
-	return statements
+	return script.statements
 }
 
 func parseAs(dialect syntax.LangVariant, text string) (statements []*syntax.Stmt, failure error) {
-	for statement, err := range syntax.NewParser(syntax.Variant(dialect)).StmtsSeq(shallowReader{strings.NewReader(text)}) {
+	parser := syntax.NewParser(syntax.Variant(dialect))
+	for statement, err := range parser.StmtsSeq(&shallowReader{Reader: strings.NewReader(text)}) {
 		if failure == nil && err != nil {
 			failure = err
 		} else if failure == nil {
-			statements = append(statements, statement)
+			if statements = append(statements, statement); len(statements) > maxEvaluation/statementCost {
+				// Evaluation runs out of steps, and says so, before it comes to any more.
+				break
+			}
 		}
 	}
 	return statements, failure
@@ -130,15 +159,24 @@ func syntaxProblem(at spot, err error) *fact.Problem {
 
 var errTooDeep = errors.New("nested too deeply")
 
-// maxParserFrames is far more than a script of maxDepth levels needs.
-const maxParserFrames = 8000
+const (
+	// maxParserFrames is far more than a script of maxDepth levels needs.
+	maxParserFrames = 8000
+	// framesCountedEvery is in bytes. So few cannot overflow the stack, and counting is slow.
+	framesCountedEvery = 8 << 10
+)
 
 // A shallowReader stops a recursive parser, which has no limit of its own, before it overflows the stack.
-type shallowReader struct{ io.Reader }
+type shallowReader struct {
+	io.Reader
+	uncounted int
+}
 
-func (r shallowReader) Read(buffer []byte) (int, error) {
-	if runtime.Callers(maxParserFrames, make([]uintptr, 1)) > 0 {
-		return 0, errTooDeep
+func (r *shallowReader) Read(buffer []byte) (int, error) {
+	if r.uncounted += len(buffer); r.uncounted > framesCountedEvery {
+		if r.uncounted = 0; runtime.Callers(maxParserFrames, make([]uintptr, 1)) > 0 {
+			return 0, errTooDeep
+		}
 	}
 	return r.Reader.Read(buffer)
 }

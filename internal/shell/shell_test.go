@@ -6,21 +6,26 @@ import (
 	"strings"
 	"testing"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
-func evaluate(text string) ([]*Command, []*fact.Problem) {
+func evaluate(text string) ([]*Command, []*fact.Problem) { return Run(prepare(text)) }
+
+func prepare(text string) (*Script, Environment) {
 	script := NewScript(doc.NewSource("bin/run.sh", text))
 	script.File = "bin/run.sh"
-	return Run(script, Environment{Dir: fact.Checkout, Exhaustive: true, Open: func(name Word, _ fact.Path) *Script {
+	isP := func(program string) bool { return program == "p" }
+	return script, Environment{Dir: fact.Checkout, Exhaustive: true, Unshadowed: isP, Open: func(name Word, _ fact.Path) *Script {
 		if name.Text != "$CHECKOUT/bin/lib.sh" {
 			return nil
 		}
 		library := NewScript(doc.NewSource("bin/lib.sh", "LIB=1\nflags() { echo --from-lib; }\n. \"${BASH_SOURCE[0]}\""))
 		library.File = "bin/lib.sh"
 		return library
-	}})
+	}}
 }
 
 // shown spells the arguments of each line that runs the program "p", with "?" after a conditional word.
@@ -77,6 +82,9 @@ func TestCommandLines(t *testing.T) {
 		{"encoded", `eval "$(echo cCBh | base64 -d)"`, "a"},
 		{"dead code", `exit 0; if false; then p a; fi`, "a"},
 		{"hidden in other syntax", `: $(( $(p a) )); [[ $(p b) ]]; cat <<<"$(p c)"; trap 'p d' EXIT`, "a\nb\nc\nd"},
+		{"hidden in subscripts", `: ${x[$(p a)]} ${!y:-$(p b)}; z=([$(p c)]=1); declare -p w=$(p d)`, "a\nb\nc\nd"},
+		{"behind a builtin", `command eval 'p a'; builtin eval 'p b'`, "a\nb"},
+		{"shadowed in dead code", `if false; then p() { :; }; fi; p a; alias p=q; p b`, "a\nb"},
 		{"not commands", "# p a\necho p b\ncat <<'X'\n$(p c)\nX", ""},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -118,6 +126,9 @@ func TestLimits(t *testing.T) {
 		"doubling calls":  calls + "f40",
 		"endless eval":    `x='eval "$x"'; eval "$x"`,
 		"deep nesting":    strings.Repeat("( ", 500_000),
+		"counted array":   "a=(" + strings.Repeat("x ", 10_000) + ")\n" + strings.Repeat(": ${#a[@]}\n", 10_000),
+		"long directory":  "cd " + strings.Repeat("a/", 100_000) + "\n" + strings.Repeat("p a\n", 1000),
+		"shared input":    "{ " + strings.Repeat("p; ", 1000) + "} <<<" + strings.Repeat("a", 500_000),
 		"long pipeline":   strings.Repeat("a|", 100_000) + "a",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -150,17 +161,31 @@ func FuzzRun(f *testing.F) {
 	for _, seed := range []string{
 		`a=(x); g && a+=("${1:-y}"); for i in "${a[@]}"; do p ${i%/*} ${i:1:2} ${i/a/b}; done`,
 		"f() { local -n r=$1; printf -v r '%s\\n' \"$@\"; }\ncat <<E | sh\n$(f a)\nE\n",
+		`: ${x[$(a)]} ${!y:-$(b)} ${z:$(c):$(d)} ${w/$(e)/$(f)} $(( $(g) )); v=([$(h)]=$(i)); declare -a u[$(j)] t=$(k); for ((;$(l);)); do m; done`,
 		`case $x in a|b) shift;; *) eval "cd $x";; esac; while read -ra y; do [[ -z $y || $y == /* ]] || break; done <<<"a b"`,
 	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, script string) {
 		_, _ = Fields(doc.NewSource("a", script))
-		commands, _ := evaluate(script)
-		for _, command := range commands {
+		parsed, environment := prepare(script)
+		// A small budget keeps a runaway from taking the time of thousands of other inputs.
+		environment.Budget = &Budget{spent: maxEvaluation - 50_000}
+		e := run(parsed, environment)
+		for _, command := range e.commands {
 			if slices.ContainsFunc(command.Lines, func(line []Word) bool { return len(line) == 0 }) {
 				t.Error("a command line has no words")
 			}
+		}
+		for _, top := range parsed.statements {
+			syntax.Walk(top, func(node syntax.Node) bool {
+				if statement, ok := node.(*syntax.Stmt); ok && !e.limited && !e.reached[statement] {
+					if _, isCall := statement.Cmd.(*syntax.CallExpr); isCall {
+						t.Errorf("the command at %s is never reached", statement.Pos())
+					}
+				}
+				return !e.limited
+			})
 		}
 	})
 }

@@ -13,19 +13,25 @@ const maxVia = 2
 
 // fields breaks a value without choices into words. Each starts with a gap at the place that added it.
 func (v value) fields() []value {
-	var all []value
+	all := make([]value, 0, len(v)/2)
+	// The words are slices of one list, and the last of them starts at open.
+	nodes, open := make(value, 0, len(v)), -1
 	var start spot
-	open := false
+	var gap *node
 	add := func(piece *node) {
-		if !open {
-			all, open = append(all, value{start.gap()}), true
+		if open < 0 {
+			if gap == nil || gap.spot != start {
+				gap = start.gap()
+			}
+			open, nodes, all = len(nodes), append(nodes, gap), append(all, nil)
 		}
-		all[len(all)-1] = append(all[len(all)-1], piece)
+		nodes = append(nodes, piece)
+		all[len(all)-1] = slices.Clip(nodes[open:])
 	}
 	for _, n := range v {
 		switch {
 		case n.kind == gapNode:
-			start, open = cmp.Or(n.spot, start), false
+			start, gap, open = cmp.Or(n.spot, start), n, -1
 		case !n.split:
 			add(n)
 		default:
@@ -33,7 +39,7 @@ func (v value) fields() []value {
 				length := strings.IndexAny(n.text[from:], " \t\n")
 				if length == 0 {
 					from++
-					start, open = cmp.Or(n.spotAt(from), start), false
+					start, open = cmp.Or(n.spotAt(from), start), -1
 					continue
 				}
 				if length < 0 {
@@ -51,12 +57,11 @@ func (v value) fields() []value {
 
 // word makes a Word of a field. A flag stands where it is spelt, and any other
 // word where it is added, with the definitions of its variables as related places.
-func (v value) word() Word {
+func (v value) word() Word { return v.wordAt(v[0].spot) }
+
+// wordAt makes a Word of a value without choices that is added at a place.
+func (v value) wordAt(start spot) Word {
 	word := Word{Text: v.text()}
-	if len(v) == 0 {
-		return word
-	}
-	start := v[0].spot
 	if first := slices.IndexFunc(v, func(n *node) bool { return n.text != "" }); first >= 0 && v[first].script != nil {
 		if start.script == nil || strings.HasPrefix(word.Text, "-") {
 			start = v[first].spot
@@ -75,7 +80,7 @@ func (v value) word() Word {
 			placed := *n
 			placed.spot = start
 			n = &placed
-		} else if len(word.Via) < maxVia {
+		} else if len(word.Via) < maxVia && n.spot != start {
 			word.relate(n.position())
 		}
 		word.pieces = append(word.pieces, n)
@@ -104,7 +109,7 @@ func (e *evaluator) wordsFor(at spot, v value) []Word {
 	flats, _ := e.variants(at, v)
 	words := make([]Word, len(flats))
 	for i, flat := range flats {
-		words[i] = append(value{at.gap()}, flat...).word()
+		words[i] = flat.wordAt(at)
 	}
 	return words
 }

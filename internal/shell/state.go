@@ -12,10 +12,32 @@ const (
 
 // A state holds the variables that changed since a branch was entered.
 type state struct {
-	outer     *state
-	variables map[string]value
+	outer    *state
+	bindings []binding
+	// index finds the bindings once there are more than maxUnindexed.
+	index map[string]int
 	// ended is set once control has left by exit, return or break.
 	ended bool
+}
+
+type binding struct {
+	name  string
+	value value
+}
+
+const maxUnindexed = 8
+
+// find returns the place of a name among the state's own bindings, or -1.
+func (s *state) find(name string) int {
+	if s.index != nil {
+		return s.index[name] - 1
+	}
+	for i := range s.bindings {
+		if s.bindings[i].name == name {
+			return i
+		}
+	}
+	return -1
 }
 
 // unset is the value of a variable that is back to what the environment gives it.
@@ -23,7 +45,8 @@ var unset = value{{}}
 
 func (s *state) get(name string) (value, bool) {
 	for ; s != nil; s = s.outer {
-		if v, found := s.variables[name]; found {
+		if i := s.find(name); i >= 0 {
+			v := s.bindings[i].value
 			if len(v) == 1 && v[0] == unset[0] {
 				return nil, false
 			}
@@ -39,19 +62,25 @@ func (s *state) value(name string) value {
 }
 
 func (s *state) set(name string, v value) {
-	if s.variables == nil {
-		s.variables = map[string]value{}
+	if i := s.find(name); i >= 0 {
+		s.bindings[i].value = v
+		return
 	}
-	s.variables[name] = v
+	if s.bindings = append(s.bindings, binding{name, v}); s.index == nil && len(s.bindings) > maxUnindexed {
+		s.index = make(map[string]int, 2*maxUnindexed)
+	}
+	for i := len(s.index); s.index != nil && i < len(s.bindings); i++ {
+		s.index[s.bindings[i].name] = i + 1
+	}
 }
 
 // since gathers what changed after an outer state into one layer.
 func (s *state) since(base *state) *state {
 	changes := &state{outer: base}
 	for ; s != nil && s != base; s = s.outer {
-		for name, v := range s.variables {
-			if _, newer := changes.variables[name]; !newer {
-				changes.set(name, v)
+		for _, each := range s.bindings {
+			if changes.find(each.name) < 0 {
+				changes.set(each.name, each.value)
 			}
 		}
 	}
@@ -71,30 +100,38 @@ func (e *evaluator) merge(at spot, outcomes []outcome) {
 		e.state.ended = true
 		return
 	}
-	var names []string
-	for _, each := range outcomes {
-		for name := range each.state.variables {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
 	e.forks++
-	fork := e.forks
-	for _, name := range slices.Compact(names) {
-		if !e.spend(at, len(outcomes)) {
-			return
-		}
-		arms, defined := make([]arm, len(outcomes)), false
-		for i, each := range outcomes {
-			v, found := each.state.get(name)
-			arms[i], defined = arm{when: each.when, value: v}, defined || found
-		}
-		if defined {
-			e.state.set(name, e.bounded(at, e.factor(at, fork, arms)))
-		} else {
-			e.state.set(name, unset)
+	fork, arms := e.forks, make([]arm, len(outcomes))
+	for i, changed := range outcomes {
+		for _, variable := range changed.state.bindings {
+			name, defined := variable.name, false
+			if isBoundIn(outcomes[:i], name) {
+				continue
+			}
+			if !e.spend(at, len(outcomes)) {
+				return
+			}
+			for j, each := range outcomes {
+				v, found := each.state.get(name)
+				arms[j], defined = arm{when: each.when, value: v}, defined || found
+			}
+			if defined {
+				e.state.set(name, e.bounded(at, e.factor(at, fork, arms)))
+			} else {
+				e.state.set(name, unset)
+			}
 		}
 	}
+}
+
+// isBoundIn searches from the end, so that all the searches for a name pass each outcome once.
+func isBoundIn(outcomes []outcome, name string) bool {
+	for _, each := range slices.Backward(outcomes) {
+		if each.state.find(name) >= 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // factor keeps what all arms share outside the choice, so that appending under a condition leaves the rest certain.
@@ -117,6 +154,7 @@ func (e *evaluator) factor(at spot, fork int, arms []arm) value {
 		return first
 	}
 	suffix := shared(shortest-prefix, func(v value, i int) *node { return v[len(v)-1-i] })
+	arms = slices.Clone(arms)
 	for i, each := range arms {
 		arms[i].value = each.value[prefix : len(each.value)-suffix]
 	}
@@ -168,7 +206,7 @@ func (e *evaluator) enclose(at spot, t *target, evaluate func()) {
 
 func (e *evaluator) jump(at spot, to *target) {
 	left := e.state.since(to.base)
-	if e.spend(at, len(left.variables)) {
+	if e.spend(at, len(left.bindings)) {
 		to.leaves = append(to.leaves, outcome{when: e.condition, state: left})
 	}
 	e.state.ended = true

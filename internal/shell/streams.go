@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // streams says where commands read and write.
@@ -13,6 +15,17 @@ type streams struct {
 	reads, writes []Word
 	// captured is set while output goes to a substitution or a pipe.
 	captured bool
+}
+
+// weight is what each command takes over from the streams around it.
+func (s streams) weight() int {
+	total := 2 * s.input.weight()
+	for _, files := range [][]Word{s.reads, s.writes} {
+		for i := range files {
+			total += len(files[i].Text) * pathWeight
+		}
+	}
+	return total
 }
 
 // capture evaluates a subshell and returns what it prints.
@@ -73,7 +86,7 @@ func (e *evaluator) redirect(redirection *syntax.Redirect) {
 			return
 		}
 		e.streams.captured, e.streams.writes = false, nil
-		if redirection.Op != syntax.DplOut && file.text() != "/dev/null" || strings.HasPrefix(file.text(), "/dev/tcp/") {
+		if redirection.Op != syntax.DplOut && file.text() != "/dev/null" || has.AnyPrefix(file.text(), "/dev/tcp/", "/dev/udp/") {
 			e.streams.writes = e.wordsFor(at, file)
 		}
 	}

@@ -7,6 +7,7 @@ const (
 	// maxRepeatCost makes a function or a loop costly. Such a function is read
 	// minRepeats times with the same arguments, and at maxFunctionCost no more at all.
 	maxRepeatCost   = 20_000
+	lastRepeatCost  = 1000
 	minRepeats      = 4
 	maxFunctionCost = 1_000_000
 )
@@ -22,7 +23,7 @@ const (
 
 // skipsCall decides whether to leave a call unread, and reports it if so.
 func (e *evaluator) skipsCall(at spot, called *function, repeats int) bool {
-	if e.Exhaustive || called.cost <= maxRepeatCost || called.cost <= maxFunctionCost && repeats < minRepeats && !e.Budget.isLow() {
+	if e.Exhaustive || called.cost <= e.Budget.repeatCost() || called.cost <= maxFunctionCost && repeats < minRepeats && !e.Budget.isLow() {
 		return false
 	}
 	kind := newCall
@@ -35,7 +36,7 @@ func (e *evaluator) skipsCall(at spot, called *function, repeats int) bool {
 
 // skipsRounds does the same for the rest of a loop that has cost so much.
 func (e *evaluator) skipsRounds(at spot, cost int) bool {
-	if e.Exhaustive || cost <= maxRepeatCost || !e.Budget.isLow() {
+	if e.Exhaustive || cost <= e.Budget.repeatCost() || !e.Budget.isLow() {
 		return false
 	}
 	e.omit(at, laterRounds, "Loops such as this one are too long to be followed, so their later values are not known.")

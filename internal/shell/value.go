@@ -37,8 +37,8 @@ const (
 
 type node struct {
 	spot
-	kind      nodeKind
 	text      string
+	kind      nodeKind
 	certainty certainty
 	// verbatim text is spelt as in the script, so that each byte has its own position.
 	verbatim bool
@@ -48,8 +48,12 @@ type node struct {
 	many      bool
 	when      string
 	producers []*Command
+	// choice is set on a choiceNode alone.
+	*choice
+}
 
-	// fork identifies the branching that made a choice. Choices of one fork take the same arm.
+type choice struct {
+	// fork identifies the branching that made the choice. Choices of one fork take the same arm.
 	fork       int
 	arms       []arm
 	armsWeight int
@@ -63,7 +67,7 @@ type arm struct {
 func (s spot) literal(text string) *node {
 	made := &node{spot: s, text: text}
 	if s.script != nil {
-		_, made.when = s.script.locate(s.offset)
+		made.when = s.script.conditionAt(s.offset)
 	}
 	return made
 }
@@ -91,11 +95,11 @@ func elementOf(word Word) value {
 }
 
 func newChoice(fork int, arms []arm) *node {
-	choice := &node{kind: choiceNode, fork: fork, arms: arms}
+	made := &choice{fork: fork, arms: arms}
 	for _, each := range arms {
-		choice.armsWeight += each.value.weight()
+		made.armsWeight += each.value.weight()
 	}
-	return choice
+	return &node{kind: choiceNode, choice: made}
 }
 
 func (n *node) spotAt(index int) spot {
@@ -117,15 +121,17 @@ func (n *node) slice(from, to int) *node {
 func (v value) weight() int {
 	total := 0
 	for _, n := range v {
-		total += nodeWeight + len(n.text) + n.armsWeight
+		if total += nodeWeight + len(n.text); n.kind == choiceNode {
+			total += n.armsWeight
+		}
 	}
 	return total
 }
 
 // text spells a value that has no choices.
 func (v value) text() string {
-	if len(v) == 1 {
-		return v[0].text
+	if len(v) == 1 || len(v) == 2 && v[0].text == "" {
+		return v[len(v)-1].text
 	}
 	var text strings.Builder
 	for _, n := range v {
@@ -138,7 +144,8 @@ func (v value) text() string {
 func (v value) spelling() string {
 	var all strings.Builder
 	v.contains(func(n *node) bool {
-		all.WriteString(n.text + "\x00")
+		all.WriteString(n.text)
+		all.WriteByte(0)
 		return false
 	})
 	return all.String()
@@ -158,12 +165,20 @@ func (v value) slice(from, to int) value {
 
 // contains reports whether a text or gap, in any arm, matches.
 func (v value) contains(matches func(*node) bool) bool {
-	return slices.ContainsFunc(v, func(n *node) bool {
+	for _, n := range v {
 		if n.kind != choiceNode {
-			return matches(n)
+			if matches(n) {
+				return true
+			}
+			continue
 		}
-		return slices.ContainsFunc(n.arms, func(each arm) bool { return each.value.contains(matches) })
-	})
+		for _, each := range n.arms {
+			if each.value.contains(matches) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (v value) hasText() bool { return v.contains(func(n *node) bool { return n.text != "" }) }

@@ -23,16 +23,16 @@ func (e *evaluator) variants(at spot, v value) (all []value, partial bool) {
 	if v.isFlat() {
 		return []value{v}, false
 	}
-	p := picker{covered: map[leaf]bool{}}
+	p := picker{covered: map[leaf]bool{}, taken: map[int]int{}}
 	for {
-		p.taken = map[int]int{}
+		clear(p.taken)
 		if !p.aim(v) && len(all) > 0 {
 			return all, false
 		}
 		if len(all) == maxVariants || !e.spend(at, v.weight()/nodeWeight) && len(all) > 0 {
 			return all, true
 		}
-		all = append(all, p.resolve(nil, v, ""))
+		all = append(all, p.resolve(make(value, 0, len(v)), v, ""))
 	}
 }
 
@@ -55,6 +55,9 @@ func (p *picker) aim(v value) bool {
 	for _, n := range v {
 		if n.text != "" && !p.covered[leaf{n.spot, n.text}] {
 			return true
+		}
+		if n.kind != choiceNode {
+			continue
 		}
 		for i, each := range n.arms {
 			if taken, decided := p.taken[n.fork]; decided {
@@ -79,8 +82,10 @@ func (p *picker) resolve(flat, v value, when string) value {
 			flat = p.resolve(flat, taken.value, cmp.Or(taken.when, when))
 			continue
 		}
-		p.covered[leaf{n.spot, n.text}] = true
-		if when != "" && n.when == "" {
+		if n.text != "" {
+			p.covered[leaf{n.spot, n.text}] = true
+		}
+		if when != "" && n.when == "" && n.kind == textNode {
 			conditional := *n
 			conditional.when = when
 			n = &conditional

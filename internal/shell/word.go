@@ -54,7 +54,7 @@ func (w Word) From(offset int) Word {
 
 // Join makes one word of several, with spaces between them, as eval and ssh do.
 func Join(words []Word) Word {
-	var parts []Word
+	parts := make([]Word, 0, 2*len(words))
 	for i, word := range words {
 		if i > 0 {
 			parts = append(parts, Word{Text: " ", Origin: fact.StatedAt(word.At)})
