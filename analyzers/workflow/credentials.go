@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
@@ -25,6 +26,9 @@ func token(name string, origin fact.Origin, actions []string) *fact.Credential {
 	}
 }
 
+// maxScopes is more than GitHub has. A longer list is taken to grant everything.
+const maxScopes = 64
+
 func (j *job) stateToken() {
 	origin := j.permissions.Origin()
 	var actions []string
@@ -36,8 +40,12 @@ func (j *job) stateToken() {
 	case j.permissions.Text() == "read-all":
 		actions = words("*.read")
 	}
-	for _, granted := range j.permissions.Members() {
-		actions = withAction(actions, granted.Key, granted.Text())
+	if granted := j.permissions.Members(); len(granted) > maxScopes {
+		actions = words("*")
+	} else {
+		for _, each := range granted {
+			actions = withAction(actions, each.Key, each.Text())
+		}
 	}
 	j.subject.Add(token(runToken, origin.WithFix("Under the job's `permissions`, list only the scopes that the task needs."), actions))
 }
@@ -50,27 +58,26 @@ func withAction(actions []string, scope, level string) []string {
 }
 
 // stateVariables states what the agent of a step is handed, by the step and by those before it.
-func (j *job) stateVariables(s *step, earlier []*step) {
+func (j *job) stateVariables(s *step) {
 	last := map[string]int{}
 	for i, each := range s.env {
 		last[each.name] = i
 	}
 	for i, each := range s.env {
 		if last[each.name] == i {
-			j.stateVariable(each.name, each.value, earlier)
+			j.stateVariable(each.name, each.value)
 		}
 	}
-	for _, before := range earlier {
+	for _, before := range j.logins {
 		name, _ := before.uses()
-		if !strings.EqualFold(before.input("persist-credentials").text, "false") {
-			j.stateKeys(before, lastingLogins[name], earlier)
-		}
+		j.stateKeys(before, lastingLogins[name])
 	}
-	j.stateSecrets("", s.script, earlier)
+	j.logins = nil
+	j.stateSecrets("", s.script)
 	if s.action != nil {
-		j.stateKeys(s, s.action.keys, earlier)
+		j.stateKeys(s, s.action.keys)
 		for _, name := range slices.Concat(s.action.prompts, s.action.configuration) {
-			j.stateSecrets("", s.input(name), earlier)
+			j.stateSecrets("", s.input(name))
 		}
 	}
 }
@@ -87,26 +94,37 @@ var lastingLogins = map[string][]key{
 	"webfactory/ssh-agent":                  {{"ssh-private-key", "SSH_PRIVATE_KEY"}},
 }
 
-func (j *job) stateKeys(s *step, keys []key, earlier []*step) {
+// noteCredentials remembers what a step leaves for those after it.
+func (j *job) noteCredentials(s *step) {
+	name, _ := s.uses()
+	if lastingLogins[name] != nil && !strings.EqualFold(s.input("persist-credentials").text, "false") {
+		j.logins = append(j.logins, s)
+	}
+	if slices.Contains(tokenMinters, name) {
+		j.minters["steps."+strings.ToLower(s.node.Get("id").Text())+".outputs.token"] = s
+	}
+}
+
+func (j *job) stateKeys(s *step, keys []key) {
 	for _, each := range keys {
 		if given := s.input(each.input); given.isSet() {
-			j.stateVariable(each.variable, given, earlier)
+			j.stateVariable(each.variable, given)
 		}
 	}
 }
 
-func (j *job) stateVariable(name string, v value, earlier []*step) {
+func (j *job) stateVariable(name string, v value) {
 	if v.unknown {
-		j.stateSecrets(name, v, earlier)
+		j.stateSecrets(name, v)
 	} else if v.node != nil && j.isNew(v.node.At, name) {
 		j.ctx.Variable(j.subject, name, v.text, v.origin())
 	}
 }
 
 // stateSecrets states the secrets and minted tokens that a value is made from. With no name, each goes by its own.
-func (j *job) stateSecrets(name string, v value, earlier []*step) {
+func (j *job) stateSecrets(name string, v value) {
 	for _, reference := range v.references {
-		j.stateAppToken(reference, earlier)
+		j.stateAppToken(reference)
 		stored, isSecret := strings.CutPrefix(strings.ToUpper(reference), "SECRETS.")
 		handed := &fact.Variable{Origin: v.origin(), Name: stored, Supply: fact.FromStore}
 		switch {
@@ -127,40 +145,35 @@ func (j *job) stateSecrets(name string, v value, earlier []*step) {
 var plainSettings = words("_BASE_URL _ENDPOINT _REGION _LOCATION _ID _PROJECT _MODEL _PROVIDER _SERVICE_ACCOUNT _ARN _EMAIL _NAME _USERNAME")
 
 func isPlainSetting(name string) bool {
-	return !secret.IsCredentialName(name) && slices.ContainsFunc(plainSettings, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+	return !secret.IsCredentialName(name) && has.AnySuffix(name, plainSettings...)
 }
 
 // goesToServer reports whether the settings already pass a secret to one MCP server.
 func (j *job) goesToServer(stored string) bool {
-	for handed := range fact.Of[fact.Variable](j.subject) {
-		if handed.Receiver != "" && (handed.Name == stored || handed.From == stored) {
-			return true
+	for ; j.factsSeen < len(j.subject.Facts); j.factsSeen++ {
+		if handed, isVariable := j.subject.Facts[j.factsSeen].(*fact.Variable); isVariable && handed.Receiver != "" {
+			j.toServers[handed.Name], j.toServers[handed.From] = true, true
 		}
 	}
-	return false
+	return j.toServers[stored]
 }
 
 var tokenMinters = words("actions/create-github-app-token tibdex/github-app-token peter-murray/workflow-application-token-action")
 
 // stateAppToken states the token of a GitHub App, if a reference is to the output of a step that mints one.
-func (j *job) stateAppToken(reference string, earlier []*step) {
-	if !strings.HasPrefix(reference, "steps.") || !strings.HasSuffix(reference, ".outputs.token") {
+func (j *job) stateAppToken(reference string) {
+	s := j.minters[reference]
+	if s == nil || !j.isNew(s.node.At, "token") {
 		return
 	}
-	for _, s := range earlier {
-		name, _ := s.uses()
-		if !slices.Contains(tokenMinters, name) || !strings.EqualFold(reference, "steps."+s.node.Get("id").Text()+".outputs.token") || !j.isNew(s.node.At, "token") {
-			continue
+	var actions []string
+	for _, input := range s.inputs {
+		if scope, isPermission := strings.CutPrefix(input.name, "permission-"); isPermission {
+			actions = withAction(actions, scope, input.text)
 		}
-		var actions []string
-		for _, input := range s.inputs {
-			if scope, isPermission := strings.CutPrefix(input.name, "permission-"); isPermission {
-				actions = withAction(actions, scope, input.text)
-			}
-		}
-		if actions == nil {
-			actions = usualWrites
-		}
-		j.subject.Add(token("GitHub App token", s.origin().WithFix("Narrow the token with `permission-` inputs."), actions))
 	}
+	if actions == nil {
+		actions = usualWrites
+	}
+	j.subject.Add(token("GitHub App token", s.origin().WithFix("Narrow the token with `permission-` inputs."), actions))
 }

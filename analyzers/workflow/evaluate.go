@@ -43,27 +43,25 @@ func (s situation) evaluate(e *expression) outcome {
 	case e.kind == reference:
 		return s(e.text)
 	}
-	operands := make([]outcome, len(e.operands))
-	for i, operand := range e.operands {
-		operands[i] = s.evaluate(operand)
-	}
-	switch len(operands) {
+	switch len(e.operands) {
 	case 1:
-		return unary(e.text, operands[0])
+		return unary(e.text, s.evaluate(e.operands[0]))
 	case 2:
-		return binary(e.text, operands[0], operands[1])
+		return binary(e.text, s.evaluate(e.operands[0]), s.evaluate(e.operands[1]))
 	}
 	return outcome{}
 }
 
 func unary(name string, operand outcome) outcome {
-	var items []string
 	switch {
 	case !operand.known:
 	case name == "!":
 		return boolean(!operand.truthy)
-	case name == "fromjson" && json.Unmarshal([]byte(operand.text), &items) == nil:
-		return outcome{known: true, truthy: true, isList: true, items: items}
+	case name == "fromjson":
+		var items []string
+		if json.Unmarshal([]byte(operand.text), &items) == nil {
+			return outcome{known: true, truthy: true, isList: true, items: items}
+		}
 	}
 	return outcome{}
 }

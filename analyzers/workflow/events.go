@@ -53,16 +53,21 @@ type event struct {
 	name     string
 	at       fact.Position
 	settings *doc.Node
+	// types are the activities that it lists, once each.
+	types []string
 }
 
 func eventsOf(root *doc.Node) []event {
 	var events []event
 	on := root.Get("on")
 	for _, member := range on.Members() {
-		events = append(events, event{name: member.Key, at: member.Position(), settings: member})
+		types := slices.Compact(slices.Sorted(slices.Values(member.Get("types").Texts())))
+		events = append(events, event{name: member.Key, at: member.Position(), settings: member, types: types})
 	}
+	listed := map[string]bool{}
 	for _, item := range on.OneOrMany() {
-		if item.Text() != "" {
+		if item.Text() != "" && !listed[item.Text()] {
+			listed[item.Text()] = true
 			events = append(events, event{name: item.Text(), at: item.At})
 		}
 	}
@@ -70,13 +75,13 @@ func eventsOf(root *doc.Node) []event {
 }
 
 func (e event) activities() []string {
-	if listed := e.settings.Get("types").Texts(); len(listed) > 0 {
-		return slices.Compact(slices.Sorted(slices.Values(listed[:min(len(listed), maxActivities)])))
+	if len(e.types) > 0 && len(e.types) <= maxActivities {
+		return e.types
 	}
 	return outsideEvents[e.name].activities
 }
 
-// maxActivities is more than any event has.
+// maxActivities is more than any event has. A longer list narrows nothing.
 const maxActivities = 32
 
 // byAnyone is what is known of an event whoever causes it.

@@ -22,9 +22,20 @@ func (r *repository) spend(node *doc.Node, from call) bool {
 	if r.budget < 0 {
 		return false
 	}
-	r.budget -= stepWork + len(from.values) + len(from.env) + len(from.barrier.conditions)*stepWork/4
-	node.Walk(func(part *doc.Node) { r.budget -= 1 + len(part.Value)/16 + 16*strings.Count(part.Value, "${{") })
+	work := stepWork + len(from.values) + len(from.barrier.conditions)*stepWork/4 + from.barrier.size/16
+	for _, each := range from.env {
+		work += 1 + len(each.text)/256
+	}
+	node.Walk(func(part *doc.Node) { work += 1 + len(part.Value)/16 + 16*strings.Count(part.Value, "${{") })
+	return r.charge(node, work)
+}
+
+// charge takes from the budget, and reports the node at which it runs out.
+func (r *repository) charge(node *doc.Node, work int) bool {
 	if r.budget < 0 {
+		return false
+	}
+	if r.budget -= work; r.budget < 0 {
 		r.ctx.Report(&fact.Problem{Origin: node.Origin(), Kind: fact.TooLarge, Reason: "The workflow, with what it calls, has too many steps and variables, so the rest was not read."})
 	}
 	return r.budget >= 0
@@ -53,10 +64,13 @@ func (r *repository) follow(uses *doc.Node, callers []string, format fact.Format
 
 // defaultsOf returns the values that declared inputs have when a caller leaves them out.
 // With no caller in sight, one that has no default is unknown rather than empty.
-func defaultsOf(inputs *doc.Node, hasCaller bool) scope {
+func (r *repository) defaultsOf(inputs *doc.Node, hasCaller bool) scope {
 	defaults := scope{}
 	for _, input := range inputs.Members() {
 		if fallback := input.Get("default"); fallback.Present() || hasCaller {
+			if !r.charge(input, 1+len(fallback.Text())/16) {
+				break
+			}
 			defaults["inputs."+strings.ToLower(input.Key)] = scope{}.resolve(fallback)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -57,12 +58,19 @@ type repository struct {
 	workflows []*doc.Node
 	// called marks the reusable workflows that were read on behalf of a caller.
 	called map[*doc.Node]bool
+	// checkers remembers whether a job has a step that looks up the actor.
+	checkers map[*doc.Node]bool
+	// limited marks the files whose scripts were reported as too large.
+	limited map[string]bool
 	// budget is how much more work may be done for the workflow in hand.
 	budget int
 }
 
 func analyze(ctx *analyzers.Context, files []*analyzers.File) {
-	r := &repository{ctx: ctx, root: rootOf(files[0]), documents: map[string]*doc.Node{}, called: map[*doc.Node]bool{}}
+	r := &repository{
+		ctx: ctx, root: rootOf(files[0]),
+		documents: map[string]*doc.Node{}, called: map[*doc.Node]bool{}, checkers: map[*doc.Node]bool{}, limited: map[string]bool{},
+	}
 	for _, file := range files {
 		r.workflows = append(r.workflows, r.parse(file))
 	}
@@ -78,14 +86,19 @@ func analyze(ctx *analyzers.Context, files []*analyzers.File) {
 }
 
 func (r *repository) start(file *analyzers.File, root *doc.Node, events []event) {
-	first := call{events: events}
+	r.budget = maxWork
+	var first call
+	for _, e := range events {
+		if r.isOpenToOutsiders(e) {
+			first.events = append(first.events, e)
+		}
+	}
 	if file.Sniffed {
 		first.inert = "GitHub runs only the workflows in `.github/workflows`"
 	}
 	if len(events) == 1 {
-		first.values = defaultsOf(root.Get("on", "workflow_call", "inputs"), false)
+		first.values = r.defaultsOf(root.Get("on", "workflow_call", "inputs"), false)
 	}
-	r.budget = maxWork
 	r.readWorkflow(root, first)
 }
 
@@ -106,7 +119,7 @@ func (r *repository) parse(file *analyzers.File) *doc.Node {
 func namesAgent(text string) bool {
 	text = strings.ToLower(text)
 	return slices.ContainsFunc(knowledge.Agents, func(agent knowledge.Agent) bool {
-		return slices.ContainsFunc(slices.Concat(agent.Programs, agent.Packages, agent.Marks), func(mark string) bool { return strings.Contains(text, mark) })
+		return has.Any(text, agent.Programs...) || has.Any(text, agent.Packages...) || has.Any(text, agent.Marks...)
 	})
 }
 

@@ -1,16 +1,24 @@
 package workflow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // A barrier is everything that stands between an event and a step.
 type barrier struct {
 	// conditions must all hold.
 	conditions []scopedCondition
+	// size is the length of their text.
+	size int
+	// dispatched marks a job that waits for the verdict of one which looks at the
+	// actor. That is taken at its word, but for the events in routed, which it is seen to send here.
+	dispatched bool
+	routed     []string
 	// checked marks a check that cannot be evaluated: an environment's reviewers, or a script that looks up the actor.
 	checked bool
 }
@@ -26,6 +34,7 @@ const maxConditions = 64
 func (b barrier) and(test *doc.Node, values scope) barrier {
 	if test.Present() && len(b.conditions) < maxConditions {
 		b.conditions = append(slices.Clip(b.conditions), scopedCondition{condition(test), values})
+		b.size += len(test.Text())
 	}
 	return b
 }
@@ -52,12 +61,13 @@ func (b barrier) isShut() bool { return !b.passes(func(string) outcome { return 
 
 // admits reports whether an event gets through at all, and whether it does when a stranger causes it.
 func (b barrier) admits(e event) (anyone, strangers bool) {
+	isChecked := b.checked || b.dispatched && !slices.Contains(b.routed, e.name)
 	for _, activity := range e.activities() {
 		if !b.passes(e.byAnyone(activity)) {
 			continue
 		}
 		anyone = true
-		if !b.checked && !slices.Contains(maintainerActivities, activity) &&
+		if !isChecked && !slices.Contains(maintainerActivities, activity) &&
 			slices.ContainsFunc(strangerAssociations, func(association string) bool { return b.passes(e.byStranger(activity, association)) }) {
 			return true, true
 		}
@@ -66,23 +76,66 @@ func (b barrier) admits(e event) (anyone, strangers bool) {
 }
 
 // before adds what stands before a job: its own condition and environment, and those of the jobs that it needs.
-func (b barrier) before(job, jobs *doc.Node, values scope) barrier {
+func (r *repository) before(b barrier, job, jobs *doc.Node, values scope) barrier {
 	queue := []*doc.Node{job}
-	for i := 0; i < len(queue) && i < maxConditions; i++ {
-		test := queue[i].Get("if")
+	for i := 0; i < len(queue); i++ {
+		test, needs := queue[i].Get("if"), queue[i].Get("needs").OneOrMany()
+		needs = needs[:min(len(needs), maxConditions)]
+		if !r.charge(job, len(needs)+len(test.Text())*(len(needs)+32)/256) {
+			break
+		}
 		b = b.and(test, values)
-		b.checked = b.checked || queue[i].Get("environment").Present() || i > 0 && slices.ContainsFunc(queue[i].Get("steps").Items(), checksActor)
-		for _, name := range queue[i].Get("needs").Texts() {
-			needed := jobs.Get(name)
-			isAsked := strings.Contains(test.Text(), "needs."+name+".")
-			// A job that looks at the actor and then gives a verdict is taken at its word.
-			b.checked = b.checked || isAsked && strings.Contains(test.Text(), name+".outputs.") && mentions(needed.Get("if"), actorChecks)
-			if needed != nil && len(queue) < maxConditions && !slices.Contains(queue, needed) && (isAsked || !mentions(test, outlivesSkips)) {
+		b.checked = b.checked || queue[i].Get("environment").Present() || i > 0 && r.looksUpActor(queue[i])
+		outlives := mentions(test, outlivesSkips)
+		for _, name := range needs {
+			needed := jobs.Get(name.Text())
+			isAsked := strings.Contains(test.Text(), "needs."+name.Text()+".")
+			if isAsked && strings.Contains(test.Text(), name.Text()+".outputs.") && r.charge(job, len(needed.Get("if").Text())/16) &&
+				mentions(needed.Get("if"), actorChecks) && r.spend(needed, call{}) {
+				b.dispatched, b.routed = true, append(slices.Clip(b.routed), routedEvents(needed, condition(test))...)
+			}
+			if needed != nil && len(queue) < maxConditions && !slices.Contains(queue, needed) && (isAsked || !outlives) {
 				queue = append(queue, needed)
 			}
 		}
 	}
 	return b
+}
+
+func (r *repository) looksUpActor(job *doc.Node) bool {
+	looks, known := r.checkers[job]
+	if !known {
+		looks = slices.ContainsFunc(job.Get("steps").Items(), checksActor)
+		r.checkers[job] = looks
+	}
+	return looks
+}
+
+// routedEvents lists the events for which a job's scripts give the verdict that a
+// test waits for: those named in quotes on the line that gives it, or on the line before.
+func routedEvents(dispatcher *doc.Node, test *expression) []string {
+	var verdicts, routed []string
+	test.walk(func(part *expression) {
+		if part.text == "==" && len(part.operands) == 2 && len(verdicts) < maxActivities &&
+			strings.Contains(part.operands[0].text, ".outputs.") && part.operands[1].kind == stringLiteral {
+			verdict := part.operands[1].text
+			verdicts = append(verdicts, "'"+verdict+"'", `"`+verdict+`"`, "="+verdict)
+		}
+	})
+	for _, step := range dispatcher.Get("steps").Items() {
+		previous := ""
+		for line := range strings.Lines(cmp.Or(step.Get("run"), step.Get("with", "script")).Text()) {
+			if has.Any(line, verdicts...) {
+				for name := range outsideEvents {
+					if !slices.Contains(routed, name) && has.Any(strings.ReplaceAll(previous+line, `"`, "'"), "'"+name+"'", "'"+name+".") {
+						routed = append(routed, name)
+					}
+				}
+			}
+			previous = line
+		}
+	}
+	return routed
 }
 
 var (
@@ -100,6 +153,5 @@ func checksActor(step *doc.Node) bool {
 }
 
 func mentions(node *doc.Node, marks []string) bool {
-	text := strings.ToLower(node.Text())
-	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
+	return has.Any(strings.ToLower(node.Text()), marks...)
 }

@@ -11,6 +11,7 @@ import (
 
 // A call is what a workflow, job or step takes over from those that lead to it.
 type call struct {
+	// events are those that an outsider can cause.
 	events      []event
 	barrier     barrier
 	values      scope
@@ -56,6 +57,15 @@ type job struct {
 	subject        *fact.Subject
 	// stated keeps what several steps share from being stated for each.
 	stated map[statement]bool
+
+	// What the steps that were read so far leave behind: credentials that are not
+	// yet stated, minted tokens by reference, and a pull request's files at the root.
+	logins  []*step
+	minters map[string]*step
+	foreign *step
+	// toServers holds the secrets that go to one MCP server, by the first facts of the subject.
+	toServers map[string]bool
+	factsSeen int
 }
 
 type statement struct {
@@ -65,8 +75,9 @@ type statement struct {
 
 func (j *job) isNew(at fact.Position, what string) bool {
 	key := statement{at, what}
-	defer func() { j.stated[key] = true }()
-	return !j.stated[key]
+	isNew := !j.stated[key]
+	j.stated[key] = true
+	return isNew
 }
 
 func (r *repository) readWorkflow(root *doc.Node, from call) {
@@ -76,12 +87,15 @@ func (r *repository) readWorkflow(root *doc.Node, from call) {
 			return
 		}
 		own := from.withEnv(node.Get("env"))
-		own.barrier = from.barrier.before(node, root.Get("jobs"), from.values)
+		own.barrier = r.before(from.barrier, node, root.Get("jobs"), from.values)
 		own.permissions = cmp.Or(node.Get("permissions"), root.Get("permissions"), from.permissions)
 		if node.Get("uses").Present() {
 			r.callWorkflow(node, own)
 		} else {
-			(&job{repository: r, call: own, workflow: root, node: node, stated: map[statement]bool{}}).read()
+			(&job{
+				repository: r, call: own, workflow: root, node: node,
+				stated: map[statement]bool{}, minters: map[string]*step{}, toServers: map[string]bool{},
+			}).read()
 		}
 	}
 }
@@ -99,7 +113,7 @@ func (r *repository) callWorkflow(node *doc.Node, from call) {
 	r.called[root] = true
 	// A called workflow sees none of its caller's variables.
 	inner.env, inner.prefix = nil, from.prefix+node.Key+"/"
-	inner.values = defaultsOf(root.Get("on", "workflow_call", "inputs"), true).
+	inner.values = r.defaultsOf(root.Get("on", "workflow_call", "inputs"), true).
 		with("inputs", node.Get("with"), from.values).with("secrets", node.Get("secrets"), from.values)
 	r.readWorkflow(root, inner)
 }
@@ -128,8 +142,8 @@ func (j *job) read() {
 		j.stateTimeout()
 		j.readContainer()
 	})
-	for i, each := range j.steps {
-		j.within(each.call, func() { j.readStep(each, j.steps[:i]) })
+	for _, each := range j.steps {
+		j.within(each.call, func() { j.readStep(each) })
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"testing/fstest"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
@@ -27,4 +28,11 @@ func TestActionsThatMultiplyEndInAFinding(t *testing.T) {
 		}
 	}
 	t.Error("nothing says that the rest was not read")
+}
+
+func TestLongListOfTypesHidesNone(t *testing.T) {
+	document, _ := doc.Parse(doc.NewSource("a", "on: {issues: {types: ["+strings.Repeat("labeled, ", maxActivities)+"opened]}}"), doc.YAML)
+	if _, strangers := (barrier{}).admits(eventsOf(document.Root())[0]); !strangers {
+		t.Error("the last type was passed over")
+	}
 }

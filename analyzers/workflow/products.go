@@ -100,8 +100,7 @@ func (j *job) readGemini(s *step) {
 		origin.State = fact.Implied
 		j.subject.Add(&fact.Safeguard{Origin: origin, Name: fact.Approvals, Detail: "the action's own `--yolo`"})
 	}
-	earlier := j.steps[:slices.Index(j.steps, s)]
-	if trust := s.variable("GEMINI_CLI_TRUST_WORKSPACE"); trust.isTrue() && foreignCheckout(earlier, s) != nil {
+	if trust := s.variable("GEMINI_CLI_TRUST_WORKSPACE"); trust.isTrue() && j.foreign != nil {
 		j.subject.Add(&fact.Loophole{
 			Origin: trust.origin().WithFix(strings.TrimSpace(fixForeign)), Kind: fact.AutoTrust, Setting: "GEMINI_CLI_TRUST_WORKSPACE",
 			Effect: "A pull request's branch is trusted, so its settings, hooks and servers take effect.",

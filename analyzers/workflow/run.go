@@ -25,6 +25,7 @@ func (j *job) findAgents(subject fact.Subject) bool {
 		aside, trial := j.ctx.Aside(), subject
 		j.runScript(aside, &trial, each, fact.PhaseManual)
 		found, _ := aside.Finish()
+		j.reportLimit(append(slices.Clip(found.Subjects), &trial))
 		each.launches = slices.ContainsFunc(found.Subjects, (*fact.Subject).IsWorkload)
 		// Once an agent is installed, a program that gets a model's key is taken to start it.
 		each.runsAgent = fact.First[fact.AgentUse](&trial) != nil || isPresent && slices.ContainsFunc(each.env, isModelKey)
@@ -33,6 +34,18 @@ func (j *job) findAgents(subject fact.Subject) bool {
 		isAtWork = isAtWork || each.runsAgent && (hasFlags || each.splicesText() || j.canLogIn(each))
 	}
 	return isAtWork
+}
+
+// reportLimit keeps a trial that gave up from passing for one that found no agent.
+func (r *repository) reportLimit(subjects []*fact.Subject) {
+	for _, subject := range subjects {
+		for problem := range fact.Of[fact.Problem](subject) {
+			if problem.Kind == fact.TooLarge && !r.limited[problem.At.Path] {
+				r.limited[problem.At.Path] = true
+				r.ctx.Report(problem)
+			}
+		}
+	}
 }
 
 func isModelKey(v variable) bool {

@@ -56,8 +56,12 @@ func (j *job) addSteps(list *doc.Node, from call, actionDir string) {
 		for _, input := range node.Get("with").Members() {
 			own.inputs = append(own.inputs, variable{name: input.Key, value: own.values.resolve(input)})
 		}
-		// Inputs can make a script far longer than it is written. The next step reports an empty budget.
-		j.budget = max(j.budget-len(own.script.text)/16, 0)
+		// Filled in, a script or an input can be far longer than it is written.
+		filled := len(own.script.text)
+		for _, input := range own.inputs {
+			filled += len(input.text)
+		}
+		j.charge(node, filled/16)
 		uses := node.Get("uses")
 		own.action = agentActionOf(uses.Text())
 		own.runsAgent = own.action != nil || own.isCompiled()
@@ -74,7 +78,7 @@ func (j *job) addSteps(list *doc.Node, from call, actionDir string) {
 func (j *job) addComposite(caller *step, uses *doc.Node) {
 	inner := caller.into(uses)
 	root := j.follow(uses, inner.callers, actionFormat, path.Join(uses.Text(), "action.yml"), path.Join(uses.Text(), "action.yaml"))
-	inner.values = defaultsOf(root.Get("inputs"), true).with("inputs", caller.node.Get("with"), caller.values)
+	inner.values = j.defaultsOf(root.Get("inputs"), true).with("inputs", caller.node.Get("with"), caller.values)
 	outer := maps.Clone(caller.values)
 	maps.DeleteFunc(outer, func(name string, _ value) bool { return !strings.HasPrefix(name, "env.") })
 	maps.Copy(inner.values, outer)
@@ -82,7 +86,9 @@ func (j *job) addComposite(caller *step, uses *doc.Node) {
 }
 
 // readStep states what a step of an agent's job does. Only the steps that run the agent hand it anything.
-func (j *job) readStep(s *step, earlier []*step) {
+func (j *job) readStep(s *step) {
+	j.noteCheckout(s)
+	defer j.noteCredentials(s)
 	if s.isCompiled() {
 		j.readCompiled(s)
 	} else if s.script.isSet() {
@@ -92,7 +98,7 @@ func (j *job) readStep(s *step, earlier []*step) {
 		j.readAction(s)
 	}
 	if s.runsAgent {
-		j.stateVariables(s, earlier)
-		j.stateTriggers(s, earlier)
+		j.stateVariables(s)
+		j.stateTriggers(s)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 const (
@@ -17,17 +18,17 @@ const (
 )
 
 // stateTriggers states each event by which an outsider's text reaches the agent of a step.
-func (j *job) stateTriggers(s *step, earlier []*step) {
-	opening := j.opening(s)
+func (j *job) stateTriggers(s *step) {
+	opening, spliced, gate := j.opening(s), s.splicesText(), s.barrier
 	for _, e := range s.events {
-		if !j.isOpenToOutsiders(e) {
-			continue
+		if !j.charge(s.node, len(e.activities())*gate.size/4) {
+			gate.conditions = nil
 		}
-		anyone, strangers := s.barrier.admits(e)
+		anyone, strangers := gate.admits(e)
 		if !anyone {
 			continue
 		}
-		trigger := &fact.Trigger{Origin: fact.StatedAt(e.at).WithFix(fixChecked), Event: e.name, Gate: fact.GateChecked, Spliced: s.splicesText()}
+		trigger := &fact.Trigger{Origin: fact.StatedAt(e.at).WithFix(fixChecked), Event: e.name, Gate: fact.GateChecked, Spliced: spliced}
 		trigger.Via = []fact.Related{{Position: s.origin().At, Label: "the agent starts here"}}
 		switch {
 		case strangers && opening != nil:
@@ -39,9 +40,9 @@ func (j *job) stateTriggers(s *step, earlier []*step) {
 		if trigger.Spliced {
 			trigger.Fix += fixSpliced
 		}
-		if checkout := foreignCheckout(earlier, s); checkout != nil && outsideEvents[e.name].fromFork && !s.guardsOwnCheckout(e) {
+		if j.foreign != nil && outsideEvents[e.name].fromFork && !s.guardsOwnCheckout(e) {
 			trigger.ForeignCheckout, trigger.Fix = true, trigger.Fix+fixForeign
-			trigger.Via = append(trigger.Via, fact.Related{Position: checkout.origin().At, Label: "their branch is checked out here"})
+			trigger.Via = append(trigger.Via, fact.Related{Position: j.foreign.origin().At, Label: "their branch is checked out here"})
 		}
 		if j.isNew(trigger.At, fmt.Sprint(trigger.Event, trigger.Gate, trigger.Spliced, trigger.ForeignCheckout)) {
 			j.subject.Add(trigger)
@@ -103,7 +104,7 @@ func (s *step) splicesText() bool {
 		return slices.ContainsFunc(s.action.prompts, func(name string) bool { return s.input(name).refersTo(isOutsideText) })
 	}
 	return s.script.refersTo(isOutsideText) || slices.ContainsFunc(s.env, func(each variable) bool {
-		return each.refersTo(isOutsideText) && (strings.Contains(s.script.text, "$"+each.name) || strings.Contains(s.script.text, "${"+each.name))
+		return each.refersTo(isOutsideText) && has.Any(s.script.text, "$"+each.name, "${"+each.name)
 	})
 }
 
@@ -112,22 +113,18 @@ func (s *step) guardsOwnCheckout(e event) bool {
 	return s.action != nil && s.action.restoresSettings && e.name == "issue_comment"
 }
 
-// foreignCheckout returns the step that leaves a pull request's files at the root of the workspace.
-func foreignCheckout(earlier []*step, agent *step) *step {
-	for _, s := range slices.Backward(append(slices.Clip(earlier), agent)) {
-		if name, _ := s.uses(); name == "actions/checkout" && slices.Contains([]string{"", ".", "./"}, s.input("path").text) {
-			ref := s.input("ref")
-			if ref.refersTo(isOutsideHead) || strings.HasPrefix(ref.text, "refs/pull/") {
-				return s
-			}
-			return nil
-		}
-		for line := range strings.Lines(s.script.text) {
-			line = strings.TrimSpace(line)
-			if strings.HasPrefix(line, "gh pr checkout") || strings.HasPrefix(line, "git checkout") && s.script.refersTo(isOutsideHead) {
-				return s
-			}
+// noteCheckout remembers a step that leaves a pull request's files at the root of the workspace, until another replaces them.
+func (j *job) noteCheckout(s *step) {
+	if name, _ := s.uses(); name == "actions/checkout" && slices.Contains([]string{"", ".", "./"}, s.input("path").text) {
+		j.foreign = nil
+		if ref := s.input("ref"); ref.refersTo(isOutsideHead) || strings.HasPrefix(ref.text, "refs/pull/") {
+			j.foreign = s
 		}
 	}
-	return nil
+	namesHead := s.script.refersTo(isOutsideHead)
+	for line := range strings.Lines(s.script.text) {
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "gh pr checkout") || namesHead && strings.HasPrefix(line, "git checkout") {
+			j.foreign = s
+		}
+	}
 }
