@@ -1,4 +1,4 @@
-// Package bwrap reads the command line of bubblewrap, from memory of version 0.11.
+// Package bwrap reads the command line of bubblewrap 0.11.
 package bwrap
 
 import (
@@ -36,7 +36,11 @@ type sandbox struct {
 	user   *option
 	// cleared is set once the environment is certain to be emptied.
 	cleared bool
+	unknown int
 }
+
+// maxUnknown bounds the unknown flags that are named; any one of them shows that the command was not read in full.
+const maxUnknown = 20
 
 func read(ctx *analyzers.Context, _ *fact.Subject, command analyzers.Invocation) {
 	options, inner := parse(command.Words[1:])
@@ -64,6 +68,12 @@ func read(ctx *analyzers.Context, _ *fact.Subject, command analyzers.Invocation)
 func isProbe(inner []shell.Word) bool { return len(inner) == 1 && path.Base(inner[0].Text) == "true" }
 
 func (s *sandbox) apply(given option) {
+	if _, known := arity(given.Text); !known {
+		if s.unknown++; s.unknown <= maxUnknown {
+			s.Unknown(fmt.Sprintf("`%s` stands among the sandbox's flags, and was not judged.", given.Text), given.Origin)
+		}
+		return
+	}
 	origin := container.Decided(given.Origin, "")
 	switch name := strings.TrimSuffix(given.Text, "-try"); name {
 	case "--bind", "--dev-bind", "--ro-bind":
@@ -101,10 +111,6 @@ func (s *sandbox) apply(given option) {
 		s.Subject.Add(&fact.Variable{Origin: origin, Name: given.values[0].Text, Supply: fact.Withheld})
 	case "--args":
 		s.Unknown("`--args` takes more flags from a file descriptor, which was not read.", given.Origin)
-	default:
-		if _, known := arity(given.Text); !known {
-			s.Unknown(fmt.Sprintf("`%s` stands among the sandbox's flags, and was not judged.", given.Text), given.Origin)
-		}
 	}
 }
 

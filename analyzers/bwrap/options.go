@@ -2,8 +2,8 @@ package bwrap
 
 import (
 	"cmp"
-	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
@@ -26,9 +26,19 @@ var flagsByArity = []string{
 	`--overlay`,
 }
 
+var arities = sync.OnceValue(func() map[string]int {
+	counts := map[string]int{}
+	for count, flags := range flagsByArity {
+		for flag := range strings.FieldsSeq(flags) {
+			counts[flag] = count
+		}
+	}
+	return counts
+})
+
 func arity(flag string) (count int, known bool) {
-	count = slices.IndexFunc(flagsByArity, func(flags string) bool { return slices.Contains(strings.Fields(flags), flag) })
-	return max(count, 0), count >= 0
+	count, known = arities()[flag]
+	return count, known
 }
 
 // parse splits a command line into options and the command. An unknown word that a flag follows is an option too.

@@ -17,7 +17,7 @@ import (
 
 // Program reads an engine's command line.
 func Program() analyzers.Program {
-	return analyzers.Program{Names: []string{"docker", "podman", "nerdctl", "podman-remote", "docker.exe", "podman.exe"}, Read: read}
+	return analyzers.Program{Names: []string{"docker", "podman", "nerdctl", "podman-remote", "docker.exe", "podman.exe"}, Read: new(engine).read}
 }
 
 // Fixes returns the remedies for flags. add words the advice to add one.
@@ -48,7 +48,7 @@ func Fixes(add func(flag string) string) *container.Fixes {
 	}
 }
 
-func read(ctx *analyzers.Context, runner *fact.Subject, command analyzers.Invocation) {
+func (e *engine) read(ctx *analyzers.Context, runner *fact.Subject, command analyzers.Invocation) {
 	isGlobal := func(words []shell.Word) bool { return len(words) > 1 }
 	words := globalGrammar().parse(command.Words[1:], isGlobal).operands
 	if len(words) > 1 && slices.Contains([]string{"container", "image", "buildx"}, words[0].Text) {
@@ -61,7 +61,7 @@ func read(ctx *analyzers.Context, runner *fact.Subject, command analyzers.Invoca
 	case "run", "create":
 		line := runGrammar().parse(relativeTo(verb, rest), precedesImage)
 		if _, asksHelp := line.value("help"); !asksHelp {
-			launch{ctx: ctx, runner: runner, Setting: command.Setting, line: line}.declare(command.Words[0], verb)
+			launch{engine: e, ctx: ctx, runner: runner, Setting: command.Setting, line: line}.declare(command.Words[0], verb)
 		}
 	case "build":
 		recordBuild(runner, command.Dir, verb, rest)
@@ -84,7 +84,8 @@ func relativeTo(verb shell.Word, words []shell.Word) []shell.Word {
 // A launch is one run or create command.
 type launch struct {
 	analyzers.Setting
-	ctx *analyzers.Context
+	engine *engine
+	ctx    *analyzers.Context
 	// runner is the subject of the script or setting that holds the command.
 	runner *fact.Subject
 	line   commandLine

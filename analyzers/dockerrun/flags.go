@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
@@ -21,6 +22,8 @@ type commandLine struct {
 	flags []flag
 	// unread are words among the flags that are unknown, or are no known flag.
 	unread []shell.Word
+	// hasUnknown is set when one of them is unknown.
+	hasUnknown bool
 	// operands start at the first word that is not a flag.
 	operands []shell.Word
 }
@@ -50,7 +53,7 @@ func (g grammar) parse(words []shell.Word, standsForFlags func([]shell.Word) boo
 		case text[0] == '-' && len(text) > 1:
 			used = g.cluster(&line, words)
 		case text[0] == '$' && standsForFlags(words):
-			line.unread = append(line.unread, words[0])
+			line.unread, line.hasUnknown = append(line.unread, words[0]), true
 		default:
 			line.operands = words
 			return line
@@ -79,7 +82,7 @@ func (g grammar) long(line *commandLine, words []shell.Word) int {
 	switch {
 	case !g.knows(name):
 		// After an unknown word, which is reported and may be the image, it is the command's own flag.
-		if !slices.ContainsFunc(line.unread, isUnknown) {
+		if !line.hasUnknown {
 			line.unread = append(line.unread, words[0])
 		}
 		// Only a word that more flags follow is surely not the operand.
@@ -95,8 +98,6 @@ func (g grammar) long(line *commandLine, words []shell.Word) int {
 	}
 	return 1
 }
-
-func isUnknown(word shell.Word) bool { return strings.HasPrefix(word.Text, "$") }
 
 // cluster reads "-it", "-eNAME" or "-itv value".
 func (g grammar) cluster(line *commandLine, words []shell.Word) int {
@@ -137,13 +138,12 @@ var (
 // for the image, by its variable's name and failing that by what follows it.
 func precedesImage(words []shell.Word) bool {
 	text := strings.ToUpper(words[0].Text)
-	holds := func(hint string) bool { return strings.Contains(text, hint) }
 	switch {
 	case strings.ContainsAny(text, "/:"):
 		return false
-	case slices.ContainsFunc(flagHints, holds) && !strings.HasSuffix(text, "IMAGE}"):
+	case has.Any(text, flagHints...) && !strings.HasSuffix(text, "IMAGE}"):
 		return true
-	case slices.ContainsFunc(imageHints, holds), len(words) == 1:
+	case has.Any(text, imageHints...), len(words) == 1:
 		return false
 	}
 	return !startsCommand(words[1].Text)
@@ -151,6 +151,5 @@ func precedesImage(words []shell.Word) bool {
 
 func startsCommand(word string) bool {
 	_, isAgent := knowledge.AgentOfProgram(word)
-	isPath := strings.HasPrefix(word, "/") || strings.HasPrefix(word, "./")
-	return isAgent || isPath || slices.Contains([]string{"sh", "bash", "zsh", "sleep", "tail", "-c", "-lc", "-ec", "${@}"}, word)
+	return isAgent || has.AnyPrefix(word, "/", "./") || slices.Contains([]string{"sh", "bash", "zsh", "sleep", "tail", "-c", "-lc", "-ec", "${@}"}, word)
 }

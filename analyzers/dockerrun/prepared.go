@@ -5,16 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/container"
-	"github.com/bulkhead-lint/bulkhead/analyzers/dockerfile"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
-
-// maxConsulted is the size of the largest Dockerfile that is read again for each run of its image.
-const maxConsulted = 32 << 10
 
 // recordNetwork remembers an internal network for the script's later commands.
 func recordNetwork(runner *fact.Subject, words []shell.Word) {
@@ -116,12 +111,10 @@ func (l launch) consult(workload container.Workload, build *fact.ImageBuild) boo
 	if l.Phase == fact.PhaseBuild || l.Phase == fact.PhaseGuest && l.runner.Kind != fact.KindJob {
 		return false // A Dockerfile's own commands must not lead back to it.
 	}
-	file, err := analyzers.ReadFile(l.ctx.Tree, build.Dockerfile)
-	if err != nil || len(file.Text) > maxConsulted {
+	built := l.engine.image(l.ctx, build, workload.Subject.At)
+	if built == nil {
 		return false
 	}
-	built := &fact.Subject{}
-	dockerfile.ReadSource(l.ctx.Aside(), built, file.Source, dockerfile.Build{Context: build.Context, Target: build.Stage})
 	from := func(stated fact.Fact, label string) fact.Origin {
 		origin := fact.DefaultedAt(workload.Subject.At)
 		origin.Via = []fact.Related{{Position: stated.Source().At, Label: label}}

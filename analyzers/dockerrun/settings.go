@@ -37,7 +37,7 @@ func apply(ctx *analyzers.Context, w container.Workload, line commandLine) {
 	}
 	for _, word := range line.unread[:min(len(line.unread), maxUnread)] {
 		name, _, _ := strings.Cut(word.Text, "=")
-		if meant, isSlip := doc.NearMiss(strings.TrimLeft(name, "-"), slices.Concat(runGrammar().switches, runGrammar().valued)); isSlip {
+		if meant, isSlip := meantFlag(ctx, name, word.At); isSlip {
 			w.Unknown(fmt.Sprintf("The engine has no flag `%s`; did you mean `--%s`?", name, meant), word.Origin)
 		} else if container.IsUnknown(word.Text) {
 			w.Unknown(fmt.Sprintf("`%s` stands among the container's flags, and may hold any of them.", name), word.Origin)
@@ -45,6 +45,23 @@ func apply(ctx *analyzers.Context, w container.Workload, line commandLine) {
 			w.Unknown(fmt.Sprintf("`%s` is no known flag, so it was not judged.", name), word.Origin)
 		}
 	}
+}
+
+// slipCost is what comparing a word with every flag takes from the budget.
+const slipCost = 1000
+
+// meantFlag returns the flag of which a word is a misspelling.
+func meantFlag(ctx *analyzers.Context, written string, at fact.Position) (string, bool) {
+	if strings.HasPrefix(written, "$") || !affords(ctx, at, slipCost) {
+		return "", false
+	}
+	return doc.NearMiss(strings.TrimLeft(written, "-"), slices.Concat(runGrammar().switches, runGrammar().valued))
+}
+
+// affords takes from the budget of a file's commands.
+func affords(ctx *analyzers.Context, at fact.Position, units int) bool {
+	budget := ctx.Budget(at)
+	return budget != nil && budget.Spend(units)
 }
 
 var plainFlags = map[string]func(container.Workload, string, fact.Origin){

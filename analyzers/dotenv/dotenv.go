@@ -52,6 +52,12 @@ func Consult(ctx *analyzers.Context, file *analyzers.File) []Entry {
 	return entries
 }
 
+// What passing a file takes from the budget of the one that names it, which may do so many times.
+const (
+	bytesPerUnit = 8
+	entryCost    = 100
+)
+
 // Pass gives a subject the variables of an env file, on the line that names it.
 // One that is not in the checkout, as is usual, may hold anything.
 func Pass(ctx *analyzers.Context, subject *fact.Subject, from fact.Path, origin fact.Origin) {
@@ -62,11 +68,14 @@ func Pass(ctx *analyzers.Context, subject *fact.Subject, from fact.Path, origin 
 	} else if !from.HasUnknownPart() {
 		file = ctx.Optional(name, Name)
 	}
-	if file == nil {
+	budget := ctx.Budget(origin.At)
+	if file == nil || budget == nil {
 		subject.Add(&fact.Variable{Origin: origin, Name: fact.AllVariables, Supply: fact.FromFile, From: name})
 		return
 	}
-	for _, entry := range Consult(ctx, file) {
+	entries := Consult(ctx, file)
+	budget.Spend(len(file.Text)/bytesPerUnit + len(entries)*entryCost)
+	for _, entry := range entries {
 		variable := &fact.Variable{Origin: origin, Name: entry.Name, Supply: fact.Literal, Value: entry.Value}
 		variable.Via = append(slices.Clip(origin.Via), fact.Related{Position: entry.At, Label: "set here"})
 		if entry.Bare {

@@ -3,6 +3,7 @@ package dotenv
 import (
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
@@ -19,18 +20,24 @@ type Entry struct {
 
 // Parse reads the entries of an env file: "NAME=value" or "NAME: value", after
 // an optional "export", with quoted values that may span lines. It also returns
-// where the first line stands that is none of these, if there is one.
+// where the first line stands that is none of these, if there is one. It keeps
+// one more than analyzers.MaxFacts of each sort, so that stating them is reported as too large.
 func Parse(source *doc.Source) (entries []Entry, malformed fact.Position) {
 	p := parser{text: source.Text, unclosed: map[byte]bool{}}
-	for p.offset < len(p.text) {
+	for bare := 0; p.offset < len(p.text) && len(entries)-bare <= analyzers.MaxFacts; {
 		p.skip(" \t\n")
 		start := p.offset
 		entry, ok := p.entry()
-		if ok {
+		switch {
+		case !ok:
+			if p.offset = start; !p.atLineEnd() && malformed.Line == 0 {
+				malformed = source.At(start)
+			}
+		case !entry.Bare || bare <= analyzers.MaxFacts:
 			entry.At = source.At(start)
-			entries = append(entries, entry)
-		} else if p.offset = start; !p.atLineEnd() && malformed.Line == 0 {
-			malformed = source.At(start)
+			if entries = append(entries, entry); entry.Bare {
+				bare++
+			}
 		}
 		p.offset += len(p.restOfLine())
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 )
 
@@ -46,4 +47,11 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestBareNamesPushOutNoValue(t *testing.T) {
+	entries, _ := Parse(doc.NewSource(".env", strings.Repeat("A\n", 2*analyzers.MaxFacts)+strings.Repeat("B=1\n", 2*analyzers.MaxFacts)))
+	if len(entries) != 2*(analyzers.MaxFacts+1) || entries[len(entries)-1].Name != "B" {
+		t.Errorf("got %d entries", len(entries))
+	}
 }

@@ -1,6 +1,7 @@
 package gitdir
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -66,14 +67,16 @@ const maxIncludes = 100
 // load returns a file's settings in the order in which git reads them, with each include in its place.
 func (s site) load(file *analyzers.File, from fact.Origin, seen map[string]bool) []setting {
 	seen[file.Path] = true
-	entries, refusedAt := parse(file.Text)
-	if refusedAt >= 0 {
+	entries, halted := parse(file.Text)
+	if halted != nil && halted.isTooLarge {
+		s.subject.Add(&fact.Problem{Origin: fact.StatedAt(file.At(halted.offset)), Kind: fact.TooLarge, Reason: "It has too many settings, so the rest were not read."})
+	} else if halted != nil {
 		s.subject.Add(&fact.Problem{
-			Origin: fact.StatedAt(file.At(refusedAt)), Kind: fact.Unreadable, Minor: s.gitDir == "",
+			Origin: fact.StatedAt(file.At(halted.offset)), Kind: fact.Unreadable, Minor: s.gitDir == "",
 			Reason: "It is not valid git configuration, so the rest was not read.",
 		})
 	}
-	var settings []setting
+	settings := make([]setting, 0, len(entries))
 	for _, each := range entries {
 		own := setting{entry: each, file: file, from: from}
 		settings = append(settings, own)
@@ -87,10 +90,14 @@ func (s site) load(file *analyzers.File, from fact.Origin, seen map[string]bool)
 func (s site) include(include setting, seen map[string]bool) []setting {
 	origin := include.origin()
 	name, inside := s.inTarget(include.value, include.file.Dir())
-	switch {
-	case seen[name]:
+	key := cmp.Or(name, include.value)
+	if seen[key] || len(seen) > maxIncludes {
 		return nil
-	case len(seen) >= maxIncludes:
+	}
+	// One that cannot be read counts too.
+	seen[key] = true
+	switch {
+	case len(seen) > maxIncludes:
 		s.subject.Add(&fact.Problem{Origin: origin, Kind: fact.TooLarge, Reason: fmt.Sprintf("It includes more than %d files, so the rest was not read.", maxIncludes)})
 		return nil
 	case !inside:
@@ -112,14 +119,31 @@ func (s site) include(include setting, seen map[string]bool) []setting {
 	return s.load(file, origin, seen)
 }
 
+// What a setting that runs something takes from its file's budget.
+const (
+	commandCost   = 500
+	hooksPathCost = 10_000
+	stockByteCost = 8
+)
+
 func (s site) readSetting(each setting) {
+	command, cost := each.command(), commandCost
+	if each.name() == hooksPathKey {
+		cost = hooksPathCost
+	} else if command == "" {
+		return
+	}
+	budget := s.ctx.Budget(each.origin().At)
+	if budget == nil {
+		return
+	}
+	budget.Spend(cost + min(len(command), maxStockSize)*stockByteCost)
 	origin := each.origin().WithFix(fmt.Sprintf("Delete `%s` unless you set it yourself, before git or an agent works here.", each.written()))
 	if each.name() == hooksPathKey {
 		s.readHooksPath(each, origin)
 		return
 	}
-	command := each.command()
-	if command == "" || isStockCommand(command) {
+	if isStockCommand(command) {
 		return
 	}
 	setting := analyzers.Setting{Dir: s.workTree, Phase: s.phase()}

@@ -33,9 +33,9 @@ func saysSomething(text string) bool {
 	if start := strings.TrimSpace(text); start != "" && !strings.ContainsAny(start[:1], "[#;") {
 		return false
 	}
-	entries, refusedAt := parse(text)
-	isPadded := mayBeCutShort(text) && (refusedAt < 0 || !strings.Contains(text[refusedAt:], "\n"))
-	return isPadded || slices.ContainsFunc(entries, func(e entry) bool {
+	entries, halted := parse(text)
+	isPadded := mayBeCutShort(text) && (halted == nil || !strings.Contains(text[halted.offset:], "\n"))
+	return isPadded || halted != nil && halted.isTooLarge || slices.ContainsFunc(entries, func(e entry) bool {
 		// A directory that is bare, or names its work tree, is no plain .git and may have hooks of its own.
 		isUnusual := e.name() == "core.worktree" || e.name() == "core.bare" && e.value != "false"
 		return isUnusual || e.command() != "" || e.name() == hooksPathKey || e.isAmong(includeKeys) || e.holdsCredential()
@@ -79,8 +79,8 @@ func (s site) phase() fact.Phase {
 
 // isGitDir applies git's own test. A linked work tree keeps its objects and refs elsewhere.
 func isGitDir(ctx *analyzers.Context, dir string) bool {
-	has := func(name string) bool { return ctx.Exists(path.Join(dir, name)) }
-	return path.Base(dir) == ".git" || has("HEAD") && (has("objects") && has("refs") || has("commondir") || strings.Contains("/"+dir, "/.git/"))
+	holds := func(name string) bool { return ctx.Exists(path.Join(dir, name)) }
+	return path.Base(dir) == ".git" || holds("HEAD") && (holds("objects") && holds("refs") || holds("commondir") || strings.Contains("/"+dir, "/.git/"))
 }
 
 // inTarget returns the file of the target that a path in git's configuration names.

@@ -19,10 +19,22 @@ func (e entry) name() string {
 	return e.section + "." + e.subsection + "." + e.key
 }
 
-// parse reads git's configuration syntax, keeping positions. It stops where git
-// would refuse the file, and returns that offset, or -1.
-func parse(text string) (entries []entry, refusedAt int) {
-	p := parser{text: text}
+// A halt is the place where reading stopped early.
+type halt struct {
+	offset int
+	// isTooLarge is set at the limit, and clear where git would refuse the file.
+	isTooLarge bool
+}
+
+// maxWeight is about 50,000 entries. Each counts with its header, which is part of its name.
+const (
+	maxWeight   = 8 << 20
+	entryWeight = 128
+)
+
+// parse reads git's configuration syntax, keeping positions.
+func parse(text string) (entries []entry, halted *halt) {
+	p, weight := parser{text: text}, 0
 	var header entry
 	for p.skip(" \t\r\n"); p.at < len(text); p.skip(" \t\r\n") {
 		start, ok := p.at, true
@@ -32,16 +44,19 @@ func parse(text string) (entries []entry, refusedAt int) {
 		case '[':
 			header, ok = p.header()
 		default:
+			if weight += entryWeight + len(header.section) + len(header.subsection); weight > maxWeight {
+				return entries, &halt{offset: start, isTooLarge: true}
+			}
 			var read entry
 			if read, ok = p.entry(header); ok {
 				entries = append(entries, read)
 			}
 		}
 		if !ok {
-			return entries, start
+			return entries, &halt{offset: start}
 		}
 	}
-	return entries, -1
+	return entries, nil
 }
 
 type parser struct {

@@ -35,13 +35,13 @@ func TestParseAgreesWithGit(t *testing.T) {
 		list.Dir, list.Env = dir, []string{"GIT_CONFIG_NOSYSTEM=1"}
 		want, err := list.Output()
 
-		entries, refusedAt := parse(sample)
+		entries, halted := parse(sample)
 		var got strings.Builder
 		for _, each := range entries {
 			got.WriteString(each.name() + "\n" + each.value + "\x00")
 		}
-		if (err != nil) != (refusedAt >= 0) || err == nil && got.String() != string(want) {
-			t.Errorf("%q: got %q, refused at %d; git gives %q, %v", sample, got.String(), refusedAt, want, err)
+		if (err != nil) != (halted != nil) || err == nil && got.String() != string(want) {
+			t.Errorf("%q: got %q, halted at %v; git gives %q, %v", sample, got.String(), halted, want, err)
 		}
 	}
 }
@@ -72,5 +72,12 @@ func TestPaddingHidesNothing(t *testing.T) {
 func TestPlainConfigurationIsNotRecognised(t *testing.T) {
 	if saysSomething("[core]\n\tbare = false\n[remote \"origin\"]\n\turl = ssh://git@example.com/acme/billing.git\n[branch \"main\"]\n\tremote = origin\n") {
 		t.Error("a fresh clone would count as examined")
+	}
+}
+
+func TestLongHeaderCountsWithEachKey(t *testing.T) {
+	text := `[a "` + strings.Repeat("x", 100_000) + "\"]\n" + strings.Repeat("k\n", 1000)
+	if _, halted := parse(text); halted == nil || !halted.isTooLarge || !saysSomething(text) {
+		t.Errorf("halted at %v", halted)
 	}
 }

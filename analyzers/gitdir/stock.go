@@ -41,6 +41,9 @@ var stockCommands = matcher(installed + `(` + strings.Join([]string{
 		`-o ?(Identit\w+|StrictHostKeyChecking|UserKnownHostsFile|BatchMode|Control\w+|Connect\w+|ServerAlive\w+|AddKeysToAgent|LogLevel|User|Port)[= ][\w.~/$%@:-]+))*`,
 }, "|") + `)`)
 
+// loadsCode matches the arguments with which a well-known tool or builtin runs something else.
+var loadsCode = matcher(`.*(sops(\.exe)? (.* )?exec-(env|file)|vim?(diff)?(\.exe)? (.* )?-[Su]|emacs\w*(\.exe)? (.* )?--?(l|script)).*|hash (.* )?-\w*p.*|printf -v.*`)
+
 // plumbing is what generated hooks do besides starting their tool. None of it runs other code.
 var plumbing = matcher(`(echo|printf|exit|return|true|:|test|\[|cd|pwd|dirname|basename|set|shift|uname|tr|which|type|hash|command -v|git rev-parse)( .*)?|sed s/\w+/\w+/(;s/\w+/\w+/)*`)
 
@@ -71,14 +74,16 @@ func matcher(pattern string) func(string) bool {
 
 func isStockCommand(script string) bool {
 	commands, isPlain := commandsOf(script)
-	return isPlain && !slices.ContainsFunc(commands, func(command string) bool { return !stockCommands(command) || strings.Contains(command, "/../") })
+	return isPlain && !slices.ContainsFunc(commands, func(command string) bool {
+		return !stockCommands(command) || strings.Contains(command, "/../") || loadsCode(command)
+	})
 }
 
 // installerOf reports whether a hook does nothing but start well-known tools, and names the first.
 func installerOf(script string) (tool string, isStock bool) {
 	commands, isPlain := commandsOf(script)
 	for _, command := range commands {
-		isKnown := plumbing(command)
+		isKnown := plumbing(command) && !loadsCode(command)
 		for _, each := range installers {
 			if !isKnown && each.starts(command) {
 				if isKnown = true; tool == "" {
@@ -119,6 +124,12 @@ func commandsOf(script string) (commands []string, isPlain bool) {
 			}
 		case *syntax.Redirect:
 			isPlain = isPlain && slices.Contains(words("/dev/null /dev/stderr /dev/tty 1 2"), text(node.Word, node.Word))
+		case *syntax.WordIter:
+			isPlain = isPlain && isPlainAssignment(node.Name.Value, unknownValue)
+		case *syntax.ParamExp:
+			if node.Exp != nil && (node.Exp.Op == syntax.AssignUnset || node.Exp.Op == syntax.AssignUnsetOrNull) {
+				isPlain = isPlain && isPlainAssignment(node.Param.Value, unknownValue)
+			}
 		case *syntax.Assign:
 			isPlain = isPlain && (node.Name == nil || node.Value == nil || isPlainAssignment(node.Name.Value, text(node.Value, node.Value)))
 		}
@@ -131,6 +142,9 @@ var (
 	unquoter  = strings.NewReplacer(`\"`, "", `"`, "", `'`, "", `\ `, " ")
 	shellLine = matcher(`#! ?(/usr)?(/local)?/bin/(env )?(ba|da|z)?sh( -\w+)?\s*`)
 )
+
+// unknownValue stands for one that could name anything in the checkout.
+const unknownValue = "./${VALUE}"
 
 func isPlainAssignment(name, value string) bool {
 	switch name {

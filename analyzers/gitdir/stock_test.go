@@ -16,6 +16,11 @@ func TestStockCommands(t *testing.T) {
 		"/opt/homebrew/bin/nvim -d $LOCAL":       true,
 		"git-credential-store --file ~/.git-pw":  true,
 		`"C:/Program Files/Git/bin/gpg.exe"`:     true,
+		"less -RS":                               true,
+		"sops -d":                                true,
+		"sops exec-env a.yaml ./x":               false,
+		"vim -S":                                 false,
+		"emacs --load=x.el":                      false,
 		"./less":                                 false,
 		"/tmp/less":                              false,
 		"/usr/../tmp/less":                       false,
@@ -65,6 +70,9 @@ func TestInstallerOf(t *testing.T) {
 		`LEFTHOOK_BIN=./x; "$LEFTHOOK_BIN" "$@"`:        "",
 		`. "$(dirname -- "$0")/_/husky.sh"`:             "husky",
 		`echo "$(./x)"; git lfs pre-push "$@"`:          "",
+		`for PREK in ./x; do "$PREK" hook-impl; done`:   "",
+		`: ${PREK:=./x}; "$PREK" hook-impl`:             "",
+		`hash -p ./x git; git lfs pre-push "$@"`:        "",
 		"#!./x\ngit lfs pre-push":                       "",
 	} {
 		if tool, isStock := installerOf(hook); isStock != (want != "") || isStock && tool != want {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 const everyone = "ALL"
@@ -19,9 +20,15 @@ func (p *policy) state(subject *fact.Subject) {
 	anyTrusted := p.matcher("User", func(user string) bool { return p.trusted[user] || user == everyone && len(p.trusted) > 0 })
 	for _, each := range p.rules {
 		isTrusted := p.trusted[everyone] || anyTrusted(each.users...)
+		// Many commands may share one long list of targets.
+		var judged *targets
 		opens := func(granted grant) bool {
-			return (granted.tag == "NOPASSWD" || granted.tag == "" && isTrusted) &&
-				anyCommand(granted.command) && (granted.runAs == nil || anyRoot(granted.runAs...))
+			if granted.tag != "NOPASSWD" && (granted.tag != "" || !isTrusted) || !anyCommand(granted.command) {
+				return false
+			}
+			isNew := granted.runAs != judged
+			judged = granted.runAs
+			return granted.runAs == nil || isNew && anyRoot(granted.runAs.users...)
 		}
 		if anyUser(each.users...) && slices.ContainsFunc(each.grants, opens) {
 			origin := fact.StatedAt(each.at).WithFix("Remove this rule, or limit it to one script that only root can write.")
@@ -59,7 +66,7 @@ func isOtherUser(user string) bool { return user == everyone || !isRoot(user) }
 func isAnyCommand(command string) bool {
 	program, arguments, _ := strings.Cut(command, " ")
 	arguments = strings.TrimSpace(arguments)
-	isWholeDir := strings.HasSuffix(program, "/bin/") || strings.HasSuffix(program, "/bin/*")
+	isWholeDir := has.AnySuffix(program, "/bin/", "/bin/*")
 	isOpenShell := slices.Contains(shells, path.Base(program)) && slices.Contains([]string{"", "*", "-", "-c *"}, arguments)
 	return command == everyone || isOpenShell || isWholeDir && slices.Contains([]string{"/bin", "/usr/bin"}, path.Dir(program))
 }

@@ -61,10 +61,13 @@ func split(text string, separator byte) []string {
 	return append(parts, strings.TrimSpace(text[start:]))
 }
 
+// targets are the users that the commands after a "(...)" may run as.
+type targets struct{ users []string }
+
 // A grant is one command of a rule, with the target users and the tag in force for it.
 type grant struct {
 	// runAs is nil when the rule names no one, which means root.
-	runAs []string
+	runAs *targets
 	// tag is "NOPASSWD", "PASSWD" or empty.
 	tag     string
 	command string
@@ -101,7 +104,7 @@ func (g *grant) read(piece string) bool {
 	}
 	if list, rest, closed := strings.Cut(piece, ")"); closed && strings.HasPrefix(list, "(") {
 		users, _, _ := strings.Cut(list[1:], ":")
-		g.runAs, piece = split(users, ','), strings.TrimSpace(rest)
+		g.runAs, piece = &targets{split(users, ',')}, strings.TrimSpace(rest)
 	}
 	for name, rest, found := strings.Cut(piece, "="); found && isOption(name); name, rest, found = strings.Cut(piece, "=") {
 		_, piece, _ = strings.Cut(strings.TrimSpace(rest), " ")

@@ -36,8 +36,12 @@ func ReadSystem(ctx *analyzers.Context, subject *fact.Subject) {
 	rules.state(subject)
 }
 
-// maxFiles bounds files that include one another.
-const maxFiles = 1024
+const (
+	// maxFiles bounds files that include one another.
+	maxFiles = 1024
+	// maxEntries bounds their statements and the items of their lists.
+	maxEntries = 200_000
+)
 
 // A policy is a sudoers file with all that it includes.
 type policy struct {
@@ -48,6 +52,7 @@ type policy struct {
 	rules   []rule
 	// trusted are the users who are never asked for a password.
 	trusted map[string]bool
+	entries int
 }
 
 type rule struct {
@@ -60,13 +65,21 @@ func newPolicy(ctx *analyzers.Context) *policy {
 	return &policy{ctx: ctx, included: map[string]bool{}, aliases: map[string][]string{}, trusted: map[string]bool{}}
 }
 
-func (p *policy) include(name string) {
+// admit reports whether a file or directory is new, and within the limit.
+func (p *policy) admit(name string) bool {
 	if p.included[name] || len(p.included) > maxFiles {
-		return
+		return false
 	}
 	if p.included[name] = true; len(p.included) > maxFiles {
 		reason := fmt.Sprintf("sudoers includes more than %d files, so this one and the rest were not read.", maxFiles)
 		p.ctx.Report(&fact.Problem{Origin: fact.StatedAt(fact.Position{Path: name}), Kind: fact.TooLarge, Reason: reason})
+		return false
+	}
+	return true
+}
+
+func (p *policy) include(name string) {
+	if !p.admit(name) {
 		return
 	}
 	if file := p.ctx.Optional(name, Name); file != nil {
@@ -75,6 +88,9 @@ func (p *policy) include(name string) {
 }
 
 func (p *policy) includeDir(dir string) {
+	if !p.admit(dir) {
+		return
+	}
 	// sudo passes over a missing directory too.
 	entries, _ := fs.ReadDir(p.ctx.Tree, dir)
 	for _, entry := range entries {
@@ -89,6 +105,9 @@ func (p *policy) includeDir(dir string) {
 
 func (p *policy) read(source *doc.Source) {
 	for statement := range lines(source.Text) {
+		if !p.hasRoom(source, statement) {
+			return
+		}
 		keyword := statement.text[:strings.IndexAny(statement.text+" ", " \t")]
 		rest := strings.TrimSpace(statement.text[len(keyword):])
 		switch {
@@ -101,10 +120,22 @@ func (p *policy) read(source *doc.Source) {
 		case strings.HasPrefix(keyword, "Defaults"):
 			p.readDefaults(statement.text[len("Defaults"):])
 		default:
-			users, grants := parseRule(statement.text)
-			p.rules = append(p.rules, rule{at: source.At(statement.offset), users: users, grants: grants})
+			if users, grants := parseRule(statement.text); len(grants) > 0 {
+				p.rules = append(p.rules, rule{at: source.At(statement.offset), users: users, grants: grants})
+			}
 		}
 	}
+}
+
+func (p *policy) hasRoom(source *doc.Source, statement line) bool {
+	if p.entries > maxEntries {
+		return false
+	}
+	if p.entries += 1 + strings.Count(statement.text, ",") + strings.Count(statement.text, ":"); p.entries > maxEntries {
+		reason := fmt.Sprintf("sudoers has more than %d entries, so the rest were not read.", maxEntries)
+		p.ctx.Report(&fact.Problem{Origin: fact.StatedAt(source.At(statement.offset)), Kind: fact.TooLarge, Reason: reason})
+	}
+	return p.entries <= maxEntries
 }
 
 func beside(file, written string) string {

@@ -2,6 +2,7 @@ package sudoers
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -32,6 +33,7 @@ var policies = map[string][]int{
 	"node ALL=(root) CWD=* NOPASSWD: /bin/bash":                         {1},
 	"node a=(db) /bin/a : ALL=NOPASSWD: ALL":                            {1},
 	"Cmnd_Alias A = B, A : B = /bin/sh\nnode ALL=NOPASSWD: A":           {2},
+	"node ALL=(db) NOPASSWD: ALL, ALL, (root) ALL":                      {1},
 	"Defaults:node !authenticate\nnode ALL=(ALL) ALL\nci ALL=(ALL) ALL": {2},
 	"Defaults !authenticate\n%sudo ALL=ALL":                             {2},
 	"#includedir /etc/sudoers.d":                                        {3},
@@ -63,4 +65,13 @@ func FuzzPolicy(f *testing.F) {
 			t.Errorf("a rule has no line: %v", found)
 		}
 	})
+}
+
+func TestTooManyEntriesAreReported(t *testing.T) {
+	tree := fstest.MapFS{"etc/sudoers": {Data: []byte("node ALL=NOPASSWD:" + strings.Repeat("a,", maxEntries))}}
+	ctx := analyzers.NewContext(&analyzers.Target{Tree: tree}, nil)
+	ReadSystem(ctx, &fact.Subject{})
+	if problem := fact.First[fact.Problem](ctx.FileSubject("etc/sudoers")); problem == nil || problem.Kind != fact.TooLarge {
+		t.Errorf("got %v", problem)
+	}
 }
