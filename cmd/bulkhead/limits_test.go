@@ -125,6 +125,18 @@ func TestInputPastALimitIsReported(t *testing.T) {
 	}
 }
 
+// BenchmarkInputPastALimit times a whole scan of each excess, under the memory cap.
+func BenchmarkInputPastALimit(b *testing.B) {
+	for _, each := range excesses {
+		b.Run(each.name, func(b *testing.B) {
+			dir := treeOf(b, map[string]string{each.path: each.text()})
+			for b.Loop() {
+				scanCapped(b, dir)
+			}
+		})
+	}
+}
+
 func TestSparseFileIsNotRead(t *testing.T) {
 	skipFloodIfShort(t)
 	t.Parallel()
@@ -201,7 +213,7 @@ func skipFloodIfShort(t *testing.T) {
 // witness is a file beside the input under test, whose finding shows that the scan went on.
 const witness = "witness/compose.yaml"
 
-func treeOf(t *testing.T, files map[string]string) string {
+func treeOf(t testing.TB, files map[string]string) string {
 	t.Helper()
 	dir := t.TempDir()
 	writeFile(t, filepath.Join(dir, witness), []byte(agentService+"    privileged: true\n"))
@@ -212,7 +224,7 @@ func treeOf(t *testing.T, files map[string]string) string {
 }
 
 // cappedScan prepares a scan with 1 GiB of memory. The race detector cannot start under a cap.
-func cappedScan(t *testing.T, dir string) *exec.Cmd {
+func cappedScan(t testing.TB, dir string) *exec.Cmd {
 	t.Helper()
 	command := bulkheadCommand(t, dir, "scan", "--format=json")
 	if build, _ := debug.ReadBuildInfo(); !slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
@@ -222,13 +234,13 @@ func cappedScan(t *testing.T, dir string) *exec.Cmd {
 	return command
 }
 
-func scanCapped(t *testing.T, dir string) finding.Result {
+func scanCapped(t testing.TB, dir string) finding.Result {
 	t.Helper()
 	return completed(t, finish(t, cappedScan(t, dir)))
 }
 
 // completed returns the result of a scan that came to its end with no analyzer failing.
-func completed(t *testing.T, ran outcome) finding.Result {
+func completed(t testing.TB, ran outcome) finding.Result {
 	t.Helper()
 	var result finding.Result
 	if err := json.Unmarshal([]byte(ran.stdout), &result); err != nil || strings.Contains(ran.stdout, "analyzer failed") {
@@ -239,7 +251,7 @@ func completed(t *testing.T, ran outcome) finding.Result {
 }
 
 // expectFinding takes the start of a rule's id.
-func expectFinding(t *testing.T, result finding.Result, rule, path, says string) {
+func expectFinding(t testing.TB, result finding.Result, rule, path, says string) {
 	t.Helper()
 	var others []string
 	for _, found := range result.Findings {

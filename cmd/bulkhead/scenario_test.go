@@ -164,7 +164,7 @@ type outcome struct {
 }
 
 // bulkheadCommand prepares a run in a directory, with a cleared environment and an empty home.
-func bulkheadCommand(t *testing.T, dir string, args ...string) *exec.Cmd {
+func bulkheadCommand(t testing.TB, dir string, args ...string) *exec.Cmd {
 	t.Helper()
 	command := exec.CommandContext(t.Context(), "bulkhead", args...)
 	command.Dir = dir
@@ -172,7 +172,7 @@ func bulkheadCommand(t *testing.T, dir string, args ...string) *exec.Cmd {
 	return command
 }
 
-func finish(t *testing.T, command *exec.Cmd) outcome {
+func finish(t testing.TB, command *exec.Cmd) outcome {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
 	command.Stdout, command.Stderr = &stdout, &stderr
@@ -198,13 +198,13 @@ func audit(t *testing.T, dir string, args ...string) (finding.Result, string) {
 	return result, ran.stdout + ran.stderr
 }
 
-func writeFile(t *testing.T, name string, content []byte) {
+func writeFile(t testing.TB, name string, content []byte) {
 	t.Helper()
 	must(t, os.MkdirAll(filepath.Dir(name), 0o755))
 	must(t, os.WriteFile(name, content, 0o644))
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

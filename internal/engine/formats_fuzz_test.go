@@ -26,48 +26,84 @@ func usualPath(format *analyzers.Format) (string, bool) {
 	return path.Clean(strings.NewReplacer(analyzers.NoExtension, "run", "**", "a", "*", "a").Replace(strings.TrimPrefix(name, "/"))), true
 }
 
-func seedFromScenarios(f *testing.F) {
-	f.Helper()
-	scenarios, err := filepath.Glob("../../fixtures/scenarios/*/*.txtar")
-	if err != nil || len(scenarios) == 0 {
-		f.Fatalf("no scenarios: %v", err)
+// A reader is a format that reads files, with a name for one.
+type reader struct {
+	format *analyzers.Format
+	name   string
+}
+
+func readers() []reader {
+	var all []reader
+	for _, format := range builtin.Registry().Formats() {
+		if name, readsFiles := usualPath(format); readsFiles {
+			all = append(all, reader{format, name})
+		}
 	}
-	for _, name := range scenarios {
-		archive, err := txtar.ParseFile(name)
-		if err != nil {
-			f.Fatal(err)
+	return all
+}
+
+// survives gives a text to an analyzer, whether or not it would recognise it, and judges what that states.
+func (r reader) survives(t *testing.T, saved []byte) {
+	t.Helper()
+	file := analyzers.NewFile(r.name, saved)
+	if r.format.Sniff != nil {
+		r.format.Sniff(file.Text)
+	}
+	target := &analyzers.Target{Tree: fstest.MapFS{r.name: {Data: saved}}, Place: analyzers.Repository}
+	found := Analyze(target, Supplied{File: file, Format: r.format})
+	for _, subject := range found.Subjects {
+		for problem := range fact.Of[fact.Problem](subject) {
+			if strings.Contains(problem.Reason, "analyzer failed on") {
+				t.Errorf("%s: %s", r.name, problem.Reason)
+			}
 		}
-		for _, file := range archive.Files[:min(len(archive.Files), 1)] {
-			f.Add(file.Data)
+	}
+	result := Judge(found, Options{AllWorkloads: true})
+	CutRoutes(&result)
+}
+
+func scenarios(t testing.TB) []*txtar.Archive {
+	t.Helper()
+	names, err := filepath.Glob("../../fixtures/scenarios/*/*.txtar")
+	if err != nil || len(names) == 0 {
+		t.Fatalf("no scenarios: %v", err)
+	}
+	archives := make([]*txtar.Archive, len(names))
+	for i, name := range names {
+		if archives[i], err = txtar.ParseFile(name); err != nil {
+			t.Fatal(err)
 		}
+	}
+	return archives
+}
+
+func TestEveryFormatSurvivesTheFilesOfTheOthers(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes minutes under the race detector")
+	}
+	archives := scenarios(t)
+	for _, each := range readers() {
+		t.Run(string(each.format.Name), func(t *testing.T) {
+			t.Parallel()
+			for _, archive := range archives {
+				for _, file := range archive.Files[:min(len(archive.Files), 1)] {
+					each.survives(t, file.Data)
+				}
+			}
+		})
 	}
 }
 
-// FuzzEveryFormat gives one text to every analyzer, whether or not it would recognise it, and judges what they state.
+// FuzzEveryFormat starts from the scenarios' files, each with the format that reads it.
 func FuzzEveryFormat(f *testing.F) {
-	seedFromScenarios(f)
-	paths := map[*analyzers.Format]string{}
-	for _, format := range builtin.Registry().Formats() {
-		if name, readsFiles := usualPath(format); readsFiles {
-			paths[format] = name
+	all, registry := readers(), builtin.Registry()
+	for _, archive := range scenarios(f) {
+		for _, file := range archive.Files {
+			found, _ := registry.Recognise(fstest.MapFS{file.Name: {Data: file.Data}}, file.Name)
+			if i := slices.IndexFunc(all, func(each reader) bool { return slices.Contains(found.Formats, each.format) }); i >= 0 {
+				f.Add(uint8(i), file.Data)
+			}
 		}
 	}
-	f.Fuzz(func(t *testing.T, saved []byte) {
-		for format, name := range paths {
-			file := analyzers.NewFile(name, saved)
-			if format.Sniff != nil {
-				format.Sniff(file.Text)
-			}
-			target := &analyzers.Target{Tree: fstest.MapFS{name: {Data: saved}}, Place: analyzers.Repository}
-			found := Analyze(target, Supplied{File: file, Format: format})
-			for _, subject := range found.Subjects {
-				for problem := range fact.Of[fact.Problem](subject) {
-					if strings.Contains(problem.Reason, "analyzer failed on") {
-						t.Errorf("%s: %s", name, problem.Reason)
-					}
-				}
-			}
-			Judge(found, Options{AllWorkloads: true})
-		}
-	})
+	f.Fuzz(func(t *testing.T, choice uint8, saved []byte) { all[int(choice)%len(all)].survives(t, saved) })
 }
