@@ -11,6 +11,8 @@ import (
 
 const (
 	maxExcerpt = 160
+	// maxLabel bounds what each finding about a subject repeats.
+	maxLabel = 1024
 	// excerptMargin is redacted along with an excerpt, so that a token cut by its edge is still recognised.
 	excerptMargin = 512
 	// maxSecrets bounds the values that each excerpt is searched for. An analysis with more quotes nothing.
@@ -37,6 +39,9 @@ func (c *Context) Finish() (found fact.Set, claimed []string) {
 		},
 		Text: remembered(secret.Redact),
 	}.Apply(c.found.Subjects)
+	for _, subject := range c.found.Subjects {
+		subject.Label = shortened(subject.Label, maxLabel)
+	}
 	return c.found, slices.Sorted(maps.Keys(c.claimed))
 }
 
@@ -67,8 +72,13 @@ func (c *Context) excerpt(at fact.Position, redact func(line string) string) str
 	start := max(column-excerptMargin, 0)
 	start += strings.LastIndexAny(line[start:column], " \t,{[") + 1
 	line = line[start:min(start+maxExcerpt+excerptMargin, len(line))]
-	if line = strings.TrimSpace(redact(line)); len(line) > maxExcerpt {
-		line = strings.ToValidUTF8(line[:maxExcerpt], "") + "…"
+	return strings.ToValidUTF8(shortened(strings.TrimSpace(redact(line)), maxExcerpt), "?")
+}
+
+// shortened comes after redaction, so that a token is not cut beyond recognition.
+func shortened(text string, most int) string {
+	if len(text) <= most {
+		return text
 	}
-	return strings.ToValidUTF8(line, "?")
+	return strings.ToValidUTF8(text[:most], "") + "…"
 }

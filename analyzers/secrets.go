@@ -95,7 +95,12 @@ func (c *Context) searchFiles() {
 			continue
 		}
 		file, counts := c.files[name], map[string]int{}
-		for _, match := range secret.Find(file.Text) {
+		matches, complete := secret.FindUpTo(file.Text, MaxFacts)
+		if !complete {
+			c.exceedFacts(file.At(matches[len(matches)-1].Start))
+			c.ExpectSecrets(name)
+		}
+		for _, match := range matches {
 			found := match.In(file.Text)
 			c.secrets = append(c.secrets, strings.Split(found.Value, "\n")...)
 			stated := found.Fact(match.Name, fact.StatedAt(file.At(match.Start)))

@@ -12,6 +12,7 @@ import (
 // A checker goes field by field through the parts of a document that fail,
 // because in one call to CUE a bad value hides a misspelt or missing sibling.
 type checker struct {
+	root       *memo
 	violations []Violation
 }
 
@@ -25,7 +26,7 @@ func (c *checker) value(want cue.Value, node *doc.Node, at route) *doc.Node {
 	switch {
 	case node.Kind == Invalid || len(c.violations) >= maxViolations:
 		return invalidAs(node.Key, node)
-	case fits(want, node):
+	case c.fits(want, node, at):
 		return node
 	case node.Is(doc.Map) || node.Is(doc.List):
 		if clean := c.closest(want, node, at); clean != nil {
@@ -33,13 +34,20 @@ func (c *checker) value(want cue.Value, node *doc.Node, at route) *doc.Node {
 		}
 	case node.Present():
 		for _, other := range spellings(node) {
-			if fits(want, other) {
+			if c.fits(want, other, at) {
 				return other
 			}
 		}
 	}
 	c.report(mismatch(want, node, at))
 	return invalidAs(node.Key, node)
+}
+
+func (c *checker) fits(want cue.Value, node *doc.Node, at route) bool {
+	if known := c.root.below(at); known != nil {
+		return known.fits(node)
+	}
+	return fits(want, node)
 }
 
 // closest checks a mapping or list against the alternative that it comes nearest to, if one is of its kind.
@@ -50,14 +58,17 @@ func (c *checker) closest(want cue.Value, node *doc.Node, at route) *doc.Node {
 		if option.IncompleteKind() != cueKind(node.Kind) {
 			continue
 		}
-		var trial checker
+		trial := checker{root: c.root}
 		clean := *node
 		if node.Is(doc.Map) {
 			clean.Children = trial.members(option, node, at)
 		} else {
 			clean.Children = trial.items(option, node, at)
 		}
-		settled, across := settle(option, &clean, at, "the schema")
+		settled, across := &clean, []Violation(nil)
+		if known := c.root.below(at); known == nil || known.divisible == "" || len(known.joint) > 0 {
+			settled, across = settle(option, &clean, at, "the schema")
+		}
 		if found := slices.Concat(trial.violations, across); best == nil || len(found) < len(fewest) {
 			best, fewest = settled, found
 		}

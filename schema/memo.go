@@ -155,6 +155,21 @@ func appendKey(key []byte, node *doc.Node) []byte {
 	return key
 }
 
+// below returns the memo of a place in a document, or nil if something around that is not taken apart.
+func (m *memo) below(at route) *memo {
+	for _, step := range at {
+		switch {
+		case m == nil || m.divisible == "":
+			return nil
+		case m.divisible == doc.List:
+			m = m.part("")
+		default:
+			m = m.part(step)
+		}
+	}
+	return m
+}
+
 // part returns nil for a field that the schema does not allow.
 func (m *memo) part(key string) *memo {
 	if m.parts[key] == nil {

@@ -47,10 +47,8 @@ func (d Definition) Validate(root *doc.Node) (*doc.Node, []Violation) {
 		}
 		held = &compiled{memo: newMemo(value)}
 	}
-	var check checker
-	if !held.fits(root) {
-		root = check.value(held.value, root, nil)
-	}
+	check := checker{root: held.memo}
+	root = check.value(held.value, root, nil)
 	if held.uses++; held.uses < maxUses {
 		pool.Put(held)
 	}

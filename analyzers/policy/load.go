@@ -38,6 +38,7 @@ func (l *loader) load(file *analyzers.File, parsed *doc.Document) {
 		l.report(fact.TooLarge, schema.Violation{At: file.Whole(), Reason: fmt.Sprintf("It was not read: it holds more than %d values.", maxValues)})
 		return
 	}
+	l.shortenLists(roots)
 	if len(roots) == 0 {
 		defects = append(defects, schema.Violation{
 			At: file.Whole(), Reason: "The file is empty, so it promises nothing.", Fix: "Remove it, and run `bulkhead init` for a starter policy.",
@@ -92,6 +93,19 @@ func countValues(roots []*doc.Node) int {
 	return count
 }
 
+// shortenLists spares validating entries that would not be judged.
+func (l *loader) shortenLists(roots []*doc.Node) {
+	for _, root := range roots {
+		root.Walk(func(node *doc.Node) {
+			if items := node.Items(); len(items) > analyzers.MaxFacts {
+				node.Children = items[:analyzers.MaxFacts]
+				reason := fmt.Sprintf("The list has more than %d entries, so the rest of them were not judged.", analyzers.MaxFacts)
+				l.report(fact.TooLarge, schema.Violation{At: items[analyzers.MaxFacts].At, Reason: reason})
+			}
+		})
+	}
+}
+
 // add returns the policy that a document belongs to, or nil if it is none.
 func (l *loader) add(file *analyzers.File, root *doc.Node) *policy {
 	switch {
@@ -112,12 +126,11 @@ func (l *loader) add(file *analyzers.File, root *doc.Node) *policy {
 	at := place{dir: path.Dir(file.Path), name: root.Get("name").Text()}
 	owner := l.byPlace[at]
 	if owner == nil || at.name == "" {
-		owner = &policy{name: at.name, file: file, root: root}
+		owner = &policy{name: at.name, file: file}
 		l.byPlace[at] = owner
 		l.policies = append(l.policies, owner)
-	} else {
-		owner.addPart(root)
 	}
+	owner.parts = append(owner.parts, root)
 	// A baseline binds more than a --policy does, so it wins where a policy is named as both.
 	if file.Supply != "" && owner.binding != fact.FromWithin {
 		owner.binding = bindings[file.Supply]

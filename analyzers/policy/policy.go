@@ -28,7 +28,8 @@ type policy struct {
 	// file is the first that holds a part of it.
 	file    *analyzers.File
 	binding fact.Binding
-	// root grows from the first document to the unified, validated and inherited whole.
+	// parts are the documents, until root is made of them. That is then validated, and given what it inherits.
+	parts    []*doc.Node
 	root     *doc.Node
 	problems []*fact.Problem
 	// strays are the members under unknown fields.
@@ -48,6 +49,7 @@ func (p *policy) reject(violation schema.Violation) {
 }
 
 func (p *policy) validate() {
+	p.unifyParts()
 	clean, violations := schema.Root("policy").Validate(p.root)
 	p.root = clean
 	for _, violation := range violations {

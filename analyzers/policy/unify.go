@@ -10,30 +10,60 @@ import (
 	"github.com/bulkhead-lint/bulkhead/schema"
 )
 
-// addPart unifies another document of the same name with the policy.
-func (p *policy) addPart(part *doc.Node) {
-	if part.Get(versionKey) == nil {
-		p.reject(schema.Violation{At: part.Position(), Reason: "The document lacks the required field `bulkhead`.", Fix: "Add `bulkhead` with `v1`."})
+// unifyParts makes one document of those that share the policy's name.
+func (p *policy) unifyParts() {
+	for _, part := range p.parts[1:] {
+		if part.Get(versionKey) == nil {
+			p.reject(schema.Violation{At: part.Position(), Reason: "The document lacks the required field `bulkhead`.", Fix: "Add `bulkhead` with `v1`."})
+		}
 	}
-	p.root = p.unify(p.root, part, nil)
+	p.root, p.parts = p.unify(p.parts, nil), nil
 }
 
-// unify joins mappings member by member. Anything else must be the same on both sides.
-func (p *policy) unify(first, second *doc.Node, keys []string) *doc.Node {
-	switch {
-	case first.Is(doc.Map) && second.Is(doc.Map):
-		return join(first, second, func(a, b *doc.Node) *doc.Node { return p.unify(a, b, append(slices.Clip(keys), a.Key)) })
-	case first.Is(schema.Invalid) || same(first, second):
-		return first
-	case second.Is(schema.Invalid):
-		return second
+// unify joins mappings member by member. Anything else must be the same in every part.
+func (p *policy) unify(values []*doc.Node, keys []string) *doc.Node {
+	mappings := 0
+	for mappings < len(values) && values[mappings].Is(doc.Map) {
+		mappings++
 	}
-	p.reject(schema.Violation{
-		At: second.Position(), Fix: "State it in one document only.",
-		Reason: fmt.Sprintf("`%s` has a different value in another document of this policy.", strings.Join(keys, ".")),
-	})
-	p.problems[len(p.problems)-1].Via = []fact.Related{{Position: first.Position(), Label: "the other value"}}
-	return &doc.Node{Kind: schema.Invalid, Key: first.Key, KeyAt: first.KeyAt, At: first.At}
+	first := values[0]
+	if mappings > 1 {
+		first = p.unifyMappings(values[:mappings], keys)
+	}
+	for _, other := range values[max(mappings, 1):] {
+		switch {
+		case first.Is(schema.Invalid) || same(first, other):
+		case other.Is(schema.Invalid):
+			first = other
+		default:
+			p.reject(schema.Violation{
+				At: other.Position(), Fix: "State it in one document only.",
+				Reason: fmt.Sprintf("`%s` has a different value in another document of this policy.", strings.Join(keys, ".")),
+			})
+			p.problems[len(p.problems)-1].Via = []fact.Related{{Position: first.Position(), Label: "the other value"}}
+			first = &doc.Node{Kind: schema.Invalid, Key: first.Key, KeyAt: first.KeyAt, At: first.At}
+		}
+	}
+	return first
+}
+
+func (p *policy) unifyMappings(mappings []*doc.Node, keys []string) *doc.Node {
+	var order []string
+	byKey := map[string][]*doc.Node{}
+	for _, mapping := range mappings {
+		for _, member := range mapping.Children {
+			if byKey[member.Key] == nil {
+				order = append(order, member.Key)
+			}
+			byKey[member.Key] = append(byKey[member.Key], member)
+		}
+	}
+	joined := *mappings[0]
+	joined.Children = make([]*doc.Node, len(order))
+	for i, key := range order {
+		joined.Children[i] = p.unify(byKey[key], append(slices.Clip(keys), key))
+	}
+	return &joined
 }
 
 // join returns a mapping with the members of both, calling both for a key that they share.

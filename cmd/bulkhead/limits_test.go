@@ -24,6 +24,7 @@ const (
 	codexConfig    = ".codex/config.toml"
 	agentService   = "services:\n  claude:\n    image: example.com/claude\n"
 	agentRecipe    = "all:\n\tclaude "
+	policyHead     = "bulkhead: v1\nname: a\n"
 	tooLarge       = "input/too-large"
 	fullSize       = analyzers.MaxFileSize - 1024
 )
@@ -98,6 +99,12 @@ var excesses = []excess{
 	{name: "all variables", path: ".env", item: "A@@=1\n", says: "one sort"},
 	{name: "all launches", path: "run.sh", item: "docker run --rm example.com/a@@\n", count: 20_000, says: "steps"},
 	{name: "all imports", path: "CLAUDE.md", item: "@a@@\n", says: "import"},
+	{name: "all tokens", path: "CLAUDE.md", item: "gh" + "p_@@" + strings.Repeat("aB3dE6gH9jK2mN5", 2) + "\n", says: "one sort"},
+	{name: "all grants", path: "bulkhead.yaml", head: policyHead + "egress:\n  grants:\n", item: "  - {host: h@@.example.com}\n", count: 40_000, says: "entries"},
+	{name: "all faulty grants", path: "bulkhead.yaml", head: policyHead + "egress:\n  grants:\n", item: "  - {hots: h@@.example.com}\n", count: 40_000, says: "entries"},
+	{name: "all parts of a policy", path: "bulkhead.yaml", item: "---\n" + policyHead + "k@@: 1\n", count: 30_000, rule: "policy/invalid"},
+	{name: "one word of keywords", path: "CLAUDE.md", head: "@missing.md\naB3dE6gH9jK2mN5", item: "sk-ant-.ey.xoxb-.glpat-.", rule: "input/"},
+	{name: "all starts of keys", path: "CLAUDE.md", head: "@missing.md\n", item: "-----BEGIN ", rule: "input/"},
 	{name: "one command", path: "compose.yaml", head: agentService + "    command: ", item: "a ", says: "steps"},
 	{name: "one line of shell", path: ".envrc", item: "a ", says: "larger than"},
 	{name: "one line of nftables", path: "rules.nft", item: "output ", says: "words"},

@@ -2,6 +2,8 @@ package secret
 
 import (
 	"cmp"
+	"iter"
+	"math"
 	"slices"
 	"strings"
 )
@@ -38,17 +40,39 @@ func (m Match) Key(text string) string {
 // credential's name in a text, in order. Patterns run only on words that hold a
 // long run of letters and digits, so most text is passed over in strides.
 func Find(text string) []Match {
-	matches := append(findPrivateKeys(text), findChoppy(text)...)
-	for from := 0; ; {
-		start, end := nextRun(text, from)
-		if start < 0 {
-			break
+	matches, _ := FindUpTo(text, math.MaxInt)
+	return matches
+}
+
+// FindUpTo is Find for a caller that has no use for a flood. It gives up once it has more than limit matches, and says so.
+func FindUpTo(text string, limit int) (matches []Match, complete bool) {
+	matches, complete = findPrivateKeys(text), true
+	for _, words := range [...]iter.Seq2[int, int]{choppyWords(text), longWords(text)} {
+		kept := len(matches)
+		for start, end := range words {
+			if len(matches)-kept > limit {
+				complete = false
+				break
+			}
+			matches = append(matches, slices.DeleteFunc(findInWord(text, start, end), func(match Match) bool { return inEncodedBlock(text, match) })...)
 		}
-		start, end = wordAround(text, from, start, end)
-		matches = append(matches, findInWord(text, start, end)...)
-		from = end
 	}
-	return withoutOverlaps(slices.DeleteFunc(matches, func(match Match) bool { return inEncodedBlock(text, match) }))
+	return withoutOverlaps(matches), complete
+}
+
+// longWords yields the start and end of each word that holds a long run.
+func longWords(text string) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		for from := 0; ; {
+			start, end := nextRun(text, from)
+			if start < 0 {
+				return
+			}
+			if start, from = wordAround(text, from, start, end); !yield(start, from) {
+				return
+			}
+		}
+	}
 }
 
 // nextRun finds the next run of letters and digits that is no ordinary word.
@@ -71,25 +95,6 @@ func nextRun(text string, from int) (start, end int) {
 		probe = end + minRun
 	}
 	return -1, -1
-}
-
-func matchShapes(candidates []*shape, text string, from, keyword, end int) []Match {
-	if endsInEscape(text[:keyword]) {
-		from = keyword
-	}
-	window := text[from:min(end, keyword+maxToken)]
-	for _, candidate := range candidates {
-		for _, span := range candidate.compiled().FindAllStringSubmatchIndex(window, -1) {
-			if len(span) > 2 && span[2] == span[0] {
-				span = span[2:]
-			}
-			value := window[span[0]:span[1]]
-			if from+span[1] > keyword && entropy(value) > candidate.entropy && !isSample(value) {
-				return []Match{{Start: from + span[0], End: from + span[1], What: candidate.what}}
-			}
-		}
-	}
-	return nil
 }
 
 // matchByName accepts a random value that follows a credential's name.
@@ -135,8 +140,8 @@ func findPrivateKeys(text string) []Match {
 		from = start + len(begin)
 		block := text[from:min(from+Reach, len(text))]
 		header, rest, _ := strings.Cut(block, "-----")
-		body, _, closed := strings.Cut(rest, "-----END ")
-		if run, _ := nextRun(body, 0); closed && strings.Contains(header, label) && len(body) >= minBody && run >= 0 {
+		body, end, _ := strings.Cut(rest, "-----")
+		if run, _ := nextRun(body, 0); strings.HasPrefix(end, "END ") && strings.Contains(header, label) && len(body) >= minBody && run >= 0 {
 			from += len(header) + len("-----") + len(body)
 			matches = append(matches, Match{Start: start, End: from, What: "private key"})
 		}
