@@ -17,6 +17,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
+	"github.com/bulkhead-lint/bulkhead/internal/secret/secrettest"
 )
 
 const (
@@ -54,6 +55,9 @@ func chained(format string) string {
 	}
 	return text.String()
 }
+
+// lastToken ends a flood that must not hide it.
+var lastToken = "\n" + secrettest.Token(secrettest.GitHub, "")
 
 var endlessLoops = strings.Repeat("for i in 1 2 3 4 5 6 7 8 9; do ", 9) + "ls" + strings.Repeat("; done", 9)
 
@@ -103,8 +107,8 @@ var excesses = []excess{
 	{name: "all grants", path: "bulkhead.yaml", head: policyHead + "egress:\n  grants:\n", item: "  - {host: h@@.example.com}\n", count: 40_000, says: "entries"},
 	{name: "all faulty grants", path: "bulkhead.yaml", head: policyHead + "egress:\n  grants:\n", item: "  - {hots: h@@.example.com}\n", count: 40_000, says: "entries"},
 	{name: "all parts of a policy", path: "bulkhead.yaml", item: "---\n" + policyHead + "k@@: 1\n", count: 30_000, rule: "policy/invalid"},
-	{name: "one word of keywords", path: "CLAUDE.md", head: "@missing.md\naB3dE6gH9jK2mN5", item: "sk-ant-.ey.xoxb-.glpat-.", rule: "input/"},
-	{name: "all starts of keys", path: "CLAUDE.md", head: "@missing.md\n", item: "-----BEGIN ", rule: "input/"},
+	{name: "one word of keywords", path: "CLAUDE.md", head: "aB3dE6gH9jK2mN5", item: "sk-ant-.ey.xoxb-.glpat-.", tail: lastToken, rule: "identity/"},
+	{name: "all starts of keys", path: "CLAUDE.md", item: "-----BEGIN ", tail: lastToken, rule: "identity/"},
 	{name: "one command", path: "compose.yaml", head: agentService + "    command: ", item: "a ", says: "steps"},
 	{name: "one line of shell", path: ".envrc", item: "a ", says: "larger than"},
 	{name: "one line of nftables", path: "rules.nft", item: "output ", says: "words"},
