@@ -3,6 +3,7 @@ package doc
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -16,6 +17,9 @@ func NearMiss(written string, known []string) (string, bool) {
 	plain := fold(written)
 	best, bestDistance := "", allowedEdits(plain)+1
 	for _, candidate := range known {
+		if gap := foldedLength(candidate) - len(plain); max(gap, -gap) > mostEdits {
+			continue
+		}
 		if distance := slipDistance(plain, fold(candidate)); distance < bestDistance {
 			best, bestDistance = candidate, distance
 		}
@@ -23,31 +27,46 @@ func NearMiss(written string, known []string) (string, bool) {
 	return best, best != ""
 }
 
+const mostEdits = 2
+
 // allowedEdits keeps short words from all being near one another.
 func allowedEdits(word string) int {
 	if len(word) < 8 {
 		return 1
 	}
-	return 2
+	return mostEdits
 }
 
 func slipDistance(a, b string) int {
-	if gap := max(len(a)-len(b), len(b)-len(a)); gap > 2 {
-		return gap
+	same := 0
+	for same < len(a) && same < len(b) && a[same] == b[same] {
+		same++
 	}
-	for i := 1; i < len(a) && len(a) == len(b); i++ {
-		if a != b && a[:i-1]+a[i:i+1]+a[i-1:i]+a[i+1:] == b {
-			return 1
-		}
+	if restA, restB := a[same:], b[same:]; len(restA) > 1 && len(restB) > 1 && restA[0] == restB[1] && restA[1] == restB[0] && restA[2:] == restB[2:] {
+		return 1
 	}
 	return levenshtein.ComputeDistance(a, b)
 }
 
+
+func isSeparator(r rune) bool { return r == '-' || r == '_' || r == ' ' }
+
 func fold(word string) string {
 	return strings.Map(func(r rune) rune {
-		if r == '-' || r == '_' || r == ' ' {
+		if isSeparator(r) {
 			return -1
 		}
-		return r
-	}, strings.ToLower(word))
+		return unicode.ToLower(r)
+	}, word)
+}
+
+// foldedLength spares folding the many candidates that are too long or too short.
+func foldedLength(word string) int {
+	length := len(word)
+	for i := range len(word) {
+		if isSeparator(rune(word[i])) {
+			length--
+		}
+	}
+	return length
 }

@@ -4,7 +4,10 @@
 // each class of values that the rules can tell apart.
 package space
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // A Set is the values that a rule takes in on one axis.
 type Set interface {
@@ -38,6 +41,11 @@ func Search(box Box, rules []Rule, isExcess func(matching []int) bool, budget *B
 		if box.mayMeet(rule.Box) {
 			near = append(near, i)
 		}
+	}
+	// Most boxes lie within a single rule, which then settles it for all their points.
+	if !slices.ContainsFunc(near, func(i int) bool { return rules[i].Adverse }) &&
+		slices.ContainsFunc(near, func(i int) bool { return box.isPlainlyIn(rules[i].Box) && !isExcess([]int{i}) }) {
+		return nil, true
 	}
 	budget.steps = max(budget.steps, 0) + ownSteps
 	s := search{budget: budget, box: box, rules: rules, isExcess: isExcess, decided: true}
