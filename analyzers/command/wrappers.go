@@ -3,6 +3,7 @@ package command
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -65,18 +66,26 @@ func unwrap(words []shell.Word) ([]shell.Word, []shell.Assignment) {
 
 func unwrapOnce(words []shell.Word) []shell.Word {
 	program := programOf(words[0])
-	for _, known := range wrappers {
-		if !strings.Contains(known.phrases, program) {
-			continue
-		}
-		for phrase := range strings.SplitSeq(known.phrases, ",") {
-			if rest, matches := cutPhrase(phrase, program, words[1:]); matches {
-				return known.inner(rest)
-			}
+	if known, wraps := wrapperOf()[program]; wraps {
+		if rest, matches := cutPhrase(known.phrases, program, words[1:]); matches {
+			return known.inner(rest)
 		}
 	}
 	return nil
 }
+
+// wrapperOf holds each program's wrapper, with that program's phrase alone.
+var wrapperOf = sync.OnceValue(func() map[string]wrapper {
+	byProgram := map[string]wrapper{}
+	for _, known := range wrappers {
+		for phrase := range strings.SplitSeq(known.phrases, ",") {
+			program, _, _ := strings.Cut(phrase, " ")
+			known.phrases = phrase
+			byProgram[program] = known
+		}
+	}
+	return byProgram
+})
 
 func (w wrapper) inner(arguments []shell.Word) []shell.Word {
 	found, rest := leadingOptions(arguments, set(w.valued))

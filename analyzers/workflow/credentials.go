@@ -26,9 +26,6 @@ func token(name string, origin fact.Origin, actions []string) *fact.Credential {
 	}
 }
 
-// maxScopes is more than GitHub has. A longer list is taken to grant everything.
-const maxScopes = 64
-
 func (j *job) stateToken() {
 	origin := j.permissions.Origin()
 	var actions []string
@@ -40,12 +37,8 @@ func (j *job) stateToken() {
 	case j.permissions.Text() == "read-all":
 		actions = words("*.read")
 	}
-	if granted := j.permissions.Members(); len(granted) > maxScopes {
-		actions = words("*")
-	} else {
-		for _, each := range granted {
-			actions = withAction(actions, each.Key, each.Text())
-		}
+	for _, granted := range j.permissions.Members() {
+		actions = withAction(actions, granted.Key, granted.Text())
 	}
 	j.subject.Add(token(runToken, origin.WithFix("Under the job's `permissions`, list only the scopes that the task needs."), actions))
 }

@@ -22,7 +22,8 @@ func (r *repository) spend(node *doc.Node, from call) bool {
 	if r.budget < 0 {
 		return false
 	}
-	work := stepWork + len(from.values) + len(from.barrier.conditions)*stepWork/4 + from.barrier.size/16
+	work := stepWork + len(from.values) + len(from.barrier.conditions)*stepWork/4 + from.barrier.size/16 +
+		from.keys/16 + 2*len(from.permissions.Members())
 	for _, each := range from.env {
 		work += 1 + len(each.text)/256
 	}

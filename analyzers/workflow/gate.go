@@ -81,7 +81,7 @@ func (r *repository) before(b barrier, job, jobs *doc.Node, values scope) barrie
 	for i := 0; i < len(queue); i++ {
 		test, needs := queue[i].Get("if"), queue[i].Get("needs").OneOrMany()
 		needs = needs[:min(len(needs), maxConditions)]
-		if !r.charge(job, len(needs)+len(test.Text())*(len(needs)+32)/256) {
+		if !r.charge(job, len(test.Text())/8+len(needs)*(1+(len(test.Text())+len(jobs.Members()))/128)) {
 			break
 		}
 		b = b.and(test, values)

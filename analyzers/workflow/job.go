@@ -16,6 +16,8 @@ type call struct {
 	barrier     barrier
 	values      scope
 	permissions *doc.Node
+	// keys counts those of the workflow and the job, among which each step looks things up.
+	keys int
 	// env lists the variables that are set, outermost first.
 	env []variable
 	// callers are the files on the way here, and via the lines that called.
@@ -82,11 +84,13 @@ func (j *job) isNew(at fact.Position, what string) bool {
 
 func (r *repository) readWorkflow(root *doc.Node, from call) {
 	from = from.withEnv(root.Get("env"))
+	from.keys = len(root.Members())
 	for _, node := range root.Get("jobs").Members() {
 		if !r.spend(node, from) {
 			return
 		}
 		own := from.withEnv(node.Get("env"))
+		own.keys += len(node.Members())
 		own.barrier = r.before(from.barrier, node, root.Get("jobs"), from.values)
 		own.permissions = cmp.Or(node.Get("permissions"), root.Get("permissions"), from.permissions)
 		if node.Get("uses").Present() {

@@ -58,7 +58,8 @@ func replacesValue(list, v value) bool {
 }
 
 func (e *evaluator) assignments(at spot, name string, v value, exported bool) []Assignment {
-	if !exported && !v.isFlat() {
+	// A variable that stays in the script is of interest only for text that is written into it.
+	if !exported && (!v.isFlat() || !v.contains(func(n *node) bool { return n.certainty != unknown && n.text != "" })) {
 		return nil
 	}
 	flats, _ := e.variants(at, v)

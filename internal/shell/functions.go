@@ -28,7 +28,7 @@ const maxRecursion = 2
 type frame struct {
 	target
 	// shadowed holds what local variables hide.
-	shadowed map[string]value
+	shadowed state
 	// isFile marks a sourced file, whose declarations outlive it.
 	isFile bool
 }
@@ -49,26 +49,30 @@ func (e *evaluator) makeLocal(name string) {
 	if e.call == nil || e.call.isFile {
 		return
 	}
-	if _, saved := e.call.shadowed[name]; !saved {
-		e.call.shadowed[name] = unset
-		if v, found := e.call.base.get(name); found {
-			e.call.shadowed[name] = v
+	if e.call.shadowed.find(name) < 0 {
+		v, found := e.call.base.get(name)
+		if !found {
+			v = unset
 		}
+		e.call.shadowed.set(name, v)
 	}
 }
 
 // enter evaluates statements of a script as a call, which `return` leaves.
 func (e *evaluator) enter(at spot, script *Script, evaluate func()) {
 	outerScript, outerCall, outerLoop := e.script, e.call, e.loop
-	call := &frame{shadowed: map[string]value{}}
+	call := &frame{}
 	e.script, e.call, e.loop = script, call, nil
 	e.enclose(at, &call.target, func() {
 		evaluate()
 		// Locals are dropped before the ways out are merged, which spares merging them.
-		for name, v := range call.shadowed {
-			e.state.set(name, v)
+		for _, hidden := range call.shadowed.bindings {
+			if !e.handle(at, len(call.leaves)*nodeWeight) {
+				return
+			}
+			e.state.set(hidden.name, hidden.value)
 			for _, left := range call.leaves {
-				left.state.set(name, v)
+				left.state.set(hidden.name, hidden.value)
 			}
 		}
 	})

@@ -120,7 +120,7 @@ func (e *evaluator) selected(at spot, expansion *syntax.ParamExp) value {
 	case expansion.Index == nil || isNumber:
 		return e.element(at, v, number, name)
 	}
-	if v.weight() > maxPlainChoice/2 && strings.Contains(v.spelling(), "\x00-") {
+	if v.weight() > maxPlainChoice/2 && v.contains(func(n *node) bool { return strings.HasPrefix(n.text, "-") }) {
 		// Any word of a long list of flags is no better known than an unknown.
 		return value{at.unknown("${" + name + "}")}
 	}

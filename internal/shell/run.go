@@ -77,9 +77,10 @@ func (b *Budget) Exhausted() bool { return b.spent > maxEvaluation }
 // isLow reports whether it is time to leave out costly repetition.
 func (b *Budget) isLow() bool { return b.spent > maxEvaluation*2/3 }
 
-// repeatCost is the work that makes a function or a loop costly. Near the end it is far less.
+// repeatCost is the work that makes a function or a loop costly. It falls once the budget is
+// nearly spent, since reading the commands that were found takes from that too.
 func (b *Budget) repeatCost() int {
-	if b.spent > maxEvaluation*9/10 {
+	if b.spent > maxEvaluation*3/4 {
 		return lastRepeatCost
 	}
 	return maxRepeatCost

@@ -68,8 +68,13 @@ func (v value) wordAt(start spot) Word {
 		}
 	}
 	word.At = start.position()
-	for _, n := range v {
-		if n.text == "" {
+	// The pieces share the value's own list for as long as they are a run of it.
+	if len(v) > 0 && v[0].text == "" {
+		v = v[1:]
+	}
+	isShared := true
+	for i, n := range v {
+		if isShared = isShared && n.text != "" && n.script != nil; n.text == "" {
 			continue
 		}
 		word.Condition = cmp.Or(word.Condition, n.when)
@@ -83,7 +88,11 @@ func (v value) wordAt(start spot) Word {
 		} else if len(word.Via) < maxVia && n.spot != start {
 			word.relate(n.position())
 		}
-		word.pieces = append(word.pieces, n)
+		if isShared {
+			word.pieces = slices.Clip(v[:i+1])
+		} else {
+			word.pieces = append(word.pieces, n)
+		}
 	}
 	word.Via = slices.Clip(word.Via)
 	return word
