@@ -17,7 +17,7 @@ import (
 
 // Program reads an engine's command line.
 func Program() analyzers.Program {
-	return analyzers.Program{Names: []string{"docker", "podman", "nerdctl", "podman-remote", "docker.exe", "podman.exe"}, Read: new(engine).read}
+	return analyzers.Program{Names: []string{"docker", "podman", "nerdctl", "podman-remote"}, Read: new(engine).read}
 }
 
 // Fixes returns the remedies for flags. add words the advice to add one.
