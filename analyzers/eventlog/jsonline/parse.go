@@ -6,6 +6,7 @@ package jsonline
 import (
 	"bytes"
 	"errors"
+	"math"
 )
 
 // maxDepth is that of encoding/json.
@@ -32,8 +33,18 @@ type node struct {
 	key, value span
 	// oddKey is the index in oddKeys of a key that is not plain.
 	oddKey int32
+	// sign is that of the key, and memberSigns joins those of an object's members.
+	sign, memberSigns uint32
 	// next is the index of the first node that is not inside this one.
 	next int32
+}
+
+// signOf gives a name one of 32 bits, whatever its letter case, so that most others need not be compared with it.
+func signOf[T string | []byte](name T) uint32 {
+	if len(name) == 0 {
+		return 1
+	}
+	return 1 << ((7*len(name) + int(name[0]) + 3*int(name[len(name)-1])) % 32)
 }
 
 // A span is a stretch of the line, with any quotes.
@@ -80,10 +91,7 @@ func (p *Parser) skip(mark byte) bool {
 
 func (p *Parser) value(key span, depth int) (ok bool) {
 	first, index := p.peek(), len(p.nodes)
-	p.nodes = append(p.nodes, node{key: key, oddKey: int32(len(p.oddKeys))})
-	if key.end > 0 && !key.isPlain {
-		p.oddKeys = append(p.oddKeys, p.decode(key))
-	}
+	p.nodes = append(p.nodes, p.named(key))
 	read := span{start: int32(p.at)}
 	switch first {
 	case '"':
@@ -102,12 +110,23 @@ func (p *Parser) value(key span, depth int) (ok bool) {
 	return ok
 }
 
+func (p *Parser) named(key span) node {
+	switch {
+	case key.isPlain:
+		return node{key: key, sign: signOf(p.line[key.start+1 : key.end-1])}
+	case key.end == 0:
+		return node{}
+	}
+	p.oddKeys = append(p.oddKeys, p.decode(key))
+	return node{key: key, sign: math.MaxUint32, oddKey: int32(len(p.oddKeys) - 1)}
+}
+
 func (p *Parser) members(closing byte, depth int) bool {
 	if p.at++; p.skip(closing) {
 		return true
 	}
-	for {
-		key, ok := span{}, true
+	for container := len(p.nodes) - 1; ; {
+		key, ok, member := span{}, true, len(p.nodes)
 		if closing == '}' {
 			key, ok = p.text()
 			ok = ok && p.skip(':')
@@ -115,6 +134,7 @@ func (p *Parser) members(closing byte, depth int) bool {
 		if !ok || !p.value(key, depth) {
 			return false
 		}
+		p.nodes[container].memberSigns |= p.nodes[member].sign
 		if !p.skip(',') {
 			return p.skip(closing)
 		}

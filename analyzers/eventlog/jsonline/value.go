@@ -25,14 +25,14 @@ func (v Value) first() byte { return v.parser.line[v.span().start] }
 
 // is reports whether the value starts with a mark. Any other that exists is a mismatch.
 func (v Value) is(mark byte) bool {
-	if !v.Exists() {
+	if v.parser == nil {
 		return false
 	}
-	if v.first() != mark {
+	first := v.first()
+	if first != mark && first != 'n' {
 		v.refuse()
-		return false
 	}
-	return true
+	return first == mark
 }
 
 func (v Value) refuse() {
@@ -50,10 +50,12 @@ func (v Value) Get(name string) (member Value) {
 	if !v.is('{') {
 		return member
 	}
-	p := v.parser
+	p, sign := v.parser, signOf(name)
+	if p.nodes[v.index].memberSigns&sign == 0 {
+		return member
+	}
 	for i, end := v.index+1, p.nodes[v.index].next; i < end; i = p.nodes[i].next {
-		key := &p.nodes[i].key
-		if (int(key.end-key.start) == len(name)+len(`""`) || !key.isPlain) && p.isNamed(&p.nodes[i], name) {
+		if p.nodes[i].sign&sign != 0 && p.isNamed(&p.nodes[i], name) {
 			member = Value{parser: p, index: i, name: name}
 		}
 	}
@@ -65,9 +67,8 @@ func (p *Parser) isNamed(member *node, name string) bool {
 	if !key.isPlain {
 		return strings.EqualFold(p.oddKeys[member.oddKey], name)
 	}
-	const caseBit = 'a' - 'A'
 	written := p.line[key.start+1 : key.end-1]
-	return string(written) == name || written[0]|caseBit == name[0]|caseBit && strings.EqualFold(string(written), name)
+	return string(written) == name || len(written) == len(name) && strings.EqualFold(string(written), name)
 }
 
 // Items yields an array's values.
