@@ -11,14 +11,18 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// maxLine is the limit on a line, without its end.
-const maxLine = 4 << 20
+const (
+	// maxLine is the limit on a line, without its end.
+	maxLine = 4 << 20
+	// usualLine is what is read at once. Only a longer line is copied.
+	usualLine = 64 << 10
+)
 
 // A line is valid until the next is read.
 type line struct {
 	text   []byte
 	number int
-	// isTooLong marks a line past the limit, whose text is dropped.
+	// isTooLong marks a line past the limit, whose text is not whole.
 	isTooLong bool
 	// isUnfinished marks a last line with no end, as in a log that is still being written.
 	isUnfinished bool
@@ -29,11 +33,18 @@ func eachLine(stream io.Reader, take func(line)) error {
 	if err != nil {
 		return err
 	}
-	lines := bufio.NewReaderSize(decoded, maxLine+len("\r\n"))
+	lines := bufio.NewReaderSize(decoded, usualLine)
+	var long []byte
 	for next := (line{number: 1}); ; {
 		text, err := lines.ReadSlice('\n')
-		if errors.Is(err, bufio.ErrBufferFull) {
-			next.isTooLong = true
+		goesOn := errors.Is(err, bufio.ErrBufferFull)
+		if goesOn || len(long) > 0 {
+			if next.isTooLong = next.isTooLong || len(long)+len(text) > maxLine+len("\r\n"); !next.isTooLong {
+				long = append(long, text...)
+			}
+			text = long
+		}
+		if goesOn {
 			continue
 		}
 		// Logs that were joined end to end have a byte order mark on a later line.
@@ -47,7 +58,7 @@ func eachLine(stream io.Reader, take func(line)) error {
 		} else if err != nil {
 			return err
 		}
-		next = line{number: next.number + 1}
+		next, long = line{number: next.number + 1}, long[:0]
 	}
 }
 

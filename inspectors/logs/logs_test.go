@@ -78,6 +78,7 @@ func TestBadInputIsNamedAndLosesNothingElse(t *testing.T) {
 		{good + "junk\n" + good + "{\n", "2 lines (2, 4) are not read", 2, false},
 		{good + strings.Repeat("x", maxLine+1) + "\n" + good, "1 line (2) is longer than 4 MiB", 2, false},
 		{good + strings.Repeat("x", 3*maxLine), "1 line (2) is longer than 4 MiB", 1, false},
+		{good + strings.Replace(good, " GET", strings.Repeat(" ", maxLine-len(good))+" GET", 1) + "junk\n", "1 line (3) is not read", 2, false},
 		{good + good[:50], "unfinished", 1, true},
 		{whole[:len(whole)-4], "cut short", 2, false},
 		{good + `{"tool":"resourceLogs"}` + "\n", "no OpenTelemetry batch", 1, false},
