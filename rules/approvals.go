@@ -190,8 +190,10 @@ func (p *Pass) authority() string {
 	if slices.ContainsFunc(fact.All[fact.Credential](p.Subject), (*fact.Credential).MayWrite) {
 		held = append(held, "write access")
 	}
-	isModelKey := func(credential *fact.Credential) bool { return credential.Purpose == fact.ModelInference }
-	if p.holdsCredential() || slices.ContainsFunc(fact.All[fact.Credential](p.Subject), isModelKey) {
+	isKey := func(credential *fact.Credential) bool {
+		return credential.Purpose == fact.ModelInference || slices.Contains(credential.Actions, fact.MintIdentity)
+	}
+	if p.holdsCredential() || slices.ContainsFunc(fact.All[fact.Credential](p.Subject), isKey) {
 		held = append(held, "secrets")
 	}
 	return strings.Join(held, " and ")

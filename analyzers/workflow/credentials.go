@@ -16,14 +16,14 @@ var usualWrites = words("contents.write issues.write pull-requests.write")
 
 // token is authority over the workflow's own repository that ends with the run.
 func token(name string, origin fact.Origin, actions []string) *fact.Credential {
-	purpose := fact.SourceControlRead
-	if slices.ContainsFunc(actions, func(action string) bool { return !strings.HasSuffix(action, ".read") && action != "id-token.write" }) {
-		purpose = fact.SourceControlMutation
-	}
-	return &fact.Credential{
-		Origin: origin, Name: name, Purpose: purpose, Store: fact.InPlatform, Delivery: fact.AsVariable, Variable: runToken,
+	made := &fact.Credential{
+		Origin: origin, Name: name, Purpose: fact.SourceControlRead, Store: fact.InPlatform, Delivery: fact.AsVariable, Variable: runToken,
 		Lifetime: fact.Lifetime{Ends: fact.WithRun}, Resources: []string{"this repository"}, Actions: append([]string{}, actions...),
 	}
+	if made.MayWrite() {
+		made.Purpose = fact.SourceControlMutation
+	}
+	return made
 }
 
 func (j *job) stateToken() {

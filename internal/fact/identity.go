@@ -130,8 +130,11 @@ type Credential struct {
 	Fields  Fields   `json:"-"`
 }
 
-// MayWrite reports whether the credential allows any action but reading.
+// MintIdentity is the action of a CI token that gets a job an identity to show to other services. It changes nothing by itself.
+const MintIdentity = "id-token.write"
+
+// MayWrite reports whether the credential allows an action that changes something.
 func (c *Credential) MayWrite() bool {
-	isWrite := func(action string) bool { return !strings.HasSuffix(action, ".read") }
+	isWrite := func(action string) bool { return !strings.HasSuffix(action, ".read") && action != MintIdentity }
 	return c.Purpose != ModelInference && (c.Actions == nil || slices.ContainsFunc(c.Actions, isWrite))
 }
