@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/engine"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
+	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
 // treeFlags are the flags of the commands that audit a tree.
@@ -28,6 +29,7 @@ func (f *treeFlags) register(cmd *cobra.Command) {
 }
 
 func (f *treeFlags) scan() (engine.Scan, error) {
+	go secret.Prepare() // while one core lists the tree
 	supplies := f.supplies()
 	supplies[analyzers.SuppliedManaged], supplies[analyzers.SuppliedConstraints] = f.managed, f.constraints
 	settings, err := f.loadConfig()

@@ -16,7 +16,7 @@ var (
 	inAgentHome = words(`*.json *.jsonc *.toml *.yaml *.yml *.md .env settings/* policies/* rules/** hooks/*.json windsurf/*.json data/settings/*.json
 		agents/**/*.md agents/*.json commands/**/*.md commands/**/*.toml prompts/*.md skills/*/SKILL.md extensions/*/gemini-extension.json
 		plugins/cache/*/*/*/.claude-plugin/plugin.json plugins/cache/*/*/*/hooks/hooks.json plugins/cache/*/*/*/.mcp.json`)
-	inHome = words(`.claude.json .mcp.json .srt-settings.json .aider.conf.yml .env .agents/skills/*/SKILL.md .config/zed/settings.json
+	inHome = words(`.claude.json .mcp.json .srt-settings.json .aider.conf.yml .env .agents/skills/*/SKILL.md .config/zed/{settings,tasks}.json
 		.vscode-server/data/Machine/settings.json .vscode-server/data/User/mcp.json`)
 	// inApplicationDir are below ~/.config on Linux, and ~/Library/Application Support on macOS.
 	inApplicationDir = words(`Claude/claude_desktop_config.json {Code*,VSCodium,Cursor,Windsurf,Kiro}/User/{settings,mcp}.json

@@ -72,7 +72,10 @@ func WildcardBase(host fact.HostPattern) (base string, isWildcard bool) {
 
 func under(host fact.HostPattern, domains []string) bool {
 	base, _ := WildcardBase(host)
-	return slices.ContainsFunc(domains, func(domain string) bool { return base == domain || strings.HasSuffix(base, "."+domain) })
+	return slices.ContainsFunc(domains, func(domain string) bool {
+		labels, isBelow := strings.CutSuffix(base, domain)
+		return isBelow && (labels == "" || strings.HasSuffix(labels, "."))
+	})
 }
 
 func firstLabel(host fact.HostPattern) string {

@@ -46,6 +46,9 @@ type shapeIndex struct {
 	byKeyword [][]*shape
 }
 
+// Prepare builds what a first search would have to, for a caller with a core to spare.
+func Prepare() { shapes() }
+
 // shapes is built on first use: most files hold nothing that looks random.
 var shapes = sync.OnceValue(func() shapeIndex {
 	var index shapeIndex
