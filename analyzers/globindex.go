@@ -18,16 +18,22 @@ func MatchEnd(glob, name string) (dir string, matches bool) {
 	return "", false
 }
 
+
 // A globIndex matches every path of a large tree against many globs. Most
 // paths are dismissed by their extension or by a literal part of the glob.
 type globIndex struct {
+	plain globTable
+	// dotted holds the globs with a segment that starts with a dot, which few paths have.
+	dotted globTable
+}
+
+type globTable struct {
 	byExtension  map[string][]indexedGlob
 	anyExtension []indexedGlob
-	// dotted are globs of any extension that start with a dot, which few paths have a segment that does.
-	dotted []indexedGlob
 }
 
 type indexedGlob struct {
+	// pattern is empty where the extension alone decides.
 	pattern string
 	literal string
 	owner   int
@@ -37,31 +43,37 @@ type indexedGlob struct {
 
 const globSyntax = "*?[]"
 
+
 func (g *globIndex) add(globs []string, owner int) {
-	if g.byExtension == nil {
-		g.byExtension = map[string][]indexedGlob{}
-	}
 	for _, glob := range withoutBraces(nil, globs...) {
-		if glob == NoExtension {
-			g.byExtension[""] = append(g.byExtension[""], indexedGlob{owner: owner})
-			continue
+		if isDotted(glob) {
+			g.dotted.add(glob, owner)
+		} else {
+			g.plain.add(glob, owner)
 		}
+	}
+}
+
+func isDotted(name string) bool { return strings.HasPrefix(name, ".") || strings.Contains(name, "/.") }
+
+func (t *globTable) add(glob string, owner int) {
+	entry := indexedGlob{owner: owner}
+	extension, fixed := fixedExtension(path.Base(glob))
+	if glob != NoExtension && (!fixed || glob != "*"+extension) {
 		pattern, anchored := strings.CutPrefix(glob, "/")
-		entry := indexedGlob{pattern: pattern, literal: longestLiteral(pattern), owner: owner}
-		if entry.ofBase = !strings.Contains(glob, "/"); !anchored && !entry.ofBase {
+		entry.pattern, entry.literal, entry.ofBase = pattern, longestLiteral(pattern), !strings.Contains(glob, "/")
+		if !anchored && !entry.ofBase {
 			entry.pattern = "**/" + pattern
 		}
-		switch extension, fixed := fixedExtension(path.Base(glob)); {
-		case fixed && glob == "*"+extension:
-			g.byExtension[extension] = append(g.byExtension[extension], indexedGlob{owner: owner})
-		case fixed:
-			g.byExtension[extension] = append(g.byExtension[extension], entry)
-		case strings.HasPrefix(pattern, "."):
-			g.dotted = append(g.dotted, entry)
-		default:
-			g.anyExtension = append(g.anyExtension, entry)
-		}
 	}
+	if !fixed {
+		t.anyExtension = append(t.anyExtension, entry)
+		return
+	}
+	if t.byExtension == nil {
+		t.byExtension = map[string][]indexedGlob{}
+	}
+	t.byExtension[extension] = append(t.byExtension[extension], entry)
 }
 
 // withoutBraces appends the globs with each {a,b} spelt out, so that every one has a literal part and most a fixed extension.
@@ -88,14 +100,23 @@ func fixedExtension(base string) (string, bool) {
 	return extension, !strings.ContainsAny(extension, globSyntax)
 }
 
-func longestLiteral(pattern string) string {
-	if choice := strings.IndexByte(pattern, '['); choice >= 0 {
-		pattern = pattern[:choice]
-	}
-	longest := ""
-	for part := range strings.FieldsFuncSeq(pattern, func(r rune) bool { return r == '*' || r == '?' }) {
-		if part = strings.Trim(part, "/"); len(part) > len(longest) {
+
+
+
+// longestLiteral returns the longest text that every match holds.
+func longestLiteral(pattern string) (longest string) {
+	for pattern != "" {
+		end := strings.IndexAny(pattern, "*?[")
+		if end < 0 {
+			end = len(pattern)
+		}
+		if part := strings.Trim(pattern[:end], "/"); len(part) > len(longest) {
 			longest = part
+		}
+		if strings.HasPrefix(pattern[end:], "[") {
+			_, pattern, _ = strings.Cut(pattern[end:], "]")
+		} else {
+			pattern = pattern[min(end+1, len(pattern)):]
 		}
 	}
 	return longest
@@ -103,26 +124,30 @@ func longestLiteral(pattern string) string {
 
 // spells reports whether a glob gives the very name of a file without an extension, as "Makefile" does.
 func (g *globIndex) spells(name string) bool {
-	return slices.ContainsFunc(g.byExtension[""], func(glob indexedGlob) bool { return glob.literal == path.Base(name) })
+	return slices.ContainsFunc(g.plain.byExtension[""], func(glob indexedGlob) bool { return glob.literal == path.Base(name) })
 }
 
 // match returns the owners of the globs that match, in order and once each.
 func (g *globIndex) match(name string) []int {
 	name = strings.TrimPrefix(name, "/")
-	base, dotted := name[strings.LastIndexByte(name, '/')+1:], g.dotted
-	if !strings.HasPrefix(name, ".") && !strings.Contains(name, "/.") {
-		dotted = nil
+	owners := g.plain.appendOwners(nil, name)
+	if isDotted(name) {
+		owners = g.dotted.appendOwners(owners, name)
 	}
-	var owners []int
-	for _, globs := range [...][]indexedGlob{g.byExtension[path.Ext(base)], g.anyExtension, dotted} {
+	slices.Sort(owners)
+	return slices.Compact(owners)
+}
+
+func (t *globTable) appendOwners(owners []int, name string) []int {
+	base := name[strings.LastIndexByte(name, '/')+1:]
+	for _, globs := range [...][]indexedGlob{t.byExtension[path.Ext(base)], t.anyExtension} {
 		for i := range globs {
 			if globs[i].matches(name, base) {
 				owners = append(owners, globs[i].owner)
 			}
 		}
 	}
-	slices.Sort(owners)
-	return slices.Compact(owners)
+	return owners
 }
 
 func (g *indexedGlob) matches(name, base string) bool {

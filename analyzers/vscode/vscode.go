@@ -63,7 +63,7 @@ func editorFormat(name fact.Format, paths []string, read func(agentconfig.Layer,
 }
 
 func looksLikeSettings(text string) bool {
-	if !has.Any(text, `"chat.tools.`, `"chat.agent.`, `"claudeCode.`) {
+	if agentconfig.IsList(text) || !has.Any(text, `"chat.tools.`, `"chat.agent.`, `"claudeCode.`) {
 		return false
 	}
 	// A table of translations has the same keys, with sentences for values.
