@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -75,7 +76,7 @@ func ReadFile(tree fs.FS, name string) (*File, error) {
 
 // readUpTo reads on until there are size bytes or the file ends.
 func readUpTo(file io.Reader, read []byte, size int) ([]byte, error) {
-	all := append(make([]byte, 0, size), read...)
+	all := slices.Grow(read, size-len(read))
 	count, err := io.ReadFull(file, all[len(read):size])
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = nil

@@ -18,7 +18,6 @@ func MatchEnd(glob, name string) (dir string, matches bool) {
 	return "", false
 }
 
-
 // A globIndex matches every path of a large tree against many globs. Most
 // paths are dismissed by their extension or by a literal part of the glob.
 type globIndex struct {
@@ -42,7 +41,6 @@ type indexedGlob struct {
 }
 
 const globSyntax = "*?[]"
-
 
 func (g *globIndex) add(globs []string, owner int) {
 	for _, glob := range withoutBraces(nil, globs...) {
@@ -99,9 +97,6 @@ func fixedExtension(base string) (string, bool) {
 	}
 	return extension, !strings.ContainsAny(extension, globSyntax)
 }
-
-
-
 
 // longestLiteral returns the longest text that every match holds.
 func longestLiteral(pattern string) (longest string) {

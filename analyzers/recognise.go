@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
@@ -42,6 +43,8 @@ func (r *Registry) Recognise(tree fs.FS, name string) (Recognition, error) {
 	return found, err
 }
 
+var sniffBuffers = sync.Pool{New: func() any { return new(make([]byte, headSize)) }}
+
 // textToSniff returns "" for a binary file.
 func (r *Registry) textToSniff(tree fs.FS, name string) (text string, glimpsed bool, err error) {
 	opened, err := tree.Open(name)
@@ -49,7 +52,9 @@ func (r *Registry) textToSniff(tree fs.FS, name string) (text string, glimpsed b
 		return "", false, err
 	}
 	defer opened.Close()
-	head, err := readUpTo(opened, nil, headSize)
+	buffer := sniffBuffers.Get().(*[]byte)
+	defer sniffBuffers.Put(buffer)
+	head, err := readUpTo(opened, (*buffer)[:0], headSize)
 	if err != nil || isBinary(head) {
 		return "", false, err
 	}
@@ -64,8 +69,8 @@ func (r *Registry) textToSniff(tree fs.FS, name string) (text string, glimpsed b
 	if glimpsed = size > MaxFileSize; glimpsed {
 		size = glimpseSize
 	}
-	saved, err := readUpTo(opened, head, int(size))
-	return doc.Decode(saved), glimpsed, err
+	*buffer, err = readUpTo(opened, head, int(size))
+	return doc.Decode(*buffer), glimpsed, err
 }
 
 // isBinary allows for the NUL bytes of UTF-16.

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -26,14 +24,8 @@ const (
 var errFindings = errors.New("findings at or above the threshold")
 
 func main() {
-	postponeFirstCollection()
+	keepHeapFloor()
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
-}
-
-// postponeFirstCollection lets the heap reach 24 MiB instead of 4, so that a small scan ends without collecting garbage.
-func postponeFirstCollection() {
-	usual := debug.SetGCPercent(600)
-	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
