@@ -46,7 +46,9 @@ func (l Listing) Target(tree fs.FS, place analyzers.Place) *analyzers.Target {
 
 // Walk lists everything at and below the given paths, on all cores.
 func (w Walker) Walk(starts ...string) Listing {
-	state := &walk{Walker: w, slots: make(chan struct{}, runtime.GOMAXPROCS(0))}
+	// Most directories are small, so a core needs several waiting if it is not to fall idle.
+	const waitingForACore = 16
+	state := &walk{Walker: w, slots: make(chan struct{}, waitingForACore*runtime.GOMAXPROCS(0))}
 	var first Listing
 	for _, start := range starts {
 		if info, err := w.Tree.Lstat(start); err == nil {
@@ -98,7 +100,7 @@ func (w *walk) visit(into *Listing, entry analyzers.Entry, kind fs.FileMode) {
 	}
 }
 
-// enter hands a directory to an idle core, or else reads it on this one.
+// enter hands a directory to another goroutine while there is a slot for one, or else reads it itself.
 func (w *walk) enter(into *Listing, dir analyzers.Entry) {
 	select {
 	case w.slots <- struct{}{}:
