@@ -56,9 +56,23 @@ func (r *Registry) ByContent(name, text string) *Format {
 		candidates = r.at(r.byContent.match(name))
 	}
 	for _, format := range candidates {
-		if format.Sniff != nil && format.Sniff(text) {
-			return format
+		if reader := sniffed(format, text); reader != nil {
+			return reader
 		}
+	}
+	return nil
+}
+
+// sniffed returns the format if it recognises a text. A panic is put off until
+// the file is analyzed, where it becomes a finding for that file alone.
+func sniffed(format *Format, text string) (reader *Format) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			reader = &Format{Name: format.Name, Analyze: func(*Context, *File) { panic(failure) }}
+		}
+	}()
+	if format.Sniff != nil && format.Sniff(text) {
+		return format
 	}
 	return nil
 }

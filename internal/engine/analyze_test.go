@@ -29,7 +29,9 @@ func analyzed(format analyzers.Format, files ...string) (declared, problems []st
 		name := string(rune('a' + i))
 		tree[name], target.Files = &fstest.MapFile{Data: []byte(text)}, append(target.Files, analyzers.Entry{Name: name})
 	}
-	format.Name, format.Paths = "test", []string{"*"}
+	if format.Name, format.Candidates = "test", []string{"*"}; format.Sniff == nil {
+		format.Paths = format.Candidates
+	}
 	for _, subject := range analyzeWith(analyzers.NewRegistry([]analyzers.Format{format}, nil, nil), target, nil).Subjects {
 		if subject.IsWorkload() {
 			declared = append(declared, subject.File)
@@ -47,8 +49,9 @@ func TestAPanicIsAFindingForItsFileAndTheRestGoesOn(t *testing.T) {
 			obey(ctx, file)
 		}
 	}
-	for _, format := range []analyzers.Format{{Analyze: obey}, {AnalyzeGroup: obeyAll}} {
-		declared, problems := analyzed(format, "", "panic", "")
+	sniff := func(text string) bool { return text[len("panic")] != 0 }
+	for _, format := range []analyzers.Format{{Analyze: obey}, {AnalyzeGroup: obeyAll}, {Sniff: sniff, Analyze: obey}} {
+		declared, problems := analyzed(format, "harmless", "panic", "harmless")
 		if !slices.Equal(declared, []string{"a", "c"}) || len(problems) == 0 || !strings.HasPrefix(problems[0], "b: The test analyzer failed") ||
 			strings.Contains(strings.Join(problems, ""), "secret") {
 			t.Errorf("got %v and %v", declared, problems)
