@@ -40,7 +40,7 @@ func (c *Context) Finish() (found fact.Set, claimed []string) {
 		Text: remembered(secret.Redact),
 	}.Apply(c.found.Subjects)
 	for _, subject := range c.found.Subjects {
-		subject.Label = shortened(subject.Label, maxLabel)
+		subject.Label = secret.Shortened(subject.Label, maxLabel)
 	}
 	return c.found, slices.Sorted(maps.Keys(c.claimed))
 }
@@ -72,13 +72,5 @@ func (c *Context) excerpt(at fact.Position, redact func(line string) string) str
 	start := max(column-excerptMargin, 0)
 	start += strings.LastIndexAny(line[start:column], " \t,{[") + 1
 	line = line[start:min(start+maxExcerpt+excerptMargin, len(line))]
-	return strings.ToValidUTF8(shortened(strings.TrimSpace(redact(line)), maxExcerpt), "?")
-}
-
-// shortened comes after redaction, so that a token is not cut beyond recognition.
-func shortened(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "…"
+	return strings.ToValidUTF8(secret.Shortened(strings.TrimSpace(redact(line)), maxExcerpt), "?")
 }

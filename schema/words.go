@@ -32,13 +32,7 @@ func (r route) title() string {
 // maxQuoted is the most that a message repeats of what a user wrote.
 const maxQuoted = 80
 
-// quote redacts before it shortens, so that a token is not cut beyond recognition.
-func quote(text string) string {
-	if text = secret.Redact(text); len(text) > maxQuoted {
-		text = strings.ToValidUTF8(text[:maxQuoted], "") + "…"
-	}
-	return "`" + text + "`"
-}
+func quote(text string) string { return "`" + secret.Redact(secret.Shortened(text, maxQuoted)) + "`" }
 
 func series(words []string, conjunction string) string {
 	if len(words) < 2 {

@@ -2,7 +2,6 @@ package agentconfig
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -58,12 +57,5 @@ func (l Layer) tooLarge(at fact.Position, reason string) {
 	l.Subject.Add(&fact.Problem{Origin: fact.StatedAt(at), Kind: fact.TooLarge, Reason: reason})
 }
 
-// ShortName cuts a name that many facts repeat, so that a huge one cannot
-// multiply the size of a report. It redacts first, so that no part of a token shows.
-func ShortName(name string) string {
-	if len(name) <= maxName {
-		return name
-	}
-	name = secret.Redact(name[:min(len(name), 4*maxName)])
-	return strings.ToValidUTF8(name[:min(len(name), maxName)], "") + "…"
-}
+// ShortName cuts a name that many facts repeat, so that a huge one cannot multiply the size of a report.
+func ShortName(name string) string { return secret.Shortened(name, maxName) }

@@ -78,10 +78,7 @@ func instructionsOf(config *v1.ConfigFile) []string {
 			continue
 		}
 		made := secret.RedactLine(strings.Join(strings.Fields(imageconfig.Instruction(step.CreatedBy)), " "), nil)
-		if len(made) > longest {
-			made = strings.ToValidUTF8(made[:longest], "") + "…"
-		}
-		steps = append(steps, strings.ReplaceAll(made, "`", "'"))
+		steps = append(steps, strings.ReplaceAll(secret.Shortened(made, longest), "`", "'"))
 	}
 	if len(steps) != len(config.RootFS.DiffIDs) {
 		return make([]string, len(config.RootFS.DiffIDs))

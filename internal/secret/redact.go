@@ -50,6 +50,21 @@ func RedactLine(line string, known []string) string {
 	return masked(line, randomWords(line))
 }
 
+// Shortened cuts a text that is longer than most bytes. It redacts that
+// first, because a token that was cut would no longer be recognised.
+func Shortened(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	const margin = 512
+	seen := min(len(text), most+margin)
+	redacted := Redact(text[:seen])
+	if len(redacted) <= most && seen == len(text) {
+		return redacted
+	}
+	return strings.ToValidUTF8(redacted[:min(len(redacted), most)], "") + "…"
+}
+
 // namedValues finds the value in every `name=value`, `name: value` and
 // `--name value` whose name is a credential's, however plain the value is.
 func namedValues(text string) []Match {

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/secret/secrettest"
@@ -121,4 +122,13 @@ func FuzzRedact(f *testing.F) {
 			t.Errorf("%q leaks", text)
 		}
 	})
+}
+
+func TestShortenedShowsNoPartOfAToken(t *testing.T) {
+	token := secrettest.Token(secrettest.GitHub, "")
+	for most := range len(token) {
+		if got := Shortened("use "+token+" "+strings.Repeat("é", 50), most); strings.Contains(got, token[:5]) || len(got) > most+len("…") || !utf8.ValidString(got) {
+			t.Errorf("at %d: %q", most, got)
+		}
+	}
 }

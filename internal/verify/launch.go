@@ -74,10 +74,7 @@ func reportsIn(output string, plan probe.Plan) []probe.Report {
 func cause(err error, output string) string {
 	const limit = 200
 	if output = strings.TrimSpace(output); output != "" {
-		last := output[strings.LastIndexByte(output, '\n')+1:]
-		// A token that was cut first would no longer be recognised.
-		last = secret.Redact(last[:min(len(last), limit+secret.Reach)])
-		return strings.ToValidUTF8(last[:min(len(last), limit)], "")
+		return secret.Redact(secret.Shortened(output[strings.LastIndexByte(output, '\n')+1:], limit))
 	}
 	if err != nil {
 		return err.Error()

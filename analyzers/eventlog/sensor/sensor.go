@@ -116,12 +116,4 @@ func (s *Sensors) State(ctx *analyzers.Context) {
 }
 
 // kept returns a short copy of a text, which does not hold its line in memory.
-// It redacts first, because a token that was cut would no longer be recognised.
-func kept(text string) string {
-	if len(text) > maxText {
-		const margin = 512
-		text = secret.Redact(text[:min(len(text), maxText+margin)])
-		return strings.ToValidUTF8(text[:min(len(text), maxText)], "") + "…"
-	}
-	return strings.Clone(text)
-}
+func kept(text string) string { return strings.Clone(secret.Shortened(text, maxText)) }
