@@ -108,6 +108,9 @@ func (s *Source) lines() []int {
 // enough for indentation and a few comment lines.
 const alignmentReach = 1024
 
+// maxAnchors bounds the words that are placed. Later ones share the position of the last.
+const maxAnchors = 500_000
+
 // Embed places text that was decoded from the file at a position: a folded
 // YAML scalar, an escaped JSON string, a continued Dockerfile line. It finds
 // each word in turn, so that it needs no knowledge of the quoting in between.
@@ -117,7 +120,7 @@ func (s *Source) Embed(text string, at fact.Position) *Source {
 	}
 	cursor := s.offset(at.Line, at.Column)
 	embedded := &Source{Path: s.Path, Text: text, outer: s, anchors: []anchor{{outer: cursor}}}
-	for inner := 0; inner < len(text); {
+	for inner := 0; inner < len(text) && len(embedded.anchors) < maxAnchors; {
 		length := strings.IndexAny(text[inner:], " \t\n\"'\\")
 		if length < 0 {
 			length = len(text) - inner

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,11 +22,19 @@ var ErrMalformed = errors.New("a value in it is malformed")
 type Parser struct {
 	parser   fastjson.Parser
 	mismatch error
+	// members are those of the object that was last asked for one, as a reader asks for many in a row.
+	listed  *fastjson.Value
+	members []member
 }
 
-// Parse checks a line's syntax and returns its value.
+type member struct {
+	key   []byte
+	value *fastjson.Value
+}
+
+// Parse checks a line's syntax and returns its value. It may let a control character in a string pass.
 func (p *Parser) Parse(line []byte) (Value, error) {
-	p.mismatch = nil
+	p.mismatch, p.listed = nil, nil
 	// The parser alone is lenient, and the validator alone has no limit on nesting.
 	root, err := p.parser.ParseBytes(line)
 	if err != nil || fastjson.ValidateBytes(line) != nil {
@@ -53,13 +62,17 @@ type Value struct {
 // Exists reports whether the value is there and is not null.
 func (v Value) Exists() bool { return v.value != nil && v.value.Type() != fastjson.TypeNull }
 
+
 // is reports whether the value has a type. Any other that exists is a mismatch.
 func (v Value) is(wanted fastjson.Type) bool {
-	if v.Exists() && v.value.Type() != wanted {
-		v.refuse()
+	if v.value == nil {
 		return false
 	}
-	return v.Exists()
+	actual := v.value.Type()
+	if actual != wanted && actual != fastjson.TypeNull {
+		v.refuse()
+	}
+	return actual == wanted
 }
 
 func (v Value) refuse() {
@@ -72,17 +85,26 @@ func (v Value) refuse() {
 	}
 }
 
+
 // Get returns an object's member. Letter case does not matter, and the last of several counts.
 func (v Value) Get(name string) Value {
-	member := Value{parser: v.parser, name: name}
-	if v.is(fastjson.TypeObject) {
-		v.value.GetObject().Visit(func(key []byte, value *fastjson.Value) {
-			if len(key) == len(name) && strings.EqualFold(string(key), name) {
-				member.value = value
-			}
-		})
+	if !v.is(fastjson.TypeObject) {
+		return Value{}
 	}
-	return member
+	for _, each := range slices.Backward(v.parser.membersOf(v.value)) {
+		if len(each.key) == len(name) && (string(each.key) == name || strings.EqualFold(string(each.key), name)) {
+			return Value{parser: v.parser, value: each.value, name: name}
+		}
+	}
+	return Value{}
+}
+
+func (p *Parser) membersOf(object *fastjson.Value) []member {
+	if p.listed != object {
+		p.listed, p.members = object, p.members[:0]
+		object.GetObject().Visit(func(key []byte, value *fastjson.Value) { p.members = append(p.members, member{key, value}) })
+	}
+	return p.members
 }
 
 // Items yields an array's values.
