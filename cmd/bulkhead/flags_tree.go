@@ -29,6 +29,7 @@ func (f *treeFlags) register(cmd *cobra.Command) {
 }
 
 func (f *treeFlags) scan() (engine.Scan, error) {
+	keepHeapFloor()
 	go secret.Prepare() // while one core lists the tree
 	supplies := f.supplies()
 	supplies[analyzers.SuppliedManaged], supplies[analyzers.SuppliedConstraints] = f.managed, f.constraints

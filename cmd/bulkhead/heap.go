@@ -15,6 +15,7 @@ const (
 )
 
 // keepHeapFloor has garbage collected only once the heap reaches heapFloor, unless the user has chosen otherwise.
+// It is for scans of trees. Work that is streamed gains little by it, and would take more memory.
 func keepHeapFloor() {
 	if os.Getenv("GOGC") == "" {
 		aimAtFloor(0)

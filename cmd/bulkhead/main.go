@@ -23,10 +23,7 @@ const (
 // errFindings ends a command whose audit was made and found something at or above --fail-on.
 var errFindings = errors.New("findings at or above the threshold")
 
-func main() {
-	keepHeapFloor()
-	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
-}
+func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := newRootCommand()
