@@ -13,7 +13,7 @@ func (e LimitError) Error() string { return string(e) }
 
 const (
 	errBytes     LimitError = "it unpacks to more than 64 GiB"
-	errExpansion LimitError = "it unpacks to over 2 GiB more than 100 times its stored size"
+	errExpansion LimitError = "it unpacks to over 1 GiB more than 100 times its stored size"
 	errName      LimitError = "it has a path longer than 4,096 bytes"
 )
 
@@ -22,7 +22,7 @@ const (
 	// Programs and text shrink less than maxRatio-fold. Runs of zeros shrink far
 	// more, and real images do hold some, so maxSurplus bytes are allowed on top.
 	maxRatio   = 100
-	maxSurplus = 2 << 30
+	maxSurplus = 1 << 30
 	// entrySize is fewer bytes than a compressed header takes in a real layer.
 	entrySize = 16
 	// maxName is Linux's PATH_MAX. A name counts as one more entry for each nameWeight bytes.
