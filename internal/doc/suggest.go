@@ -48,7 +48,6 @@ func slipDistance(a, b string) int {
 	return levenshtein.ComputeDistance(a, b)
 }
 
-
 func isSeparator(r rune) bool { return r == '-' || r == '_' || r == ' ' }
 
 func fold(word string) string {

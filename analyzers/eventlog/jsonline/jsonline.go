@@ -62,7 +62,6 @@ type Value struct {
 // Exists reports whether the value is there and is not null.
 func (v Value) Exists() bool { return v.value != nil && v.value.Type() != fastjson.TypeNull }
 
-
 // is reports whether the value has a type. Any other that exists is a mismatch.
 func (v Value) is(wanted fastjson.Type) bool {
 	if v.value == nil {
@@ -84,7 +83,6 @@ func (v Value) refuse() {
 		v.parser.mismatch = fmt.Errorf("`%s` has the wrong type", v.name)
 	}
 }
-
 
 // Get returns an object's member. Letter case does not matter, and the last of several counts.
 func (v Value) Get(name string) Value {
