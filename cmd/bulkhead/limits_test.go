@@ -224,20 +224,20 @@ func skipFloodIfShort(t *testing.T) {
 // witness is a file beside the input under test, whose finding shows that the scan went on.
 const witness = "witness/compose.yaml"
 
-func treeOf(t testing.TB, files map[string]string) string {
-	t.Helper()
-	dir := t.TempDir()
-	writeFile(t, filepath.Join(dir, witness), []byte(agentService+"    privileged: true\n"))
+func treeOf(tb testing.TB, files map[string]string) string {
+	tb.Helper()
+	dir := tb.TempDir()
+	writeFile(tb, filepath.Join(dir, witness), []byte(agentService+"    privileged: true\n"))
 	for name, text := range files {
-		writeFile(t, filepath.Join(dir, name), []byte(text))
+		writeFile(tb, filepath.Join(dir, name), []byte(text))
 	}
 	return dir
 }
 
 // cappedScan prepares a scan with 1 GiB of memory. The race detector cannot start under a cap.
-func cappedScan(t testing.TB, dir string) *exec.Cmd {
-	t.Helper()
-	command := bulkheadCommand(t, dir, "scan", "--format=json")
+func cappedScan(tb testing.TB, dir string) *exec.Cmd {
+	tb.Helper()
+	command := bulkheadCommand(tb, dir, "scan", "--format=json")
 	if build, _ := debug.ReadBuildInfo(); !slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		command.Args = append([]string{"sh", "-c", `ulimit -d 1048576 && exec "$0" "$@"`, command.Path}, command.Args[1:]...)
 		command.Path = "/bin/sh"
@@ -245,25 +245,25 @@ func cappedScan(t testing.TB, dir string) *exec.Cmd {
 	return command
 }
 
-func scanCapped(t testing.TB, dir string) finding.Result {
-	t.Helper()
-	return completed(t, finish(t, cappedScan(t, dir)))
+func scanCapped(tb testing.TB, dir string) finding.Result {
+	tb.Helper()
+	return completed(tb, finish(tb, cappedScan(tb, dir)))
 }
 
 // completed returns the result of a scan that came to its end with no analyzer failing.
-func completed(t testing.TB, ran outcome) finding.Result {
-	t.Helper()
+func completed(tb testing.TB, ran outcome) finding.Result {
+	tb.Helper()
 	var result finding.Result
 	if err := json.Unmarshal([]byte(ran.stdout), &result); err != nil || strings.Contains(ran.stdout, "analyzer failed") {
-		t.Fatalf("exit %d: %v\n%.500s\n%.2000s", ran.status, err, ran.stderr, ran.stdout)
+		tb.Fatalf("exit %d: %v\n%.500s\n%.2000s", ran.status, err, ran.stderr, ran.stdout)
 	}
-	expectFinding(t, result, "execution/privileged", witness, "")
+	expectFinding(tb, result, "execution/privileged", witness, "")
 	return result
 }
 
 // expectFinding takes the start of a rule's id.
-func expectFinding(t testing.TB, result finding.Result, rule, path, says string) {
-	t.Helper()
+func expectFinding(tb testing.TB, result finding.Result, rule, path, says string) {
+	tb.Helper()
 	var others []string
 	for _, found := range result.Findings {
 		if found.Location.Path != path {
@@ -274,5 +274,5 @@ func expectFinding(t testing.TB, result finding.Result, rule, path, says string)
 		}
 		others = append(others, string(found.Rule)+": "+found.Message)
 	}
-	t.Errorf("%s has no %s that says %q, but:\n%.1000s", path, rule, says, strings.Join(others, "\n"))
+	tb.Errorf("%s has no %s that says %q, but:\n%.1000s", path, rule, says, strings.Join(others, "\n"))
 }

@@ -164,20 +164,20 @@ type outcome struct {
 }
 
 // bulkheadCommand prepares a run in a directory, with a cleared environment and an empty home.
-func bulkheadCommand(t testing.TB, dir string, args ...string) *exec.Cmd {
-	t.Helper()
-	command := exec.CommandContext(t.Context(), "bulkhead", args...)
+func bulkheadCommand(tb testing.TB, dir string, args ...string) *exec.Cmd {
+	tb.Helper()
+	command := exec.CommandContext(tb.Context(), "bulkhead", args...)
 	command.Dir = dir
-	command.Env = []string{"HOME=" + t.TempDir(), "PATH=/usr/bin:/bin", "GORACE=atexit_sleep_ms=0"}
+	command.Env = []string{"HOME=" + tb.TempDir(), "PATH=/usr/bin:/bin", "GORACE=atexit_sleep_ms=0"}
 	return command
 }
 
-func finish(t testing.TB, command *exec.Cmd) outcome {
-	t.Helper()
+func finish(tb testing.TB, command *exec.Cmd) outcome {
+	tb.Helper()
 	var stdout, stderr bytes.Buffer
 	command.Stdout, command.Stderr = &stdout, &stderr
 	if err := command.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return outcome{stdout: stdout.String(), stderr: stderr.String(), status: command.ProcessState.ExitCode()}
 }
@@ -198,15 +198,15 @@ func audit(t *testing.T, dir string, args ...string) (finding.Result, string) {
 	return result, ran.stdout + ran.stderr
 }
 
-func writeFile(t testing.TB, name string, content []byte) {
-	t.Helper()
-	must(t, os.MkdirAll(filepath.Dir(name), 0o755))
-	must(t, os.WriteFile(name, content, 0o644))
+func writeFile(tb testing.TB, name string, content []byte) {
+	tb.Helper()
+	must(tb, os.MkdirAll(filepath.Dir(name), 0o755))
+	must(tb, os.WriteFile(name, content, 0o644))
 }
 
-func must(t testing.TB, err error) {
-	t.Helper()
+func must(tb testing.TB, err error) {
+	tb.Helper()
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 }

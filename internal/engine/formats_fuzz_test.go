@@ -62,16 +62,16 @@ func (r reader) survives(t *testing.T, saved []byte) {
 	CutRoutes(&result)
 }
 
-func scenarios(t testing.TB) []*txtar.Archive {
-	t.Helper()
+func scenarios(tb testing.TB) []*txtar.Archive {
+	tb.Helper()
 	names, err := filepath.Glob("../../fixtures/scenarios/*/*.txtar")
 	if err != nil || len(names) == 0 {
-		t.Fatalf("no scenarios: %v", err)
+		tb.Fatalf("no scenarios: %v", err)
 	}
 	archives := make([]*txtar.Archive, len(names))
 	for i, name := range names {
 		if archives[i], err = txtar.ParseFile(name); err != nil {
-			t.Fatal(err)
+			tb.Fatal(err)
 		}
 	}
 	return archives

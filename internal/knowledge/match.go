@@ -16,7 +16,7 @@ func matchesAny(globs []string, name string) bool {
 
 // matches dismisses most names by their first letter, since tables are long and every fact is held against them.
 func matches(glob, name string) bool {
-	if glob != "" && name != "" && glob[0] != name[0] && !strings.Contains(`*?[\`, glob[:1]) {
+	if glob != "" && name != "" && glob[0] != name[0] && !strings.ContainsAny(glob[:1], `*?[\`) {
 		return false
 	}
 	matched, _ := path.Match(glob, name) // a malformed glob matches nothing

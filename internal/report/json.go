@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"fmt"
@@ -28,19 +27,18 @@ func writeJSON[T any](out io.Writer, value T, indent string) error {
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	buffered := bufio.NewWriter(out)
+	var escaped []byte
 	for rest := encoded.Bytes(); ; {
 		at := bytes.IndexFunc(rest, func(r rune) bool { return r >= unicode.MaxASCII && !unicode.IsGraphic(r) })
 		if at < 0 {
-			buffered.Write(rest)
-			return buffered.Flush()
+			_, err := out.Write(append(escaped, rest...))
+			return err
 		}
 		invisible, size := utf8.DecodeRune(rest[at:])
-		buffered.Write(rest[:at])
+		escaped, rest = append(escaped, rest[:at]...), rest[at+size:]
 		for _, unit := range utf16.AppendRune(nil, invisible) {
-			fmt.Fprintf(buffered, `\u%04x`, unit)
+			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
 		}
-		rest = rest[at+size:]
 	}
 }
 
