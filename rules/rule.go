@@ -121,7 +121,7 @@ func (p *Pass) ReportLoopholes(kind fact.LoopholeKind, severity finding.Severity
 func (p *Pass) ReportProblems(kind fact.ProblemKind, severity, minor finding.Severity) {
 	for problem := range fact.Of[fact.Problem](p.Subject) {
 		if problem.Kind == kind {
-			p.Report(problem, pick(problem.Minor, minor, severity), problem.Reason, problem.Reason)
+			p.Report(problem, pick(problem.Minor, minor, severity), cmp.Or(problem.Identity, problem.Reason), problem.Reason)
 		}
 	}
 }

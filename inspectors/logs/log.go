@@ -92,7 +92,7 @@ func (l *log) problems() []*fact.Problem {
 	report := func(kind fact.ProblemKind, lines tally, fix, reason string) *fact.Problem {
 		problem := &fact.Problem{Origin: fact.Origin{At: fact.Position{Path: l.name}, Fix: fix}, Kind: kind, Reason: reason}
 		if lines.count > 0 {
-			problem.At.Line = lines.numbers[0]
+			problem.At.Line, problem.Identity = lines.numbers[0], strings.Replace(reason, lines.String(), strconv.Itoa(lines.count), 1)
 		}
 		problems = append(problems, problem)
 		return problem

@@ -19,8 +19,10 @@ const (
 type Problem struct {
 	Origin
 	Kind ProblemKind `json:"kind"`
-	// Reason is a sentence. It names the value at fault and never a line number.
+	// Reason is a sentence. It names the value at fault.
 	Reason string `json:"reason"`
+	// Identity stands in a fingerprint for a Reason that holds line numbers.
+	Identity string `json:"-"`
 	// Minor marks a template, a file recognised only by content, or a defect that changes nothing.
 	Minor bool `json:"minor,omitempty"`
 	// Confining marks an Unknown that decides a workload's mounts, flags or network.

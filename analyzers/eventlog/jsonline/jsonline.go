@@ -13,10 +13,10 @@ import (
 	"github.com/valyala/fastjson"
 )
 
-var errSyntax = errors.New("it is not valid JSON")
-
-// ErrMalformed is the error for valid JSON that makes no sense where it stands.
-var ErrMalformed = errors.New("a value in it is malformed")
+var (
+	errSyntax    = errors.New("it is not valid JSON")
+	errMalformed = errors.New("a value in it is malformed")
+)
 
 // A Parser reuses its memory, so the values of a line are valid until it parses the next. The zero value is ready.
 type Parser struct {
@@ -78,7 +78,7 @@ func (v Value) refuse() {
 	switch {
 	case v.parser.mismatch != nil:
 	case v.name == "":
-		v.parser.mismatch = ErrMalformed
+		v.parser.mismatch = errMalformed
 	default:
 		v.parser.mismatch = fmt.Errorf("`%s` has the wrong type", v.name)
 	}

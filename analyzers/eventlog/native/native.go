@@ -29,7 +29,7 @@ func read(record jsonline.Value, event *eventlog.Event) error {
 	}
 	fill(event, record)
 	if at := record.Get("time"); at.Exists() && event.Time.UnmarshalText([]byte(at.Loose())) != nil {
-		return jsonline.ErrMalformed
+		return errors.New("`time` is not in the form of RFC 3339")
 	}
 	if field := missingField(event); field != "" {
 		return fmt.Errorf("`%s` is missing", field)
