@@ -10,15 +10,20 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
-	"github.com/bulkhead-lint/bulkhead/internal/secret"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 const secretFix = "Keep the Secret out of the pod, and let a broker or proxy outside it add the credential."
 
+// isPlainSetting reports whether a variable is one of those that are kept beside a credential without being one.
+func isPlainSetting(name string) bool {
+	return has.AnySuffix(name, "_USER", "_USERNAME", "_HOST", "_PORT", "_REGION", "_MODEL", "_BASE_URL")
+}
+
 func (m member) readVariables() {
 	for _, entry := range m.node.Get("env").Items() {
 		name := entry.Get("name").Text()
-		if reference := entry.Get("valueFrom", "secretKeyRef"); reference.Present() && !secret.IsPlainSetting(name) {
+		if reference := entry.Get("valueFrom", "secretKeyRef"); reference.Present() && !isPlainSetting(name) {
 			m.Subject.Add(&fact.Variable{Origin: reference.Origin().WithFix(secretFix), Name: name, Supply: fact.FromStore, From: reference.Get("name").Text()})
 		} else {
 			m.ctx.Variable(m.Subject, name, setting(entry.Get("value")), entry.Nearest("value").Origin())

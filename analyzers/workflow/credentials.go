@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
@@ -122,7 +123,7 @@ func (j *job) stateSecrets(name string, v value) {
 		switch {
 		case reference == "secrets":
 			handed.Name, handed.From = fact.AllVariables, "secrets"
-		case !isSecret, stored == runToken, secret.IsPlainSetting(stored) && !secret.IsCredentialName(name), name == "" && j.goesToServer(stored):
+		case !isSecret, stored == runToken, isPlainSetting(stored) && !secret.IsCredentialName(name), name == "" && j.goesToServer(stored):
 			continue
 		case name != "" && name != stored:
 			handed.Name, handed.From = name, stored
@@ -131,6 +132,13 @@ func (j *job) stateSecrets(name string, v value) {
 			j.subject.Add(handed)
 		}
 	}
+}
+
+// plainSettings end the names of values that are kept among the secrets and open nothing.
+var plainSettings = words("_BASE_URL _ENDPOINT _REGION _LOCATION _ID _PROJECT _MODEL _PROVIDER _SERVICE_ACCOUNT _ARN _EMAIL _NAME _USERNAME")
+
+func isPlainSetting(name string) bool {
+	return !secret.IsCredentialName(name) && has.AnySuffix(name, plainSettings...)
 }
 
 // goesToServer reports whether the settings already pass a secret to one MCP server.

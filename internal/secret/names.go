@@ -3,8 +3,6 @@ package secret
 import (
 	"slices"
 	"strings"
-
-	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 var (
@@ -41,14 +39,6 @@ func IsCredentialName(name string) bool {
 	key := slices.Index(words, "key")
 	return slices.ContainsFunc(words, among(passwordWords)) || slices.ContainsFunc(words, among(credentialWords)) ||
 		key > 0 && !slices.Contains(harmlessKeys, words[key-1])
-}
-
-// plainSettings end the names of values that open nothing.
-var plainSettings = strings.Fields("_BASE_URL _ENDPOINT _HOST _PORT _REGION _LOCATION _ID _PROJECT _MODEL _PROVIDER _SERVICE_ACCOUNT _ARN _EMAIL _NAME _USER _USERNAME")
-
-// IsPlainSetting reports whether a variable is of those that a store of secrets keeps beside a credential, without being one.
-func IsPlainSetting(name string) bool {
-	return !IsCredentialName(name) && has.AnySuffix(name, plainSettings...)
 }
 
 func isPasswordName(name string) bool {
