@@ -56,8 +56,7 @@ func Shortened(text string, most int) string {
 	if len(text) <= most {
 		return text
 	}
-	const margin = 512
-	seen := min(len(text), most+margin)
+	seen := min(len(text), most+Reach)
 	redacted := Redact(text[:seen])
 	if len(redacted) <= most && seen == len(text) {
 		return redacted

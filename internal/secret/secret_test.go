@@ -132,3 +132,11 @@ func TestShortenedShowsNoPartOfAToken(t *testing.T) {
 		}
 	}
 }
+
+func TestShortenedRecognisesAKeyThatEndsFarPastTheCut(t *testing.T) {
+	header, body, _ := strings.Cut(secrettest.Token(secrettest.PrivateKey, ""), "\n")
+	line, _, _ := strings.Cut(body, "\n")
+	if got := Shortened(header+"\n"+strings.Repeat(line+"\n", 50)+body, 80); strings.Contains(got, line[:8]) {
+		t.Errorf("got %q", got)
+	}
+}
