@@ -10,10 +10,15 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
+// NotRead is the format of a file that is opened only to be named as not understood.
+const NotRead fact.Format = "not-read"
+
 // Examine records that a file was read, and has it searched for secrets when analysis ends.
 func (c *Context) Examine(file *File, format fact.Format) {
 	c.files[file.Path] = file
-	c.found.Examined = append(c.found.Examined, fact.Examined{Path: file.Path, Format: format})
+	if format != NotRead {
+		c.found.Examined = append(c.found.Examined, fact.Examined{Path: file.Path, Format: format})
+	}
 }
 
 // Skip records a source that is deliberately left unread.

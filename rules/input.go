@@ -14,7 +14,7 @@ import (
 var inputRules = []*Rule{
 	{
 		ID: "input/unreadable", Usual: high, anywhere: true,
-		Summary: "A recognised file cannot be read or parsed; info for a template, or a file recognised only by content",
+		Summary: "A recognised file cannot be read or parsed; info for a template or other file that shows no coding agent",
 		Why:     "What was not examined is not clean. A broken file may hide any setting.",
 		Bad:     "services:\n  agent:\n   volumes: [",
 		Good:    "services:\n  agent:\n    volumes: []",
@@ -29,6 +29,17 @@ var inputRules = []*Rule{
 		Good:    "a: [one, two]",
 		Fix:     "Split or simplify the input, or review it by hand.",
 		Check:   func(p *Pass) { p.ReportProblems(fact.TooLarge, high, info) },
+	},
+	{
+		ID: "input/not-understood", Usual: medium, anywhere: true,
+		Summary: "A file starts or configures a coding agent in a language or form that is not read; high under a policy",
+		Why:     "The agent that it starts may have any mount, credential or flag. What was not examined is not clean.",
+		Bad:     `Command::new("claude").args(flags)`,
+		Good:    `Command::new("./run-agent.sh")`,
+		Fix:     "Review it by hand, or give the command line that it builds to `bulkhead launch`. Then accept it with an exception.",
+		Check: func(p *Pass) {
+			p.ReportProblems(fact.NotUnderstood, pick(len(p.Policies) > 0, high, medium), low)
+		},
 	},
 	{
 		ID: "input/unresolved", Usual: low, anywhere: true,

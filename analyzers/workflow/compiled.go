@@ -16,7 +16,7 @@ func (s *step) isCompiled() bool {
 // launcher that the job downloads, inside a firewall's container.
 func (j *job) readCompiled(s *step) {
 	j.subject.Add(&fact.Problem{
-		Origin: s.origin(), Kind: fact.Unknown,
+		Origin: s.origin(), Kind: fact.NotUnderstood,
 		Reason: "The agent starts inside the Agentic Workflows firewall, so its flags and allowed hosts were not read.",
 	})
 	withheld := map[string]bool{}

@@ -17,6 +17,9 @@ type Outcome struct {
 // AgainstPolicies holds a linked subject against each policy that binds it. It changes no subject.
 func AgainstPolicies(subject *fact.Subject) Outcome {
 	var outcome Outcome
+	if subject.Kind == fact.KindFile {
+		return outcome // it is bound for an agent that it hides, of which nothing is known
+	}
 	for _, policy := range subject.Policies {
 		held := against(subject, policy)
 		for _, found := range held.excesses {

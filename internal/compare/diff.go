@@ -77,7 +77,7 @@ func revise(subject, other *fact.Subject) []excess {
 // whyNarrow gives the reason, if there is one, that a gain in an aspect need not fail the run.
 func whyNarrow(changed pair, gained *aspect, gains map[*fact.Subject][]excess) string {
 	subject := changed.after
-	if subject == nil || isPolicy(subject) {
+	if subject == nil || isPolicy(subject) || subject.Kind == fact.KindFile {
 		return ""
 	}
 	if subject.IsWorkload() && subject.Role == fact.Bystander && (changed.before == nil || changed.before.Role == fact.Bystander) {

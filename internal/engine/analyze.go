@@ -50,6 +50,9 @@ func locate(found *fact.Set, target *analyzers.Target) {
 	// Most facts follow one about the same file.
 	var last, shown fact.Position
 	show := func(at *fact.Position) {
+		if at.Path == "" {
+			return
+		}
 		if file := (fact.Position{Path: at.Path, Layer: at.Layer}); file != last {
 			if last, shown = file, file; path.IsAbs(at.Path) {
 				shown.Path = Display(at.Path)

@@ -37,7 +37,7 @@ func (r *Reading) narrow(result *finding.Result) {
 	result.Accepted = slices.DeleteFunc(result.Accepted, func(accepted finding.Accepted) bool { return !f.keeps(accepted.Finding) })
 	result.Guests = slices.DeleteFunc(result.Guests, func(label string) bool { return !f.labels[label] })
 	result.Coverage = slices.DeleteFunc(result.Coverage, func(row finding.Coverage) bool { return !f.labels[row.Subject] })
-	result.Skipped = append(result.Skipped, f.unread(result.Examined)...)
+	result.Skipped = append(result.Skipped, f.unread(result)...)
 	// A neighbour whose findings are left out, or that was read in vain, must not look examined.
 	isInVain := len(f.affected) == 0 && len(result.Findings) == 0
 	result.Examined = slices.DeleteFunc(result.Examined, func(examined fact.Examined) bool {
@@ -68,14 +68,17 @@ func (f focus) keeps(found finding.Finding) bool {
 }
 
 // unread lists the named files that no format took, and the rest of the root.
-func (f focus) unread(examined []fact.Examined) []fact.Skipped {
-	wasRead := map[string]bool{}
-	for _, each := range examined {
-		wasRead[f.options.inRoot(each.Path)] = true
+func (f focus) unread(result *finding.Result) []fact.Skipped {
+	isListed := map[string]bool{}
+	for _, each := range result.Examined {
+		isListed[f.options.inRoot(each.Path)] = true
+	}
+	for _, each := range result.Skipped {
+		isListed[f.options.inRoot(each.Path)] = true
 	}
 	var skipped []fact.Skipped
 	for _, file := range f.Workspace.Files {
-		if !wasRead[file] {
+		if !isListed[file] {
 			skipped = append(skipped, fact.Skipped{Path: Display(f.options.Root + "/" + file), Reason: "in no format that bulkhead reads"})
 		}
 	}

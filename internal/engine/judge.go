@@ -118,7 +118,7 @@ func check(subjects []*fact.Subject, catalogue []*rules.Rule) []finding.Finding 
 func (o Options) describe(set fact.Set, subjects []*fact.Subject) finding.Result {
 	result := finding.Result{
 		Version: finding.ResultVersion, Options: finding.Options{Trust: o.Trust, AllWorkloads: o.AllWorkloads},
-		Examined: slices.Clone(set.Examined), Skipped: slices.Clone(set.Skipped),
+		Examined: slices.Clone(set.Examined), Skipped: withUnread(set.Skipped, subjects),
 	}
 	slices.SortStableFunc(result.Examined, func(a, b fact.Examined) int { return cmp.Compare(a.Path, b.Path) })
 	result.Examined = slices.CompactFunc(result.Examined, func(a, b fact.Examined) bool { return a.Path == b.Path })

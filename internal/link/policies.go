@@ -22,7 +22,7 @@ func bindPolicies(subjects []*fact.Subject) {
 		if subject.Kind == fact.KindPolicy {
 			policies = append(policies, subject)
 			named[policyKey{subject.Name, subject.File}] = subject
-		} else if subject.Kind != fact.KindFile {
+		} else if subject.Kind != fact.KindFile || hidesAgent(subject) {
 			others = append(others, subject)
 		}
 	}
@@ -50,6 +50,11 @@ func bindPolicies(subjects []*fact.Subject) {
 	}
 }
 
+// hidesAgent reports whether a file starts or configures an agent that was not understood, which a policy binds all the same.
+func hidesAgent(file *fact.Subject) bool {
+	return slices.ContainsFunc(fact.All[fact.Problem](file), func(problem *fact.Problem) bool { return problem.Kind == fact.NotUnderstood })
+}
+
 func distinct(subjects []*fact.Subject) []*fact.Subject {
 	seen := map[*fact.Subject]bool{}
 	return slices.DeleteFunc(subjects, func(subject *fact.Subject) bool {
@@ -72,7 +77,7 @@ func bind(policy *fact.Subject, bound ...*fact.Subject) {
 		isRepeat := len(subject.Policies) > 0 && subject.Policies[len(subject.Policies)-1] == policy
 		if policy != nil && subject != policy && !isRepeat {
 			subject.Policies = append(subject.Policies, policy)
-			if subject.Role == fact.Bystander {
+			if subject.Role == fact.Bystander && subject.Kind != fact.KindFile {
 				subject.Role = fact.Guest
 			}
 		}
@@ -152,14 +157,16 @@ func MatchesName(globs []string, subject *fact.Subject) bool {
 
 func guestsAmong(subjects []*fact.Subject) []*fact.Subject {
 	return slices.DeleteFunc(slices.Clone(subjects), func(subject *fact.Subject) bool {
-		return subject.Role != fact.Guest && subject.Kind != fact.KindRecord
+		return subject.Role != fact.Guest && subject.Kind != fact.KindRecord && subject.Kind != fact.KindFile
 	})
 }
 
 // guestsOrAll returns the guests, or every workload when none is recognised as one.
 func guestsOrAll(subjects []*fact.Subject) []*fact.Subject {
 	guests := guestsAmong(subjects)
-	if slices.ContainsFunc(guests, func(guest *fact.Subject) bool { return guest.Agent != knowledge.AnyAgent }) {
+	if slices.ContainsFunc(guests, func(guest *fact.Subject) bool {
+		return guest.Agent != knowledge.AnyAgent && guest.Kind != fact.KindFile
+	}) {
 		return guests
 	}
 	return slices.Clone(subjects)

@@ -78,7 +78,6 @@ func Read(sources Sources) (fact.Set, error) {
 		found.Merge(apart(a.analyze(list()), i))
 	}
 	gather(&found, host)
-	skipUnread(&found, host)
 	if launcher != nil {
 		launcher.narrow(&found, host, a)
 	}

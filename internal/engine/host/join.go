@@ -37,22 +37,6 @@ func gather(found *fact.Set, host *fact.Subject) {
 	}
 }
 
-// skipUnread lists among the skipped sources each file that could not be opened, so that the summary names it.
-func skipUnread(found *fact.Set, host *fact.Subject) {
-	listed := map[string]bool{}
-	for _, examined := range found.Examined {
-		listed[examined.Path] = true
-	}
-	for _, skipped := range found.Skipped {
-		listed[skipped.Path] = true
-	}
-	for problem := range fact.Of[fact.Problem](host) {
-		if (problem.Kind == fact.Unreadable || problem.Kind == fact.TooLarge) && !listed[problem.At.Path] {
-			found.Skipped = append(found.Skipped, fact.Skipped{Path: problem.At.Path, Reason: "it could not be read"})
-		}
-	}
-}
-
 // joinMountedSockets makes one fact of a socket and the mount that brings it in. root is where the process's "/" is shown.
 func joinMountedSockets(host *fact.Subject, root string) {
 	byPath := map[string]*fact.Mount{}
