@@ -22,27 +22,50 @@ const (
 // Finish ends the analysis, and returns its facts with the files that it
 // claimed. No fact leaves a context any other way, so all of them are redacted.
 func (c *Context) Finish() (found fact.Set, claimed []string) {
+	c.searchRules()
 	c.searchFiles()
 	for _, name := range slices.Sorted(maps.Keys(c.files)) {
 		c.readWaivers(c.files[name])
 	}
 	c.dropExcess()
 	c.markOwnSecrets()
-	slices.Sort(c.secrets)
-	c.secrets = slices.Compact(c.secrets)
-	redactLine := remembered(func(line string) string { return secret.RedactLine(line, c.secrets) })
-	fact.Rewriter{
-		Origin: func(origin *fact.Origin) {
-			if origin.Excerpt == "" {
-				origin.Excerpt = c.excerpt(origin.At, redactLine)
-			}
-		},
-		Text: remembered(secret.Redact),
-	}.Apply(c.found.Subjects)
+	c.redact()
 	for _, subject := range c.found.Subjects {
 		subject.Label = secret.Shortened(subject.Label, maxLabel)
 	}
 	return c.found, slices.Sorted(maps.Keys(c.claimed))
+}
+
+// redact masks each text by what it shows itself, and by the secrets that the analysis met anywhere else.
+func (c *Context) redact() {
+	slices.Sort(c.secrets)
+	c.secrets = slices.Compact(c.secrets)
+	distinctive := slices.DeleteFunc(slices.Clone(c.secrets), func(value string) bool { return !secret.IsDistinctive(value) })
+	distinctive = distinctive[:min(len(distinctive), maxSecrets)]
+	redactLine := remembered(func(line string) string { return secret.RedactLine(line, c.secrets) })
+	unparsed := c.unparsedLines()
+	fact.Rewrite(c.found.Subjects, fact.Rewriter{
+		Origin: func(origin *fact.Origin) {
+			if origin.Excerpt == "" && (len(unparsed) == 0 || !unparsed[origin.At.String()]) {
+				origin.Excerpt = c.excerpt(origin.At, redactLine)
+			}
+		},
+		Words: secret.RedactWords,
+		Text:  remembered(func(text string) string { return secret.RedactKnown(text, distinctive) }),
+	})
+}
+
+// unparsedLines returns the lines at which a parser gave up. Nothing says which part of one is a secret.
+func (c *Context) unparsedLines() map[string]bool {
+	lines := map[string]bool{}
+	for _, subject := range c.found.Subjects {
+		for problem := range fact.Of[fact.Problem](subject) {
+			if problem.Kind == fact.Unreadable || problem.Kind == fact.Rejected {
+				lines[problem.At.String()] = true
+			}
+		}
+	}
+	return lines
 }
 
 // remembered spares redacting the same text again, since facts repeat their names, fixes and lines.

@@ -32,7 +32,7 @@ func (c *Context) Variable(subject *fact.Subject, name, value string, origin fac
 			variable.From = parts[1]
 		}
 	} else if found, isSecret := c.Secret(subject, name, value, origin); isSecret {
-		variable.Value = strings.ReplaceAll(value, found.Value, secret.Mask)
+		variable.Value = strings.ReplaceAll(value, found.Value, fact.Mask)
 	}
 	subject.Add(variable)
 	return variable
@@ -79,6 +79,33 @@ func (c *Context) ExpectSecrets(name string) { c.stores[name] = true }
 // Hide keeps a text out of every excerpt: the encoded form of a secret, which no search would recognise.
 func (c *Context) Hide(text string) { c.secrets = append(c.secrets, text) }
 
+// searchRules reports the passwords inside rules, where "always allow" saves whole commands.
+// It leaves a value with a shape of its own to searchFiles.
+func (c *Context) searchRules() {
+	for _, subject := range c.found.Subjects {
+		for _, rule := range fact.All[fact.CommandRule](subject) {
+			shaped := secret.Find(rule.Written)
+			for _, placed := range secret.PlacedIn(rule.Written) {
+				overlaps := func(match secret.Match) bool {
+					return match.Start < placed.Offset+len(placed.Value) && placed.Offset < match.End
+				}
+				if !slices.ContainsFunc(shaped, overlaps) {
+					c.Secret(subject, placed.Name, placed.Value, rule.Origin)
+				}
+			}
+		}
+	}
+}
+
+// hidePlaced remembers the passwords in a file's commands, since the line or fact that repeats one may lack what gives it away.
+func (c *Context) hidePlaced(file *File) {
+	for _, placed := range secret.PlacedIn(file.Text) {
+		if secret.IsDistinctive(placed.Value) {
+			c.Hide(placed.Value)
+		}
+	}
+}
+
 // searchFiles reports the token shapes in every examined file that no analyzer
 // has reported by name. One that a file repeats is one fact with a count.
 func (c *Context) searchFiles() {
@@ -95,6 +122,7 @@ func (c *Context) searchFiles() {
 			continue
 		}
 		file, counts := c.files[name], map[string]int{}
+		c.hidePlaced(file)
 		matches, complete := secret.FindUpTo(file.Text, MaxFacts)
 		if !complete {
 			c.exceedFacts(file.At(matches[len(matches)-1].Start))

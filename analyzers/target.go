@@ -27,8 +27,6 @@ type Target struct {
 	Files []Entry
 	// Locate rewrites a position's path from a name in Tree to what reports show.
 	Locate func(*fact.Position)
-	// IsWorkingDir says that reports show the names in Tree as they are, which spares rewriting every position.
-	IsWorkingDir bool
 	// Observe adds what the inspector saw by itself: links, an image's configuration, a command line.
 	Observe func(*Context)
 	Skipped []fact.Skipped

@@ -85,7 +85,7 @@ func (l Layer) withoutSecrets(words []shell.Word) string {
 	for i := 1; i < len(words); i++ {
 		name, value := namedValue(words[i-1].Text, words[i].Text)
 		if found, isSecret := l.Ctx.Secret(l.Subject, name, value, words[i].Origin); isSecret {
-			texts[i] = strings.ReplaceAll(texts[i], found.Value, secret.Mask)
+			texts[i] = strings.ReplaceAll(texts[i], found.Value, fact.Mask)
 		}
 	}
 	return strings.Join(texts, " ")

@@ -88,7 +88,7 @@ const maxParameters = 64
 func (l Layer) maskedURL(address string, origin fact.Origin) string {
 	mask := func(name, value string) {
 		if found, isSecret := l.Ctx.Secret(l.Subject, name, value, origin); isSecret {
-			address = strings.ReplaceAll(address, found.Value, secret.Mask)
+			address = strings.ReplaceAll(address, found.Value, fact.Mask)
 		}
 	}
 	base, query, _ := strings.Cut(address, "?")

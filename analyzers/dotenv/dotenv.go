@@ -35,7 +35,7 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 	}
 	if malformed.Line > 0 {
 		// The line is not quoted: without a name, a password on it could not be told from prose.
-		origin := fact.Origin{At: malformed, Excerpt: secret.Mask, Fix: "Write it as `NAME=value`, or start it with `#`."}
+		origin := fact.Origin{At: malformed, Excerpt: fact.Mask, Fix: "Write it as `NAME=value`, or start it with `#`."}
 		subject.Add(&fact.Problem{Origin: origin, Kind: fact.Unreadable, Reason: "A line sets no variable, so it was skipped.", Minor: true})
 	}
 }

@@ -62,7 +62,7 @@ func (s site) withoutPassword(command string, origin fact.Origin) string {
 		password = password[:end]
 	}
 	if found, isSecret := s.ctx.Secret(s.subject, "password", password, origin); isSecret {
-		return strings.ReplaceAll(command, found.Value, secret.Mask)
+		return strings.ReplaceAll(command, found.Value, fact.Mask)
 	}
 	return command
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/engine"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
+	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
 func newLaunchCommand() *cobra.Command {
@@ -24,7 +25,7 @@ func newLaunchCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return flags.conclude(cmd, finding.Target{ID: filepath.Base(command[0]), Kind: finding.TargetLaunch}, found, nil)
+			return flags.conclude(cmd, finding.Target{ID: filepath.Base(secret.Redact(command[0])), Kind: finding.TargetLaunch}, found, nil)
 		},
 	}
 	flags.register(cmd)

@@ -47,7 +47,7 @@ func state(ctx *analyzers.Context, host *fact.Subject, name, value string, at fa
 	case isJudgedByValue(name, value):
 		variable.Excerpt = secret.RedactLine(name+"="+variable.Value, nil)
 	case variable.Value != value:
-		variable.Value = secret.Mask
+		variable.Value = fact.Mask
 	default:
 		variable.Value = ""
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
-	"github.com/bulkhead-lint/bulkhead/internal/secret"
 	"github.com/bulkhead-lint/bulkhead/internal/secret/secrettest"
 )
 
@@ -29,7 +28,7 @@ func TestEveryFormKeepsOnlyTheValuesThatRulesNeed(t *testing.T) {
 		}
 		got := variablesIn(text.String())
 		// Plain env shows only the first line of a value as the variable's own.
-		if got["KEY"] == secret.Mask {
+		if got["KEY"] == fact.Mask {
 			got["KEY"] = ""
 		}
 		if want := map[string]string{"EDITOR": "", "KEY": "", "DISPLAY": ":0"}; !maps.Equal(got, want) {

@@ -31,7 +31,7 @@ func outerVariables(subject *fact.Subject) acl {
 		case fact.FromStore, fact.FromFile:
 			list.allows = append(list.allows, nameEntry(variable, variable.Name))
 		case fact.Literal:
-			if subject.Kind == fact.KindHost && strings.Contains(variable.Value, secret.Mask) {
+			if subject.Kind == fact.KindHost && strings.Contains(variable.Value, fact.Mask) {
 				list.allows = append(list.allows, nameEntry(variable, variable.Name))
 			}
 		}

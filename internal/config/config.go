@@ -13,6 +13,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
+	"github.com/bulkhead-lint/bulkhead/internal/secret"
 	"github.com/bulkhead-lint/bulkhead/rules"
 	"github.com/bulkhead-lint/bulkhead/schema"
 )
@@ -76,6 +77,7 @@ func Parse(source *doc.Source) (Config, error) {
 	if err != nil {
 		return Config{}, err
 	}
+	fact.Rewrite(root, fact.Rewriter{Text: secret.Redact})
 	var r reader
 	r.read(root)
 	if len(r.mistakes) > 0 {

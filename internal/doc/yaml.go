@@ -51,7 +51,7 @@ func (b *builder) yamlError(err error) *Error {
 	case strings.Contains(loadErr.Message, "UTF-8"):
 		return &Error{At: at, Reason: "it is not valid UTF-8; save it as UTF-8"}
 	}
-	return &Error{At: at, Reason: loadErr.Message}
+	return &Error{At: at, Reason: WithoutSource(loadErr.Message)}
 }
 
 // yamlReader expands aliases while it counts what they add.

@@ -9,6 +9,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/builtin"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/parallel"
+	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
 // Supplied is a file that the auditor named, with the format to read it in.
@@ -40,12 +41,11 @@ func analyzeWith(registry *analyzers.Registry, target *analyzers.Target, supplie
 	for _, finished := range withoutClaimed(jobs) {
 		found.Merge(finished.found)
 	}
-	if !target.IsWorkingDir || len(supplied) > 0 {
-		locate(&found, target)
-	}
+	locate(&found, target)
 	return found
 }
 
+// locate gives each path as reports show it, without a token that may be in its name.
 func locate(found *fact.Set, target *analyzers.Target) {
 	// Most facts follow one about the same file.
 	var last, shown fact.Position
@@ -59,6 +59,7 @@ func locate(found *fact.Set, target *analyzers.Target) {
 			} else if target.Locate != nil {
 				target.Locate(&shown)
 			}
+			shown.Path = secret.Redact(shown.Path)
 		}
 		at.Path, at.Layer = shown.Path, shown.Layer
 	}
@@ -67,7 +68,7 @@ func locate(found *fact.Set, target *analyzers.Target) {
 		show(&at)
 		return at.Path
 	}
-	fact.Rewriter{Position: show}.Apply(found.Subjects)
+	fact.Rewrite(found.Subjects, fact.Rewriter{Position: show})
 	for i := range found.Examined {
 		found.Examined[i].Path = showPath(found.Examined[i].Path)
 	}

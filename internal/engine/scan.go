@@ -77,7 +77,7 @@ func (s Scan) ReadTree(workspace *Workspace, files fs.ReadLinkFS) (*Reading, err
 	listing := walker.Walk(workspace.starts(files)...)
 	target := listing.Target(files, analyzers.Repository)
 	target.SecretNames = SecretNames(reading.options.Config)
-	target.Locate, target.IsWorkingDir = Below(workspace.Root), workspace.Root == workingDir()
+	target.Locate = Below(workspace.Root)
 	reading.Set, reading.dirs = Analyze(target, supplied...), listing.Dirs
 	reading.Subjects = reading.options.Link(reading.Set)
 	return reading, nil

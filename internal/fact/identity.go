@@ -54,6 +54,9 @@ const (
 	SecretStock   Strength = "stock"   // a well-known default such as "postgres", or a test key
 )
 
+// Mask stands in for a secret. It shows no part of the value.
+const Mask = "[redacted]"
+
 // Secret is a credential's value found in a source. It never holds the value.
 type Secret struct {
 	Origin

@@ -2,23 +2,23 @@ package fact
 
 import "reflect"
 
-// A Rewriter changes every fact of a subject in place. It goes by reflection
+// A Rewriter changes facts in place. It goes by reflection
 // so that a field added later cannot slip past redaction.
 type Rewriter struct {
 	// Origin is called first, while its position is still as the analyzer gave it.
 	Origin   func(*Origin)
 	Position func(*Position)
+	// Words is called for a command that is kept as words, before Text is for each of them.
+	Words func([]string) []string
 	// Text is called for every other string.
 	Text func(string) string
 }
 
-// Apply rewrites the subjects. Facts may share parts, and Position sees each
-// position once; Origin and Text must not mind seeing one again.
-func (r Rewriter) Apply(subjects []*Subject) {
-	walker := rewriteWalker{Rewriter: r, seen: map[*Position]struct{}{}}
-	for _, subject := range subjects {
-		walker.walk(reflect.ValueOf(subject))
-	}
+// Rewrite changes all that a pointer or slice leads to. Facts may share parts, and
+// Position sees each position once; the other functions must not mind seeing one again.
+func Rewrite[T any](whole T, with Rewriter) {
+	walker := rewriteWalker{Rewriter: with, seen: map[*Position]struct{}{}}
+	walker.walk(reflect.ValueOf(whole))
 }
 
 type rewriteWalker struct {
@@ -26,7 +26,7 @@ type rewriteWalker struct {
 	seen map[*Position]struct{}
 }
 
-var positionType, originType = reflect.TypeFor[Position](), reflect.TypeFor[Origin]()
+var positionType, originType, patternType = reflect.TypeFor[Position](), reflect.TypeFor[Origin](), reflect.TypeFor[CommandPattern]()
 
 func (w *rewriteWalker) walk(value reflect.Value) {
 	switch value.Kind() {
@@ -35,6 +35,10 @@ func (w *rewriteWalker) walk(value reflect.Value) {
 			w.walk(value.Elem())
 		}
 	case reflect.Slice:
+		if value.Type() == patternType && w.Words != nil && value.CanSet() {
+			pattern, _ := reflect.TypeAssert[*CommandPattern](value.Addr())
+			*pattern = w.Words(*pattern)
+		}
 		for i := range value.Len() {
 			w.walk(value.Index(i))
 		}

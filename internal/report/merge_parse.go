@@ -7,7 +7,9 @@ import (
 	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
+	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
 var errNoResult = errors.New("not a bulkhead result; save one with --format json")
@@ -40,5 +42,7 @@ func ParseResult(saved []byte) (finding.Result, error) {
 	if slices.ContainsFunc(result.Findings, func(found finding.Finding) bool { return found.Rule == "" || found.Fingerprint == "" }) {
 		return result, errors.New("the result is damaged: a finding has no rule or no fingerprint")
 	}
+	// The release that saved it may have recognised fewer secrets.
+	fact.Rewrite(&result, fact.Rewriter{Text: secret.Redact})
 	return result, nil
 }

@@ -63,8 +63,10 @@ func Assess(name, value string) (Found, bool) {
 	if matches := Find(value); len(matches) > 0 {
 		return Found{Value: value[matches[0].Start:matches[0].End], What: matches[0].What, Strength: fact.SecretCertain}, true
 	}
-	if start, end := urlPassword(value); start >= 0 {
-		return assessChosen("password in a URL", value[start:end])
+	for start, end := range userInfos(value) {
+		if _, password, _ := strings.Cut(value[start:end], ":"); password != "" {
+			return assessChosen("password in a URL", password)
+		}
 	}
 	if !IsCredentialName(name) || strings.Contains(value, "://") || isFingerprint(name, value) {
 		return Found{}, false
@@ -98,6 +100,12 @@ func assessChosen(what, value string) (Found, bool) {
 	return found, true
 }
 
+// IsDistinctive reports whether a secret can be masked wherever it occurs. A plain word, a flag or a
+// path cannot: a target could blind a rule by declaring one to be its password.
+func IsDistinctive(value string) bool {
+	return !IsPlaceholder(value) && (looksRandom(value) || !isGuessable(value)) && value[0] != '-' && !has.Any(value, " ", "/.")
+}
+
 // isGuessable reports whether a password is of the kind that development stacks ship with.
 func isGuessable(value string) bool {
 	const minLength, minClasses = 8, 3
@@ -111,24 +119,6 @@ func isGuessable(value string) bool {
 	}
 	isStock := func(word string) bool { return slices.Contains(stockWords, strings.TrimRight(word, "0123456789")) }
 	return len(value) < minLength || bits.OnesCount8(uint8(classes)) < minClasses || slices.ContainsFunc(splitWords(value), isStock)
-}
-
-// urlPassword finds the password in the first scheme://user:password@host, or returns -1.
-func urlPassword(text string) (start, end int) {
-	for from := 0; ; {
-		found := strings.Index(text[from:], "://")
-		if found < 0 {
-			return -1, -1
-		}
-		from += found + len("://")
-		authority := text[from:]
-		if stop := strings.IndexAny(authority, "/ \t\n\"'"); stop >= 0 {
-			authority = authority[:stop]
-		}
-		if colon, at := strings.Index(authority, ":"), strings.LastIndex(authority, "@"); colon >= 0 && at > colon+1 {
-			return from + colon + 1, from + at
-		}
-	}
 }
 
 // Fact returns the finding as a fact, which holds a digest at most.

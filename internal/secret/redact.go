@@ -3,42 +3,24 @@ package secret
 import (
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
-// Mask stands in for a secret. It shows no part of the value.
-const Mask = "[redacted]"
+// Redact masks whatever in a text is a credential by its shape, its name, or
+// its place in a URL or a command line.
+func Redact(text string) string { return masked(text, exposed(text, nil)) }
 
-// Redact masks whatever in a text is a credential by its shape, its name or
-// its place in a URL. It depends on the text alone, so a target cannot blind a
-// rule by declaring a meaningful word to be its password.
-func Redact(text string) string {
+// exposed finds what Redact masks, and each occurrence of the known values.
+func exposed(text string, known []string) []Match {
 	const shortest = len("pw=x")
 	if len(text) < shortest {
-		return text
+		return nil
 	}
-	matches := append(Find(text), namedValues(text)...)
-	for from := 0; ; {
-		start, end := urlPassword(text[from:])
-		if start < 0 {
-			break
-		}
-		if !IsPlaceholder(text[from+start : from+end]) {
-			matches = append(matches, Match{Start: from + start, End: from + end})
-		}
-		from += end
-	}
-	return masked(text, matches)
-}
-
-// RedactLine masks a source line for display. Beyond Redact, it hides the known
-// values and any random word that is no digest, because a line may hold a
-// secret whose name stands on another.
-func RedactLine(line string, known []string) string {
-	var matches []Match
+	matches := append(Find(text), placedValues(text)...)
 	for _, value := range known {
 		for from := 0; value != ""; {
-			found := strings.Index(line[from:], value)
+			found := strings.Index(text[from:], value)
 			if found < 0 {
 				break
 			}
@@ -46,7 +28,42 @@ func RedactLine(line string, known []string) string {
 			matches = append(matches, Match{Start: from - len(value), End: from})
 		}
 	}
-	line = Redact(masked(line, matches))
+	return matches
+}
+
+// RedactKnown is Redact that also masks values which are known to be secret, wherever they have been copied to.
+func RedactKnown(text string, known []string) string { return masked(text, exposed(text, known)) }
+
+// RedactWords masks a command word by word, although what gives a secret away may stand in another word.
+func RedactWords(words []string) []string {
+	matches := withoutOverlaps(exposed(strings.Join(words, " "), nil))
+	if len(matches) == 0 {
+		return words
+	}
+	redacted, start := make([]string, len(words)), 0
+	for i, word := range words {
+		for len(matches) > 0 && matches[0].End <= start {
+			matches = matches[1:]
+		}
+		var within []Match
+		// After an empty assignment comes the program, not the value.
+		isProgram := i > 0 && len(words[i-1]) > 1 && strings.HasSuffix(words[i-1], "=")
+		for _, match := range matches {
+			if match.Start >= start+len(word) || isProgram {
+				break
+			}
+			within = append(within, Match{Start: max(match.Start-start, 0), End: min(match.End-start, len(word))})
+		}
+		redacted[i], start = masked(word, within), start+len(word)+1
+	}
+	return redacted
+}
+
+// RedactLine masks a source line for display. Beyond Redact, it hides the known
+// values and any random word that is no digest, because a line may hold a
+// secret whose name stands on another.
+func RedactLine(line string, known []string) string {
+	line = RedactKnown(line, known)
 	return masked(line, randomWords(line))
 }
 
@@ -62,43 +79,6 @@ func Shortened(text string, most int) string {
 		return redacted
 	}
 	return strings.ToValidUTF8(redacted[:min(len(redacted), most)], "") + "…"
-}
-
-// namedValues finds the value in every `name=value`, `name: value` and
-// `--name value` whose name is a credential's, however plain the value is.
-func namedValues(text string) []Match {
-	if !has.Any(text, "=", ":", "--", "Bearer ") {
-		return nil
-	}
-	var matches []Match
-	for i := 1; i < len(text); i++ {
-		if isTokenByte(text[i-1]) && text[i-1] != '=' && text[i-1] != ':' || strings.IndexByte(" \t\"'\\=:", text[i]) >= 0 {
-			continue
-		}
-		name := nameBefore(text, i)
-		if name == "" || !IsCredentialName(name) {
-			continue
-		}
-		start, end := valueAt(text, i)
-		if value := text[start:end]; !IsPlaceholder(value) && value[0] != '-' && !has.AnyPrefix(value, "*)", "//") {
-			matches = append(matches, Match{Start: start, End: end})
-		}
-		i = max(i, end)
-	}
-	return matches
-}
-
-// valueAt returns the extent of a value: to its closing quote, or else to the end of the word.
-func valueAt(text string, start int) (int, int) {
-	stops := " \t\n\"',;&"
-	if quote := text[start-1]; quote == '"' || quote == '\'' {
-		stops = string(quote) + "\n"
-	}
-	start = len(text) - len(withoutScheme(text[start:]))
-	if length := strings.IndexAny(text[start:], stops); length >= 0 {
-		return start, start + length
-	}
-	return start, len(text)
 }
 
 func randomWords(line string) []Match {
@@ -131,7 +111,7 @@ func masked(text string, matches []Match) string {
 	from := 0
 	for _, match := range withoutOverlaps(matches) {
 		out.WriteString(text[from:match.Start])
-		out.WriteString(Mask)
+		out.WriteString(fact.Mask)
 		from = match.End
 	}
 	return out.String() + text[from:]

@@ -144,10 +144,16 @@ func parseAs(dialect syntax.LangVariant, text string) (statements []*syntax.Stmt
 	return statements, failure
 }
 
+// grammarWords are what the parser's messages quote of the language, and not of the script.
+var grammarWords = []string{
+	"then", "elif", "else", "done", "case", "esac", "while", "until", "select", "function", "time", "coproc", "foo(", "foo()", "for foo", "for foo [in words]",
+	"if <cond>", "elif <cond>", "while <cond>", "until <cond>", "case x",
+}
+
 func syntaxProblem(at spot, err error) *fact.Problem {
 	reason := "it uses syntax of another shell"
 	if refused, ok := errors.AsType[syntax.ParseError](err); ok {
-		at.offset, reason = int(refused.Pos.Offset()), refused.Text
+		at.offset, reason = int(refused.Pos.Offset()), doc.WithoutSource(refused.Text, grammarWords...)
 	} else if foreign, ok := errors.AsType[syntax.LangError](err); ok {
 		at.offset = int(foreign.Pos.Offset())
 	}

@@ -81,7 +81,6 @@ func Read(sources Sources) (fact.Set, error) {
 	if launcher != nil {
 		launcher.narrow(&found, host, a)
 	}
-	redactPaths(&found)
 	return found, nil
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
-	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
 // apart keeps the agents of one directory from being merged with those of another as layers. Managed settings still join all.
@@ -53,15 +52,4 @@ func joinMountedSockets(host *fact.Subject, root string) {
 		}
 	}
 	host.Facts = slices.DeleteFunc(host.Facts, func(each fact.Fact) bool { return joined[each] })
-}
-
-// redactPaths covers a token in the name of a file or socket.
-func redactPaths(found *fact.Set) {
-	fact.Rewriter{Position: func(at *fact.Position) { at.Path = secret.Redact(at.Path) }}.Apply(found.Subjects)
-	for i := range found.Examined {
-		found.Examined[i].Path = secret.Redact(found.Examined[i].Path)
-	}
-	for i := range found.Skipped {
-		found.Skipped[i].Path = secret.Redact(found.Skipped[i].Path)
-	}
 }

@@ -1,0 +1,115 @@
+package secret
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/internal/has"
+)
+
+// ruleEnds close a permission rule or are its wildcard, so they are no part of a value inside it.
+const ruleEnds = "*:)"
+
+// vagueNames hold a credential only when their value is random.
+var vagueNames = strings.Fields("key sig signature auth cookie session sessionid")
+
+// placedValues finds the values that their place marks as credentials, however plain they are.
+func placedValues(text string) []Match {
+	return slices.Concat(namedValues(text), argumentValues(text), urlValues(text))
+}
+
+// A Placed value is a credential by its name, or its place in a URL or a command line.
+type Placed struct {
+	Name, Value string
+	Offset      int
+}
+
+// PlacedIn returns such values, in order, for Assess to grade. Find has those with a shape of their own.
+func PlacedIn(text string) []Placed {
+	var placed []Placed
+	for _, match := range withoutOverlaps(placedValues(text)) {
+		placed = append(placed, Placed{Name: match.Name, Value: text[match.Start:match.End], Offset: match.Start})
+	}
+	return placed
+}
+
+// namedValues finds the value in every `name=value`, `name: value` and `--name value` whose name is a credential's.
+func namedValues(text string) []Match {
+	if !has.Any(text, "=", ":", "--", "Bearer ") {
+		return nil
+	}
+	var matches []Match
+	for i := 1; i < len(text); i++ {
+		if isTokenByte(text[i-1]) && text[i-1] != '=' && text[i-1] != ':' || strings.IndexByte(" \t\"'\\=:", text[i]) >= 0 {
+			continue
+		}
+		name := nameBefore(text, i)
+		isVague := slices.ContainsFunc(vagueNames, func(vague string) bool { return strings.EqualFold(vague, strings.TrimLeft(name, "-")) })
+		if name == "" || !isVague && !IsCredentialName(name) {
+			continue
+		}
+		start, end := valueAt(text, i, name)
+		value := text[start:end]
+		if !IsPlaceholder(value) && value[0] != '-' && !strings.HasPrefix(value, "//") && (!isVague || looksRandom(value)) {
+			matches = append(matches, Match{Start: start, End: end, Name: strings.TrimLeft(name, "-")})
+		}
+		i = max(i, end)
+	}
+	return matches
+}
+
+// valueAt returns the extent of a value: to its closing quote, or else to the end of the word.
+func valueAt(text string, start int, name string) (int, int) {
+	const wordEnds = " \t\n\"',;&"
+	stops := wordEnds
+	if quote := text[start-1]; quote == '"' || quote == '\'' {
+		stops = string(quote) + "\n"
+	}
+	start = len(text) - len(withoutScheme(text[start:]))
+	rest := text[start:]
+	if length := strings.IndexAny(rest, stops); length >= 0 {
+		rest = rest[:length]
+	}
+	// A header may have any scheme before its value.
+	next := start + len(rest) + 1
+	if strings.HasSuffix(strings.ToLower(name), "authorization") && isWording(rest) && next < len(text) && text[next-1] == ' ' && isTokenByte(text[next]) {
+		if from, to := valueAt(text, next, ""); !isWording(text[from:to]) {
+			return from, to
+		}
+	}
+	return start, start + len(strings.TrimRight(rest, ruleEnds+`\`))
+}
+
+// urlValues finds the password in each scheme://user:password@host, and a random user that has none.
+func urlValues(text string) []Match {
+	var matches []Match
+	for start, end := range userInfos(text) {
+		if user, password, _ := strings.Cut(text[start:end], ":"); !IsPlaceholder(password) {
+			matches = append(matches, Match{Start: end - len(password), End: end, Name: "password"})
+		} else if looksRandom(user) && !IsPlaceholder(user) {
+			matches = append(matches, Match{Start: start, End: start + len(user), Name: "token"})
+		}
+	}
+	return matches
+}
+
+// userInfos yields the start and end of what stands before the @ in each URL.
+func userInfos(text string) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		for from := 0; ; {
+			found := strings.Index(text[from:], "://")
+			if found < 0 {
+				return
+			}
+			from += found + len("://")
+			authority := text[from:]
+			if stop := strings.IndexAny(authority, "/ \t\n\"'"); stop >= 0 {
+				authority = authority[:stop]
+			}
+			if at := strings.LastIndex(authority, "@"); at > 0 && !yield(from, from+at) {
+				return
+			}
+		}
+	}
+}
