@@ -36,6 +36,8 @@ type File struct {
 	// Sniffed marks a file recognised by content alone.
 	Sniffed bool
 	Supply  Supply
+	// Beside returns the policies in the directory of a file that the auditor supplied from outside the target.
+	Beside func() []*File
 }
 
 // NewFile decodes a file's bytes.

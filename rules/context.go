@@ -81,7 +81,7 @@ func isHandedCredential(variable *fact.Variable) bool {
 // holdsCredential reports whether anything worth stealing or misusing is within the subject's reach.
 func (p *Pass) holdsCredential() bool {
 	for variable := range fact.Of[fact.Variable](p.Subject) {
-		if isHandedCredential(variable) && !p.declaresVariable(variable.Name) {
+		if isHandedCredential(variable) && !p.declaresKey(variable) {
 			return true
 		}
 	}

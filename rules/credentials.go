@@ -20,7 +20,7 @@ var credentialRules = []*Rule{
 		Fix:     "Remove the mount, and let a broker act for the guest or issue a credential that ends with the run.",
 		Check: func(p *Pass) {
 			for mount, exposure := range p.mounts(knowledge.CredentialMount) {
-				isDeclared := p.declaresPath(mount.From) || p.declaresPath(fact.Path(mount.Target))
+				isDeclared := p.declaresLogin(exposure.Store.Purpose, mount.From, fact.Path(mount.Target))
 				p.Report(mount, lowIf(isDeclared, high), string(mount.From),
 					fmt.Sprintf("`%s` is mounted, so the agent can copy and reuse %s.", mount.From, exposure.What)+pick(isDeclared, declaredNote, ""))
 			}
@@ -43,8 +43,6 @@ var credentialRules = []*Rule{
 				severity, message := high, sentence(socket.What)+" is within reach, so the agent can log in or sign as the user."
 				if socket.by.Source().State == fact.Defaulted {
 					severity, message = low, message+" The editor forwards it by default."
-				} else if p.declaresVariable(socket.value) || p.declaresPath(fact.Path(socket.value)) {
-					severity, message = low, message+declaredNote
 				}
 				p.Report(socket.by, severity, socket.value, message)
 			}

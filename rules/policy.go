@@ -43,6 +43,19 @@ var policyRules = []*Rule{
 		},
 	},
 	{
+		ID: "policy/unbound", Usual: medium, anywhere: true,
+		Summary: "The policy that `--policy` names binds no guest; low for `--within`",
+		Why:     "A policy that nothing was held to finds no drift, which says nothing about any agent.",
+		Bad:     "bulkhead scan --policy bulkhead.yaml docs-site",
+		Good:    "bulkhead scan --policy bulkhead.yaml agent-runner",
+		Fix:     "Audit the place where the agent is started or configured. `--require-guest` makes this an error.",
+		Check: func(p *Pass) {
+			if header := fact.First[fact.PolicyHeader](p.Subject); header != nil && header.Idle && header.Binding != fact.InTarget {
+				p.Report(withoutFix(header), lowIf(header.Binding == fact.FromWithin, medium), "", "The policy binds no guest here, so nothing was held to it.")
+			}
+		},
+	},
+	{
 		ID: "policy/exceeds-baseline", Usual: high, anywhere: true,
 		Summary: "A policy allows more than the one that it must stay within",
 		Why:     "The baseline is what was reviewed. A team's policy may narrow it, never widen it.",

@@ -1,9 +1,11 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 // promises is what the policies that bind a subject allow, indexed because a rule asks about each of its facts.
@@ -28,25 +30,28 @@ func (p *Pass) promised() *promises {
 }
 
 func (p *promises) add(policy *fact.Subject) {
+	packageHosts := hostSet{}
+	for grant := range grantsOf(policy) {
+		if grant.Purpose == fact.DependencyFetch || grant.Purpose == fact.PackagePublish || grant.Purpose == "" {
+			packageHosts[grant.Host] = true
+		}
+	}
+	if policy.Holds(fact.EgressDenied) {
+		p.packageHosts = append(p.packageHosts, packageHosts)
+	}
+	// The rest lowers findings, which a target may not do to its own audit.
+	if !policy.Trusted {
+		return
+	}
+	for grant := range grantsOf(policy) {
+		p.hosts[grant.Host] = true
+		p.modelHosts[grant.Host] = p.modelHosts[grant.Host] || grant.Purpose == fact.ModelInference
+	}
 	for credential := range fact.Of[fact.Credential](policy) {
 		if isBounded(credential) {
 			p.variables[credential.Variable] = true
 			p.paths.Add(credential.Path, struct{}{})
 		}
-	}
-	packageHosts := hostSet{}
-	for grant := range grantsOf(policy) {
-		p.hosts[grant.Host] = true
-		switch grant.Purpose {
-		case fact.ModelInference:
-			p.modelHosts[grant.Host] = true
-		case fact.DependencyFetch, fact.PackagePublish, "":
-			packageHosts[grant.Host] = true
-		default:
-		}
-	}
-	if policy.Holds(fact.EgressDenied) {
-		p.packageHosts = append(p.packageHosts, packageHosts)
 	}
 }
 
@@ -56,11 +61,22 @@ func isBounded(credential *fact.Credential) bool {
 
 const declaredNote = " The policy declares it."
 
-// declaresVariable reports whether a binding policy declares a bounded credential in a variable.
-func (p *Pass) declaresVariable(name string) bool { return name != "" && p.promised().variables[name] }
+// declaresKey reports whether a trusted policy declares a variable, and that really is a model's key.
+func (p *Pass) declaresKey(variable *fact.Variable) bool {
+	// A store's secret may have any name, but another variable has a meaning of its own.
+	isRenamed := variable.From != "" && !knowledge.IsModelKey(variable.From) && (variable.Supply == fact.Inherited || knowledge.IsCloudKey(variable.From))
+	return p.promised().variables[variable.Name] && knowledge.IsModelKey(variable.Name) && !isRenamed
+}
 
-// declaresPath is the same for a file or socket.
-func (p *Pass) declaresPath(at fact.Path) bool { return p.promised().paths.Hold(at) }
+// declaresValue is the same for a key whose value was seen.
+func (p *Pass) declaresValue(found *fact.Secret) bool {
+	return found.Name != "" && p.promised().variables[found.Name] && knowledge.IsModelSecret(found.Name, found.What)
+}
+
+// declaresLogin is the same for a file that holds a credential of some purpose, and is known by any of the paths.
+func (p *Pass) declaresLogin(purpose fact.Purpose, paths ...fact.Path) bool {
+	return purpose == fact.ModelInference && slices.ContainsFunc(paths, p.promised().paths.Hold)
+}
 
 type hostSet map[fact.HostPattern]bool
 

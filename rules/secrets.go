@@ -35,7 +35,7 @@ var secretRules = []*Rule{
 				if store.Expires != "" {
 					message += " Its access token expires on " + store.Expires + "."
 				}
-				if p.declaresPath(store.Path) {
+				if p.declaresLogin(store.Purpose, store.Path) {
 					severity, message = low, message+declaredNote
 				}
 				p.Report(&origin, severity, store.What, message)
@@ -105,7 +105,7 @@ func checkSecretLiterals(p *Pass) {
 		if found.Note != "" {
 			message += " " + found.Note
 		}
-		if p.declaresVariable(found.Name) && (p.Kind == fact.KindHost || found.Scope == fact.ScopeUser) {
+		if p.declaresValue(found) && (p.Kind == fact.KindHost || found.Scope == fact.ScopeUser) {
 			severity, message = low, message+declaredNote
 		}
 		p.Report(&origin, severity, pick(found.Digest == "", found.Name, found.Digest), message)
@@ -122,7 +122,7 @@ func checkSecretVariables(p *Pass) {
 		case variable.Name == fact.AllVariables:
 			from := pick(variable.From == "", "the outer environment", "`"+variable.From+"`")
 			message = fmt.Sprintf("All of %s is handed over, so the agent can read any credential in it.", from)
-		case p.declaresVariable(variable.Name):
+		case p.declaresKey(variable):
 			severity, message = low, message+declaredNote
 		case variable.Receiver != "" || p.Role == fact.Helper:
 			severity, message = low, fmt.Sprintf("`%s` is passed by reference to %s, which acts with it for the agent.", variable.Name, pick(variable.Receiver == "", "this tool", variable.Receiver))

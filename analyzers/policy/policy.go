@@ -12,9 +12,11 @@ import (
 	"github.com/bulkhead-lint/bulkhead/schema"
 )
 
+const formatName fact.Format = "policy"
+
 // Format reads every policy of a target together, since they refer to one another.
 func Format() analyzers.Format {
-	format := analyzers.Format{Name: "policy", Sniff: sniff, AnalyzeGroup: analyze}
+	format := analyzers.Format{Name: formatName, Sniff: sniff, AnalyzeGroup: analyze}
 	for extension := range strings.FieldsSeq("yaml yml json toml cue YAML YML JSON TOML CUE") {
 		format.Paths = append(format.Paths, "bulkhead."+extension, "*.bulkhead."+extension)
 		format.Candidates = append(format.Candidates, "*."+extension)
@@ -84,6 +86,7 @@ func analyze(ctx *analyzers.Context, files []*analyzers.File) {
 			loader.load(file, parsed[i])
 		}
 	}
+	loader.loadBeside(files)
 	parallel.EachOn(maxValidators, len(loader.policies), func(i int) { loader.policies[i].validate() })
 	resolveAll(loader.policies)
 	for _, file := range constraints {

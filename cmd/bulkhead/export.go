@@ -35,7 +35,7 @@ func newExportCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&flags.to, "to", "", "the `TARGET`: "+strings.Join(export.Targets(), ", "))
 	cmd.Flags().StringVar(&flags.name, "name", "", "the `NAME` of the policy, where there are several")
-	cmd.Flags().StringVar(&flags.output, "output", "", "write to `FILE`, replacing it atomically")
+	cmd.Flags().StringVar(&flags.output, "output", "", "write to `FILE`; a plain file is replaced atomically")
 	cmd.Flags().StringArrayVar(&flags.within, "within", nil, "also read the baseline in `FILE`, for a policy that names it")
 	cmd.Flags().BoolVar(&flags.options.ByHost, "by-host", false, "open a grant by its host where its ports, methods or paths cannot be enforced")
 	complete(cmd, "to", export.Targets())
@@ -66,10 +66,14 @@ func (f *exportFlags) policyAt(given string) (*fact.Subject, error) {
 	if err != nil {
 		return nil, err
 	}
-	workspace, supplies := workspaces[0], engine.Supplies{analyzers.SuppliedWithin: f.within}
+	workspace, named := workspaces[0], map[analyzers.Supply][]string{analyzers.SuppliedWithin: f.within}
 	isFile := len(workspace.Files) > 0
 	if isFile {
-		supplies[analyzers.SuppliedPolicy] = []string{given}
+		named[analyzers.SuppliedPolicy] = []string{given}
+	}
+	supplies, err := engine.ReadSupplies(named)
+	if err != nil {
+		return nil, err
 	}
 	everything := *workspace
 	everything.Dirs = []string{"."}

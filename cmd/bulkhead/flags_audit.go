@@ -35,13 +35,17 @@ func (f *auditFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.targetID, "target-id", "", "the `NAME` of the target in saved results")
 }
 
-func (f *auditFlags) supplies() engine.Supplies {
-	return engine.Supplies{analyzers.SuppliedPolicy: f.policies, analyzers.SuppliedWithin: f.within}
+func (f *auditFlags) named() map[analyzers.Supply][]string {
+	return map[analyzers.Supply][]string{analyzers.SuppliedPolicy: f.policies, analyzers.SuppliedWithin: f.within}
 }
 
 // policyFacts reads --policy and --within for a command that has no tree of its own to read them with.
 func (f *auditFlags) policyFacts() (fact.Set, error) {
-	supplied, err := f.supplies().Load("")
+	supplies, err := engine.ReadSupplies(f.named())
+	if err != nil {
+		return fact.Set{}, err
+	}
+	supplied, err := supplies.Load("")
 	if err != nil {
 		return fact.Set{}, err
 	}
@@ -72,9 +76,11 @@ func (f *auditFlags) conclude(cmd *cobra.Command, target finding.Target, found f
 func (f *auditFlags) finish(cmd *cobra.Command, target finding.Target, result finding.Result) error {
 	target.ID = cmp.Or(f.targetID, target.ID)
 	result.Target = target
-	if err := f.applyBaseline(cmd, &result); err != nil {
+	baseline, err := f.baselineFor(cmd, result)
+	if err != nil {
 		return err
 	}
+	baseline.Accept(&result)
 	engine.CutRoutes(&result)
 	return f.write(cmd, result)
 }
@@ -95,25 +101,38 @@ func (f *auditFlags) loadConfig() (settings *config.Config, err error) {
 	return &parsed, nil
 }
 
-// applyBaseline accepts the known findings. A baseline that is being written knows them all.
-func (f *auditFlags) applyBaseline(cmd *cobra.Command, result *finding.Result) error {
-	var baseline config.Baseline
-	switch {
-	case f.writeBaseline != "":
-		baseline = config.NewBaseline(result.Findings)
-		var saved bytes.Buffer
-		if err := cmp.Or(report.WriteJSON(&saved, baseline), deliver(cmd, f.writeBaseline, saved.Bytes())); err != nil {
-			return fmt.Errorf("--write-baseline: %w", err)
-		}
-	case f.baseline != "":
-		saved, err := os.ReadFile(f.baseline)
-		if err == nil {
-			baseline, err = config.ParseBaseline(f.baseline, saved)
-		}
-		if err != nil {
-			return fmt.Errorf("--baseline: %w", err)
+// loadBaseline returns an empty one without --baseline.
+func (f *auditFlags) loadBaseline() (baseline config.Baseline, err error) {
+	if f.baseline != "" {
+		if baseline, err = readBaseline(f.baseline); err != nil {
+			err = fmt.Errorf("--baseline: %w", err)
 		}
 	}
-	baseline.Accept(result, finding.ByBaseline, "It is in the baseline.")
-	return nil
+	return baseline, err
+}
+
+func readBaseline(name string) (config.Baseline, error) {
+	saved, err := os.ReadFile(name)
+	if err != nil {
+		return config.Baseline{}, err
+	}
+	return config.ParseBaseline(name, saved)
+}
+
+// baselineFor returns the known findings. A baseline that is being written knows them all.
+func (f *auditFlags) baselineFor(cmd *cobra.Command, result finding.Result) (config.Baseline, error) {
+	if f.writeBaseline == "" {
+		return f.loadBaseline()
+	}
+	var replaced config.Baseline
+	if info, err := os.Stat(f.writeBaseline); err == nil && info.Mode().IsRegular() {
+		replaced, _ = readBaseline(f.writeBaseline) // any other file has nothing to keep
+	}
+	result.Tool = tool
+	baseline := config.NewBaseline(result, replaced)
+	var saved bytes.Buffer
+	if err := cmp.Or(report.WriteJSON(&saved, baseline), deliver(cmd, f.writeBaseline, saved.Bytes())); err != nil {
+		return baseline, fmt.Errorf("--write-baseline: %w", err)
+	}
+	return baseline, nil
 }

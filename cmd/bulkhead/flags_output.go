@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/google/renameio/v2/maybe"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
@@ -27,7 +26,7 @@ type outputFlags struct {
 func (f *outputFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.format, "format", string(report.Table), "output `format`: "+strings.Join(report.Formats(), ", "))
-	flags.StringVar(&f.output, "output", "", "write to `FILE`, replacing it atomically")
+	flags.StringVar(&f.output, "output", "", "write to `FILE`; a plain file is replaced atomically")
 	flags.StringVar(&f.failOn, "fail-on", finding.High.String(), "exit 1 on a finding at or above `SEVERITY`, or never")
 	flags.StringVar(&f.minSeverity, "min-severity", "", "show findings at or above `SEVERITY` (default medium for the table, else all)")
 	levels := strings.Fields("critical high medium low info")
@@ -80,7 +79,7 @@ func (f *outputFlags) write(cmd *cobra.Command, result finding.Result) error {
 	if err != nil {
 		return err
 	}
-	result.Tool = finding.Tool{Name: "bulkhead", Version: version}
+	result.Tool = tool
 	result.Options.MinSeverity = choices.minSeverity
 	var rendered bytes.Buffer
 	if err := report.Write(&rendered, choices.format, result, f.presentation(cmd)); err != nil {
@@ -91,22 +90,6 @@ func (f *outputFlags) write(cmd *cobra.Command, result finding.Result) error {
 	}
 	if slices.ContainsFunc(result.Findings, func(found finding.Finding) bool { return found.Severity >= choices.failOn }) {
 		return errFindings
-	}
-	return nil
-}
-
-// deliver writes to standard output, or replaces a file atomically.
-func deliver(cmd *cobra.Command, file string, content []byte) error {
-	if file == "" || file == "-" {
-		_, err := cmd.OutOrStdout().Write(content)
-		return err
-	}
-	replace := maybe.WriteFile
-	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
-		replace = os.WriteFile // renaming over /dev/stdout or a pipe would destroy it
-	}
-	if err := replace(file, content, 0o644); err != nil {
-		return fmt.Errorf("cannot write %s: %w", file, err)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/spf13/cobra"
@@ -31,10 +32,11 @@ func (f *treeFlags) register(cmd *cobra.Command) {
 func (f *treeFlags) scan() (engine.Scan, error) {
 	keepHeapFloor()
 	go secret.Prepare() // while one core lists the tree
-	supplies := f.supplies()
-	supplies[analyzers.SuppliedManaged], supplies[analyzers.SuppliedConstraints] = f.managed, f.constraints
-	settings, err := f.loadConfig()
-	return engine.Scan{Supplies: supplies, AllWorkloads: f.allWorkloads, Trust: f.trust, Config: settings}, err
+	named := f.named()
+	named[analyzers.SuppliedManaged], named[analyzers.SuppliedConstraints] = f.managed, f.constraints
+	settings, configErr := f.loadConfig()
+	supplies, err := engine.ReadSupplies(named)
+	return engine.Scan{Supplies: supplies, AllWorkloads: f.allWorkloads, Trust: f.trust, Config: settings}, cmp.Or(configErr, err)
 }
 
 func (f *treeFlags) checkGuests(result finding.Result) error {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -46,15 +47,21 @@ func newReportCommand() *cobra.Command {
 }
 
 func mergeSaved(stdin io.Reader, files []string) (finding.Result, error) {
-	results := make([]finding.Result, len(files))
-	for i, file := range files {
+	var results []finding.Result
+	seen := map[string]bool{}
+	for _, file := range files {
+		if seen[filepath.Clean(file)] {
+			continue
+		}
+		var result finding.Result
 		saved, err := readSaved(stdin, file)
 		if err == nil {
-			results[i], err = report.ParseResult(saved)
+			result, err = report.ParseResult(saved)
 		}
 		if err != nil {
-			return finding.Result{}, fmt.Errorf("%s: %w", file, err)
+			return result, fmt.Errorf("%s: %w", file, err)
 		}
+		results, seen[filepath.Clean(file)] = append(results, result), true
 	}
 	return report.Merge(results...), nil
 }

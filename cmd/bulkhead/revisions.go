@@ -7,6 +7,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/inspectors/revision"
 	"github.com/bulkhead-lint/bulkhead/internal/config"
 	"github.com/bulkhead-lint/bulkhead/internal/engine"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
 
@@ -59,7 +60,8 @@ func auditStaged(scan engine.Scan, paths []string) (finding.Result, error) {
 		return finding.Result{}, err
 	}
 	result := staged.Judge()
-	config.NewBaseline(head.Judge().Findings).Accept(&result, finding.ByHistory, "It is already in HEAD.")
+	result.AcceptKnown(finding.Levels(head.Judge().Findings), finding.ByHistory, "It is already in HEAD.")
+	result.Skipped = append(result.Skipped, fact.Skipped{Path: result.Target.Root, Reason: "apart from what is staged"})
 	return result, nil
 }
 

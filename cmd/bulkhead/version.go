@@ -4,10 +4,14 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+
+	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
 
 // version is also read by the Makefile, to name the archives.
-const version = "0.1.0"
+const version = "0.2.0"
+
+var tool = finding.Tool{Name: "bulkhead", Version: version}
 
 func newVersionCommand() *cobra.Command {
 	return &cobra.Command{

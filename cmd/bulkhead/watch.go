@@ -3,15 +3,18 @@ package main
 import (
 	"cmp"
 	"errors"
+	"io/fs"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"slices"
 	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/inspectors/memtree"
+	"github.com/bulkhead-lint/bulkhead/internal/config"
 	"github.com/bulkhead-lint/bulkhead/internal/engine"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/internal/report"
@@ -24,15 +27,19 @@ func newWatchCommand() *cobra.Command {
 		Use:   "watch [PATH...]",
 		Short: "Scan again on every change, and say what appeared, went away or widened",
 		Long: "Scan again on every change, and say what appeared, went away or widened.\n\n" +
-			"With --format json each change is one line of JSON. The configuration is read once,\n" +
-			"at the start, so that a watched agent cannot quiet the watch.",
+			"With --format json each change is one line of JSON. The configuration, and every file\n" +
+			"that a flag names, is read once, so that a watched agent cannot quiet the watch.",
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if err := session.open(cmd, paths); err != nil {
 				return err
 			}
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
-			return watch.Run(ctx, session.rescan)
+			var roots []string
+			for _, workspace := range session.workspaces {
+				roots = append(roots, workspace.Root)
+			}
+			return watch.Run(ctx, roots, session.rescan)
 		},
 	}
 	session.register(cmd)
@@ -44,6 +51,7 @@ type watchSession struct {
 	treeFlags
 	cmd        *cobra.Command
 	choices    outputChoices
+	known      config.Baseline
 	workspaces []*engine.Workspace
 	scans      []engine.Scan
 	readings   []*engine.Reading
@@ -54,13 +62,14 @@ func (s *watchSession) open(cmd *cobra.Command, paths []string) error {
 	scan, scanErr := s.scan()
 	choices, choicesErr := s.parse()
 	workspaces, pathErr := engine.Workspaces(paths)
-	if err := cmp.Or(scanErr, choicesErr, pathErr); err != nil {
+	known, baselineErr := s.loadBaseline()
+	if err := cmp.Or(scanErr, choicesErr, pathErr, baselineErr); err != nil {
 		return err
 	}
 	if choices.format != report.Table && choices.format != report.JSON || s.output != "" || s.writeBaseline != "" {
 		return errors.New("watch writes a table or lines of JSON to standard output, and no file")
 	}
-	scan.Shared = len(workspaces) > 1
+	scan.Shared, s.known = len(workspaces) > 1, known
 	s.cmd, s.choices, s.workspaces, s.scans = cmd, choices, workspaces, slices.Repeat([]engine.Scan{scan}, len(workspaces))
 	return nil
 }
@@ -70,7 +79,11 @@ func (s *watchSession) rescan() (dirs []string, err error) {
 	var widened []finding.Finding
 	readings := make([]*engine.Reading, len(s.workspaces))
 	for i, workspace := range s.workspaces {
-		if readings[i], err = s.scans[i].Read(workspace); err != nil {
+		if readings[i], err = s.scans[i].Read(workspace); errors.Is(err, fs.ErrNotExist) {
+			// A root that is gone may be made again.
+			readings[i], err = s.scans[i].ReadTree(workspace, memtree.New(analyzers.Repository))
+		}
+		if err != nil {
 			return nil, err
 		}
 		if s.scans[i] = s.scans[i].After(readings[i]); s.readings != nil {
@@ -80,12 +93,7 @@ func (s *watchSession) rescan() (dirs []string, err error) {
 		dirs = append(dirs, readings[i].WatchedDirs()...)
 	}
 	slices.SortStableFunc(result.Findings, finding.Compare)
-	for _, supplied := range slices.Concat(s.policies, s.within, s.managed, s.constraints) {
-		dirs = append(dirs, filepath.Dir(supplied))
-	}
-	if err := s.applyBaseline(s.cmd, &result); err != nil {
-		return nil, err
-	}
+	s.known.Accept(&result)
 	engine.CutRoutes(&result)
 	result.FillEmpty()
 	if s.readings == nil {

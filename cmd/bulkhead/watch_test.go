@@ -12,18 +12,25 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/report"
 )
 
-func TestWatchReportsWhatChanges(t *testing.T) {
-	const sound = "services:\n  claude:\n    image: agent:1\n"
-	dir := t.TempDir()
-	compose := filepath.Join(dir, "compose.yaml")
-	writeFile(t, compose, []byte(sound))
-	command := bulkheadCommand(t, dir, "watch", "--format=json", "--trust")
+const sound = "services:\n  claude:\n    image: agent:1\n"
+
+// watching starts a watch that ends with the test, and returns the way to wait for one of its lines.
+func watching(t *testing.T, dir string, args ...string) func(event report.ChangeKind, rule, path string) {
+	t.Helper()
+	command := bulkheadCommand(t, dir, append([]string{"watch", "--format=json"}, args...)...)
+	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
 	stdout, err := command.StdoutPipe()
 	must(t, err)
 	must(t, command.Start())
-	defer time.AfterFunc(2*time.Minute, func() { _ = command.Process.Kill() }).Stop()
+	deadline := time.AfterFunc(2*time.Minute, func() { _ = command.Process.Kill() })
+	t.Cleanup(func() {
+		defer deadline.Stop()
+		if _ = command.Wait(); command.ProcessState.ExitCode() != exitClean {
+			t.Errorf("an interrupt ended it with %v", command.ProcessState)
+		}
+	})
 	lines := json.NewDecoder(stdout)
-	expect := func(event report.ChangeKind, rule, path string) {
+	return func(event report.ChangeKind, rule, path string) {
 		t.Helper()
 		for {
 			var change report.Change
@@ -35,6 +42,14 @@ func TestWatchReportsWhatChanges(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestWatchReportsWhatChanges(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	compose := filepath.Join(dir, "compose.yaml")
+	writeFile(t, compose, []byte(sound))
+	expect := watching(t, dir, "--trust")
 	expect(report.Present, "egress/open", "compose.yaml")
 	expect(report.Ready, "", "")
 
@@ -62,7 +77,40 @@ func TestWatchReportsWhatChanges(t *testing.T) {
 		must(t, os.RemoveAll(filepath.Join(dir, "a")))
 		expect(report.Gone, "execution/host-namespace", "a/b/compose.yaml")
 	}
+}
 
-	must(t, command.Process.Signal(os.Interrupt))
-	must(t, command.Wait())
+func TestWatchOutlivesItsFolder(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	app, compose := filepath.Join(dir, "app"), filepath.Join(dir, "app/deploy/compose.yaml")
+	writeFile(t, compose, []byte(sound))
+	expect := watching(t, dir, "app")
+	expect(report.Ready, "", "")
+	for _, takeAway := range []func() error{func() error { return os.RemoveAll(app) }, func() error { return os.Rename(app, app+".old") }} {
+		must(t, takeAway())
+		expect(report.Gone, "egress/open", "app/deploy/compose.yaml")
+		writeFile(t, compose, []byte(sound))
+		expect(report.Appeared, "egress/open", "app/deploy/compose.yaml")
+		writeFile(t, compose, []byte(sound+"    pid: host\n"))
+		expect(report.Appeared, "execution/host-namespace", "app/deploy/compose.yaml")
+	}
+}
+
+func TestAGuestCannotRewriteWhatAWatchWasGiven(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	compose, policy := filepath.Join(dir, "app/compose.yaml"), filepath.Join(dir, "policy.yaml")
+	writeFile(t, compose, []byte(sound+"    pid: host\n"))
+	bulkhead(t, dir, "scan", "app", "--write-baseline", "wider.json")
+	writeFile(t, compose, []byte(sound+"    network_mode: none\n"))
+	bulkhead(t, dir, "scan", "app", "--write-baseline", "known.json")
+	writeFile(t, policy, []byte("bulkhead: v1\nname: p\negress: {default: deny}\n"))
+	expect := watching(t, dir, "app", "--baseline", "known.json", "--policy", "policy.yaml")
+	expect(report.Ready, "", "")
+
+	must(t, os.Rename(filepath.Join(dir, "wider.json"), filepath.Join(dir, "known.json")))
+	writeFile(t, policy, []byte("bulkhead: v1\nname: p\n"))
+	writeFile(t, compose, []byte(sound+"    pid: host\n"))
+	expect(report.Appeared, "policy/drift", "app/compose.yaml")
+	expect(report.Appeared, "execution/host-namespace", "app/compose.yaml")
 }

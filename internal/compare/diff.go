@@ -84,7 +84,7 @@ func whyNarrow(changed pair, gained *aspect, gains map[*fact.Subject][]excess) s
 		return "nothing shows a coding agent in this workload"
 	}
 	for _, policy := range subject.Policies {
-		if len(gains[policy]) > 0 || !gained.is(listed) {
+		if !policy.Trusted || len(gains[policy]) > 0 || !gained.is(listed) {
 			continue
 		}
 		held := against(subject, policy)

@@ -119,8 +119,29 @@ func (c *comparison) needsNoGrant(access fact.Fact) bool {
 	return false
 }
 
+// exposedStores looks on a host for credentials that B keeps from agents, and that no agent's settings there do.
+// An agent whose settings fall short is reported by itself.
+func (c *comparison) exposedStores() {
+	for _, store := range live[fact.CredentialStore](c.a) {
+		keepsOut := func(agent *fact.Subject) bool { return closedBy(agent, store.Path) != nil }
+		if promised := closedBy(c.b, store.Path); promised != nil && !slices.ContainsFunc(c.a.Inside, keepsOut) {
+			c.exceed(store, promised, "reading "+code(string(store.Path))).Fix =
+				"Deny the path in the agent's settings, move the credential away, or name the launcher that leaves it out with `--launcher`."
+		}
+	}
+}
+
+// closedBy returns a rule by which a subject may not read a file, or nil.
+func closedBy(subject *fact.Subject, file fact.Path) *fact.PathRule {
+	rules := slices.DeleteFunc(pathRules(subject, fact.Read), func(rule *fact.PathRule) bool { return !pathSet(rule.Path).Has(canonical(file)) })
+	return decidingDenial(rules)
+}
+
 // deniedPaths looks for a path that B closes and A leaves open.
 func (c *comparison) deniedPaths() {
+	if c.a.Kind == fact.KindHost {
+		c.exposedStores()
+	}
 	budget := space.NewBudget()
 	for _, access := range []fact.Access{fact.Read, fact.Write} {
 		own, other := pathRules(c.a, access), pathRules(c.b, access)
@@ -149,16 +170,27 @@ func pathRules(subject *fact.Subject, access fact.Access) []*fact.PathRule {
 	})
 }
 
-// denies lets the most specific of the matching rules decide, and a deny win a tie.
+// denies reports whether those of the rules that match, numbered from an offset, close a path.
 func denies(rules []*fact.PathRule, matching []int, offset int) bool {
-	denied, best := false, -1
+	var matched []*fact.PathRule
 	for _, i := range matching {
 		if i -= offset; i >= 0 && i < len(rules) {
-			name := strings.ReplaceAll(string(rules[i].Path), "*", "")
-			if specificity := len(strings.TrimRight(name, "/")); specificity > best || specificity == best && rules[i].Effect == fact.Deny {
-				denied, best = rules[i].Effect == fact.Deny, specificity
-			}
+			matched = append(matched, rules[i])
 		}
 	}
-	return denied
+	return decidingDenial(matched) != nil
+}
+
+// decidingDenial lets the most specific rule decide, and a deny win a tie. It returns nil when that allows.
+func decidingDenial(rules []*fact.PathRule) (denial *fact.PathRule) {
+	best := -1
+	for _, rule := range rules {
+		specificity := len(strings.TrimRight(strings.ReplaceAll(string(rule.Path), "*", ""), "/"))
+		if rule.Effect == fact.Deny && specificity >= best {
+			denial, best = rule, specificity
+		} else if specificity > best {
+			denial, best = nil, specificity
+		}
+	}
+	return denial
 }

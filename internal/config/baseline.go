@@ -5,19 +5,25 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
 
 // baselineVersion is the version of the baseline format.
 const baselineVersion = 1
 
-// A Baseline lists known findings. A saved result has the same fields, and serves as one too.
+// A Baseline lists known findings.
 type Baseline struct {
-	Version  int     `json:"version"`
-	Findings []Known `json:"findings"`
+	Version  int          `json:"version"`
+	Tool     finding.Tool `json:"tool"`
+	Findings []Known      `json:"findings"`
 }
+
+// predatesMasking reports whether release 0.1.0 wrote it, whose fingerprints and paths differ. It named itself only in results.
+func (b Baseline) predatesMasking() bool { return b.Tool.Version == "" || b.Tool.Version == "0.1.0" }
 
 // Known is a finding by its fingerprint. The other fields are there for whoever reviews the file.
 type Known struct {
@@ -28,11 +34,28 @@ type Known struct {
 	Subject     string           `json:"subject"`
 }
 
-// NewBaseline lists findings in an order that moving a line does not change.
-func NewBaseline(findings []finding.Finding) Baseline {
-	baseline := Baseline{Version: baselineVersion, Findings: []Known{}}
+// NewBaseline lists what a result has, open or known before, in an order that moving a line does not change.
+// Of the baseline that it replaces, it keeps the findings in files that the audit did not look at.
+func NewBaseline(result finding.Result, replaced Baseline) Baseline {
+	baseline := Baseline{Version: baselineVersion, Tool: result.Tool, Findings: []Known{}}
+	findings, listed := slices.Clone(result.Findings), map[string]bool{}
+	for _, accepted := range result.Accepted {
+		if accepted.By == finding.ByHistory {
+			findings = append(findings, accepted.Finding)
+		}
+	}
 	for _, found := range findings {
-		baseline.Findings = append(baseline.Findings, Known{found.Fingerprint, found.Rule, found.Severity, found.Location.Path, found.Subject})
+		known := Known{found.Fingerprint, found.Rule, found.Severity, result.Target.InRoot(found.Location.Path), found.Subject}
+		baseline.Findings, listed[found.Fingerprint] = append(baseline.Findings, known), true
+	}
+	earlier, reach := []finding.Target{{Root: "."}}, result.Reaches()[""]
+	if replaced.predatesMasking() {
+		earlier = nil
+	}
+	for _, known := range replaced.Findings {
+		if !listed[known.Fingerprint] && !reach.Covers(earlier, known.Path) {
+			baseline.Findings = append(baseline.Findings, known)
+		}
 	}
 	slices.SortFunc(baseline.Findings, func(a, b Known) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Fingerprint, b.Fingerprint))
@@ -40,29 +63,68 @@ func NewBaseline(findings []finding.Finding) Baseline {
 	return baseline
 }
 
-// ParseBaseline reads a baseline as saved.
+// A savedEntry is a finding as a baseline or a saved result has it.
+type savedEntry struct {
+	Known
+	Location fact.Position `json:"location"`
+	Expires  string        `json:"expires"`
+}
+
+// ParseBaseline reads a baseline, or a saved result as one. That knows what it accepted too, except until a date.
 func ParseBaseline(name string, saved []byte) (Baseline, error) {
-	var baseline Baseline
-	if err := json.Unmarshal([]byte(doc.Decode(saved)), &baseline); err != nil {
-		return baseline, fmt.Errorf("%s is not a baseline: %w", name, err)
+	var read struct {
+		Baseline
+		Findings []savedEntry `json:"findings"`
+		Accepted []savedEntry `json:"accepted"`
 	}
+	err := json.Unmarshal([]byte(doc.Decode(saved)), &read)
 	switch {
-	case baseline.Version == 0 || baseline.Findings == nil:
-		return baseline, fmt.Errorf("%s is not a baseline; write one with --write-baseline", name)
-	case baseline.Version != baselineVersion:
-		return baseline, fmt.Errorf("%s is a baseline of version %d, and this bulkhead reads version %d", name, baseline.Version, baselineVersion)
+	case err != nil:
+		return Baseline{}, fmt.Errorf("%s is not a baseline: %w", name, err)
+	case read.Version == 0 || read.Findings == nil:
+		return Baseline{}, fmt.Errorf("%s is not a baseline; write one with --write-baseline", name)
+	case read.Version != baselineVersion:
+		return Baseline{}, fmt.Errorf("%s is a baseline of version %d, and this bulkhead reads version %d", name, read.Version, baselineVersion)
 	}
-	return baseline, nil
+	for _, entry := range slices.Concat(read.Findings, read.Accepted) {
+		if entry.Path = cmp.Or(entry.Path, entry.Location.Path); entry.Expires == "" {
+			read.Baseline.Findings = append(read.Baseline.Findings, entry.Known)
+		}
+	}
+	return read.Baseline, nil
 }
 
 // Accept moves the findings that the baseline knows to the accepted list. One that has grown worse is new.
-func (b Baseline) Accept(result *finding.Result, by finding.AcceptedBy, reason string) {
+func (b Baseline) Accept(result *finding.Result) {
 	known := map[string]finding.Severity{}
 	for _, each := range b.Findings {
-		known[each.Fingerprint] = each.Severity
+		known[each.Fingerprint] = max(known[each.Fingerprint], each.Severity)
 	}
-	result.Accept(func(found finding.Finding) (finding.Accepted, bool) {
-		severity, isKnown := known[found.Fingerprint]
-		return finding.Accepted{By: by, Reason: reason}, isKnown && found.Severity <= severity
-	})
+	if b.predatesMasking() {
+		b.followMasking(*result, known)
+	}
+	result.AcceptKnown(known, finding.ByBaseline, "It is in the baseline.")
+}
+
+// followMasking migrates the fingerprints that were made from a password which is now masked, and so cannot be
+// made again. An entry that matches nothing stands for one masked finding of its rule, subject and file.
+func (b Baseline) followMasking(result finding.Result, known map[string]finding.Severity) {
+	present := map[string]bool{}
+	for _, found := range result.Every() {
+		present[found.Fingerprint] = true
+	}
+	orphans := slices.DeleteFunc(slices.Clone(b.Findings), func(each Known) bool { return present[each.Fingerprint] })
+	for _, found := range result.Findings {
+		if _, isKnown := known[found.Fingerprint]; isKnown || !strings.Contains(found.Value+found.Subject, fact.Mask) {
+			continue
+		}
+		file := "/" + result.Target.InRoot(found.Location.Path)
+		if i := slices.IndexFunc(orphans, func(each Known) bool {
+			isSameSubject := each.Subject == found.Subject || strings.Contains(found.Subject, fact.Mask)
+			return each.Rule == found.Rule && isSameSubject && strings.HasSuffix("/"+each.Path, file)
+		}); i >= 0 {
+			known[found.Fingerprint] = orphans[i].Severity
+			orphans = slices.Delete(orphans, i, i+1)
+		}
+	}
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/internal/compare"
-	"github.com/bulkhead-lint/bulkhead/internal/config"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/rules"
@@ -27,12 +26,12 @@ func Diff(before, after *Reading) finding.Result {
 	widened, narrowed := compare.Diff(before.focused(), after.focused())
 	widened = append(widened, configWidening(before, after))
 	result := after.options.describe(after.Set, after.Subjects)
-	result.Target = finding.Target{ID: path.Base(options.Root), Kind: finding.TargetDiff, Revision: after.Revision}
+	result.Target = after.target(finding.TargetDiff)
 	result.Narrowed = append([]finding.Change{}, narrowed...)
 	// Where the new revision was not read in full, the comparison may miss something.
 	blinding := slices.DeleteFunc(rules.All(), func(rule *rules.Rule) bool { return !rule.ID.LeavesUnread() })
 	result.Findings = options.distinct(check(after.focused(), blinding))
-	config.NewBaseline(before.options.distinct(check(before.focused(), blinding))).Accept(&result, finding.ByHistory, "The old revision could not be read here either.")
+	result.AcceptKnown(finding.Levels(before.options.distinct(check(before.focused(), blinding))), finding.ByHistory, "The old revision could not be read here either.")
 	result.Findings = append(result.Findings, options.distinct(check(widened, []*rules.Rule{rules.Find("policy/widened")}))...)
 	options.accept(&result, nil)
 	slices.SortStableFunc(result.Findings, finding.Compare)

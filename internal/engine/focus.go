@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
@@ -37,6 +38,7 @@ func (r *Reading) narrow(result *finding.Result) {
 	result.Accepted = slices.DeleteFunc(result.Accepted, func(accepted finding.Accepted) bool { return !f.keeps(accepted.Finding) })
 	result.Guests = slices.DeleteFunc(result.Guests, func(label string) bool { return !f.labels[label] })
 	result.Coverage = slices.DeleteFunc(result.Coverage, func(row finding.Coverage) bool { return !f.labels[row.Subject] })
+	result.Skipped = slices.DeleteFunc(result.Skipped, func(skipped fact.Skipped) bool { return !f.bearsOn(skipped, result.Findings) })
 	result.Skipped = append(result.Skipped, f.unread(result)...)
 	// A neighbour whose findings are left out, or that was read in vain, must not look examined.
 	isInVain := len(f.affected) == 0 && len(result.Findings) == 0
@@ -65,6 +67,14 @@ func (f focus) keeps(found finding.Finding) bool {
 		slices.ContainsFunc(found.Related, func(related fact.Related) bool { return f.isNamed(related.Path) }) ||
 		isPolicyFinding && slices.ContainsFunc(found.About.Policies, func(policy *fact.Subject) bool { return f.affected[policy] }) ||
 		isSupplied(f.options.inRoot(found.Location.Path))
+}
+
+// bearsOn leaves out what was skipped elsewhere in the root, of which the summary says enough.
+func (f focus) bearsOn(skipped fact.Skipped, kept []finding.Finding) bool {
+	name := f.options.inRoot(skipped.Path)
+	holdsNamed := func(named string) bool { return named == name || strings.HasPrefix(named, name+"/") }
+	return name == f.options.Root || f.isNamed(skipped.Path) || slices.ContainsFunc(slices.Concat(f.Workspace.Dirs, f.Workspace.Files), holdsNamed) ||
+		slices.ContainsFunc(kept, func(found finding.Finding) bool { return found.Location.Path == skipped.Path })
 }
 
 // unread lists the named files that no format took, and the rest of the root.

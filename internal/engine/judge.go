@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -42,7 +43,7 @@ func (o Options) Link(set fact.Set) []*fact.Subject {
 	for i, host := range o.Config.Hosts {
 		hosts[i] = fact.HostPattern(strings.ToLower(host.Pattern))
 	}
-	return link.Resolve(set.Subjects, link.Options{AllWorkloads: o.AllWorkloads, IsGuest: o.configuredRole, OwnHosts: hosts})
+	return link.Resolve(set.Subjects, link.Options{AllWorkloads: o.AllWorkloads, Trust: o.Trust, IsGuest: o.configuredRole, OwnHosts: hosts})
 }
 
 func (o Options) configuredRole(subject *fact.Subject) (isGuest, decided bool) {
@@ -70,10 +71,28 @@ func (o Options) judge(set fact.Set, subjects []*fact.Subject) finding.Result {
 			result.Routes = append(result.Routes, finding.Route{Rule: found.Rule, Subject: found.Subject, Steps: steps[found.Cause], Fingerprint: found.Fingerprint})
 		}
 	}
+	result.Notes = idleNotes(subjects)
 	stale := o.accept(&result, subjects)
 	result.Findings = append(result.Findings, stale...)
 	slices.SortStableFunc(result.Findings, finding.Compare)
 	return result
+}
+
+// idleNotes keeps a sound policy that nothing was held to from reading as a contained agent.
+func idleNotes(subjects []*fact.Subject) []string {
+	var names []string
+	for _, subject := range subjects {
+		if header := fact.First[fact.PolicyHeader](subject); header != nil && header.Idle && !header.Baseline {
+			names = append(names, subject.Name)
+		}
+	}
+	switch len(names) {
+	case 0:
+		return nil
+	case 1:
+		return []string{fmt.Sprintf("The policy `%s` binds no guest, so no real configuration was held to it.", names[0])}
+	}
+	return []string{fmt.Sprintf("%d policies, such as `%s`, bind no guest, so no real configuration was held to them.", len(names), names[0])}
 }
 
 // CutRoutes keeps the routes whose findings still stand, and works out the fixes

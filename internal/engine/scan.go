@@ -16,6 +16,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
+	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
 // ErrOwnConfig is the error for a target's own configuration that is trusted and has a mistake.
@@ -134,7 +135,7 @@ func SecretNames(settings config.Config) []string {
 // Judge gives the findings that bear on what the user asked about. It may be called once.
 func (r *Reading) Judge() finding.Result {
 	result := r.options.judge(r.Set, r.Subjects)
-	result.Target = finding.Target{ID: path.Base(r.options.Root), Kind: finding.TargetTree, Revision: r.Revision}
+	result.Target = r.target(finding.TargetTree)
 	if r.own != nil && !r.options.Trust {
 		result.Notes = append(result.Notes, "The target's own "+config.Path+" was left unapplied; --trust applies it.")
 	}
@@ -142,6 +143,17 @@ func (r *Reading) Judge() finding.Result {
 		r.narrow(&result)
 	}
 	return result
+}
+
+func (r *Reading) target(kind finding.TargetKind) finding.Target {
+	target := finding.Target{ID: path.Base(r.options.Root), Kind: kind, Revision: r.Revision}
+	if r.options.Root != "" {
+		target.Root = secret.Redact(Display(r.options.Root))
+		if dir := inRoot(r.options.Root, "."); filepath.IsLocal(dir) {
+			target.WorkDir = dir
+		}
+	}
+	return target
 }
 
 // WatchedDirs returns the directories in which a change could alter the reading, as absolute paths.

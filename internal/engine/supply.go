@@ -7,6 +7,8 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/builtin"
@@ -17,50 +19,94 @@ import (
 // policyFormat reads the files of --policy, --within and --constraints.
 const policyFormat fact.Format = "policy"
 
-// Supplies are the files that the auditor names on the command line, by flag.
-type Supplies map[analyzers.Supply][]string
+// Supplies are the files that the auditor names on the command line. They are read
+// once, so that a pipe serves every revision and a watched guest cannot change them.
+type Supplies []supply
 
-// Load reads the files. One that lies in the root takes its name there, so that it is not read twice.
-func (s Supplies) Load(root string) ([]Supplied, error) {
-	var loaded []Supplied
-	for _, supply := range []analyzers.Supply{
+type supply struct {
+	kind analyzers.Supply
+	// name is the real path, where there is one.
+	name   string
+	saved  []byte
+	beside func() []supply
+}
+
+// ReadSupplies reads the files that each flag names.
+func ReadSupplies(named map[analyzers.Supply][]string) (Supplies, error) {
+	var supplies Supplies
+	for _, kind := range []analyzers.Supply{
 		analyzers.SuppliedWithin, analyzers.SuppliedPolicy, analyzers.SuppliedConstraints, analyzers.SuppliedManaged,
 	} {
-		for _, given := range s[supply] {
-			input, err := loadSupplied(given, root, supply)
+		for _, given := range named[kind] {
+			saved, err := ReadNamed(given)
 			if err != nil {
-				return nil, fmt.Errorf("--%s: %w", supply, err)
+				return nil, fmt.Errorf("--%s: %w", kind, err)
 			}
-			loaded = append(loaded, input)
+			each := supply{kind: kind, name: filepath.Clean(given), saved: saved} // a pipe has no real path
+			if name, err := tree.RealPath(given); err == nil {
+				each.name, each.beside = name, sync.OnceValue(func() []supply { return policiesIn(filepath.Dir(name)) })
+			}
+			supplies = append(supplies, each)
 		}
+	}
+	return supplies, nil
+}
+
+// policiesIn reads the policies of a directory. One that cannot be read shows as a `within` that names no policy.
+func policiesIn(dir string) []supply {
+	files, err := tree.Open(dir, analyzers.Repository)
+	if err != nil {
+		return nil
+	}
+	defer files.Close()
+	var policies []supply
+	format := builtin.Registry().Format(policyFormat)
+	entries, _ := files.ReadDir(".")
+	for _, entry := range entries {
+		if !slices.Contains(format.Candidates, "*"+strings.ToLower(filepath.Ext(entry.Name()))) {
+			continue
+		}
+		if file, err := analyzers.ReadFile(files, entry.Name()); err == nil && format.Sniff(file.Text) {
+			policies = append(policies, supply{name: filepath.Join(dir, entry.Name()), saved: []byte(file.Text)})
+		}
+	}
+	return policies
+}
+
+// Load offers the files for analysis. One that lies in the root takes its name there, so that it is not read twice.
+func (s Supplies) Load(root string) ([]Supplied, error) {
+	var loaded []Supplied
+	registry := builtin.Registry()
+	for _, each := range s {
+		input := Supplied{File: each.file(root), Format: registry.Format(policyFormat)}
+		if each.kind == analyzers.SuppliedManaged {
+			if input.Format = managedFormat(registry, input.File); input.Format == nil {
+				return nil, fmt.Errorf("--%s: %s holds no agent settings that bulkhead recognises", each.kind, Display(each.name))
+			}
+		}
+		loaded = append(loaded, input)
 	}
 	return loaded, nil
 }
 
-func loadSupplied(given, root string, supply analyzers.Supply) (Supplied, error) {
-	saved, err := ReadNamed(given)
-	if err != nil {
-		return Supplied{}, err
-	}
-	name, err := tree.RealPath(given)
-	if err != nil {
-		name = filepath.Clean(given) // a pipe has no real path
-	}
+func (s supply) file(root string) *analyzers.File {
+	name := s.name
 	if below, err := filepath.Rel(root, name); root != "" && err == nil && filepath.IsLocal(below) {
 		name = below
 	} else if filepath.VolumeName(name) != "" {
 		name = "/" + name
 	}
-	file := analyzers.NewFile(filepath.ToSlash(name), saved)
-	file.Supply = supply
-	registry := builtin.Registry()
-	if supply != analyzers.SuppliedManaged {
-		return Supplied{File: file, Format: registry.Format(policyFormat)}, nil
+	file := analyzers.NewFile(filepath.ToSlash(name), s.saved)
+	// What lies beside a file in the root is found by the walk.
+	if file.Supply = s.kind; s.beside != nil && path.IsAbs(file.Path) {
+		file.Beside = func() (files []*analyzers.File) {
+			for _, each := range s.beside() {
+				files = append(files, each.file(root))
+			}
+			return files
+		}
 	}
-	if format := managedFormat(registry, file); format != nil {
-		return Supplied{File: file, Format: format}, nil
-	}
-	return Supplied{}, fmt.Errorf("%s holds no agent settings that bulkhead recognises", given)
+	return file
 }
 
 // managedFormat finds the reader of a managed file. Several vendors call theirs

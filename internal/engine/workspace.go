@@ -93,10 +93,10 @@ func realTarget(given string) (name string, isDir bool, err error) {
 	return filepath.Join(parent, filepath.Base(given)), false, nil
 }
 
-// starts says where to walk. A named file takes its meaning from others: in a
-// checkout from any of them, elsewhere from those beside it.
+// starts says where to walk. What is named takes its meaning from other files, such
+// as a policy: in a checkout from any of them, elsewhere from those beside it.
 func (w *Workspace) starts(files fs.FS) []string {
-	if w.IsCheckout && len(w.Files) > 0 || slices.Contains(w.Dirs, ".") {
+	if w.IsCheckout || slices.Contains(w.Dirs, ".") {
 		return []string{"."}
 	}
 	starts := slices.Concat(w.Dirs, w.Files)

@@ -49,6 +49,8 @@ type PolicyHeader struct {
 	Binding  Binding `json:"binding,omitempty"`
 	// Invalid marks a policy that failed its schema, so that its facts are incomplete.
 	Invalid bool `json:"invalid,omitempty"`
+	// Idle marks a policy that binds no guest and no other policy. Linking fills it.
+	Idle bool `json:"idle,omitempty"`
 }
 
 // Within names a policy that this one may not exceed. The analyzer has

@@ -56,6 +56,8 @@ type Subject struct {
 	Files []string `json:"-"`
 	// Policies are those that bind the subject. Linking fills it.
 	Policies []*Subject `json:"-"`
+	// Trusted marks a policy that may lower a finding: the auditor named it, or trusts the target. Linking fills it.
+	Trusted bool `json:"-"`
 	// OwnHosts are the organisation's hosts, to which traffic may go. Linking fills it.
 	OwnHosts []HostPattern `json:"-"`
 	// Inside are the agents whose project settings apply within this guest. Linking fills it.

@@ -14,6 +14,32 @@ func (r *Result) Accept(decide func(Finding) (Accepted, bool)) {
 	})
 }
 
+// AcceptKnown accepts the findings whose fingerprints are known, unless they have grown worse.
+func (r *Result) AcceptKnown(known map[string]Severity, by AcceptedBy, reason string) {
+	r.Accept(func(found Finding) (Accepted, bool) {
+		severity, isKnown := known[found.Fingerprint]
+		return Accepted{By: by, Reason: reason}, isKnown && found.Severity <= severity
+	})
+}
+
+// Levels returns the severity of each finding by its fingerprint.
+func Levels(findings []Finding) map[string]Severity {
+	levels := map[string]Severity{}
+	for _, found := range findings {
+		levels[found.Fingerprint] = found.Severity
+	}
+	return levels
+}
+
+// Every lists the findings, and then those that are accepted.
+func (r Result) Every() []Finding {
+	all := slices.Clone(r.Findings)
+	for _, accepted := range r.Accepted {
+		all = append(all, accepted.Finding)
+	}
+	return all
+}
+
 // Append adds another result. The caller sorts the findings once it has them all.
 func (r *Result) Append(other Result) {
 	r.Findings = append(r.Findings, other.Findings...)

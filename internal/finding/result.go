@@ -66,6 +66,9 @@ type Target struct {
 	ID       string     `json:"id"`
 	Kind     TargetKind `json:"kind"`
 	Revision string     `json:"revision,omitempty"`
+	// Root is a tree's root, as paths show it. WorkDir is where below that relative paths start, if they do.
+	Root    string `json:"root,omitempty"`
+	WorkDir string `json:"workDir,omitempty"`
 }
 
 // Options records the choices that decide what a result holds.

@@ -146,6 +146,22 @@ func IsCloudKey(name string) bool { return matchesAny(cloudKeys, name) }
 // IsModelKey reports whether a variable holds the key to a model.
 func IsModelKey(name string) bool { return matchesAny(modelKeys, strings.ToUpper(name)) }
 
+// modelTokens are the shapes of token that open a model and nothing else, as package secret names them.
+var modelTokens = []string{"Anthropic API key", "Claude Code login token", "OpenAI key", "OpenAI API key", "OpenRouter key", "Groq key", "xAI key", "Perplexity API key"}
+
+// IsModelSecret reports whether a value of some shape, in a variable, is the key to a model. A shape that opens more counts only where a model's provider issues it.
+func IsModelSecret(variable, shape string) bool {
+	switch {
+	case slices.Contains(modelTokens, shape):
+		return true
+	case strings.HasPrefix(shape, "GitHub"):
+		return variable == "COPILOT_GITHUB_TOKEN"
+	case strings.Contains(shape, "Bedrock"):
+		return variable == "AWS_BEARER_TOKEN_BEDROCK"
+	}
+	return IsModelKey(variable) && slices.Contains([]string{"credential", "GCP API key", "JWT"}, shape)
+}
+
 // IsSampleFile reports whether a file such as .env.example is there to be copied, and is loaded by nothing.
 func IsSampleFile(name string) bool {
 	return matchesAny(words("*example* *sample* *template* *.dist"), name)

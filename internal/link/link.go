@@ -7,6 +7,8 @@ import "github.com/bulkhead-lint/bulkhead/internal/fact"
 // Options say who counts as a guest beyond what the facts show.
 type Options struct {
 	AllWorkloads bool
+	// Trust lets the target's own policies lower findings.
+	Trust bool
 	// IsGuest, if set, overrules the facts for the workloads that it has an answer for.
 	IsGuest func(*fact.Subject) (isGuest, decided bool)
 	// OwnHosts are the organisation's own.
@@ -22,7 +24,7 @@ func Resolve(subjects []*fact.Subject, options Options) []*fact.Subject {
 		settle(subject)
 		assignRole(subject, options)
 	}
-	bindPolicies(subjects)
+	bindPolicies(subjects, options.Trust)
 	joinAgents(subjects)
 	joinCopiedSettings(subjects)
 	for _, subject := range subjects {

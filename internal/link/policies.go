@@ -15,18 +15,20 @@ import (
 type policyKey struct{ name, file string }
 
 // bindPolicies fills Subject.Policies from within, appliesTo, --policy and --within.
-func bindPolicies(subjects []*fact.Subject) {
+func bindPolicies(subjects []*fact.Subject, trust bool) {
 	var policies, others []*fact.Subject
 	named := map[policyKey]*fact.Subject{}
 	for _, subject := range subjects {
 		if subject.Kind == fact.KindPolicy {
+			subject.Trusted = trust || bindingOf(subject) != fact.InTarget
 			policies = append(policies, subject)
 			named[policyKey{subject.Name, subject.File}] = subject
 		} else if subject.Kind != fact.KindFile || hidesAgent(subject) {
 			others = append(others, subject)
 		}
 	}
-	files := sortedFiles(others)
+	// A guest that only the target's own policy makes must not draw --policy away from the other workloads.
+	files, evident := sortedFiles(others), guestsOrAll(others)
 	for _, policy := range policies {
 		for within := range fact.Of[fact.Within](policy) {
 			bind(named[policyKey{within.Name, within.File}], policy)
@@ -41,12 +43,28 @@ func bindPolicies(subjects []*fact.Subject) {
 			bind(policy, policies...)
 			bind(policy, guestsAmong(others)...)
 		case fact.FromPolicy:
-			bind(policy, guestsOrAll(others)...)
+			bind(policy, slices.Concat(evident, guestsAmong(others))...)
 		case fact.InTarget:
 		}
 	}
 	for _, subject := range subjects {
 		subject.Policies = distinct(subject.Policies)
+	}
+	stateIdle(policies, subjects)
+}
+
+// stateIdle marks each policy that nothing is held to. Instruction files alone are no guest.
+func stateIdle(policies, subjects []*fact.Subject) {
+	isUsed := map[*fact.Subject]bool{}
+	for _, subject := range subjects {
+		for _, policy := range subject.Policies {
+			isUsed[policy] = isUsed[policy] || subject.Agent != knowledge.AnyAgent
+		}
+	}
+	for _, policy := range policies {
+		if header := fact.First[fact.PolicyHeader](policy); header != nil {
+			header.Idle = !isUsed[policy]
+		}
 	}
 }
 

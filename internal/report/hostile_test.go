@@ -2,6 +2,7 @@ package report
 
 import (
 	"encoding/csv"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -49,5 +50,16 @@ func TestEachAnnotationIsOneCommand(t *testing.T) {
 	}
 	if len(lines) != 2 || !strings.HasPrefix(lines[1], "::notice title=bulkhead::") {
 		t.Errorf("got %q", lines)
+	}
+}
+
+func TestNoFormatHoldsACommandToARunner(t *testing.T) {
+	obeyed := regexp.MustCompile(`(?m)##[a-z]*\[|^\s*::add-mask`)
+	for _, text := range []string{"##[add-mask]high", "a###vso[task.complete]", "#`#[error]`", strings.Repeat(" ::add-mask::high", 20), strings.Repeat("/::add-mask::a", 20)} {
+		for _, format := range Formats() {
+			if got := obeyed.FindString(rendered(t, Format(format), filledWith(text))); got != "" {
+				t.Errorf("%s lets %q through", format, got)
+			}
+		}
 	}
 }

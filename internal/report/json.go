@@ -18,7 +18,7 @@ func WriteJSON[T any](out io.Writer, value T) error { return writeJSON(out, valu
 // WriteJSONLine writes a value as one line of JSON.
 func WriteJSONLine[T any](out io.Writer, value T) error { return writeJSON(out, value, "") }
 
-// writeJSON escapes the invisible code points that JSON would let through, since it too is read in terminals.
+// writeJSON escapes the invisible code points that JSON would let through, and commands to a runner, since it too is printed.
 func writeJSON[T any](out io.Writer, value T, indent string) error {
 	var encoded bytes.Buffer
 	encoder := json.NewEncoder(&encoded)
@@ -28,7 +28,7 @@ func writeJSON[T any](out io.Writer, value T, indent string) error {
 		return err
 	}
 	var escaped []byte
-	for rest := encoded.Bytes(); ; {
+	for rest := []byte(withoutRunnerCommands(encoded.String(), `\u0023`)); ; {
 		at := bytes.IndexFunc(rest, func(r rune) bool { return r >= unicode.MaxASCII && !unicode.IsGraphic(r) })
 		if at < 0 {
 			_, err := out.Write(append(escaped, rest...))

@@ -10,29 +10,68 @@ import (
 )
 
 // Merge joins results, and takes over their lists. Everything keeps the id of
-// the audit that it came from, and what several results share is kept once.
+// the audit that it came from, and an audit that is given twice counts once.
 func Merge(results ...finding.Result) finding.Result {
 	merged := finding.Result{Version: finding.ResultVersion, Target: finding.Target{ID: "report", Kind: finding.TargetReport}}
+	seen := seenAudits{targets: map[finding.Target]bool{}, findings: map[placedKey]bool{}}
 	sources := map[string]int{}
 	for _, result := range results {
-		if len(result.Targets) == 0 {
+		isReport := len(result.Targets) > 0
+		if !isReport {
 			result = attributed(result)
 		}
-		if !slices.ContainsFunc(result.Targets, func(target finding.Target) bool { return sources[target.ID] == 0 }) {
-			result.OtherWorkloads = 0 // counted already
-		}
 		for _, id := range targetIDs(result) {
-			if sources[id]++; sources[id] == 2 {
-				result.Notes = append(result.Notes, fmt.Sprintf("Several results have the id `%s`, and count as one target; --target-id tells them apart.", id))
-			}
 			if result.Options.MinSeverity > finding.Info {
 				result.Skipped = append(result.Skipped, leftOut(id, result.Options.MinSeverity))
+			}
+		}
+		seen.dropRepeats(&result, isReport)
+		for _, target := range result.Targets {
+			if sources[target.ID]++; sources[target.ID] == 2 {
+				result.Notes = append(result.Notes, fmt.Sprintf("Several results have the id `%s`, and count as one target; --target-id tells them apart.", target.ID))
 			}
 		}
 		absorb(&merged, result)
 	}
 	tidy(&merged)
 	return merged
+}
+
+type placedKey struct {
+	findingKey
+	at fact.Position
+}
+
+func placedKeyOf(found finding.Finding) placedKey { return placedKey{keyOf(found), found.Location} }
+
+// seenAudits remembers what has been merged. Each target says whether it came in a merged report.
+type seenAudits struct {
+	targets  map[finding.Target]bool
+	findings map[placedKey]bool
+}
+
+// dropRepeats takes out what an audit that was merged already says again. A name alone does not show
+// that two audits are one: it takes the same revision too, or a report that the other went into.
+func (s seenAudits) dropRepeats(result *finding.Result, isReport bool) {
+	isFresh := map[string]bool{}
+	result.Targets = slices.DeleteFunc(result.Targets, func(target finding.Target) bool {
+		inReport, isKnown := s.targets[target]
+		isRepeat := isKnown && (target.Revision != "" || inReport || isReport)
+		isFresh[target.ID] = isFresh[target.ID] || !isRepeat
+		return isRepeat
+	})
+	isRepeat := func(found finding.Finding) bool { return !isFresh[found.Target] && s.findings[placedKeyOf(found)] }
+	result.Findings = slices.DeleteFunc(result.Findings, isRepeat)
+	result.Accepted = slices.DeleteFunc(result.Accepted, func(accepted finding.Accepted) bool { return isRepeat(accepted.Finding) })
+	if len(result.Targets) == 0 {
+		result.OtherWorkloads = 0
+	}
+	for _, target := range result.Targets {
+		s.targets[target] = isReport
+	}
+	for _, found := range result.Every() {
+		s.findings[placedKeyOf(found)] = true
+	}
 }
 
 func targetIDs(result finding.Result) []string {
@@ -93,12 +132,11 @@ func absorb(merged *finding.Result, r finding.Result) {
 func tidy(r *finding.Result) {
 	slices.SortStableFunc(r.Targets, func(a, b finding.Target) int { return cmp.Compare(a.ID, b.ID) })
 	slices.SortStableFunc(r.Findings, finding.Compare)
-	r.Findings, r.Gone = unique(r.Findings, keyOf), unique(r.Gone, keyOf)
-	r.Accepted = unique(r.Accepted, func(accepted finding.Accepted) findingKey { return keyOf(accepted.Finding) })
+	r.Gone = unique(r.Gone, placedKeyOf)
 	r.Routes, r.Coverage, r.Tests, r.Runs = unique(r.Routes, printed), unique(r.Coverage, printed), unique(r.Tests, printed), unique(r.Runs, printed)
-	r.Targets, r.Unverified, r.Examined = unique(r.Targets, itself), unique(r.Unverified, itself), unique(r.Examined, itself)
+	r.Unverified, r.Examined = unique(r.Unverified, itself), unique(r.Examined, itself)
 	r.Skipped, r.Cut, r.Narrowed = unique(r.Skipped, itself), unique(r.Cut, printed), unique(r.Narrowed, itself)
 	r.Digests, r.Guests, r.Notes = unique(r.Digests, itself), unique(r.Guests, itself), unique(r.Notes, itself)
 	held := heldBy(*r)
-	r.Gone = slices.DeleteFunc(r.Gone, func(gone finding.Finding) bool { return held[keyOf(gone)] })
+	r.Gone = slices.DeleteFunc(r.Gone, func(gone finding.Finding) bool { return held[keyOf(gone)] != nil })
 }

@@ -2,9 +2,10 @@ package report
 
 import (
 	"fmt"
-	"path"
 	"slices"
+	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
 
@@ -13,47 +14,79 @@ type findingKey struct{ target, fingerprint string }
 
 func keyOf(found finding.Finding) findingKey { return findingKey{found.Target, found.Fingerprint} }
 
-// everyFinding lists a result's findings, and then those that it accepts.
-func everyFinding(result finding.Result) []finding.Finding {
-	all := slices.Clone(result.Findings)
-	for _, accepted := range result.Accepted {
-		all = append(all, accepted.Finding)
-	}
-	return all
-}
-
-func heldBy(result finding.Result) map[findingKey]bool {
-	held := map[findingKey]bool{}
-	for _, found := range everyFinding(result) {
-		held[keyOf(found)] = true
+func heldBy(result finding.Result) map[findingKey][]finding.Finding {
+	held := map[findingKey][]finding.Finding{}
+	for _, found := range result.Every() {
+		held[keyOf(found)] = append(held[keyOf(found)], found)
 	}
 	return held
 }
 
 // Since gives each finding of a merged report its status against an earlier one, and lists those that are gone.
 func Since(current, earlier finding.Result) finding.Result {
-	earlier.Findings = append(earlier.Findings, earlier.Gone...)
-	before, now, reach := heldBy(earlier), heldBy(current), reachOf(current)
+	earlier.Findings = append(earlier.Every(), earlier.Gone...)
+	earlier.Accepted = nil
+	followRedaction(earlier.Findings, current.Every())
+	before, now := heldBy(earlier), heldBy(current)
 	mark := func(found *finding.Finding) {
-		if found.Status = finding.StatusNew; before[keyOf(*found)] {
+		if found.Status = finding.StatusNew; before[keyOf(*found)] != nil {
 			found.Status = finding.StatusUnchanged
 		}
 	}
 	amend(current.Findings, mark)
 	amend(current.Accepted, func(accepted *finding.Accepted) { mark(&accepted.Finding) })
-
 	current.Gone = []finding.Finding{}
-	for _, found := range everyFinding(earlier) {
-		if found.Status = finding.StatusNotExamined; reach.covers(found) {
+	wouldRecur := recurrence(current, earlier)
+	for _, found := range earlier.Findings {
+		if found.Status = finding.StatusNotExamined; wouldRecur(found) {
 			found.Status = finding.StatusFixed
 		}
-		if !now[keyOf(found)] {
+		// Targets of one name share fingerprints, and then only the path says which finding went.
+		same := now[keyOf(found)]
+		if len(same) < len(before[keyOf(found)]) && !slices.ContainsFunc(same, func(kept finding.Finding) bool { return kept.Location.Path == found.Location.Path }) {
 			current.Gone = append(current.Gone, found)
 		}
 	}
 	slices.SortStableFunc(current.Gone, finding.Compare)
-	current.Gone = unique(current.Gone, keyOf)
 	return current
+}
+
+// followRedaction gives today's fingerprint to an earlier finding whose own was made from a password that is now masked.
+func followRedaction(earlier, current []finding.Finding) {
+	type wording struct{ target, path, subject, message string }
+	of := func(found finding.Finding) wording {
+		return wording{found.Target, found.Location.Path, found.Subject, found.Message}
+	}
+	fingerprints := map[wording][]string{}
+	for _, found := range current {
+		if strings.Contains(found.Message, fact.Mask) {
+			fingerprints[of(found)] = append(fingerprints[of(found)], found.Fingerprint)
+		}
+	}
+	amend(earlier, func(found *finding.Finding) {
+		if waiting := fingerprints[of(*found)]; len(waiting) > 0 {
+			found.Fingerprint, fingerprints[of(*found)] = waiting[0], waiting[1:]
+		}
+	})
+}
+
+// recurrence returns the test of whether an earlier finding would have been made again, were it still true.
+func recurrence(current, earlier finding.Result) func(finding.Finding) bool {
+	reaches, audits, skipped := current.Reaches(), earlier.Audits(), map[fact.Skipped]bool{}
+	for _, each := range current.Skipped {
+		skipped[each] = true
+	}
+	return func(found finding.Finding) bool {
+		for least := found.Severity + 1; least <= finding.Critical; least++ {
+			if skipped[leftOut(found.Target, least)] {
+				return false
+			}
+		}
+		isUnseen := func(at fact.Position) bool { return !reaches[found.Target].Covers(audits[found.Target], at.Path) }
+		// Drift is not fixed by leaving the policy out.
+		lacksPolicy := found.Rule.Group() == "policy" && slices.ContainsFunc(found.Related, func(related fact.Related) bool { return isUnseen(related.Position) })
+		return !isUnseen(found.Location) && !lacksPolicy
+	}
 }
 
 // sinceSentence counts a comparison's findings by status. It is empty when there was no comparison.
@@ -74,49 +107,4 @@ func statusCounts(result finding.Result) map[finding.Status]int {
 		}
 	}
 	return counts
-}
-
-type targetPath struct{ target, path string }
-
-// A reach is what the audits of a report looked at.
-type reach struct {
-	targets  map[string]bool
-	examined map[targetPath]bool
-	// unread holds files and directories.
-	unread map[targetPath]bool
-}
-
-func reachOf(result finding.Result) reach {
-	r := reach{targets: map[string]bool{}, examined: map[targetPath]bool{}, unread: map[targetPath]bool{}}
-	for _, each := range result.Examined {
-		r.targets[each.Target], r.examined[targetPath{each.Target, each.Path}] = true, true
-	}
-	for _, each := range result.Skipped {
-		r.unread[targetPath{each.Target, path.Clean(each.Path)}] = true
-	}
-	for _, found := range everyFinding(result) {
-		if place := (targetPath{found.Target, found.Location.Path}); found.Rule.LeavesUnread() {
-			r.unread[place], r.examined[place] = true, false
-		}
-	}
-	return r
-}
-
-// covers reports whether a finding would have been made again, were it still true.
-// A file that an audit neither read nor left out no longer exists.
-func (r reach) covers(found finding.Finding) bool {
-	for least := found.Severity + 1; least <= finding.Critical; least++ {
-		if r.unread[targetPath{found.Target, leftOut(found.Target, least).Path}] {
-			return false
-		}
-	}
-	if r.examined[targetPath{found.Target, found.Location.Path}] {
-		return true
-	}
-	for name := found.Location.Path; !r.unread[targetPath{found.Target, name}]; name = path.Dir(name) {
-		if name == path.Dir(name) {
-			return r.targets[found.Target]
-		}
-	}
-	return false
 }

@@ -53,10 +53,62 @@ func TestMergingInStepsGivesTheSameReport(t *testing.T) {
 	}
 }
 
-func TestResultsWithOneIDCountOnce(t *testing.T) {
+func TestTargetsOfOneNameLoseNothing(t *testing.T) {
 	merged := Merge(sampleAudit("app", openEgress("a")), sampleAudit("app", openEgress("a"), openEgress("b")))
-	if len(merged.Findings) != 2 || len(merged.Targets) != 1 || !strings.Contains(strings.Join(merged.Notes, ""), "--target-id") {
+	if len(merged.Findings) != 3 || len(targetIDs(merged)) != 1 || !strings.Contains(strings.Join(merged.Notes, ""), "--target-id") {
 		t.Errorf("got %+v", merged)
+	}
+	if again := Merge(reloaded(t, merged), sampleAudit("app", openEgress("a"))); len(again.Findings) != 3 {
+		t.Errorf("a report and one of its parts have %d findings", len(again.Findings))
+	}
+	if gone := Since(Merge(sampleAudit("app", openEgress("a"))), merged).Gone; len(gone) != 1 || gone[0].Status != finding.StatusNotExamined {
+		t.Errorf("with one of the two scanned again: %+v", gone)
+	}
+}
+
+func TestTwoAuditsOfOneRevisionCountOnce(t *testing.T) {
+	first, second := sampleAudit("app", openEgress("a")), sampleAudit("app", openEgress("a"), openEgress("b"))
+	first.Target.Revision, second.Target.Revision = "1f", "1f"
+	if merged := Merge(first, second); len(merged.Findings) != 2 || len(merged.Targets) != 1 {
+		t.Errorf("got %+v", merged)
+	}
+}
+
+func TestSinceKnowsAFindingWhosePasswordIsNowMasked(t *testing.T) {
+	before, now := openEgress("a"), openEgress("a")
+	before.Message, before.Fingerprint = "It runs `mysql -phunter22`.", "made from the password"
+	now.Message = "It runs `mysql -p[redacted]`."
+	compared := Since(Merge(sampleAudit("app", now)), Merge(reloaded(t, sampleAudit("app", before))))
+	if compared.Findings[0].Status != finding.StatusUnchanged || len(compared.Gone) != 0 {
+		t.Errorf("got %+v", compared)
+	}
+}
+
+func TestSinceCallsNothingFixedThatWasNotLookedAt(t *testing.T) {
+	drift := sampleFinding("policy/drift", finding.High, "compose.yaml")
+	drift.Related = []fact.Related{{Position: fact.Position{Path: "/etc/bulkhead.yaml"}}}
+	for name, each := range map[string]struct {
+		earlier, current finding.Target
+		gone             finding.Finding
+		skipped          string
+	}{
+		"a scan from within a part": {
+			finding.Target{Kind: finding.TargetTree, Root: "."}, finding.Target{Kind: finding.TargetTree, Root: "/app", WorkDir: "svc"}, openEgress("AGENTS.md"), "/app",
+		},
+		"the same after a result with no root": {
+			finding.Target{Kind: finding.TargetTree}, finding.Target{Kind: finding.TargetTree, Root: "/app", WorkDir: "svc"}, openEgress("AGENTS.md"), "/app",
+		},
+		"a scan from above":  {finding.Target{Kind: finding.TargetTree, Root: "."}, finding.Target{Kind: finding.TargetTree, Root: "app"}, openEgress("lib/a"), "app/lib"},
+		"a source not named": {finding.Target{Kind: finding.TargetHost}, finding.Target{Kind: finding.TargetHost}, openEgress("home/.aws/credentials"), "homes"},
+		"another kind":       {finding.Target{Kind: finding.TargetTree}, finding.Target{Kind: finding.TargetImage}, openEgress("compose.yaml"), "other"},
+		"a policy left out":  {finding.Target{Kind: finding.TargetTree, Root: "."}, finding.Target{Kind: finding.TargetTree, Root: "."}, drift, "other"},
+	} {
+		earlier, current := sampleAudit("", each.gone), sampleAudit("")
+		earlier.Target, current.Target, current.Skipped = each.earlier, each.current, []fact.Skipped{{Path: each.skipped}}
+		earlier.Target.ID, current.Target.ID = "app", "app"
+		if gone := Since(Merge(current), Merge(earlier)).Gone; len(gone) != 1 || gone[0].Status != finding.StatusNotExamined {
+			t.Errorf("%s: %+v", name, gone)
+		}
 	}
 }
 
@@ -95,7 +147,7 @@ func TestSince(t *testing.T) {
 	compared := Since(reloaded(t, Merge(app, filtered, empty, sampleAudit("fresh", openEgress("kept")))), earlier)
 
 	got := map[string]finding.Status{}
-	for _, found := range append(everyFinding(compared), compared.Gone...) {
+	for _, found := range append(compared.Every(), compared.Gone...) {
 		got[found.Target+" "+found.Location.Path+" "+found.Rule.Group()] = found.Status
 	}
 	want := map[string]finding.Status{

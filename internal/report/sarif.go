@@ -32,12 +32,10 @@ func writeSARIF(out io.Writer, result finding.Result, options Options) error {
 	descriptors, index := sarifRules(result)
 	run.Tool.Driver = sarifDriver{Name: "bulkhead", Version: result.Tool.Version, Rules: descriptors}
 	flows := sarifFlows(result.Routes)
-	for i, found := range everyFinding(result) {
+	// GitHub ignores `suppressions`, so an accepted finding would become an open alert.
+	for _, found := range result.Findings {
 		entry := sarifResultOf(found)
 		entry.RuleIndex, entry.CodeFlows = index[found.Rule], flows[keyOf(found)]
-		if i >= len(result.Findings) {
-			entry.Suppressions = []sarifSuppression{sarifSuppressionOf(result.Accepted[i-len(result.Findings)])}
-		}
 		run.Results = append(run.Results, entry)
 	}
 	invocation := sarifInvocation{Successful: true}
@@ -56,7 +54,7 @@ func writeSARIF(out io.Writer, result finding.Result, options Options) error {
 // not by result, so each rule takes the severity of its worst finding here.
 func sarifRules(result finding.Result) ([]sarifRule, map[finding.RuleID]int) {
 	worst := map[finding.RuleID]finding.Severity{}
-	for _, found := range everyFinding(result) {
+	for _, found := range result.Findings {
 		worst[found.Rule] = max(worst[found.Rule], found.Severity)
 	}
 	descriptors, index := []sarifRule{}, map[finding.RuleID]int{}
@@ -86,14 +84,10 @@ func sarifHelp(id finding.RuleID) sarifRule {
 }
 
 func sarifResultOf(found finding.Finding) sarifResult {
-	identity := found.Fingerprint
-	if found.Target != "" {
-		identity = finding.Fingerprint(found.Rule, "", found.Target, found.Fingerprint)
-	}
 	entry := sarifResult{
 		RuleID: Plain(string(found.Rule)), Level: sarifGrades[found.Severity].level, Message: sarifMessage(found.Message + " Fix: " + found.Fix),
 		Locations:    []sarifLocation{sarifLocationOf(found.Location, "")},
-		Fingerprints: map[string]string{"primaryLocationLineHash": identity, "bulkhead/v1": found.Fingerprint},
+		Fingerprints: map[string]string{"bulkhead/v1": found.Fingerprint},
 		Properties: sarifResultDetails{
 			Severity: found.Severity.String(), Subject: Plain(found.Subject), Excerpt: Plain(found.Excerpt), Target: Plain(found.Target), Layer: Plain(found.Location.Layer),
 		},
@@ -107,14 +101,6 @@ func sarifResultOf(found finding.Finding) sarifResult {
 		entry.Related = append(entry.Related, location)
 	}
 	return entry
-}
-
-func sarifSuppressionOf(accepted finding.Accepted) sarifSuppression {
-	suppression := sarifSuppression{Kind: "external", Status: "accepted", Justification: Plain(acceptance(accepted))}
-	if accepted.By == finding.ByComment {
-		suppression.Kind = "inSource"
-	}
-	return suppression
 }
 
 // sarifFlows gives each route's finding its steps.

@@ -63,7 +63,6 @@ type (
 		CodeFlows     []sarifCodeFlow    `json:"codeFlows,omitempty"`
 		Fingerprints  map[string]string  `json:"partialFingerprints"`
 		BaselineState string             `json:"baselineState,omitempty"`
-		Suppressions  []sarifSuppression `json:"suppressions,omitempty"`
 		Properties    sarifResultDetails `json:"properties"`
 	}
 	sarifResultDetails struct {
@@ -100,10 +99,5 @@ type (
 	}
 	sarifStep struct {
 		Location sarifLocation `json:"location"`
-	}
-	sarifSuppression struct {
-		Kind          string `json:"kind"`
-		Status        string `json:"status"`
-		Justification string `json:"justification"`
 	}
 )

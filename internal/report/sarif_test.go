@@ -69,15 +69,14 @@ func TestSARIFDescribesEveryRule(t *testing.T) {
 	}
 }
 
-func TestSARIFGradesARuleByItsWorstFindingAndSuppresses(t *testing.T) {
+func TestSARIFGradesARuleByItsWorstFindingAndOpensNoAcceptedOne(t *testing.T) {
 	result := sampleAudit("billing", sampleFinding("execution/privileged", finding.Medium, "a"), sampleFinding("execution/privileged", finding.Low, "b"))
 	result.Accepted = []finding.Accepted{{Finding: sampleFinding("egress/open", finding.Medium, "c"), By: finding.ByComment, Reason: "Offline runner."}}
 	run := validSARIF(t, result)
-	if got := run.Tool.Driver.Rules[1].Properties.SecuritySeverity; got != "5.5" {
+	if got := run.Tool.Driver.Rules[0].Properties.SecuritySeverity; got != "5.5" {
 		t.Errorf("security-severity is %s", got)
 	}
-	want := sarifSuppression{"inSource", "accepted", "Offline runner. (by comment)"}
-	if len(run.Results[0].Suppressions) != 0 || run.Results[2].Suppressions[0] != want {
+	if len(run.Results) != 2 || run.Results[0].Fingerprints["primaryLocationLineHash"] != "" {
 		t.Errorf("got %+v", run.Results)
 	}
 }

@@ -43,7 +43,7 @@ func newPage(options Options) *page {
 func (p *page) fit(text string, width int, with style) string {
 	lines := wrap(Plain(text), width)
 	for i := range lines {
-		if p.colour && with != plainStyle {
+		if lines[i] = plainStart(lines[i]); p.colour && with != plainStyle {
 			lines[i] = "\x1b[" + string(with) + "m" + lines[i] + "\x1b[0m"
 		}
 	}

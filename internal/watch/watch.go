@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"slices"
 	"syscall"
 	"time"
 
@@ -17,6 +19,8 @@ const (
 	quiet = 100 * time.Millisecond
 	// patience keeps a target that never stops changing from never being scanned.
 	patience = time.Second
+	// pulse is how often the roots are looked at, since one that is missing, or was replaced, sends no event.
+	pulse = time.Second / 2
 )
 
 // A Scan reads the target, reports on it, and returns the directories to watch.
@@ -24,23 +28,29 @@ type Scan func() (dirs []string, err error)
 
 // Run scans once, and again after every change, until the context ends or a scan fails.
 // It watches directories rather than files, which editors replace by renaming.
-func Run(ctx context.Context, scan Scan) error {
+func Run(ctx context.Context, roots []string, scan Scan) error {
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
 		return explain(err)
 	}
 	defer watcher.Close()
-	return run(ctx, scan, notifier{watcher.Add, watcher.WatchList, watcher.Events, watcher.Errors})
+	return run(ctx, scan, notifier{
+		add: watcher.Add, remove: watcher.Remove, watching: watcher.WatchList, events: watcher.Events, errors: watcher.Errors, roots: roots,
+	})
 }
 
 type notifier struct {
-	add      func(dir string) error
-	watching func() []string
-	events   <-chan fsnotify.Event
-	errors   <-chan error
+	add, remove func(dir string) error
+	watching    func() []string
+	events      <-chan fsnotify.Event
+	errors      <-chan error
+	roots       []string
+	// seen holds what stood at each name when its watch began. A watch follows the directory, not the name.
+	seen map[string]fs.FileInfo
 }
 
 func run(ctx context.Context, scan Scan, source notifier) error {
+	source.seen = map[string]fs.FileInfo{}
 	for {
 		dirs, err := scan()
 		if err != nil {
@@ -64,24 +74,35 @@ func run(ctx context.Context, scan Scan, source notifier) error {
 func (n notifier) cover(dirs []string) (added bool, err error) {
 	watched := map[string]bool{}
 	for _, dir := range n.watching() {
-		watched[dir] = true
+		if watched[dir] = !n.isReplaced(dir); !watched[dir] {
+			_ = n.remove(dir) // the system may have ended the watch already
+		}
 	}
-	before := len(watched)
-	for _, dir := range dirs {
+	for _, dir := range slices.Concat(n.roots, dirs) {
 		if watched[dir] {
 			continue
 		}
+		n.seen[dir], _ = os.Stat(dir)
 		// One that has gone or is closed to this user is the scan's to report.
-		if err := n.add(dir); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+		if err := n.add(dir); err == nil {
+			added, watched[dir] = true, true
+		} else if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
 			return false, err
 		}
 	}
-	return len(n.watching()) > before, nil
+	return added, nil
+}
+
+func (n notifier) isReplaced(dir string) bool {
+	now, _ := os.Stat(dir)
+	return (now == nil) != (n.seen[dir] == nil) || now != nil && !os.SameFile(now, n.seen[dir])
 }
 
 // await returns when a burst of changes is over, or the context ends.
 func (n notifier) await(ctx context.Context) error {
 	var paused, overdue <-chan time.Time
+	beat := time.NewTicker(pulse)
+	defer beat.Stop()
 	for {
 		select {
 		case <-ctx.Done():
@@ -94,6 +115,10 @@ func (n notifier) await(ctx context.Context) error {
 			// Lost events cost nothing, since every scan reads everything.
 			if !errors.Is(err, fsnotify.ErrEventOverflow) {
 				return fmt.Errorf("watching failed: %w", err)
+			}
+		case <-beat.C:
+			if !slices.ContainsFunc(n.roots, n.isReplaced) {
+				continue
 			}
 		case <-n.events:
 		}
