@@ -33,7 +33,7 @@ func eachLine(stream io.Reader, take func(line)) error {
 	if err != nil {
 		return err
 	}
-	lines := bufio.NewReaderSize(decoded, usualLine)
+	lines := bufio.NewReaderSize(transform.NewReader(decoded, bareCR{}), usualLine)
 	var long []byte
 	for next := (line{number: 1}); ; {
 		text, err := lines.ReadSlice('\n')
@@ -81,4 +81,25 @@ func decode(stream io.Reader) (io.Reader, error) {
 func startsWith(stream *bufio.Reader, mark string) bool {
 	start, _ := stream.Peek(len(mark)) // A stream that fails here fails again when it is read.
 	return string(start) == mark
+}
+
+// bareCR ends a line at a CR that no LF follows.
+type bareCR struct{ transform.NopResetter }
+
+func (bareCR) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+	read = copy(dst, src)
+	if read < len(src) {
+		err = transform.ErrShortDst
+	} else if !atEOF && read > 0 && src[read-1] == '\r' {
+		read, err = read-1, transform.ErrShortSrc
+	}
+	for at := 0; ; at++ {
+		next := bytes.IndexByte(src[at:read], '\r')
+		if next < 0 {
+			return read, read, err
+		}
+		if at += next; !bytes.HasPrefix(src[at+1:], []byte("\n")) {
+			dst[at] = '\n'
+		}
+	}
 }

@@ -58,7 +58,8 @@ func TestEveryFormatIsReadHoweverItWasSaved(t *testing.T) {
 		text := fmt.Sprintf(sample+"\n\n"+sample, 1, 2)
 		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 		for how, saved := range map[string]string{
-			"plain": text, "windows": "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"), "utf-16": wide, "gzip": zipped(text),
+			"plain": text, "windows": "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"), "bare CR": strings.ReplaceAll(text, "\n", "\r"),
+			"utf-16": wide, "gzip": zipped(text),
 		} {
 			if events, problems := read(strings.NewReader(saved)); events != 2 || len(problems) > 0 {
 				t.Errorf("%s, %s: %d events and %+v", name, how, events, problems)
