@@ -18,5 +18,6 @@
   name: bulkhead scan of the given files
   description: Report every finding that the files affect, old or new. Use it with --all-files.
   language: golang
-  entry: bulkhead scan --trust --
+  entry: bulkhead scan --trust
+  args: [--]
   require_serial: true

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +32,11 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	switch err := root.Execute(); {
+	err := checkFlagsAreNoFiles(args)
+	if err == nil {
+		err = root.Execute()
+	}
+	switch {
 	case err == nil:
 		return exitClean
 	case errors.Is(err, errFindings):
@@ -40,6 +45,22 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		fmt.Fprintln(stderr, "bulkhead:", report.Plain(secret.Redact(err.Error())))
 		return exitFailure
 	}
+}
+
+// checkFlagsAreNoFiles keeps a target from choosing flags by the names of its files, which a hook or a glob passes on.
+func checkFlagsAreNoFiles(args []string) error {
+	if slices.Contains(args, "--") {
+		return nil
+	}
+	for _, word := range args {
+		if len(word) < 2 || word[0] != '-' {
+			continue
+		}
+		if _, err := os.Lstat(word); err == nil {
+			return fmt.Errorf("%s is both a flag and a file here; put -- after the last flag", word)
+		}
+	}
+	return nil
 }
 
 // newRootCommand makes bare `bulkhead` a scan.
