@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -77,7 +78,7 @@ var policyRules = []*Rule{
 	},
 	{
 		ID: "policy/widened", Usual: high, anywhere: true,
-		Summary: "A change grants something new; low for one narrow command, or within an unchanged policy",
+		Summary: "A change grants something new, or changes a file that cannot be read; medium if that file shows no agent, and low for one narrow command or within an unchanged policy",
 		Why:     "Access grows one harmless-looking line at a time. Each step is a privilege transition that a reviewer should see.",
 		Bad:     "-  paths: [/repos/acme/billing/pulls]\n+  paths: [\"/repos/acme/**\"]",
 		Good:    "-  paths: [\"/repos/acme/**\"]\n+  paths: [/repos/acme/billing/pulls]",
@@ -91,13 +92,14 @@ func (p *Pass) reportExcess(comparison fact.Comparison, format string) {
 		if excess.Comparison != comparison {
 			continue
 		}
-		message := fmt.Sprintf(format, excess.Witness, excess.Limit)
+		message := cmp.Or(excess.Unseen, fmt.Sprintf(format, excess.Witness, excess.Limit))
 		if excess.Condition != "" {
 			message += " It applies only when " + excess.Condition + "."
 		}
 		if excess.Narrow != "" {
 			message += " Lowered, because " + excess.Narrow + "."
 		}
-		p.Report(excess, lowIf(excess.Narrow != "", high), excess.Witness+excess.Limit, message)
+		lowered := pick(excess.Unseen != "", medium, low)
+		p.Report(excess, pick(excess.Narrow != "", lowered, high), excess.Witness+excess.Limit, message)
 	}
 }

@@ -47,6 +47,10 @@ func analyzeConfig(ctx *analyzers.Context, file *analyzers.File) {
 			here.workTree = dir
 		}
 	}
+	// The other directories below .git belong to checkouts that lie elsewhere.
+	if last["core.sparsecheckout"].makesSparse() && gitDir != "" && path.Base(path.Dir(gitDir)) != "worktrees" {
+		ctx.Skip(here.workTree, "a sparse checkout, which lacks some of the repository's files")
+	}
 	for _, each := range settings {
 		here.readCredential(each)
 		if final := last[each.name()]; final.file == each.file && final.offset == each.offset || each.from.Condition != "" || each.isAmong(repeatedKeys) {

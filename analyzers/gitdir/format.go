@@ -23,10 +23,10 @@ func Formats() []analyzers.Format {
 	for _, name := range hookNames {
 		hooks = append(hooks, ".git/hooks/"+name)
 	}
-	return []analyzers.Format{
+	return append([]analyzers.Format{
 		{Name: configFormat, Candidates: words("config config.worktree .gitconfig gitconfig"), Sniff: saysSomething, Analyze: analyzeConfig},
 		{Name: hookFormat, Paths: hooks, Analyze: analyzeHook},
-	}
+	}, absenceFormats()...)
 }
 
 func saysSomething(text string) bool {
@@ -38,7 +38,7 @@ func saysSomething(text string) bool {
 	return isPadded || halted != nil && halted.isTooLarge || slices.ContainsFunc(entries, func(e entry) bool {
 		// A directory that is bare, or names its work tree, is no plain .git and may have hooks of its own.
 		isUnusual := e.name() == "core.worktree" || e.name() == "core.bare" && e.value != "false"
-		return isUnusual || e.command() != "" || e.name() == hooksPathKey || e.isAmong(includeKeys) || e.holdsCredential()
+		return isUnusual || e.makesSparse() || e.command() != "" || e.name() == hooksPathKey || e.isAmong(includeKeys) || e.holdsCredential()
 	})
 }
 

@@ -7,12 +7,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bulkhead-lint/bulkhead/internal/engine"
+	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
 
 func newDiffCommand() *cobra.Command {
 	var flags treeFlags
 	var base string
 	var staged bool
+	var approvals []string
 	cmd := &cobra.Command{
 		Use:   "diff OLD NEW | diff --base REV [PATH...]",
 		Short: "Say what a change lets the agent do that it could not before",
@@ -24,39 +26,46 @@ func newDiffCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var before, after *engine.Reading
+			scan.Compares = true
+			var result finding.Result
 			switch {
 			case base != "" || staged:
-				before, after, err = readRevisions(scan, paths, cmp.Or(base, "HEAD"), staged)
+				result, err = diffRevisions(scan, paths, cmp.Or(base, "HEAD"), staged)
 			case len(paths) == 2:
-				before, after, err = readSides(scan, paths[0], paths[1])
+				result, err = diffSides(scan, paths[0], paths[1])
 			default:
 				err = errors.New("diff takes two files or directories, or --base REV, or --staged")
 			}
 			if err != nil {
 				return err
 			}
-			return flags.finishTree(cmd, engine.Diff(before, after))
+			engine.Approve(&result, approvals)
+			return flags.finishTree(cmd, result)
 		},
 	}
 	flags.register(cmd)
-	cmd.Flags().StringVar(&base, "base", "", "compare the working tree with the git revision `REV`")
+	cmd.Flags().StringVar(&base, "base", "", "compare the working tree with the commit at which it left the git revision `REV`")
+	cmd.Flags().StringArrayVar(&approvals, "approve", nil, "pass the change if `ID` is its approvalId")
 	cmd.Flags().BoolVar(&staged, "staged", false, "compare what is being committed, with HEAD unless --base is given")
 	return cmd
 }
 
-func readSides(scan engine.Scan, oldPath, newPath string) (before, after *engine.Reading, err error) {
+func diffSides(scan engine.Scan, oldPath, newPath string) (finding.Result, error) {
 	oldSide, oldErr := engine.Side(oldPath)
 	newSide, newErr := engine.Side(newPath)
-	if err = cmp.Or(oldErr, newErr); err != nil {
-		return nil, nil, err
+	if err := cmp.Or(oldErr, newErr); err != nil {
+		return finding.Result{}, err
 	}
 	if oldSide.IsOneFile() != newSide.IsOneFile() {
-		return nil, nil, errors.New("diff compares two files or two directories, not one of each")
+		return finding.Result{}, errors.New("diff compares two files or two directories, not one of each")
 	}
-	if before, err = scan.Read(oldSide); err != nil {
-		return nil, nil, err
+	before, err := scan.Read(oldSide)
+	if err != nil {
+		return finding.Result{}, err
 	}
-	after, err = scan.After(before).Read(newSide)
-	return before, after, err
+	after, err := scan.After(before).Read(newSide)
+	if err != nil {
+		return finding.Result{}, err
+	}
+	return engine.Diff(before, after), nil
 }

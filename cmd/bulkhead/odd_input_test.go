@@ -56,8 +56,8 @@ func TestDirectoriesUnderTheNamesOfFilesAreEntered(t *testing.T) {
 
 func TestWhatTheUserMayNotReadIsReported(t *testing.T) {
 	t.Parallel()
-	dir := treeOf(t, map[string]string{"closed/compose.yaml": agentService, "listed/compose.yaml": agentService, claudeSettings: "{}"})
-	for name, mode := range map[string]os.FileMode{"closed": 0, "listed": 0o444, claudeSettings: 0} {
+	dir := treeOf(t, map[string]string{"closed/compose.yaml": agentService, "listed/compose.yaml": agentService, claudeSettings: "{}", "pod.yaml": "kind: Pod"})
+	for name, mode := range map[string]os.FileMode{"closed": 0, "pod.yaml": 0, "listed": 0o444, claudeSettings: 0} {
 		must(t, os.Chmod(filepath.Join(dir, name), mode))
 		t.Cleanup(func() { must(t, os.Chmod(filepath.Join(dir, name), 0o755)) })
 	}
@@ -68,6 +68,8 @@ func TestWhatTheUserMayNotReadIsReported(t *testing.T) {
 	result := completed(t, finish(t, command))
 	expectFinding(t, result, unreadable, "closed", "permission denied")
 	expectFinding(t, result, unreadable, claudeSettings, "permission denied")
+	// Only its content could say what this one is.
+	expectFinding(t, result, unreadable, "pod.yaml", "permission denied")
 	// Linux lists a directory that may not be entered, so that the file in it is named. Elsewhere the directory is.
 	if !slices.ContainsFunc(result.Findings, func(found finding.Finding) bool {
 		return found.Rule == unreadable && strings.HasPrefix(found.Location.Path, "listed")

@@ -69,7 +69,7 @@ func (s *watchSession) open(cmd *cobra.Command, paths []string) error {
 	if choices.format != report.Table && choices.format != report.JSON || s.output != "" || s.writeBaseline != "" {
 		return errors.New("watch writes a table or lines of JSON to standard output, and no file")
 	}
-	scan.Shared, s.known = len(workspaces) > 1, known
+	scan.Shared, scan.Compares, s.known = len(workspaces) > 1, true, known
 	s.cmd, s.choices, s.workspaces, s.scans = cmd, choices, workspaces, slices.Repeat([]engine.Scan{scan}, len(workspaces))
 	return nil
 }

@@ -23,6 +23,8 @@ type File struct {
 	Link string
 	// Size is zero where a listing does not give it.
 	Size int64
+	// ID stands for the content, where the source has a name for it.
+	ID string
 	// Open returns the content of a regular file, with its size.
 	Open func() (io.ReadCloser, int64, error)
 }
@@ -146,4 +148,14 @@ func (i info) Size() int64        { return cmp.Or(i.size, i.node.Size) }
 func (i info) Mode() fs.FileMode  { return i.node.Mode }
 func (i info) ModTime() time.Time { return time.Time{} }
 func (i info) IsDir() bool        { return i.node.Mode.IsDir() }
-func (i info) Sys() any           { return nil }
+func (i info) Sys() any           { return &i.node.File }
+
+// ID returns the ID of a file that comes from a Tree, or "".
+func ID(files fs.ReadLinkFS, name string) string {
+	if described, err := files.Lstat(name); err == nil {
+		if file, isOurs := described.Sys().(*File); isOurs {
+			return file.ID
+		}
+	}
+	return ""
+}

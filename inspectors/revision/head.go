@@ -2,15 +2,16 @@ package revision
 
 import (
 	"io/fs"
+	"regexp"
 	"strings"
-
-	"github.com/go-git/go-git/v5/plumbing"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 )
 
+var objectID = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
+
 // Head returns the commit that a checkout is on, or "". It reads through the
-// confined tree, because every scan calls it, also on a hostile target.
+// confined tree and starts no git, because every scan calls it, also on a hostile target.
 func Head(checkout fs.FS) string {
 	read := func(name string) string {
 		file, err := analyzers.ReadFile(checkout, ".git/"+name)
@@ -26,7 +27,7 @@ func Head(checkout fs.FS) string {
 			head = before[strings.LastIndex(before, "\n")+1:]
 		}
 	}
-	if !plumbing.IsHash(head) {
+	if !objectID.MatchString(head) {
 		return ""
 	}
 	return head

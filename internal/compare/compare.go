@@ -126,6 +126,9 @@ func (c *comparison) exceed(by, limit fact.Fact, witness string) *fact.Excess {
 		origin.Via = append(origin.Via, fact.Related{Position: at, Label: c.limitName()})
 	}
 	found := &fact.Excess{Origin: origin, Comparison: c.use, Witness: witness, Limit: c.limitName()}
+	if limit != nil && c.use == fact.AgainstOld {
+		found.Grounds = fact.Meaning(limit)
+	}
 	c.excesses = append(c.excesses, excess{Excess: found, aspect: c.current})
 	return found
 }

@@ -2,8 +2,12 @@ package compare
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strconv"
+	"strings"
+	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
@@ -24,11 +28,13 @@ func Diff(before, after []*fact.Subject) (widened []*fact.Subject, narrowed []fi
 		subject := *each.latest()
 		subject.Facts = nil
 		reasons := map[*aspect]string{}
-		for _, gain := range gains[each.latest()] {
+		added := sync.OnceValue(each.digestOfAdded)
+		for _, gain := range append(gains[each.latest()], lostPolicies(each, pairs, gains)...) {
 			if _, isKnown := reasons[gain.aspect]; !isKnown {
 				reasons[gain.aspect] = whyNarrow(each, gain.aspect, gains)
 			}
 			gain.Narrow = cmp.Or(gain.Narrow, reasons[gain.aspect])
+			gain.Grounds += added()
 			subject.Add(gain.Excess)
 		}
 		if len(subject.Facts) > 0 {
@@ -49,6 +55,49 @@ func (p pair) latest() *fact.Subject {
 		return p.after
 	}
 	return p.before
+}
+
+// digestOfAdded covers denials too, since they decide how much an added grant allows.
+func (p pair) digestOfAdded() string {
+	old := meanings(p.before)
+	added := slices.DeleteFunc(meanings(p.after), func(meaning string) bool {
+		_, isKnown := slices.BinarySearch(old, meaning)
+		return isKnown
+	})
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(added, "\n"))))
+}
+
+func meanings(subject *fact.Subject) (sorted []string) {
+	if subject == nil {
+		return nil
+	}
+	for _, each := range subject.Facts {
+		// Those two are about the audit, and may hold line numbers.
+		switch each.(type) {
+		case *fact.Problem, *fact.Excess:
+		default:
+			sorted = append(sorted, fact.Meaning(each))
+		}
+	}
+	slices.Sort(sorted)
+	return slices.Compact(sorted)
+}
+
+// lostPolicies reports a subject that has slipped out from under a policy which is itself no wider, as by a new name.
+func lostPolicies(changed pair, pairs []pair, gains map[*fact.Subject][]excess) []excess {
+	if changed.before == nil || changed.after == nil {
+		return nil
+	}
+	c := &comparison{a: changed.after, b: changed.before, use: fact.AgainstOld}
+	for _, old := range changed.before.Policies {
+		if slices.ContainsFunc(changed.after.Policies, func(policy *fact.Subject) bool { return policy.Name == old.Name }) {
+			continue
+		}
+		if i := slices.IndexFunc(pairs, func(each pair) bool { return each.before == old }); i >= 0 && len(gains[pairs[i].latest()]) == 0 {
+			c.exceed(&fact.Origin{}, nil, "drift from "+old.Label+", by no longer being held to it")
+		}
+	}
+	return c.excesses
 }
 
 // revise returns what one revision of a subject allows and another does not.

@@ -1,9 +1,8 @@
 package engine
 
 import (
-	"fmt"
-	"path"
 	"slices"
+	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/compare"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -18,22 +17,30 @@ func (s Scan) After(earlier *Reading) Scan {
 	return s
 }
 
-// Diff says what one revision allows that an earlier one did not. It changes neither reading.
+// Diff says what one revision allows that an earlier one did not. Both come from a scan that Compares.
+// The earlier one is left with the later one's names for files that were renamed.
 func Diff(before, after *Reading) finding.Result {
 	options := after.options
 	// The new side's comments are part of the change, and exceptions for other rules have nothing to match here.
 	options.Trust, options.Partial = false, true
+	if !after.Workspace.IsOneFile() {
+		before.FollowRenames(after)
+	}
 	widened, narrowed := compare.Diff(before.focused(), after.focused())
-	widened = append(widened, configWidening(before, after))
+	unread := changedUnread(before, after)
+	widened = append(widened, configWidening(before, after), unread)
 	result := after.options.describe(after.Set, after.Subjects)
 	result.Target = after.target(finding.TargetDiff)
-	result.Narrowed = append([]finding.Change{}, narrowed...)
+	result.Narrowed = append([]finding.Change{}, withoutUnread(narrowed, before, after)...)
+	result.Notes = notesOnOldSide(before, after)
 	// Where the new revision was not read in full, the comparison may miss something.
 	blinding := slices.DeleteFunc(rules.All(), func(rule *rules.Rule) bool { return !rule.ID.LeavesUnread() })
 	result.Findings = options.distinct(check(after.focused(), blinding))
 	result.AcceptKnown(finding.Levels(before.options.distinct(check(before.focused(), blinding))), finding.ByHistory, "The old revision could not be read here either.")
 	result.Findings = append(result.Findings, options.distinct(check(widened, []*rules.Rule{rules.Find("policy/widened")}))...)
+	result.ApprovalID = approvalID(widened, result.Findings)
 	options.accept(&result, nil)
+	dropRestated(&result, unread)
 	slices.SortStableFunc(result.Findings, finding.Compare)
 	if len(result.Examined) == 0 {
 		result.Examined = before.options.describe(before.Set, nil).Examined
@@ -46,7 +53,7 @@ func Diff(before, after *Reading) finding.Result {
 func (r *Reading) focused() []*fact.Subject {
 	var subjects []*fact.Subject
 	for _, subject := range r.Subjects {
-		if !slices.ContainsFunc(subject.Files, r.Workspace.Covers) || path.Dir(subject.File) == ".git" || path.Dir(subject.File) == ".git/hooks" {
+		if !slices.ContainsFunc(subject.Files, r.Workspace.Covers) || strings.HasPrefix(subject.File, ".git/") {
 			continue
 		}
 		if r.Workspace.IsOneFile() {
@@ -60,56 +67,4 @@ func (r *Reading) focused() []*fact.Subject {
 		subjects = append(subjects, subject)
 	}
 	return subjects
-}
-
-// configWidening reports each way in which a target's own configuration newly quiets the audit.
-func configWidening(before, after *Reading) *fact.Subject {
-	subject := &fact.Subject{Kind: fact.KindFile, Label: "configuration"}
-	known := map[string]bool{}
-	for _, old := range before.quieting() {
-		known[old.Witness] = true
-	}
-	for _, each := range after.quieting() {
-		if !known[each.Witness] {
-			subject.Add(each)
-		}
-	}
-	return subject
-}
-
-func (r *Reading) quieting() []*fact.Excess {
-	if r.own == nil {
-		return nil
-	}
-	settings, _ := r.own() // one with a mistake never applies, and so quiets nothing
-	var all []*fact.Excess
-	add := func(at fact.Position, witness string) {
-		all = append(all, &fact.Excess{Origin: fact.StatedAt(at), Comparison: fact.AgainstOld, Witness: witness, Limit: "the old revision"})
-	}
-	for _, glob := range settings.Exclude {
-		add(glob.At, fmt.Sprintf("leaving `%s` unexamined", glob.Pattern))
-	}
-	for _, glob := range settings.Hosts {
-		add(glob.At, fmt.Sprintf("treating `%s` as the organisation's own", glob.Pattern))
-	}
-	for _, selector := range settings.NotGuests {
-		add(selector.Path.At, fmt.Sprintf("grading %q in `%s` as no guest", selector.Subjects, selector.Path.Pattern))
-	}
-	for _, override := range settings.Severity {
-		if override.Severity < finding.High {
-			add(override.At, fmt.Sprintf("grading `%s` as %s", override.Rule, override.Severity))
-		}
-	}
-	for _, exception := range settings.Exceptions {
-		add(exception.At, fmt.Sprintf("an exception for `%s` in `%s`", exception.Rule, exception.Path.Pattern)+
-			clause(" for ", exception.Subject)+clause(" on finding ", exception.Fingerprint)+clause(" until ", exception.Expires))
-	}
-	return all
-}
-
-func clause(lead, value string) string {
-	if value == "" {
-		return ""
-	}
-	return lead + value
 }

@@ -45,7 +45,7 @@ func load(registry *analyzers.Registry, target *analyzers.Target, entry analyzer
 	found, err := registry.Recognise(target.Tree, entry.Name)
 	if found.Glimpsed && len(found.Formats) == 0 {
 		reason := fmt.Sprintf("larger than %d MiB, with a start in no format that bulkhead reads", analyzers.MaxFileSize>>20)
-		result.skipped = []fact.Skipped{{Path: entry.Name, Reason: reason}}
+		result.skipped = []fact.Skipped{{Path: entry.Name, Reason: reason, IsUnread: true}}
 	}
 	if entry.Resolved != "" {
 		// The file is read under its own name, unless the link's name gives it another meaning.

@@ -19,9 +19,6 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
-// ErrOwnConfig is the error for a target's own configuration that is trusted and has a mistake.
-var ErrOwnConfig = errors.New("invalid configuration")
-
 // A Scan audits workspaces.
 type Scan struct {
 	Supplies     Supplies
@@ -32,6 +29,8 @@ type Scan struct {
 	Config *config.Config
 	// Shared says that several workspaces go into one result.
 	Shared bool
+	// Compares says that the readings are for Diff or FollowRenames, which need to know whether a file has changed.
+	Compares bool
 }
 
 // A Reading is a workspace turned into linked facts.
@@ -41,22 +40,32 @@ type Reading struct {
 	Revision  string
 
 	options Options
-	// dirs are the directories that were walked, relative to the root.
-	dirs []string
+	// dirs are the directories that were walked, relative to the root and sorted.
+	dirs    []string
+	digests map[string]digest
 	// own parses the target's own configuration, applied or not. It is nil when the target has none.
 	own func() (config.Config, error)
 }
 
 // Read reads a workspace as it stands on disk.
 func (s Scan) Read(workspace *Workspace) (*Reading, error) {
-	files, err := tree.Open(workspace.Root, analyzers.Repository)
+	return s.ReadThrough(workspace, func(disk fs.ReadLinkFS) (fs.ReadLinkFS, error) { return disk, nil })
+}
+
+// ReadThrough reads a view of the workspace on disk.
+func (s Scan) ReadThrough(workspace *Workspace, view func(disk fs.ReadLinkFS) (fs.ReadLinkFS, error)) (*Reading, error) {
+	disk, err := tree.Open(workspace.Root, analyzers.Repository)
 	if err != nil {
 		return nil, err
 	}
-	defer files.Close()
+	defer disk.Close()
+	files, err := view(disk)
+	if err != nil {
+		return nil, err
+	}
 	reading, err := s.ReadTree(workspace, files)
 	if err == nil && workspace.IsCheckout {
-		reading.Revision = revision.Head(files)
+		reading.Revision = revision.Head(disk)
 	}
 	return reading, err
 }
@@ -81,6 +90,9 @@ func (s Scan) ReadTree(workspace *Workspace, files fs.ReadLinkFS) (*Reading, err
 	target.Locate = Below(workspace.Root)
 	reading.Set, reading.dirs = Analyze(target, supplied...), listing.Dirs
 	reading.Subjects = reading.options.Link(reading.Set)
+	if slices.Sort(reading.dirs); s.Compares {
+		reading.digests = reading.digestFiles(files)
+	}
 	return reading, nil
 }
 
@@ -91,10 +103,25 @@ func (s Scan) configure(reading *Reading, files fs.FS) (err error) {
 		reading.options.Config = *s.Config
 	} else if s.Trust && reading.own != nil {
 		if reading.options.Config, err = reading.own(); err != nil {
-			return fmt.Errorf("%w: %w", ErrOwnConfig, err)
+			return fmt.Errorf("invalid configuration: %w", err)
 		}
 	}
 	return nil
+}
+
+// TrustingOnly returns the scan with the settings of a revision, to read others with.
+// A mistake there counts as no settings, so that it does not block the commit that repairs it.
+func (s Scan) TrustingOnly(root string, files fs.FS) Scan {
+	if s.Config != nil || !s.Trust {
+		return s
+	}
+	s.Config = &config.Config{}
+	if own := ownConfig(root, files); own != nil {
+		if settings, err := own(); err == nil {
+			s.Config = &settings
+		}
+	}
+	return s
 }
 
 // ownConfig leaves parsing until it is needed, since that compiles a schema.

@@ -117,4 +117,8 @@ type Excess struct {
 	Limit string `json:"limit"`
 	// Narrow marks an excess too small to fail a run, with a clause saying why.
 	Narrow string `json:"narrow,omitempty"`
+	// Unseen is a sentence that stands for the witness, where a change could not be read.
+	Unseen string `json:"unseen,omitempty"`
+	// Grounds tells apart two changes that share a witness, which is only an example.
+	Grounds string `json:"-"`
 }

@@ -8,6 +8,8 @@ type Rewriter struct {
 	// Origin is called first, while its position is still as the analyzer gave it.
 	Origin   func(*Origin)
 	Position func(*Position)
+	// Path is called for each place on the host, before Text is.
+	Path func(*Path)
 	// Words is called for a command that is kept as words, before Text is for each of them.
 	Words func([]string) []string
 	// Text is called for every other string.
@@ -26,7 +28,10 @@ type rewriteWalker struct {
 	seen map[*Position]struct{}
 }
 
-var positionType, originType, patternType = reflect.TypeFor[Position](), reflect.TypeFor[Origin](), reflect.TypeFor[CommandPattern]()
+var (
+	positionType, originType = reflect.TypeFor[Position](), reflect.TypeFor[Origin]()
+	patternType, pathType    = reflect.TypeFor[CommandPattern](), reflect.TypeFor[Path]()
+)
 
 func (w *rewriteWalker) walk(value reflect.Value) {
 	switch value.Kind() {
@@ -47,6 +52,10 @@ func (w *rewriteWalker) walk(value reflect.Value) {
 			w.walk(entry.Value())
 		}
 	case reflect.String:
+		if w.Path != nil && value.Type() == pathType && value.CanSet() {
+			place, _ := reflect.TypeAssert[*Path](value.Addr())
+			w.Path(place)
+		}
 		if w.Text != nil && value.Len() > 0 && value.CanSet() {
 			value.SetString(w.Text(value.String()))
 		}

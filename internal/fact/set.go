@@ -15,6 +15,8 @@ type Examined struct {
 type Skipped struct {
 	Path   string `json:"path"`
 	Reason string `json:"reason"`
+	// IsUnread marks a file that was wanted and could not be read, rather than one that was left out.
+	IsUnread bool `json:"-"`
 	// Target is the id of the audit that it came from, in a merged report.
 	Target string `json:"target,omitempty"`
 }

@@ -92,5 +92,6 @@ const (
 	ByException AcceptedBy = "exception"
 	ByComment   AcceptedBy = "comment"
 	ByBaseline  AcceptedBy = "baseline"
-	ByHistory   AcceptedBy = "history" // already in the commit that staged changes build on
+	ByHistory   AcceptedBy = "history"  // already in the commit that staged changes build on
+	ByApproval  AcceptedBy = "approval" // part of the change that `diff --approve` names
 )

@@ -29,6 +29,8 @@ type Result struct {
 
 	// Narrowed is what a change takes away. Only diff fills it.
 	Narrowed []Change `json:"narrowed,omitzero"`
+	// ApprovalID stands for exactly what a change widens. Only diff fills it, and only when something does.
+	ApprovalID string `json:"approvalId,omitempty"`
 	// Tests and Digests are filled by verify.
 	Tests   []Test   `json:"tests,omitzero"`
 	Digests []Digest `json:"digests,omitzero"`

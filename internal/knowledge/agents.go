@@ -141,3 +141,13 @@ func agentWhere(shows func(Agent) bool) (fact.AgentName, bool) {
 	}
 	return "", false
 }
+
+// projectDirs are where a project keeps settings for an agent, beside those that are named like a home's.
+var projectDirs = words(".agents .claude-plugin .clinerules .devcontainer .opencode .roo .vscode .windsurf .zed")
+
+// HoldsAgentSettings reports whether a directory is, or lies in, one where an agent looks for settings.
+func HoldsAgentSettings(dir string) bool {
+	isAbove := func(settings string) bool { return strings.Contains("/"+strings.ToLower(dir)+"/", "/"+settings+"/") }
+	_, isHome := agentWhere(func(agent Agent) bool { return slices.ContainsFunc(agent.Homes, isAbove) })
+	return isHome || slices.ContainsFunc(projectDirs, isAbove)
+}

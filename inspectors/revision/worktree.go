@@ -1,0 +1,75 @@
+package revision
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/inspectors/memtree"
+)
+
+// Working returns the checkout on disk as git sees it. What a sparse checkout or
+// an empty submodule leaves out comes from the index, so that it does not count as removed.
+func (r *Repository) Working(disk fs.ReadLinkFS) (fs.ReadLinkFS, error) {
+	var absent []entry
+	err := r.each(0, []string{"ls-files", "-t", "--stage", "-z"}, func(record string) error {
+		details, name, _ := strings.Cut(record, "\t")
+		fields := strings.Fields(details)
+		listed := entry{name: name, mode: mode(fields[1]), id: ObjectID(fields[2])}
+		if isSkipped := fields[0] == "S"; (isSkipped || listed.mode == modeSubmodule) && isVacant(disk, name) {
+			absent = append(absent, listed)
+		}
+		return withinLimits(name, len(absent), maxEntries)
+	})
+	listing := newListing()
+	if err == nil {
+		err = listing.add(r, ".", absent)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the git index: %w", err)
+	}
+	return overlay{disk: disk, absent: listing.files}, nil
+}
+
+func isVacant(disk fs.ReadLinkFS, name string) bool {
+	info, err := disk.Lstat(name)
+	if err != nil || !info.IsDir() {
+		return errors.Is(err, fs.ErrNotExist)
+	}
+	entries, err := fs.ReadDir(disk, name)
+	return err == nil && len(entries) == 0
+}
+
+// An overlay is a checkout with its absent files, and without the .git that no commit has.
+type overlay struct {
+	disk   fs.ReadLinkFS
+	absent *memtree.Tree
+}
+
+func (o overlay) holder(name string) fs.ReadLinkFS {
+	if _, err := o.absent.Lstat(name); err == nil && (memtree.ID(o.absent, name) != "" || isVacant(o.disk, name)) {
+		return o.absent
+	}
+	if name == ".git" || strings.HasPrefix(name, ".git/") {
+		return o.absent
+	}
+	return o.disk
+}
+
+func (o overlay) Open(name string) (fs.File, error)      { return o.holder(name).Open(name) }
+func (o overlay) Stat(name string) (fs.FileInfo, error)  { return fs.Stat(o.holder(name), name) }
+func (o overlay) Lstat(name string) (fs.FileInfo, error) { return o.holder(name).Lstat(name) }
+func (o overlay) ReadLink(name string) (string, error)   { return o.holder(name).ReadLink(name) }
+
+func (o overlay) ReadDir(name string) ([]fs.DirEntry, error) {
+	entries, err := fs.ReadDir(o.holder(name), name)
+	if _, absentErr := o.absent.Lstat(name); absentErr != nil {
+		return entries, err
+	}
+	more, _ := o.absent.ReadDir(name) // it was just found
+	entries = slices.DeleteFunc(append(entries, more...), func(each fs.DirEntry) bool { return name == "." && each.Name() == ".git" })
+	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return slices.CompactFunc(entries, func(a, b fs.DirEntry) bool { return a.Name() == b.Name() }), err
+}
