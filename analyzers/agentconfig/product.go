@@ -22,6 +22,8 @@ type Product struct {
 	References   References
 	// ProjectVariables hold the project's directory. Spaces stand between them.
 	ProjectVariables string
+	// InEditor names what only the editor or a dashboard sets, as a noun phrase.
+	InEditor string
 }
 
 // Layer prepares to read the product's configuration for the project in a directory.
@@ -36,7 +38,11 @@ func (p Product) Layer(ctx *analyzers.Context, subject *fact.Subject, dir string
 // Open declares the layer of configuration that a file is.
 func (p Product) Open(ctx *analyzers.Context, file *analyzers.File) Layer {
 	dir, scope := p.place(ctx, file)
-	return p.layerOf(ctx, ctx.Agent(p.Agent, dir, scope, file.Whole()))
+	layer := p.layerOf(ctx, ctx.Agent(p.Agent, dir, scope, file.Whole()))
+	if p.InEditor != "" {
+		layer.SkipEditorSettings(file, p.InEditor)
+	}
+	return layer
 }
 
 // OpenIfUsed is Open for an editor's file, which is a layer only if read finds something about agents in it.

@@ -16,8 +16,14 @@ import (
 // Roo Code began as a fork of Cline, and kept the shape of its server list.
 // Roo's entries follow its documentation of May 2025; Cline's are not confirmed by its maker.
 var (
-	cline = agentconfig.Product{Agent: knowledge.Cline, Dirs: []string{".clinerules"}, UserPaths: []string{"cline_mcp_settings.json"}, References: agentconfig.Editor}
-	roo   = agentconfig.Product{Agent: knowledge.Roo, Dirs: []string{".roo"}, UserPaths: []string{"mcp_settings.json"}, References: agentconfig.Editor}
+	cline = agentconfig.Product{
+		Agent: knowledge.Cline, Dirs: []string{".clinerules"}, UserPaths: []string{"cline_mcp_settings.json"}, References: agentconfig.Editor,
+		InEditor: "Cline's auto-approval",
+	}
+	roo = agentconfig.Product{
+		Agent: knowledge.Roo, Dirs: []string{".roo"}, UserPaths: []string{"mcp_settings.json"}, References: agentconfig.Editor,
+		InEditor: "Roo Code's auto-approval",
+	}
 
 	approvingServers = mcp.Dialect{Disabled: "disabled", Approved: "alwaysAllow autoApprove"}
 )

@@ -15,6 +15,7 @@ import (
 var windsurf = agentconfig.Product{
 	Agent: knowledge.Windsurf, Dirs: []string{".windsurf", ".devin"}, UserPaths: []string{".codeium"}, References: agentconfig.Editor,
 	ManagedPaths: []string{"etc/windsurf", "etc/devin", "Library/Application Support/Windsurf", "ProgramData/Windsurf"},
+	InEditor:     "Windsurf's auto-execution",
 }
 
 func windsurfFormats() []analyzers.Format {

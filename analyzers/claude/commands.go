@@ -29,6 +29,7 @@ func (k stack) readCommands(file *settings) {
 			file.Run(fmt.Sprintf("`%s` setting", key), command, value.Get("args"))
 		})
 	}
+	file.SkipServerLists(file.get("allowedMcpServers"), file.get("deniedMcpServers"))
 	k.with(file, "hooks", func(events *doc.Node) { Hooks(file.Layer, events) })
 	file.Inert(fmt.Sprintf("Claude Code %s takes servers from `.mcp.json`, not from settings", checkedVersion), func() {
 		mcp.Claude.Read(file.Layer, file.get("mcpServers"))

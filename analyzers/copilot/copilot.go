@@ -23,12 +23,16 @@ var product = agentconfig.Product{
 // Formats returns the analyzers of Copilot's files.
 func Formats() []analyzers.Format {
 	settingsPaths := append(agentconfig.Under(product.ManagedPaths, "managed-settings.json"),
-		".github/copilot/settings.json", ".github/copilot/settings.local.json", ".copilot/settings.json", ".copilot/config.json")
+		".github/copilot/settings.json", ".github/copilot/settings.local.json", ".copilot/settings.json", ".copilot/config.json",
+		".copilot/permissions-config.json", ".copilot/permissions-config")
+	settings := product.Format(agentconfig.Settings{
+		Name: "copilot-settings", Paths: settingsPaths, Syntax: doc.JSONC, Read: readSettings,
+		Telltales: "storeTokenPlaintext sandbox.userPolicy sandbox.allowBypass sandbox.sandboxMcpServers sandbox.auth.git sandbox.auth.gh permissions.limitTo",
+	})
+	hasTelltale := settings.Sniff
+	settings.Sniff = func(text string) bool { return hasTelltale(text) || holdsSavedApprovals(text) }
 	return []analyzers.Format{
-		product.Format(agentconfig.Settings{
-			Name: "copilot-settings", Paths: settingsPaths, Syntax: doc.JSONC, Read: readSettings,
-			Telltales: "storeTokenPlaintext sandbox.userPolicy sandbox.allowBypass sandbox.sandboxMcpServers sandbox.auth.git sandbox.auth.gh permissions.limitTo",
-		}),
+		settings,
 		product.Format(agentconfig.Settings{
 			Name: HooksFormat, Paths: []string{".github/hooks/*.json", ".copilot/hooks/*.json"}, Syntax: doc.JSONC, Read: ReadHooks,
 			Telltales: "hooks.userPromptSubmitted hooks.errorOccurred hooks.agentStop",

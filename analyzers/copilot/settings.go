@@ -79,6 +79,8 @@ func readUserKeys(layer agentconfig.Layer, root *doc.Node) {
 	layer.Hosts(cmp.Or(root.Get("allowedUrls"), root.Get("allowed_urls")), fact.Allow, agentconfig.Fetches())
 	layer.Endpoint(root.Get("proxyUrl"), fact.ForProxy)
 	layer.Commands(root, "statusLine.command")
+	layer.SkipServerLists(root.Get("allowedMcpServers"), root.Get("deniedMcpServers"))
+	readSavedApprovals(layer, root.Get("locations"))
 	for _, folder := range cmp.Or(root.Get("trustedFolders"), root.Get("trusted_folders")).Items() {
 		layer.TrustedFolder(layer.Path(folder.Text()), folder.Origin())
 	}

@@ -22,6 +22,7 @@ var product = agentconfig.Product{
 	Agent: knowledge.Cursor, Dirs: []string{".cursor"}, UserPaths: []string{".cursor/cli-config.json", ".config/cursor"},
 	ManagedPaths: []string{"etc/cursor", "Library/Application Support/Cursor/hooks.json", "ProgramData/Cursor"},
 	References:   agentconfig.Editor, ProjectVariables: "CURSOR_PROJECT_DIR CLAUDE_PROJECT_DIR ROOT_WORKTREE_PATH",
+	InEditor: "Cursor's run mode",
 }
 
 // Formats returns the analyzers of Cursor's files.

@@ -49,6 +49,7 @@ func readSettings(layer agentconfig.Layer, root *doc.Node) {
 	readTelemetry(layer, root.Get("telemetry"))
 	readOldKeys(layer, root)
 	servers.Read(layer, root.Get("mcpServers"))
+	layer.SkipServerLists(root.Get("mcp", "allowed"), root.Get("mcp", "excluded"))
 	hookDialect.Read(layer, root.Get("hooks"))
 	layer.Commands(root, "tools.discoveryCommand", "tools.callCommand", "mcp.serverCommand")
 	layer.Opens(root.Get("context", "includeDirectories"), fact.Write)

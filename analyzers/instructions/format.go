@@ -71,6 +71,8 @@ func read(ctx *analyzers.Context, file *analyzers.File, its kind) {
 			readSubagent(layer, text, its.agent)
 		case memory:
 			followImports(layer, text, file.Dir())
+		case modes:
+			readModes(layer, file)
 		case prose:
 		}
 	})

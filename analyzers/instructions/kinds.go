@@ -19,6 +19,7 @@ const (
 	memory               // follows its @path imports
 	skill                // approves its allowed-tools, runs its hooks and inline shell, attaches its @path files
 	subagent             // takes a permission mode, hooks and servers from it
+	modes                // takes the tool groups of its modes from it
 )
 
 // A kind is a set of instruction files that one agent treats alike.
@@ -48,7 +49,8 @@ var kinds = []kind{
 	{knowledge.OpenCode, subagent, "{.opencode,opencode}/{agent,agents,mode,modes}/**/*.md"},
 	{knowledge.Windsurf, prose, ".windsurfrules .windsurf/{rules,workflows}/**/*.md .devin/rules/**/*.md"},
 	{knowledge.Cline, prose, ".clinerules .clinerules/**/*.md .clinerules/**/*.txt"},
-	{knowledge.Roo, prose, ".roorules .roorules-* .roomodes .roo/{rules*,commands}/**/*.md .roo/rules*/**/*.txt"},
+	{knowledge.Roo, modes, ".roomodes"},
+	{knowledge.Roo, prose, ".roorules .roorules-* .roo/{rules*,commands}/**/*.md .roo/rules*/**/*.txt"},
 	{knowledge.Kiro, prose, ".kiro/{steering,prompts,agents}/**/*.md"},
 	{knowledge.Goose, memory, ".goosehints"},
 	{knowledge.Continue, prose, ".continuerules .continue/{rules,prompts}/**/*.md"},
