@@ -17,6 +17,9 @@ import (
 // maxGuestPath is longer than the path of any script worth following.
 const maxGuestPath = 256
 
+// scriptExtensions are those of the scripts that are followed by their absolute path.
+var scriptExtensions = []string{"", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl"}
+
 // A Runner reads the commands that run inside a workload. It follows a path
 // there back to the script of the checkout that was copied or mounted to it.
 type Runner struct {
@@ -55,9 +58,18 @@ func (r Runner) Start(entrypoint, arguments []shell.Word) {
 			r.Exec(slices.Concat(entrypoint, arguments))
 			return
 		}
+		if r.mayWrap(entrypoint[0].Text) {
+			entrypoint = slices.Concat(entrypoint, arguments)
+		}
 	}
 	r.Exec(entrypoint)
 	r.Exec(arguments)
+}
+
+// mayWrap tells a program, which may confine its arguments or interpret them, from a script that prepares for them.
+func (r Runner) mayWrap(program string) bool {
+	_, isScript := r.script(program)
+	return !isScript && path.Ext(program) != ".sh" && !strings.Contains(strings.ToLower(program), "entry")
 }
 
 // Exec reads a command that is given as words.
@@ -69,6 +81,7 @@ func (r Runner) Exec(words []shell.Word) {
 		}
 	}
 	r.ctx.Exec(r.subject, analyzers.Invocation{Words: words, Setting: r.Setting})
+	r.AccountForRest()
 }
 
 // Shell reads a command that is given as text. place gives the text its positions.
@@ -87,12 +100,13 @@ func (r Runner) Shell(text string, place func(string) *doc.Source) {
 		maps.Copy(setting.Variables, r.Variables)
 	}
 	r.ctx.Shell(r.subject, analyzers.Script{Source: place(rewritten.String()), Setting: setting})
+	r.AccountForRest()
 }
 
-// script returns the checkout's path of the shell script that a word names inside the workload.
+// script returns the checkout's path of the script that a word names inside the workload.
 func (r Runner) script(word string) (string, bool) {
 	extension := path.Ext(word)
-	if len(word) > maxGuestPath || extension != ".sh" && (extension != "" || !path.IsAbs(word)) {
+	if len(word) > maxGuestPath || extension != ".sh" && (!slices.Contains(scriptExtensions, extension) || !path.IsAbs(word)) {
 		return "", false
 	}
 	if !strings.Contains(word, "/") {

@@ -80,7 +80,9 @@ func (w Workload) SecurityOption(option string, origin fact.Origin) {
 		w.Guard(confinement.guard, false, origin)
 	case known && (confinement.off == "unconfined" || IsUnknown(value)):
 		// A profile replaces the last one. Labels and masks add up, so they restore nothing.
-		w.Guard(confinement.guard, true, origin)
+		if guard := w.Guard(confinement.guard, true, origin); isCustomProfile(guard.Name, value) {
+			guard.Detail = value
+		}
 	}
 }
 

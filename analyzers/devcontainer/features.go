@@ -46,6 +46,9 @@ func (d *definition) readFeatures() (local []*doc.Node) {
 			}
 			continue
 		}
+		if !strings.HasPrefix(entry.Key, "ghcr.io/devcontainers/features/") {
+			container.SkipAddition(d.ctx, entry.Position(), container.Repository(entry.Key))
+		}
 		implied := features[name]
 		origin.Fix = "Remove the `" + name + "` Feature, and install what the task needs in a Dockerfile."
 		for _, guard := range implied.off {

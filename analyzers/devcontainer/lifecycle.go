@@ -18,6 +18,7 @@ func (d *definition) readGuestHooks(sets ...*doc.Node) {
 			d.readHooks(runner, properties.Get(name))
 		}
 	}
+	runner.AccountForRest()
 }
 
 // readHooks reads a property that holds a string for a shell, a list of words, or a mapping of either.

@@ -148,10 +148,11 @@ func (l launch) start(workload container.Workload, image shell.Word) {
 		}
 	} else if len(arguments) > 0 && strings.HasPrefix(arguments[0].Text, "-") {
 		program, isKnown := agentProgram(workload.Subject, image.Text)
-		if !isKnown {
-			return
+		if isKnown {
+			entrypoint = []shell.Word{{Text: program, Origin: container.Decided(image.Origin, "")}}
+		} else {
+			arguments = nil
 		}
-		entrypoint = []shell.Word{{Text: program, Origin: container.Decided(image.Origin, "")}}
 	}
 	workload.Runner(l.ctx, fact.PhaseGuest).Start(entrypoint, arguments)
 }

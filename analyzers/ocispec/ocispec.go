@@ -88,10 +88,12 @@ func (b bundle) readConfinement() {
 	seccomp := b.linux.Get("seccomp")
 	action := seccomp.Get("defaultAction").Text()
 	filters := seccomp.Present() && (action != "SCMP_ACT_ALLOW" && action != "SCMP_ACT_LOG" || len(seccomp.Get("syscalls").Items()) > 0)
-	b.Guard(fact.Seccomp, filters, b.root.OriginOf("linux", "seccomp", "defaultAction"))
+	if guard := b.Guard(fact.Seccomp, filters, b.root.OriginOf("linux", "seccomp", "defaultAction")); filters {
+		container.JudgeSeccomp(b.Subject, guard, seccomp)
+	}
 	b.Guard(fact.MaskedSystemPaths, len(b.linux.Get("maskedPaths").Items()) > 0, b.root.OriginOf("linux", "maskedPaths"))
-	if profile := b.process.Get("apparmorProfile"); profile.Text() == "unconfined" {
-		b.Guard(fact.AppArmor, false, profile.Origin())
+	if profile := b.process.Get("apparmorProfile"); profile.Text() != "" {
+		b.SecurityOption("apparmor="+profile.Text(), profile.Origin())
 	}
 	for _, device := range b.linux.Get("devices").Items() {
 		b.Device(device.Get("path").Text(), device.Nearest("path").Origin())

@@ -1,0 +1,95 @@
+package container
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
+)
+
+// seccompFormat is the format under which a seccomp profile is listed as examined.
+const seccompFormat fact.Format = "seccomp-profile"
+
+// escapeCalls need no capability, have led out of containers, and are refused by Docker's own profile.
+var escapeCalls = []string{"bpf", "keyctl", "perf_event_open", "unshare", "userfaultfd"}
+
+func isCustomProfile(guard fact.GuardName, name string) bool {
+	isStock := slices.Contains([]string{"", "builtin", "default", "docker-default", "runtime/default", "/usr/share/containers/seccomp.json"}, name) ||
+		has.AnyPrefix(name, "containers-default-", "nerdctl-default", "crio-default", "cri-containerd.")
+	return (guard == fact.Seccomp || guard == fact.AppArmor) && !isStock && !IsUnknown(name)
+}
+
+// readProfiles reads or names the profile that SecurityOption left as the detail of a safeguard.
+func (r Runner) readProfiles() {
+	for _, guard := range fact.All[fact.Safeguard](r.subject) {
+		name := guard.Detail
+		if !guard.On || !isCustomProfile(guard.Name, name) {
+			continue
+		}
+		guard.Detail = ""
+		if guard.Name == fact.AppArmor {
+			UnreadConfinement(r.subject, guard.Origin, fmt.Sprintf("The rules of the AppArmor profile `%s` were not read, so it may allow anything.", name))
+		} else if profile, file := r.openSeccomp(name, guard.At); profile.Get("defaultAction").Present() {
+			JudgeSeccomp(r.subject, guard, profile)
+		} else {
+			UnreadConfinement(r.subject, guard.Origin, "The seccomp profile is no valid profile in the target, so it may allow any system call.").File.Path = file
+		}
+	}
+}
+
+// openSeccomp takes a file's name, or the profile itself as an engine reports it. It returns the file that it found.
+func (r Runner) openSeccomp(written string, at fact.Position) (profile *doc.Node, name string) {
+	if strings.HasPrefix(written, "{") {
+		document, _ := doc.Parse(r.ctx.Text(written, at), doc.JSON)
+		return document.Root(), ""
+	}
+	for _, dir := range []string{r.Dir, path.Dir(at.Path)} {
+		if name, inCheckout := fact.HostPath(written, dir).InCheckout(); inCheckout {
+			if file := r.ctx.Optional(name, seccompFormat); file != nil {
+				r.ctx.Claim(name)
+				document, _ := doc.Parse(file.Source, doc.JSON)
+				return document.Root(), name
+			}
+		}
+	}
+	return nil, ""
+}
+
+// JudgeSeccomp takes the credit from a profile that refuses none of the calls that matter, and reports one that allows some.
+func JudgeSeccomp(subject *fact.Subject, guard *fact.Safeguard, profile *doc.Node) {
+	allowed := slices.DeleteFunc(slices.Clone(escapeCalls), func(call string) bool { return !allowsCall(profile, call) })
+	origin := guard.WithFix("Start from the engine's own seccomp profile, and add only the calls that are needed.")
+	origin.Via = append(slices.Clip(origin.Via), fact.Related{Position: profile.Get("defaultAction").Position(), Label: "the profile"})
+	if len(allowed) == len(escapeCalls) {
+		guard.Origin, guard.On, guard.Detail = origin, false, "a profile that refuses none of `"+strings.Join(allowed, "`, `")+"`"
+	} else if len(allowed) > 0 {
+		// A nested sandbox or a browser needs one or two of them.
+		subject.Add(&fact.Loophole{
+			Origin: origin, Kind: fact.SandboxHole, Setting: "seccomp profile", Minor: !letsThrough(profile.Get("defaultAction")) && len(allowed) <= 2,
+			Effect: "The seccomp profile allows `" + strings.Join(allowed, "`, `") + "`, which opens more of the kernel than Docker's own does.",
+		})
+	}
+}
+
+// allowsCall reports whether a process without added capabilities may make a system call, with some arguments.
+func allowsCall(profile *doc.Node, call string) bool {
+	allows := letsThrough(profile.Get("defaultAction"))
+	for _, rule := range profile.Get("syscalls").Items() {
+		if rule.Get("name").Text() != call && !slices.Contains(rule.Get("names").Texts(), call) || len(rule.Get("includes", "caps").Items()) > 0 {
+			continue
+		}
+		if letsThrough(rule.Get("action")) {
+			return true
+		}
+		allows = allows && len(rule.Get("args").Items()) > 0
+	}
+	return allows
+}
+
+func letsThrough(action *doc.Node) bool {
+	return action.Text() == "SCMP_ACT_ALLOW" || action.Text() == "SCMP_ACT_LOG"
+}
