@@ -93,6 +93,9 @@ func (s *Ruleset) denial() *rule {
 			found = &each
 		}
 	}
+	if found != nil && s.included != nil {
+		found.weaken(notUndone)
+	}
 	return found
 }
 

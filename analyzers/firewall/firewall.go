@@ -15,11 +15,20 @@ import (
 
 // A Ruleset gathers the commands of a script, which only have a meaning together. The zero value is empty.
 type Ruleset struct {
+	// Include returns the text of a file that nftables rules include.
+	Include func(file shell.Word) (shell.Word, bool)
+
 	// chains holds, for each family, the rules of each chain in order.
 	chains [families]map[string][]rule
 	// policies holds what happens to IPv4 packets that no rule decides, in the order in which it is set.
 	policies []rule
 	sets     map[string][]shell.Word
+	// hookedTables are those of nftables that filter outgoing packets.
+	hookedTables map[string]bool
+	// included is the first included file that was not read, and removal the last command that removes unknown rules.
+	included *shell.Word
+	removal  fact.Origin
+	includes int
 
 	// wordsRead and steps count the work of reading the rules and of following them.
 	wordsRead, steps int
@@ -117,7 +126,9 @@ func (s *Ruleset) addToSet(name string, members ...shell.Word) {
 
 // StateInGuest adds the filter to the workload in which the script runs.
 func (s *Ruleset) StateInGuest(subject *fact.Subject) {
-	if denial := s.denial(); denial != nil {
+	denial := s.denial()
+	s.nameUnread(subject, denial)
+	if denial != nil {
 		s.state(subject, denial)
 		origin := denial.WithFix("Filter outside the guest: put it on an internal network whose only way out is a proxy.")
 		subject.Add(&fact.Safeguard{Origin: origin, Name: fact.ExternalFilter})
@@ -136,6 +147,7 @@ func (s *Ruleset) StateAlone(ctx *analyzers.Context) {
 		if _, forAgent := knowledge.AgentOfName(denial.At.Path); forAgent || strings.Contains(denial.At.Path, ".devcontainer/") {
 			subject.Role = fact.Guest
 		}
+		s.nameUnread(subject, denial)
 		s.state(subject, denial)
 	}
 	if s.unread != nil {

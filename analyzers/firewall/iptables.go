@@ -30,7 +30,7 @@ func (s *Ruleset) iptables(of family, words []shell.Word) {
 		case "-P", "--policy":
 			action, chain = "-P", value.Text
 			read.target(wordAt(words, i+2).Text)
-		case "-A", "--append", "-I", "--insert", "-F", "--flush":
+		case "-A", "--append", "-I", "--insert", "-F", "--flush", "-D", "--delete", "-R", "--replace":
 			action, chain = "-"+strings.ToUpper(strings.TrimLeft(word.Text, "-")[:1]), value.Text
 		default:
 			read.match(word.Text, value, negated)
@@ -42,6 +42,14 @@ func (s *Ruleset) iptables(of family, words []shell.Word) {
 		s.policies = append(s.policies, read)
 	case action == "-A" || action == "-I":
 		s.add(of, chain, read, action == "-I")
+	case action == "-D" && read.verdict != other:
+		s.remove(of, chain, read)
+	case action == "-D":
+		// It goes by a number, which counts the rules that were there before too.
+		s.doubt(of, chain, read.Origin)
+	case action == "-R":
+		s.doubt(of, chain, read.Origin)
+		s.add(of, chain, read, true)
 	case action == "-F" && read.Condition == "":
 		s.flush(of, chain)
 	}

@@ -1,6 +1,7 @@
 package firewall
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -14,7 +15,14 @@ func Format() analyzers.Format {
 	return analyzers.Format{
 		Name: FormatName, Paths: []string{"*.nft", "nftables.conf"},
 		Analyze: func(ctx *analyzers.Context, file *analyzers.File) {
-			var rules Ruleset
+			rules := Ruleset{Include: func(included shell.Word) (shell.Word, bool) {
+				name := path.Join(path.Dir(included.At.Path), included.Text)
+				if opened := ctx.Optional(name, FormatName); opened != nil {
+					ctx.Claim(name)
+					return shell.Verbatim(opened.Source), true
+				}
+				return shell.Word{}, false
+			}}
 			rules.Read("nft", nil, shell.Verbatim(file.Source))
 			rules.StateAlone(ctx)
 		},
@@ -46,19 +54,23 @@ func (s *Ruleset) nftCommand(arguments []shell.Word, input shell.Word) {
 		}
 	}
 	reader := nftReader{Ruleset: s, defined: map[string][]shell.Word{}}
+	reader.read(input)
+}
+
+func (n *nftReader) read(input shell.Word) {
 	var statement []shell.Word
 	inList := false
-	for token := range s.tokens(input, "\n;{},") {
+	for token := range n.tokens(input, "\n;{},") {
 		switch {
 		case token.Text == "{" && opensBlock(statement):
-			reader.blocks, statement = append(reader.blocks, statement), nil
+			n.blocks, statement = append(n.blocks, statement), nil
 		case token.Text == "{" || inList && token.Text == "}":
 			statement, inList = append(statement, token), token.Text == "{"
 		case inList && (token.Text == "\n" || token.Text == ","):
 		case token.Text == "\n" || token.Text == ";" || token.Text == "}":
-			reader.statement(statement)
-			if statement = nil; token.Text == "}" && len(reader.blocks) > 0 {
-				reader.blocks = reader.blocks[:len(reader.blocks)-1]
+			n.statement(statement)
+			if statement = nil; token.Text == "}" && len(n.blocks) > 0 {
+				n.blocks = n.blocks[:len(n.blocks)-1]
 			}
 		default:
 			statement = append(statement, token)
@@ -84,6 +96,10 @@ func (n *nftReader) statement(words []shell.Word) {
 	switch first, second := wordAt(words, 0).Text, wordAt(words, 1).Text; {
 	case first == "define" && len(words) > 3:
 		n.defined["$"+second], _ = n.operand(words[3:])
+	case first == "include" && len(words) > 1:
+		n.include(words[1])
+	case first == "delete" || first == "destroy" || first == "flush":
+		n.removeNft(words)
 	case second == "element" && len(words) > 5:
 		members, _ := n.operand(words[5:])
 		n.addToSet(words[4].Text, members...)
@@ -109,6 +125,7 @@ func (n *nftReader) chainStatement(chain string, words []shell.Word) {
 	case "type":
 		if wordAt(words, 1).Text == "filter" && wordAt(words, 3).Text == "output" && len(n.chains[ipv4][outputChain]) < maxInserted {
 			n.add(ipv4, outputChain, rule{Origin: fact.StatedAt(words[0].At), verdict: jump, chain: chain}, false)
+			n.noteHook()
 		}
 	case "policy":
 		if slices.ContainsFunc(n.chains[ipv4][outputChain], func(each rule) bool { return each.chain == chain }) {
@@ -117,6 +134,19 @@ func (n *nftReader) chainStatement(chain string, words []shell.Word) {
 	default:
 		n.add(ipv4, chain, n.rule(words), false)
 	}
+}
+
+// noteHook remembers the table of the open chain, which its outermost block names after the family.
+func (n *nftReader) noteHook() {
+	if n.hookedTables == nil {
+		n.hookedTables = map[string]bool{}
+	}
+	head := n.blocks[0]
+	table := len(head) - 1
+	if head[0].Text != "table" && wordAt(head, 1).Text != "table" {
+		table = max(table-1, 0)
+	}
+	n.hookedTables[head[table].Text] = true
 }
 
 // operand reads a value, a list in braces, or values parted by commas.
