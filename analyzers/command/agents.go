@@ -28,10 +28,6 @@ var sharedNames = map[string]fact.AgentName{
 	"copilot": knowledge.Copilot, "amp": knowledge.Amp, "goose": knowledge.Goose, "agent": knowledge.Cursor, "cn": knowledge.Continue,
 }
 
-// carriers run a command that stands somewhere among their arguments.
-var carriers = set("tmux screen zellij ssh kubectl devcontainer docker-compose podman-compose limactl orb distrobox toolbox " +
-	"firejail sandbox-exec nsjail unshare systemd-run srt watch parallel concurrently ttyd mise nix runuser script expect")
-
 func (r reader) noteAgent(agent fact.AgentName, origin fact.Origin) {
 	if r.subject.Kind != fact.KindFile && r.subject.Kind != fact.KindAgent {
 		r.subject.Add(&fact.AgentUse{Origin: origin, Agent: agent})
@@ -64,6 +60,9 @@ func (c call) agent() (fact.AgentName, bool) {
 // startAgent reads an agent's flags, and reports whether the program is that agent.
 // Outside a workload the flags get a subject of their own, if they say anything.
 func (c call) startAgent(agent fact.AgentName) bool {
+	if c.skimming {
+		return true
+	}
 	for _, word := range c.words {
 		c.agentLines[lineOf(word.At)] = true
 	}
@@ -80,13 +79,13 @@ func (c call) startAgent(agent fact.AgentName) bool {
 		if program, known := c.ctx.Program(c.program); known {
 			program.Read(c.ctx, subject, c.invocation(c.conditionalWords()))
 		}
-		if arguments, adds := cutPhrase("claude mcp add", c.program, c.words[1:]); adds {
-			c.addsServer(subject, arguments)
-		}
+		c.addsServer(agent, subject)
 	})
 	if _, isShared := sharedNames[c.program]; isShared && len(flags) == 0 && !c.isGivenVariableOf(agent) {
 		return false
 	}
+	c.started++
+	c.loadsPlugins()
 	for _, each := range c.redirects {
 		c.ctx.Variable(subject, each.Name, each.Value.Text, c.origin(each.Value))
 	}
@@ -108,9 +107,16 @@ func (c call) isGivenVariableOf(name fact.AgentName) bool {
 }
 
 // commandName keeps linking from merging a file's commands, so that the sandbox of one cannot vouch for another.
+// Each sort is numbered apart, so that recognising a new one renames no other.
 func (c call) commandName(agent fact.AgentName) string {
 	identity := fmt.Sprint(c.words[0].At, c.words[0].At.Column, shell.Texts(c.command.Lines[0]))
-	return fmt.Sprintf("%s, command %d", c.file, c.ctx.Ordinal(c.file+"\x00"+string(agent), identity))
+	sort := "command"
+	if verb, _ := c.serverVerb(); verb != "" && (agent != knowledge.ClaudeCode || verb != "add") {
+		sort = "setup command"
+	} else if c.isWrapped {
+		sort = "wrapped command"
+	}
+	return fmt.Sprintf("%s, %s %d", c.file, sort, c.ctx.Ordinal(c.file+"\x00"+string(agent)+sort, identity))
 }
 
 func lineOf(at fact.Position) fact.Position { return fact.Position{Path: at.Path, Line: at.Line} }

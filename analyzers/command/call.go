@@ -75,7 +75,7 @@ func (c call) run(words []shell.Word) {
 		c.variables = maps.Clone(c.variables)
 		c.variables, c.redirects = c.assign(assignments)
 	}
-	c.words, c.program = inner, programOf(inner[0])
+	c.words, c.program, c.isMain = inner, programOf(inner[0]), c.isMain || words[0].Text == "exec"
 	c.depth++
 	c.readLine()
 	c.depth--
@@ -87,7 +87,13 @@ func (c call) readLine() {
 		c.program = engines[0]
 	}
 	if slices.Contains(launchers, c.program) {
-		c.launch()
+		// The variables and the command of a container are read with it.
+		if len(c.words) > 1 && hasField("login pull push", c.words[1].Text) {
+			c.argumentSecrets()
+		}
+		if !c.skimming {
+			c.launch()
+		}
 		return
 	}
 	c.verifies()
@@ -100,8 +106,9 @@ func (c call) readLine() {
 	if c.runsPackage() || c.runsTask() || c.interprets() || c.filtersPackets() || c.knownProgram() {
 		return
 	}
-	c.runsFile()
-	c.handsOn()
+	if !c.runsFile() {
+		c.handsOn(c.ownCarrier())
+	}
 }
 
 // isUnknownEngine recognises `"$ENGINE" run`, where nothing says what the variable holds.
@@ -167,22 +174,34 @@ func (c call) filtersPackets() bool {
 	if !firewall.Reads(c.program) {
 		return false
 	}
+	if c.skimming {
+		return true
+	}
 	input := c.command.Stdin()
 	if last := c.words[len(c.words)-1]; c.has("-f", "--file") || strings.HasSuffix(c.program, "-restore") {
 		for _, file := range append([]shell.Word{last}, c.command.Reads...) {
-			if name, found := c.locate(file, c.dir); found {
-				if opened := c.ctx.Optional(name, firewall.FormatName); opened != nil && c.budget.Spend(len(opened.Text)) {
-					c.ctx.Claim(name)
-					input = shell.Verbatim(opened.Source)
-				}
-			} else if writer := c.writers[shell.Resolve(file.Text, c.dir)]; writer != nil {
-				input = writer.Stdout()
+			if text, found := c.openRules(file); found {
+				input = text
 			}
 		}
 	}
 	input.Condition = c.condition
+	c.rules.Include = c.openRules
 	c.rules.Read(c.program, c.conditionalWords()[1:], input)
 	return true
+}
+
+// openRules returns the text of a file of rules, which is in the target or was written by an earlier command.
+func (c call) openRules(file shell.Word) (shell.Word, bool) {
+	if name, found := c.locate(file, c.dir); found {
+		if opened := c.ctx.Optional(name, firewall.FormatName); opened != nil && c.budget.Spend(len(opened.Text)) {
+			c.ctx.Claim(name)
+			return shell.Verbatim(opened.Source), true
+		}
+	} else if writer := c.writers[shell.Resolve(file.Text, c.dir)]; writer != nil {
+		return writer.Stdout(), true
+	}
+	return shell.Word{}, false
 }
 
 // conditionalWords gives each word the condition of the command, unless it has its own.

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -24,49 +25,72 @@ func isInstalled(file string) bool {
 	return has.Any("/"+path.Clean(file), "/node_modules/", "/.venv/", "/venv/", "/vendor/")
 }
 
-// runsFile reads a command whose first word is a path.
-func (c call) runsFile() {
+// runsFile reads a command whose first word is a path, and reports whether that is a script.
+func (c call) runsFile() bool {
 	file := c.words[0]
 	_, isScript := languageOfName(file.Text)
 	if !strings.Contains(file.Text, "/") && !isScript {
-		return
+		return false
 	}
 	// A downloaded binary that is tried out is an installation, not a script.
 	if (isScript || c.onHost()) && c.runsFetched(file) {
-		return
+		return false
 	}
-	if _, found := c.locate(file, c.dir); found || isScript || shell.Resolve(file.Text, c.dir).Within(fact.Checkout) {
+	_, found := c.locate(file, c.dir)
+	if isScript = isScript || found || shell.Resolve(file.Text, c.dir).Within(fact.Checkout); isScript {
 		c.follow(file, "", c.words[1:])
 	}
+	return isScript
 }
 
 // follow reads a script that a command runs. The language is empty when the file itself has to say.
 func (c call) follow(file shell.Word, language string, arguments []shell.Word) {
-	if c.phase == fact.PhaseManual {
-		c.findAgent()
+	by := carrier{at: max(len(c.words)-len(arguments)-1, 0), name: programOf(file)}
+	by.isLikely, by.isRead = c.phase == fact.PhaseManual || c.ownCarrier().isLikely && by.at == 0, isCarrier(by.name)
+	if c.phase != fact.PhaseManual {
+		by.isRead = c.readFile(file, language, arguments) || by.isRead
+	} else if slices.ContainsFunc(arguments, func(word shell.Word) bool { return MentionsAgent(word.Text + " -") }) {
+		if name, found := c.locate(file, c.dir); found && cmp.Or(language, c.languageOfFile(name)) == shellLanguage {
+			by.script = name
+		}
+	}
+	if by.isRead && !isCarrier(by.name) {
+		// The script has had its arguments, so any wrapper among them was met there.
+		if c.speculative = true; by.isLikely {
+			c.readNamedAgents()
+		}
 		return
 	}
+	c.handsOn(by)
+}
+
+// readFile reads a script that runs unasked or in a guest, and reports whether it is shell.
+func (c call) readFile(file shell.Word, language string, arguments []shell.Word) bool {
 	if isInstalled(file.Text) && !c.isCommitted(file) {
-		return
+		return false
 	}
 	name, found := c.locate(file, c.dir)
 	if !found {
 		c.missing(file)
-		return
+		return false
 	}
 	c.noteRun(file, name)
-	if !c.firstVisit(name + "\x00" + strings.Join(shell.Texts(arguments), "\x00")) {
-		return
-	}
 	if language == "" {
 		language = c.languageOfFile(name)
 	}
-	if language != shellLanguage {
-		if c.onHost() {
-			c.unread(file, fmt.Sprintf("`%s` is %s, which is not read.", name, describeLanguage(language)))
-		}
-		return
+	switch {
+	case !c.firstVisit(name + "\x00" + strings.Join(shell.Texts(arguments), "\x00")):
+	case language == shellLanguage:
+		c.readShell(file, name, arguments)
+	case c.onHost():
+		c.unread(file, fmt.Sprintf("`%s` is %s, which is not read.", name, describeLanguage(language))).File.Path = name
+	case c.phase == fact.PhaseGuest && language != "":
+		c.subject.Add(&fact.RunsFile{Origin: c.origin(file), Path: fact.HostPath(name, "."), Phase: c.phase})
 	}
+	return language == shellLanguage
+}
+
+func (c call) readShell(file shell.Word, name string, arguments []shell.Word) {
 	opened := c.ctx.Optional(name, ScriptFormat)
 	if opened == nil || !c.spend(file.At, len(opened.Text)/bytesPerSearch) {
 		return

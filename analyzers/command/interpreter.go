@@ -42,6 +42,16 @@ type trace struct {
 	downloads map[*shell.Command]download
 	// agentLines holds the lines whose words were given to an agent.
 	agentLines map[fact.Position]bool
+	// started counts the agents' commands.
+	started int
+}
+
+func newTrace(file string, byHand bool) *trace {
+	return &trace{
+		file: file, byHand: byHand,
+		followed: map[visit]bool{}, scripts: map[string]*shell.Script{}, writers: map[fact.Path]*shell.Command{},
+		downloads: map[*shell.Command]download{}, agentLines: map[fact.Position]bool{}, parsedManifests: map[string]*doc.Node{},
+	}
 }
 
 type visit struct {
@@ -67,6 +77,14 @@ type reader struct {
 	lasting bool
 	// speculative is set for text that only may be a script, whose syntax errors mean nothing.
 	speculative bool
+	// isMain is set for the command that a script, a container or a launch exists to run.
+	isMain bool
+	// isWrapped is set behind a program that only its arguments show to be a wrapper.
+	isWrapped bool
+	// isNamed is set behind a wrapper that has been named as not read.
+	isNamed bool
+	// skimming is set in a wrapper's script, of which only the further wrappers are wanted.
+	skimming bool
 }
 
 // Script reads shell text.
@@ -81,6 +99,7 @@ func (in *Interpreter) Script(ctx *analyzers.Context, subject *fact.Subject, scr
 // Command reads words that are run without a shell.
 func (in *Interpreter) Command(ctx *analyzers.Context, subject *fact.Subject, command analyzers.Invocation) {
 	in.read(ctx, subject, command.Words[0].At, command.Setting, func(r reader) {
+		r.isMain = !r.onHost()
 		r.commands([]*shell.Command{{Lines: [][]shell.Word{command.Words}, Dir: r.dir}})
 	})
 }
@@ -111,11 +130,7 @@ func (in *Interpreter) Texts(ctx *analyzers.Context, subject *fact.Subject, text
 }
 
 func (in *Interpreter) read(ctx *analyzers.Context, subject *fact.Subject, at fact.Position, setting analyzers.Setting, read func(reader)) {
-	shared, nested := in.traces.LoadOrStore(ctx, &trace{
-		file: at.Path, byHand: setting.Phase == fact.PhaseManual,
-		followed: map[visit]bool{}, scripts: map[string]*shell.Script{}, writers: map[fact.Path]*shell.Command{},
-		downloads: map[*shell.Command]download{}, agentLines: map[fact.Position]bool{}, parsedManifests: map[string]*doc.Node{},
-	})
+	shared, nested := in.traces.LoadOrStore(ctx, newTrace(at.Path, setting.Phase == fact.PhaseManual))
 	r := reader{
 		trace: shared.(*trace), ctx: ctx, subject: subject, phase: setting.Phase,
 		dir: fact.HostPath(cmp.Or(setting.Dir, "."), "."), variables: setting.Variables, rules: &firewall.Ruleset{},

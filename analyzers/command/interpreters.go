@@ -88,7 +88,11 @@ func (c call) interpret(known language, arguments []shell.Word) {
 	found, operands := leadingOptions(arguments, set(known.inline+" "+known.other+" "+known.valued))
 	isShell := known.name == shellLanguage
 	switch {
-	case found.has(set(known.other + " --version --help")...), isShell && found.has("-n"):
+	case found.has("--version", "--help"), isShell && found.has("-n"):
+	case found.has(set(known.other)...):
+		if module := slices.IndexFunc(c.words, func(word shell.Word) bool { return word.Text == known.other }) + 1; module > 0 && module < len(c.words) {
+			c.handsOn(carrier{at: module, name: c.words[module].Text})
+		}
 	case isShell && found.has("-c") && len(operands) > 0:
 		c.runsCode(operands[0], operands[min(len(operands), 2):])
 	case found.has(set(known.inline)...):
@@ -154,6 +158,8 @@ func (c call) sources(arguments []shell.Word) {
 	}
 }
 
-func (r reader) unread(word shell.Word, reason string) {
-	r.subject.Add(&fact.Problem{Origin: r.origin(word), Kind: fact.Unknown, Reason: reason})
+func (r reader) unread(word shell.Word, reason string) *fact.Problem {
+	problem := &fact.Problem{Origin: r.origin(word), Kind: fact.Unknown, Reason: reason}
+	r.subject.Add(problem)
+	return problem
 }

@@ -15,6 +15,10 @@ const maxPathParts = 8
 // locate finds a script in the target. In a guest, or behind an unknown
 // directory, the path is not the repository's, so its endings are tried.
 func (r reader) locate(file shell.Word, dir fact.Path) (string, bool) {
+	return r.locateWhere(file, dir, func(name string) bool { return r.ctx.Exists(name) && !r.ctx.IsDir(name) })
+}
+
+func (r reader) locateWhere(file shell.Word, dir fact.Path, fits func(name string) bool) (string, bool) {
 	place := shell.Resolve(file.Text, dir)
 	candidates := r.namesOf(place)
 	if !r.onHost() && (r.phase != fact.PhaseManual || place.Within(fact.Checkout)) || place.HasUnknownPart() {
@@ -28,7 +32,7 @@ func (r reader) locate(file shell.Word, dir fact.Path) (string, bool) {
 		}
 	}
 	for _, name := range candidates {
-		if analyzers.IsInside(name) && r.budget.Spend(lookupCost) && r.ctx.Exists(name) && !r.ctx.IsDir(name) {
+		if analyzers.IsInside(name) && r.budget.Spend(lookupCost) && fits(name) {
 			return name, true
 		}
 	}

@@ -8,12 +8,21 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
-// MentionsAgent reports cheaply whether a text has the name of an agent's program or package at the end of a word.
+// MentionsAgent reports cheaply whether a text has the name of an agent's program or package at the end of a word, or a flag that only it has.
 func MentionsAgent(text string) bool {
 	mentions := func(name string) bool { return MentionsWord(text, name) }
 	return slices.ContainsFunc(knowledge.Agents, func(agent knowledge.Agent) bool {
 		return slices.ContainsFunc(agent.Programs, mentions) || slices.ContainsFunc(agent.Packages, mentions)
-	}) || mentionsSharedName(text)
+	}) || mentionsSharedName(text) || mentionsTelltaleFlag(text)
+}
+
+func mentionsTelltaleFlag(text string) bool {
+	for flag := range telltaleFlags {
+		if strings.Contains(text, flag) {
+			return true
+		}
+	}
+	return false
 }
 
 func mentionsSharedName(text string) bool {

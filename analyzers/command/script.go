@@ -52,6 +52,7 @@ func (r reader) script(script *shell.Script, arguments []shell.Word) {
 	for _, problem := range problems {
 		r.report(problem, script.File != "")
 	}
+	r.isMain = false
 	r.commands(commands)
 }
 

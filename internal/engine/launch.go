@@ -32,7 +32,7 @@ func ReadLaunch(command []string) (fact.Set, error) {
 		}
 		ctx.Exec(ctx.FileSubject(commandLine), analyzers.Invocation{Words: words, Setting: setting})
 	}))
-	if !slices.ContainsFunc(found.Subjects, func(subject *fact.Subject) bool { return subject.Kind != fact.KindFile }) {
+	if !slices.ContainsFunc(found.Subjects, startsSomething) {
 		return found, fmt.Errorf("%q starts nothing that bulkhead can read; give a docker, podman or nerdctl run or create, a bwrap command, or an agent's command", command[0])
 	}
 	for _, subject := range found.Subjects {
@@ -41,4 +41,10 @@ func ReadLaunch(command []string) (fact.Set, error) {
 		}
 	}
 	return found, nil
+}
+
+// startsSomething is also true of an agent that has no flags and runs behind a wrapper, of which only the wrapper is named.
+func startsSomething(subject *fact.Subject) bool {
+	return subject.Kind != fact.KindFile ||
+		slices.ContainsFunc(fact.All[fact.Problem](subject), func(problem *fact.Problem) bool { return problem.Kind == fact.NotUnderstood })
 }

@@ -28,7 +28,7 @@ type AutoRun struct {
 	Hidden bool `json:"hidden,omitempty"`
 }
 
-// RunsFile shows that a command that runs unasked executes a file of the checkout.
+// RunsFile shows that a command that runs unasked executes a file of the checkout. In a workload, it is a script that was not read.
 type RunsFile struct {
 	Origin
 	Path  Path  `json:"path"`

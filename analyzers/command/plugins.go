@@ -1,0 +1,24 @@
+package command
+
+import (
+	"fmt"
+	"path"
+	"slices"
+)
+
+// pluginParts are what shows a directory to be a plugin, whose files are read by themselves.
+var pluginParts = set(".claude-plugin .cursor-plugin .codex-plugin hooks/hooks.json .mcp.json skills commands agents")
+
+// loadsPlugins names each plugin behind `--plugin-dir` that is not in the target.
+func (c call) loadsPlugins() {
+	found, _ := allOptions(c.words[1:], set("--plugin-dir"))
+	for _, dir := range found.values("--plugin-dir") {
+		if _, isThere := c.locateWhere(dir, c.dir, c.isPlugin); !isThere {
+			c.notUnderstood(dir, fmt.Sprintf("`%s` is no plugin of the target, so the hooks and servers that it gives the agent were not read.", dir.Text))
+		}
+	}
+}
+
+func (r reader) isPlugin(dir string) bool {
+	return slices.ContainsFunc(pluginParts, func(part string) bool { return r.ctx.Exists(path.Join(dir, part)) })
+}
