@@ -8,7 +8,6 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
-	"github.com/bulkhead-lint/bulkhead/internal/secret"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -120,27 +119,4 @@ func (c call) holdsCredential(place fact.Path) bool {
 	}
 	isLogin := has.Any(name, "cred", "auth")
 	return isLogin || c.sent && name == path.Base(store.Path)
-}
-
-// argumentSecrets reports credentials that are written into a command line.
-func (c call) argumentSecrets() {
-	for i, word := range c.words[1:] {
-		before := c.words[i].Text
-		name, _, isPair := strings.Cut(word.Text, "=")
-		header, _, isHeader := strings.Cut(word.Text, ": ")
-		switch {
-		case isHeader && (before == "-H" || before == "--header"):
-			c.literalSecret(header, word.From(len(header)+len(": ")))
-		case isPair && strings.HasPrefix(name, "--"):
-			c.literalSecret(name[len("--"):], word.From(len(name)+1))
-		case strings.HasPrefix(before, "--") && !strings.Contains(before, "=") && !isOption(word) && !strings.HasPrefix(before, "--no-"):
-			c.literalSecret(before[len("--"):], word)
-		}
-	}
-}
-
-func (r reader) literalSecret(name string, value shell.Word) {
-	if r.phase != fact.PhaseManual && value.State != fact.Unresolved && secret.IsCredentialName(name) {
-		r.ctx.Secret(r.subject, name, value.Text, r.origin(value))
-	}
 }

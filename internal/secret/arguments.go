@@ -11,12 +11,14 @@ type login struct {
 	programs string
 	// flags take the password, and attached ones only in their own word: `mysql -pPASSWORD`.
 	flags, attached string
+	// cookies take `name=value`, or else the name of a file.
+	cookies string
 	// pairs take a user, the separator and the password.
 	pairs, separator string
 }
 
 var logins = []login{
-	{programs: "curl", flags: "--oauth2-bearer --tlspassword -b --cookie", pairs: "-u --user -U --proxy-user -E --cert", separator: ":"},
+	{programs: "curl", flags: "--oauth2-bearer --tlspassword", cookies: "-b --cookie", pairs: "-u --user -U --proxy-user -E --cert", separator: ":"},
 	{programs: "http https xh", pairs: "-a --auth", separator: ":"},
 	{programs: "mysql mysqldump mysqladmin mysqlimport mysqlshow mysqlcheck mysqlsh mariadb mariadb-dump mariadb-admin 7z 7za 7zz rar unrar", attached: "-p"},
 	{programs: "redis-cli valkey-cli keydb-cli redis-benchmark", flags: "-a"},
@@ -159,6 +161,11 @@ func (l *login) valueOf(text, flag string, after int) (Match, bool) {
 		return argumentAfter(text, after, name), true
 	case isIn(l.flags):
 		return argumentAfter(text, after, name), true
+	case isIn(l.cookies):
+		if cookie := argumentAfter(text, after, name); strings.Contains(text[cookie.Start:cookie.End], "=") {
+			return cookie, true
+		}
+		return Match{}, true
 	case !isIn(l.pairs):
 		return Match{}, false
 	}
