@@ -52,6 +52,9 @@ func (c *Context) Declare(subject fact.Subject) *fact.Subject {
 	if subject.File == "" {
 		subject.File = subject.At.Path
 	}
+	if file := c.files[subject.File]; file != nil {
+		subject.Apart = file.SpeltOtherwise
+	}
 	c.found.Subjects = append(c.found.Subjects, &subject)
 	return &subject
 }

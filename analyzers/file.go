@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path"
 	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
@@ -35,7 +36,9 @@ type File struct {
 	Mode fs.FileMode
 	// Sniffed marks a file recognised by content alone.
 	Sniffed bool
-	Supply  Supply
+	// SpeltOtherwise marks a file that its program finds only on a disk that ignores case.
+	SpeltOtherwise bool
+	Supply         Supply
 	// Beside returns the policies in the directory of a file that the auditor supplied from outside the target.
 	Beside func() []*File
 }
@@ -47,6 +50,9 @@ func NewFile(name string, saved []byte) *File {
 
 // Dir is the directory at which the file's relative paths start.
 func (f *File) Dir() string { return dirOf(f.Path) }
+
+// Name is the last part of the file's path, as Fold gives it.
+func (f *File) Name() string { return Fold(path.Base(f.Path)) }
 
 // Whole is the position of the file as a whole.
 func (f *File) Whole() fact.Position { return fact.Position{Path: f.Path} }

@@ -10,8 +10,9 @@ import (
 
 // MatchEnd matches a glob against the end of a path, as Format.Paths are, and returns the directory at which the match starts.
 func MatchEnd(glob, name string) (dir string, matches bool) {
+	glob = Fold(glob)
 	for rest, more := name, true; more; _, rest, more = strings.Cut(rest, "/") {
-		if doublestar.MatchUnvalidated(glob, rest) {
+		if doublestar.MatchUnvalidated(glob, Fold(rest)) {
 			return path.Clean(name[:len(name)-len(rest)]), true
 		}
 	}
@@ -44,7 +45,7 @@ const globSyntax = "*?[]"
 
 func (g *globIndex) add(globs []string, owner int) {
 	for _, glob := range withoutBraces(nil, globs...) {
-		if isDotted(glob) {
+		if glob = Fold(glob); isDotted(glob) {
 			g.dotted.add(glob, owner)
 		} else {
 			g.plain.add(glob, owner)
@@ -119,12 +120,12 @@ func longestLiteral(pattern string) (longest string) {
 
 // spells reports whether a glob gives the very name of a file without an extension, as "Makefile" does.
 func (g *globIndex) spells(name string) bool {
-	return slices.ContainsFunc(g.plain.byExtension[""], func(glob indexedGlob) bool { return glob.literal == path.Base(name) })
+	return slices.ContainsFunc(g.plain.byExtension[""], func(glob indexedGlob) bool { return glob.literal == Fold(path.Base(name)) })
 }
 
 // match returns the owners of the globs that match, in order and once each.
 func (g *globIndex) match(name string) []int {
-	name = strings.TrimPrefix(name, "/")
+	name = Fold(strings.TrimPrefix(name, "/"))
 	owners := g.plain.appendOwners(nil, name)
 	if isDotted(name) {
 		owners = g.dotted.appendOwners(owners, name)

@@ -18,14 +18,14 @@ func TestTheIndexAgreesWithMatchingEachGlob(t *testing.T) {
 	for owner, glob := range globs {
 		index.add([]string{glob}, owner)
 	}
-	segment := rapid.SampledFrom([]string{"a.json", "b", ".a", "a-b", "b.yaml", "b_", ".a.json"})
+	segment := rapid.SampledFrom([]string{"a.json", "b", ".a", "a-b", "b.yaml", "b_", ".a.json", "A.Json", ".A"})
 	rapid.Check(t, func(t *rapid.T) {
 		name := strings.Join(rapid.SliceOfN(segment, 1, 4).Draw(t, "segments"), "/")
 		var want []int
 		for owner, glob := range globs {
 			_, matches := MatchEnd(glob, name)
 			if anchored, isAnchored := strings.CutPrefix(glob, "/"); isAnchored {
-				matches = doublestar.MatchUnvalidated(anchored, name)
+				matches = doublestar.MatchUnvalidated(anchored, Fold(name))
 			}
 			if matches || glob == NoExtension && path.Ext(name) == "" {
 				want = append(want, owner)

@@ -43,13 +43,13 @@ func IsInside(name string) bool { return fs.ValidPath(strings.ToValidUTF8(name, 
 
 // Exists reports whether the target has a file or directory.
 func (c *Context) Exists(name string) bool {
-	_, err := fs.Stat(c.Tree, name)
+	_, err := fs.Stat(c.Tree, c.Spelling(name))
 	return err == nil
 }
 
 // IsDir reports whether the target has a directory.
 func (c *Context) IsDir(name string) bool {
-	info, err := fs.Stat(c.Tree, name)
+	info, err := fs.Stat(c.Tree, c.Spelling(name))
 	return err == nil && info.IsDir()
 }
 
@@ -78,6 +78,9 @@ func (c *Context) Require(subject *fact.Subject, name string, format fact.Format
 }
 
 func (c *Context) open(name string, format fact.Format) (file *File, missing bool) {
+	if c.files[name] == nil {
+		name = c.Spelling(name)
+	}
 	if known := c.files[name]; known != nil {
 		return known, false
 	}
@@ -98,7 +101,7 @@ func (c *Context) open(name string, format fact.Format) (file *File, missing boo
 
 // Claim says that a file was read as part of this one, as an override file or
 // a service's Dockerfile is, so that what it says by itself is not judged too.
-func (c *Context) Claim(name string) { c.claimed[name] = true }
+func (c *Context) Claim(name string) { c.claimed[c.Spelling(name)] = true }
 
 // Text places text that was decoded from a position in a file that this analysis has open.
 func (c *Context) Text(text string, at fact.Position) *doc.Source {

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
@@ -32,6 +33,10 @@ type Target struct {
 	Skipped []fact.Skipped
 	// SecretNames are globs for variables that hold a credential although their name does not say so.
 	SecretNames []string
+
+	// listed holds the names in each directory that Spelling has looked into, and listing guards it.
+	listed  map[string]map[string][]string
+	listing sync.Mutex
 }
 
 // Entry is a file to recognise.
@@ -57,8 +62,9 @@ func (t *Target) IsHome(dir string) bool {
 // Owner returns the directory that holds a configuration path: the owner of
 // "app/.claude/agents/a.md" by ".claude" is "app". Without the marker it is the file's own directory.
 func Owner(name, marker string) string {
-	if found := strings.LastIndex("/"+name+"/", "/"+marker+"/"); found >= 0 && !path.IsAbs(name) {
-		return path.Clean(name[:found])
+	folded := "/" + Fold(name) + "/"
+	if found := strings.LastIndex(folded, "/"+Fold(marker)+"/"); found >= 0 && !path.IsAbs(name) {
+		return path.Clean(strings.Join(strings.Split(name, "/")[:strings.Count(folded[:found], "/")], "/"))
 	}
 	return dirOf(name)
 }

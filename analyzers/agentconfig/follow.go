@@ -3,6 +3,7 @@ package agentconfig
 import (
 	"io/fs"
 	"path"
+	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -50,7 +51,7 @@ func (f *Follower) Files(written string, from fact.Origin) []*analyzers.File {
 	}
 	f.seen[place] = true
 	dir, inside := place.InCheckout()
-	if !inside || !f.Ctx.IsDir(dir) {
+	if dir = f.Ctx.Spelling(dir); !inside || !f.Ctx.IsDir(dir) {
 		if file := f.Follow(place, f.Format, from); file != nil {
 			return []*analyzers.File{file}
 		}
@@ -62,7 +63,7 @@ func (f *Follower) Files(written string, from fact.Origin) []*analyzers.File {
 	}
 	var files []*analyzers.File
 	for _, entry := range entries {
-		if path.Ext(entry.Name()) == f.Extension && !entry.IsDir() {
+		if strings.EqualFold(path.Ext(entry.Name()), f.Extension) && !entry.IsDir() {
 			files = append(files, f.Files(string(place)+"/"+entry.Name(), from)...)
 		}
 	}

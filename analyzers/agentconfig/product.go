@@ -82,7 +82,7 @@ func (p Product) place(ctx *analyzers.Context, file *analyzers.File) (string, fa
 		return file.Path, fact.ScopeUser
 	}
 	owner, _ := ownerBy(file.Path, p.Dirs)
-	if strings.HasSuffix(file.Path, ".local.json") && !ctx.IsHome(owner) {
+	if strings.HasSuffix(file.Name(), ".local.json") && !ctx.IsHome(owner) {
 		return owner, fact.ScopeLocal
 	}
 	return owner, ctx.ScopeOf(owner)
@@ -91,7 +91,7 @@ func (p Product) place(ctx *analyzers.Context, file *analyzers.File) (string, fa
 // ownerBy returns the directory that holds the first marker that is in a path, or else the file's own.
 func ownerBy(name string, markers []string) (owner, marker string) {
 	for _, marker := range markers {
-		if strings.Contains("/"+name+"/", "/"+marker+"/") {
+		if strings.Contains(analyzers.Fold("/"+name+"/"), analyzers.Fold("/"+marker+"/")) {
 			return analyzers.Owner(name, marker), marker
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
@@ -31,6 +32,7 @@ var Settings = analyzers.Format{
 	Candidates:   []string{"*.json"},
 	Sniff:        looksLikeSettings,
 	AnalyzeGroup: analyzeSettings,
+	Group:        func(file *analyzers.File) string { return strconv.FormatBool(file.SpeltOtherwise) },
 	Embed:        embedSettings,
 	EmbedNode:    embedSettingsNode,
 }
@@ -66,7 +68,7 @@ func analyzeSettings(ctx *analyzers.Context, files []*analyzers.File) {
 // belongsToAnotherProduct tells apart the products that also call a file managed-settings.json.
 func belongsToAnotherProduct(file *analyzers.File) bool {
 	dir := strings.ToLower(path.Base(path.Dir(file.Path)))
-	return path.Base(file.Path) == managedName && file.Supply == "" && has.Any(dir, "copilot", "kiro")
+	return file.Name() == managedName && file.Supply == "" && has.Any(dir, "copilot", "kiro")
 }
 
 func open(ctx *analyzers.Context, file *analyzers.File) *settings {
@@ -76,7 +78,7 @@ func open(ctx *analyzers.Context, file *analyzers.File) *settings {
 		project = dir
 	}
 	opened := &settings{Layer: Layer(ctx, ctx.Agent(knowledge.ClaudeCode, dir, scope, file.Whole()), project), byContent: file.Sniffed}
-	if path.Base(file.Dir()) == dropInDir || path.Base(file.Path) == "settings.local.json" {
+	if strings.EqualFold(path.Base(file.Dir()), dropInDir) || file.Name() == "settings.local.json" {
 		opened.rank = 1
 	}
 	var accepted bool
@@ -87,8 +89,8 @@ func open(ctx *analyzers.Context, file *analyzers.File) *settings {
 
 // placeOf returns the directory whose sessions a file configures, and its scope there.
 func placeOf(ctx *analyzers.Context, file *analyzers.File) (string, fact.Scope) {
-	owner, base := analyzers.Owner(file.Path, ".claude"), path.Base(file.Path)
-	isManaged := base == managedName || path.Base(file.Dir()) == dropInDir
+	owner, base := analyzers.Owner(file.Path, ".claude"), file.Name()
+	isManaged := base == managedName || strings.EqualFold(path.Base(file.Dir()), dropInDir)
 	managedDir := analyzers.Owner(file.Path, dropInDir)
 	switch {
 	case file.Supply == analyzers.SuppliedManaged, isManaged && ctx.Place == analyzers.Filesystem && slices.Contains(managedDirs, managedDir):

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
@@ -29,7 +30,7 @@ func (c config) effective(key agentconfig.Key) *doc.Node {
 
 // path resolves a path, which starts beside the file when it is relative.
 func (c config) path(written string) fact.Path {
-	if dir := path.Dir(c.root.Position().Path); path.Ext(c.root.Position().Path) == ".toml" && !path.IsAbs(dir) {
+	if dir := path.Dir(c.root.Position().Path); strings.EqualFold(path.Ext(c.root.Position().Path), ".toml") && !path.IsAbs(dir) {
 		return fact.HostPath(written, dir)
 	}
 	return c.Path(written)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
@@ -17,7 +18,7 @@ func readRequirements(layer agentconfig.Layer, root *doc.Node) {
 	if len(root.Members()) == 0 {
 		return
 	}
-	if layer.Subject.Scope != fact.ScopeManaged && path.Base(path.Dir(root.At.Path)) == ".codex" {
+	if layer.Subject.Scope != fact.ScopeManaged && strings.EqualFold(path.Base(path.Dir(root.At.Path)), ".codex") {
 		layer.Ineffective(root.Children[0].Origin().WithFix("Install the file as `/etc/codex/requirements.toml`."),
 			"Codex reads requirements only from the system's directory, so this copy enforces nothing.")
 		return

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
@@ -13,7 +14,7 @@ import (
 const headSize = 512
 
 func languageOfName(name string) (language, bool) {
-	return languageWhere(func(known language) bool { return hasField(known.extensions, path.Ext(name)) })
+	return languageWhere(func(known language) bool { return hasField(known.extensions, analyzers.Fold(path.Ext(name))) })
 }
 
 // Shebang reports whether a text starts with "#!", and whether that line names a shell.

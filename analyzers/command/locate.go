@@ -32,7 +32,10 @@ func (r reader) locateWhere(file shell.Word, dir fact.Path, fits func(name strin
 		}
 	}
 	for _, name := range candidates {
-		if analyzers.IsInside(name) && r.budget.Spend(lookupCost) && fits(name) {
+		if !analyzers.IsInside(name) || !r.budget.Spend(lookupCost) {
+			continue
+		}
+		if name = r.ctx.Spelling(name); fits(name) {
 			return name, true
 		}
 	}

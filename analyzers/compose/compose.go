@@ -61,7 +61,8 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 	files := []*analyzers.File{file}
 	isDefault := slices.Contains(defaultNames, path.Base(file.Path))
 	if isDefault {
-		if override := firstIn(ctx, file.Dir(), overrideNames); override != nil {
+		// One in another letter case does not apply on Linux, so it takes nothing away here, and is read by itself.
+		if override := firstIn(ctx, file.Dir(), overrideNames); override != nil && slices.Contains(overrideNames, path.Base(override.Path)) {
 			ctx.Claim(override.Path)
 			files = append(files, override)
 		}
@@ -69,7 +70,7 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 	place := l.place(file.Dir(), nil)
 	root := l.files(files, place)
 	services := root.Get("services").Members()
-	isLayer := !isDefault && (slices.ContainsFunc(services, isFragment) || strings.Contains(path.Base(file.Path), ".override."))
+	isLayer := !isDefault && (slices.ContainsFunc(services, isFragment) || strings.Contains(file.Name(), ".override."))
 	if isLayer {
 		if base := baseOf(ctx, file); base != nil {
 			// What the fragment leaves alone is reported with the base.
@@ -99,7 +100,7 @@ func isFragment(service *doc.Node) bool {
 func baseOf(ctx *analyzers.Context, variant *analyzers.File) *analyzers.File {
 	stem, _, _ := strings.Cut(path.Base(variant.Path), ".")
 	names := slices.DeleteFunc(append([]string{stem + ".yaml", stem + ".yml"}, defaultNames...), func(name string) bool {
-		return name == path.Base(variant.Path)
+		return strings.EqualFold(name, path.Base(variant.Path))
 	})
 	return firstIn(ctx, variant.Dir(), names)
 }

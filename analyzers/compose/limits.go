@@ -27,7 +27,7 @@ func (l *loader) afford(values int, at fact.Position) bool {
 
 func (l *loader) affordFile(name string, at fact.Position) bool {
 	values := 1
-	if info, err := fs.Stat(l.ctx.Tree, name); err == nil {
+	if info, err := fs.Stat(l.ctx.Tree, l.ctx.Spelling(name)); err == nil {
 		values += int(min(info.Size()/bytesPerValue, maxValues))
 	}
 	return l.afford(values, at)

@@ -55,6 +55,12 @@ func (l *loader) place(dir string, outer *interpolator, envFiles ...string) plac
 			continue // A virtualenv is often called so.
 		}
 		if file := l.ctx.Optional(name, dotenv.Name); file != nil {
+			if file.Path != name {
+				l.ctx.Report(&fact.Problem{
+					Origin: fact.StatedAt(file.Whole()).WithFix("Spell its name as Compose does."), Kind: fact.NotUnderstood,
+					Reason: fmt.Sprintf("Compose reads it as `%s` on macOS and Windows but not on Linux, and only the first was judged.", name),
+				})
+			}
 			variables.define(dotenv.Consult(l.ctx, file))
 		}
 	}

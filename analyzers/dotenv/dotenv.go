@@ -23,7 +23,7 @@ func Format() analyzers.Format {
 var otherLanguages = strings.Fields(".ts .js .mjs .cjs .json .yaml .yml .toml .md .py .php .ps1 .bat .enc .gpg .age")
 
 func analyze(ctx *analyzers.Context, file *analyzers.File) {
-	if slices.Contains(otherLanguages, path.Ext(file.Path)) {
+	if slices.Contains(otherLanguages, path.Ext(file.Name())) {
 		return
 	}
 	entries, malformed := Parse(file.Source)

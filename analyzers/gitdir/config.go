@@ -30,7 +30,7 @@ func (s setting) written() string {
 
 func analyzeConfig(ctx *analyzers.Context, file *analyzers.File) {
 	gitDir := file.Dir()
-	if !strings.HasPrefix(path.Base(file.Path), "config") || !isGitDir(ctx, gitDir) {
+	if !strings.HasPrefix(file.Name(), "config") || !isGitDir(ctx, gitDir) {
 		gitDir = ""
 	}
 	here := newSite(ctx, file, gitDir, "git configuration")
@@ -58,7 +58,7 @@ func analyzeConfig(ctx *analyzers.Context, file *analyzers.File) {
 		}
 	}
 	// The hooks of a plain .git are found by their path.
-	if _, isMoved := last[hooksPathKey]; !isMoved && gitDir != "" && path.Base(gitDir) != ".git" && path.Base(file.Path) == "config" {
+	if _, isMoved := last[hooksPathKey]; !isMoved && gitDir != "" && !isPlain(gitDir) && file.Name() == "config" {
 		for _, hook := range here.hooksIn(path.Join(gitDir, "hooks")) {
 			here.readHook(hook, here.phase())
 		}

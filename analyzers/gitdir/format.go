@@ -60,7 +60,7 @@ type site struct {
 
 func newSite(ctx *analyzers.Context, file *analyzers.File, gitDir, label string) site {
 	scope, workTree := fact.ScopeProject, gitDir
-	if strings.Contains("/"+gitDir+"/", "/.git/") {
+	if strings.Contains(analyzers.Fold("/"+gitDir+"/"), "/.git/") {
 		workTree = analyzers.Owner(gitDir, ".git")
 	} else if gitDir == "" {
 		scope, workTree = fact.ScopeUser, "."
@@ -77,10 +77,12 @@ func (s site) phase() fact.Phase {
 	return fact.PhaseGit
 }
 
+func isPlain(gitDir string) bool { return strings.EqualFold(path.Base(gitDir), ".git") }
+
 // isGitDir applies git's own test. A linked work tree keeps its objects and refs elsewhere.
 func isGitDir(ctx *analyzers.Context, dir string) bool {
 	holds := func(name string) bool { return ctx.Exists(path.Join(dir, name)) }
-	return path.Base(dir) == ".git" || holds("HEAD") && (holds("objects") && holds("refs") || holds("commondir") || strings.Contains("/"+dir, "/.git/"))
+	return isPlain(dir) || holds("HEAD") && (holds("objects") && holds("refs") || holds("commondir") || strings.Contains(analyzers.Fold("/"+dir), "/.git/"))
 }
 
 // inTarget returns the file of the target that a path in git's configuration names.

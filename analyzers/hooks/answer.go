@@ -46,6 +46,7 @@ func (h Handler) AlwaysAllows(layer agentconfig.Layer) bool {
 		return false
 	}
 	name, inside := layer.Path(words[0].Text).InCheckout()
+	name = layer.Ctx.Spelling(name)
 	if info, err := fs.Stat(layer.Ctx.Tree, name); !inside || err != nil || info.Size() > maxAnswerSize {
 		return false
 	}

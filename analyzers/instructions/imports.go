@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
@@ -63,7 +64,8 @@ func followImports(layer agentconfig.Layer, first *page, dir string) {
 
 // openImport returns an imported text, unless its imports are followed from the file itself.
 func openImport(layer agentconfig.Layer, name string) *page {
-	if info, err := fs.Stat(layer.Ctx.Tree, name); err != nil || info.IsDir() || !textExtensions[path.Ext(name)] {
+	name = layer.Ctx.Spelling(name)
+	if info, err := fs.Stat(layer.Ctx.Tree, name); err != nil || info.IsDir() || !textExtensions[analyzers.Fold(path.Ext(name))] {
 		return nil
 	}
 	its, readByItself := kindIn(kinds, name)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
@@ -73,7 +74,8 @@ func globsOf(table []kind) []string {
 }
 
 func kindIn(table []kind, name string) (kind, bool) {
-	matches := func(glob string) bool { return doublestar.MatchUnvalidated("**/"+glob, name) }
+	name = analyzers.Fold(name)
+	matches := func(glob string) bool { return doublestar.MatchUnvalidated("**/"+analyzers.Fold(glob), name) }
 	for _, each := range table {
 		if slices.ContainsFunc(strings.Fields(each.globs), matches) {
 			return each, true

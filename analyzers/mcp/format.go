@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -51,7 +50,7 @@ func sniff(text string) bool {
 
 func analyze(ctx *analyzers.Context, file *analyzers.File) {
 	layer, dialect := product.Layer(ctx, declare(ctx, file), "."), Claude
-	if path.Base(file.Path) == ".mcp.json" {
+	if file.Name() == ".mcp.json" {
 		layer = product.Layer(ctx, layer.Subject, file.Dir())
 		layer.Variables["CLAUDE_PLUGIN_ROOT"] = string(layer.Project())
 	}
@@ -68,7 +67,7 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 
 func declare(ctx *analyzers.Context, file *analyzers.File) *fact.Subject {
 	agent, dir, scope := knowledge.AnyAgent, file.Path, fact.ScopeUser
-	switch base := path.Base(file.Path); {
+	switch base := file.Name(); {
 	case file.Supply == analyzers.SuppliedManaged, base == "managed-mcp.json" && ctx.Place == analyzers.Filesystem:
 		agent, dir, scope = knowledge.ClaudeCode, "", fact.ScopeManaged
 	case base == "managed-mcp.json":

@@ -45,7 +45,7 @@ var products = []struct {
 var anyHooks = hooks.Dialect{Commands: "command commandWindows bash powershell"}
 
 func rootOf(name string) string {
-	if path.Base(name) == ".lsp.json" {
+	if strings.EqualFold(path.Base(name), ".lsp.json") {
 		return path.Dir(name)
 	}
 	return path.Dir(path.Dir(name))
@@ -82,7 +82,7 @@ func newPlugin(ctx *analyzers.Context, root string, at fact.Position) *plugin {
 
 func analyze(ctx *analyzers.Context, files []*analyzers.File) {
 	root := rootOf(files[0].Path)
-	if path.Base(root) == ".github" {
+	if strings.EqualFold(path.Base(root), ".github") {
 		return // Copilot's own hooks, which its analyzer reads
 	}
 	p := newPlugin(ctx, root, files[0].Whole())
@@ -90,7 +90,7 @@ func analyze(ctx *analyzers.Context, files []*analyzers.File) {
 		p.read[file.Path] = true
 	}
 	for _, file := range files {
-		switch content := ctx.Parse(file, doc.JSON).Root(); path.Base(file.Path) {
+		switch content := ctx.Parse(file, doc.JSON).Root(); file.Name() {
 		case "plugin.json":
 			p.readManifest(content)
 			p.readUsualPages()
@@ -126,7 +126,8 @@ func (p *plugin) component(value *doc.Node, read func(*doc.Node)) {
 			continue
 		}
 		name, inside := p.Path(item.Text()).InCheckout()
-		if !inside || path.Ext(name) != ".json" {
+		name = p.Ctx.Spelling(name)
+		if !inside || analyzers.Fold(path.Ext(name)) != ".json" {
 			p.Unknown(item.Origin(), "`%s` is no JSON file of the plugin, so it was not read.", item.Text())
 			continue
 		}
@@ -185,8 +186,8 @@ func (p *plugin) readPages(location, kind string) {
 		return
 	}
 	// The walk never fails: a directory that cannot be listed is reported by the walk of the whole tree.
-	_ = fs.WalkDir(p.Ctx.Tree, start, func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() && path.Ext(name) == ".md" && !p.read[name] {
+	_ = fs.WalkDir(p.Ctx.Tree, p.Ctx.Spelling(start), func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() && analyzers.Fold(path.Ext(name)) == ".md" && !p.read[name] {
 			p.read[name] = true
 			instructions.ReadPluginFile(p.Ctx, name, kind == "commands")
 		}

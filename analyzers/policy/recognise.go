@@ -62,7 +62,7 @@ func hasAny(root *doc.Node, keys []string) bool {
 
 // isOtherFile reports whether a file's place gives it another meaning, as for a workflow that runs bulkhead.
 func isOtherFile(file *analyzers.File) bool {
-	name := "/" + file.Path
+	name := "/" + analyzers.Fold(file.Path)
 	isSettings := strings.HasSuffix(strings.TrimSuffix(name, path.Ext(name)), "/.bulkhead/config")
 	isWorkflow := strings.HasSuffix(path.Dir(name), "/workflows") && !versionLine().MatchString(file.Text)
 	return file.Supply == "" && (isSettings || isWorkflow)

@@ -2,7 +2,6 @@ package srt
 
 import (
 	"fmt"
-	"path"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
@@ -45,7 +44,7 @@ func sniff(text string) bool {
 
 func analyze(ctx *analyzers.Context, file *analyzers.File) {
 	dir := file.Path
-	if path.Base(file.Path) == ".srt-settings.json" && ctx.IsHome(file.Dir()) {
+	if file.Name() == ".srt-settings.json" && ctx.IsHome(file.Dir()) {
 		dir = file.Dir()
 	}
 	// The program reads only the user's file or one that is named to it.

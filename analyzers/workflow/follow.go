@@ -45,7 +45,7 @@ func (r *repository) charge(node *doc.Node, work int) bool {
 // follow opens the local workflow or action that a `uses` names, by the first of its names that exists.
 func (r *repository) follow(uses *doc.Node, callers []string, format fact.Format, names ...string) *doc.Node {
 	name := path.Join(r.root, names[max(slices.IndexFunc(names, func(name string) bool { return r.ctx.Exists(path.Join(r.root, name)) }), 0)])
-	if slices.Contains(callers, name) {
+	if name = r.ctx.Spelling(name); slices.Contains(callers, name) {
 		return nil
 	}
 	if len(callers) >= maxCallDepth {

@@ -111,3 +111,33 @@ func TestScenariosHoweverSaved(t *testing.T) {
 func linesMissing(lines, from []string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return slices.Contains(from, line) }), "\n")
 }
+
+// TestScenariosInUpperCase renames the files, but not what refers to them, as a disk that ignores case allows.
+// A file then earns no credit from its neighbours, so findings may be gained, and routes may change.
+func TestScenariosInUpperCase(t *testing.T) {
+	failing := func(result finding.Result) (lines []string) {
+		for _, found := range result.Findings {
+			if found.Severity >= finding.High && found.Rule.Group() != "route" {
+				lines = append(lines, strings.ToLower(fmt.Sprintf("%s %s", found.Rule, found.Location)))
+			}
+		}
+		return lines
+	}
+	for _, s := range loadScenarios(t) {
+		// The one scenario is about names that differ in case.
+		if s.name() == "claude/other-letter-case" || s.directives["run"] != nil || s.directives["link"] != nil || s.directives["mode"] != nil {
+			continue
+		}
+		t.Run(s.name(), func(t *testing.T) {
+			t.Parallel()
+			clean, _ := audit(t, s.layOut(t, asWritten), "scan")
+			for i := range s.files {
+				s.files[i].Name = strings.ToUpper(s.files[i].Name)
+			}
+			renamed, _ := audit(t, s.layOut(t, asWritten), "scan")
+			if lost := linesMissing(failing(clean), failing(renamed)); lost != "" {
+				t.Errorf("lost:\n%s", lost)
+			}
+		})
+	}
+}

@@ -171,7 +171,7 @@ func identities(subjects []*fact.Subject) []string {
 		case fact.KindPolicy:
 			keys[i] = subject.Name
 		case fact.KindAgent:
-			keys[i] = string(subject.Agent) + "\x00" + subject.Dir
+			keys[i] = string(subject.Agent) + "\x00" + subject.Dir + "\x00" + strconv.FormatBool(subject.Apart)
 		default:
 			keys[i] = subject.File + "\x00" + subject.Name
 		}

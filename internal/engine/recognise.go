@@ -62,7 +62,7 @@ func load(registry *analyzers.Registry, target *analyzers.Target, entry analyzer
 				break
 			}
 		}
-		file.Sniffed = found.Sniffed
+		file.Sniffed, file.SpeltOtherwise = found.Sniffed, !found.Sniffed && format.IsSpeltOtherwise(entry.Name)
 		result.inputs = append(result.inputs, Supplied{File: file, Format: format})
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -48,6 +48,8 @@ type Subject struct {
 	// merged. Dir is the project or home directory, relative to the target's root.
 	Agent AgentName `json:"agent,omitempty"`
 	Dir   string    `json:"dir,omitempty"`
+	// Apart marks a layer that only some systems load. It joins no other, so that it overrides nothing.
+	Apart bool `json:"-"`
 	// Scope is stamped on facts that are added without one.
 	Scope Scope  `json:"-"`
 	Facts []Fact `json:"-"`

@@ -10,6 +10,7 @@ import (
 type layerKey struct {
 	agent fact.AgentName
 	dir   string
+	apart bool
 }
 
 // mergeLayers makes one subject of the layers of each agent and directory. A
@@ -24,7 +25,7 @@ func mergeLayers(subjects []*fact.Subject) []*fact.Subject {
 			merged = append(merged, subject)
 			continue
 		}
-		key := layerKey{agent: subject.Agent, dir: subject.Dir}
+		key := layerKey{agent: subject.Agent, dir: subject.Dir, apart: subject.Apart}
 		if whole := agents[key]; whole == nil {
 			agents[key], merged = subject, append(merged, subject)
 		} else {

@@ -108,8 +108,10 @@ func applySelector(policy *fact.Subject, selector *fact.AppliesTo, files []stati
 		return
 	}
 	byFile := map[string][]*fact.Subject{}
-	for _, subject := range candidates(files, selector.Glob) {
-		if file, ok := selectedFile(subject, selector.Glob); ok {
+	// A file does not leave its policy by a change of letter case, which its program may not notice.
+	glob := strings.ToLower(selector.Glob)
+	for _, subject := range candidates(files, glob) {
+		if file, ok := selectedFile(subject, glob); ok {
 			byFile[file] = append(byFile[file], subject)
 		}
 	}
@@ -140,7 +142,7 @@ func sortedFiles(subjects []*fact.Subject) []statingFile {
 	var files []statingFile
 	for _, subject := range subjects {
 		for _, name := range subject.Files {
-			files = append(files, statingFile{name, subject})
+			files = append(files, statingFile{strings.ToLower(name), subject})
 		}
 	}
 	slices.SortFunc(files, func(a, b statingFile) int { return strings.Compare(a.name, b.name) })
@@ -161,7 +163,7 @@ func candidates(files []statingFile, glob string) []*fact.Subject {
 
 func selectedFile(subject *fact.Subject, glob string) (string, bool) {
 	for _, file := range subject.Files {
-		if doublestar.MatchUnvalidated(glob, file) || doublestar.MatchUnvalidated(glob+"/**", file) {
+		if name := strings.ToLower(file); doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(glob+"/**", name) {
 			return file, true
 		}
 	}
