@@ -29,15 +29,28 @@ type Recognition struct {
 
 // Recognise finds the formats that read a file of a tree.
 func (r *Registry) Recognise(tree fs.FS, name string) (Recognition, error) {
-	if formats := r.ByPath(name); len(formats) > 0 || !r.MaySniff(name) {
+	return r.recognise(tree, name, false)
+}
+
+// RecogniseOrName is Recognise, but gives the format NotRead to a file that no other takes and that shows an agent.
+func (r *Registry) RecogniseOrName(tree fs.FS, name string) (Recognition, error) {
+	return r.recognise(tree, name, r.MayName(name))
+}
+
+func (r *Registry) recognise(tree fs.FS, name string, mayName bool) (Recognition, error) {
+	if formats := r.ByPath(name); len(formats) > 0 || !mayName && !r.MaySniff(name) {
 		return Recognition{Formats: formats}, nil
 	}
-	text, glimpsed, err := r.textToSniff(tree, name)
+	text, glimpsed, err := r.textToSniff(tree, name, mayName)
 	found := Recognition{Sniffed: true, Glimpsed: glimpsed}
 	if text == "" {
 		return found, err
 	}
-	if format := r.ByContent(name, text); format != nil {
+	format := r.ByContent(name, text)
+	if format == nil && mayName {
+		format = r.lastResort(tree, name, text)
+	}
+	if format != nil {
 		found.Formats = []*Format{format}
 	}
 	return found, err
@@ -46,7 +59,7 @@ func (r *Registry) Recognise(tree fs.FS, name string) (Recognition, error) {
 var sniffBuffers = sync.Pool{New: func() any { return new(make([]byte, headSize)) }}
 
 // textToSniff returns "" for a binary file.
-func (r *Registry) textToSniff(tree fs.FS, name string) (text string, glimpsed bool, err error) {
+func (r *Registry) textToSniff(tree fs.FS, name string, whole bool) (text string, glimpsed bool, err error) {
 	opened, err := tree.Open(name)
 	if err != nil {
 		return "", false, err
@@ -58,7 +71,7 @@ func (r *Registry) textToSniff(tree fs.FS, name string) (text string, glimpsed b
 	if err != nil || isBinary(head) {
 		return "", false, err
 	}
-	if text = doc.Decode(head); len(head) < headSize || r.isPlainText(name, text) {
+	if text = doc.Decode(head); len(head) < headSize || !whole && r.isPlainText(name, text) {
 		return text, false, nil
 	}
 	info, err := opened.Stat()

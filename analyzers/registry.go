@@ -13,6 +13,7 @@ type Registry struct {
 	interpreter Interpreter
 	byPath      globIndex
 	byContent   globIndex
+	lookout     Lookout
 }
 
 // NewRegistry indexes formats and programs. Among formats that sniff, earlier ones are asked first.

@@ -39,6 +39,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/srt"
 	"github.com/bulkhead-lint/bulkhead/analyzers/sudoers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/transcripts"
+	"github.com/bulkhead-lint/bulkhead/analyzers/unread"
 	"github.com/bulkhead-lint/bulkhead/analyzers/vscode"
 	"github.com/bulkhead-lint/bulkhead/analyzers/workflow"
 )
@@ -46,7 +47,7 @@ import (
 // Registry returns every analyzer.
 var Registry = sync.OnceValue(func() *analyzers.Registry {
 	commands := new(command.Interpreter)
-	return analyzers.NewRegistry(formats(commands), programs(), commands)
+	return analyzers.NewRegistry(formats(commands), programs(), commands).WithLookout(unread.Lookout{})
 })
 
 // formats are asked to sniff in this order, which puts those with the most telling markers first.

@@ -58,6 +58,7 @@ func (j *job) run(registry *analyzers.Registry, target *analyzers.Target) {
 	} else {
 		j.format.Analyze(ctx, j.files[0])
 	}
+	ctx.NameNotUnderstood()
 	j.found, j.claimed = ctx.Finish()
 }
 
@@ -107,5 +108,16 @@ func withoutClaimed(jobs []*job) []*job {
 			}
 		}
 	}
-	return slices.DeleteFunc(jobs, func(j *job) bool { return !stays[j] })
+	return withoutNeedlessNaming(slices.DeleteFunc(jobs, func(j *job) bool { return !stays[j] }))
+}
+
+// withoutNeedlessNaming keeps a file from being named as unread when another led to it, as a hook does to a script with no "#!" line.
+func withoutNeedlessNaming(jobs []*job) []*job {
+	examined := map[string]bool{}
+	for _, each := range jobs {
+		for _, file := range each.found.Examined {
+			examined[file.Path] = true
+		}
+	}
+	return slices.DeleteFunc(jobs, func(j *job) bool { return j.format.Name == analyzers.NotRead && examined[j.files[0].Path] })
 }

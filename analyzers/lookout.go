@@ -1,0 +1,110 @@
+package analyzers
+
+import (
+	"io/fs"
+	"slices"
+
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+)
+
+// A Lookout tells whether text that is not understood plainly starts or
+// configures a coding agent. There is one, so that every such text is judged alike.
+type Lookout interface {
+	// Wants dismisses prose, data and generated files by their path.
+	Wants(name string) bool
+	// Find looks at a text of which nothing was understood. Its name tells its language, and where its neighbours are.
+	Find(tree fs.FS, name, text string) (Sign, bool)
+	// FindPassedOver looks, in a file that a format has read, for what that format passes over.
+	FindPassedOver(format fact.Format, name, text string) (Sign, bool)
+}
+
+// A Sign is the place at which a text shows an agent.
+type Sign struct {
+	Offset int
+	// Reason is part of a fingerprint, and quotes nothing of the text.
+	Reason string
+	// Minor marks an example, which configures nothing until it is copied.
+	Minor bool
+}
+
+func (s Sign) problem(source *doc.Source) *fact.Problem {
+	// A file that comes to show its agent in another way is still the same finding.
+	return &fact.Problem{Origin: fact.StatedAt(source.At(s.Offset)), Kind: fact.NotUnderstood, Reason: s.Reason, Identity: "agent", Minor: s.Minor}
+}
+
+// WithLookout has the registry name the files that show an agent and are not understood.
+func (r *Registry) WithLookout(lookout Lookout) *Registry {
+	r.lookout = lookout
+	return r
+}
+
+// MayName reports whether a file that no format takes would be looked into for an agent.
+func (r *Registry) MayName(name string) bool { return r.lookout != nil && r.lookout.Wants(name) }
+
+// lastResort returns a format that names the file as not understood, or nil if it shows no agent.
+func (r *Registry) lastResort(tree fs.FS, name, text string) *Format {
+	var sign Sign
+	return sniffed(&Format{
+		Name: NotRead,
+		Sniff: func(text string) (shows bool) {
+			sign, shows = r.lookout.Find(tree, name, text)
+			return shows
+		},
+		Analyze: func(c *Context, file *File) { c.Report(sign.problem(file.Source)) },
+	}, text)
+}
+
+// NameUnreadPart reports a part of a file that its analyzer does not read, if it shows an agent.
+// The part is judged as a file of the given name would be.
+func (c *Context) NameUnreadPart(part *doc.Source, name string) (shows bool) {
+	if c.registry.lookout == nil {
+		return false
+	}
+	sign, shows := c.registry.lookout.Find(c.Tree, name, part.Text)
+	isNamed := func(problem *fact.Problem) bool { return problem.Kind == fact.NotUnderstood }
+	if shows && !slices.ContainsFunc(fact.All[fact.Problem](c.FileSubject(part.Path)), isNamed) {
+		c.Report(sign.problem(part))
+	}
+	return shows
+}
+
+// NameNotUnderstood goes over the examined files when their analyzer has ended. One that shows an
+// agent is no longer a minor failure, and neither is an agent that its format passes over silent.
+func (c *Context) NameNotUnderstood() {
+	if c.registry.lookout == nil {
+		return
+	}
+	failures, settled := c.failures()
+	for _, examined := range c.found.Examined {
+		file := c.files[examined.Path]
+		if settled[file.Path] {
+			continue
+		}
+		settled[file.Path] = true
+		if failure := failures[file.Path]; failure != nil {
+			if sign, shows := c.registry.lookout.Find(c.Tree, file.Path, file.Text); shows && !sign.Minor {
+				failure.Kind, failure.Minor = fact.NotUnderstood, false
+			}
+		} else if sign, shows := c.registry.lookout.FindPassedOver(examined.Format, file.Path, file.Text); shows {
+			c.Report(sign.problem(file.Source))
+		}
+	}
+}
+
+// failures returns the first minor failure to read each file, and the files that already have a graver one.
+func (c *Context) failures() (minor map[string]*fact.Problem, grave map[string]bool) {
+	minor, grave = map[string]*fact.Problem{}, map[string]bool{}
+	for _, subject := range c.found.Subjects {
+		for problem := range fact.Of[fact.Problem](subject) {
+			switch name := problem.At.Path; {
+			case problem.Unread() != name:
+			case !problem.Minor:
+				grave[name] = true
+			case problem.Kind == fact.Unreadable && minor[name] == nil:
+				minor[name] = problem
+			}
+		}
+	}
+	return minor, grave
+}

@@ -1,0 +1,110 @@
+package unread
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+// byNeighbours finds the files that confine an agent without naming the agent.
+func byNeighbours(tree fs.FS, name, text string) (analyzers.Sign, bool) {
+	if slices.Contains(kustomizations, path.Base(name)) {
+		patches := max(strings.Index("\n"+text, "\npatches"), strings.Index("\n"+text, "\nreplacements:"))
+		return analyzers.Sign{Offset: patches, Reason: patchesAgent}, patches >= 0 && (&overlay{tree, map[string]bool{}}).buildsAgent(name, text)
+	}
+	if slices.Contains(profileExtensions, path.Ext(name)) && has.Any(text, profiling...) {
+		return analyzers.Sign{Reason: housesAgent}, knowledge.NamesAgentProduct(strings.TrimSuffix(path.Base(name), path.Ext(name))) || isAgentsProfile(tree, name)
+	}
+	chart := analyzers.Owner(name, "templates")
+	isTemplate := chart != path.Dir(name) && strings.Contains(text, "{{")
+	return analyzers.Sign{Reason: chartOfAgent}, isTemplate && has.Any(text, confining...) && isAgentChart(tree, chart)
+}
+
+// confining leaves out a chart's services, claims and helpers for names, which decide nothing about what its agent may do.
+var confining = []string{"containers:", "securityContext:", "volumes:", "Role", "NetworkPolicy", "kind: Secret", "kind: ServiceAccount", "kind: Sandbox"}
+
+func textOf(tree fs.FS, name string) string {
+	if !analyzers.IsInside(name) {
+		return ""
+	}
+	file, err := analyzers.ReadFile(tree, name)
+	if err != nil {
+		return "" // the engine reports a file that cannot be read
+	}
+	return file.Text
+}
+
+func rootOf(text string) *doc.Node {
+	document, _ := doc.Parse(doc.NewSource("", text), doc.YAML) // one that does not parse has no root
+	return document.Root()
+}
+
+func isAgentChart(tree fs.FS, dir string) bool {
+	chart := rootOf(textOf(tree, path.Join(dir, "Chart.yaml")))
+	if chart == nil {
+		return false
+	}
+	about := slices.Concat(chart.Get("name").Texts(), chart.Get("description").Texts(), chart.Get("keywords").Texts())
+	values := textOf(tree, path.Join(dir, "values.yaml"))
+	// The templates make the place that the values fill.
+	return showsAgent("values.yaml", values+"\ncontainers:") || slices.ContainsFunc(about, knowledge.NamesAgentProduct)
+}
+
+var profileExtensions = words(".sb .sbpl .profile .apparmor")
+
+// isAgentsProfile looks for a launcher that names a profile and starts an agent, beside it and where launchers are kept.
+func isAgentsProfile(tree fs.FS, name string) bool {
+	above := path.Dir(path.Dir(name))
+	for _, dir := range slices.Compact([]string{path.Dir(name), above, path.Join(above, "bin"), path.Join(above, "scripts")}) {
+		entries, _ := fs.ReadDir(tree, dir) // most of them do not exist
+		for _, entry := range entries[:min(len(entries), maxNeighbours)] {
+			launcher := path.Join(dir, entry.Name())
+			if isInert(launcher) || slices.Contains(profileExtensions, path.Ext(launcher)) {
+				continue
+			}
+			if text := textOf(tree, launcher); strings.Contains(text, path.Base(name)) && showsAgent(launcher, text) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func showsAgent(name, text string) bool {
+	_, shows := inText(name, text)
+	return shows
+}
+
+var kustomizations = words("kustomization.yaml kustomization.yml Kustomization")
+
+// maxNeighbours bounds the files that are opened for one kustomization, or in one directory.
+const maxNeighbours = 200
+
+// An overlay follows a kustomization to the manifests that it builds on.
+type overlay struct {
+	tree fs.FS
+	seen map[string]bool
+}
+
+func (o *overlay) buildsAgent(name, text string) bool {
+	root := rootOf(text)
+	return slices.ContainsFunc(slices.Concat(root.Get("resources").Texts(), root.Get("bases").Texts()), func(resource string) bool {
+		if resource = path.Join(path.Dir(name), resource); o.seen[resource] || len(o.seen) >= maxNeighbours {
+			return false
+		}
+		o.seen[resource] = true
+		if showsAgent(resource, textOf(o.tree, resource)) {
+			return true
+		}
+		return slices.ContainsFunc(kustomizations, func(base string) bool {
+			base = path.Join(resource, base)
+			return o.buildsAgent(base, textOf(o.tree, base))
+		})
+	})
+}

@@ -1,0 +1,95 @@
+package unread
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/internal/has"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+var (
+	// imageKey ends the text before the name of an image, a chart, a module or a step that is run.
+	imageKey = pattern(`(?i)(?:(?:^|[\s"'{,(_.])(?:\w*image(?:_?name)?|newName|chart|uses)["']?\s*(?::?=|:)?\s*(?:\n\s*(?:name|repository):)?|\{?repository:|^FROM(?: --\S+)?|\nFROM)\s*["']?[\w.${}-]*(?::\d+)?$`)
+	// Terraform's registry has modules that install and start agents.
+	moduleSource = pattern(`\bsource\s*=\s*"$`)
+	pictures     = words(".png .jpg .jpeg .svg .webp .gif .ico")
+)
+
+// runsImage finds an agent's image, chart or action where one is chosen.
+func (p *page) runsImage(m mention) string {
+	if p.isSource && (!m.isQuoted || !p.holds(&housing)) || has.AnySuffix(m.word, pictures...) || strings.HasPrefix(m.word, "//") || strings.HasPrefix(m.tail, " ") && !strings.Contains(m.word, "/") {
+		return ""
+	}
+	if strings.HasSuffix(p.name, ".tf") && moduleSource().MatchString(m.before) {
+		return when(knowledge.NamesAgentProduct(m.word), housesAgent)
+	}
+	name, _, _ := strings.Cut(strings.TrimPrefix(m.word, "@"), "@")
+	isAgents := knowledge.NamesAgentProduct(path.Base(name)) || knowledge.NamesAgentProduct(path.Base(path.Dir(name))) && path.Base(name) == "runtime"
+	// A repository is as often one of git.
+	isSourceRepository := strings.HasSuffix(strings.TrimRight(m.lead, `"' `), "repository:") && !p.holds(&tagging)
+	return when(isAgents && imageKey().MatchString(m.before) && !isSourceRepository, housesAgent)
+}
+
+var (
+	tagging = vocabulary{"tag:", "image:"}
+	// creating is how a program has an engine or a service make a container.
+	creating = vocabulary{
+		"containers.run(", "containers.create(", "createContainer(", "create_container(", "ContainerCreate(", "dag.Container(", "dag.container(",
+		"Sandbox.create(", "getSandbox(", "daytona.create(",
+	}
+	// profiling is how the profiles of Seatbelt, firejail and AppArmor are written.
+	profiling = vocabulary{"(allow default)", "(deny default", "(allow file-", "private-bin ", "caps.drop ", "noblacklist ", "<abstractions/", "<tunables/"}
+	// housing is every way in which a file makes a container, a machine or a sandbox.
+	housing = slices.Concat(creating, profiling, vocabulary{
+		// Engines and images.
+		"docker run", "podman run", `"docker", "run"`, `'docker', 'run'`, `"docker", ["run"`, `'docker', ['run'`, `"--rm"`, `'--rm'`, `"--volume"`, `"--cap-drop`,
+		"GenericContainer", "modal.Image", "Template()", "V1Container", "corev1.Container{",
+		// Sandboxes of the system.
+		"bwrap", "sandbox-exec", "firejail", "nsjail", "jail-nix", "jail.nix", "nixpak", "microvm", "dockerTools",
+		// Machines.
+		".vm.", "runcmd:", "provision:", `"docker_container"`, `"coder_agent"`, `"kubernetes_pod`, `"kubernetes_deployment`, "user_data", "provisioner ", "ansible.builtin.", "become:",
+		"[Container]", "[Service]",
+		// Workloads that a format could not read.
+		"containers:", "services:\n", "kind: HelmRelease", "kind: Application", "\nRUN ",
+	})
+	hump    = pattern(`([a-z])([A-Z])`)
+	nameKey = pattern(`(?:^|[\s{])(?:name|container_name|fullnameOverride|releaseName):\s*["']?$`)
+)
+
+// houses finds a trace of an agent in a file that makes a place for something to run in.
+func (p *page) houses(m mention) string {
+	if p.isSource && !m.isQuoted {
+		return when(p.holds(&creating) && knowledge.NamesAgentProduct(hump().ReplaceAllString(m.word, "$1-$2")) && !strings.EqualFold(m.word, "claude"), housesAgent)
+	}
+	return when(p.holds(&housing) && p.isTrace(m) && !p.isSaid(m) && !isCompared(m), housesAgent)
+}
+
+// isTrace reports whether a word is an agent's package, installer, home or variable, or names it as a workload or a program.
+func (p *page) isTrace(m mention) bool {
+	command, isCommand := commandOf(m.word)
+	if _, isVariable := knowledge.AgentOfVariable(m.word); isVariable || isHome(m.word) || has.Any(m.word, knowledge.AgentInstallers...) {
+		return true
+	}
+	switch {
+	case isCommand && !command.IsShared && (strings.ContainsAny(m.word, "/-") || has.Any(m.lead, "private-bin ", "profile ", "install ")):
+		return has.Any(m.word, "@", "bin/") || !p.isSource || strings.Contains(m.lead, "install ")
+	case p.isSource:
+		return isCommand && has.AnySuffix(strings.TrimRight(m.opening, `"'`), "Sandbox.create(")
+	case strings.HasSuffix(p.name, ".nix"):
+		_, attribute, isAttribute := strings.Cut(m.word, ".")
+		return isAttribute && knowledge.NamesAgentProduct(attribute)
+	}
+	return nameKey().MatchString(m.lead) && strings.Trim(m.tail, `"'}, `) == "" && m.word == strings.ToLower(m.word) && knowledge.NamesAgentProduct(m.word)
+}
+
+// isHome leaves out an agent's skills and instructions, which many tools copy about.
+func isHome(word string) bool {
+	return slices.ContainsFunc(knowledge.Agents, func(agent knowledge.Agent) bool {
+		return slices.ContainsFunc(agent.Homes, func(home string) bool {
+			before, after, found := strings.Cut(word, home)
+			return found && (before == "" || strings.HasSuffix(before, "/")) && (after == "" || after == "/" || after == ".json" || after[0] == '-' || has.AnyPrefix(after, "/.", "/auth"))
+		})
+	})
+}

@@ -1,0 +1,113 @@
+package unread
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/internal/has"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+// spawning is how programs start other programs, here or in a sandbox.
+var spawning = pattern(`subprocess|child_process|[sS]pawn|\bexeca|\bexec(?:Sync|File|[vl]p?e?\(|_run)|exec\.Command|[eE]xec\(\s*["'\[` + "`" + `]|syscall\.Exec|ContainerExec|` +
+	`Command\w*::new|\.Command\(|\bProcess(?:\(|Builder|StartInfo|\.\w+\()|[pP]open|Open3|proc_open|passthru|shell_exec|System\.cmd|Port\.open|os\.execute|` +
+	`jobstart|termopen|(?:start|call|make)-process|shell.command|do shell script|(?:^|[^.\w]|os\.|Kernel\.|vim\.(?:fn\.)?)(?:system|exec|sh|bat|pwsh|shell)(?:\(|\s+["'%<]|\s+script:)|` +
+	`\$` + "`" + `|%x[({]|commands\.run|(?:run|execute)_?[cC]ommand|createTerminal|sendText|send.keys|\.provision|containers\.run|createContainer|commandLine|Sandbox`)
+
+const (
+	spawnCall = `(?:\b(?i:spawn\w*|exec(?:a\w*|sync|file\w*|[vl]p?e?)?|popen\w*|system|shell_exec|passthru|proc_open|jobstart|termopen|sh|cmd|sendText)|` +
+		`subprocess\.\w+|create_subprocess_\w+|os\.execute|exec\.Command\w*|syscall\.Exec|(?:Deno\.|new )Command|Command\w*::new|Process(?:Builder|StartInfo|\.\w+)?|Open3\.\w+|commands\.run|\$)`
+	// toFirstArgument leads from the name of a call to the start of the program that it runs.
+	toFirstArgument = `[\s(\[{]*(?:(?:ctx|context\.\w+\(\)),\s*|(?:cmd|args|command)\s*[:=]\s*\[?|(?:listOf|arrayOf|List\.of|str)\(|new \w+\[\]\s*\{)?[\s&*]*`
+)
+
+var (
+	spawnsNext = pattern(spawnCall + toFirstArgument + `(?:f?["'` + "`" + `]+)?$`)
+	// spawnsWrapper is a call, still open, that runs a container engine or another wrapper.
+	spawnsWrapper = pattern(spawnCall + toFirstArgument + `["'][\w/]*(?:docker|podman|npx|bunx|env|sudo|tmux|bwrap|sandbox-exec|firejail|kubectl|ssh|sh)["'][^;\n]*$`)
+	assigned      = pattern(`(\w+)["']?(?:\s*:\s*[&\w\[\]]+| string)?\s*(?::?=|:)((?:[^=:]|::)*)$`)
+	// programName is that of a variable which holds a program or its command line.
+	programName = pattern(`(?i)(?:command|cmd|bin|binary|exe|executable|program|entrypoint|argv|^cli|cli_?path|filename|arguments|shellpath|launchpath|executableurl)(?:_?(?:name|path))?$`)
+	// agentVariable is named for the agent that it holds.
+	agentVariable = pattern(`(?i)^(?:\w+\.)*_?(?:get|find|resolve|resolved|default)?_?(?:claude|codex|gemini|opencode|aider|copilot|cursor_?agent|qwen)_?(?:code|cli)?_?(?:bin|binary|path|cmd|command|exe|executable|args)?_?(?:path)?$`)
+)
+
+// runs reports whether the code may run a string: it starts programs, or the string is in the backticks that do.
+func (p *page) runs(m mention) bool { return p.isBackticked(m) || p.matches(spawning()) }
+
+func (p *page) isBackticked(m mention) bool {
+	return has.AnySuffix(p.name, ".rb", ".rake", ".pl", ".php") && strings.HasSuffix(m.opening, "`")
+}
+
+// isSpawned reports whether a string that starts with an agent's name is run, at once or through one variable.
+func (p *page) isSpawned(m mention) bool {
+	if p.isBackticked(m) || spawnsNext().MatchString(m.opening) || spawnsWrapper().MatchString(m.opening) {
+		return true
+	}
+	variable := assigned().FindStringSubmatch(lastLine(m.opening))
+	if variable == nil || strings.Contains(variable[2], ",") && !strings.Contains(strings.ToLower(variable[2]), "env") {
+		return false
+	}
+	return m.tail == "" && programName().MatchString(variable[1]) || p.spawnedVariables()[variable[1]]
+}
+
+var spawnOfVariable = pattern(spawnCall + `\(` + toFirstArgument + `(?:\w+\.)?\$?(\w+)`)
+
+func (p *page) spawnedVariables() map[string]bool {
+	if p.spawned == nil {
+		p.spawned = map[string]bool{}
+		for _, call := range spawnOfVariable().FindAllStringSubmatch(p.code, -1) {
+			p.spawned[call[1]] = true
+		}
+	}
+	return p.spawned
+}
+
+// spawnsVariable finds spawn(claudePath, ...), unless it only asks for a version.
+func (p *page) spawnsVariable(m mention) bool {
+	return agentVariable().MatchString(m.word) && spawnsNext().MatchString(m.before) && p.matches(spawning()) && !has.Any(firstLine(m.after), "--version", "--help")
+}
+
+var mocking = vocabulary{"mock", "Mock", "monkeypatch", "fake", "Fake", "stub", "Stub"}
+
+// spawnsInTest finds a test that starts the real agent.
+func (p *page) spawnsInTest(m mention) string {
+	switch {
+	case p.holds(&mocking):
+		return ""
+	case p.isSource && (!m.isQuoted || !spawnsNext().MatchString(m.opening)):
+		return p.importsSDK(m)
+	case !p.isSource && (!isScript(p.name) || strings.ContainsAny(m.lead, `"'`)):
+		return ""
+	}
+	return p.starts(m)
+}
+
+var (
+	importing = pattern(`(?:^\s*(?:from|import(?: static)?|use|using|alias|extern crate)\s+|(?:\bfrom|\bimport|\brequire)\s*\(?\s*["'])$`)
+	// importedAlone is a line in Go's block of imports.
+	importedAlone = pattern(`^\s*(?:import\s+)?(?:\w+\s+)?"$`)
+	// sdkEntry is a call that starts or sets up an agent. A file that only names an SDK's types has none.
+	sdkEntry = pattern(`\b(?:[qQ]uery(?:Async|Stream)?|\w*Client|\w*Options|Codex|Agent|Conversation|Coder\.create|\w*Agent|create\w*(?:Opencode|Session|ClaudeCode|Codex)\w*|` +
+		`Opencode|Auggie\.create|claudeCode|codex\w*|execute|main|run_controller|unstable_v2_\w+)(?:\.new\b|::|\.builder|\.create|\s*[({])`)
+)
+
+// importsSDK finds the import of an agent's SDK, in a file that calls it.
+func (p *page) importsSDK(m mention) string {
+	if slices.Contains(knowledge.AgentSDKTypes, m.word) && !m.isQuoted && strings.HasPrefix(m.after, "(") {
+		return when(p.isSource && !has.AnySuffix(m.before, "class ", "def "), usesSDK)
+	}
+	isModule := func(module string) bool {
+		_, rest, found := strings.Cut(m.word, module)
+		return found && !strings.HasPrefix(rest, "_")
+	}
+	// An installer leaves a stub, such as bin/aider, that imports the agent itself.
+	_, isStub := commands()[path.Base(p.name)]
+	if isStub || !slices.ContainsFunc(knowledge.AgentSDKs, isModule) || m.isQuoted && m.lead != "" {
+		return ""
+	}
+	line := lastLine(m.before)
+	isImport := importing().MatchString(line) || strings.HasSuffix(p.name, ".go") && strings.HasPrefix(m.word, "github.com/") && importedAlone().MatchString(line)
+	return when(isImport && !strings.Contains(line, "import type ") && p.matches(sdkEntry()), usesSDK)
+}
