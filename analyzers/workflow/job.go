@@ -7,6 +7,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 // A call is what a workflow, job or step takes over from those that lead to it.
@@ -123,14 +124,19 @@ func (r *repository) callWorkflow(node *doc.Node, from call) {
 }
 
 func (r *repository) reportUnread(uses *doc.Node, why string) {
-	r.ctx.Report(&fact.Problem{Origin: uses.Origin(), Kind: fact.Unknown, Reason: "`" + uses.Text() + "` " + why + ", so any agent that it runs was not judged."})
+	problem := &fact.Problem{Origin: uses.Origin(), Kind: fact.Unknown, Reason: "`" + uses.Text() + "` " + why + ", so any agent that it runs was not judged."}
+	if name, _, _ := strings.Cut(uses.Text(), "@"); knowledge.NamesAgentProduct(name) {
+		problem.Kind = fact.NotUnderstood
+	}
+	r.ctx.Report(problem)
 }
 
 func (j *job) read() {
 	j.addSteps(j.node.Get("steps"), j.call, "")
 	name := j.prefix + j.node.Key
 	subject := fact.Subject{Kind: fact.KindJob, Name: name, Label: "workflow job " + name, At: j.node.Position(), File: j.node.At.Path}
-	if !j.findAgents(subject) {
+	j.nameUnreadSteps()
+	if !j.findAgents(subject) && !j.preparesCopilot() {
 		// The job itself is of no concern, but a container that it launches may be.
 		for _, each := range j.steps {
 			if each.launches {
@@ -145,6 +151,9 @@ func (j *job) read() {
 		j.stateToken()
 		j.stateTimeout()
 		j.readContainer()
+		if j.preparesCopilot() {
+			j.readCopilotSetup()
+		}
 	})
 	for _, each := range j.steps {
 		j.within(each.call, func() { j.readStep(each) })

@@ -66,17 +66,35 @@ func (j *job) runDefault(s *step, key string) *doc.Node {
 	return cmp.Or(s.node.Get(key), j.node.Get("defaults", "run", key), j.workflow.Get("defaults", "run", key))
 }
 
-func (j *job) hasPOSIXShell(s *step) bool {
+// otherShells gives the extension of a script for each shell that is not read.
+var otherShells = map[string]string{
+	"pwsh": ".ps1", "powershell": ".ps1", "cmd": ".cmd", "python": ".py", "python3": ".py", "node": ".js",
+	"perl": ".pl", "ruby": ".rb", "rscript": ".r", "julia": ".jl", "nu": ".nu",
+}
+
+// otherLanguage returns the extension of a step's script, or "" for one in POSIX shell.
+func (j *job) otherLanguage(s *step) string {
 	program, _, _ := strings.Cut(strings.TrimSpace(j.runDefault(s, "shell").Text()), " ")
-	if program == "" {
-		return !slices.ContainsFunc(j.node.Get("runs-on").OneOrMany(), func(label *doc.Node) bool { return mentions(label, words("windows")) })
+	if program == "" && slices.ContainsFunc(j.node.Get("runs-on").OneOrMany(), func(label *doc.Node) bool { return mentions(label, words("windows")) }) {
+		program = "pwsh"
 	}
-	return !slices.Contains(words("pwsh powershell cmd python python3 node perl ruby rscript julia nu"), strings.ToLower(path.Base(program)))
+	return otherShells[strings.ToLower(path.Base(program))]
+}
+
+// nameUnreadSteps reports the scripts in other languages that show an agent, whether or not the job is found to be an agent's.
+func (j *job) nameUnreadSteps() {
+	for _, each := range j.steps {
+		script, extension := each.script, j.otherLanguage(each)
+		if name, _ := each.uses(); name == "actions/github-script" {
+			script, extension = each.input("script"), ".js"
+		}
+		each.isNamed = script.isSet() && extension != "" && j.ctx.NameUnreadPart(j.source(script), "step"+extension)
+	}
 }
 
 func (j *job) runScript(ctx *analyzers.Context, subject *fact.Subject, s *step, phase fact.Phase) {
 	source, setting := j.source(s.script), j.setting(s, phase)
-	if j.hasPOSIXShell(s) {
+	if j.otherLanguage(s) == "" {
 		ctx.Shell(subject, analyzers.Script{Source: source, Setting: setting})
 		return
 	}
@@ -90,7 +108,9 @@ func (j *job) runScript(ctx *analyzers.Context, subject *fact.Subject, s *step, 
 		}
 		offset += len(line)
 	}
-	subject.Add(&fact.Problem{Origin: s.origin(), Kind: fact.Unknown, Minor: true, Reason: "The step is not a POSIX shell script, so only lines that start an agent were read."})
+	if !s.isNamed {
+		subject.Add(&fact.Problem{Origin: s.origin(), Kind: fact.Unknown, Minor: true, Reason: "The step is not a POSIX shell script, so only lines that start an agent were read."})
+	}
 }
 
 // readContainer reads the container that the job's steps run in as the command line that the runner makes of it.

@@ -9,6 +9,8 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 // A step is one of a job's own, or of a composite action that it uses.
@@ -23,6 +25,8 @@ type step struct {
 	action    *agentAction
 	runsAgent bool
 	launches  bool
+	// isNamed says that its script was reported as not understood.
+	isNamed bool
 }
 
 // input returns the value of a `with` key, in whatever case it is written.
@@ -70,6 +74,8 @@ func (j *job) addSteps(list *doc.Node, from call, actionDir string) {
 			j.addComposite(own, uses)
 		} else if uses.Present() && own.action == nil && slices.ContainsFunc(own.inputs, isModelKey) {
 			j.reportUnread(uses, "takes a model's key and is not an action that bulkhead knows")
+		} else if name, _ := own.uses(); own.action == nil && knowledge.NamesAgentProduct(name) && !has.Any(name, "setup", "install") {
+			j.reportUnread(uses, "is named for a coding agent and is not an action that bulkhead knows")
 		}
 		from.barrier.checked = from.barrier.checked || !own.runsAgent && checksActor(node) && !namesAgent(own.script.text)
 	}
