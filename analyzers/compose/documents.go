@@ -19,7 +19,7 @@ func documents(ctx *analyzers.Context, file *analyzers.File) []*doc.Node {
 	}
 	document := ctx.Parse(file, doc.YAML)
 	if document == nil {
-		return nil
+		document = &doc.Document{Roots: intact(file)}
 	}
 	refuse := func(at *doc.Node, why string) {
 		reason := why + ", so Compose refuses the file."
@@ -46,6 +46,16 @@ func documents(ctx *analyzers.Context, file *analyzers.File) []*doc.Node {
 				}
 			}
 			roots = append(roots, root)
+		}
+	}
+	return roots
+}
+
+// intact returns the documents with services that parse, in a file that as a whole does not.
+func intact(file *analyzers.File) (roots []*doc.Node) {
+	for _, part := range doc.Parts(file.Source) {
+		if part.Root.Get("services").Is(doc.Map) && !part.Root.HoldsAction() {
+			roots = append(roots, part.Root)
 		}
 	}
 	return roots

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // Format reads all the manifests of a target together.
@@ -25,10 +26,15 @@ func analyze(ctx *analyzers.Context, files []*analyzers.File) {
 	c := &cluster{ctx: ctx, byKind: map[string][]*object{}, steps: maxSteps, containers: map[string]int{}}
 	var pods []*pod
 	for _, file := range files {
+		var unread []*object
 		for _, each := range objectsIn(ctx, file) {
 			c.add(each)
-			pods = append(pods, podsOf(each)...)
+			own := podsOf(each)
+			if pods = append(pods, own...); len(own) == 0 && !joinedKinds[each.kind] {
+				unread = append(unread, each)
+			}
 		}
+		nameUnread(ctx, file, unread)
 	}
 	for _, each := range pods {
 		c.readPod(each)
@@ -64,16 +70,20 @@ func sniff(text string) bool {
 // kindsIn yields the kind of each top-level object.
 func kindsIn(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		margin := -1
+		margin, rest := -1, text
 		for line := range strings.Lines(text) {
+			document := rest
+			rest = rest[len(line):]
 			content := strings.TrimLeft(line, " \t")
 			switch indent := len(line) - len(content); {
 			case strings.HasPrefix(line, "---"):
 				margin = -1
-			case content == "" || strings.ContainsAny(content[:1], "#\n%") || strings.HasPrefix(content, "{{") || strings.HasPrefix(content, "{%"):
+			case content == "" || strings.ContainsAny(content[:1], "#\n%") || has.AnyPrefix(content, "{{", "{%", "<%"):
 			case margin < 0 && content[0] == '{':
-				yield(flowKind(text))
-				return
+				document, _, hasMore := strings.Cut(document, "\n---")
+				if margin = 0; !yield(flowKind(document)) || !hasMore {
+					return
+				}
 			case margin < 0 || indent <= margin:
 				margin = indent
 				if kind, found := valueOfKind(content); found && !yield(kind) {

@@ -38,6 +38,22 @@ func objectsIn(ctx *analyzers.Context, file *analyzers.File) []*object {
 	return objects
 }
 
+// nameUnread reports the objects that show an agent and are of no kind that is read: a
+// ConfigMap with its settings, a HelmRelease with its pod.
+func nameUnread(ctx *analyzers.Context, file *analyzers.File, unread []*object) {
+	read := 0
+	for _, each := range unread {
+		last := each.At.Line
+		each.Walk(func(node *doc.Node) { last = max(last, node.At.Line+strings.Count(node.Value, "\n")) })
+		// No line is looked at twice, however many objects share it.
+		if each.kind != "CustomResourceDefinition" && each.At.Line > read {
+			if read = last; ctx.NameUnreadPart(file.Lines(each.At.Line, last), "object.yaml") {
+				return
+			}
+		}
+	}
+}
+
 // appendObjects unwraps lists. The items of a typed one, such as PodList, leave their kind out.
 func appendObjects(objects []*object, node *doc.Node, kind, dir string) []*object {
 	kind = cmp.Or(node.Get("kind").Text(), kind)
@@ -62,19 +78,25 @@ func parse(ctx *analyzers.Context, file *analyzers.File) []*doc.Node {
 		syntax = doc.JSON
 	}
 	if action := firstAction(file.Text); action >= 0 {
-		if document, err := doc.Parse(file.Source, syntax); err == nil && !slices.ContainsFunc(document.Roots, holdsAction) {
+		if document, err := doc.Parse(file.Source, syntax); err == nil && !slices.ContainsFunc(document.Roots, (*doc.Node).HoldsAction) {
 			return document.Roots
 		}
 		ctx.Report(&fact.Problem{
 			Origin: fact.StatedAt(file.At(action)).WithFix("Pipe the rendered output into `bulkhead scan -`, as in `helm template . | bulkhead scan -`."),
 			Kind:   fact.Unreadable, Minor: true, Reason: "It is a template that has not been rendered, so it was not read.",
 		})
-		return nil
-	}
-	if document := ctx.Parse(file, syntax); document != nil {
+	} else if document := ctx.Parse(file, syntax); document != nil {
 		return document.Roots
 	}
-	return nil
+	var roots []*doc.Node
+	for _, part := range doc.Parts(file.Source) {
+		// A network policy that the template may leave out earns no credit.
+		mayBeLeftOut := part.IsWrapped && strings.HasSuffix(part.Root.Get("kind").Text(), "Policy")
+		if syntax == doc.YAML && part.Root.Is(doc.Map) && !part.Root.HoldsAction() && !mayBeLeftOut {
+			roots = append(roots, part.Root)
+		}
+	}
+	return roots
 }
 
 // firstAction returns the offset of the first template action or format field outside a comment, or -1.
@@ -90,14 +112,6 @@ func firstAction(text string) int {
 		offset += len(line)
 	}
 	return -1
-}
-
-// holdsAction finds "key: {{ value }}", which parses as a mapping whose key is a mapping.
-func holdsAction(node *doc.Node) bool {
-	if members := node.Members(); len(members) == 1 && members[0].Key == "" {
-		return true
-	}
-	return slices.ContainsFunc(node.Children, holdsAction)
 }
 
 // setting returns a value's text, with a quoted template action spelt as an unknown part.

@@ -43,6 +43,9 @@ type Source struct {
 	// outer and anchors place embedded text.
 	outer   *Source
 	anchors []anchor
+	// isSlice says that the text stands in outer as it is, from the offset base.
+	isSlice bool
+	base    int
 }
 
 // anchor ties an offset in embedded text to one in its file.
@@ -51,11 +54,21 @@ type anchor struct{ inner, outer int }
 // NewSource wraps the decoded text of a file.
 func NewSource(path, text string) *Source { return &Source{Path: path, Text: text} }
 
+// Lines returns some lines of the text, from 1, which keep their positions.
+func (s *Source) Lines(first, last int) *Source {
+	start := s.offset(first, 1)
+	end := max(start, s.offset(last, 1)+len(s.Line(last)))
+	return &Source{Path: s.Path, Text: s.Text[start:end], outer: s, isSlice: true, base: start}
+}
+
 // Start is the position of the first character.
 func (s *Source) Start() fact.Position { return s.At(0) }
 
 // At returns the position of a byte offset. Columns count bytes.
 func (s *Source) At(offset int) fact.Position {
+	if s.isSlice {
+		return s.outer.At(s.base + offset)
+	}
 	if s.outer != nil {
 		before := sort.Search(len(s.anchors), func(i int) bool { return s.anchors[i].inner > offset })
 		return s.outer.At(s.anchors[max(before-1, 0)].outer)

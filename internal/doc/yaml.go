@@ -11,25 +11,26 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
-func (b *builder) readYAML() *Error {
-	decoder := yaml.NewDecoder(strings.NewReader(b.source.Text))
-	reader := yamlReader{builder: b}
+func (b *builder) readYAML() *Error { return (&yamlReader{builder: b}).readAll() }
+
+func (r *yamlReader) readAll() *Error {
+	decoder := yaml.NewDecoder(strings.NewReader(r.source.Text))
 	for {
 		var document yaml.Node
 		switch err := decoder.Decode(&document); {
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
-			return b.yamlError(err)
+			return r.yamlError(err)
 		}
 		for _, content := range document.Content {
-			reader.values++
-			root := reader.node(content, 0, false)
-			if reader.err != nil {
-				return reader.err
+			r.values++
+			root := r.node(content, 0, false)
+			if r.err != nil {
+				return r.err
 			}
 			if root.Present() {
-				b.document.Roots = append(b.document.Roots, root)
+				r.document.Roots = append(r.document.Roots, root)
 			}
 		}
 	}
