@@ -17,6 +17,9 @@ const seccompFormat fact.Format = "seccomp-profile"
 // escapeCalls need no capability, have led out of containers, and are refused by Docker's own profile.
 var escapeCalls = []string{"bpf", "keyctl", "perf_event_open", "unshare", "userfaultfd"}
 
+// podmanCalls are those that Podman's own profile allows, as a nested sandbox or a browser needs.
+var podmanCalls = []string{"keyctl", "unshare"}
+
 func isCustomProfile(guard fact.GuardName, name string) bool {
 	isStock := slices.Contains([]string{"", "builtin", "default", "docker-default", "runtime/default", "/usr/share/containers/seccomp.json"}, name) ||
 		has.AnyPrefix(name, "containers-default-", "nerdctl-default", "crio-default", "cri-containerd.")
@@ -66,11 +69,10 @@ func JudgeSeccomp(subject *fact.Subject, guard *fact.Safeguard, profile *doc.Nod
 	origin.Via = append(slices.Clip(origin.Via), fact.Related{Position: profile.Get("defaultAction").Position(), Label: "the profile"})
 	if len(allowed) == len(escapeCalls) {
 		guard.Origin, guard.On, guard.Detail = origin, false, "a profile that refuses none of `"+strings.Join(allowed, "`, `")+"`"
-	} else if len(allowed) > 0 {
-		// A nested sandbox or a browser needs one or two of them.
+	} else if slices.ContainsFunc(allowed, func(call string) bool { return !slices.Contains(podmanCalls, call) }) {
 		subject.Add(&fact.Loophole{
 			Origin: origin, Kind: fact.SandboxHole, Setting: "seccomp profile", Minor: !letsThrough(profile.Get("defaultAction")) && len(allowed) <= 2,
-			Effect: "The seccomp profile allows `" + strings.Join(allowed, "`, `") + "`, which opens more of the kernel than Docker's own does.",
+			Effect: "The seccomp profile allows `" + strings.Join(allowed, "`, `") + "`, which opens more of the kernel than an engine's own does.",
 		})
 	}
 }
