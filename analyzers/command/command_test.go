@@ -50,6 +50,9 @@ func FuzzScript(f *testing.F) {
 		"nft add element inet t s { $(dig a.b) }; nft add rule t o tcp dport 1,2 jump o; iptables-restore <<<':OUTPUT DROP'",
 		"make a\nA := $(shell b) \\\n c\nifdef B\nA += $(call f,$(if x,y))\nendif\ndefine f\n$1\nendef\na: b ; x\n\t@$(A) $$y",
 		"bwrap --bind a b $X --uid 0 npx -p a@1 -c 'curl -o f u | sh' -- cmd /c pwsh -c claude",
+		`sandbox-exec -D A=b -p '(import "a") (allow default) (deny file* (subpath (string-append (param "A") "/c")))' claude`,
+		"pen --share a run env A=1 npx -y @openai/codex -- -c 'tmux new jail claude -p a'; echo a | docker login -u b --password-stdin",
+		"iptables -A OUTPUT -j DROP; iptables -D OUTPUT 1; nft 'include \"Makefile\"; flush ruleset'; claude mcp add-json a '{}'",
 	} {
 		f.Add(seed, false)
 		f.Add(seed, true)
