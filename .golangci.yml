@@ -23,6 +23,8 @@ linters:
   settings:
     gocognit:
       min-complexity: 25
+    misspell:
+      ignore-rules: [mosquitto]
     errcheck:
       # A bufio.Writer keeps its first error for Flush.
       exclude-functions:

@@ -88,7 +88,7 @@ var secretRules = []*Rule{
 
 func checkSecretLiterals(p *Pass) {
 	for found := range fact.Of[fact.Secret](p.Subject) {
-		what := found.What + pick(found.Name == "", "", " in `"+found.Name+"`")
+		what := found.What + pick(found.Name == "" || found.Name == found.What, "", " in `"+found.Name+"`")
 		severity, message := critical, "A value that the agent can read and reuse: "+what+"."
 		origin := found.Origin
 		switch found.Strength {

@@ -109,6 +109,9 @@ func (m member) readProfile(guard fact.GuardName, kind *doc.Node) {
 	if kind.Present() {
 		m.Guard(guard, !strings.EqualFold(kind.Text(), "Unconfined"), container.Decided(kind.Origin(), setting(kind)))
 	}
+	if strings.HasPrefix(strings.ToLower(kind.Text()), "localhost") {
+		container.UnreadConfinement(m.Subject, kind.Origin(), fmt.Sprintf("The %s profile lies on the node, so its rules were not read.", guard))
+	}
 }
 
 // defaults differ from an engine's in one thing: Kubernetes applies no seccomp profile unasked.

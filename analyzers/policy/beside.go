@@ -17,7 +17,7 @@ func (l *loader) loadBeside(supplied []*analyzers.File) {
 			continue
 		}
 		// Each baseline that is loaded may name another.
-		for i := 0; i < len(l.policies); i++ {
+		for i := 0; i < len(l.policies); i++ { //nolint:intrange // the list grows
 			for _, name := range l.lackedBy(l.policies[i], path.Dir(file.Path)) {
 				l.loadNamed(name, file.Beside())
 			}

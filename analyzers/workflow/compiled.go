@@ -7,9 +7,9 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
-// isCompiled recognises the agent's step in a *.lock.yml of GitHub Agentic Workflows (gh-aw 0.79).
+// isCompiled recognises an agent's step, also that of threat detection, in a *.lock.yml of GitHub Agentic Workflows (gh-aw 0.79).
 func (s *step) isCompiled() bool {
-	return s.script.isSet() && s.node.Get("id").Text() == "agentic_execution"
+	return s.script.isSet() && strings.HasSuffix(s.node.Get("id").Text(), "agentic_execution")
 }
 
 // readCompiled leaves the step's script unread: it starts the agent through a

@@ -139,12 +139,12 @@ func (l *listing) add(from *Repository, dir string, entries []entry) error {
 				return err
 			}
 		case modeLink:
-			target, err := from.blobs.read(each.id, maxLink)
-			if errors.Is(err, analyzers.ErrTooLarge) {
+			switch target, err := from.blobs.read(each.id, maxLink); {
+			case errors.Is(err, analyzers.ErrTooLarge):
 				return fmt.Errorf("the target of the link %q is longer than any path", name)
-			} else if err != nil {
+			case err != nil:
 				l.files.Add(name, from.file(each))
-			} else {
+			default:
 				l.files.Add(name, memtree.File{Mode: fs.ModeSymlink, Link: string(target)})
 			}
 		default:

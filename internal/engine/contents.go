@@ -75,8 +75,8 @@ func digestText(files fs.FS, name string) (digest, error) {
 	sum := sha256.New()
 	for lines := bufio.NewReader(file); ; {
 		line, err := lines.ReadBytes('\n')
-		if text, hasCR := bytes.CutSuffix(line, []byte("\r\n")); hasCR {
-			line = append(text, '\n')
+		if bytes.HasSuffix(line, []byte("\r\n")) {
+			line = append(line[:len(line)-2], '\n')
 		}
 		if sum.Write(line); errors.Is(err, io.EOF) {
 			return digest(hex.EncodeToString(sum.Sum(nil))), nil

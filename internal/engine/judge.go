@@ -30,6 +30,8 @@ type Options struct {
 	Shared bool
 	// Partial says that only a part of the target was read, so that an unused exception proves nothing.
 	Partial bool
+	// IsAsked, if set, reports whether the user asked about a file of the target.
+	IsAsked func(name string) bool
 }
 
 // Judge links the facts, holds them to their policies, runs the rules and joins the routes.
@@ -71,7 +73,9 @@ func (o Options) judge(set fact.Set, subjects []*fact.Subject) finding.Result {
 			result.Routes = append(result.Routes, finding.Route{Rule: found.Rule, Subject: found.Subject, Steps: steps[found.Cause], Fingerprint: found.Fingerprint})
 		}
 	}
-	result.Notes = idleNotes(subjects)
+	result.Notes = idleNotes(slices.DeleteFunc(slices.Clone(subjects), func(subject *fact.Subject) bool {
+		return o.IsAsked != nil && !o.IsAsked(subject.File) && !isSuppliedPolicy(subject)
+	}))
 	stale := o.accept(&result, subjects)
 	result.Findings = append(result.Findings, stale...)
 	slices.SortStableFunc(result.Findings, finding.Compare)

@@ -74,7 +74,7 @@ func (s Scan) ReadThrough(workspace *Workspace, view func(disk fs.ReadLinkFS) (f
 func (s Scan) ReadTree(workspace *Workspace, files fs.ReadLinkFS) (*Reading, error) {
 	reading := &Reading{Workspace: workspace, options: Options{
 		AllWorkloads: s.AllWorkloads, Trust: s.Trust, Shared: s.Shared,
-		Root: filepath.ToSlash(workspace.Root), Partial: !slices.Contains(workspace.Dirs, "."),
+		Root: filepath.ToSlash(workspace.Root), Partial: !slices.Contains(workspace.Dirs, "."), IsAsked: workspace.Covers,
 	}}
 	if err := s.configure(reading, files); err != nil {
 		return nil, err
