@@ -38,6 +38,16 @@ func recognise(registry *analyzers.Registry, target *analyzers.Target, supplied 
 		all.problems = append(all.problems, each.problems...)
 		all.skipped = append(all.skipped, each.skipped...)
 	}
+	// A link's name may give a format to a file that has none under its own.
+	readByLink := map[string]bool{}
+	for _, entry := range target.Files {
+		if entry.Resolved != "" && len(registry.ByPath(entry.Name)) > 0 {
+			readByLink[entry.Resolved] = true
+		}
+	}
+	all.inputs = slices.DeleteFunc(all.inputs, func(input Supplied) bool {
+		return input.Format.Name == analyzers.NotRead && readByLink[input.File.Path]
+	})
 	return all
 }
 
