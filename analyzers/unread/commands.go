@@ -41,7 +41,7 @@ var (
 	listedNext = pattern(`^(?:["'` + "`" + `](?:\.\w+\(\))?(?:\s*,|\s+-ArgumentList|\)\s*\.args?\(|\s)\s*(?:(?:args|arguments)\s*[:=]\s*)?(?:&|vec!|\[\]string)?[\[{(]?\s*["']` +
 		`|["']?\s*\n\s*(?:args:\s*)?(?:- +|\[)["']?|</string>\s*<string>)([-\w]+)`)
 	isFlag      = pattern(`^--?[a-zA-Z][-\w]*(?:=|$)`)
-	idleFlags   = set("--version -v -V --help -h -g --global")
+	idle        = set("--version -v -V --help -h -g --global version status login logout doctor update")
 	configuring = []string{"mcp add", "config set", "plugin install", "plugin marketplace add", "extensions install"}
 )
 
@@ -66,7 +66,7 @@ func argumentAfter(m mention, command knowledge.AgentCommand) (next argument, is
 		return putsToWork, isListed
 	case word == m.word: // execlp names its program twice
 		return noArgument, false
-	case command.IsShared, idleFlags[word], len(commands()[word].Names) > 0:
+	case command.IsShared, idle[word], len(commands()[word].Names) > 0:
 		return startsNoWork, isListed
 	case isFlag().MatchString(word), has.AnyPrefix(rest, configuring...), isListed && word == "mcp":
 		return putsToWork, isListed
@@ -136,7 +136,8 @@ func (p *page) starts(m mention) string {
 	case p.isSource && next == putsToWork:
 		return when(isListed && !isOthersArgument(m) || !isListed && p.runs(m), startsAgent)
 	case p.isSource:
-		return when((isRun && m.tail == "" || p.isSpawned(m)) && p.runs(m), startsAgent)
+		// A name in quotes within a string is a value of another language, such as SQL.
+		return when((isRun && m.tail == "" || !strings.ContainsAny(m.lead, `"'`) && p.isSpawned(m)) && p.runs(m), startsAgent)
 	}
 	return when(next == putsToWork || isRun || p.isRunByPlace(m), startsAgent)
 }

@@ -93,7 +93,11 @@ func isWorkflowSource(name string) bool {
 
 // workflowSource tells a GitHub agentic workflow from a page of notes by the trigger in its front matter.
 func workflowSource(text string) (analyzers.Sign, bool) {
-	frontMatter, _, isClosed := strings.Cut(text, "\n---")
+	opener := strings.Index(text, "---")
+	if opener < 0 || strings.TrimSpace(text[:opener]) != "" {
+		return analyzers.Sign{}, false
+	}
+	frontMatter := text[:endOf(text, opener, "\n---")]
 	trigger := max(strings.Index(frontMatter, "\non:"), strings.Index(frontMatter, "\n\"on\":"))
-	return analyzers.Sign{Offset: trigger + 1, Reason: agentWorkflow}, strings.HasPrefix(text, "---") && isClosed && trigger >= 0
+	return analyzers.Sign{Offset: trigger + 1, Reason: agentWorkflow}, trigger >= 0
 }

@@ -86,6 +86,8 @@ var otherFiles = []sample{
 	{name: "help.js", text: "require('child_process')\nconsole.log('claude mcp add example')"},
 	{name: "help.ps1", text: `Write-Info "    sandbox run --agent claude --repo <name>"`},
 	{name: "version.py", text: "import subprocess\nsubprocess.run(['claude', '--version'])"},
+	{name: "status.js", text: "spawn('cursor-agent', ['status'])"},
+	{name: "migrate.js", text: "db.exec(`SELECT COALESCE(provider, 'claude')`)"},
 	{name: "releases.py", text: `SOURCES = [{"npm": "opencode-ai", "github": "example/opencode"}]`},
 	{name: "guard.py", text: "if '--dangerously-skip-permissions' in command:\n    refuse()"},
 	{name: "types.ts", text: "import type { Options } from '@anthropic-ai/claude-agent-sdk'\ntype Mode = { permissionMode: 'acceptEdits' | 'plan' }"},
