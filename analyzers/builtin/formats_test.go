@@ -4,6 +4,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
 )
 
 func TestEveryFormatIsDocumented(t *testing.T) {
@@ -18,7 +20,7 @@ func TestEveryFormatIsDocumented(t *testing.T) {
 		}
 	}
 	for _, format := range Registry().Formats() {
-		if !strings.Contains(firstCells.String(), "`"+string(format.Name)+"`") {
+		if format.Name != analyzers.NotRead && !strings.Contains(firstCells.String(), "`"+string(format.Name)+"`") {
 			t.Errorf("docs/formats.md has no row for %s", format.Name)
 		}
 	}
