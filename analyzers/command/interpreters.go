@@ -99,7 +99,7 @@ func (c call) interpret(known language, arguments []shell.Word) {
 		if code := found.values(set(known.inline)...)[0]; code.IsOutput() {
 			c.runsOutput(code)
 		} else {
-			c.inlineCode(known)
+			c.inlineCode(known, code)
 		}
 	case len(operands) == 0 || isStandardInput(operands[0]) || isShell && found.has("-s"):
 		c.runsInput(known)
@@ -108,8 +108,9 @@ func (c call) interpret(known language, arguments []shell.Word) {
 	}
 }
 
-func (c call) inlineCode(known language) {
-	if c.onHost() {
+func (c call) inlineCode(known language, code shell.Word) {
+	showsAgent := c.spend(code.At, len(code.Text)) && c.ctx.NameUnreadPart(c.ctx.Text(code.Text, code.At), "inline"+set(known.extensions)[0])
+	if !showsAgent && c.onHost() {
 		c.unread(c.words[0], "It runs code "+describeLanguage(known.name)+", which is not read.")
 	}
 }
@@ -133,7 +134,7 @@ func (c call) runsInput(known language) {
 	case known.name == shellLanguage:
 		c.text(input, nil)
 	default:
-		c.inlineCode(known)
+		c.inlineCode(known, input)
 	}
 	for _, file := range c.command.Reads {
 		if !c.runsFetched(file) {

@@ -28,6 +28,7 @@ const (
 	unreadSettings = "It configures a coding agent or its sandbox, whose settings are not read."
 	agentWorkflow  = "It is the source of an agentic workflow, whose tools, permissions and network are not read."
 	chartOfAgent   = "It is a template in the chart of a coding agent, and what it renders to is not read."
+	tooManyNames   = "It names coding agents too often for each place to be looked at."
 	patchesAgent   = "It patches the manifests of a coding agent, and patches are not applied."
 )
 
@@ -46,7 +47,7 @@ func (Lookout) Find(tree fs.FS, name, text string) (analyzers.Sign, bool) {
 	if !shows {
 		sign, shows = byNeighbours(tree, name, text)
 	}
-	sign.Minor = isExample(name)
+	sign.Minor = sign.Minor || isExample(name)
 	return sign, shows
 }
 
@@ -111,5 +112,5 @@ func (p *page) first(clues []clue) (analyzers.Sign, bool) {
 			}
 		}
 	}
-	return analyzers.Sign{}, false
+	return analyzers.Sign{Reason: tooManyNames, Minor: true}, len(mentions) >= maxMentions
 }
