@@ -143,7 +143,7 @@ func BroadPath(p fact.Path) (string, bool) {
 	case isInHome && slices.Contains(broadHomeDirs, inHome):
 		return "~/" + inHome + ", where tools keep their logins", true
 	case isAbove && strings.Trim(above, "/.") == "":
-		return "the checkout's parent, with every project beside it", true
+		return "the checkout's parent, with every project beside it,", true
 	case matchesAny(disks, string(p)):
 		return "a host disk", true
 	}

@@ -78,6 +78,10 @@ func valueAt(text string, start int, name string) (int, int) {
 			return from, to
 		}
 	}
+	// A sentence may quote the setting as code.
+	if code := strings.TrimRight(rest, ".:)"); strings.HasSuffix(code, "`") {
+		rest = code[:len(code)-1]
+	}
 	return start, start + len(strings.TrimRight(rest, ruleEnds+`\`))
 }
 
