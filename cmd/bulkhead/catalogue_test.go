@@ -3,7 +3,6 @@ package main
 import (
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/bulkhead-lint/bulkhead/rules"
@@ -24,8 +23,8 @@ func TestEveryRuleIsExplained(t *testing.T) {
 func TestEveryRuleHasAScenarioThatFiresAndANearMiss(t *testing.T) {
 	fires, silent := map[string]bool{}, map[string]bool{}
 	for _, s := range loadScenarios(t) {
-		for _, want := range s.directives["want"] {
-			fires[strings.Fields(want)[0]] = true
+		for _, rule := range s.firedRules() {
+			fires[rule] = true
 		}
 		for _, rule := range s.directives["silent"] {
 			silent[rule] = true

@@ -1,20 +1,16 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
 	"flag"
-	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/diff"
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
@@ -29,8 +25,10 @@ const scenarioRoot = "../../fixtures/scenarios"
 type scenario struct {
 	path       string
 	directives map[string][]string
-	files      []txtar.File
-	tokens     []string
+	// wants are the expected findings, each a `want` line and the indented ones below it.
+	wants  []string
+	files  []txtar.File
+	tokens []string
 }
 
 func loadScenarios(t *testing.T) []scenario {
@@ -45,7 +43,12 @@ func loadScenarios(t *testing.T) []scenario {
 		archive := txtar.Parse([]byte(planted))
 		loaded := scenario{path: path, directives: map[string][]string{}, files: archive.Files, tokens: tokens}
 		for line := range strings.Lines(string(archive.Comment)) {
-			if key, value, found := strings.Cut(strings.TrimSpace(line), ": "); found {
+			switch key, value, found := strings.Cut(strings.TrimSpace(line), ": "); {
+			case strings.HasPrefix(line, indent):
+				loaded.wants[len(loaded.wants)-1] += line
+			case key == "want":
+				loaded.wants = append(loaded.wants, line)
+			case found:
 				loaded.directives[key] = append(loaded.directives[key], value)
 			}
 		}
@@ -89,32 +92,16 @@ func (s scenario) layOut(t *testing.T, save func(txtar.File) []byte) string {
 
 func asWritten(file txtar.File) []byte { return file.Data }
 
-// observed lists the findings that a scenario answers for: all of the rules it names, and any other from medium up.
-func (s scenario) observed(result finding.Result) []string {
-	named := slices.Clone(s.directives["silent"])
-	for _, want := range s.directives["want"] {
-		named = append(named, strings.Fields(want)[0])
-	}
-	var lines []string
-	for _, found := range result.Findings {
-		if found.Severity >= finding.Medium || slices.Contains(named, string(found.Rule)) {
-			lines = append(lines, fmt.Sprintf("%s %s %s", found.Rule, found.Location, found.Severity))
-		}
-	}
-	slices.Sort(lines)
-	return lines
-}
-
 func TestScenarios(t *testing.T) {
 	for _, s := range loadScenarios(t) {
 		t.Run(s.name(), func(t *testing.T) {
 			t.Parallel()
-			result, output := audit(t, s.layOut(t, asWritten), s.args()...)
-			got, want := s.observed(result), slices.Sorted(slices.Values(s.directives["want"]))
-			if *update && !slices.Equal(got, want) {
+			dir := s.layOut(t, asWritten)
+			result, output := audit(t, dir, s.args()...)
+			if got := s.observed(result, dir); *update && !slices.Equal(got, s.wants) {
 				s.rewriteWants(t, got)
-			} else if !slices.Equal(got, want) {
-				t.Errorf("findings differ\ngot:\n  %s\nwant:\n  %s", strings.Join(got, "\n  "), strings.Join(want, "\n  "))
+			} else if difference := diff.Diff("want", []byte(strings.Join(s.wants, "")), "got", []byte(strings.Join(got, ""))); difference != nil {
+				t.Errorf("%s", difference)
 			}
 			s.checkDirectives(t, result, output)
 		})
@@ -140,73 +127,5 @@ func (s scenario) checkDirectives(t *testing.T, result finding.Result, output st
 	}
 	if len(result.Examined) == 0 && len(result.Findings) == 0 {
 		t.Error("nothing was examined")
-	}
-}
-
-func (s scenario) rewriteWants(t *testing.T, wants []string) {
-	t.Helper()
-	archive, err := txtar.ParseFile(s.path)
-	must(t, err)
-	header := slices.DeleteFunc(slices.Collect(strings.Lines(string(archive.Comment))), func(line string) bool {
-		return strings.HasPrefix(line, "want: ")
-	})
-	for _, want := range wants {
-		header = append(header, "want: "+want+"\n")
-	}
-	archive.Comment = []byte(strings.Join(header, ""))
-	writeFile(t, s.path, txtar.Format(archive))
-}
-
-// outcome is how a run of the program ended.
-type outcome struct {
-	stdout, stderr string
-	status         int
-}
-
-// bulkheadCommand prepares a run in a directory, with a cleared environment and an empty home.
-func bulkheadCommand(tb testing.TB, dir string, args ...string) *exec.Cmd {
-	tb.Helper()
-	command := exec.CommandContext(tb.Context(), "bulkhead", args...)
-	command.Dir = dir
-	command.Env = []string{"HOME=" + tb.TempDir(), "PATH=/usr/bin:/bin", "GORACE=atexit_sleep_ms=0"}
-	return command
-}
-
-func finish(tb testing.TB, command *exec.Cmd) outcome {
-	tb.Helper()
-	var stdout, stderr bytes.Buffer
-	command.Stdout, command.Stderr = &stdout, &stderr
-	if err := command.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
-		tb.Fatal(err)
-	}
-	return outcome{stdout: stdout.String(), stderr: stderr.String(), status: command.ProcessState.ExitCode()}
-}
-
-func bulkhead(t *testing.T, dir string, args ...string) outcome {
-	t.Helper()
-	return finish(t, bulkheadCommand(t, dir, args...))
-}
-
-// audit runs an auditing command and returns its JSON, parsed and as written.
-func audit(t *testing.T, dir string, args ...string) (finding.Result, string) {
-	t.Helper()
-	ran := bulkhead(t, dir, slices.Insert(slices.Clone(args), 1, "--format=json")...)
-	var result finding.Result
-	if err := json.Unmarshal([]byte(ran.stdout), &result); err != nil || ran.status == exitFailure {
-		t.Fatalf("bulkhead %s: exit %d: %v\n%s", strings.Join(args, " "), ran.status, err, ran.stderr)
-	}
-	return result, ran.stdout + ran.stderr
-}
-
-func writeFile(tb testing.TB, name string, content []byte) {
-	tb.Helper()
-	must(tb, os.MkdirAll(filepath.Dir(name), 0o755))
-	must(tb, os.WriteFile(name, content, 0o644))
-}
-
-func must(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil {
-		tb.Fatal(err)
 	}
 }
