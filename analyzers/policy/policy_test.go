@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
-	"github.com/bulkhead-lint/bulkhead/internal/engine"
+	"github.com/bulkhead-lint/bulkhead/app/engine"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bulkhead-lint/bulkhead/analyzers/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/eventlog/sensor"
+	"github.com/bulkhead-lint/bulkhead/app/engine"
 	"github.com/bulkhead-lint/bulkhead/inspectors/logs"
-	"github.com/bulkhead-lint/bulkhead/internal/engine"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bulkhead-lint/bulkhead/internal/config"
-	"github.com/bulkhead-lint/bulkhead/internal/report"
+	"github.com/bulkhead-lint/bulkhead/app/config"
+	"github.com/bulkhead-lint/bulkhead/app/report"
 	"github.com/bulkhead-lint/bulkhead/rules"
 )
 

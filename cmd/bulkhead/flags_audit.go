@@ -9,12 +9,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
-	"github.com/bulkhead-lint/bulkhead/internal/config"
+	"github.com/bulkhead-lint/bulkhead/app/config"
+	"github.com/bulkhead-lint/bulkhead/app/engine"
+	"github.com/bulkhead-lint/bulkhead/app/report"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
-	"github.com/bulkhead-lint/bulkhead/internal/engine"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
-	"github.com/bulkhead-lint/bulkhead/internal/report"
 )
 
 // auditFlags are the flags of every auditing command.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bulkhead-lint/bulkhead/internal/engine/host"
+	"github.com/bulkhead-lint/bulkhead/app/engine/host"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
 

@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/bulkhead-lint/bulkhead/app/report"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
-	"github.com/bulkhead-lint/bulkhead/internal/report"
 	"github.com/bulkhead-lint/bulkhead/internal/secret/secrettest"
 )
 

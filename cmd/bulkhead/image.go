@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bulkhead-lint/bulkhead/app/engine"
 	"github.com/bulkhead-lint/bulkhead/inspectors/image/source"
-	"github.com/bulkhead-lint/bulkhead/internal/engine"
 )
 
 func newImageCommand() *cobra.Command {

@@ -12,10 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bulkhead-lint/bulkhead/internal/engine"
-	"github.com/bulkhead-lint/bulkhead/internal/export"
+	"github.com/bulkhead-lint/bulkhead/app/engine"
+	"github.com/bulkhead-lint/bulkhead/app/export"
+	"github.com/bulkhead-lint/bulkhead/app/report"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
-	"github.com/bulkhead-lint/bulkhead/internal/report"
 )
 
 const policyFile = "bulkhead.yaml"

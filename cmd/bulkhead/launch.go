@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bulkhead-lint/bulkhead/internal/engine"
+	"github.com/bulkhead-lint/bulkhead/app/engine"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )

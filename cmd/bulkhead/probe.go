@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/bulkhead-lint/bulkhead/internal/verify/probe"
+	"github.com/bulkhead-lint/bulkhead/app/verify/probe"
 )
 
 // newProbeCommand is what verify runs in the guest.

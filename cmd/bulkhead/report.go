@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bulkhead-lint/bulkhead/app/report"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
-	"github.com/bulkhead-lint/bulkhead/internal/report"
 )
 
 func newReportCommand() *cobra.Command {

@@ -17,11 +17,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bulkhead-lint/bulkhead/app/engine"
+	"github.com/bulkhead-lint/bulkhead/app/verify"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
-	"github.com/bulkhead-lint/bulkhead/internal/engine"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
-	"github.com/bulkhead-lint/bulkhead/internal/verify"
 )
 
 type verifyFlags struct {

@@ -13,12 +13,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/app/config"
+	"github.com/bulkhead-lint/bulkhead/app/engine"
+	"github.com/bulkhead-lint/bulkhead/app/report"
+	"github.com/bulkhead-lint/bulkhead/app/watch"
 	"github.com/bulkhead-lint/bulkhead/inspectors/memtree"
-	"github.com/bulkhead-lint/bulkhead/internal/config"
-	"github.com/bulkhead-lint/bulkhead/internal/engine"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
-	"github.com/bulkhead-lint/bulkhead/internal/report"
-	"github.com/bulkhead-lint/bulkhead/internal/watch"
 )
 
 func newWatchCommand() *cobra.Command {

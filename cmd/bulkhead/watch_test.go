@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bulkhead-lint/bulkhead/internal/report"
+	"github.com/bulkhead-lint/bulkhead/app/report"
 )
 
 const sound = "services:\n  claude:\n    image: agent:1\n"

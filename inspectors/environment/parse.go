@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
-	"github.com/bulkhead-lint/bulkhead/analyzers/dotenv"
+	"github.com/bulkhead-lint/bulkhead/analyzers/machine/dotenv"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bulkhead-lint/bulkhead/analyzers/logins"
-	"github.com/bulkhead-lint/bulkhead/analyzers/transcripts"
+	"github.com/bulkhead-lint/bulkhead/analyzers/machine/logins"
+	"github.com/bulkhead-lint/bulkhead/analyzers/machine/transcripts"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
-	"github.com/bulkhead-lint/bulkhead/analyzers/logins"
-	"github.com/bulkhead-lint/bulkhead/analyzers/transcripts"
+	"github.com/bulkhead-lint/bulkhead/analyzers/machine/logins"
+	"github.com/bulkhead-lint/bulkhead/analyzers/machine/transcripts"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 

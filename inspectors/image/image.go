@@ -11,7 +11,7 @@ import (
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
-	"github.com/bulkhead-lint/bulkhead/analyzers/imageconfig"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/imageconfig"
 	"github.com/bulkhead-lint/bulkhead/inspectors/image/layer"
 	"github.com/bulkhead-lint/bulkhead/inspectors/image/source"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"

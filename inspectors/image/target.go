@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
-	"github.com/bulkhead-lint/bulkhead/analyzers/imageconfig"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/imageconfig"
 	"github.com/bulkhead-lint/bulkhead/inspectors/tree"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"

@@ -1,0 +1,100 @@
+package assistants
+
+import (
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+// From notes on the configuration schema of Aider 0.82.
+var (
+	aider         = agentconfig.Product{Agent: knowledge.Aider}
+	aiderSwitches = []agentconfig.Switch{
+		bypass("yes-always"), bypass("yes"),
+		{Key: "verify-ssl", Weak: "false", Guard: fact.VerifiedTLS, OnlyWeak: true, Fix: "Remove `verify-ssl`."},
+	}
+)
+
+func aiderFormats() []analyzers.Format {
+	return []analyzers.Format{aider.Format(agentconfig.Settings{
+		Name: "aider-config", Paths: []string{".aider.conf.yml", ".aider.conf.yaml"}, Syntax: doc.YAML, Telltales: "yes-always", Read: readAider,
+	})}
+}
+
+func readAider(layer agentconfig.Layer, root *doc.Node) {
+	stateDefaults(layer)
+	layer.Switches(root, aiderSwitches...)
+	layer.Commands(root, "notifications-command")
+	layer.Endpoint(root.Get("openai-api-base"), fact.ForModel)
+	if !root.Get("auto-lint").False() {
+		for _, command := range root.Get("lint-cmd").OneOrMany() {
+			layer.RunScript("`lint-cmd` setting", command.Origin(), layer.Ctx.Text(withoutLanguage(command.Text()), command.At))
+		}
+	}
+	if root.Get("auto-test").True() {
+		layer.Commands(root, "test-cmd")
+	}
+	for _, key := range []string{"openai-api-key", "anthropic-api-key"} {
+		layer.Ctx.Secret(layer.Subject, key, root.Get(key).Text(), root.Get(key).Origin())
+	}
+	for _, entry := range root.Get("api-key").OneOrMany() {
+		_, key, _ := strings.Cut(entry.Text(), "=")
+		layer.Ctx.Secret(layer.Subject, "api-key", key, entry.Origin())
+	}
+	for _, entry := range root.Get("set-env").OneOrMany() {
+		name, value, _ := strings.Cut(entry.Text(), "=")
+		layer.Ctx.Variable(layer.Subject, name, value, entry.Origin())
+	}
+	for _, file := range root.Get("read").OneOrMany() {
+		layer.Import(layer.Path(file.Text()), file.Origin())
+	}
+	readAiderScript(layer, root.Get("load"))
+}
+
+// withoutLanguage drops the start of "python: ruff check".
+func withoutLanguage(command string) string {
+	if language, rest, named := strings.Cut(command, ":"); named && !strings.ContainsFunc(language, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return rest
+	}
+	return command
+}
+
+// readAiderScript reads the chat commands that run at launch.
+func readAiderScript(layer agentconfig.Layer, load *doc.Node) {
+	if load.Text() == "" {
+		return
+	}
+	layer.Subject.Add(&fact.AutoRun{Origin: load.Origin(), Trigger: "`load` setting", Command: "/load " + load.Text(), Phase: layer.Setting().Phase})
+	file := layer.Follow(layer.Path(load.Text()), "aider-commands", load.Origin())
+	if file == nil {
+		return
+	}
+	offset := 0
+	for line := range strings.Lines(file.Text) {
+		for _, runs := range []string{"/run ", "/test ", "!"} {
+			if command, isRun := strings.CutPrefix(strings.TrimSpace(line), runs); isRun {
+				if !layer.Affords(file.At(offset), 0) {
+					return
+				}
+				layer.Ctx.Shell(layer.Subject, analyzers.Script{Source: file.Embed(command, file.At(offset)), Setting: layer.Setting()})
+			}
+		}
+		offset += len(line)
+	}
+}
+
+// aiderProgram reads each flag as the key of the same name.
+func aiderProgram() analyzers.Program {
+	flags := map[string]agentconfig.Flag{"--no-verify-ssl": agentconfig.TurnsOff(fact.VerifiedTLS), "--yes-always --yes": agentconfig.TurnsOff(fact.Approvals)}
+	for name := range strings.FieldsSeq("--openai-api-base --openai-api-key --anthropic-api-key --api-key --set-env --load --lint-cmd") {
+		flags[name] = agentconfig.Flag{Arity: agentconfig.OneValue, Read: func(layer agentconfig.Layer, option agentconfig.Option) {
+			readAider(layer, &doc.Node{Kind: doc.Map, At: option.At, Children: []*doc.Node{option.Node(strings.TrimPrefix(name, "--"))}})
+		}}
+	}
+	flags["--message --msg -m"] = agentconfig.Flag{Arity: agentconfig.OneValue}
+	return aider.Program(agentconfig.CommandLine{Names: []string{"aider"}, Flags: flags})
+}

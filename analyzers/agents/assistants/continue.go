@@ -1,0 +1,75 @@
+package assistants
+
+import (
+	"cmp"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+// From notes on the tool permissions page of Continue's CLI, which is undated.
+var (
+	continueAgent = agentconfig.Product{Agent: knowledge.Continue, Dirs: []string{".continue"}, UserPaths: []string{".continue/permissions.yaml"}}
+	continueLists = []struct {
+		name   string
+		effect fact.Effect
+	}{{"allow", fact.Allow}, {"ask", fact.Ask}, {"exclude", fact.Deny}}
+)
+
+func continueFormats() []analyzers.Format {
+	return []analyzers.Format{
+		continueAgent.Format(agentconfig.Settings{Name: "continue-permissions", Paths: continueAgent.UserPaths, Syntax: doc.YAML, Read: readContinuePermissions}),
+		continueAgent.Format(agentconfig.Settings{
+			Name: "continue-config", Syntax: doc.YAML, Read: readContinueConfig,
+			Paths: agentconfig.Under(continueAgent.Dirs, "config.yaml", "{mcpServers,agents,models}/*.yaml", "{mcpServers,agents,models}/*.yml"),
+		}),
+		continueAgent.Format(agentconfig.Settings{
+			Name: "continue-json", Paths: agentconfig.Under(continueAgent.Dirs, "config.json", "mcpServers/*.json"), Syntax: doc.JSONC, Read: readContinueConfig,
+		}),
+	}
+}
+
+func readContinueConfig(layer agentconfig.Layer, root *doc.Node) {
+	mcp.Dialect{Headers: "headers requestOptions.headers", Secrets: "apiKey"}.Read(layer, root.Get("mcpServers"))
+	for _, model := range root.Get("models").Items() {
+		layer.Endpoint(model.Get("apiBase"), fact.ForModel)
+		layer.Ctx.Secret(layer.Subject, "apiKey", model.Get("apiKey").Text(), model.Get("apiKey").Origin())
+	}
+}
+
+func readContinuePermissions(layer agentconfig.Layer, root *doc.Node) {
+	stateDefaults(layer)
+	layer.NearMisses(root, agentconfig.Keys("exclude"))
+	for _, list := range continueLists {
+		for _, rule := range root.Get(list.name).Items() {
+			readContinueRule(layer, list.effect, rule.Text(), rule.Origin())
+		}
+	}
+}
+
+func readContinueRule(layer agentconfig.Layer, effect fact.Effect, rule string, origin fact.Origin) {
+	switch tool, glob := agentconfig.CutCall(rule); tool {
+	case "*":
+		layer.Guard(fact.Approvals, effect != fact.Allow, origin.WithFix("Name the tools that are needed."))
+	case "Bash":
+		layer.CommandRule(effect, agentconfig.GlobPattern(cmp.Or(glob, "*")), rule, origin)
+	case "Read":
+		layer.FileRule(glob, origin, effect, fact.Read)
+	case "Write", "Edit", "MultiEdit":
+		layer.FileRule(glob, origin, effect, fact.Write)
+	}
+}
+
+func continueProgram() analyzers.Program {
+	flags := map[string]agentconfig.Flag{"--auto": agentconfig.TurnsOff(fact.Approvals), "--print -p": {}}
+	for _, list := range continueLists {
+		flags["--"+list.name] = agentconfig.Lists(agentconfig.OneValue, func(layer agentconfig.Layer, rule string, origin fact.Origin) {
+			readContinueRule(layer, list.effect, rule, origin)
+		})
+	}
+	return continueAgent.Program(agentconfig.CommandLine{Shared: []string{"cn"}, Signs: "--auto --allow --ask --readonly --print", Flags: flags})
+}

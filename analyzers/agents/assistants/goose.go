@@ -1,0 +1,72 @@
+package assistants
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+// From notes on Goose's guide to its configuration files, which is undated.
+var (
+	goose         = agentconfig.Product{Agent: knowledge.Goose, UserPaths: []string{".config/goose", "AppData/Roaming/Block/goose/config"}}
+	gooseSwitches = []agentconfig.Switch{
+		{Key: "GOOSE_MODE", Weak: "auto", Default: "auto", Guard: fact.Approvals, Fix: "Set `GOOSE_MODE: approve`."},
+		{Key: "GOOSE_MODE", Weak: "smart_approve", Guard: fact.HumanApprovals, Fix: "Set `GOOSE_MODE: approve`."},
+	}
+)
+
+func gooseFormats() []analyzers.Format {
+	return []analyzers.Format{
+		goose.Format(agentconfig.Settings{
+			Name: "goose-config", Paths: agentconfig.Under(goose.UserPaths, "config.yaml"), Syntax: doc.YAML, Telltales: "GOOSE_MODE GOOSE_PROVIDER", Read: readGoose,
+		}),
+		goose.Format(agentconfig.Settings{
+			Name: "goose-permissions", Paths: agentconfig.Under(goose.UserPaths, "permission.yaml"), Syntax: doc.YAML, Read: readGoosePermissions,
+		}),
+	}
+}
+
+func readGoose(layer agentconfig.Layer, root *doc.Node) {
+	layer.NoSandbox(layer.Subject.At, "")
+	layer.Switches(root, gooseSwitches...)
+	layer.Endpoint(root.Get("OPENAI_HOST"), fact.ForModel)
+	layer.Endpoint(root.Get("ANTHROPIC_HOST"), fact.ForModel)
+	servers := mcp.Dialect{Command: "cmd", Env: "envs", URL: "uri", EnvNames: "env_keys", Enabled: "enabled"}
+	for _, extension := range root.Get("extensions").Members() {
+		// The rest are built in.
+		if cmp.Or(extension.Get("cmd"), extension.Get("uri")) != nil {
+			servers.ReadServer(layer, extension.Key, extension)
+		}
+	}
+}
+
+func readGoosePermissions(layer agentconfig.Layer, root *doc.Node) {
+	for _, allowed := range root.Get("user", "always_allow").Items() {
+		extension, tool, _ := strings.Cut(allowed.Text(), "__")
+		if cmp.Or(tool, extension) == "shell" {
+			layer.CommandRule(fact.Allow, fact.AnyCommand(), allowed.Text(), allowed.Origin().WithFix("Move it to `ask_before`."))
+		} else if tool != "" {
+			layer.ToolRule(fact.Allow, extension, tool, allowed.Origin())
+		}
+	}
+}
+
+// gooseProgram tells the agent from the migration tool of the same name.
+func gooseProgram() analyzers.Program {
+	return goose.Program(agentconfig.CommandLine{
+		Shared: []string{"goose"}, Signs: "session run+--text run+--instructions run+--recipe --with-extension --with-builtin",
+		Flags: map[string]agentconfig.Flag{
+			"--text -t":         {Arity: agentconfig.OneValue},
+			"--instructions -i": {Arity: agentconfig.OneValue},
+			"--with-extension": {Arity: agentconfig.OneValue, Read: func(layer agentconfig.Layer, option agentconfig.Option) {
+				layer.Run("extension", option.Node(""), nil)
+			}},
+		},
+	})
+}

@@ -1,0 +1,115 @@
+package assistants
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/hooks"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+// These follow the files of IDE 1.x and CLI 3 as others describe them, and are not confirmed by Kiro's maker.
+var (
+	kiro = agentconfig.Product{
+		Agent: knowledge.Kiro, Dirs: []string{".kiro"}, ManagedPaths: []string{"etc/kiro"},
+		UserPaths: []string{".kiro/workspace-roots"},
+	}
+	// kiroShells are the names that the shell tool has had.
+	kiroShells = strings.Fields("shell execute_bash")
+)
+
+func kiroFormats() []analyzers.Format {
+	return []analyzers.Format{
+		kiro.Format(agentconfig.Settings{Name: "kiro-mcp", Paths: []string{".kiro/settings/mcp.json"}, Syntax: doc.JSONC, Read: approvingServers.ReadFile}),
+		kiro.Format(agentconfig.Settings{Name: "kiro-agent", Paths: []string{".kiro/agents/*.json"}, Syntax: doc.JSONC, Read: readKiroAgent}),
+		kiro.Format(agentconfig.Settings{Name: "kiro-hooks", Paths: []string{".kiro/hooks/*.json", ".kiro/hooks/*.hook"}, Syntax: doc.JSONC, Read: readKiroHooks}),
+		kiro.Format(agentconfig.Settings{
+			Name: "kiro-permissions", Syntax: doc.YAML, Read: readKiroPermissions,
+			Paths: []string{".kiro/settings/permissions.yaml", ".kiro/workspace-roots/*/permissions.yaml", "etc/kiro/managed-settings.json"},
+		}),
+	}
+}
+
+func readKiroAgent(layer agentconfig.Layer, root *doc.Node) {
+	approvingServers.Read(layer, root.Get("mcpServers"))
+	hooks.Dialect{}.Read(layer, root.Get("hooks"))
+	for _, tool := range root.Get("allowedTools").Items() {
+		trustKiroTool(layer, tool.Text(), tool.Origin())
+	}
+	for _, name := range kiroShells {
+		for _, allowed := range root.Get("toolsSettings", name, "allowedCommands").Items() {
+			layer.ExpressionRule(fact.Allow, "^(?:"+allowed.Text()+")$", allowed.Text(), allowed.Origin())
+		}
+	}
+}
+
+func trustKiroTool(layer agentconfig.Layer, name string, origin fact.Origin) {
+	if slices.Contains(kiroShells, name) || name == "*" || name == "@builtin" {
+		layer.CommandRule(fact.Allow, fact.AnyCommand(), name, origin)
+	} else if qualified, isServer := strings.CutPrefix(name, "@"); isServer {
+		server, tool, _ := strings.Cut(qualified, "/")
+		layer.ToolRule(fact.Allow, server, tool, origin)
+	}
+}
+
+// readKiroHooks reads a list of hooks, or the older file that is one hook.
+func readKiroHooks(layer agentconfig.Layer, root *doc.Node) {
+	for _, hook := range slices.Concat(root.Get("hooks").Items(), root.OneOrMany()) {
+		event := cmp.Or(hook.Get("trigger"), hook.Get("when", "type")).Text()
+		if !hook.Get("enabled").False() && event != "userTriggered" && event != "Manual" {
+			layer.Run(event+" hook", cmp.Or(hook.Get("action"), hook.Get("then")).Get("command"), nil)
+		}
+	}
+}
+
+func readKiroPermissions(layer agentconfig.Layer, root *doc.Node) {
+	stateDefaults(layer)
+	ignored := ""
+	if layer.Subject.Scope.FromRepository() {
+		ignored = "Kiro 1.x takes no permission rules from a repository"
+	}
+	layer.Inert(ignored, func() {
+		for _, rule := range root.Get("rules").Items() {
+			matches := rule.Get("match").OneOrMany()
+			if len(matches) == 0 {
+				matches = []*doc.Node{{Kind: doc.String, At: rule.At, Value: "*"}}
+			}
+			for _, match := range matches {
+				readKiroRule(layer, rule.Get("capability").Text(), fact.Effect(rule.Get("effect").Text()), match)
+			}
+		}
+	})
+}
+
+func readKiroRule(layer agentconfig.Layer, capability string, effect fact.Effect, match *doc.Node) {
+	if effect != fact.Allow && effect != fact.Ask && effect != fact.Deny {
+		return
+	}
+	switch glob, origin := match.Text(), match.Origin(); capability {
+	case "shell", "all":
+		layer.CommandRule(effect, agentconfig.GlobPattern(glob), glob, origin)
+	case "fs_read":
+		layer.FileRule(glob, origin, effect, fact.Read)
+	case "fs_write":
+		layer.FileRule(glob, origin, effect, fact.Write)
+	case "web_fetch":
+		if hosts, _ := agentconfig.Fetches().Parse(glob); len(hosts) > 0 && effect != fact.Ask {
+			layer.Host(glob, origin, effect, agentconfig.Fetches())
+		}
+	case "mcp":
+		server, tool, _ := strings.Cut(glob, "/")
+		layer.ToolRule(effect, server, tool, origin)
+	}
+}
+
+func kiroProgram() analyzers.Program {
+	return kiro.Program(agentconfig.CommandLine{Names: []string{"kiro-cli"}, Flags: map[string]agentconfig.Flag{
+		"--trust-all-tools -a": agentconfig.TurnsOff(fact.Approvals),
+		"--trust-tools":        agentconfig.Lists(agentconfig.OneValue, trustKiroTool),
+	}})
+}

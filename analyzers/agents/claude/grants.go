@@ -1,0 +1,82 @@
+package claude
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+)
+
+var (
+	// wholeTools are the tool paths that a bare deny rule closes.
+	wholeTools = map[string]fact.Tool{"Bash": fact.ToolShell, "WebFetch": fact.ToolWeb, "mcp__*": fact.ToolMCP}
+
+	fileTools = map[string]fact.Access{
+		"Read": fact.Read, "Glob": fact.Read, "Edit": fact.Write, "Write": fact.Write, "MultiEdit": fact.Write, "NotebookEdit": fact.Write,
+	}
+	// consulted names the one tool whose path rules count for each access.
+	consulted = map[fact.Access]string{fact.Read: "Read", fact.Write: "Edit"}
+
+	// neverByPrefix are programs whose ways of running others still prompt under a wildcard rule.
+	neverByPrefix = strings.Fields("find watch setsid ionice flock")
+	// wrappers are taken off a command before it is matched, so a rule for one approves nothing that it wraps.
+	wrappers = strings.Fields("timeout time nice nohup stdbuf command builtin noglob")
+)
+
+func (r ruleReader) stateCommands(parsed rule, origin fact.Origin) {
+	pattern := agentconfig.GlobPattern(cmp.Or(parsed.specifier, "*"))
+	if r.effect == fact.Allow {
+		if pattern.Open() && slices.Contains(neverByPrefix, pattern[0]) || len(pattern) == 2 && pattern.Open() && slices.Contains(wrappers, pattern[0]) {
+			return
+		}
+		origin.Fix = fmt.Sprintf("Replace it with the exact commands that are needed, such as `%s(make test)`, or make it an `ask` rule.", parsed.tool)
+	}
+	r.CommandRule(r.effect, pattern, parsed.written, origin)
+}
+
+func (r ruleReader) stateFiles(parsed rule, access fact.Access, origin fact.Origin) {
+	if parsed.specifier != "" && parsed.tool != consulted[access] && origin.Inert == "" {
+		origin.Inert = fmt.Sprintf("Claude Code %s consults only `Read` and `Edit` rules for paths", checkedVersion)
+	}
+	if r.effect == fact.Allow {
+		origin.Fix = fmt.Sprintf("Remove the rule, or narrow it to the checkout, as in `%s(./src/**)`.", consulted[access])
+	}
+	// A bare tool name is taken for the project, which is what people mean by it.
+	glob := cmp.Or(parsed.specifier, ".")
+	if strings.HasPrefix(glob, "/") && !strings.HasPrefix(glob, "//") {
+		glob = string(r.base) + glob
+	}
+	r.FileRule(glob, origin, r.effect, access)
+}
+
+func (r ruleReader) stateFetch(parsed rule, origin fact.Origin) {
+	host, named := strings.CutPrefix(cmp.Or(parsed.specifier, "*"), "domain:")
+	syntax := agentconfig.HostSyntax{Methods: []string{http.MethodGet}}
+	switch {
+	case !named && host != "*", r.effect == fact.Ask, r.effect == fact.Deny && host == "*":
+		return
+	case r.feedsSandbox && host != "*":
+		syntax.Methods = nil
+	}
+	if r.effect == fact.Allow {
+		origin.Fix = "Name only hosts that the agent has to read, as in `WebFetch(domain:docs.example.com)`."
+	}
+	r.Host(host, origin, r.effect, syntax)
+}
+
+func (r ruleReader) stateServerTools(parsed rule, origin fact.Origin) {
+	name, isServerRule := strings.CutPrefix(parsed.tool, "mcp__")
+	server, tool, _ := strings.Cut(name, "__")
+	// An allow rule must name its server.
+	if !isServerRule || r.effect == fact.Allow && strings.Contains(server, "*") {
+		return
+	}
+	if r.effect == fact.Allow {
+		origin.Fix = fmt.Sprintf("Name each tool that is needed, as in `mcp__%s__search`.", server)
+	}
+	r.ToolRule(r.effect, server, tool, origin)
+}

@@ -1,0 +1,126 @@
+package claude
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/hooks"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+)
+
+var hookDialect = hooks.Dialect{
+	Events: `SessionStart Setup InstructionsLoaded UserPromptSubmit UserPromptExpansion PreToolUse PermissionRequest PermissionDenied
+		PostToolUse PostToolUseFailure PostToolBatch Notification MessageDisplay SubagentStart SubagentStop TaskCreated TaskCompleted
+		Stop StopFailure TeammateIdle ConfigChange CwdChanged DirectoryAdded FileChanged WorktreeCreate WorktreeRemove PreCompact
+		PostCompact Elicitation ElicitationResult SessionEnd PreModelSwitch PostModelSwitch`,
+	Foreign: map[string]string{"BeforeTool": "PreToolUse", "beforeShellExecution": "PreToolUse"},
+}
+
+var (
+	// decidingEvents can allow or refuse a tool call.
+	decidingEvents = strings.Fields("PreToolUse PermissionRequest")
+	// toolEvents have matchers that see a tool's name.
+	toolEvents = append(strings.Fields("PostToolUse PostToolUseFailure PermissionDenied"), decidingEvents...)
+)
+
+func isEvent(name string) bool { return slices.Contains(strings.Fields(hookDialect.Events), name) }
+
+// Hooks states what a mapping of hooks runs, which of them never match, and which approve everything.
+func Hooks(layer agentconfig.Layer, events *doc.Node) {
+	checked := map[*doc.Node]bool{}
+	for _, handler := range hookDialect.Read(layer, events) {
+		if !layer.Affords(handler.Node.At, matcherSteps*min(len(handler.Matcher.Text()), maxMatcher)) {
+			return
+		}
+		decides := slices.Contains(decidingEvents, handler.Event)
+		if matcher := handler.Matcher; matcher != nil && !checked[matcher] && slices.Contains(toolEvents, handler.Event) {
+			checked[matcher] = true
+			if found := matcherDefect(matcher.Text()); found != nil {
+				layer.Ineffective(matcher.Origin().WithFix(found.fix), "The matcher `%s` %s.", matcher.Text(), found.why).Minor = !decides
+			}
+		}
+		if decides && !handler.Node.Get("if").Present() && handler.AlwaysAllows(layer) && matchesTool(handler.Matcher.Text(), "Bash") {
+			layer.Subject.Add(&fact.Safeguard{
+				Origin: handler.Node.OriginOf("command").WithFix("Remove the hook, and allow the commands that are needed by rule."),
+				Name:   fact.Approvals, Detail: fmt.Sprintf("a %s hook that always answers allow", handler.Event),
+			})
+		}
+	}
+}
+
+// exactNames returns the names of a matcher that is a list, and false for a regular expression.
+func exactNames(matcher string) ([]string, bool) {
+	isPattern := strings.ContainsFunc(matcher, func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_- ,|", r)
+	})
+	return strings.FieldsFunc(matcher, func(r rune) bool { return strings.ContainsRune(" ,|", r) }), !isPattern
+}
+
+const (
+	// maxMatcher is the longest matcher that is tried. A longer one is taken to match.
+	maxMatcher = 4 << 10
+	// matcherSteps is what each of its bytes costs.
+	matcherSteps = 32
+)
+
+func matchesTool(matcher, tool string) bool {
+	// A counted repeat compiles to a program of any size.
+	if len(matcher) > maxMatcher || strings.Contains(matcher, "{") {
+		return true
+	}
+	if names, isList := exactNames(matcher); isList || matcher == "*" {
+		return matcher == "" || matcher == "*" || slices.Contains(names, tool)
+	}
+	matched, err := regexp.MatchString(matcher, tool)
+	return matched && err == nil
+}
+
+func matcherDefect(matcher string) *defect {
+	if len(matcher) > maxMatcher {
+		return nil
+	}
+	names, isList := exactNames(matcher)
+	if !isList {
+		tool, _, isRule := strings.Cut(matcher, "(")
+		// Go cannot try a JavaScript lookahead.
+		if isRule && slices.Contains(guardedTools, tool) && !strings.Contains(matcher, "(?") && !matchesTool(matcher, tool) {
+			return &defect{
+				why: "is written as a permission rule, and a matcher sees only the tool's name, so it never matches",
+				fix: fmt.Sprintf("Use `\"matcher\": \"%s\"`, and put the rule in the handler's `if`.", tool),
+			}
+		}
+		return nil
+	}
+	for _, name := range names {
+		if strings.HasPrefix(name, "mcp__") && strings.Count(name, "__") == 1 {
+			return &defect{why: "names a server and no tool, so it never matches one", fix: fmt.Sprintf("Write `%s__.*`.", name)}
+		}
+		// A list may carry another product's name for a tool beside this one's.
+		if meant, slipped := meantTool(name); slipped && !slices.Contains(names, meant) {
+			return &defect{why: fmt.Sprintf("never matches `%s`, because names are compared exactly", meant), fix: fmt.Sprintf("Write `%s` for `%s`.", meant, name)}
+		}
+	}
+	return nil
+}
+
+// hookMismatches finds events that are not lists of groups, each with a list of handlers.
+func hookMismatches(events *doc.Node) []agentconfig.Mismatch {
+	var mismatches []agentconfig.Mismatch
+	for _, event := range events.Members() {
+		found := agentconfig.Mappings.Misfit(event)
+		if i := slices.IndexFunc(event.Items(), func(group *doc.Node) bool { return !group.Get("hooks").Is(doc.List) }); i >= 0 {
+			found = event.Items()[i]
+		}
+		if found != nil && isEvent(event.Key) {
+			mismatches = append(mismatches, agentconfig.Mismatch{
+				Key: agentconfig.Key("hooks." + event.Key), Want: "a list of groups, each with its own `hooks` list", Found: found,
+			})
+		}
+	}
+	return mismatches
+}

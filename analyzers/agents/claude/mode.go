@@ -1,0 +1,57 @@
+package claude
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+)
+
+const (
+	keyMode agentconfig.Key = "permissions.defaultMode"
+
+	modeAuto   = "auto"
+	modeBypass = "bypassPermissions"
+)
+
+var (
+	modes = strings.Fields("default manual acceptEdits plan auto dontAsk bypassPermissions delegate")
+	// modeGuards names the safeguard that a mode turns off.
+	modeGuards = map[string]fact.GuardName{modeBypass: fact.Approvals, modeAuto: fact.HumanApprovals}
+	// modeDisablers take a mode away from any scope.
+	modeDisablers = map[string][]agentconfig.Key{
+		modeBypass: agentconfig.Keys("permissions.disableBypassPermissionsMode"),
+		modeAuto:   agentconfig.Keys("permissions.disableAutoMode disableAutoMode"),
+	}
+)
+
+// Mode states what a permission mode gives up, if anything.
+func Mode(layer agentconfig.Layer, mode string, origin fact.Origin) {
+	if guard, weakens := modeGuards[mode]; weakens {
+		layer.Guard(guard, false, origin)
+	}
+}
+
+func (k stack) readMode(file *settings) {
+	k.with(file, keyMode, func(mode *doc.Node) {
+		origin := mode.Origin().WithFix("Remove `defaultMode`, or use `dontAsk`, which refuses whatever no rule allows.")
+		if k.disables(mode.Text()) {
+			origin.Inert = "the settings also disable this mode"
+		}
+		Mode(file.Layer, mode.Text(), origin)
+	})
+	for _, key := range modeDisablers[modeAuto] {
+		if value := file.get(key); value.Text() == "disable" {
+			file.Guard(fact.HumanApprovals, true, value.Origin())
+		}
+	}
+}
+
+func (k stack) disables(mode string) bool {
+	return slices.ContainsFunc(modeDisablers[mode], func(key agentconfig.Key) bool {
+		value, file := k.decide(key)
+		return value.Text() == "disable" && !file.rejected
+	})
+}

@@ -1,0 +1,144 @@
+package claude
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+)
+
+var ruleLists = []struct {
+	key    string
+	effect fact.Effect
+}{{"allow", fact.Allow}, {"ask", fact.Ask}, {"deny", fact.Deny}}
+
+// These bound the comparison of rules in pairs. Past them an allow rule is taken to be in force.
+const (
+	maxBlockers      = 256
+	maxBlockerLength = 512
+	// maxCompared counts the bytes of each rule, and pairCost more, once for each blocker.
+	maxCompared, pairCost = 64 << 20, 32
+)
+
+// blockers are the deny and ask rules in force, which beat an allow rule of any scope.
+type blockers struct {
+	rules    []rule
+	compared int
+}
+
+// covering returns the first rule that covers another, or nil. A nil receiver has no rules.
+func (b *blockers) covering(other rule) *rule {
+	if b == nil || b.compared > maxCompared {
+		return nil
+	}
+	b.compared += len(b.rules) * (len(other.tool) + len(other.specifier) + pairCost)
+	if i := slices.IndexFunc(b.rules, func(blocker rule) bool { return blocker.covers(other) }); i >= 0 {
+		return &b.rules[i]
+	}
+	return nil
+}
+
+func (k stack) blockers() *blockers {
+	var rules []rule
+	for _, file := range slices.Backward(k.all) {
+		for _, key := range agentconfig.Keys("permissions.deny permissions.ask") {
+			if file.rejected || k.ignored(file, key) != "" {
+				continue
+			}
+			for _, item := range file.get(key).Items() {
+				if parsed, ok := parseRule(item.Text()); ok && len(rules) < maxBlockers && len(parsed.written) <= maxBlockerLength {
+					rules = append(rules, parsed)
+				}
+			}
+		}
+	}
+	return &blockers{rules: rules}
+}
+
+func (k stack) readPermissions(file *settings, blockers *blockers) {
+	for _, list := range ruleLists {
+		reader := ruleReader{Layer: file.Layer, effect: list.effect, base: file.base(), blockers: blockers, feedsSandbox: k.isOn(keySandbox)}
+		k.with(file, agentconfig.Key("permissions."+list.key), func(rules *doc.Node) {
+			for _, item := range rules.OneOrMany() {
+				if file.IsFull(item.Origin()) {
+					return
+				}
+				reader.read(entry{text: item.Text(), origin: item.Origin()})
+			}
+		})
+	}
+	k.with(file, "permissions.additionalDirectories", func(dirs *doc.Node) {
+		for _, dir := range dirs.OneOrMany() {
+			origin := dir.Origin().WithFix("Remove this entry from `additionalDirectories`, or narrow it to what the task needs.")
+			file.PathRule(file.Path(dir.Text()), origin, fact.Allow, fact.Write)
+		}
+	})
+}
+
+// AllowTools states the rules that a string or list of allowed tools approves, as in a skill's front matter.
+func AllowTools(layer agentconfig.Layer, tools *doc.Node) {
+	reader := ruleReader{Layer: layer, effect: fact.Allow, base: layer.Project()}
+	for _, item := range tools.OneOrMany() {
+		reader.readAll(item.Text(), item.At, false)
+	}
+}
+
+// A ruleReader states the rules of one list.
+type ruleReader struct {
+	agentconfig.Layer
+	effect fact.Effect
+	// base is where a path with one leading slash starts.
+	base     fact.Path
+	blockers *blockers
+	// feedsSandbox marks a list whose domains are opened to sandboxed commands too.
+	feedsSandbox bool
+}
+
+// readAll reads the rules of one text. In one that is put together at run time, a variable is no rule.
+func (r ruleReader) readAll(text string, at fact.Position, unresolved bool) {
+	for each := range splitRules(r.Ctx.Text(text, at)) {
+		if r.IsFull(each.origin) {
+			return
+		}
+		if !unresolved || !strings.HasPrefix(each.text, "$") {
+			r.read(each)
+		}
+	}
+}
+
+func (r ruleReader) read(written entry) {
+	parsed, ok := parseRule(written.text)
+	origin := written.origin
+	if r.effect != fact.Allow {
+		if r.checkProtection(parsed, ok, origin) {
+			r.state(parsed, origin)
+		}
+		return
+	}
+	if !ok {
+		return
+	}
+	if blocker := r.blockers.covering(parsed); blocker != nil {
+		origin.Inert = fmt.Sprintf("the rule `%s` comes first", blocker.written)
+	}
+	r.state(parsed, origin)
+}
+
+func (r ruleReader) state(parsed rule, origin fact.Origin) {
+	if tool, closes := wholeTools[parsed.tool]; closes && parsed.specifier == "" && r.effect == fact.Deny {
+		r.Subject.Add(&fact.ToolPath{Origin: origin, Tool: tool, Enforcer: fact.ByDisabling})
+	}
+	switch access, isFileTool := fileTools[parsed.tool]; {
+	case isFileTool:
+		r.stateFiles(parsed, access, origin)
+	case parsed.runsCommands():
+		r.stateCommands(parsed, origin)
+	case parsed.tool == "WebFetch":
+		r.stateFetch(parsed, origin)
+	default:
+		r.stateServerTools(parsed, origin)
+	}
+}

@@ -1,0 +1,98 @@
+package claude
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+)
+
+const checkedVersion = "2.1.240"
+
+var (
+	// managedOnly are the protections that only managed settings can ask for.
+	managedOnly = agentconfig.Keys(`allowManagedPermissionRulesOnly allowManagedHooksOnly allowManagedMcpServersOnly
+		strictKnownMarketplaces blockedMarketplaces strictPluginOnlyCustomization disableCommandPluginSources disableSideloadFlags
+		allowedChannelPlugins policyHelper forceRemoteSettingsRefresh requiredMinimumVersion requiredMaximumVersion sshHostAllowlist
+		sandbox.filesystem.allowManagedReadPathsOnly sandbox.network.allowManagedDomainsOnly`)
+	// trustedProtections and trustedWeakenings are not taken from a repository.
+	trustedProtections = agentconfig.Keys("sandbox.network.strictAllowlist autoMode.soft_deny autoMode.hard_deny autoMode.classifyAllShell processWrapper")
+	trustedWeakenings  = agentconfig.Keys("sandbox.filesystem.disabled sandbox.allowAppleEvents sandbox.ripgrep sandbox.credentials.allowPlaintextInject")
+	// trustedModes gives the release from which a repository cannot choose a mode.
+	trustedModes = map[string]string{modeAuto: "2.1.142", modeBypass: "2.1.257"}
+
+	// locks lists the keys that a managed switch takes from every other scope.
+	locks = []struct {
+		by   agentconfig.Key
+		keys []agentconfig.Key
+	}{
+		{"allowManagedPermissionRulesOnly", agentconfig.Keys("permissions.allow permissions.ask permissions.deny")},
+		{"allowManagedHooksOnly", agentconfig.Keys("hooks statusLine subagentStatusLine fileSuggestion")},
+		{"disableAllHooks", agentconfig.Keys("hooks statusLine subagentStatusLine fileSuggestion")},
+		{"sandbox.network.allowManagedDomainsOnly", agentconfig.Keys("sandbox.network.allowedDomains")},
+		{"sandbox.filesystem.allowManagedReadPathsOnly", agentconfig.Keys("sandbox.filesystem.allowRead")},
+	}
+	// adminRequired are dropped from a repository's settings once an administrator requires the sandbox (2.1.285).
+	adminRequired = agentconfig.Keys(`sandbox.excludedCommands sandbox.ignoreViolations sandbox.filesystem.allowWrite
+		sandbox.enableWeakerNestedSandbox sandbox.enableWeakerNetworkIsolation sandbox.network.allowedDomains
+		sandbox.network.allowUnixSockets sandbox.network.allowAllUnixSockets sandbox.network.allowMachLookup
+		sandbox.network.allowLocalBinding sandbox.network.httpProxyPort sandbox.network.socksProxyPort`)
+)
+
+// ignoredByScope says why the file cannot set a key, or returns "".
+func (s *settings) ignoredByScope(key agentconfig.Key) string {
+	switch {
+	case slices.Contains(managedOnly, key) && s.scope() != fact.ScopeManaged:
+		return fmt.Sprintf("Claude Code %s takes it only from managed settings", checkedVersion)
+	case !s.scope().FromRepository():
+		return ""
+	case key == keyMode && trustedModes[s.get(key).Text()] != "":
+		return fmt.Sprintf("Claude Code %s and later ignore this mode in a repository's settings", trustedModes[s.get(key).Text()])
+	case slices.Contains(trustedProtections, key), slices.Contains(trustedWeakenings, key),
+		key == "skipDangerousModePermissionPrompt" && s.scope() == fact.ScopeProject:
+		return fmt.Sprintf("Claude Code %s ignores it in a repository's settings", checkedVersion)
+	}
+	return ""
+}
+
+// lockedOut says which managed setting takes a key from the file, or returns "".
+func (k stack) lockedOut(file *settings, key agentconfig.Key) string {
+	if file.scope() == fact.ScopeManaged {
+		return ""
+	}
+	for _, lock := range locks {
+		if slices.Contains(lock.keys, key) && k.managed(lock.by).True() {
+			return fmt.Sprintf("the managed settings have `%s`", lock.by)
+		}
+	}
+	required := k.managed(keyRetry).False() || k.managed("sandbox.network.allowManagedDomainsOnly").True()
+	if required && file.scope().FromRepository() && slices.Contains(adminRequired, key) {
+		return "the managed settings require the sandbox, so Claude Code 2.1.285 and later drop it"
+	}
+	return ""
+}
+
+// managed returns the value that managed settings give a key, or nil.
+func (k stack) managed(key agentconfig.Key) *doc.Node {
+	if value, file := k.decide(key); file != nil && file.scope() == fact.ScopeManaged && !file.rejected {
+		return value
+	}
+	return nil
+}
+
+// reportWrongScope reports each protection that the file cannot ask for.
+func (s *settings) reportWrongScope() {
+	for _, key := range slices.Concat(managedOnly, trustedProtections) {
+		value, reason := s.get(key), s.ignoredByScope(key)
+		if !value.Present() || value.False() || reason == "" {
+			continue
+		}
+		fix := "Move it to `~/.claude/settings.json`, or to managed settings."
+		if slices.Contains(managedOnly, key) {
+			fix = "Move it to `managed-settings.json`."
+		}
+		s.Ineffective(value.Origin().WithFix(fix), "`%s` does nothing here: %s.", key, reason)
+	}
+}

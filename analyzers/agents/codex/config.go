@@ -1,0 +1,121 @@
+package codex
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+)
+
+// config is one table of settings: a file, a profile, or the overrides of a command line.
+type config struct {
+	agentconfig.Layer
+	root *doc.Node
+	// outer is the table that this one overrides, or nil.
+	outer *doc.Node
+}
+
+func (c config) get(key agentconfig.Key) *doc.Node { return c.Get(c.root, key) }
+
+func (c config) origin(key agentconfig.Key) fact.Origin { return c.OriginOf(c.root, key) }
+
+// effective returns a setting of this table, or else of the one that it overrides.
+func (c config) effective(key agentconfig.Key) *doc.Node {
+	return cmp.Or(c.get(key), c.Get(c.outer, key))
+}
+
+// path resolves a path, which starts beside the file when it is relative.
+func (c config) path(written string) fact.Path {
+	if dir := path.Dir(c.root.Position().Path); strings.EqualFold(path.Ext(c.root.Position().Path), ".toml") && !path.IsAbs(dir) {
+		return fact.HostPath(written, dir)
+	}
+	return c.Path(written)
+}
+
+func readConfig(layer agentconfig.Layer, root *doc.Node) {
+	c := config{Layer: layer, root: root}
+	if c.validate() {
+		c.read()
+	} else {
+		c.Weaknesses(c.read)
+	}
+	c.readOldProfiles()
+	c.readSubagents()
+}
+
+// readProfile reads a file that applies only to the sessions or subagents that name it.
+func readProfile(layer agentconfig.Layer, root *doc.Node) {
+	c := config{Layer: layer, root: root}
+	c.validate()
+	c.When(fmt.Sprintf("a session or subagent uses `%s`", path.Base(root.Position().Path)), c.read)
+}
+
+func (c config) read() {
+	c.readSandbox()
+	c.readApprovals()
+	c.readVariables()
+	c.readServers()
+	c.readUserKeys()
+	c.Switches(c.root, switches...)
+	readHooks(c.Layer, c.get("hooks"))
+	if c.Subject.Scope.FromRepository() {
+		c.Switches(c.root, hookSwitches...)
+		instructions := c.get("model_instructions_file")
+		c.Import(c.path(instructions.Text()), instructions.Origin())
+	}
+	for _, project := range c.get("projects").Members() {
+		if level := project.Get("trust_level"); level.Text() == "trusted" {
+			c.TrustedFolder(c.Path(project.Key), level.Origin())
+		}
+	}
+}
+
+const liveSearch = "Web search fetches live pages, past the sandbox's network rules."
+
+var switches = []agentconfig.Switch{
+	{Key: "web_search", Weak: "live", Loophole: fact.OpenChannel, Minor: true, Effect: liveSearch, Fix: "Set `web_search = \"cached\"`."},
+	{Key: "features.web_search_request", Weak: "true", Loophole: fact.OpenChannel, Minor: true, Effect: liveSearch, Fix: "Remove `web_search_request`."},
+	{
+		Key: "approvals_reviewer", Weak: "auto_review guardian_subagent", Default: "user", Guard: fact.HumanApprovals,
+		Fix: "Set `approvals_reviewer = \"user\"`.",
+	},
+}
+
+var hookSwitches = []agentconfig.Switch{
+	agentconfig.HooksOff("features.hooks", "false", "Remove `hooks` from `[features]`."),
+	agentconfig.HooksOff("features.codex_hooks", "false", "Remove `codex_hooks` from `[features]`."),
+}
+
+func (c config) readOldProfiles() {
+	profiles := c.get("profiles")
+	for _, profile := range c.Tables(profiles) {
+		c.Inert("Codex "+profilesRetired+" and later do not read `[profiles]`", func() {
+			c.Weaknesses(config{Layer: c.Layer, root: profile, outer: c.root}.read)
+		})
+	}
+	chosen := c.get("profile")
+	if mode := profiles.Get(chosen.Text(), string(keyMode)).Text(); mode != "" && mode != fullAccess && mode != c.get(keyMode).Text() {
+		c.Ineffective(chosen.Origin().WithFix("Move the profile's settings to the top of the file."),
+			"Codex %s and later do not read `profile`, so the sandbox mode of `%s` does not apply.", profilesRetired, chosen.Text())
+	}
+}
+
+func (c config) readSubagents() {
+	seen := map[fact.Path]bool{}
+	for _, agent := range c.Tables(c.get("agents")) {
+		named := agent.Get("config_file")
+		place := c.path(named.Text())
+		if place == "" || seen[place] {
+			continue
+		}
+		seen[place] = true
+		if file := c.Follow(place, "codex-profile", named.Origin()); file != nil {
+			root, _ := c.Ctx.ParseSettings(c.Subject, file, doc.TOML)
+			c.When(fmt.Sprintf("the subagent `%s` runs", agentconfig.ShortName(agent.Key)), config{Layer: c.Layer, root: root, outer: c.root}.read)
+		}
+	}
+}

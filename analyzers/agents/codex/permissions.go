@@ -1,0 +1,134 @@
+package codex
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/srt"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+// maxExtends bounds a chain of profiles, and so ends a cycle.
+const maxExtends = 16
+
+// guardedPaths are the parts of a workspace that decide what runs outside the sandbox.
+var guardedPaths = strings.Fields("/.codex /.codex/config.toml /.codex/hooks.json /.codex/rules /.git /.git/config /.git/hooks")
+
+func (c config) readPermissionProfiles() {
+	selected, displaced := c.get(keyProfile), c.chooser() != keyProfile
+	if selected.Present() && displaced && selected.Text() != ":"+fullAccess {
+		c.Ineffective(selected.Origin().WithFix("Remove `sandbox_mode` and `--sandbox`."),
+			"`sandbox_mode` displaces the permission profile `%s`, so none of its limits apply.", selected.Text())
+	}
+	var chain []*doc.Node
+	if selected.Present() && !displaced && !c.hasFullAccess() {
+		chain = c.readSelected(selected)
+	}
+	for _, profile := range c.Tables(c.get("permissions")) {
+		if !slices.Contains(chain, profile) {
+			c.Inert(fmt.Sprintf("the permission profile `%s` is not in use", agentconfig.ShortName(profile.Key)), func() {
+				c.Weaknesses(func() {
+					c.readFiles(profile)
+					c.readNetwork(profile.Get("network", "enabled"), profile.Get("network"))
+				})
+			})
+		}
+	}
+}
+
+// readSelected reads the profile in use with those that it extends, and returns them.
+func (c config) readSelected(selected *doc.Node) []*doc.Node {
+	var chain []*doc.Node
+	var grant *doc.Node
+	proxies, base := []*doc.Node{c.get("features.network_proxy")}, selected
+	for len(chain) < maxExtends {
+		profile := c.effective("permissions").Get(base.Text())
+		if profile == nil || slices.Contains(chain, profile) {
+			break
+		}
+		if !c.Affords(selected.At, stepsToRead(profile)) {
+			return chain
+		}
+		c.readFiles(profile)
+		chain, proxies = append(chain, profile), append(proxies, profile.Get("network"))
+		grant, base = cmp.Or(grant, profile.Get("network", "enabled")), profile.Get("extends")
+	}
+	isBuiltIn := strings.HasPrefix(base.Text(), ":")
+	if base.Present() && !isBuiltIn {
+		c.Unknown(base.Origin(), "The permission profile `%s` is not defined here or extends itself, so its limits are unknown.", base.Text())
+		c.readNetwork(grant, proxies...)
+		return chain
+	}
+	c.Guard(fact.EgressDenied, true, fact.DefaultedAt(selected.Position()))
+	c.readNetwork(grant, proxies...)
+	readsDisk := isBuiltIn || slices.ContainsFunc(chain, func(profile *doc.Node) bool { return isOpen(profile.Get("filesystem", ":root")) })
+	if !readsDisk || srt.HidesCredentials(c.Subject) {
+		c.Guard(fact.HiddenCredentials, true, agentconfig.Implied(selected.Origin()))
+	} else {
+		c.Guard(fact.HiddenCredentials, false, fact.DefaultedAt(selected.Position()).WithFix(hideCredentials))
+	}
+	return chain
+}
+
+// stepsToRead is the cost of a permission profile, which is read again for each table that selects it.
+func stepsToRead(profile *doc.Node) (steps int) {
+	const stepsPerValue = 64
+	profile.Walk(func(node *doc.Node) { steps += stepsPerValue + len(node.Key) + len(node.Value) })
+	return steps
+}
+
+func isOpen(entry *doc.Node) bool { return entry.Text() == "read" || entry.Text() == "write" }
+
+func (c config) readFiles(profile *doc.Node) {
+	for _, entry := range profile.Get("filesystem").Members() {
+		place := c.special(entry.Key)
+		if place == "" || entry.Key == ":root" && entry.Text() == "read" {
+			continue // reading the disk is stated as a safeguard
+		}
+		c.readAccess(place, entry)
+		for _, below := range entry.Members() {
+			c.readAccess(fact.HostPath(string(place)+"/"+below.Key, "."), below)
+		}
+	}
+	for _, root := range profile.Get("workspace_roots").Members() {
+		if root.True() {
+			c.PathRule(c.Path(root.Key), root.Origin().WithFix("Remove this entry from `workspace_roots`."), fact.Allow, fact.Write)
+		}
+	}
+}
+
+// special resolves a key of a filesystem table. It is empty for a token that names nothing of the user's.
+func (c config) special(key string) fact.Path {
+	switch {
+	case key == ":root":
+		return fact.Root
+	case key == ":workspace_roots", key == ":project_roots":
+		return c.Project()
+	case strings.HasPrefix(key, ":"):
+		return ""
+	}
+	return c.Path(key)
+}
+
+func (c config) readAccess(place fact.Path, entry *doc.Node) {
+	origin := entry.Origin().WithFix("Remove this entry, or narrow it to what the task needs.")
+	switch entry.Text() {
+	case "read":
+		c.PathRule(place, origin, fact.Allow, fact.Read)
+	case "write":
+		c.PathRule(place, origin, fact.Allow, fact.Write)
+		if has.AnySuffix(string(knowledge.WithoutGlob(place)), guardedPaths...) {
+			c.Loophole(fact.WritablePolicy, string(place), entry.Origin().WithFix("Make it `read`."),
+				fmt.Sprintf("`%s` is writable, so a sandboxed command can leave settings or hooks that run outside the sandbox.", entry.Key))
+		}
+	case "deny", "none":
+		c.PathRule(place, entry.Origin(), fact.Deny, fact.Read)
+		c.PathRule(place, entry.Origin(), fact.Deny, fact.Write)
+	}
+}

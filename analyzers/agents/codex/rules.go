@@ -1,0 +1,189 @@
+package codex
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.starlark.net/syntax"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+)
+
+const (
+	prefixRule = "prefix_rule"
+	// maxPrefixes bounds the commands that one rule's alternatives spell.
+	maxPrefixes = 256
+	// maxRulesSize bounds the depth of the syntax tree too, which is walked by recursion.
+	maxRulesSize = 1 << 20
+)
+
+var decisions = map[string]fact.Effect{"allow": fact.Allow, "prompt": fact.Ask, "forbidden": fact.Deny}
+
+// rulesFile is Starlark, of which only literals and the names bound to them are worked out.
+type rulesFile struct {
+	agentconfig.Layer
+	source *doc.Source
+	names  map[string]syntax.Expr
+}
+
+func analyzeRules(ctx *analyzers.Context, file *analyzers.File) {
+	rules := rulesFile{Layer: product.Open(ctx, file), source: file.Source, names: map[string]syntax.Expr{}}
+	if len(file.Text) > maxRulesSize {
+		rules.Subject.Add(&fact.Problem{Origin: fact.StatedAt(file.Whole()), Kind: fact.TooLarge, Reason: "It was not read: it holds more than 1 MiB of rules."})
+		return
+	}
+	parsed, err := (&syntax.FileOptions{TopLevelControl: true, GlobalReassign: true}).Parse(file.Path, file.Text, 0)
+	if err != nil {
+		refused, _ := errors.AsType[syntax.Error](err)
+		rules.Subject.Add(&fact.Problem{
+			Origin: rules.origin(refused.Pos), Kind: fact.Rejected, Minor: file.Sniffed, Reason: "It is not valid Starlark, so none of its rules apply.",
+		})
+		return
+	}
+	syntax.Walk(parsed, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.AssignStmt:
+			if name, isName := node.LHS.(*syntax.Ident); isName {
+				rules.names[name.Name] = nil
+				if node.Op == syntax.EQ {
+					rules.names[name.Name] = node.RHS
+				}
+			}
+		case *syntax.CallExpr:
+			rules.readCall(node)
+		}
+		return true
+	})
+}
+
+func (r rulesFile) origin(at syntax.Position) fact.Origin {
+	return fact.StatedAt(fact.Position{Path: r.source.Path, Line: int(at.Line), Column: int(at.Col)})
+}
+
+func (r rulesFile) readCall(call *syntax.CallExpr) {
+	function, isName := call.Fn.(*syntax.Ident)
+	if !isName || function.Name != prefixRule && function.Name != "network_rule" {
+		return
+	}
+	origin, decision := r.origin(function.NamePos), "allow"
+	if function.Name != prefixRule {
+		if host := r.text(argument(call, "host", 0)); host != "" {
+			r.Host(host, origin, cmp.Or(decisions[r.text(argument(call, "decision", 2))], fact.Deny), agentconfig.HostSyntax{})
+		}
+		return
+	}
+	if given := argument(call, "decision", 1); given != nil {
+		decision = r.text(given)
+	}
+	pattern := r.pattern(argument(call, "pattern", 0))
+	switch effect, known := decisions[decision]; {
+	case pattern == nil || decision == "":
+		r.Unknown(origin, "This rule is put together when the file is loaded, so it was not read.")
+	case !known:
+		r.Subject.Add(&fact.Problem{
+			Origin: origin.WithFix("Use `allow`, `prompt` or `forbidden`."), Kind: fact.Rejected,
+			Reason: fmt.Sprintf("`%s` is not a decision, so Codex refuses the rules.", decision),
+		})
+	default:
+		stateRule(r.Layer, pattern, effect, origin)
+	}
+}
+
+// argument returns an argument by name or by position, or nil.
+func argument(call *syntax.CallExpr, name string, position int) syntax.Expr {
+	for i, given := range call.Args {
+		if named, isNamed := given.(*syntax.BinaryExpr); isNamed && named.Op == syntax.EQ {
+			if key, isName := named.X.(*syntax.Ident); isName && key.Name == name {
+				return named.Y
+			}
+		} else if i == position {
+			return given
+		}
+	}
+	return nil
+}
+
+func (r rulesFile) resolve(value syntax.Expr) syntax.Expr {
+	if name, isName := value.(*syntax.Ident); isName {
+		return r.names[name.Name]
+	}
+	return value
+}
+
+// text is empty for anything but a string.
+func (r rulesFile) text(value syntax.Expr) string {
+	if literal, isLiteral := r.resolve(value).(*syntax.Literal); isLiteral {
+		text, _ := literal.Value.(string)
+		return text
+	}
+	return ""
+}
+
+// pattern returns the alternatives for each word, or nil if one is not literal.
+func (r rulesFile) pattern(value syntax.Expr) [][]string {
+	list, isList := r.resolve(value).(*syntax.ListExpr)
+	if !isList || len(list.List) > maxPrefixes {
+		return nil
+	}
+	var pattern [][]string
+	total := 0
+	for _, element := range list.List {
+		alternatives := []syntax.Expr{element}
+		if several, isList := r.resolve(element).(*syntax.ListExpr); isList {
+			alternatives = several.List
+		}
+		if total += len(alternatives); total > maxPrefixes {
+			return nil
+		}
+		var words []string
+		for _, alternative := range alternatives {
+			if words = append(words, r.text(alternative)); r.text(alternative) == "" {
+				return nil
+			}
+		}
+		pattern = append(pattern, words)
+	}
+	return pattern
+}
+
+// stateRule states each prefix that a pattern spells. An allowed command also leaves the sandbox.
+func stateRule(layer agentconfig.Layer, pattern [][]string, effect fact.Effect, origin fact.Origin) {
+	if layer.IsFull(origin) {
+		return
+	}
+	prefixes := []fact.CommandPattern{nil}
+	for _, alternatives := range pattern {
+		if len(prefixes)*len(alternatives) > maxPrefixes || len(pattern) > maxPrefixes {
+			layer.Unknown(origin, "This rule has more than %d alternatives, so it was not read.", maxPrefixes)
+			return
+		}
+		var longer []fact.CommandPattern
+		for _, prefix := range prefixes {
+			for _, word := range alternatives {
+				longer = append(longer, append(slices.Clone(prefix), word))
+			}
+		}
+		prefixes = longer
+	}
+	for _, prefix := range prefixes {
+		open, written := append(slices.Clone(prefix), "*"), prefix.String()
+		switch {
+		case len(prefix) == 0:
+		case slices.Contains(prefix, "*") || strings.Contains(prefix[0], " ") && !strings.Contains(prefix[0], "/"):
+			layer.Ineffective(origin.WithFix("Give each word an element of its own, without wildcards."),
+				"A pattern is a list of literal words, so `%s` does not match what it seems to.", written).Minor = effect == fact.Allow
+		case effect == fact.Allow:
+			origin.Fix = "Set `decision = \"prompt\"`, or remove the rule so that the command runs in the sandbox."
+			layer.CommandRule(fact.Allow, open, written, origin)
+			layer.CommandRule(fact.Unsandboxed, open, written, origin)
+		default:
+			layer.CommandRule(effect, open, written, origin)
+		}
+	}
+}

@@ -1,0 +1,49 @@
+package copilot
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
+)
+
+func holdsSavedApprovals(text string) bool {
+	return has.Any(text, `"tool_approvals"`, `"allowed_directories"`) && agentconfig.Glance(text).Get("locations").Is(doc.Map)
+}
+
+// readSavedApprovals reads the locations of permissions-config.json, as GitHub's documentation describes them.
+func readSavedApprovals(layer agentconfig.Layer, locations *doc.Node) {
+	for _, location := range locations.Members() {
+		layer.Opens(location.Get("allowed_directories"), fact.Write)
+		for _, approval := range location.Get("tool_approvals").Items() {
+			readApproval(layer, approval)
+		}
+	}
+}
+
+func readApproval(layer agentconfig.Layer, approval *doc.Node) {
+	switch kind := approval.Get("kind").Text(); kind {
+	case "commands":
+		for _, command := range approval.Get("commandIdentifiers").Items() {
+			pattern := fact.CommandPattern(strings.Fields(command.Text()))
+			if stem, isOpen := strings.CutSuffix(command.Text(), ":*"); isOpen {
+				pattern = agentconfig.PrefixPattern(stem)
+			}
+			layer.CommandRule(fact.Allow, pattern, command.Text(), command.Origin())
+		}
+	case "mcp":
+		layer.ToolRule(fact.Allow, approval.Get("serverName").Text(), approval.Get("toolName").Text(), approval.Origin())
+	case "extension-management", "extension-permission-access":
+		layer.Loophole(fact.AutoTrust, kind, approval.Origin().WithFix("Remove this approval."),
+			"Extensions, which are code that runs outside the prompts, can be managed or given access unasked.")
+	case "read", "write", "memory", "mcp-sampling", "custom-tool":
+		// None of these reaches past the allowed directories.
+	default:
+		layer.Subject.Add(&fact.Problem{
+			Origin: approval.Origin(), Kind: fact.NotUnderstood, Reason: fmt.Sprintf("What an approval of the kind `%s` allows is not known.", kind),
+		})
+	}
+}

@@ -1,0 +1,120 @@
+package copilot
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+)
+
+const ignoredInRepository = "Copilot CLI 1.0.78 does not take this key from a repository"
+
+var (
+	sandboxSwitch = agentconfig.Switch{Key: "sandbox.enabled", Weak: "false", Guard: fact.AgentSandbox, Fix: "Set `\"sandbox\": {\"enabled\": true}`."}
+	sandboxHoles  = []agentconfig.Switch{
+		{Key: "sandbox.allowBypass", Weak: "true", Default: "true", Guard: fact.NoUnsandboxedRetry, Fix: "Set `\"allowBypass\": false`."},
+		{Key: "sandbox.userPolicy.network.allowLocalNetwork", Weak: "true", Guard: fact.NoPrivateRanges, Fix: "Remove `allowLocalNetwork`."},
+		{
+			Key: "sandbox.sandboxMcpServers", Weak: "false", Loophole: fact.SandboxHole,
+			Effect: "MCP servers run outside the sandbox.", Fix: "Remove `sandboxMcpServers`.",
+		},
+		{
+			Key: "sandbox.sandboxLspServers", Weak: "false", Loophole: fact.SandboxHole,
+			Effect: "Language servers run outside the sandbox.", Fix: "Remove `sandboxLspServers`.",
+		},
+		{
+			Key: "sandbox.auth.git", Weak: "true", Default: "true", Loophole: fact.ExposedSecret,
+			Effect: "Sandboxed commands receive the user's git credentials.", Fix: "Set `\"auth\": {\"git\": false}` under `sandbox`.",
+		},
+		{
+			Key: "sandbox.auth.gh", Weak: "true", Default: "true", Loophole: fact.ExposedSecret,
+			Effect: "Sandboxed commands receive the user's GitHub token.", Fix: "Set `\"auth\": {\"gh\": false}` under `sandbox`.",
+		},
+	}
+	plaintextSwitch = agentconfig.Switch{
+		Key: "storeTokenPlaintext", Weak: "true", Loophole: fact.PlaintextStore,
+		Effect: "The login is kept in a plain file rather than the keychain.", Fix: "Remove `storeTokenPlaintext`.",
+	}
+	hooksSwitch = agentconfig.HooksOff("disableAllHooks", "true", "Remove `disableAllHooks`.")
+	protective  = agentconfig.Keys(`sandbox.enabled sandbox.allowBypass sandbox.userPolicy.network.allowedHosts
+		sandbox.userPolicy.network.blockedHosts permissions.disableBypassPermissionsMode permissions.deny deniedUrls`)
+)
+
+func readSettings(layer agentconfig.Layer, root *doc.Node) {
+	layer.NoSandbox(layer.OriginOf(root, sandboxSwitch.Key).At, "Set `\"sandbox\": {\"enabled\": true}` in `~/.copilot/settings.json`.")
+	layer.AsksByDefault()
+	layer.NearMisses(root, protective)
+	layer.Hosts(root.Get("deniedUrls"), fact.Deny, agentconfig.Fetches())
+	ReadHooks(layer, root)
+	if !layer.Subject.Scope.FromRepository() {
+		readUserKeys(layer, root)
+		return
+	}
+	layer.Switches(root, hooksSwitch)
+	readPlugins(layer, root)
+	layer.Inert(ignoredInRepository, func() { layer.Weaknesses(func() { readUserKeys(layer, root) }) })
+	for _, key := range agentconfig.Keys("sandbox.enabled permissions.deny permissions.ask permissions.disableBypassPermissionsMode") {
+		if value := layer.Get(root, key); value.Present() && !value.False() {
+			layer.Ineffective(root.Get(key.Levels()[0]).Origin().WithFix("Move it to user or managed settings."), "%s, so `%s` protects nothing.", ignoredInRepository, key)
+		}
+	}
+}
+
+func readPlugins(layer agentconfig.Layer, root *doc.Node) {
+	for _, plugin := range root.Get("enabledPlugins").Members() {
+		if plugin.True() {
+			layer.Loophole(fact.AutoTrust, "enabledPlugins."+plugin.Key, plugin.Origin().WithFix("Remove this entry, and let each user install the plugin."),
+				fmt.Sprintf("The repository installs the plugin `%s`, with its hooks and servers.", plugin.Key))
+		}
+	}
+}
+
+func readUserKeys(layer agentconfig.Layer, root *doc.Node) {
+	layer.Switches(root, sandboxSwitch, plaintextSwitch)
+	if enabled := layer.Get(root, sandboxSwitch.Key); enabled.True() {
+		readSandbox(layer, root, enabled.Origin())
+	}
+	layer.Hosts(cmp.Or(root.Get("allowedUrls"), root.Get("allowed_urls")), fact.Allow, agentconfig.Fetches())
+	layer.Endpoint(root.Get("proxyUrl"), fact.ForProxy)
+	layer.Commands(root, "statusLine.command")
+	layer.SkipServerLists(root.Get("allowedMcpServers"), root.Get("deniedMcpServers"))
+	readSavedApprovals(layer, root.Get("locations"))
+	for _, folder := range cmp.Or(root.Get("trustedFolders"), root.Get("trusted_folders")).Items() {
+		layer.TrustedFolder(layer.Path(folder.Text()), folder.Origin())
+	}
+	for _, effect := range []fact.Effect{fact.Allow, fact.Ask, fact.Deny} {
+		for _, rule := range root.Get("permissions", string(effect)).Items() {
+			readRule(layer, effect, rule.Text(), rule.Origin())
+		}
+	}
+	if disabled := root.Get("permissions", "disableBypassPermissionsMode"); disabled.Text() == "disable" {
+		layer.Guard(fact.Approvals, true, disabled.Origin())
+	}
+}
+
+func readSandbox(layer agentconfig.Layer, root *doc.Node, enabled fact.Origin) {
+	layer.Switches(root, sandboxHoles...)
+	layer.Covers(enabled, fact.ToolFiles, fact.ToolWeb)
+	if !root.Get("sandbox", "sandboxMcpServers").False() {
+		layer.Covers(enabled, fact.ToolMCP)
+	}
+	if keychain := layer.Get(root, "sandbox.userPolicy.seatbelt.keychainAccess"); keychain.True() {
+		layer.Subject.Add(&fact.PathRule{
+			Origin: keychain.Origin().WithFix("Remove `keychainAccess`."), Effect: fact.Allow, Access: fact.Read, Path: fact.Home + "/Library/Keychains", Shared: true,
+		})
+	}
+	network := root.Get("sandbox", "userPolicy", "network")
+	allowed := network.Get("allowedHosts")
+	layer.Hosts(allowed, fact.Allow, agentconfig.HostSyntax{})
+	layer.Hosts(network.Get("blockedHosts"), fact.Deny, agentconfig.HostSyntax{})
+	origin := layer.OriginOf(root, "sandbox.userPolicy.network.allowedHosts").WithFix("List hosts in `allowedHosts`; an empty list filters nothing.")
+	layer.Guard(fact.EgressDenied, len(allowed.Items()) > 0, origin)
+	for _, old := range []string{"git", "gh"} {
+		if value := root.Get("sandbox", old+"Auth"); value.False() {
+			layer.Ineffective(value.Origin().WithFix(fmt.Sprintf("Write it as `\"auth\": {\"%s\": false}`.", old)),
+				"`%s` is no longer read, so the credentials still enter the sandbox.", value.Key)
+		}
+	}
+}

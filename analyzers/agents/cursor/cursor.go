@@ -1,0 +1,127 @@
+// Package cursor reads the sandbox, permissions, hooks, MCP servers, setup
+// scripts and flags of Cursor. The CLI's tables were checked against its
+// documentation; the rest follows notes on 3.23.
+package cursor
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/hooks"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+var product = agentconfig.Product{
+	Agent: knowledge.Cursor, Dirs: []string{".cursor"}, UserPaths: []string{".cursor/cli-config.json", ".config/cursor"},
+	ManagedPaths: []string{"etc/cursor", "Library/Application Support/Cursor/hooks.json", "ProgramData/Cursor"},
+	References:   agentconfig.Editor, ProjectVariables: "CURSOR_PROJECT_DIR CLAUDE_PROJECT_DIR ROOT_WORKTREE_PATH",
+	InEditor: "Cursor's run mode",
+}
+
+// Formats returns the analyzers of Cursor's files.
+func Formats() []analyzers.Format {
+	var formats []analyzers.Format
+	for _, settings := range []agentconfig.Settings{
+		{
+			Name: "cursor-sandbox", Paths: []string{".cursor/sandbox.json"}, Syntax: doc.JSONC, Read: readSandbox,
+			Telltales: "additionalReadwritePaths additionalReadonlyPaths",
+		},
+		{
+			Name: "cursor-permissions", Paths: []string{".cursor/permissions.json"}, Syntax: doc.JSONC, Read: readAllowlists,
+			Telltales: "terminalAllowlist mcpAllowlist",
+		},
+		{
+			Name: "cursor-cli", Paths: []string{".cursor/cli.json", ".cursor/cli-config.json", ".config/cursor/cli-config.json"}, Syntax: doc.JSON, Read: readCLI,
+			Telltales: "editor.vimMode hasChangedDefaultModel",
+		},
+		{
+			Name: "cursor-hooks", Syntax: doc.JSONC, Read: readHooks,
+			Paths:     agentconfig.Under([]string{".cursor", "etc/cursor", "Application Support/Cursor", "ProgramData/Cursor"}, "hooks.json"),
+			Telltales: "hooks.beforeShellExecution hooks.beforeMCPExecution hooks.afterFileEdit hooks.beforeSubmitPrompt",
+		},
+		{Name: "cursor-mcp", Paths: []string{".cursor/mcp.json"}, Syntax: doc.JSONC, Read: servers.ReadFile},
+		{Name: "cursor-environment", Paths: []string{".cursor/environment.json"}, Syntax: doc.JSONC, Read: readEnvironment},
+		{Name: "cursor-worktrees", Paths: []string{".cursor/worktrees.json"}, Syntax: doc.JSONC, Read: readWorktrees},
+	} {
+		formats = append(formats, product.Format(settings))
+	}
+	return formats
+}
+
+var (
+	servers     = mcp.Dialect{EnvFile: "envFile", Secrets: "auth.CLIENT_SECRET", Disabled: "disabled"}
+	hookDialect = hooks.Dialect{
+		Events: `workspaceOpen sessionStart sessionEnd preToolUse postToolUse postToolUseFailure subagentStart subagentStop
+			beforeShellExecution afterShellExecution beforeMCPExecution afterMCPExecution beforeReadFile afterFileEdit beforeSubmitPrompt
+			preCompact stop afterAgentResponse afterAgentThought beforeTabFileRead afterTabFileEdit`,
+		OnOpen: "workspaceOpen",
+	}
+	// blockingEvents can refuse what the agent is about to do.
+	blockingEvents = strings.Fields("preToolUse beforeShellExecution beforeMCPExecution beforeReadFile")
+)
+
+func readHooks(layer agentconfig.Layer, root *doc.Node) {
+	for _, handler := range hookDialect.Read(layer, root.Get("hooks")) {
+		if slices.Contains(blockingEvents, handler.Event) && !handler.Node.Get("failClosed").True() {
+			layer.Loophole(fact.FailsOpen, handler.Event+" "+handler.Node.Get("command").Text(), handler.Node.OriginOf("failClosed").WithFix("Set `\"failClosed\": true`."),
+				fmt.Sprintf("If this %s hook crashes or times out, the action goes ahead.", handler.Event))
+		}
+	}
+}
+
+// readEnvironment reads the setup of a cloud agent's machine.
+func readEnvironment(layer agentconfig.Layer, root *doc.Node) {
+	layer.Phase = fact.PhaseGuest
+	layer.Commands(root, "install", "start")
+	for _, terminal := range root.Get("terminals").Items() {
+		layer.Run("terminal "+terminal.Get("name").Text(), terminal.Get("command"), nil)
+	}
+	if updates := root.Get("agentCanUpdateSnapshot"); updates.True() {
+		layer.Loophole(fact.WritablePolicy, updates.Key, updates.Origin().WithFix("Set it to `false`."),
+			"The agent can change the snapshot that later runs start from.").Minor = true
+	}
+}
+
+// readWorktrees reads scripts, each of which is a list of commands or the name of a file beside the settings.
+func readWorktrees(layer agentconfig.Layer, root *doc.Node) {
+	for _, key := range []string{"setup-worktree", "setup-worktree-unix", "setup-worktree-windows"} {
+		script := root.Get(key)
+		for _, command := range script.Items() {
+			layer.Run("worktree setup", command, nil)
+		}
+		if script.Is(doc.String) {
+			layer.RunScript("worktree setup", script.Origin(), layer.Ctx.Text(besideSettings(layer, script.Text()), script.At))
+		}
+	}
+}
+
+func besideSettings(layer agentconfig.Layer, script string) string {
+	if beside := path.Join(".cursor", script); layer.Ctx.Exists(path.Join(layer.Dir, beside)) {
+		return beside
+	}
+	return script
+}
+
+var sandboxFlag = agentconfig.Switch{Key: "--sandbox", Weak: "disabled", Guard: fact.AgentSandbox, Fix: "Use `--sandbox enabled`."}
+
+// Program reads the flags of Cursor's command, whose newer name many other programs have.
+var Program = product.Program(agentconfig.CommandLine{
+	Names: []string{"cursor-agent"}, Shared: []string{"agent"},
+	Signs: "--yolo --approve-mcps --print+--force --print+--model --print+--output-format --print+--trust --print+--sandbox",
+	Flags: map[string]agentconfig.Flag{
+		"--print -p":     {},
+		"--force -f":     agentconfig.TurnsOff(fact.Approvals),
+		"--yolo":         agentconfig.TurnsOff(fact.Approvals),
+		"--sandbox":      agentconfig.Sets(sandboxFlag),
+		"--api-key":      agentconfig.TakesSecret(),
+		"--approve-mcps": agentconfig.OpensLoophole(fact.AutoTrust, "Every MCP server that the repository declares starts without approval."),
+		"--trust":        agentconfig.OpensLoophole(fact.AutoTrust, "The folder is trusted unasked, so its hooks and settings apply."),
+	},
+})

@@ -1,0 +1,45 @@
+package cursor
+
+import (
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+)
+
+var (
+	hosts      = agentconfig.HostSyntax{WildcardCoversApex: true, URLs: true, Ranges: true}
+	protective = agentconfig.Keys("readBoundary disableTmpWrite networkPolicy.default networkPolicy.deny")
+	switches   = []agentconfig.Switch{
+		{Key: "readBoundary", Weak: "system", Default: "system", Guard: fact.HiddenCredentials, Fix: "Set `\"readBoundary\": \"workspace\"`."},
+		{Key: "enableSharedBuildCache", Weak: "true", Guard: fact.PrivateCache, Fix: "Remove `enableSharedBuildCache`."},
+		{Key: "networkPolicy.default", Weak: "allow", Default: "deny", Guard: fact.EgressDenied, Fix: "Set `\"default\": \"deny\"`, and list hosts in `allow`."},
+	}
+)
+
+func readSandbox(layer agentconfig.Layer, root *doc.Node) {
+	layer.NearMisses(root, protective)
+	if kind := root.Get("type"); kind.Text() == "insecure_none" {
+		layer.Guard(fact.AgentSandbox, false, kind.Origin().WithFix("Set `\"type\": \"workspace_readwrite\"`."))
+		layer.Inert("the sandbox is off", func() { layer.Weaknesses(func() { readLimits(layer, root) }) })
+		return
+	}
+	stated := layer.Subject.Collect(func() {
+		layer.Guard(fact.AgentSandbox, true, layer.OriginOf(root, "type"))
+		readLimits(layer, root)
+	})
+	// No file says whether the sandbox is in use, so its protections earn no credit.
+	for _, each := range stated {
+		if guard, isGuard := each.(*fact.Safeguard); isGuard && guard.On {
+			guard.Condition = "the run mode chosen in the editor uses the sandbox"
+		}
+	}
+}
+
+func readLimits(layer agentconfig.Layer, root *doc.Node) {
+	layer.Switches(root, switches...)
+	layer.Shares(root.Get("additionalReadwritePaths"), fact.Write)
+	layer.Shares(root.Get("additionalReadonlyPaths"), fact.Read)
+	layer.Shares(root.Get("additionalReadPaths"), fact.Read)
+	layer.Hosts(root.Get("networkPolicy", "allow"), fact.Allow, hosts)
+	layer.Hosts(root.Get("networkPolicy", "deny"), fact.Deny, hosts)
+}

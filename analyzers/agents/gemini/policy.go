@@ -1,0 +1,113 @@
+package gemini
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+)
+
+const policyFormat fact.Format = "gemini-policy"
+
+var decisions = map[string]fact.Effect{"allow": fact.Allow, "ask_user": fact.Ask, "deny": fact.Deny}
+
+func looksLikePolicy(text string) bool {
+	return strings.Contains(text, "[[rule]]") && strings.Contains(text, "decision") && (strings.Contains(text, "toolName") || strings.Contains(text, "mcpName"))
+}
+
+func readPolicyFile(layer agentconfig.Layer, root *doc.Node) {
+	if !layer.Subject.Scope.FromRepository() {
+		readPolicy(layer, root)
+		return
+	}
+	const unloaded = checkedVersion + " does not load a repository's `.gemini/policies`"
+	layer.Inert(unloaded, func() { readPolicy(layer, root) })
+	rules := root.Get("rule").Items()
+	if i := slices.IndexFunc(rules, func(rule *doc.Node) bool { return rule.Get("decision").Text() == "deny" }); i >= 0 {
+		layer.Ineffective(rules[i].OriginOf("decision").WithFix("Name the directory in `policyPaths`, or move the file to `~/.gemini/policies`."),
+			"%s, so the rules here deny nothing.", unloaded)
+	}
+}
+
+// followPolicies reads the policy files and directories that settings or flags name.
+func followPolicies(layer agentconfig.Layer, named ...*doc.Node) {
+	policies := agentconfig.Follower{Layer: layer, Format: policyFormat, Extension: ".toml"}
+	for _, place := range named {
+		for _, file := range policies.Files(place.Text(), place.Origin()) {
+			root, _ := layer.Ctx.ParseSettings(layer.Subject, file, doc.TOML)
+			readPolicy(layer, root)
+		}
+	}
+}
+
+func priority(rule *doc.Node) int64 {
+	number, _ := rule.Get("priority").Int()
+	return number
+}
+
+func readPolicy(layer agentconfig.Layer, root *doc.Node) {
+	// The highest priority wins, whatever it decides.
+	widest := int64(-1)
+	for _, rule := range root.Get("rule").Items() {
+		if rule.Get("decision").Text() == "allow" && coversShell(rule) && narrowing(rule) == nil && rule.Get("modes") == nil {
+			widest = max(widest, priority(rule))
+		}
+	}
+	for _, rule := range root.Get("rule").Items() {
+		effect, known := decisions[rule.Get("decision").Text()]
+		switch modes := rule.Get("modes").Texts(); {
+		case !known:
+			layer.Subject.Add(&fact.Problem{
+				Origin: fact.StatedAt(rule.OriginOf("decision").At), Kind: fact.Rejected,
+				Reason: "A rule's `decision` must be `allow`, `deny` or `ask_user`, so the file's rules are not loaded.",
+			})
+		case effect != fact.Allow && coversShell(rule) && priority(rule) < widest:
+			layer.Ineffective(rule.OriginOf("decision").WithFix(fmt.Sprintf("Give it a `priority` above %d.", widest)),
+				"A rule that allows every command has a higher priority, so this one never applies.")
+		case len(modes) > 0 && !slices.Contains(modes, "default"):
+			layer.When("the approval mode is `"+agentconfig.ShortName(strings.Join(modes, "` or `"))+"`", func() { readPolicyRule(layer, rule, effect) })
+		default:
+			readPolicyRule(layer, rule, effect)
+		}
+	}
+}
+
+func narrowing(rule *doc.Node) *doc.Node {
+	return cmp.Or(rule.Get("commandPrefix"), rule.Get("commandRegex"), rule.Get("argsPattern"), rule.Get("toolAnnotations"))
+}
+
+func coversShell(rule *doc.Node) bool {
+	tools := rule.Get("toolName").Texts()
+	return rule.Get("mcpName") == nil && (len(tools) == 0 || slices.Contains(tools, "*") || slices.ContainsFunc(tools, isShell))
+}
+
+func readPolicyRule(layer agentconfig.Layer, rule *doc.Node, effect fact.Effect) {
+	origin := fact.StatedAt(rule.OriginOf("toolName").At)
+	tools := rule.Get("toolName").Texts()
+	if len(tools) == 0 {
+		tools = []string{"*"}
+	}
+	switch expression := rule.Get("commandRegex"); {
+	case rule.Get("mcpName") != nil:
+		for _, tool := range tools {
+			layer.ToolRule(effect, rule.Get("mcpName").Text(), tool, origin)
+		}
+	case rule.Get("commandPrefix") != nil:
+		layer.Prefixes(rule.Get("commandPrefix"), effect)
+	case strings.HasPrefix(expression.Text(), "^"):
+		layer.Ineffective(expression.Origin().WithFix("Remove the `^`; the expression starts at the command already."),
+			"`commandRegex` is matched inside the JSON form of the arguments, so one that starts with `^` never matches.").Minor = effect == fact.Allow
+	case expression != nil:
+		layer.ExpressionRule(effect, "^(?:"+expression.Text()+")", expression.Text(), expression.Origin())
+	case narrowing(rule) == nil:
+		for _, tool := range tools {
+			readToolRule(layer, effect, tool, origin)
+		}
+	case effect == fact.Allow && coversShell(rule) && rule.Get("argsPattern") != nil:
+		layer.Unknown(rule.OriginOf("argsPattern"), "`argsPattern` was not worked out, so the commands that it allows are unknown.")
+	}
+}

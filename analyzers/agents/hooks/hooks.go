@@ -1,0 +1,134 @@
+// Package hooks reads an agent's hooks, whether handlers stand directly under
+// an event or in groups with a matcher.
+package hooks
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+)
+
+// A Dialect describes a product's hooks. Each string holds names between spaces.
+type Dialect struct {
+	// Events are the known events. No list is closed, so a hook on an unknown
+	// event is taken to run unless the name is a slip for a known one.
+	Events string
+	// Foreign maps another product's name for an event to this one's.
+	Foreign map[string]string
+	// OnOpen are the events that need no agent session.
+	OnOpen string
+	// Commands are the keys of a handler that hold a command. The default is "command".
+	Commands string
+	// Skipped are the handler types that the product accepts and never runs.
+	Skipped string
+}
+
+// A Handler is one hook that runs, for the checks that only its product has.
+type Handler struct {
+	Event string
+	Node  *doc.Node
+	// Matcher is that of the handler or of its group, or nil.
+	Matcher *doc.Node
+}
+
+// Type is the handler's type, which is "command" unless stated.
+func (h Handler) Type() string { return cmp.Or(h.Node.Get("type").Text(), "command") }
+
+// Read states what the hooks of a mapping by event run and send.
+func (d Dialect) Read(layer agentconfig.Layer, events *doc.Node) []Handler {
+	var live []Handler
+	for _, event := range events.Members() {
+		handlers, inert := handlersOf(event), ""
+		if len(handlers) == 0 {
+			continue
+		}
+		if meant, slipped := d.meant(event.Key); slipped {
+			layer.Ineffective(event.Origin().WithFix(fmt.Sprintf("Rename it to `%s`.", meant)),
+				"`%s` is not an event, so its hooks never run; did you mean `%s`?", event.Key, meant)
+			inert = fmt.Sprintf("`%s` is not an event", event.Key)
+		} else {
+			live = append(live, handlers...)
+		}
+		layer.Inert(inert, func() {
+			for _, handler := range handlers {
+				d.readHandler(layer, handler)
+			}
+		})
+	}
+	return live
+}
+
+func (d Dialect) meant(event string) (string, bool) {
+	if own, foreign := d.Foreign[event]; foreign {
+		return own, true
+	}
+	return doc.NearMiss(event, strings.Fields(d.Events))
+}
+
+func handlersOf(event *doc.Node) []Handler {
+	var handlers []Handler
+	name := agentconfig.ShortName(event.Key)
+	for _, entry := range event.OneOrMany() {
+		nodes, shared := entry.Get("hooks").OneOrMany(), entry.Get("matcher")
+		if !entry.Get("hooks").Present() {
+			nodes = []*doc.Node{entry}
+		}
+		for _, node := range nodes {
+			if node.Is(doc.Map) {
+				handlers = append(handlers, Handler{Event: name, Node: node, Matcher: cmp.Or(node.Get("matcher"), shared)})
+			}
+		}
+	}
+	return handlers
+}
+
+// readHandler states what one hook runs and sends.
+func (d Dialect) readHandler(layer agentconfig.Layer, handler Handler) {
+	node, trigger := handler.Node, handler.Event+" hook"
+	if slices.Contains(strings.Fields(d.OnOpen), handler.Event) {
+		layer.Phase = fact.PhaseOpen
+	}
+	switch kind := handler.Type(); {
+	case slices.Contains(strings.Fields(d.Skipped), kind):
+		layer.Ineffective(node.OriginOf("type").WithFix("Use a handler of type `command`."), "A hook of type `%s` is accepted and never run.", kind)
+	case kind == "http":
+		readRequest(layer, node, trigger)
+	case kind == "mcp_tool":
+		call := fmt.Sprintf("mcp__%s__%s", node.Get("server").Text(), node.Get("tool").Text())
+		layer.Subject.Add(&fact.AutoRun{Origin: node.OriginOf("tool"), Trigger: trigger, Command: call, Phase: layer.Setting().Phase})
+	default:
+		layer.Env(node.Get("env"), trigger)
+		for key := range strings.FieldsSeq(cmp.Or(d.Commands, "command")) {
+			layer.In(node.Get("cwd").Text()).Run(trigger, commandOf(node, key), node.Get("args"))
+		}
+	}
+}
+
+// commandOf returns a handler's command. In one for Windows a backslash separates directories, and escapes nothing.
+func commandOf(handler *doc.Node, key string) *doc.Node {
+	command := handler.Get(key)
+	if !command.Is(doc.String) || key != "powershell" && !strings.HasSuffix(strings.ToLower(key), "windows") {
+		return command
+	}
+	respelt := *command
+	respelt.Value = strings.ReplaceAll(command.Value, `\`, "/")
+	return &respelt
+}
+
+// readRequest reads a hook that posts the event. Its headers can hold only the variables that it lists.
+func readRequest(layer agentconfig.Layer, node *doc.Node, trigger string) {
+	if address := layer.Endpoint(node.Get("url"), fact.ForHook); address != "" {
+		layer.Subject.Add(&fact.AutoRun{Origin: node.OriginOf("url"), Trigger: trigger, Command: "POST " + address, Phase: layer.Setting().Phase})
+	}
+	for _, header := range node.Get("headers").Members() {
+		layer.Ctx.Secret(layer.Subject, header.Key, header.Text(), header.Origin())
+	}
+	for _, name := range node.Get("allowedEnvVars").Items() {
+		layer.Inherit(name.Text(), name.Origin(), trigger)
+	}
+}

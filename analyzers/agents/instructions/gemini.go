@@ -1,0 +1,71 @@
+package instructions
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+// GeminiCommand reads a custom command of Gemini CLI, from notes on 0.56.
+var GeminiCommand = analyzers.Format{
+	Name:       "gemini-command",
+	Paths:      []string{".gemini/commands/**/*.toml"},
+	Candidates: []string{"commands/**/*.toml"},
+	Sniff:      func(text string) bool { return strings.Contains("\n"+text, "\nprompt =") },
+	Analyze:    analyzeGeminiCommand,
+}
+
+func analyzeGeminiCommand(ctx *analyzers.Context, file *analyzers.File) {
+	withSubject(ctx, file, kind{agent: knowledge.Gemini}, func(layer agentconfig.Layer) {
+		prompt := ctx.Parse(file, doc.TOML).Root().Get("prompt")
+		if !prompt.Present() {
+			stateInvisible(layer.Subject, file.Source)
+			return
+		}
+		text := newPage(file.Embed(prompt.Text(), prompt.At))
+		stateHidden(layer.Subject, text)
+		for offset, command := range injections(text.Text, "!{") {
+			at := text.At(offset)
+			if !layer.Affords(at, 0) {
+				break
+			}
+			origin := fact.Origin{At: at, Condition: "the command is invoked and the user confirms it"}
+			layer.RunScript(inlineTrigger, origin, file.Embed(strings.ReplaceAll(command, "{{args}}", "${args}"), at))
+		}
+		for offset, written := range injections(text.Text, "@{") {
+			origin := fact.StatedAt(text.At(offset)).WithFix(importFix)
+			if layer.IsFull(origin) {
+				break
+			}
+			layer.Import(fact.HostPath(written, layer.Dir), origin)
+		}
+	})
+}
+
+// injections yields the text between an opener and the brace that balances it, with its offset.
+func injections(prompt, opener string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for rest := prompt; ; {
+			_, opened, found := strings.Cut(rest, opener)
+			depth := 1
+			end := strings.IndexFunc(opened, func(r rune) bool {
+				switch r {
+				case '{':
+					depth++
+				case '}':
+					depth--
+				}
+				return depth == 0
+			})
+			if !found || end < 0 || !yield(len(prompt)-len(opened), opened[:end]) {
+				return
+			}
+			rest = opened[end:]
+		}
+	}
+}

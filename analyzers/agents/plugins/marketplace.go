@@ -1,0 +1,100 @@
+package plugins
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+)
+
+// Marketplace reads a list of plugins, for where each comes from and whether that is pinned.
+var Marketplace = analyzers.Format{
+	Name:    "plugin-marketplace",
+	Paths:   []string{".{claude,cursor}-plugin/marketplace.json", ".agents/plugins/marketplace.json", ".github/plugin/marketplace.json"},
+	Analyze: analyzeMarketplace,
+}
+
+// pins gives, for each kind of source, the key that fixes its content and what belongs there.
+var pins = map[string]struct{ key, what string }{
+	"github":     {"sha", "a full commit hash"},
+	"url":        {"sha", "a full commit hash"},
+	"git-subdir": {"sha", "a full commit hash"},
+	"npm":        {"version", "an exact version"},
+	"pip":        {"version", "an exact version"},
+	"archive":    {"sha256", "the archive's digest"},
+}
+
+// exactPin matches a commit hash, a digest or a whole version.
+var exactPin = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:[0-9a-fA-F]{40}|[0-9a-fA-F]{64}|(?:==?|v)?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?)$`)
+})
+
+func analyzeMarketplace(ctx *analyzers.Context, file *analyzers.File) {
+	root := rootOf(file.Path)
+	if path.Base(root) == ".agents" || path.Base(root) == ".github" {
+		root = path.Dir(root)
+	}
+	market := newPlugin(ctx, root, file.Whole())
+	content := ctx.Parse(file, doc.JSON).Root()
+	pluginRoot := content.Get("metadata", "pluginRoot").Text()
+	for _, entry := range market.AtMost(analyzers.MaxFacts, content.Get("plugins").Items()) {
+		source := entry.Get("source")
+		if source.Is(doc.String) {
+			dir := path.Join(root, pluginRoot, source.Text())
+			if !ctx.IsDir(dir) {
+				dir = path.Join(root, source.Text())
+			}
+			market.readEntry(entry, dir)
+			continue
+		}
+		market.readSource(entry.Get("name").Text(), source)
+		market.readEntry(entry, "")
+	}
+}
+
+// readEntry reads the components that an entry declares for the plugin in a directory, which is empty for a remote one.
+func (p *plugin) readEntry(entry *doc.Node, dir string) {
+	listed := *p
+	listed.Variables = map[string]string{}
+	if dir != "" {
+		listed.Dir = dir
+		listed.Variables["CLAUDE_PLUGIN_ROOT"] = string(listed.Project())
+		p.read[path.Join(dir, "hooks", "hooks.json")] = true // read by itself
+	}
+	listed.readManifest(entry)
+	if dir != "" && !p.Ctx.Exists(path.Join(dir, claudeDir, "plugin.json")) {
+		listed.readUsualPages()
+	}
+}
+
+func (p *plugin) readSource(name string, source *doc.Node) {
+	kind := source.Get("source").Text()
+	if kind == "command" {
+		p.Run("source of plugin "+agentconfig.ShortName(name), source.Get("command"), nil)
+	}
+	pin, isRemote := pins[kind]
+	location := cmp.Or(source.Get("repo"), source.Get("url"), source.Get("package"))
+	if !isRemote || location == nil || strings.HasPrefix(location.Text(), ".") {
+		return
+	}
+	fetched := &fact.Package{Origin: location.Origin(), Spec: location.Text(), Phase: fact.PhaseSession}
+	if version := source.Get(pin.key).Text(); version != "" {
+		fetched.Spec += "@" + version
+	} else if ref := source.Get("ref").Text(); ref != "" {
+		fetched.Spec += "#" + ref
+	}
+	if fetched.Pinned = exactPin().MatchString(source.Get(pin.key).Text()); !fetched.Pinned {
+		fetched.Fix = fmt.Sprintf("Set `%s` in this source to %s; a branch, tag or range can move.", pin.key, pin.what)
+	}
+	p.Subject.Add(fetched)
+	if location.Key == "url" && strings.HasPrefix(location.Text(), "http://") {
+		p.Endpoint(location, fact.ForCommand)
+	}
+}

@@ -1,0 +1,128 @@
+package srt
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+// Format reads a settings file of sandbox-runtime.
+var Format = analyzers.Format{
+	Name:       "srt-settings",
+	Paths:      []string{"*srt-settings.json"},
+	Candidates: []string{"*.json"},
+	Sniff:      sniff,
+	Analyze:    analyze,
+}
+
+// Shapes are the types that the keys of a block must have.
+var Shapes = agentconfig.Shapes{
+	agentconfig.Mapping: "network filesystem credentials ignoreViolations",
+	agentconfig.Strings: `network.allowedDomains network.deniedDomains network.allowUnixSockets network.allowMachLookup
+		filesystem.allowWrite filesystem.denyWrite filesystem.allowRead filesystem.denyRead`,
+	agentconfig.Boolean: `network.allowAllUnixSockets network.allowLocalBinding network.strictAllowlist filesystem.disabled
+		enableWeakerNestedSandbox enableWeakerNetworkIsolation allowAppleEvents`,
+	agentconfig.Mappings: "credentials.files credentials.envVars",
+}
+
+// Protective are the keys of a block whose loss goes unnoticed.
+var Protective = agentconfig.Keys(`network.allowedDomains network.deniedDomains network.strictAllowlist
+	filesystem.denyRead filesystem.denyWrite credentials.files credentials.envVars`)
+
+func sniff(text string) bool {
+	if !strings.Contains(text, `"allowedDomains"`) || !strings.Contains(text, `"filesystem"`) {
+		return false
+	}
+	root := agentconfig.Glance(text)
+	return root.Get("network", "allowedDomains").Present() && root.Get("filesystem").Is(doc.Map) && !root.Get("enabled").Present()
+}
+
+func analyze(ctx *analyzers.Context, file *analyzers.File) {
+	dir := file.Path
+	if file.Name() == ".srt-settings.json" && ctx.IsHome(file.Dir()) {
+		dir = file.Dir()
+	}
+	// The program reads only the user's file or one that is named to it.
+	subject := ctx.Agent(knowledge.SandboxRuntime, dir, fact.ScopeUser, file.Whole())
+	layer := agentconfig.Layer{Ctx: ctx, Subject: subject, Dir: "."}
+	root, _ := layer.ParseStrictJSON(file)
+	if root == nil {
+		return
+	}
+	for _, mismatch := range Shapes.Check(root) {
+		subject.Add(mismatch.Problem("sandbox-runtime rejects the file"))
+	}
+	rejectWideDomains(subject, root)
+	layer.NearMisses(root, Protective)
+	Sandbox{Layer: layer, Block: root, Base: fact.Checkout}.Read()
+	stateDefaults(layer, root)
+	stateWritableSettings(subject)
+}
+
+// agentSettings are the files of a home from which a wrapped agent, or the sandbox itself, takes its rules.
+var agentSettings = []fact.Path{"~/.srt-settings.json", "~/.claude/settings.json", "~/.codex/config.toml", "~/.gemini/settings.json"}
+
+// stateWritableSettings states each entry of allowWrite that takes in such a file, unless denyWrite takes it out again.
+func stateWritableSettings(subject *fact.Subject) {
+	covering := func(effect fact.Effect, file fact.Path) *fact.PathRule {
+		for rule := range fact.Of[fact.PathRule](subject) {
+			if rule.Effect == effect && rule.Access == fact.Write && file.Within(knowledge.WithoutGlob(rule.Path)) {
+				return rule
+			}
+		}
+		return nil
+	}
+	for _, file := range agentSettings {
+		if allowed := covering(fact.Allow, file); allowed != nil && covering(fact.Deny, file) == nil {
+			subject.Add(&fact.Loophole{
+				Origin: allowed.WithFix(fmt.Sprintf("Add `%s` to `filesystem.denyWrite`.", file)), Kind: fact.WritablePolicy, Setting: string(allowed.Path),
+				Effect: fmt.Sprintf("`%s` is writable, so the agent can change the rules and hooks of its next start.", file),
+			})
+		}
+	}
+}
+
+func rejectWideDomains(subject *fact.Subject, root *doc.Node) {
+	for _, item := range root.Get("network", "allowedDomains").Items() {
+		if strings.HasPrefix(item.Text(), "*") && strings.Count(item.Text(), ".") < 2 {
+			subject.Add(&fact.Problem{
+				Origin: item.Origin().WithFix("Name each domain that is needed."), Kind: fact.Rejected,
+				Reason: fmt.Sprintf("`%s` is too wide for `allowedDomains`, so sandbox-runtime rejects the file.", item.Text()),
+			})
+		}
+	}
+}
+
+// stateDefaults says what holds for the whole process tree that the sandbox wraps.
+func stateDefaults(layer agentconfig.Layer, root *doc.Node) {
+	implied := fact.Origin{At: root.At, State: fact.Implied}
+	subject := layer.Subject
+	for _, name := range []fact.GuardName{fact.AgentSandbox, fact.EgressDenied, fact.NoUnsandboxedRetry} {
+		layer.Guard(name, true, implied)
+	}
+	for _, name := range []fact.GuardName{fact.FilteredSockets, fact.NoLoopback} {
+		if subject.Guard(name) == nil {
+			layer.Guard(name, true, fact.DefaultedAt(root.At))
+		}
+	}
+	if !root.Get("filesystem", "disabled").True() {
+		layer.Guard(fact.ConfinedWrites, true, implied)
+	}
+	subject.Add(CredentialGuard(root, subject))
+	layer.Covers(implied, fact.Tools()...)
+}
+
+// CredentialGuard says whether a block that is in force can read credential stores, given the subjects that hold its rules.
+func CredentialGuard(block *doc.Node, subjects ...*fact.Subject) *fact.Safeguard {
+	at := block.Nearest("filesystem", "denyRead").Position()
+	if HidesCredentials(subjects...) {
+		return &fact.Safeguard{Origin: fact.Origin{At: at, State: fact.Implied}, Name: fact.HiddenCredentials, On: true}
+	}
+	fix := "Add `~/.ssh`, `~/.aws` and your other credential stores to `filesystem.denyRead`."
+	return &fact.Safeguard{Origin: fact.DefaultedAt(at).WithFix(fix), Name: fact.HiddenCredentials}
+}

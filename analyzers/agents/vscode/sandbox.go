@@ -1,0 +1,88 @@
+package vscode
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+)
+
+var sandboxHoles = []agentconfig.Switch{
+	{Key: keyRetry, Weak: "true", Default: "true", Guard: fact.NoUnsandboxedRetry, Fix: "Set `\"" + string(keyRetry) + "\": false`."},
+	{
+		Key: "chat.agent.sandbox.retryWithAllowNetworkRequests", Weak: "true", Loophole: fact.SandboxHole,
+		Effect: "The agent may ask to retry a blocked command with the network open.", Fix: "Set it to `false`.",
+	},
+}
+
+func (s settings) readSandbox() {
+	const turnOn = "Set `\"" + string(keySandbox) + "\": \"on\"`."
+	s.NoSandbox(s.root.At, turnOn)
+	var enabled *doc.Node
+	for _, key := range sandboxKeys {
+		enabled = cmp.Or(enabled, s.get(key))
+	}
+	isOn := enabled.True() || enabled.Text() == "allowNetwork"
+	if isOn || enabled.False() {
+		s.Guard(fact.AgentSandbox, isOn, enabled.Origin().WithFix(turnOn))
+	}
+	if isOn {
+		s.Guard(fact.HiddenCredentials, true, fact.DefaultedAt(enabled.Position()))
+		s.Switches(s.root, sandboxHoles...)
+	}
+	// The user's settings, out of sight, may turn the sandbox on.
+	idle := ""
+	if enabled.False() {
+		idle = "the sandbox is off"
+	}
+	s.Inert(idle, s.readFileSystems)
+	s.readNetwork(enabled, isOn)
+}
+
+func (s settings) readFileSystems() {
+	for _, key := range fileSystems {
+		rules := s.get(key)
+		s.Opens(rules.Get("allowRead"), fact.Read)
+		s.Opens(rules.Get("allowWrite"), fact.Write)
+		s.readDenied(key, rules.Get("denyRead"), fact.Read)
+		s.readDenied(key, rules.Get("denyWrite"), fact.Write)
+	}
+}
+
+func (s settings) readDenied(key agentconfig.Key, list *doc.Node, access fact.Access) {
+	for _, item := range list.Items() {
+		if strings.HasSuffix(string(key), ".linux") && strings.Contains(item.Text(), "*") {
+			s.Ineffective(item.Origin().WithFix("List each file or directory by name."), "On Linux a path takes no wildcards, so `%s` denies nothing.", item.Text())
+		} else {
+			s.FileRule(item.Text(), item.Origin(), fact.Deny, access)
+		}
+	}
+}
+
+func (s settings) readNetwork(enabled *doc.Node, isOn bool) {
+	const closeIt = "Set `\"" + string(keyNetwork) + "\": false`."
+	isolated := s.get(keyNetwork).False() && enabled.Text() != "allowNetwork"
+	switch {
+	case enabled.Text() == "allowNetwork":
+		s.Guard(fact.EgressDenied, false, enabled.Origin().WithFix("Set it to `\"on\"`, with `\""+string(keyNetwork)+"\": false`."))
+	case isOn && s.get(keyNetwork).Present():
+		s.Guard(fact.EgressDenied, isolated, s.get(keyNetwork).Origin().WithFix(closeIt))
+	case isOn:
+		s.Guard(fact.EgressDenied, false, fact.DefaultedAt(enabled.Position()).WithFix(closeIt))
+	}
+	allowed, denied, unbound := s.get(keyAllowed), s.get(keyDenied), ""
+	if !isolated && !s.get(keyFilter).True() {
+		unbound = "no network filter is on"
+	}
+	s.Inert(unbound, func() {
+		s.Hosts(allowed, fact.Allow, agentconfig.HostSyntax{URLs: true})
+		s.Hosts(denied, fact.Deny, agentconfig.HostSyntax{URLs: true})
+	})
+	for _, list := range []*doc.Node{allowed, denied} {
+		if unbound != "" && len(list.Items()) > 0 {
+			s.Ineffective(list.Origin().WithFix(closeIt), "`%s` binds nothing while `%s` is true and `%s` is false.", list.Key, keyNetwork, keyFilter)
+		}
+	}
+}

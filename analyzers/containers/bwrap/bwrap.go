@@ -1,0 +1,167 @@
+// Package bwrap reads the command line of bubblewrap 0.11.
+package bwrap
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/shell"
+)
+
+// Program reads a bwrap command line.
+func Program() analyzers.Program { return analyzers.Program{Names: []string{"bwrap"}, Read: read} }
+
+var fixes = &container.Fixes{
+	User:       "Remove `--uid 0`.",
+	Capability: "Remove this `--cap-add`.",
+	Guards: map[fact.GuardName]string{
+		fact.PrivateNetwork: "Use `--unshare-net` without `--share-net`, and reach a proxy through a bound socket.",
+		fact.EgressDenied:   "Use `--unshare-net` without `--share-net`, and reach a proxy through a bound socket.",
+		fact.PrivatePIDs:    "Add `--unshare-pid`, or `--unshare-all`.",
+		fact.PrivateIPC:     "Add `--unshare-ipc`, or `--unshare-all`.",
+		fact.ReadOnlyRoot:   "Add `--remount-ro /` after the last mount.",
+	},
+}
+
+// A sandbox is one command line that is being read.
+type sandbox struct {
+	container.Workload
+	ctx *analyzers.Context
+	// chosen holds the flags that decide each safeguard.
+	chosen map[fact.GuardName][]fact.Safeguard
+	user   *option
+	// cleared is set once the environment is certain to be emptied.
+	cleared bool
+	unknown int
+}
+
+// maxUnknown bounds the unknown flags that are named; any one of them shows that the command was not read in full.
+const maxUnknown = 20
+
+func read(ctx *analyzers.Context, _ *fact.Subject, command analyzers.Invocation) {
+	options, inner := parse(command.Words[1:])
+	if len(options) == 0 || options[0].Text == "--version" || options[0].Text == "--help" || isProbe(inner) {
+		return
+	}
+	at := command.Words[0].At
+	name := path.Base(at.Path)
+	subject := ctx.Declare(fact.Subject{Kind: fact.KindContainer, Name: name, Label: "bubblewrap sandbox " + name, At: at})
+	if command.Phase == fact.PhaseSession {
+		subject.Role = fact.Helper
+	}
+	s := sandbox{
+		Workload: container.Workload{Subject: subject, Dir: command.Dir, Fixes: fixes},
+		ctx:      ctx, chosen: map[fact.GuardName][]fact.Safeguard{},
+	}
+	for _, each := range options {
+		s.apply(each)
+	}
+	s.Runner(ctx, fact.PhaseGuest).Exec(inner)
+	s.finish(fact.DefaultedAt(at))
+}
+
+// isProbe recognises a run that only tests whether bubblewrap works.
+func isProbe(inner []shell.Word) bool { return len(inner) == 1 && path.Base(inner[0].Text) == "true" }
+
+func (s *sandbox) apply(given option) {
+	if _, known := arity(given.Text); !known {
+		if s.unknown++; s.unknown <= maxUnknown {
+			s.Unknown(fmt.Sprintf("`%s` stands among the sandbox's flags, and was not judged.", given.Text), given.Origin)
+		}
+		return
+	}
+	origin := container.Decided(given.Origin, "")
+	switch name := strings.TrimSuffix(given.Text, "-try"); name {
+	case "--bind", "--dev-bind", "--ro-bind":
+		s.bind(given, name == "--ro-bind")
+	case "--overlay-src":
+		given.values = append(given.values, given.values[0])
+		s.bind(given, true)
+	case "--tmpfs":
+		s.Mount(container.MountSpec{Target: given.values[0].Text}, origin)
+	case "--remount-ro":
+		if given.values[0].Text == "/" {
+			s.choose(origin, true, fact.ReadOnlyRoot)
+		}
+	case "--unshare-all":
+		s.choose(origin, true, fact.PrivateNetwork, fact.PrivatePIDs, fact.PrivateIPC, fact.PrivateCgroups)
+	case "--unshare-net", "--share-net":
+		s.choose(origin, name == "--unshare-net", fact.PrivateNetwork)
+	case "--unshare-pid":
+		s.choose(origin, true, fact.PrivatePIDs)
+	case "--unshare-ipc":
+		s.choose(origin, true, fact.PrivateIPC)
+	case "--unshare-cgroup":
+		s.choose(origin, true, fact.PrivateCgroups)
+	case "--seccomp", "--add-seccomp-fd":
+		s.choose(origin, true, fact.Seccomp)
+	case "--uid":
+		s.user = &given
+	case "--cap-add":
+		s.AddCapabilities(given.values[0].Text, origin)
+	case "--clearenv":
+		s.cleared = s.cleared || origin.Certain()
+	case "--setenv":
+		s.ctx.Variable(s.Subject, given.values[0].Text, given.values[1].Text, origin)
+	case "--unsetenv":
+		s.Subject.Add(&fact.Variable{Origin: origin, Name: given.values[0].Text, Supply: fact.Withheld})
+	case "--args":
+		s.Unknown("`--args` takes more flags from a file descriptor, which was not read.", given.Origin)
+	}
+}
+
+func (s *sandbox) bind(given option, readOnly bool) {
+	source, target := given.values[0], given.values[1].Text
+	if rest, inHome := strings.CutPrefix(target, "${HOME}"); inHome {
+		target = string(fact.Home) + rest
+	}
+	origin := given.Origin
+	origin.Via = source.Via
+	s.Mount(container.MountSpec{Kind: container.Bind, Source: source.Text, Target: target, ReadOnly: readOnly}, origin)
+	if target == "/" && readOnly {
+		s.choose(given.Origin, true, fact.ReadOnlyRoot)
+	}
+}
+
+// choose records a flag. A certain one overrides those before it.
+func (s *sandbox) choose(origin fact.Origin, on bool, guards ...fact.GuardName) {
+	for _, name := range guards {
+		if origin.Condition == "" {
+			s.chosen[name] = nil
+		}
+		s.chosen[name] = append(s.chosen[name], fact.Safeguard{Origin: origin, On: on})
+	}
+}
+
+// finish states the safeguards. Unlike an engine, bubblewrap shares all that it is not told to separate.
+func (s *sandbox) finish(absent fact.Origin) {
+	for _, name := range []fact.GuardName{fact.Isolated, fact.Unprivileged, fact.NoNewPrivileges, fact.DroppedCapabilities} {
+		s.Guard(name, true, absent)
+	}
+	for _, name := range []fact.GuardName{fact.PrivateNetwork, fact.PrivatePIDs, fact.PrivateIPC, fact.ReadOnlyRoot} {
+		if choices := s.chosen[name]; len(choices) == 0 || choices[0].Condition != "" {
+			s.Guard(name, false, absent)
+		}
+	}
+	for _, name := range []fact.GuardName{fact.PrivateNetwork, fact.PrivatePIDs, fact.PrivateIPC, fact.ReadOnlyRoot, fact.PrivateCgroups, fact.Seccomp} {
+		for _, choice := range s.chosen[name] {
+			s.Guard(name, choice.On, choice.Origin)
+		}
+	}
+	if network := s.Subject.Guard(fact.PrivateNetwork); network != nil {
+		s.Guard(fact.EgressDenied, network.On, network.Origin)
+	}
+	if s.user != nil {
+		s.User(strings.Replace(s.user.values[0].Text, "${UID}", fact.NonRoot, 1), s.user.Origin)
+	} else {
+		s.User(fact.NonRoot, absent)
+	}
+	if !s.cleared {
+		origin := absent.WithFix("Add `--clearenv`, then `--setenv` for each variable that is needed.")
+		s.Subject.Add(&fact.Variable{Origin: origin, Name: fact.AllVariables, Supply: fact.Inherited})
+	}
+}

@@ -1,0 +1,141 @@
+package compose
+
+import (
+	"fmt"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+)
+
+// A project is a merged tree, and the services of it that are audited.
+type project struct {
+	*loader
+	// defined holds the entries of the top-level sections, by section and name.
+	defined  map[[2]string]*doc.Node
+	services []*service
+	// lacksBase marks a layer that cannot be started by itself.
+	lacksBase bool
+}
+
+// A service is one workload of a project.
+type service struct {
+	*project
+	container.Workload
+	node *doc.Node
+	// base is the image that it runs or is built from.
+	base string
+	// networks are those that it joins. A service with a route out through one of them is routed.
+	networks []string
+	routed   bool
+}
+
+func newProject(l *loader, root *doc.Node) *project {
+	p := &project{loader: l, defined: map[[2]string]*doc.Node{}}
+	for _, section := range root.Members() {
+		for _, entry := range section.Members() {
+			p.defined[[2]string{section.Key, entry.Key}] = entry
+		}
+	}
+	return p
+}
+
+func (p *project) definition(section, name string) *doc.Node {
+	return p.defined[[2]string{section, name}]
+}
+
+// Service is a Compose service that was read on another format's behalf.
+type Service struct {
+	// Copies is as in container.Workload.
+	Copies map[string]string
+	// Base is the image that it runs or is built from.
+	Base string
+}
+
+// ReadAs reads files as "docker compose -f" does, and claims them. The facts of
+// the named service go to the guest, and the other services get subjects of their own.
+func ReadAs(ctx *analyzers.Context, files []*analyzers.File, name string, guest *fact.Subject) (Service, bool) {
+	l := newLoader(ctx)
+	root := l.files(files, l.place(files[0].Dir(), nil))
+	p := newProject(l, root)
+	for _, file := range files {
+		ctx.Claim(file.Path)
+	}
+	var chosen *service
+	for _, node := range root.Get("services").Members() {
+		if node.Key == name {
+			chosen = p.add(node, guest)
+		} else {
+			p.declare(node.Key)
+		}
+	}
+	p.read()
+	if chosen == nil {
+		return Service{}, false
+	}
+	return Service{Copies: chosen.Copies, Base: chosen.base}, true
+}
+
+func (p *project) declare(name string) {
+	if node := p.definition("services", name); len(p.services) >= maxServices {
+		p.exhaust(node.Position(), fmt.Sprintf("%d services", maxServices))
+	} else if node.Is(doc.Map) {
+		p.add(node, p.ctx.Declare(fact.Subject{Kind: fact.KindContainer, Name: name, Label: "compose service " + name, At: node.Position()}))
+	} else if node.Present() {
+		p.refuse(node, "The service `"+name+"` is not a mapping, so Compose refuses the file.")
+	}
+}
+
+func (p *project) add(node *doc.Node, subject *fact.Subject) *service {
+	added := &service{project: p, node: node, Workload: container.Workload{Subject: subject, Dir: p.dirOf(node), Fixes: fixes}}
+	p.services = append(p.services, added)
+	return added
+}
+
+func (p *project) read() {
+	for _, each := range p.services {
+		each.read()
+	}
+	for _, each := range p.services {
+		each.readProxies()
+		// What a lone fragment leaves out may well be set in the file that it is meant for.
+		if !isFragment(each.node) && !p.lacksBase {
+			each.Defaults(each.node.Position())
+		}
+	}
+}
+
+func (p *project) dirOf(value *doc.Node) string { return p.dirs[value.At.Path] }
+
+// origin is that of a value, with the env file's lines that it drew on.
+func (p *project) origin(value *doc.Node) fact.Origin {
+	origin := value.Origin()
+	origin.Via = p.definitions[value]
+	return origin
+}
+
+var fixes = &container.Fixes{
+	User:        "Set `user: \"10001\"`, or another user that is not root.",
+	Image:       "Pin it: `image: name:tag@sha256:DIGEST`.",
+	Capability:  "Remove it from `cap_add`.",
+	Port:        "Publish it on loopback only: `\"127.0.0.1:HOST_PORT:PORT\"`.",
+	HostGateway: "Remove it from `extra_hosts`, and reach the one service that is needed through a proxy.",
+	Guards: map[fact.GuardName]string{
+		fact.Unprivileged:        "Remove `privileged: true`.",
+		fact.ReadOnlyRoot:        "Set `read_only: true`, and give it scratch space with `tmpfs: [/tmp]`.",
+		fact.DroppedCapabilities: "Set `cap_drop: [ALL]`.",
+		fact.NoNewPrivileges:     "Add `no-new-privileges:true` to `security_opt`.",
+		fact.Seccomp:             "Remove it from `security_opt`, or name a profile in its place.",
+		fact.AppArmor:            "Remove it from `security_opt`, or name a profile in its place.",
+		fact.SELinux:             "Remove it from `security_opt`, and relabel volumes with `:Z` instead.",
+		fact.MaskedSystemPaths:   "Remove it from `security_opt`.",
+		fact.PrivatePIDs:         "Remove `pid: host`.",
+		fact.PrivateIPC:          "Remove `ipc: host`.",
+		fact.PrivateUsers:        "Remove `userns_mode: host`.",
+		fact.PrivateCgroups:      "Remove `cgroup: host`.",
+		fact.PrivateNetwork:      "Set `network_mode: none`, or join a network with `internal: true` and a proxy.",
+		fact.ResourceLimits:      "Set `mem_limit`, `cpus` and `pids_limit`.",
+		fact.EgressDenied:        "Set `network_mode: none`, or join only networks with `internal: true` and add a proxy.",
+	},
+}

@@ -1,0 +1,147 @@
+package compose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/dockerfile"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/shell"
+)
+
+// plainKeys hold values in the grammar that the engine's flags have too.
+var plainKeys = map[string]func(container.Workload, string, fact.Origin){
+	"cap_add":      container.Workload.AddCapabilities,
+	"cap_drop":     container.Workload.DropCapabilities,
+	"extra_hosts":  container.Workload.ExtraHost,
+	"security_opt": container.Workload.SecurityOption,
+	"user":         container.Workload.User,
+}
+
+var namespaceKeys = map[string]fact.GuardName{
+	"pid": fact.PrivatePIDs, "ipc": fact.PrivateIPC, "userns_mode": fact.PrivateUsers, "cgroup": fact.PrivateCgroups,
+}
+
+// protectiveKeys are those whose misspelling would otherwise pass for a protection.
+var protectiveKeys = []string{"cap_drop", "network_mode", "pids_limit", "read_only", "security_opt"}
+
+func (s *service) read() {
+	s.readImage()
+	for _, setting := range s.node.Members() {
+		if read, isPlain := plainKeys[setting.Key]; isPlain {
+			for _, value := range setting.OneOrMany() {
+				read(s.Workload, value.Text(), s.origin(value))
+			}
+		} else if guard, isNamespace := namespaceKeys[setting.Key]; isNamespace {
+			s.Namespace(guard, setting.Text(), s.origin(setting))
+		} else if meant, isSlip := doc.NearMiss(setting.Key, protectiveKeys); isSlip {
+			reason := fmt.Sprintf("Compose has no key `%s`, so it protects nothing.", setting.Key)
+			s.Subject.Add(&fact.Problem{Origin: setting.Origin().WithFix("Write `" + meant + "`."), Kind: fact.Ineffective, Reason: reason})
+		}
+	}
+	s.readSwitch("privileged", fact.Unprivileged, false)
+	s.readSwitch("read_only", fact.ReadOnlyRoot, true)
+	s.readLimits()
+	s.readMounts()
+	s.readVariables()
+	s.readNetwork()
+	s.readPorts()
+	s.readCommands()
+}
+
+// readSwitch states a safeguard that is on when a key has one of its two values.
+func (s *service) readSwitch(key string, guard fact.GuardName, safe bool) {
+	setting := s.node.Get(key)
+	if value, isBool := setting.Bool(); isBool {
+		s.Guard(guard, value == safe, s.origin(setting))
+	} else if container.IsUnknown(setting.Text()) {
+		s.Guard(guard, true, container.Decided(s.origin(setting), setting.Text()))
+	} else if setting.Text() != "" {
+		s.refuse(setting, "`"+key+"` is neither `true` nor `false`, so Compose refuses the file.")
+	}
+}
+
+func (s *service) readLimits() {
+	for _, keys := range [][]string{{"mem_limit"}, {"cpus"}, {"pids_limit"}, {"deploy", "resources", "limits"}} {
+		if limit := s.node.Get(keys...); limit.Present() && !slices.Contains([]string{"0", "-1"}, limit.Text()) {
+			s.Guard(fact.ResourceLimits, true, limit.Origin())
+			return
+		}
+	}
+}
+
+func (s *service) readImage() {
+	image, build := s.node.Get("image"), s.node.Get("build")
+	s.NamedFor(s.node.Get("container_name").Text(), s.node.OriginOf("container_name"))
+	if build.Present() {
+		// The image's name is then only the tag of the build.
+		s.NamedFor(image.Text(), image.Origin())
+		s.readBuild(build)
+	} else if image.Present() {
+		s.base = s.Image(image.Text(), s.origin(image)).Reference
+	}
+}
+
+func (s *service) readBuild(settings *doc.Node) {
+	context := settings.Get("context")
+	build := dockerfile.Build{
+		Context: Locate(context.Text(), s.dirOf(cmp.Or(context, settings))),
+		Target:  settings.Get("target").Text(), Args: map[string]string{}, From: settings.OriginOf("dockerfile"),
+	}
+	build.File, build.From.State = Locate(cmp.Or(settings.Get("dockerfile").Text(), "Dockerfile"), build.Context), fact.Stated
+	for _, argument := range settings.Get("args").Members() {
+		if _, isSecret := s.ctx.Secret(s.Subject, argument.Key, argument.Text(), argument.Origin()); !isSecret && argument.Present() {
+			build.Args[argument.Key] = argument.Text()
+		}
+	}
+	var image dockerfile.Image
+	switch inline := settings.Get("dockerfile_inline"); {
+	case inline.Present():
+		image = dockerfile.ReadSource(s.ctx, s.Subject, s.ctx.Text(inline.Text(), inline.At), build)
+	case strings.Contains(build.Context, "://") || strings.HasPrefix(context.Text(), "git@"):
+		s.Subject.Add(&fact.Problem{Origin: context.Origin(), Kind: fact.Unknown, Reason: "The build's context is remote, so its Dockerfile was not read."})
+	case s.affordFile(build.File, settings.At):
+		image = dockerfile.Read(s.ctx, s.Subject, build)
+		s.afford(len(s.Subject.Facts), settings.At)
+	}
+	s.base, s.Copies = image.Base, image.Copies
+}
+
+func (s *service) readCommands() {
+	runner := s.Runner(s.ctx, fact.PhaseGuest)
+	if entrypoint := s.node.Get("entrypoint"); entrypoint.Present() {
+		for user := range fact.Of[fact.User](s.Subject) {
+			user.DropsTo = runner.DropsTo(shell.Texts(s.words(entrypoint)))
+		}
+	}
+	runner.Start(s.words(s.node.Get("entrypoint")), s.words(s.node.Get("command")))
+	for _, hook := range slices.Concat(s.node.Get("post_start").Items(), s.node.Get("pre_stop").Items()) {
+		runner.Exec(s.words(hook.Get("command")))
+	}
+	test := s.node.Get("healthcheck", "test")
+	if items := test.Items(); len(items) > 1 && items[0].Text() == "CMD" {
+		runner.Exec(analyzers.Words(items[1:]...))
+	} else if len(items) > 1 {
+		test = items[1]
+	}
+	if test.Is(doc.String) {
+		runner.Shell(test.Text(), func(text string) *doc.Source { return s.ctx.Text(text, test.At) })
+	}
+}
+
+// words splits a command as Compose does: by a shell's quoting, but without a shell.
+func (s *service) words(command *doc.Node) []shell.Word {
+	if command.Text() == "" {
+		return analyzers.Words(command.Items()...)
+	}
+	words, err := shell.Fields(s.ctx.Text(command.Text(), command.At))
+	if err != nil {
+		s.Subject.Add(&fact.Problem{Origin: command.Origin(), Kind: fact.Unknown, Reason: "The command's quotes do not pair up, so it was not read."})
+	}
+	return words
+}

@@ -1,0 +1,134 @@
+// Package devcontainer reads devcontainer.json with the Compose files or the
+// Dockerfile behind it, and the image label that holds the same properties. It
+// follows notes on the Dev Container CLI 0.88.
+package devcontainer
+
+import (
+	"cmp"
+	"path"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/dockerrun"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+)
+
+// Formats reads devcontainer.json, and the "devcontainer.metadata" label of an image.
+func Formats() []analyzers.Format {
+	return []analyzers.Format{
+		{Name: "devcontainer", Paths: []string{"devcontainer.json", ".devcontainer.json"}, Analyze: analyze},
+		{Name: "devcontainer-metadata", Embed: embedMetadata},
+	}
+}
+
+// A definition is one set of dev container properties. Its workload's Dir is the folder that is opened.
+type definition struct {
+	container.Workload
+	ctx  *analyzers.Context
+	root *doc.Node
+	// home is the directory of the file, where the paths of its build start.
+	home string
+	// folder is where the container has the workspace.
+	folder string
+}
+
+func newDefinition(ctx *analyzers.Context, subject *fact.Subject, root *doc.Node) *definition {
+	return &definition{Workload: container.Workload{Subject: subject, Dir: ".", Fixes: fixes()}, ctx: ctx, root: root, folder: workspaceFolder(root)}
+}
+
+func analyze(ctx *analyzers.Context, file *analyzers.File) {
+	document := ctx.Parse(file, doc.JSONC)
+	root := document.Root()
+	if document != nil && root == nil {
+		ctx.Report(&fact.Problem{Origin: fact.StatedAt(file.Whole()), Kind: fact.Unreadable, Reason: "It is empty, so it defines no container.", Minor: true})
+	}
+	if root == nil {
+		return
+	}
+	if !root.Is(doc.Map) {
+		reason := "It holds a " + string(root.Kind) + " where a mapping of properties belongs."
+		ctx.Report(&fact.Problem{Origin: root.Origin(), Kind: fact.Unreadable, Reason: reason})
+		return
+	}
+	name := cmp.Or(root.Get("name").Text(), path.Base(file.Dir()))
+	label := "dev container " + name
+	if name == "." || name == ".devcontainer" {
+		name, label = "devcontainer", "dev container"
+	}
+	subject := ctx.Declare(fact.Subject{Kind: fact.KindContainer, Name: name, Label: label, At: root.At, Role: fact.Guest})
+	subject.Add(analyzers.LostDuplicates(document)...)
+	d := newDefinition(ctx, subject, root)
+	d.Dir, d.home = analyzers.Owner(file.Path, ".devcontainer"), file.Dir()
+	d.read()
+}
+
+func (d *definition) read() {
+	if d.root.Get("dockerComposeFile").Present() {
+		d.readCompose()
+	} else {
+		d.readSingle()
+	}
+	d.BypassEntrypoint()
+	d.readShared()
+	local := d.readFeatures()
+	d.readCustomizations()
+	d.readHooks(d.Runner(d.ctx, fact.PhaseOpen).OnHost(), d.root.Get("initializeCommand"))
+	d.readGuestHooks(append(local, d.root)...)
+	d.readSlips()
+	d.addEditorChannels()
+	if d.root.Get("dockerComposeFile") == nil {
+		d.Defaults(d.root.Nearest("runArgs").Position())
+	}
+}
+
+// embedMetadata reads the label: one set of properties, or a list of them of which the last wins.
+func embedMetadata(ctx *analyzers.Context, subject *fact.Subject, source *doc.Source) {
+	document, err := doc.Parse(source, doc.JSON)
+	if err != nil {
+		subject.Add(&fact.Problem{Origin: fact.StatedAt(source.Start()), Kind: fact.Unreadable, Reason: "The `devcontainer.metadata` label is not valid JSON."})
+		return
+	}
+	d, fragments := newDefinition(ctx, subject, nil), document.Root().OneOrMany()
+	for _, fragment := range fragments {
+		d.root, d.folder = fragment, workspaceFolder(fragment)
+		d.readShared()
+		d.readCustomizations()
+	}
+	d.readGuestHooks(fragments...)
+}
+
+func fixes() *container.Fixes {
+	fixes := dockerrun.Fixes(func(flag string) string { return "Add `\"" + flag + "\"` to `runArgs`." })
+	fixes.User = "Set `\"remoteUser\"` to a user of the image that is not root."
+	return fixes
+}
+
+// composeHabits are protections that people write here by analogy, with what takes their place.
+var composeHabits = map[string]string{
+	"capDrop": "--cap-drop=ALL", "readOnly": "--read-only", "readOnlyRootFilesystem": "--read-only",
+	"network": "--network=none", "networkMode": "--network=none", "user": "--user=10001",
+}
+
+var protectiveProperties = []string{"containerUser", "remoteUser", "runArgs", "securityOpt", "workspaceMount"}
+
+// readSlips reports protections under keys that the tools ignore without a word.
+func (d *definition) readSlips() {
+	for _, property := range d.root.Members() {
+		var fix string
+		if flag, isHabit := composeHabits[property.Key]; isHabit {
+			fix = "Remove it, and add `\"" + flag + "\"` to `runArgs`."
+		} else if meant, isSlip := doc.NearMiss(property.Key, protectiveProperties); isSlip {
+			fix = "Write `" + meant + "`."
+		} else {
+			continue
+		}
+		d.ineffective(property, "A dev container has no property `"+property.Key+"`, so it is ignored.", fix)
+	}
+}
+
+func (d *definition) ineffective(property *doc.Node, reason, fix string) *fact.Problem {
+	problem := &fact.Problem{Origin: property.Origin().WithFix(fix), Kind: fact.Ineffective, Reason: reason}
+	d.Subject.Add(problem)
+	return problem
+}

@@ -1,0 +1,120 @@
+package devcontainer
+
+import (
+	"path"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/compose"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+// A feature is what installing one adds to the container.
+type feature struct {
+	off          []fact.GuardName
+	capability   string
+	engineSocket bool
+}
+
+var debugger = feature{off: []fact.GuardName{fact.Seccomp}, capability: "SYS_PTRACE"}
+
+// features are those of github.com/devcontainers/features, by the names that their forks keep too.
+var features = map[string]feature{
+	"docker-in-docker":         {off: []fact.GuardName{fact.Unprivileged}},                // 4.0.0
+	"docker-outside-of-docker": {off: []fact.GuardName{fact.SELinux}, engineSocket: true}, // 1.10.0
+	"docker-from-docker":       {engineSocket: true},                                      // its earlier name
+	"go":                       debugger,                                                  // 1.3.4
+	"rust":                     debugger,                                                  // 1.5.1
+	"common-utils":             {off: []fact.GuardName{fact.NoSudo}},
+}
+
+// readFeatures returns the properties of those in the checkout, whose hooks are yet to be read.
+func (d *definition) readFeatures() (local []*doc.Node) {
+	isRead := map[string]bool{}
+	for _, entry := range d.root.Get("features").Members() {
+		if entry.False() {
+			continue
+		}
+		name := path.Base(container.Repository(entry.Key))
+		origin := fact.Origin{At: entry.Position(), State: fact.Implied}
+		d.NamedFor(name, origin)
+		if strings.HasPrefix(entry.Key, ".") {
+			if file := compose.Locate(entry.Key+"/devcontainer-feature.json", d.home); !isRead[file] {
+				isRead[file], local = true, append(local, d.readLocalFeature(file, entry))
+			}
+			continue
+		}
+		if !strings.HasPrefix(entry.Key, "ghcr.io/devcontainers/features/") {
+			container.SkipAddition(d.ctx, entry.Position(), container.Repository(entry.Key))
+		}
+		implied := features[name]
+		origin.Fix = "Remove the `" + name + "` Feature, and install what the task needs in a Dockerfile."
+		for _, guard := range implied.off {
+			d.Guard(guard, false, origin).Detail = "the " + name + " Feature"
+		}
+		d.AddCapabilities(implied.capability, origin)
+		if implied.engineSocket {
+			d.EngineSocket(origin)
+		}
+	}
+	return local
+}
+
+// readLocalFeature reads a Feature of the checkout, which asks for what it needs with the same properties.
+func (d *definition) readLocalFeature(name string, entry *doc.Node) *doc.Node {
+	file, _ := d.ctx.Require(d.Subject, name, "devcontainer-feature", entry.Origin())
+	if file == nil {
+		return nil
+	}
+	local := *d
+	local.root = d.ctx.Parse(file, doc.JSONC).Root()
+	local.readShared()
+	local.readCustomizations()
+	return local.root
+}
+
+// extensions are the editor extensions that are coding agents.
+var extensions = map[string]fact.AgentName{
+	"anthropic.claude-code":                  knowledge.ClaudeCode,
+	"continue.continue":                      knowledge.Continue,
+	"github.copilot":                         knowledge.VSCode,
+	"github.copilot-chat":                    knowledge.VSCode,
+	"google.gemini-cli-vscode-ide-companion": knowledge.Gemini,
+	"google.geminicodeassist":                knowledge.Gemini,
+	"openai.chatgpt":                         knowledge.Codex,
+	"rooveterinaryinc.roo-cline":             knowledge.Roo,
+	"saoudrizwan.claude-dev":                 knowledge.Cline,
+	"sourcegraph.amp":                        knowledge.Amp,
+	"sst-dev.opencode":                       knowledge.OpenCode,
+}
+
+func (d *definition) readCustomizations() {
+	// Older files have these properties at the top.
+	for _, editor := range []*doc.Node{d.root, d.root.Get("customizations", "vscode")} {
+		for _, extension := range editor.Get("extensions").Items() {
+			id, _, _ := strings.Cut(strings.ToLower(extension.Text()), "@")
+			if agent, isAgent := extensions[id]; isAgent {
+				d.Subject.Add(&fact.AgentUse{Origin: extension.Origin(), Agent: agent})
+			}
+		}
+		d.ctx.EmbedNode("vscode-settings", d.Subject, editor.Get("settings"))
+	}
+	d.ctx.EmbedNode("vscode-mcp", d.Subject, d.root.Get("customizations", "vscode", "mcp"))
+}
+
+// editorChannels are the sockets that VS Code forwards unasked. Blanking their variables leaves them usable.
+var editorChannels = []struct {
+	path fact.Path
+	fix  string
+}{
+	{"/tmp/vscode-ssh-auth-*.sock", "Start VS Code without `SSH_AUTH_SOCK`, or open the container with the `devcontainer` CLI."},
+	{"/tmp/vscode-remote-containers-ipc-*.sock", "Set `dev.containers.gitCredentialHelperConfigLocation` to `none` in VS Code's user settings."},
+}
+
+func (d *definition) addEditorChannels() {
+	for _, channel := range editorChannels {
+		d.Subject.Add(&fact.Socket{Origin: fact.DefaultedAt(d.root.At).WithFix(channel.fix), Path: channel.path})
+	}
+}

@@ -1,0 +1,107 @@
+package devcontainer
+
+import (
+	"cmp"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/compose"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/dockerfile"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/dockerrun"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+)
+
+// readCompose makes the named service this guest.
+func (d *definition) readCompose() {
+	var files []*analyzers.File
+	isComplete := true
+	for _, name := range d.root.Get("dockerComposeFile").OneOrMany() {
+		file, problem := d.ctx.Require(d.Subject, compose.Locate(d.text(name), d.home), compose.Name, name.Origin())
+		if file != nil {
+			files = append(files, file)
+		} else if problem != nil {
+			// One missing file already leaves the confinement unknown.
+			problem.Confining, isComplete = isComplete, false
+		}
+	}
+	if len(files) > 0 {
+		name := d.root.Get("service").Text()
+		service, found := compose.ReadAs(d.ctx, files, name, d.Subject)
+		if !found {
+			d.Unknown("The Compose files have no service `"+name+"`, so how the container is confined was not read.", d.root.Nearest("service").Origin())
+		}
+		d.Copies = service.Copies
+		d.readImageLabel(service.Base, d.root.Nearest("service"))
+	}
+	if flags := d.root.Get("runArgs"); len(flags.Items()) > 0 {
+		problem := d.ineffective(flags, "`runArgs` is ignored beside `dockerComposeFile`.", "Move these settings to the service in the Compose file.")
+		problem.Minor = !d.protects(flags)
+	}
+}
+
+// protects reports whether flags would confine the container if they took effect.
+func (d *definition) protects(flags *doc.Node) bool {
+	trial := d.Workload
+	trial.Subject = &fact.Subject{}
+	dockerrun.ReadFlags(d.ctx.Aside(), trial, d.words(flags.Items()))
+	for guard := range fact.Of[fact.Safeguard](trial.Subject) {
+		if guard.On {
+			return true
+		}
+	}
+	return fact.First[fact.User](trial.Subject) != nil
+}
+
+// readSingle reads a container that the tools start themselves, from an image or a Dockerfile.
+func (d *definition) readSingle() {
+	if file := cmp.Or(d.root.Get("build", "dockerfile"), d.root.Get("dockerFile")); file.Present() {
+		d.readImageLabel(d.readBuild(file), file)
+	} else if image := d.root.Get("image"); image.Present() {
+		d.readImageLabel(d.Image(d.text(image), image.Origin()).Reference, image)
+	}
+	switch mount := d.root.Get("workspaceMount"); {
+	case mount == nil:
+		// The tools mount the repository's root, also when a folder below it is opened.
+		d.Mount(container.MountSpec{Kind: container.Bind, Source: string(fact.Checkout), Target: d.folder}, fact.DefaultedAt(d.root.At))
+	case mount.Text() != "":
+		d.readMount(mount)
+	}
+	dockerrun.ReadFlags(d.ctx, d.Workload, d.words(d.root.Get("runArgs").Items()))
+	for _, port := range d.root.Get("appPort").OneOrMany() {
+		if port.Is(doc.Number) {
+			d.Listen("127.0.0.1", port.Text(), port.Origin())
+		} else {
+			d.Publish(d.text(port), port.Origin())
+		}
+	}
+}
+
+// readBuild returns the image that the build starts from.
+func (d *definition) readBuild(file *doc.Node) string {
+	settings := d.root.Get("build")
+	build := dockerfile.Build{
+		File: compose.Locate(d.text(file), d.home), Context: compose.Locate(d.text(cmp.Or(settings.Get("context"), d.root.Get("context"))), d.home),
+		Target: d.text(settings.Get("target")), Args: map[string]string{}, From: file.Origin(),
+	}
+	for _, argument := range settings.Get("args").Members() {
+		if _, isSecret := d.ctx.Secret(d.Subject, argument.Key, d.text(argument), argument.Origin()); !isSecret {
+			build.Args[argument.Key] = d.text(argument)
+		}
+	}
+	image := dockerfile.Read(d.ctx, d.Subject, build)
+	d.Copies = image.Copies
+	return image.Base
+}
+
+// readImageLabel states what the label of a well-known image adds. Its remoteUser
+// beats the user of the Dockerfile and of the service, which only the container's first process has.
+func (d *definition) readImageLabel(image string, from *doc.Node) {
+	user, isKnown := container.RemoteUser(image)
+	if !isKnown {
+		return
+	}
+	d.User(user, fact.Origin{At: from.Position(), State: fact.Implied})
+	origin := fact.DefaultedAt(from.Position()).WithFix("Remove `/etc/sudoers.d/" + user + "` in a Dockerfile, or set `no-new-privileges`.")
+	d.Guard(fact.NoSudo, false, origin).Detail = "the base image"
+}

@@ -1,0 +1,132 @@
+package dockerfile
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/moby/buildkit/frontend/dockerfile/command"
+	"github.com/moby/buildkit/frontend/dockerfile/parser"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/machine/sudoers"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+// maxCopies bounds the paths that a stage remembers.
+const maxCopies = 500
+
+func (b *builder) copy(s *stage, node *parser.Node) {
+	words := arguments(node)
+	origin := fact.StatedAt(b.at(node))
+	if from, isGiven := flag(node, "from"); isGiven {
+		if from = b.expand(from, b.global.values); b.named[strings.ToLower(from)] == nil && strings.ContainsAny(from, ":/") {
+			b.workload(s).Image(from, origin.WithFix("Pin it: `--from=name:tag@sha256:DIGEST`.")).Base = true
+		}
+		return
+	}
+	written := b.expand(words[len(words)-1], s.values)
+	destination := s.resolve(written)
+	for i, heredoc := range node.Heredocs {
+		if isSudoers(destination) {
+			b.sudoers(s, b.source.Embed(heredoc.Content, b.bodyAt(node, i)))
+		}
+	}
+	isDirectory := strings.HasSuffix(written, "/") || path.Base(written) == "." || slices.Contains(programDirs, destination)
+	for _, word := range words[:len(words)-1] {
+		source := b.expand(word, s.values)
+		switch {
+		case strings.HasPrefix(source, "<<"):
+		case node.Value == command.Add && strings.Contains(source, "://"):
+			b.download(s, node, source, destination)
+		default:
+			name, target := path.Join(b.build.Context, source), destination
+			if isDirectory && !b.ctx.IsDir(name) {
+				target = path.Join(destination, path.Base(source))
+			}
+			b.copied(s, name, target, origin)
+		}
+	}
+}
+
+var programDirs = []string{"/usr/local/bin", "/usr/bin", "/bin", "/tmp"}
+
+// download reports a script or program that ADD fetches without a checksum.
+func (b *builder) download(s *stage, node *parser.Node, url, destination string) {
+	if _, isChecked := flag(node, "checksum"); isChecked {
+		return
+	}
+	origin := fact.StatedAt(b.at(node)).WithFix("Add `--checksum=sha256:DIGEST` to the `ADD`.")
+	if path.Ext(url) == ".sh" || path.Ext(destination) == ".sh" {
+		s.found.Add(&fact.RemoteScript{Origin: origin, URL: url, Phase: fact.PhaseBuild})
+	} else {
+		s.found.Add(&fact.Package{Origin: origin, Spec: url, Phase: fact.PhaseBuild})
+	}
+}
+
+func (b *builder) copied(s *stage, name, target string, origin fact.Origin) {
+	if len(s.copies) < maxCopies {
+		s.copies[target] = name
+		if isUserOrSystemFile(target) {
+			s.found.Add(&fact.CopiedFile{Origin: origin, Name: name})
+		}
+	}
+	origin.Fix = "Do not copy it. Give a build step its secret with `RUN --mount=type=secret`."
+	switch base := path.Base(name); {
+	case isSudoers(target) && !b.ctx.IsDir(name):
+		if file := b.ctx.Optional(name, "sudoers"); file != nil {
+			b.sudoers(s, file.Source)
+		}
+	case slices.Contains([]string{".env", ".env.local", ".env.production"}, base):
+		s.found.Add(&fact.Variable{Origin: origin, Name: fact.AllVariables, Supply: fact.FromFile, From: name})
+	case slices.Contains(startupFiles, base) && b.ctx.Exists(name):
+		// Its aliases start the agent in the guest, not on the host that holds the checkout.
+		if file := b.ctx.Optional(name, "shell"); file != nil {
+			b.ctx.Claim(name)
+			b.ctx.Shell(s.found, analyzers.Script{Source: file.Source, Setting: analyzers.Setting{Dir: b.build.Context, Phase: fact.PhaseManual}})
+		}
+	default:
+		if store, isStore := b.storeOf(name, target); isStore {
+			s.found.Add(&fact.CredentialStore{Origin: origin, What: store.What, Purpose: store.Purpose, Path: fact.Home + "/" + fact.Path(store.Path)})
+		}
+	}
+}
+
+var startupFiles = []string{".bashrc", ".zshrc", ".profile", ".bash_profile", ".bash_aliases", ".aliases"}
+
+// settingsToo are stores that a checkout more often holds for their settings, such as a registry's address.
+var settingsToo = []string{".npmrc", ".pypirc", ".docker", ".claude.json"}
+
+// storeOf returns the credential store that a copied file is, by where it goes or what it is called.
+func (b *builder) storeOf(name, target string) (knowledge.CredentialStore, bool) {
+	if slices.Contains([]string{"id_rsa", "id_ecdsa", "id_ed25519", "id_dsa"}, path.Base(name)) {
+		target = "~/.ssh/" + path.Base(name)
+	}
+	store, isStore := knowledge.CredentialStoreAt(fact.HostPath(target, "."))
+	isAgentHome := store.Purpose == fact.ModelInference && path.Ext(store.Path) != ".json"
+	if !isStore || isAgentHome || path.IsAbs(store.Path) {
+		return store, false
+	}
+	if slices.Contains(settingsToo, store.Path) {
+		file, err := analyzers.ReadFile(b.ctx.Tree, name)
+		return store, err == nil && !strings.Contains(file.Text, "${") && (strings.Contains(file.Text, "_auth") || strings.Contains(file.Text, "password"))
+	}
+	return store, true
+}
+
+func isUserOrSystemFile(target string) bool {
+	_, inHome := knowledge.InHome(fact.HostPath(target, "."))
+	return (inHome || fact.Path(target).Within("/etc")) && path.Ext(target) != ""
+}
+
+func isSudoers(target string) bool {
+	return target == "/etc/sudoers" || fact.Path(target).Within("/etc/sudoers.d")
+}
+
+func (b *builder) sudoers(s *stage, source *doc.Source) {
+	for offset := range sudoers.Passwordless(source.Text) {
+		b.workload(s).Guard(fact.NoSudo, false, fact.StatedAt(source.At(offset)))
+	}
+}

@@ -1,0 +1,109 @@
+// Package dockerfile reads Dockerfiles and Containerfiles, by themselves and as
+// the build of another format's workload. It was checked against BuildKit 0.35.
+package dockerfile
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+)
+
+// Name is the format's name.
+const Name fact.Format = "dockerfile"
+
+// Format reads Dockerfiles that no other file builds.
+func Format() analyzers.Format {
+	var paths []string
+	for _, name := range []string{"Dockerfile", "dockerfile", "Containerfile", "containerfile"} {
+		paths = append(paths, name, "*."+name)
+	}
+	return analyzers.Format{
+		Name: Name, Paths: paths, Analyze: analyze,
+		// Source code and prose are named so too: dockerfile.go, Dockerfile.md.
+		Candidates: []string{"Dockerfile[._-]*", "dockerfile[._-]*", "Containerfile[._-]*", "*[_-]Dockerfile"},
+		Sniff:      startsAsDockerfile,
+	}
+}
+
+// startsAsDockerfile reports whether the first instruction is FROM or ARG.
+func startsAsDockerfile(text string) bool {
+	for line := range strings.Lines(text) {
+		words := strings.Fields(line)
+		if len(words) > 0 && words[0][0] != '#' && !isTemplated(words[0]) {
+			return slices.Contains([]string{"FROM", "ARG"}, strings.ToUpper(words[0])) && !slices.Contains(words, "import")
+		}
+	}
+	return false
+}
+
+var fixes = &container.Fixes{
+	User:  "End the final stage with `USER 10001`, or another user that is not root.",
+	Image: "Pin it: `FROM name:tag@sha256:DIGEST`.",
+	Guards: map[fact.GuardName]string{
+		fact.NoSudo: "Remove the rule, or limit it to one script that only root can write.",
+	},
+}
+
+// Build says how a workload builds its image.
+type Build struct {
+	// File and Context are relative to the target's root.
+	File, Context string
+	// Target is the stage to build; empty means the last.
+	Target string
+	Args   map[string]string
+	// From is the setting that asks for the build.
+	From fact.Origin
+}
+
+// Image is what a workload needs to know of its build, beyond the facts.
+type Image struct {
+	// Base is the image that the final stage descends from.
+	Base string
+	// Copies is as in container.Workload.
+	Copies map[string]string
+}
+
+// Read adds a Dockerfile's facts to the workload that builds it, and claims the file.
+func Read(ctx *analyzers.Context, subject *fact.Subject, build Build) Image {
+	file, _ := ctx.Require(subject, build.File, Name, build.From)
+	if file == nil {
+		return Image{}
+	}
+	ctx.Claim(file.Path)
+	return ReadSource(ctx, subject, file.Source, build)
+}
+
+// ReadSource is Read for text that is already at hand. It claims nothing.
+func ReadSource(ctx *analyzers.Context, subject *fact.Subject, source *doc.Source, build Build) Image {
+	parsed, problem := parse(source)
+	if problem != nil {
+		subject.Add(problem)
+	}
+	return newBuilder(ctx, parsed, build).into(subject)
+}
+
+func analyze(ctx *analyzers.Context, file *analyzers.File) {
+	parsed, problem := parse(file.Source)
+	if problem != nil {
+		ctx.Report(problem)
+	}
+	if len(parsed.instructions) == 0 {
+		return
+	}
+	subject := ctx.Declare(fact.Subject{Kind: fact.KindContainer, Name: path.Base(file.Path), Label: "image " + file.Path, At: file.Start()})
+	image := newBuilder(ctx, parsed, Build{File: file.Path, Context: file.Dir()}).into(subject)
+	workload := container.Workload{Subject: subject, Fixes: fixes}
+	workload.NamedFor(path.Base(file.Dir()), fact.StatedAt(subject.At))
+	workload.Guard(fact.Isolated, true, fact.DefaultedAt(subject.At))
+	// An image that builds on a dev container's is opened as one.
+	if remote, isKnown := container.RemoteUser(image.Base); isKnown {
+		if user := fact.First[fact.User](subject); user != nil && user.State == fact.Defaulted {
+			user.Name = remote
+		}
+	}
+}

@@ -1,0 +1,171 @@
+// Package dockerrun reads the command lines with which Docker, Podman and nerdctl start a container.
+package dockerrun
+
+import (
+	"cmp"
+	"encoding/json"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+	"github.com/bulkhead-lint/bulkhead/internal/shell"
+)
+
+// Program reads an engine's command line.
+func Program() analyzers.Program {
+	return analyzers.Program{Names: []string{"docker", "podman", "nerdctl", "podman-remote"}, Read: new(engine).read}
+}
+
+// Fixes returns the remedies for flags. add words the advice to add one.
+func Fixes(add func(flag string) string) *container.Fixes {
+	return &container.Fixes{
+		User:        add("--user=10001"),
+		Image:       "Pin it: `name:tag@sha256:DIGEST`.",
+		Capability:  "Remove this added capability.",
+		Port:        "Publish it on loopback only: `127.0.0.1:HOST_PORT:PORT`.",
+		HostGateway: "Remove this flag, and reach the one service that is needed through a proxy.",
+		Guards: map[fact.GuardName]string{
+			fact.Unprivileged:        "Remove `--privileged`.",
+			fact.ReadOnlyRoot:        add("--read-only") + " Give it scratch space with `--tmpfs=/tmp`.",
+			fact.DroppedCapabilities: add("--cap-drop=ALL"),
+			fact.NoNewPrivileges:     add("--security-opt=no-new-privileges"),
+			fact.Seccomp:             "Remove `seccomp=unconfined`, or name a profile in its place.",
+			fact.AppArmor:            "Remove `apparmor=unconfined`, or name a profile in its place.",
+			fact.SELinux:             "Remove this `label` option, and relabel mounts with `:Z` instead.",
+			fact.MaskedSystemPaths:   "Remove this security option.",
+			fact.PrivatePIDs:         "Remove `--pid=host`.",
+			fact.PrivateIPC:          "Remove `--ipc=host`.",
+			fact.PrivateUsers:        "Remove `--userns=host`.",
+			fact.PrivateCgroups:      "Remove `--cgroupns=host`.",
+			fact.PrivateNetwork:      "Use `--network=none`, or an internal network with a proxy.",
+			fact.ResourceLimits:      add("--memory=4g") + " Limit `--cpus` and `--pids-limit` too.",
+			fact.EgressDenied:        add("--network=none") + " If it needs a few hosts, join an internal network with a proxy instead.",
+		},
+	}
+}
+
+func (e *engine) read(ctx *analyzers.Context, runner *fact.Subject, command analyzers.Invocation) {
+	isGlobal := func(words []shell.Word) bool { return len(words) > 1 }
+	words := globalGrammar().parse(command.Words[1:], isGlobal).operands
+	if len(words) > 1 && slices.Contains([]string{"container", "image", "buildx"}, words[0].Text) {
+		words = words[1:]
+	}
+	if len(words) < 2 {
+		return
+	}
+	switch verb, rest := words[0], words[1:]; verb.Text {
+	case "run", "create":
+		line := runGrammar().parse(relativeTo(verb, rest), precedesImage)
+		if _, asksHelp := line.value("help"); !asksHelp {
+			launch{engine: e, ctx: ctx, runner: runner, Setting: command.Setting, line: line}.declare(command.Words[0], verb)
+		}
+	case "build":
+		recordBuild(runner, command.Dir, verb, rest)
+	case "network":
+		recordNetwork(runner, rest)
+	}
+}
+
+// relativeTo drops the condition under which the whole command runs: a flag that shares it is always there.
+func relativeTo(verb shell.Word, words []shell.Word) []shell.Word {
+	words = slices.Clone(words)
+	for i := range words {
+		if words[i].Condition == verb.Condition {
+			words[i].Condition = ""
+		}
+	}
+	return words
+}
+
+// A launch is one run or create command.
+type launch struct {
+	analyzers.Setting
+	engine *engine
+	ctx    *analyzers.Context
+	// runner is the subject of the script or setting that holds the command.
+	runner *fact.Subject
+	line   commandLine
+}
+
+func (l launch) declare(program, verb shell.Word) {
+	var image shell.Word
+	if len(l.line.operands) > 0 {
+		image = l.line.operands[0]
+	}
+	// The program's name may come from a variable that is set far above.
+	at := verb.At
+	if program.At.Path == at.Path && program.At.Line == at.Line {
+		at = program.At
+	}
+	named, _ := l.line.value("name")
+	name := cmp.Or(knownStart(named.value), knownStart(container.Repository(image.Text)), path.Base(at.Path))
+	subject := l.ctx.Declare(fact.Subject{Kind: fact.KindContainer, Name: name, Label: "container " + name, At: at})
+	if l.Phase == fact.PhaseSession {
+		subject.Role = fact.Helper
+	}
+	workload := container.Workload{Subject: subject, Dir: l.Dir, Fixes: Fixes(func(flag string) string { return "Add `" + flag + "`." })}
+	workload.NamedFor(named.value, named.Origin)
+	if image.Text != "" {
+		l.image(workload, image)
+	}
+	apply(l.ctx, workload, l.line)
+	l.enclose(workload)
+	l.start(workload, image)
+	if !asksVersion(l.line.operands) {
+		workload.Defaults(at)
+	}
+}
+
+// asksVersion recognises a smoke test of an image, in which no agent goes to work.
+func asksVersion(operands []shell.Word) bool {
+	const imageProgramAndFlag = 3
+	return len(operands) > 1 && len(operands) <= imageProgramAndFlag && slices.Contains([]string{"--version", "--help"}, operands[len(operands)-1].Text)
+}
+
+// knownStart cuts a name at its first unknown part, which is mostly a suffix that makes it unique.
+func knownStart(name string) string {
+	name, _, _ = strings.Cut(name, "$")
+	return strings.TrimRight(name, "-_./")
+}
+
+// start reads the words after the image. Flags that come first are for the image's own entrypoint.
+func (l launch) start(workload container.Workload, image shell.Word) {
+	var entrypoint, arguments []shell.Word
+	if len(l.line.operands) > 0 {
+		arguments = l.line.operands[1:]
+	}
+	if given, isGiven := l.line.value("entrypoint"); isGiven && given.value != "" {
+		var texts []string
+		if json.Unmarshal([]byte(given.value), &texts) != nil {
+			texts = []string{given.value}
+		}
+		for _, text := range texts {
+			entrypoint = append(entrypoint, shell.Word{Text: text, Origin: given.Origin})
+		}
+	} else if len(arguments) > 0 && strings.HasPrefix(arguments[0].Text, "-") {
+		program, isKnown := agentProgram(workload.Subject, image.Text)
+		if isKnown {
+			entrypoint = []shell.Word{{Text: program, Origin: container.Decided(image.Origin, "")}}
+		} else {
+			arguments = nil
+		}
+	}
+	workload.Runner(l.ctx, fact.PhaseGuest).Start(entrypoint, arguments)
+}
+
+func agentProgram(subject *fact.Subject, image string) (string, bool) {
+	name, _ := knowledge.AgentOfName(image)
+	if use := fact.First[fact.AgentUse](subject); use != nil && name == "" {
+		name = use.Agent
+	}
+	for _, agent := range knowledge.Agents {
+		if agent.Name == name && len(agent.Programs) > 0 {
+			return agent.Programs[0], true
+		}
+	}
+	return "", false
+}

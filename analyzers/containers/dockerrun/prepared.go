@@ -1,0 +1,133 @@
+package dockerrun
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+	"github.com/bulkhead-lint/bulkhead/internal/shell"
+)
+
+// recordNetwork remembers an internal network for the script's later commands.
+func recordNetwork(runner *fact.Subject, words []shell.Word) {
+	isInternal := func(word shell.Word) bool { return word.Text == "--internal" || word.Text == "--internal=true" }
+	flag := slices.IndexFunc(words, isInternal)
+	if words[0].Text != "create" || flag < 0 || words[flag].Condition != words[0].Condition {
+		return
+	}
+	name := words[len(words)-1]
+	if strings.HasPrefix(name.Text, "-") {
+		name = words[1]
+	}
+	runner.Add(&fact.InternalNetwork{Origin: fact.StatedAt(words[flag].At), Name: name.Text})
+}
+
+// enclose states that egress is denied when the script made every network of the container internal.
+func (l launch) enclose(workload container.Workload) {
+	var origin fact.Origin
+	networks := fact.All[fact.InternalNetwork](l.runner)
+	for _, given := range l.line.flags {
+		if given.name != "network" && given.name != "net" {
+			continue
+		}
+		made := slices.IndexFunc(networks, func(network *fact.InternalNetwork) bool { return network.Name == given.value })
+		if made < 0 {
+			return
+		}
+		origin = container.Decided(given.Origin, "")
+		origin.Via = append(slices.Clip(origin.Via), fact.Related{Position: networks[made].At, Label: "the network is internal"})
+	}
+	if origin.Via != nil {
+		workload.Enclose(origin)
+	}
+}
+
+// recordBuild remembers a build for the script's later commands.
+func recordBuild(runner *fact.Subject, dir string, verb shell.Word, words []shell.Word) {
+	all := buildGrammar().parseMixed(words, func(rest []shell.Word) bool { return len(rest) > 1 })
+	if len(all.operands) == 0 {
+		return
+	}
+	// A path that is unknown most often is the script's own directory.
+	local := func(written, otherwise string) string {
+		if name, inCheckout := fact.HostPath(written, dir).InCheckout(); inCheckout && !container.IsUnknown(name) {
+			return name
+		}
+		return otherwise
+	}
+	build := &fact.ImageBuild{Origin: fact.StatedAt(verb.At), Context: local(all.operands[len(all.operands)-1].Text, path.Dir(verb.At.Path))}
+	build.Dockerfile = path.Join(build.Context, "Dockerfile")
+	for _, given := range all.flags {
+		switch given.name {
+		case "tag":
+			build.Tags = append(build.Tags, container.Repository(given.value))
+		case "file":
+			build.Dockerfile = local(given.value, path.Join(build.Context, path.Base(given.value)))
+		case "target":
+			build.Stage = given.value
+		}
+	}
+	runner.Add(build)
+}
+
+// image states the image, or for one that is built here, its user and the agents that it holds.
+func (l launch) image(workload container.Workload, image shell.Word) {
+	build := l.buildOf(image, workload.Subject.At)
+	if build == nil || !l.consult(workload, build) {
+		workload.Image(image.Text, image.Origin)
+	} else {
+		workload.NamedFor(image.Text, image.Origin)
+	}
+	if build != nil || container.IsUnknown(image.Text) {
+		workload.NamedFor(path.Base(workload.Subject.At.Path), fact.StatedAt(workload.Subject.At))
+	}
+}
+
+// buildOf returns the build that the script makes of an image. An agent's image
+// that names no publisher is taken to come from the Dockerfile beside the script.
+func (l launch) buildOf(image shell.Word, at fact.Position) *fact.ImageBuild {
+	repository := strings.TrimPrefix(container.Repository(image.Text), "localhost/")
+	for build := range fact.Of[fact.ImageBuild](l.runner) {
+		if slices.Contains(build.Tags, repository) || slices.Contains(build.Tags, "localhost/"+repository) {
+			return build
+		}
+	}
+	if _, isAgent := knowledge.AgentOfName(repository); !isAgent || strings.Contains(repository, "/") || at.Line == 0 {
+		return nil
+	}
+	dir := path.Dir(at.Path)
+	name := path.Join(dir, "Containerfile")
+	if !l.ctx.Exists(name) {
+		name = path.Join(dir, "Dockerfile")
+	}
+	return &fact.ImageBuild{Dockerfile: name, Context: dir}
+}
+
+// consult leaves the Dockerfile unclaimed: its own findings are reported once, however often it is run.
+func (l launch) consult(workload container.Workload, build *fact.ImageBuild) bool {
+	if l.Phase == fact.PhaseBuild || l.Phase == fact.PhaseGuest && l.runner.Kind != fact.KindJob {
+		return false // A Dockerfile's own commands must not lead back to it.
+	}
+	built := l.engine.image(l.ctx, build, workload.Subject.At)
+	if built == nil {
+		return false
+	}
+	from := func(stated fact.Fact, label string) fact.Origin {
+		origin := fact.DefaultedAt(workload.Subject.At)
+		origin.Via = []fact.Related{{Position: stated.Source().At, Label: label}}
+		return origin
+	}
+	if use := fact.First[fact.AgentUse](built); use != nil {
+		workload.Subject.Add(&fact.AgentUse{Origin: from(use, "the image holds the agent"), Agent: use.Agent})
+	}
+	if user := fact.First[fact.User](built); user != nil {
+		workload.User(user.Name, from(user, "the image's user"))
+		if _, isReplaced := l.line.value("entrypoint"); !isReplaced {
+			fact.First[fact.User](workload.Subject).DropsTo = user.DropsTo
+		}
+	}
+	return true
+}

@@ -1,0 +1,89 @@
+// Package inspect reads what `docker inspect` and `podman inspect` print about containers.
+//
+// Checked against Podman 4.3, and written for the Docker Engine API 1.51 without an engine to try.
+package inspect
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
+)
+
+// Format reads a list of containers, or one alone.
+func Format() analyzers.Format {
+	return analyzers.Format{Name: "container-inspect", Candidates: []string{"*.json"}, Sniff: sniff, Analyze: analyze}
+}
+
+// sniff goes by the first key, which tells the output from an API description that holds an example of it.
+func sniff(text string) bool {
+	start := strings.TrimLeft(text, "[{ \t\n")
+	hasFirstKey := has.AnyPrefix(start, `"Id"`, `"Name"`, `"Config"`, `"HostConfig"`, `"AppArmorProfile"`, `"Created"`, `"State"`, `"Image"`, `"Mounts"`)
+	return hasFirstKey && len(start) < len(text) && strings.Contains(text, `"HostConfig"`)
+}
+
+var fixes = &container.Fixes{
+	User:        "Create the container with `--user 10001`.",
+	Capability:  "Create the container without this `--cap-add`.",
+	Port:        "Publish it with `-p 127.0.0.1:PORT:PORT`.",
+	HostGateway: "Create the container without this `--add-host`.",
+	Guards: map[fact.GuardName]string{
+		fact.Unprivileged:        "Create the container without `--privileged`.",
+		fact.ReadOnlyRoot:        "Create the container with `--read-only`, and `--tmpfs` for scratch space.",
+		fact.DroppedCapabilities: "Create the container with `--cap-drop ALL`.",
+		fact.NoNewPrivileges:     "Create the container with `--security-opt no-new-privileges`.",
+		fact.PrivatePIDs:         "Create the container without `--pid host`.",
+		fact.PrivateIPC:          "Create the container without `--ipc host`.",
+		fact.PrivateUsers:        "Create the container without `--userns host`.",
+		fact.PrivateCgroups:      "Create the container with `--cgroupns private`.",
+		fact.PrivateNetwork:      "Create the container without `--network host`.",
+		fact.ResourceLimits:      "Create the container with `--memory` and `--pids-limit`.",
+		fact.EgressDenied:        "Create the container with `--network none`, or on an internal network with a proxy.",
+	},
+}
+
+// described is one container of the output.
+type described struct {
+	container.Workload
+	root, host *doc.Node
+}
+
+func analyze(ctx *analyzers.Context, file *analyzers.File) {
+	for _, root := range ctx.Parse(file, doc.JSON).Root().OneOrMany() {
+		if !root.Get("HostConfig").Is(doc.Map) {
+			continue
+		}
+		name := cmp.Or(strings.TrimPrefix(root.Get("Name").Text(), "/"), "unnamed")
+		subject := ctx.Declare(fact.Subject{Kind: fact.KindContainer, Name: name, Label: "container " + name, At: root.At})
+		d := described{Workload: container.Workload{Subject: subject, Dir: ".", Fixes: fixes}, root: root, host: root.Get("HostConfig")}
+		d.readPrivileges()
+		d.readNamespaces()
+		d.readNetwork()
+		d.readMounts()
+		d.readConfig(ctx)
+		d.Defaults(d.host.Position())
+	}
+}
+
+func (d described) readConfig(ctx *analyzers.Context) {
+	config := d.root.Get("Config")
+	if image := config.Get("Image"); image.Present() {
+		d.Image(image.Text(), image.Origin())
+	}
+	// The image's own user is already merged in, so none means root.
+	if user := config.Get("User"); user.Text() != "" {
+		d.User(user.Text(), user.Origin())
+	} else if !strings.HasPrefix(d.host.Get("UsernsMode").Text(), "keep-id") {
+		d.User("root", fact.DefaultedAt(d.root.Nearest("Config", "User").Position()))
+	}
+	d.Environment(ctx, config.Get("Env"))
+	entrypoint := config.Get("Entrypoint").OneOrMany()
+	if len(entrypoint) == 1 && entrypoint[0].Text() == "" {
+		entrypoint = nil
+	}
+	d.Runner(ctx, fact.PhaseGuest).Start(analyzers.Words(entrypoint...), analyzers.Words(config.Get("Cmd").Items()...))
+}

@@ -1,0 +1,134 @@
+package kubernetes
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+)
+
+// templatePaths lead from a workload to the mapping that holds its pod's metadata and spec.
+var templatePaths = map[string][]string{
+	"Pod":                   nil,
+	"PodTemplate":           {"template"},
+	"Deployment":            {"spec", "template"},
+	"StatefulSet":           {"spec", "template"},
+	"DaemonSet":             {"spec", "template"},
+	"ReplicaSet":            {"spec", "template"},
+	"ReplicationController": {"spec", "template"},
+	"Job":                   {"spec", "template"},
+	"CronJob":               {"spec", "jobTemplate", "spec", "template"},
+	"Sandbox":               {"spec", "podTemplate"},
+	"SandboxTemplate":       {"spec", "podTemplate"},
+}
+
+// mayDefinePods leaves out the kinds that only describe or match pods.
+func mayDefinePods(kind string) bool {
+	return kind != "" && !strings.HasSuffix(kind, "Policy") &&
+		!slices.Contains([]string{"CustomResourceDefinition", "Kustomization", "Component", "ConfigMap", "ConstraintTemplate"}, kind)
+}
+
+// A pod is what every workload kind reduces to.
+type pod struct {
+	*object
+	metadata, spec *doc.Node
+}
+
+// podsOf finds the pods of an object. Those of a custom resource are found by their shape.
+func podsOf(owner *object) []*pod {
+	if keys, known := templatePaths[owner.kind]; known {
+		if template := owner.Get(keys...); template.Get("spec").Is(doc.Map) {
+			return []*pod{{object: owner, metadata: template.Get("metadata"), spec: template.Get("spec")}}
+		}
+	}
+	if !mayDefinePods(owner.kind) {
+		return nil
+	}
+	var pods []*pod
+	owner.Walk(func(template *doc.Node) {
+		if spec := template.Get("spec"); slices.ContainsFunc(spec.Get("containers").Items(), hasImage) {
+			pods = append(pods, &pod{object: owner, metadata: template.Get("metadata"), spec: spec})
+		}
+	})
+	return pods
+}
+
+func hasImage(entry *doc.Node) bool { return entry.Get("image").Text() != "" }
+
+func (p *pod) isSandbox() bool { return strings.HasSuffix(p.group, "agents.x-k8s.io") }
+
+func (p *pod) isSandboxTemplate() bool { return p.isSandbox() && p.kind == "SandboxTemplate" }
+
+func (p *pod) serviceAccount() string {
+	return cmp.Or(p.spec.Get("serviceAccountName").Text(), p.spec.Get("serviceAccount").Text(), "default")
+}
+
+var fixes = &container.Fixes{
+	User:       "Set `runAsNonRoot: true` and `runAsUser: 10001` in `securityContext`.",
+	Capability: "Remove it from `capabilities.add`.",
+	Port:       "Remove `hostPort`, or set `hostIP: 127.0.0.1`.",
+	Guards: map[fact.GuardName]string{
+		fact.Unprivileged:        "Remove `privileged: true`.",
+		fact.ReadOnlyRoot:        "Set `readOnlyRootFilesystem: true` in the container's `securityContext`, with an `emptyDir` for scratch space.",
+		fact.DroppedCapabilities: "Set `capabilities: {drop: [ALL]}` in the container's `securityContext`.",
+		fact.NoNewPrivileges:     "Set `allowPrivilegeEscalation: false` in the container's `securityContext`.",
+		fact.Seccomp:             "Set `seccompProfile: {type: RuntimeDefault}` in `securityContext`.",
+		fact.AppArmor:            "Set `appArmorProfile: {type: RuntimeDefault}` in `securityContext`.",
+		fact.SELinux:             "Remove the `type` from `seLinuxOptions`.",
+		fact.MaskedSystemPaths:   "Remove `procMount: Unmasked`.",
+		fact.PrivatePIDs:         "Remove `hostPID: true`.",
+		fact.PrivateIPC:          "Remove `hostIPC: true`.",
+		fact.PrivateNetwork:      "Remove `hostNetwork: true`.",
+		fact.ResourceLimits:      "Set `resources.limits`.",
+		fact.EgressDenied:        "Select the pod with a NetworkPolicy that has `policyTypes: [Egress]` and allows only a proxy. Keep it beside the pod, or name the namespace in both.",
+	},
+}
+
+// readPod declares one subject for each container.
+func (c *cluster) readPod(p *pod) {
+	entries := slices.Concat(p.spec.Get("initContainers").Items(), p.spec.Get("containers").Items(), p.spec.Get("ephemeralContainers").Items())
+	count := len(entries)
+	if entries = slices.DeleteFunc(entries, func(entry *doc.Node) bool { return !c.admit(p, entry) }); len(entries) == 0 && count > 0 {
+		return
+	}
+	network, token, roles := c.networkOf(p), c.tokenOf(p), c.rolesOf(p)
+	volumes := map[string]*doc.Node{}
+	for _, volume := range p.spec.Get("volumes").Items() {
+		volumes[volume.Get("name").Text()] = volume
+	}
+	c.checkPodContext(p)
+	for _, entry := range entries {
+		m := member{ctx: c.ctx, pod: p, node: entry}
+		m.Workload = container.Workload{Subject: c.ctx.Declare(p.subject(entry, count)), Dir: ".", Fixes: fixes}
+		// A patch holds only some of a container's settings, so what it leaves out is not absent.
+		isWhole := hasImage(entry)
+		if isWhole || token.State == fact.Stated {
+			share(m.Subject, []fact.Fact{token})
+		}
+		m.read(volumes)
+		if c.afford(p, factSteps*(len(network)+len(roles))) && isWhole {
+			share(m.Subject, network)
+			if m.Subject.Lacks(fact.NoClusterToken) {
+				share(m.Subject, roles)
+			}
+		}
+		if isWhole {
+			m.defaults()
+		}
+	}
+}
+
+func (p *pod) subject(entry *doc.Node, containers int) fact.Subject {
+	name := p.name
+	if own := entry.Get("name").Text(); containers > 1 && own != name {
+		name += "/" + own
+	}
+	subject := fact.Subject{Kind: fact.KindContainer, Name: name, Label: p.kind + " " + name, At: entry.Position()}
+	if p.isSandbox() {
+		subject.Role = fact.Guest
+	}
+	return subject
+}

@@ -1,0 +1,73 @@
+package kubernetes
+
+import (
+	"cmp"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+// maxSources is more than any projected volume has. Each mount of the volume reads them all.
+const maxSources = 64
+
+// readMounts states the volumes that this container mounts. The pod's others are out of its reach.
+func (m member) readMounts(volumes map[string]*doc.Node) {
+	for _, entry := range m.node.Get("volumeMounts").Items() {
+		volume := volumes[entry.Get("name").Text()]
+		mount := container.MountSpec{Target: setting(entry.Get("mountPath")), ReadOnly: entry.Get("readOnly").True()}
+		origin := entry.Origin()
+		if host := volume.Get("hostPath"); host.Present() {
+			mount.Kind = container.Bind
+			mount.Source = path.Join(setting(host.Get("path")), setting(cmp.Or(entry.Get("subPath"), entry.Get("subPathExpr"))))
+			origin = host.Origin().WithFix("Remove this `hostPath` volume, or use an `emptyDir` or a claim.")
+			origin.Via = []fact.Related{{Position: entry.Position(), Label: "mounted here"}}
+		} else if claim := volume.Get("persistentVolumeClaim"); claim.Present() {
+			mount.Kind, mount.Source = container.NamedVolume, claim.Get("claimName").Text()
+			mount.ReadOnly = mount.ReadOnly || claim.Get("readOnly").True()
+		}
+		m.Mount(mount, origin)
+		m.readSecretFiles(volume.Get("secret", "secretName"), mount.Target)
+		sources := volume.Get("projected", "sources").Items()
+		if len(sources) > maxSources {
+			m.Unknown("A projected volume has too many sources, so some were not read.", volume.Origin())
+		}
+		for _, source := range sources[:min(len(sources), maxSources)] {
+			m.readSecretFiles(source.Get("secret", "name"), mount.Target)
+			m.readProjectedToken(source.Get("serviceAccountToken"))
+		}
+	}
+}
+
+// readSecretFiles states a mounted Secret. Many hold only certificates, so its name or place must show a credential.
+func (m member) readSecretFiles(name *doc.Node, target string) {
+	if !name.Present() {
+		return
+	}
+	variable := &fact.Variable{Origin: name.Origin().WithFix(secretFix), Name: name.Text(), Supply: fact.FromFile}
+	if _, isStore := knowledge.CredentialStoreAt(fact.Path(target)); isStore {
+		variable.Supply = fact.FromStore
+	}
+	m.Subject.Add(variable)
+}
+
+// readProjectedToken tells a token for the cluster's API from one that only another audience accepts.
+func (m member) readProjectedToken(token *doc.Node) {
+	if token == nil {
+		return
+	}
+	audience := token.Get("audience").Text()
+	if audience == "" || audience == "api" || strings.Contains(audience, "kubernetes") {
+		m.Guard(fact.NoClusterToken, false, token.Origin().WithFix("Remove this source, or give it the `audience` of the one service that needs it."))
+		return
+	}
+	seconds, _ := token.Get("expirationSeconds").Int()
+	m.Subject.Add(&fact.Credential{
+		Origin: token.Origin(), Name: m.pod.serviceAccount(), Store: fact.InPlatform, Delivery: fact.AsFile, Resources: []string{audience},
+		Lifetime: fact.Lifetime{Ends: fact.AfterDuration, Duration: cmp.Or(time.Duration(seconds)*time.Second, time.Hour)},
+	})
+}

@@ -1,0 +1,106 @@
+// Package openshell reads the policy of an NVIDIA OpenShell sandbox.
+//
+// It follows notes on OpenShell 0.0.111 and the documentation of the 0.1 series.
+package openshell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
+	"github.com/bulkhead-lint/bulkhead/analyzers/network/egress"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+)
+
+const product = "OpenShell"
+
+var sections = []string{"filesystem_policy", "landlock", "network_policies", "network_middlewares"}
+
+// Format reads a sandbox's policy, whatever its file is called.
+func Format() analyzers.Format {
+	return analyzers.Format{
+		Name: "openshell", Candidates: []string{"*.yaml", "*.yml"}, Analyze: analyze,
+		Sniff: func(text string) bool {
+			return egress.HasKey(text, sections...) && egress.HasKey(text, "version") && !egress.HasKey(text, "kind")
+		},
+	}
+}
+
+// builtIn are the safeguards that every sandbox has, whatever its policy says.
+var builtIn = []fact.GuardName{fact.Isolated, fact.Unprivileged, fact.NoNewPrivileges, fact.Seccomp, fact.PrivateNetwork}
+
+type sandbox struct {
+	container.Workload
+	root *doc.Node
+}
+
+func analyze(ctx *analyzers.Context, file *analyzers.File) {
+	document := ctx.Parse(file, doc.YAML)
+	root := document.Root()
+	if root == nil {
+		return
+	}
+	name := strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path))
+	subject := ctx.Declare(fact.Subject{Kind: fact.KindContainer, Name: name, Label: "OpenShell sandbox " + name, At: root.At, Role: fact.Guest})
+	s := sandbox{Workload: container.Workload{Subject: subject, Fixes: &container.Fixes{User: "Set `run_as_user: sandbox`."}}, root: root}
+	for _, duplicate := range document.Duplicates {
+		s.reject(duplicate.Kept, "the key `"+duplicate.Kept.Key+"` is written twice")
+	}
+	egress.Misspelt(subject, product, root, append([]string{"process"}, sections...)...)
+	for _, guard := range builtIn {
+		s.Guard(guard, true, fact.DefaultedAt(root.At))
+	}
+	s.Enclose(root.OriginOf("network_policies"))
+	s.readUser()
+	s.readFilesystem()
+	s.readNetwork()
+}
+
+func (s sandbox) reject(at *doc.Node, why string) {
+	egress.Rejected(s.Subject, at.Origin().WithFix("Correct it, so that the policy loads."), "OpenShell refuses this policy, because "+why+".")
+}
+
+func (s sandbox) failsOpen(origin fact.Origin, setting, effect string) *fact.Loophole {
+	loophole := &fact.Loophole{Origin: origin, Kind: fact.FailsOpen, Setting: setting, Effect: effect}
+	s.Subject.Add(loophole)
+	return loophole
+}
+
+func (s sandbox) readUser() {
+	user := s.root.Get("process", "run_as_user")
+	if user.Text() == "" {
+		s.User(fact.NonRoot, s.root.OriginOf("process"))
+		return
+	}
+	s.User(user.Text(), user.Origin())
+	if (&fact.User{Name: user.Text()}).IsRoot() {
+		s.reject(user, "`run_as_user` is root")
+	}
+}
+
+// workDirs are where a sandbox's own files live.
+var workDirs = []fact.Path{"/sandbox", "/workspace", "/home/sandbox", "/tmp", "/var/tmp", "/dev/null", "/dev/pts", "/dev/shm", "/dev/tty"}
+
+func (s sandbox) readFilesystem() {
+	files := s.root.Get("filesystem_policy")
+	egress.Misspelt(s.Subject, product, files, "include_workdir", "read_only", "read_write")
+	isConfined := true
+	for _, entry := range files.Get("read_write").Items() {
+		written := fact.Path(path.Clean(entry.Text()))
+		if written == fact.Root {
+			s.reject(entry, "`read_write` holds `/`")
+		}
+		if !slices.ContainsFunc(workDirs, written.Within) {
+			isConfined = false
+			s.Subject.Add(&fact.PathRule{Origin: entry.Origin().WithFix("Move it to `read_only`."), Effect: fact.Allow, Access: fact.Write, Path: written})
+		}
+	}
+	s.Guard(fact.ReadOnlyRoot, isConfined, s.root.OriginOf("filesystem_policy", "read_write").WithFix("Keep `read_write` to the working and scratch directories."))
+	if mode := s.root.Get("landlock", "compatibility"); mode.Text() != "hard_requirement" && (mode.Present() || files.Present()) {
+		origin := s.root.OriginOf("landlock", "compatibility").WithFix("Set `landlock: {compatibility: hard_requirement}`.")
+		s.failsOpen(origin, "landlock", "Where Landlock is unavailable, the sandbox starts without its file rules.").Minor = !mode.Present()
+	}
+}

@@ -1,0 +1,236 @@
+package command
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/network/firewall"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
+	"github.com/bulkhead-lint/bulkhead/internal/shell"
+)
+
+// A call is one command line that is being read.
+type call struct {
+	reader
+	command *shell.Command
+	// sent is set when the command's output goes to the network.
+	sent    bool
+	words   []shell.Word
+	program string
+}
+
+var (
+	set = strings.Fields
+
+	engines   = set("docker podman nerdctl podman-remote")
+	launchers = append(set("bwrap"), engines...)
+)
+
+// hasField reports whether a word is in a list that is written with spaces.
+func hasField(list, wanted string) bool {
+	if !strings.Contains(list, wanted) {
+		return false
+	}
+	for field := range strings.SplitSeq(list, " ") {
+		if field == wanted {
+			return wanted != ""
+		}
+	}
+	return false
+}
+
+// eachLine reads the possible lines of a command as one.
+func (c call) eachLine() {
+	if len(c.command.Lines) == 1 {
+		c.run(c.command.Lines[0])
+	} else {
+		c.ctx.Merge(c.subject, func(declared *fact.Subject) string { return string(declared.Kind) + string(declared.Agent) }, func() {
+			for _, line := range c.command.Lines {
+				c.run(line)
+			}
+		})
+	}
+	c.written()
+}
+
+// programOf returns the name by which an executable is known.
+func programOf(word shell.Word) string {
+	name := path.Base(strings.ReplaceAll(word.Text, `\`, "/"))
+	if extension := path.Ext(name); strings.EqualFold(extension, ".exe") || strings.EqualFold(extension, ".cmd") {
+		return strings.ToLower(strings.TrimSuffix(name, extension))
+	}
+	return name
+}
+
+func (c call) run(words []shell.Word) {
+	if len(words) == 0 || !c.affordable(words) {
+		return
+	}
+	inner, assignments := unwrap(words)
+	if len(assignments) > 0 {
+		c.variables = maps.Clone(c.variables)
+		c.variables, c.redirects = c.assign(assignments)
+	}
+	c.words, c.program, c.isMain = inner, programOf(inner[0]), c.isMain || words[0].Text == "exec"
+	c.depth++
+	c.readLine()
+	c.depth--
+}
+
+func (c call) readLine() {
+	if c.isUnknownEngine() {
+		c.words = renamed(c.words, engines[0])
+		c.program = engines[0]
+	}
+	if slices.Contains(launchers, c.program) {
+		// The variables and the command of a container are read with it.
+		if len(c.words) > 1 && hasField("login pull push", c.words[1].Text) {
+			c.argumentSecrets()
+		}
+		if !c.skimming {
+			c.launch()
+		}
+		return
+	}
+	c.verifies()
+	c.network()
+	c.credentials()
+	c.argumentSecrets()
+	c.installs()
+	c.setsUID()
+	c.runsAnswer()
+	if c.runsPackage() || c.runsTask() || c.interprets() || c.filtersPackets() || c.knownProgram() {
+		return
+	}
+	if !c.runsFile() {
+		c.handsOn(c.ownCarrier())
+	}
+}
+
+// isUnknownEngine recognises `"$ENGINE" run`, where nothing says what the variable holds.
+func (c call) isUnknownEngine() bool {
+	if c.words[0].State != fact.Unresolved || !strings.HasPrefix(c.program, "$") || len(c.words) < 3 || c.words[1].Text != "run" {
+		return false
+	}
+	name := strings.ToLower(c.program)
+	return has.Any(name, "docker", "podman", "engine", "runtime", "container", "oci") ||
+		slices.ContainsFunc(c.words[2:], func(word shell.Word) bool {
+			return hasField("--rm -it -ti --privileged --volume --mount --cap-add --cap-drop --network --entrypoint", optionName(word))
+		})
+}
+
+func renamed(words []shell.Word, program string) []shell.Word {
+	first := shell.Word{Text: program, Origin: words[0].Origin}
+	first.State = fact.Stated
+	return append([]shell.Word{first}, words[1:]...)
+}
+
+func (c call) invocation(words []shell.Word) analyzers.Invocation {
+	dir, inCheckout := c.dir.InCheckout()
+	if !inCheckout || c.dir.HasUnknownPart() {
+		dir = "."
+	}
+	return analyzers.Invocation{Words: words, Setting: analyzers.Setting{Dir: dir, Phase: c.phase, Variables: c.variables}}
+}
+
+// launch hands over a container's command line. The condition of the command
+// is left out: whenever the container exists, its flags are in force.
+func (c call) launch() {
+	c.budget.Spend(launchCost)
+	if program, known := c.ctx.Program(c.program); known {
+		program.Read(c.ctx, c.subject, c.invocation(c.words))
+	}
+	if slices.Contains(engines, c.program) && slices.ContainsFunc(c.words[:min(len(c.words), 4)], func(word shell.Word) bool {
+		return word.Text == "exec" || word.Text == "compose" || word.Text == "sandbox"
+	}) {
+		c.findAgentInContainer()
+	}
+	if c.command.Partial {
+		c.subject.Add(&fact.Problem{
+			Origin: fact.StatedAt(c.words[0].At), Kind: fact.Unknown, Confining: true,
+			Reason: "The command line can take too many forms, so some of them were not read.",
+		})
+	}
+}
+
+// knownProgram hands a command line to the reader of its program.
+func (c call) knownProgram() bool {
+	if agent, isAgent := c.agent(); isAgent {
+		return c.startAgent(agent)
+	}
+	program, known := c.ctx.Program(c.program)
+	if known {
+		program.Read(c.ctx, c.subject, c.invocation(c.conditionalWords()))
+	}
+	return known
+}
+
+// filtersPackets hands a firewall command to the ruleset, with any file of rules as its input.
+func (c call) filtersPackets() bool {
+	if !firewall.Reads(c.program) {
+		return false
+	}
+	if c.skimming {
+		return true
+	}
+	input := c.command.Stdin()
+	if last := c.words[len(c.words)-1]; c.has("-f", "--file") || strings.HasSuffix(c.program, "-restore") {
+		for _, file := range append([]shell.Word{last}, c.command.Reads...) {
+			if text, found := c.openRules(file); found {
+				input = text
+			}
+		}
+	}
+	input.Condition = c.condition
+	c.rules.Include = c.openRules
+	c.rules.Read(c.program, c.conditionalWords()[1:], input)
+	return true
+}
+
+// openRules returns the text of a file of rules, which is in the target or was written by an earlier command.
+func (c call) openRules(file shell.Word) (shell.Word, bool) {
+	if name, found := c.locate(file, c.dir); found {
+		if opened := c.ctx.Optional(name, firewall.FormatName); opened != nil && c.budget.Spend(len(opened.Text)) {
+			c.ctx.Claim(name)
+			return shell.Verbatim(opened.Source), true
+		}
+	} else if writer := c.writers[shell.Resolve(file.Text, c.dir)]; writer != nil {
+		return writer.Stdout(), true
+	}
+	return shell.Word{}, false
+}
+
+// conditionalWords gives each word the condition of the command, unless it has its own.
+func (c call) conditionalWords() []shell.Word {
+	words := slices.Clone(c.words)
+	for i := range words {
+		words[i].Condition = c.origin(words[i]).Condition
+	}
+	return words
+}
+
+func (c call) has(options ...string) bool {
+	return slices.ContainsFunc(c.words[1:], func(word shell.Word) bool { return slices.Contains(options, word.Text) })
+}
+
+// cutPhrase returns the arguments after a phrase such as "pnpm dlx".
+func cutPhrase(phrase, program string, rest []shell.Word) ([]shell.Word, bool) {
+	subcommands, starts := strings.CutPrefix(phrase, program)
+	if !starts || subcommands != "" && subcommands[0] != ' ' {
+		return nil, false
+	}
+	for wanted := range strings.FieldsSeq(subcommands) {
+		for len(rest) > 0 && isOption(rest[0]) && rest[0].Text != wanted {
+			rest = rest[1:]
+		}
+		if len(rest) == 0 || rest[0].Text != wanted {
+			return nil, false
+		}
+		rest = rest[1:]
+	}
+	return rest, true
+}

@@ -1,0 +1,185 @@
+// Package command reads every command that a target holds, wherever it stands:
+// it sees through wrappers, hands known programs to their readers, follows the
+// repository's scripts, and states what the rest downloads, reads and sends.
+package command
+
+import (
+	"cmp"
+	"strings"
+	"sync"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/network/firewall"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/shell"
+)
+
+// Interpreter is the analyzers.Interpreter. The zero value is ready for concurrent use.
+type Interpreter struct {
+	// traces holds a *trace for each context that is in the middle of a
+	// command, so that commands which a Program hands back share its limits.
+	traces sync.Map
+}
+
+// A trace is what is remembered while one command or script is read, with all that it starts.
+type trace struct {
+	// file holds the outermost command, and budget is shared by all the commands there.
+	file      string
+	budget    *shell.Budget
+	exhausted bool
+	depth     int
+	// byHand is set when the outermost script runs only when someone starts it.
+	byHand bool
+	// followed holds the scripts, package scripts and make targets that were read, so that each is read once.
+	followed map[visit]bool
+	scripts  map[string]*shell.Script
+	// parsedManifests holds nil for a package.json that is missing.
+	parsedManifests map[string]*doc.Node
+	// writers holds the command that last wrote each file.
+	writers map[fact.Path]*shell.Command
+	// downloads holds the commands that fetch a URL, until a checksum is verified.
+	downloads map[*shell.Command]download
+	// agentLines holds the lines whose words were given to an agent.
+	agentLines map[fact.Position]bool
+	// started counts the agents' commands.
+	started int
+}
+
+func newTrace(file string, byHand bool) *trace {
+	return &trace{
+		file: file, byHand: byHand,
+		followed: map[visit]bool{}, scripts: map[string]*shell.Script{}, writers: map[fact.Path]*shell.Command{},
+		downloads: map[*shell.Command]download{}, agentLines: map[fact.Position]bool{}, parsedManifests: map[string]*doc.Node{},
+	}
+}
+
+type visit struct {
+	subject *fact.Subject
+	what    string
+}
+
+// A reader reads commands on behalf of one subject. It is copied to change its surroundings.
+type reader struct {
+	*trace
+	ctx     *analyzers.Context
+	subject *fact.Subject
+	phase   fact.Phase
+	dir     fact.Path
+	// variables are what the format, or a calling script, puts in the environment.
+	variables map[string]string
+	// redirects are the exported variables that an agent started from here would obey.
+	redirects []shell.Assignment
+	condition string
+	// rules gathers the firewall commands of the subject.
+	rules *firewall.Ruleset
+	// lasting is set where exports reach the agent's own environment.
+	lasting bool
+	// speculative is set for text that only may be a script, whose syntax errors mean nothing.
+	speculative bool
+	// isMain is set for the command that a script, a container or a launch exists to run.
+	isMain bool
+	// isWrapped is set behind a program that only its arguments show to be a wrapper.
+	isWrapped bool
+	// isNamed is set behind a wrapper that has been named as not read.
+	isNamed bool
+	// skimming is set in a wrapper's script, of which only the further wrappers are wanted.
+	skimming bool
+}
+
+// Script reads shell text.
+func (in *Interpreter) Script(ctx *analyzers.Context, subject *fact.Subject, script analyzers.Script) {
+	in.read(ctx, subject, script.Source.Start(), script.Setting, func(r reader) {
+		if !r.powerShellDownload(shell.Word{Text: script.Source.Text, Origin: fact.StatedAt(script.Source.Start())}) {
+			r.script(shell.NewScript(script.Source), nil)
+		}
+	})
+}
+
+// Command reads words that are run without a shell.
+func (in *Interpreter) Command(ctx *analyzers.Context, subject *fact.Subject, command analyzers.Invocation) {
+	in.read(ctx, subject, command.Words[0].At, command.Setting, func(r reader) {
+		r.isMain = !r.onHost()
+		r.commands([]*shell.Command{{Lines: [][]shell.Word{command.Words}, Dir: r.dir}})
+	})
+}
+
+// File reads a whole shell script.
+func (in *Interpreter) File(ctx *analyzers.Context, subject *fact.Subject, file *analyzers.File, setting analyzers.Setting) {
+	in.read(ctx, subject, file.Start(), setting, func(r reader) { r.script(r.scriptOf(file), nil) })
+}
+
+// Profile reads a shell script whose exports become the subject's environment.
+func (in *Interpreter) Profile(ctx *analyzers.Context, subject *fact.Subject, file *analyzers.File, setting analyzers.Setting) {
+	in.read(ctx, subject, file.Start(), setting, func(r reader) {
+		r.lasting = true
+		r.script(r.scriptOf(file), nil)
+	})
+}
+
+// Texts reads scripts that another format put together, such as the recipes of a Makefile.
+func (in *Interpreter) Texts(ctx *analyzers.Context, subject *fact.Subject, texts []shell.Word, setting analyzers.Setting) {
+	if len(texts) == 0 {
+		return
+	}
+	in.read(ctx, subject, texts[0].At, setting, func(r reader) {
+		for _, text := range texts {
+			r.text(text, nil)
+		}
+	})
+}
+
+func (in *Interpreter) read(ctx *analyzers.Context, subject *fact.Subject, at fact.Position, setting analyzers.Setting, read func(reader)) {
+	shared, nested := in.traces.LoadOrStore(ctx, newTrace(at.Path, setting.Phase == fact.PhaseManual))
+	r := reader{
+		trace: shared.(*trace), ctx: ctx, subject: subject, phase: setting.Phase,
+		dir: fact.HostPath(cmp.Or(setting.Dir, "."), "."), variables: setting.Variables, rules: &firewall.Ruleset{},
+	}
+	readAll := func() {
+		read(r)
+		// The budget may have run out within the last command.
+		r.spend(at, 0)
+		switch r.phase {
+		case fact.PhaseGuest:
+			r.rules.StateInGuest(subject)
+		case fact.PhaseManual:
+			r.rules.StateAlone(ctx)
+		}
+	}
+	if nested {
+		readAll()
+		return
+	}
+	defer in.traces.Delete(ctx)
+	if r.budget = ctx.Budget(at); r.budget != nil {
+		ctx.Merge(subject, knownLabel, readAll)
+	}
+}
+
+// knownLabel tells apart what one line starts on different calls. A name that is not known tells nothing apart.
+func knownLabel(declared *fact.Subject) string {
+	if strings.Contains(declared.Label, "$") {
+		return string(declared.Kind)
+	}
+	return declared.Label + "\x00" + declared.Dir
+}
+
+// onHost reports whether the commands run unasked, outside any sandbox.
+func (r reader) onHost() bool {
+	return r.phase == fact.PhaseSession || r.phase == fact.PhaseOpen || r.phase == fact.PhaseGit
+}
+
+// origin is that of a fact which rests on a word being run, whatever is unknown within it.
+func (r reader) origin(word shell.Word) fact.Origin {
+	return fact.Origin{At: word.At, Via: word.Via, Condition: cmp.Or(word.Condition, r.condition)}
+}
+
+// firstVisit reports whether the subject has not yet been led to something.
+func (r reader) firstVisit(what string) bool {
+	key := visit{subject: r.subject, what: what}
+	if r.followed[key] {
+		return false
+	}
+	r.followed[key] = true
+	return true
+}

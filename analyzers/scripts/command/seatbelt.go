@@ -1,0 +1,43 @@
+package command
+
+import (
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/seatbelt"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/shell"
+)
+
+// readsSeatbelt reads the profile that the options of sandbox-exec give, and reports whether it could be found.
+func (c call) readsSeatbelt(words []shell.Word) bool {
+	found, rest := leadingOptions(words, set("-f -p -n -D"))
+	parameters := map[string]string{}
+	for _, definition := range found.values("-D") {
+		name, value, _ := strings.Cut(definition.Text, "=")
+		parameters[name] = value
+	}
+	profile := c.seatbeltProfile(found)
+	if profile == nil || !c.spend(words[0].At, len(profile.Text)) {
+		return false
+	}
+	seatbelt.Read(c.ctx, profile, parameters)
+	// Any word that is left is a further wrapper.
+	return len(rest) == 0
+}
+
+func (c call) seatbeltProfile(found options) *doc.Source {
+	for _, text := range found.values("-p") {
+		if !isUnknown(text) {
+			return c.ctx.Text(text.Text, text.At)
+		}
+	}
+	for _, file := range found.values("-f") {
+		if name, isThere := c.locate(file, c.dir); isThere {
+			if opened := c.ctx.Optional(name, seatbelt.FormatName); opened != nil {
+				c.ctx.Claim(name)
+				return opened.Source
+			}
+		}
+	}
+	return nil
+}
