@@ -3,6 +3,7 @@ package fact
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -24,6 +25,16 @@ func writeMeaning(text *strings.Builder, value reflect.Value) {
 		for i := range value.Len() {
 			writeMeaning(text, value.Index(i))
 		}
+	case reflect.Map:
+		var entries []string
+		for key, held := range value.Seq2() {
+			var entry strings.Builder
+			writeMeaning(&entry, key)
+			writeMeaning(&entry, held)
+			entries = append(entries, entry.String())
+		}
+		slices.Sort(entries)
+		fmt.Fprintf(text, " %q", entries)
 	case reflect.Struct:
 		if origin, isOrigin := reflect.TypeAssert[Origin](value); isOrigin {
 			fmt.Fprintf(text, " %q", []string{string(origin.State), string(origin.Scope), origin.Condition, origin.Inert})
