@@ -7,9 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/secret/secrettest"
-	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
 func TestHostSyntax(t *testing.T) {
@@ -83,22 +81,6 @@ func TestShortNameShowsNoPartOfAToken(t *testing.T) {
 	token := secrettest.Token(secrettest.GitHub, "")
 	if got := ShortName(strings.Repeat("a ", maxName/2-8) + token); strings.Contains(got, token[:16]) {
 		t.Errorf("got %q", got)
-	}
-}
-
-func TestFlagsKeepOrigins(t *testing.T) {
-	var words []shell.Word
-	for i, text := range strings.Fields("run -y --mode=fast --dirs a b --mode --odd --other c -- --yolo") {
-		words = append(words, shell.Word{Text: text, Origin: fact.StatedAt(fact.Position{Line: i + 1})})
-	}
-	options, operands := Flags{"--yolo -y": NoValue, "--mode": OneValue, "--dirs": ManyValues}.Read(words)
-	var got []string
-	for _, option := range options {
-		got = append(got, fmt.Sprintf("%d:%s%v", option.At.Line, option.Name, shell.Texts(option.Values)))
-	}
-	const want = "[2:--yolo[] 3:--mode[fast] 4:--dirs[a b] 7:--mode[--odd] 9:--other[]] [run c --yolo]"
-	if got := fmt.Sprint(got, shell.Texts(operands)); got != want {
-		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -15,9 +17,15 @@ import (
 
 // A Flag is one option of an agent's command line. Without Read it only keeps its values from being taken for flags.
 type Flag struct {
-	Arity Arity
+	Arity argv.Arity
 	Read  func(Layer, Option)
 }
+
+// An Option is one flag as it was given.
+type Option argv.Option
+
+// Value returns the text of the first value, or "".
+func (o Option) Value() string { return argv.Option(o).Value().Text }
 
 // CommandLine describes an agent's executable.
 type CommandLine struct {
@@ -27,7 +35,7 @@ type CommandLine struct {
 	// Signs show the agent under a shared name. Each is a flag's usual spelling
 	// or a subcommand, or several joined by "+". Spaces stand between them.
 	Signs string
-	// Flags are keyed as in the type Flags.
+	// Flags are keyed by their spellings, the usual one first: "--yolo -y". Any other flag takes no value.
 	Flags map[string]Flag
 	// Read, if set, is given all the options, for flags whose meaning depends on one another.
 	Read func(Layer, []Option)
@@ -35,13 +43,18 @@ type CommandLine struct {
 
 // Program makes the reader of a command line.
 func (p Product) Program(line CommandLine) analyzers.Program {
+	grammar, readers := argv.Grammar{Flags: argv.Flags{}, Mixed: true}, map[string]func(Layer, Option){}
+	for spellings, flag := range line.Flags {
+		usual, _, _ := strings.Cut(spellings, " ")
+		grammar.Flags[flag.Arity] += " " + strings.ReplaceAll(spellings, " ", ",")
+		readers[usual] = flag.Read
+	}
 	read := func(ctx *analyzers.Context, subject *fact.Subject, command analyzers.Invocation) {
-		flags, readers := Flags{}, map[string]func(Layer, Option){}
-		for spellings, flag := range line.Flags {
-			usual, _, _ := strings.Cut(spellings, " ")
-			flags[spellings], readers[usual] = flag.Arity, flag.Read
+		given, operands := grammar.Parse(command.Words[1:])
+		var options []Option
+		for _, option := range given {
+			options = append(options, Option(option))
 		}
-		options, operands := flags.Read(command.Words[1:])
 		if program := command.Words[0]; slices.Contains(line.Shared, strings.TrimSuffix(path.Base(program.Text), ".exe")) {
 			if !line.isShown(options, operands) {
 				return
@@ -119,7 +132,7 @@ func OpensLoophole(kind fact.LoopholeKind, effect string) Flag {
 
 // Sets is a flag whose value is that of some switches.
 func Sets(switches ...Switch) Flag {
-	return Flag{Arity: OneValue, Read: func(layer Layer, option Option) {
+	return Flag{Arity: argv.OneValue, Read: func(layer Layer, option Option) {
 		for _, each := range switches {
 			if len(option.Values) > 0 && option.Values[0].State != fact.Unresolved {
 				layer.Set(each, option.Value(), option.Origin)
@@ -129,7 +142,7 @@ func Sets(switches ...Switch) Flag {
 }
 
 // Lists is a flag whose values are lists with commas between the entries.
-func Lists(arity Arity, read func(layer Layer, entry string, origin fact.Origin)) Flag {
+func Lists(arity argv.Arity, read func(layer Layer, entry string, origin fact.Origin)) Flag {
 	return Flag{Arity: arity, Read: func(layer Layer, option Option) {
 		for _, value := range option.Values {
 			for entry := range strings.SplitSeq(value.Text, ",") {
@@ -143,14 +156,14 @@ func Lists(arity Arity, read func(layer Layer, entry string, origin fact.Origin)
 
 // AddsDirectories is a flag that lets the agent write to further directories.
 func AddsDirectories() Flag {
-	return Lists(OneValue, func(layer Layer, dir string, origin fact.Origin) {
+	return Lists(argv.OneValue, func(layer Layer, dir string, origin fact.Origin) {
 		layer.PathRule(layer.Path(dir), origin.WithFix("Name only the directories that the task needs."), fact.Allow, fact.Write)
 	})
 }
 
 // TakesSecret is a flag whose value is a credential.
 func TakesSecret() Flag {
-	return Flag{Arity: OneValue, Read: func(layer Layer, option Option) {
+	return Flag{Arity: argv.OneValue, Read: func(layer Layer, option Option) {
 		layer.Ctx.Secret(layer.Subject, strings.TrimLeft(option.Name, "-"), option.Value(), option.Origin)
 	}}
 }

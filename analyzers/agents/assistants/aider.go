@@ -3,6 +3,8 @@ package assistants
 import (
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
@@ -91,10 +93,10 @@ func readAiderScript(layer agentconfig.Layer, load *doc.Node) {
 func aiderProgram() analyzers.Program {
 	flags := map[string]agentconfig.Flag{"--no-verify-ssl": agentconfig.TurnsOff(fact.VerifiedTLS), "--yes-always --yes": agentconfig.TurnsOff(fact.Approvals)}
 	for name := range strings.FieldsSeq("--openai-api-base --openai-api-key --anthropic-api-key --api-key --set-env --load --lint-cmd") {
-		flags[name] = agentconfig.Flag{Arity: agentconfig.OneValue, Read: func(layer agentconfig.Layer, option agentconfig.Option) {
+		flags[name] = agentconfig.Flag{Arity: argv.OneValue, Read: func(layer agentconfig.Layer, option agentconfig.Option) {
 			readAider(layer, &doc.Node{Kind: doc.Map, At: option.At, Children: []*doc.Node{option.Node(strings.TrimPrefix(name, "--"))}})
 		}}
 	}
-	flags["--message --msg -m"] = agentconfig.Flag{Arity: agentconfig.OneValue}
+	flags["--message --msg -m"] = agentconfig.Flag{Arity: argv.OneValue}
 	return aider.Program(agentconfig.CommandLine{Names: []string{"aider"}, Flags: flags})
 }

@@ -3,6 +3,8 @@ package assistants
 import (
 	"cmp"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
@@ -67,7 +69,7 @@ func readContinueRule(layer agentconfig.Layer, effect fact.Effect, rule string, 
 func continueProgram() analyzers.Program {
 	flags := map[string]agentconfig.Flag{"--auto": agentconfig.TurnsOff(fact.Approvals), "--print -p": {}}
 	for _, list := range continueLists {
-		flags["--"+list.name] = agentconfig.Lists(agentconfig.OneValue, func(layer agentconfig.Layer, rule string, origin fact.Origin) {
+		flags["--"+list.name] = agentconfig.Lists(argv.OneValue, func(layer agentconfig.Layer, rule string, origin fact.Origin) {
 			readContinueRule(layer, list.effect, rule, origin)
 		})
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
@@ -62,9 +64,9 @@ func gooseProgram() analyzers.Program {
 	return goose.Program(agentconfig.CommandLine{
 		Shared: []string{"goose"}, Signs: "session run+--text run+--instructions run+--recipe --with-extension --with-builtin",
 		Flags: map[string]agentconfig.Flag{
-			"--text -t":         {Arity: agentconfig.OneValue},
-			"--instructions -i": {Arity: agentconfig.OneValue},
-			"--with-extension": {Arity: agentconfig.OneValue, Read: func(layer agentconfig.Layer, option agentconfig.Option) {
+			"--text -t":         {Arity: argv.OneValue},
+			"--instructions -i": {Arity: argv.OneValue},
+			"--with-extension": {Arity: argv.OneValue, Read: func(layer agentconfig.Layer, option agentconfig.Option) {
 				layer.Run("extension", option.Node(""), nil)
 			}},
 		},

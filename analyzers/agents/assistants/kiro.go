@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/hooks"
@@ -110,6 +112,6 @@ func readKiroRule(layer agentconfig.Layer, capability string, effect fact.Effect
 func kiroProgram() analyzers.Program {
 	return kiro.Program(agentconfig.CommandLine{Names: []string{"kiro-cli"}, Flags: map[string]agentconfig.Flag{
 		"--trust-all-tools -a": agentconfig.TurnsOff(fact.Approvals),
-		"--trust-tools":        agentconfig.Lists(agentconfig.OneValue, trustKiroTool),
+		"--trust-tools":        agentconfig.Lists(argv.OneValue, trustKiroTool),
 	}})
 }

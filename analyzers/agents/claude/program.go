@@ -3,6 +3,8 @@ package claude
 import (
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
@@ -14,24 +16,17 @@ import (
 // Program reads the flags of the claude command into the subject that runs it.
 var Program = analyzers.Program{Names: []string{"claude", "claude-code"}, Read: readCommandLine}
 
-var flags = agentconfig.Flags{
-	"--allowedTools --allowed-tools":       agentconfig.ManyValues,
-	"--disallowedTools --disallowed-tools": agentconfig.ManyValues,
-	"--add-dir":                            agentconfig.ManyValues,
-	"--mcp-config":                         agentconfig.ManyValues,
-	"--permission-mode":                    agentconfig.OneValue,
-	"--settings":                           agentconfig.OneValue,
-	"--agents":                             agentconfig.OneValue,
-	"--plugin-url":                         agentconfig.OneValue,
+var grammar = argv.Grammar{Mixed: true, Flags: argv.Flags{
+	argv.ManyValues: "--allowedTools,--allowed-tools --disallowedTools,--disallowed-tools --add-dir --mcp-config",
 	// The text of a prompt may look like a flag.
-	"--system-prompt --append-system-prompt --append-subagent-system-prompt": agentconfig.OneValue,
-}
+	argv.OneValue: "--permission-mode --settings --agents --plugin-url --system-prompt --append-system-prompt --append-subagent-system-prompt",
+}}
 
 func readCommandLine(ctx *analyzers.Context, subject *fact.Subject, command analyzers.Invocation) {
 	layer := Layer(ctx, subject, command.Dir)
-	options, _ := flags.Read(command.Words[1:])
+	options, _ := grammar.Parse(command.Words[1:])
 	for _, option := range options {
-		layer.From(option.Origin, func() { readOption(layer, option) })
+		layer.From(option.Origin, func() { readOption(layer, agentconfig.Option(option)) })
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -16,10 +18,10 @@ var Program = product.Program(agentconfig.CommandLine{
 	Names: []string{"codex"},
 	Flags: map[string]agentconfig.Flag{
 		bypassFlag + " --yolo":                  {},
-		"--sandbox -s":                          {Arity: agentconfig.OneValue},
-		"--ask-for-approval -a":                 {Arity: agentconfig.OneValue},
-		"--config -c":                           {Arity: agentconfig.OneValue},
-		"--enable":                              {Arity: agentconfig.OneValue},
+		"--sandbox -s":                          {Arity: argv.OneValue},
+		"--ask-for-approval -a":                 {Arity: argv.OneValue},
+		"--config -c":                           {Arity: argv.OneValue},
+		"--enable":                              {Arity: argv.OneValue},
 		"--dangerously-auto-approve-everything": agentconfig.TurnsOff(fact.Approvals, fact.AgentSandbox),
 		"--add-dir":                             agentconfig.AddsDirectories(),
 		"--dangerously-bypass-hook-trust":       agentconfig.OpensLoophole(fact.AutoTrust, "Hooks run without review, a repository's included."),

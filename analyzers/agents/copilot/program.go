@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
@@ -13,7 +15,7 @@ var Program = product.Program(agentconfig.CommandLine{
 	Shared: []string{"copilot"},
 	Signs:  "--prompt --allow-all --allow-all-tools --allow-all-paths --allow-all-urls --allow-tool --deny-tool --allow-url --add-dir --model --share-gist",
 	Flags: map[string]agentconfig.Flag{
-		"--prompt -p":        {Arity: agentconfig.OneValue},
+		"--prompt -p":        {Arity: argv.OneValue},
 		"--allow-all --yolo": agentconfig.TurnsOff(fact.Approvals),
 		"--allow-all-tools":  agentconfig.TurnsOff(fact.Approvals),
 		"--allow-all-paths":  agentconfig.TurnsOff(fact.ConfinedWrites),
@@ -22,15 +24,15 @@ var Program = product.Program(agentconfig.CommandLine{
 		"--add-dir":          agentconfig.AddsDirectories(),
 		"--allow-tool":       ruleFlag(fact.Allow),
 		"--deny-tool":        ruleFlag(fact.Deny),
-		"--allow-url": agentconfig.Lists(agentconfig.ManyValues, func(layer agentconfig.Layer, entry string, origin fact.Origin) {
+		"--allow-url": agentconfig.Lists(argv.ManyValues, func(layer agentconfig.Layer, entry string, origin fact.Origin) {
 			layer.Host(entry, origin, fact.Allow, agentconfig.Fetches())
 		}),
-		"--additional-mcp-config": {Arity: agentconfig.OneValue, Read: readMoreServers},
+		"--additional-mcp-config": {Arity: argv.OneValue, Read: readMoreServers},
 	},
 })
 
 func ruleFlag(effect fact.Effect) agentconfig.Flag {
-	return agentconfig.Lists(agentconfig.ManyValues, func(layer agentconfig.Layer, rule string, origin fact.Origin) {
+	return agentconfig.Lists(argv.ManyValues, func(layer agentconfig.Layer, rule string, origin fact.Origin) {
 		readRule(layer, effect, rule, origin)
 	})
 }

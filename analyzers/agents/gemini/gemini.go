@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
@@ -75,15 +77,15 @@ var (
 	Program = product.Program(agentconfig.CommandLine{
 		Names: []string{"gemini"},
 		Flags: map[string]agentconfig.Flag{
-			"--prompt -p --prompt-interactive -i": {Arity: agentconfig.OneValue},
+			"--prompt -p --prompt-interactive -i": {Arity: argv.OneValue},
 			"--yolo -y":                           agentconfig.TurnsOff(fact.Approvals),
 			"--approval-mode":                     agentconfig.Sets(yolo),
 			"--skip-trust":                        agentconfig.OpensLoophole(fact.AutoTrust, "The folder is trusted unasked, so its settings, hooks and servers apply."),
 			"--include-directories":               agentconfig.AddsDirectories(),
-			"--allowed-tools": agentconfig.Lists(agentconfig.ManyValues, func(layer agentconfig.Layer, rule string, origin fact.Origin) {
+			"--allowed-tools": agentconfig.Lists(argv.ManyValues, func(layer agentconfig.Layer, rule string, origin fact.Origin) {
 				readToolRule(layer, fact.Allow, rule, origin)
 			}),
-			"--policy --admin-policy": {Arity: agentconfig.OneValue, Read: func(layer agentconfig.Layer, option agentconfig.Option) {
+			"--policy --admin-policy": {Arity: argv.OneValue, Read: func(layer agentconfig.Layer, option agentconfig.Option) {
 				followPolicies(layer, option.Node(""))
 			}},
 			"--sandbox -s": {Read: func(layer agentconfig.Layer, option agentconfig.Option) {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
@@ -152,11 +154,11 @@ func readImports(layer agentconfig.Layer, root *doc.Node) {
 var Program = product.Program(agentconfig.CommandLine{
 	Names: []string{"opencode"},
 	Flags: map[string]agentconfig.Flag{
-		"--prompt": {Arity: agentconfig.OneValue},
+		"--prompt": {Arity: argv.OneValue},
 		"--dangerously-skip-permissions --yolo --auto": agentconfig.TurnsOff(fact.Approvals),
 		"--share":    agentconfig.TurnsOff(fact.PrivateSessions),
-		"--hostname": {Arity: agentconfig.OneValue},
-		"--port":     {Arity: agentconfig.OneValue},
+		"--hostname": {Arity: argv.OneValue},
+		"--port":     {Arity: argv.OneValue},
 	},
 	Read: func(layer agentconfig.Layer, options []agentconfig.Option) {
 		given := map[string]agentconfig.Option{}

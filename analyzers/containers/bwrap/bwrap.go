@@ -6,6 +6,8 @@ import (
 	"path"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -33,7 +35,7 @@ type sandbox struct {
 	ctx *analyzers.Context
 	// chosen holds the flags that decide each safeguard.
 	chosen map[fact.GuardName][]fact.Safeguard
-	user   *option
+	user   *argv.Option
 	// cleared is set once the environment is certain to be emptied.
 	cleared bool
 	unknown int
@@ -43,8 +45,8 @@ type sandbox struct {
 const maxUnknown = 20
 
 func read(ctx *analyzers.Context, _ *fact.Subject, command analyzers.Invocation) {
-	options, inner := parse(command.Words[1:])
-	if len(options) == 0 || options[0].Text == "--version" || options[0].Text == "--help" || isProbe(inner) {
+	options, inner := grammar.Parse(command.Words[1:])
+	if len(options) == 0 || options[0].Name == "--version" || options[0].Name == "--help" || isProbe(inner) {
 		return
 	}
 	at := command.Words[0].At
@@ -67,24 +69,27 @@ func read(ctx *analyzers.Context, _ *fact.Subject, command analyzers.Invocation)
 // isProbe recognises a run that only tests whether bubblewrap works.
 func isProbe(inner []shell.Word) bool { return len(inner) == 1 && path.Base(inner[0].Text) == "true" }
 
-func (s *sandbox) apply(given option) {
-	if _, known := arity(given.Text); !known {
+func (s *sandbox) apply(given argv.Option) {
+	if given.Unknown {
 		if s.unknown++; s.unknown <= maxUnknown {
-			s.Unknown(fmt.Sprintf("`%s` stands among the sandbox's flags, and was not judged.", given.Text), given.Origin)
+			s.Unknown(fmt.Sprintf("`%s` stands among the sandbox's flags, and was not judged.", given.Name), given.Origin)
 		}
 		return
 	}
+	if _, arity, _ := flags.Lookup(given.Name); len(given.Values) < int(arity) {
+		return
+	}
 	origin := container.Decided(given.Origin, "")
-	switch name := strings.TrimSuffix(given.Text, "-try"); name {
+	switch name := strings.TrimSuffix(given.Name, "-try"); name {
 	case "--bind", "--dev-bind", "--ro-bind":
 		s.bind(given, name == "--ro-bind")
 	case "--overlay-src":
-		given.values = append(given.values, given.values[0])
+		given.Values = append(given.Values, given.Values[0])
 		s.bind(given, true)
 	case "--tmpfs":
-		s.Mount(container.MountSpec{Target: given.values[0].Text}, origin)
+		s.Mount(container.MountSpec{Target: given.Values[0].Text}, origin)
 	case "--remount-ro":
-		if given.values[0].Text == "/" {
+		if given.Values[0].Text == "/" {
 			s.choose(origin, true, fact.ReadOnlyRoot)
 		}
 	case "--unshare-all":
@@ -102,20 +107,20 @@ func (s *sandbox) apply(given option) {
 	case "--uid":
 		s.user = &given
 	case "--cap-add":
-		s.AddCapabilities(given.values[0].Text, origin)
+		s.AddCapabilities(given.Values[0].Text, origin)
 	case "--clearenv":
 		s.cleared = s.cleared || origin.Certain()
 	case "--setenv":
-		s.ctx.Variable(s.Subject, given.values[0].Text, given.values[1].Text, origin)
+		s.ctx.Variable(s.Subject, given.Values[0].Text, given.Values[1].Text, origin)
 	case "--unsetenv":
-		s.Subject.Add(&fact.Variable{Origin: origin, Name: given.values[0].Text, Supply: fact.Withheld})
+		s.Subject.Add(&fact.Variable{Origin: origin, Name: given.Values[0].Text, Supply: fact.Withheld})
 	case "--args":
 		s.Unknown("`--args` takes more flags from a file descriptor, which was not read.", given.Origin)
 	}
 }
 
-func (s *sandbox) bind(given option, readOnly bool) {
-	source, target := given.values[0], given.values[1].Text
+func (s *sandbox) bind(given argv.Option, readOnly bool) {
+	source, target := given.Values[0], given.Values[1].Text
 	if rest, inHome := strings.CutPrefix(target, "${HOME}"); inHome {
 		target = string(fact.Home) + rest
 	}
@@ -156,7 +161,7 @@ func (s *sandbox) finish(absent fact.Origin) {
 		s.Guard(fact.EgressDenied, network.On, network.Origin)
 	}
 	if s.user != nil {
-		s.User(strings.Replace(s.user.values[0].Text, "${UID}", fact.NonRoot, 1), s.user.Origin)
+		s.User(strings.Replace(s.user.Values[0].Text, "${UID}", fact.NonRoot, 1), s.user.Origin)
 	} else {
 		s.User(fact.NonRoot, absent)
 	}

@@ -15,7 +15,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		words, _ := shell.Fields(doc.NewSource("a", "bwrap "+text))
 		// The command in the sandbox is the interpreter's.
-		_, inner := parse(words[1:])
+		_, inner := grammar.Parse(words[1:])
 		ctx := analyzers.NewContext(&analyzers.Target{}, nil)
 		read(ctx, nil, analyzers.Invocation{Words: words[:len(words)-len(inner)]})
 		found, _ := ctx.Finish()

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -50,7 +52,7 @@ func Fixes(add func(flag string) string) *container.Fixes {
 
 func (e *engine) read(ctx *analyzers.Context, runner *fact.Subject, command analyzers.Invocation) {
 	isGlobal := func(words []shell.Word) bool { return len(words) > 1 }
-	words := globalGrammar().parse(command.Words[1:], isGlobal).operands
+	words := parse(argv.Grammar{Flags: globalFlags}, command.Words[1:], isGlobal).operands
 	if len(words) > 1 && slices.Contains([]string{"container", "image", "buildx"}, words[0].Text) {
 		words = words[1:]
 	}
@@ -59,7 +61,7 @@ func (e *engine) read(ctx *analyzers.Context, runner *fact.Subject, command anal
 	}
 	switch verb, rest := words[0], words[1:]; verb.Text {
 	case "run", "create":
-		line := runGrammar().parse(relativeTo(verb, rest), precedesImage)
+		line := parse(argv.Grammar{Flags: runFlags}, relativeTo(verb, rest), precedesImage)
 		if _, asksHelp := line.value("help"); !asksHelp {
 			launch{engine: e, ctx: ctx, runner: runner, Setting: command.Setting, line: line}.declare(command.Words[0], verb)
 		}

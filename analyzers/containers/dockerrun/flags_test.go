@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -29,7 +31,7 @@ func parseText(text string) (commandLine, []shell.Word) {
 	for field := range strings.SplitSeq(text, " ") {
 		words = append(words, shell.Word{Text: field})
 	}
-	return runGrammar().parse(words, precedesImage), words
+	return parse(argv.Grammar{Flags: runFlags}, words, precedesImage), words
 }
 
 func TestParse(t *testing.T) {

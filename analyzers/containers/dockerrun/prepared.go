@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
@@ -47,7 +49,7 @@ func (l launch) enclose(workload container.Workload) {
 
 // recordBuild remembers a build for the script's later commands.
 func recordBuild(runner *fact.Subject, dir string, verb shell.Word, words []shell.Word) {
-	all := buildGrammar().parseMixed(words, func(rest []shell.Word) bool { return len(rest) > 1 })
+	all := parse(argv.Grammar{Flags: buildFlags, Mixed: true}, words, func(rest []shell.Word) bool { return len(rest) > 1 })
 	if len(all.operands) == 0 {
 		return
 	}

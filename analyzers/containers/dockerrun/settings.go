@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/analyzers/machine/dotenv"
@@ -20,7 +22,7 @@ const maxUnread = 20
 
 // ReadFlags states what words say that are all flags of a run, as a dev container's runArgs are.
 func ReadFlags(ctx *analyzers.Context, workload container.Workload, words []shell.Word) {
-	line := runGrammar().parseMixed(words, func([]shell.Word) bool { return true })
+	line := parse(argv.Grammar{Flags: runFlags, Mixed: true}, words, func([]shell.Word) bool { return true })
 	line.unread = append(line.unread, line.operands...)
 	apply(ctx, workload, line)
 }
@@ -55,7 +57,7 @@ func meantFlag(ctx *analyzers.Context, written string, at fact.Position) (string
 	if strings.HasPrefix(written, "$") || !affords(ctx, at, slipCost) {
 		return "", false
 	}
-	return doc.NearMiss(strings.TrimLeft(written, "-"), slices.Concat(runGrammar().switches, runGrammar().valued))
+	return doc.NearMiss(strings.TrimLeft(written, "-"), runFlagNames())
 }
 
 // affords takes from the budget of a file's commands.

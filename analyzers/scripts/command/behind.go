@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/analyzers/network/firewall"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
@@ -49,7 +51,7 @@ func (c call) weigh(by carrier, i int) (start int, shown evidence) {
 		return 0, mentioned
 	}
 	// In `incus exec claude -- bash` it names where another command runs.
-	if len(rest) > 1 && rest[0].Text == "--" && !isOption(rest[1]) && c.words[i-1].Text != "--" {
+	if len(rest) > 1 && rest[0].Text == "--" && !argv.IsFlag(rest[1]) && c.words[i-1].Text != "--" {
 		return 0, mentioned
 	}
 	command, isName := c.words[start:], c.takesName(by, start)
@@ -96,7 +98,7 @@ func withoutLabel(word shell.Word) shell.Word {
 	if has.AnyPrefix(label, "EXEC:", "SYSTEM:") {
 		word = word.From(strings.Index(label, ":") + 1)
 		word.Text, _, _ = strings.Cut(word.Text, ",")
-	} else if isOption(word) {
+	} else if argv.IsFlag(word) {
 		word = word.From(strings.Index(label, "=") + 1)
 	}
 	return word
@@ -128,7 +130,7 @@ func isRunnerOfLast(words []shell.Word) bool {
 	return slices.ContainsFunc(runners, func(known runner) bool {
 		return slices.ContainsFunc(known.phrases, func(phrase string) bool {
 			rest, _ := cutPhrase(phrase, programOf(words[0]), words[1:])
-			_, command := leadingOptions(rest, set(known.valued))
+			_, command := argv.Leading(rest, known.valued)
 			return len(command) == 1
 		})
 	})
@@ -151,7 +153,7 @@ func (c call) standsAsCommand(by carrier, i int) bool {
 	if i+1 < len(c.words) {
 		after = c.words[i+1].Text
 	}
-	mayBeValue := isOption(before) && !strings.Contains(before.Text, "=")
+	mayBeValue := argv.IsFlag(before) && !strings.Contains(before.Text, "=")
 	switch {
 	case before.Text == "--":
 		return true
@@ -161,14 +163,14 @@ func (c call) standsAsCommand(by carrier, i int) bool {
 	case hasField(sessionWords, after) && (!mayBeValue || after != "--model"), hasField(commandWords, before.Text) && !isShortOption(before):
 		return true
 	}
-	isFirstOperand := i == by.at+1 || mayBeValue || isOption(before) || isOption(c.words[i-2])
+	isFirstOperand := i == by.at+1 || mayBeValue || argv.IsFlag(before) || argv.IsFlag(c.words[i-2])
 	if looksConfining(by.name) || c.isMain {
 		return isFirstOperand
 	}
 	return isFirstOperand && !mayBeValue && strings.HasPrefix(c.words[by.at+1].Text, "--")
 }
 
-func isShortOption(word shell.Word) bool { return isOption(word) && word.Text[1] != '-' }
+func isShortOption(word shell.Word) bool { return argv.IsFlag(word) && word.Text[1] != '-' }
 
 func isConfiner(word shell.Word) bool { return hasField(confiners, programOf(word)) }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/network/firewall"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -224,7 +226,7 @@ func cutPhrase(phrase, program string, rest []shell.Word) ([]shell.Word, bool) {
 		return nil, false
 	}
 	for wanted := range strings.FieldsSeq(subcommands) {
-		for len(rest) > 0 && isOption(rest[0]) && rest[0].Text != wanted {
+		for len(rest) > 0 && argv.IsFlag(rest[0]) && rest[0].Text != wanted {
 			rest = rest[1:]
 		}
 		if len(rest) == 0 || rest[0].Text != wanted {
@@ -233,4 +235,9 @@ func cutPhrase(phrase, program string, rest []shell.Word) ([]shell.Word, bool) {
 		rest = rest[1:]
 	}
 	return rest, true
+}
+
+func optionName(word shell.Word) string {
+	name, _, _ := strings.Cut(word.Text, "=")
+	return name
 }

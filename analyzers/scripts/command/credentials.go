@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
@@ -79,7 +81,7 @@ func (c call) postedKeys(data []shell.Word) {
 	}
 }
 
-func isOperand(word shell.Word) bool { return !isOption(word) }
+func isOperand(word shell.Word) bool { return !argv.IsFlag(word) }
 
 func (c call) filesRead() []shell.Word {
 	switch {
@@ -93,13 +95,13 @@ func (c call) filesRead() []shell.Word {
 		}
 		return files
 	case c.program == "find" && c.has("-exec", "-execdir"):
-		return c.words[1:max(slices.IndexFunc(c.words, isOption), 1)]
+		return c.words[1:max(slices.IndexFunc(c.words, argv.IsFlag), 1)]
 	case slices.Contains(copiers, c.program):
-		_, operands := allOptions(c.words[1:], set("-i -e -m -o"))
+		_, operands := argv.Anywhere(c.words[1:], "-i -e -m -o")
 		return operands[:max(len(operands)-1, 0)]
 	case slices.Contains(searchers, c.program):
-		found, operands := allOptions(c.words[1:], set("--regexp"))
-		if found.has("--regexp") {
+		found, operands := argv.Anywhere(c.words[1:], "--regexp")
+		if found.Has("--regexp") {
 			return operands
 		}
 		return operands[min(len(operands), 1):]

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
@@ -89,7 +91,7 @@ func (c call) readWrapped(command []shell.Word) {
 // launcherBefore finds a container's command line that stands between a wrapper and the agent, or returns 0.
 func (c call) launcherBefore(by carrier, agent int) int {
 	for i := by.at + 1; i < agent; i++ {
-		if slices.Contains(launchers, programOf(c.words[i])) && (isOption(c.words[i+1]) || hasField("run create exec compose", c.words[i+1].Text)) {
+		if slices.Contains(launchers, programOf(c.words[i])) && (argv.IsFlag(c.words[i+1]) || hasField("run create exec compose", c.words[i+1].Text)) {
 			return i
 		}
 	}
@@ -122,7 +124,7 @@ func (c call) innerWrapper(by carrier, agent int) int {
 		program := programOf(c.words[i])
 		_, interprets := languageOfProgram(program)
 		_, isKnown := wrapperOf()[program]
-		if isConfiner(c.words[i]) || c.words[i-1].Text == "--" && isCarrier(by.name) && !isOption(c.words[i]) && !interprets && !isKnown && !isCarrier(program) {
+		if isConfiner(c.words[i]) || c.words[i-1].Text == "--" && isCarrier(by.name) && !argv.IsFlag(c.words[i]) && !interprets && !isKnown && !isCarrier(program) {
 			return i
 		}
 	}
@@ -141,8 +143,8 @@ func (c call) skim(by carrier) {
 
 // hasSettings reports whether sandbox-runtime is given a file of the target, which is read by itself.
 func (c call) hasSettings(words []shell.Word) bool {
-	found, _ := leadingOptions(words, set("-s --settings"))
-	return slices.ContainsFunc(found.values("-s", "--settings"), func(file shell.Word) bool {
+	found, _ := argv.Leading(words, "-s --settings")
+	return slices.ContainsFunc(found.Values("-s", "--settings"), func(file shell.Word) bool {
 		name, isThere := c.locate(file, c.dir)
 		return isThere && len(c.ctx.Recognise(name)) > 0
 	})

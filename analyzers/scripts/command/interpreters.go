@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
@@ -62,11 +64,11 @@ func (c call) interprets() bool {
 			c.remoteScript(download{url: arguments[0].Text, origin: c.origin(c.words[0])})
 		}
 	case "su", "runuser", "sg", "script", "nix-shell":
-		found, _ := allOptions(arguments, set("-c --command --run -s -u -g"))
-		for _, code := range found.values("-c", "--command", "--run") {
+		found, _ := argv.Anywhere(arguments, "-c --command --run -s -u -g")
+		for _, code := range found.Values("-c", "--command", "--run") {
 			c.runsCode(code, nil)
 		}
-		return found.has("-c", "--command", "--run")
+		return found.Has("-c", "--command", "--run")
 	case "cmd":
 		c.commandPrompt(arguments)
 	case "powershell", "pwsh":
@@ -85,23 +87,23 @@ func (c call) interpret(known language, arguments []shell.Word) {
 	if c.program == "deno" || c.program == "bun" {
 		arguments = slices.DeleteFunc(slices.Clone(arguments), func(word shell.Word) bool { return word.Text == "run" })
 	}
-	found, operands := leadingOptions(arguments, set(known.inline+" "+known.other+" "+known.valued))
+	found, operands := argv.Leading(arguments, known.inline+" "+known.other+" "+known.valued)
 	isShell := known.name == shellLanguage
 	switch {
-	case found.has("--version", "--help"), isShell && found.has("-n"):
-	case found.has(set(known.other)...):
+	case found.Has("--version", "--help"), isShell && found.Has("-n"):
+	case found.Has(set(known.other)...):
 		if module := slices.IndexFunc(c.words, func(word shell.Word) bool { return word.Text == known.other }) + 1; module > 0 && module < len(c.words) {
 			c.handsOn(carrier{at: module, name: c.words[module].Text})
 		}
-	case isShell && found.has("-c") && len(operands) > 0:
+	case isShell && found.Has("-c") && len(operands) > 0:
 		c.runsCode(operands[0], operands[min(len(operands), 2):])
-	case found.has(set(known.inline)...):
-		if code := found.values(set(known.inline)...)[0]; code.IsOutput() {
+	case found.Has(set(known.inline)...):
+		if code := found.Values(set(known.inline)...)[0]; code.IsOutput() {
 			c.runsOutput(code)
 		} else {
 			c.inlineCode(known, code)
 		}
-	case len(operands) == 0 || isStandardInput(operands[0]) || isShell && found.has("-s"):
+	case len(operands) == 0 || isStandardInput(operands[0]) || isShell && found.Has("-s"):
 		c.runsInput(known)
 	case !c.runsFetched(operands[0]):
 		c.follow(operands[0], known.name, operands[1:])

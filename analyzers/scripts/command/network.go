@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
@@ -57,8 +59,8 @@ func (c call) network() {
 	if !isClient {
 		return
 	}
-	found, operands := allOptions(c.words[1:], set(known.valued))
-	urls := slices.DeleteFunc(append(operands, found.values("--url")...), func(word shell.Word) bool { return word.Text == "" })
+	found, operands := argv.Anywhere(c.words[1:], known.valued)
+	urls := slices.DeleteFunc(append(operands, found.Values("--url")...), func(word shell.Word) bool { return word.Text == "" })
 	if len(urls) == 0 {
 		return
 	}
@@ -70,10 +72,10 @@ func (c call) network() {
 	}
 	c.downloads[c.command] = fetched
 	c.budget.Spend(downloadCost)
-	files := shell.Texts(found.values(set(known.output)...))
-	if len(files) == 0 && (c.program == "wget" || found.has("-O", "--remote-name")) {
+	files := shell.Texts(found.Values(set(known.output)...))
+	if len(files) == 0 && (c.program == "wget" || found.Has("-O", "--remote-name")) {
 		name, _, _ := strings.Cut(path.Base(url.Text), "?")
-		files = []string{path.Join(append(shell.Texts(found.values("-P", "--directory-prefix", "--output-dir")), name)...)}
+		files = []string{path.Join(append(shell.Texts(found.Values("-P", "--directory-prefix", "--output-dir")), name)...)}
 	}
 	for _, file := range files {
 		c.writers[shell.Resolve(file, c.dir)] = c.command
@@ -81,13 +83,13 @@ func (c call) network() {
 	if !c.onHost() {
 		return
 	}
-	c.postedKeys(slices.Concat(urls, found.values(bodyOptions...)))
+	c.postedKeys(slices.Concat(urls, found.Values(bodyOptions...)))
 	for _, each := range urls {
 		if hasScheme(each) {
 			c.subject.Add(&fact.Endpoint{Origin: c.origin(each), URL: each.Text, Use: fact.ForCommand})
 		}
 	}
-	for _, flag := range found.values(set(known.insecure)...) {
+	for _, flag := range found.Values(set(known.insecure)...) {
 		origin := c.origin(flag).WithFix("Remove `" + strings.Join(set(known.insecure), "` or `") + "`, and trust the server's certificate authority instead.")
 		c.subject.Add(&fact.Safeguard{Origin: origin, Name: fact.VerifiedTLS, Detail: "`" + c.program + "`"})
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
@@ -71,19 +73,19 @@ func isRemoteModule(spec string) bool {
 }
 
 func (c call) runPackage(known runner, arguments []shell.Word) {
-	found, command := leadingOptions(arguments, set(known.valued))
-	specs := found.values(set(known.from)...)
+	found, command := argv.Leading(arguments, known.valued)
+	specs := found.Values(set(known.from)...)
 	named := len(specs) > 0 || known.local
 	if !named && len(command) > 0 {
 		specs = command[:1]
 	}
-	for _, spec := range append(specs, found.values(set(known.extra)...)...) {
+	for _, spec := range append(specs, found.Values(set(known.extra)...)...) {
 		c.installsAgent(spec)
-		if !found.has("--no-install", "--no", "--offline") && (!known.prefersLocal || !c.declares(spec.Text)) {
+		if !found.Has("--no-install", "--no", "--offline") && (!known.prefersLocal || !c.declares(spec.Text)) {
 			c.fetches(spec, known.example)
 		}
 	}
-	for _, code := range found.values("-c", "--call") {
+	for _, code := range found.Values("-c", "--call") {
 		c.text(code, nil)
 	}
 	if len(command) > 1 && command[1].Text == "--" {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"path"
 	"slices"
+
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
 )
 
 // pluginParts are what shows a directory to be a plugin, whose files are read by themselves.
@@ -11,8 +13,8 @@ var pluginParts = set(".claude-plugin .cursor-plugin .codex-plugin hooks/hooks.j
 
 // loadsPlugins names each plugin behind `--plugin-dir` that is not in the target.
 func (c call) loadsPlugins() {
-	found, _ := allOptions(c.words[1:], set("--plugin-dir"))
-	for _, dir := range found.values("--plugin-dir") {
+	found, _ := argv.Anywhere(c.words[1:], "--plugin-dir")
+	for _, dir := range found.Values("--plugin-dir") {
 		if _, isThere := c.locateWhere(dir, c.dir, c.isPlugin); !isThere {
 			c.notUnderstood(dir, fmt.Sprintf("`%s` is no plugin of the target, so the hooks and servers that it gives the agent were not read.", dir.Text))
 		}

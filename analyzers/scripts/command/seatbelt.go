@@ -3,6 +3,8 @@ package command
 import (
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/seatbelt"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
@@ -10,9 +12,9 @@ import (
 
 // readsSeatbelt reads the profile that the options of sandbox-exec give, and reports whether it could be found.
 func (c call) readsSeatbelt(words []shell.Word) bool {
-	found, rest := leadingOptions(words, set("-f -p -n -D"))
+	found, rest := argv.Leading(words, "-f -p -n -D")
 	parameters := map[string]string{}
-	for _, definition := range found.values("-D") {
+	for _, definition := range found.Values("-D") {
 		name, value, _ := strings.Cut(definition.Text, "=")
 		parameters[name] = value
 	}
@@ -25,13 +27,13 @@ func (c call) readsSeatbelt(words []shell.Word) bool {
 	return len(rest) == 0
 }
 
-func (c call) seatbeltProfile(found options) *doc.Source {
-	for _, text := range found.values("-p") {
+func (c call) seatbeltProfile(found argv.Options) *doc.Source {
+	for _, text := range found.Values("-p") {
 		if !isUnknown(text) {
 			return c.ctx.Text(text.Text, text.At)
 		}
 	}
-	for _, file := range found.values("-f") {
+	for _, file := range found.Values("-f") {
 		if name, isThere := c.locate(file, c.dir); isThere {
 			if opened := c.ctx.Optional(name, seatbelt.FormatName); opened != nil {
 				c.ctx.Claim(name)

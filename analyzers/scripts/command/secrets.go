@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
@@ -44,7 +46,7 @@ func spell(words []shell.Word) (string, []int) {
 		starts[i] = line.Len()
 		// A dash keeps the word after an empty one from being taken for the value.
 		flag, value := "", cmp.Or(word.Text, "-")
-		if isOption(word) {
+		if argv.IsFlag(word) {
 			end := strings.Index(value, "=") + 1
 			flag, value = value[:end], value[end:]
 		}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
@@ -51,7 +53,7 @@ func (c call) addsServer(agent fact.AgentName, subject *fact.Subject) {
 
 // serverOfJSON reads "NAME JSON".
 func (c call) serverOfJSON(arguments []shell.Word) *doc.Node {
-	_, operands := allOptions(arguments, set(serverValued))
+	_, operands := argv.Anywhere(arguments, serverValued)
 	if len(operands) < 2 {
 		return nil
 	}
@@ -74,8 +76,8 @@ func serverOfOptions(arguments []shell.Word) *doc.Node {
 	if end := slices.IndexFunc(arguments, func(word shell.Word) bool { return word.Text == "--" }); end >= 0 {
 		arguments, command = arguments[:end], arguments[end+1:]
 	}
-	found, operands := allOptions(arguments, set(serverValued))
-	variables := found.values("-e", "--env")
+	found, operands := argv.Anywhere(arguments, serverValued)
+	variables := found.Values("-e", "--env")
 	// One `-e` takes any number of variables.
 	operands = slices.DeleteFunc(operands, func(word shell.Word) bool {
 		name, _, assigns := strings.Cut(word.Text, "=")
@@ -84,11 +86,11 @@ func serverOfOptions(arguments []shell.Word) *doc.Node {
 		}
 		return assigns
 	})
-	if operands = slices.Concat(operands, found.values("--url"), command); len(operands) < 2 || isUnknown(operands[1]) || found.has("--command") {
+	if operands = slices.Concat(operands, found.Values("--url"), command); len(operands) < 2 || isUnknown(operands[1]) || found.Has("--command") {
 		return nil
 	}
 	name, target := operands[0], operands[1]
-	server := mapping(name.Text, name.At, pairs("env", variables, "="), pairs("headers", found.values("-H", "--header"), ":"))
+	server := mapping(name.Text, name.At, pairs("env", variables, "="), pairs("headers", found.Values("-H", "--header"), ":"))
 	if hasScheme(target) {
 		server.Children = append(server.Children, scalar("url", target))
 	} else {
@@ -98,7 +100,7 @@ func serverOfOptions(arguments []shell.Word) *doc.Node {
 		}
 		server.Children = append(server.Children, scalar("command", target), list)
 	}
-	for _, trust := range found.values("--trust") {
+	for _, trust := range found.Values("--trust") {
 		server.Children = append(server.Children, &doc.Node{Kind: doc.Bool, Key: "trust", KeyAt: trust.At, At: trust.At, Value: cmp.Or(trust.Text, "true")})
 	}
 	return server

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
@@ -13,7 +15,7 @@ func (c call) setsUID() {
 	if c.phase != fact.PhaseBuild || c.program != "chmod" {
 		return
 	}
-	_, operands := allOptions(c.words[1:], nil)
+	_, operands := argv.Anywhere(c.words[1:], "")
 	if len(operands) < 2 || !isSetuidMode(operands[0].Text) {
 		return
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/analyzers/scripts/makefile"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -46,7 +48,7 @@ func (c call) runsTask() bool {
 var bunCommands = set("install i ci add a remove rm update outdated audit link unlink publish patch pm info why build test init create c upgrade repl")
 
 func (c call) isBunCommand() bool {
-	_, operands := leadingOptions(c.words[1:], set(packageManagerValued))
+	_, operands := argv.Leading(c.words[1:], packageManagerValued)
 	return len(operands) > 0 && slices.Contains(bunCommands, operands[0].Text)
 }
 
@@ -96,8 +98,8 @@ func (c call) declares(binary string) bool {
 }
 
 func (c call) runPackageScript() bool {
-	found, operands := allOptions(c.words[1:], set(packageManagerValued))
-	for _, dir := range found.values("--prefix", "-C", "--dir", "--cwd") {
+	found, operands := argv.Anywhere(c.words[1:], packageManagerValued)
+	for _, dir := range found.Values("--prefix", "-C", "--dir", "--cwd") {
 		c.dir = shell.Resolve(dir.Text, c.dir)
 	}
 	explicit := len(operands) > 1 && (operands[0].Text == "run" || operands[0].Text == "run-script")
@@ -110,7 +112,7 @@ func (c call) runPackageScript() bool {
 	task := operands[0]
 	names := []string{"pre" + task.Text, task.Text, "post" + task.Text}
 	if !explicit && hasField("install i ci", task.Text) {
-		if names = installScripts; len(operands) > 1 || found.has("--ignore-scripts") || !c.onHost() {
+		if names = installScripts; len(operands) > 1 || found.Has("--ignore-scripts") || !c.onHost() {
 			return true
 		}
 	}
@@ -137,12 +139,12 @@ func (c call) runManifestScript(caller shell.Word, in manifest, name string) {
 }
 
 func (c call) runMake() {
-	found, operands := allOptions(c.words[1:], set("-C --directory -f --file -I -o -W"))
-	for _, dir := range found.values("-C", "--directory") {
+	found, operands := argv.Anywhere(c.words[1:], "-C --directory -f --file -I -o -W")
+	for _, dir := range found.Values("-C", "--directory") {
 		c.dir = shell.Resolve(dir.Text, c.dir)
 	}
 	names := makefile.Names
-	if named := found.values("-f", "--file"); len(named) > 0 {
+	if named := found.Values("-f", "--file"); len(named) > 0 {
 		names = shell.Texts(named)
 	}
 	for _, written := range names {

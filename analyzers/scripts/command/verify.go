@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -20,7 +22,7 @@ var (
 func (c call) verifies() {
 	switch {
 	case slices.Contains(summers, c.program):
-		if found, lists := allOptions(c.words[1:], set("-a --algorithm")); found.has("-c", "--check") {
+		if found, lists := argv.Anywhere(c.words[1:], "-a --algorithm"); found.Has("-c", "--check") {
 			c.checksLists(slices.Concat(slices.DeleteFunc(lists, isStandardInput), c.command.Reads))
 		}
 	case c.program == "gpgv", slices.Contains(signers, c.program) && c.has("--verify", "verify-blob", "-V", "-Vm"):

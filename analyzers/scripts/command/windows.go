@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -32,7 +34,7 @@ func (c call) powerShell(arguments []shell.Word) {
 			c.unread(word, "The command is encoded PowerShell, which is not read.")
 			return
 		case name == "-c" || name == "-command" || strings.Contains(name, " "):
-			if isOption(word) {
+			if argv.IsFlag(word) {
 				i++
 			}
 			if code := shell.Join(arguments[i:]); !c.powerShellDownload(code) {

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
@@ -88,11 +90,11 @@ var wrapperOf = sync.OnceValue(func() map[string]wrapper {
 })
 
 func (w wrapper) inner(arguments []shell.Word) []shell.Word {
-	found, rest := leadingOptions(arguments, set(w.valued))
-	if split := found.values("--split-string", "-S"); len(split) > 0 && strings.Contains(w.valued, "--split-string") {
+	found, rest := argv.Leading(arguments, w.valued)
+	if split := found.Values("--split-string", "-S"); len(split) > 0 && strings.Contains(w.valued, "--split-string") {
 		return slices.Concat(renamed(split[:1], "sh"), renamed(split[:1], "-c"), []shell.Word{shell.Join(slices.Concat(split, rest))})
 	}
-	if found.has(set(w.inert)...) || len(rest) <= w.operands {
+	if found.Has(set(w.inert)...) || len(rest) <= w.operands {
 		return nil
 	}
 	rest = rest[w.operands:]

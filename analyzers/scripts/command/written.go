@@ -4,6 +4,8 @@ import (
 	"path"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
+
 	"github.com/bulkhead-lint/bulkhead/analyzers/machine/sudoers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
@@ -17,7 +19,7 @@ func (c call) written() {
 	program := programOf(inner[0])
 	var operands []shell.Word
 	if hasField("tee sed alias", program) {
-		_, operands = allOptions(inner[1:], nil)
+		_, operands = argv.Anywhere(inner[1:], "")
 	}
 	switch program {
 	case "tee":
