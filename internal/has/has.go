@@ -20,3 +20,8 @@ func AnyPrefix(text string, prefixes ...string) bool {
 func AnySuffix(text string, suffixes ...string) bool {
 	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
 }
+
+// Field reports whether a word is in a list that is written with spaces.
+func Field(list, wanted string) bool {
+	return strings.Contains(list, wanted) && slices.Contains(strings.Fields(list), wanted)
+}

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // A login is how some programs take a password on their command line, under a flag whose name does not say so.
@@ -15,13 +17,22 @@ type login struct {
 	cookies string
 	// pairs take a user, the separator and the password.
 	pairs, separator string
+	// words are subcommands that take it, and addresses the separator in an operand such as `user:password@host`.
+	words, addresses string
+	// lastOperand is the password under the flag -b.
+	lastOperand bool
 }
 
 var logins = []login{
-	{programs: "curl", flags: "--oauth2-bearer --tlspassword", cookies: "-b --cookie", pairs: "-u --user -U --proxy-user -E --cert", separator: ":"},
+	{programs: "curl", flags: "--oauth2-bearer --tlspassword", cookies: "-b --cookie", pairs: "-u --user -U --proxy-user -E --cert", separator: ":", addresses: ":"},
+	{programs: "sqlplus expdp impdp", addresses: "/"},
+	{programs: "htpasswd", lastOperand: true},
+	{programs: "plink pscp psftp putty", flags: "-pw"},
+	{programs: "vault bao", words: "login unseal"},
+	{programs: "secret", flags: "-b --body"},
 	{programs: "http https xh", pairs: "-a --auth", separator: ":"},
-	{programs: "mysql mysqldump mysqladmin mysqlimport mysqlshow mysqlcheck mysqlsh mariadb mariadb-dump mariadb-admin 7z 7za 7zz rar unrar", attached: "-p"},
-	{programs: "redis-cli valkey-cli keydb-cli redis-benchmark", flags: "-a"},
+	{programs: "mysql mysqldump mysqladmin mysqlimport mysqlshow mysqlcheck mysqlsh mariadb mariadb-dump mariadb-admin 7z 7za 7zz rar unrar", attached: "-p", words: "password"},
+	{programs: "redis-cli valkey-cli keydb-cli redis-benchmark", flags: "-a", words: "AUTH auth"},
 	{programs: "redis-server valkey-server", flags: "--requirepass --masterauth"},
 	// `login` is the subcommand of docker, podman, helm, oc, az and cf.
 	{programs: "login sshpass mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh cypher-shell rabbitmqadmin twine", flags: "-p"},
@@ -65,6 +76,9 @@ func argumentValues(text string) []Match {
 			length = len(text) - start
 		}
 		if length == 0 {
+			if match := hereString(text, start); match.End > match.Start && !IsPlaceholder(text[match.Start:match.End]) {
+				matches = append(matches, match)
+			}
 			command.pass(text, start)
 			start++
 			continue
@@ -84,6 +98,9 @@ type commandScan struct {
 	// quote is the one that was opened since the command began, inside which no operator ends it.
 	quote     byte
 	isSetting bool
+	afterFlag bool
+	// isBatch says that a flag has put the password among the operands.
+	isBatch bool
 }
 
 // pass takes a byte between words.
@@ -109,12 +126,27 @@ func continues(text string, lineEnd int) bool {
 // read takes a word, and returns the password that it introduces, if any.
 func (c *commandScan) read(text string, start, end int) Match {
 	word := text[start:end]
-	program := path.Base(word[strings.LastIndexByte(word, '=')+1:])
+	program := strings.TrimLeft(path.Base(word[strings.LastIndexByte(word, '=')+1:]), "^")
+	// A host, an address or a flag's value may have a program's name.
+	isArgument := c.login != nil && (c.afterFlag || strings.ContainsAny(word, ":.") && strings.Contains(word, "/") && word[0] != '/' && word[0] != '.')
+	c.afterFlag = word[0] == '-' && word != "--"
 	switch {
 	case word[0] == '-':
 		return c.readFlag(text, start, end)
-	case loginOf[program] != nil:
+	case c.login != nil && has.Field(c.login.words, word):
+		if match := argumentAfter(text, end, "password"); !strings.Contains(text[match.Start:match.End], "=") {
+			return match
+		}
+	case strings.EqualFold(word, "BY") && has.AnySuffix(strings.ToUpper(text[max(start-len("IDENTIFIED "), 0):start]), "IDENTIFIED "), word == "PASSWORD":
+		return quotedAfter(text, end)
+	case loginOf[program] != nil && !isArgument:
 		*c = commandScan{login: loginOf[program]}
+	case c.login != nil && c.login.addresses != "" && strings.Contains(word, "@") && !strings.Contains(word, "://"):
+		return beforeHost(word, start, c.login.addresses)
+	case strings.Contains(word, "@") && has.AnyPrefix(text[start+strings.LastIndexByte(word, '@'):], "@tcp(", "@unix("):
+		return beforeHost(word, start, ":")
+	case c.login != nil && c.login.lastOperand && endsCommand(text[end:]) && c.isBatch:
+		return Match{Start: start, End: start + len(strings.TrimRight(word, ruleEnds)), Name: "password"}
 	case slices.Contains(setters, word):
 		c.isSetting = true
 	case c.isSetting && !strings.Contains(word, "=") && !strings.HasSuffix(word, ":") && strings.ContainsAny(word, "_.") && IsCredentialName(word):
@@ -128,6 +160,7 @@ func (c *commandScan) read(text string, start, end int) Match {
 func (c *commandScan) readFlag(text string, start, end int) Match {
 	flag, _, _ := strings.Cut(text[start:end], "=")
 	if c.login != nil {
+		c.isBatch = c.isBatch || !strings.HasPrefix(flag, "--") && strings.Contains(flag, "b")
 		// A short flag may lead its value, or end a cluster: `-uUSER`, `-sSu USER`.
 		for _, spelling := range []struct {
 			flag  string

@@ -6,8 +6,10 @@ import (
 )
 
 var (
-	passwordWords   = strings.Fields("password passwd pass passphrase pwd pw pgpassword")
+	passwordWords   = strings.Fields("password passwd pass passphrase pwd pw pgpassword sshpass")
 	credentialWords = strings.Fields("token secret apikey apitoken authtoken credential credentials authorization pat")
+	// authNames hold a credential, although "auth" mostly names a method.
+	authNames = strings.Fields("rediscli_auth x-auth")
 	// harmlessKeys qualify "key" as something other than a credential.
 	harmlessKeys = strings.Fields(`cache sort primary foreign partition hash idempotency gpg pgp host config
 		project topology label lookup map object row routing restore product instrumentation apt
@@ -29,6 +31,9 @@ func IsCredentialName(name string) bool {
 	words := splitWords(name)
 	if len(words) == 0 || slices.ContainsFunc(words, among(publicWords)) || name == "PWD" {
 		return false
+	}
+	if slices.Contains(authNames, strings.ToLower(name)) {
+		return true
 	}
 	if slices.Contains(descriptors, words[len(words)-1]) {
 		return strings.HasSuffix(name, "ACCESS_KEY_ID")

@@ -51,7 +51,8 @@ func namedValues(text string) []Match {
 		}
 		start, end := valueAt(text, i, name)
 		value := text[start:end]
-		if !IsPlaceholder(value) && value[0] != '-' && !strings.HasPrefix(value, "//") && (!isVague || looksRandom(value)) {
+		isCookie := strings.EqualFold(name, "cookie") && strings.Contains(value, "=") && !IsPlaceholder(value[strings.IndexByte(value, '=')+1:])
+		if !IsPlaceholder(value) && value[0] != '-' && !strings.HasPrefix(value, "//") && (!isVague || isCookie || looksRandom(value)) {
 			matches = append(matches, Match{Start: start, End: end, Name: strings.TrimLeft(name, "-")})
 		}
 		i = max(i, end)
@@ -68,9 +69,7 @@ func valueAt(text string, start int, name string) (int, int) {
 	}
 	start = len(text) - len(withoutScheme(text[start:]))
 	rest := text[start:]
-	if length := strings.IndexAny(rest, stops); length >= 0 {
-		rest = rest[:length]
-	}
+	rest = rest[:valueLength(rest, stops)]
 	// A header may have any scheme before its value.
 	next := start + len(rest) + 1
 	if strings.HasSuffix(strings.ToLower(name), "authorization") && isWording(rest) && next < len(text) && text[next-1] == ' ' && isTokenByte(text[next]) {
@@ -83,6 +82,24 @@ func valueAt(text string, start int, name string) (int, int) {
 		rest = code[:len(code)-1]
 	}
 	return start, start + len(strings.TrimRight(rest, ruleEnds+`\`))
+}
+
+// valueLength passes over a stop that is escaped, and a comma or ampersand that starts no further `name=value`.
+func valueLength(text, stops string) int {
+	for from := 0; ; from++ {
+		found := strings.IndexAny(text[from:], stops)
+		if found < 0 {
+			return len(text)
+		}
+		from += found
+		next := text[from+1 : min(from+lineReach, len(text))]
+		next = next[:strings.IndexAny(next+stops, stops)]
+		isEscaped := from > 0 && text[from-1] == '\\' && strings.IndexByte(",;& ", text[from]) >= 0
+		isInside := text[from] == ',' && next != "" && isAlphanumeric(next[0]) && !strings.ContainsAny(next, "=:")
+		if !isEscaped && !isInside {
+			return from
+		}
+	}
 }
 
 // urlValues finds the password in each scheme://user:password@host, and a random user that has none.

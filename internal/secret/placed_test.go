@@ -11,6 +11,10 @@ func TestRedactMasksAPasswordByItsPlace(t *testing.T) {
 		`curl -u bob:PW https://example.com`, `curl -ubob:PW`, `curl -fsSu "bob:PW"`, `curl --user=bob:PW`, `curl -u bob:'PW'`,
 		`curl -H "Cookie: a; b" -u bob:PW`, "curl \\\n  -u bob:PW", `["curl", "-u", "bob:PW"]`, "- curl\n- -u\n- bob:PW\n", `"curl -u \"bob:PW\""`,
 		`/usr/bin/mysql -pPW app`, `mysql -p'PW'`, `["mysql", "-pPW"]`, `smbclient -U bob%PW`, `helm registry login -p PW`, `influx -password PW`,
+		`curl https://example.com/login -u bob:PW`, `redis-cli -h mongo -a PW`, `curl --proto https -u bob:PW`, `/^curl -u bob:PW x/`, `curl bob:PW@example.com/a`,
+		`SSHPASS=PW sshpass -e ssh`, `REDISCLI_AUTH=PW`, `-H "X-Auth: PW"`, `bob:PW@tcp(db:3306)/app`, `sqlplus bob/PW@db`, `sudo -S ls <<< PW`,
+		`CREATE USER a IDENTIFIED BY 'PW'`, `ALTER USER a PASSWORD 'PW'`, `mysqladmin password PW`, `redis-cli AUTH PW`, `htpasswd -b users bob PW`,
+		`vault login PW`, `gh secret set DEPLOY --body PW`, `plink -pw PW`, `token=PW,user=bob`, `{"password": "PW"}`, `?token=PW&page=2`,
 		`npm config set _authToken PW`, `echo -n PW | sudo -S id`, `Bash(PGPASSWORD=PW:*)`, `Bash(sshpass -p PW)`, "The hook runs `redis-cli -a PW`.",
 	} {
 		if got, want := Redact(strings.ReplaceAll(form, "PW", "hunter22")), strings.ReplaceAll(form, "PW", "[redacted]"); got != want {
@@ -19,11 +23,20 @@ func TestRedactMasksAPasswordByItsPlace(t *testing.T) {
 	}
 }
 
+func TestRedactLeavesNoTailOfAPassword(t *testing.T) {
+	for _, text := range []string{`PGPASSWORD=ab,hunter22 psql`, `PGPASSWORD=ab\&hunter22 psql`, `PGPASSWORD=ab\ hunter22 psql`, `-H "Cookie: session=hunter22"`} {
+		if got := Redact(text); strings.Contains(got, "hunter22") {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
 func TestRedactLeavesWhatOnlyLooksLikeALogin(t *testing.T) {
 	for _, text := range []string{
 		`docker run -u 0:0 -p 80:80 agent`, `curl -sS example.com && docker run -u 0:0 agent`, `curl -u bob example.com`, `curl -u bob:$PASSWORD`,
 		`mysql -p app`, `["mysql", "-p", "app"]`, "mysql app\nmkdir -pv data", `Bash(curl -u bob:*)`, `Bash(sshpass -p *)`, `Bash(PGPASSWORD=* psql *)`,
-		`gh secret set DEPLOY_TOKEN --body x`, `echo hello | tee log`, `key: value`,
+		`gh secret set DEPLOY_TOKEN --body "$X"`, `vault login -method=oidc role=dev`, `htpasswd -c users bob`, "Set `automountServiceAccountToken: false`.",
+		`echo hello | tee log`, `key: value`,
 	} {
 		if got := Redact(text); got != text {
 			t.Errorf("%q became %q", text, got)
