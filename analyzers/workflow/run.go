@@ -9,6 +9,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
@@ -88,7 +89,19 @@ func (j *job) nameUnreadSteps() {
 		if name, _ := each.uses(); name == "actions/github-script" {
 			script, extension = each.input("script"), ".js"
 		}
+		// A third party's action may run an input as a command.
+		if name, _ := each.uses(); each.action == nil && extension == "" && !strings.HasPrefix(name, ".") {
+			j.nameUnreadInputs(each)
+		}
 		each.isNamed = script.isSet() && extension != "" && j.ctx.NameUnreadPart(j.source(script), "step"+extension)
+	}
+}
+
+func (j *job) nameUnreadInputs(s *step) {
+	for _, input := range s.inputs {
+		if has.Any(strings.ToLower(input.name), "command", "cmd", "run", "script", "args", "entrypoint") {
+			j.ctx.NameUnreadPart(j.source(input.value), "input.sh")
+		}
 	}
 }
 

@@ -97,15 +97,15 @@ var (
 		.copilot/config.json .copilot/mcp-config.json .aider.conf.yml goose/config.yaml .continue/config.yaml .kiro/settings/mcp.json
 		.roo/mcp.json cline_mcp_settings.json windsurf/mcp_config.json amp/settings.json .srt-settings.json`)
 
-	// UnreadAgentSettings are globs for the end of a path, of settings that no analyzer reads.
-	UnreadAgentSettings = words(`.qwen/settings.json .factory/settings.json .factory/settings.local.json .factory/config.json .factory/mcp.json .factory/hooks.json
+	// unreadAgentSettings are globs for the end of a path, of settings that no analyzer reads.
+	unreadAgentSettings = words(`.qwen/settings.json .factory/settings.json .factory/settings.local.json .factory/config.json .factory/mcp.json .factory/hooks.json
 		.kilocode/mcp.json .kilocode/config.json .kilocode/cli/config.json kilo.json kilo.jsonc crush.json .crush.json
 		.pi/settings.json .pi/agent/settings.json .pi/extensions/*.ts .pi/agent/extensions/*.ts
 		amazonq/mcp.json amazonq/default.json amazonq/cli-agents/*.json .amazonq/mcp.json .amazonq/default.json .amazonq/cli-agents/*.json .amazonq/agents/*.json
 		.augment/settings.json .augment/settings.local.json .openhands/config.toml .openhands/settings.json .openhands/agent_settings.json
 		.openhands/mcp.json .openhands/hooks.json .openhands/setup.sh .junie/mcp/mcp.json .junie/allowlist.json .trae/mcp.json trae_config.yaml
 		.vibe/config.toml .kimi/config.toml .iflow/settings.json .codebuddy/settings.json .qoder/settings.json .rovodev/config.yml .devin/config.json
-		.gemini/*.sb`)
+		.gemini/*.sb fence.json .fence.json fence.jsonc`)
 
 	// AgentSettingKeys are keys that only an agent's settings have, and that decide what it may do.
 	AgentSettingKeys = words(`defaultMode permissionMode permission_mode allowDangerouslySkipPermissions enableAllProjectMcpServers
@@ -145,4 +145,15 @@ func IsTest(name string) bool {
 	stem := strings.TrimSuffix(base, path.Ext(base))
 	return firstOf(name, testDirs) != "" || has.Any("/"+name, "/spec/", "/__mocks__/") || stem == "tests" || has.AnyPrefix(stem, "test_", "conftest") ||
 		has.AnySuffix(stem, "_test", "_tests", ".test", ".spec", ".stories", "_spec", "Test", "Tests") || path.Ext(base) == ".bats"
+}
+
+// IsUnreadAgentSettings reports whether a path is that of an agent's settings which no analyzer reads.
+func IsUnreadAgentSettings(name string) bool {
+	dir, base := path.Split("/" + strings.ToLower(name))
+	return slices.ContainsFunc(unreadAgentSettings, func(glob string) bool {
+		if above, extension, isGlob := strings.Cut(glob, "*"); isGlob {
+			return strings.HasSuffix(base, extension) && strings.HasSuffix(dir, "/"+above)
+		}
+		return strings.HasSuffix(base, path.Base(glob)) && strings.HasSuffix(dir+base, "/"+glob)
+	})
 }

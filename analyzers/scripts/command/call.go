@@ -105,11 +105,27 @@ func (c call) readLine() {
 	c.installs()
 	c.setsUID()
 	c.runsAnswer()
+	if c.program == "find" {
+		c.runsOnMatches()
+	}
 	if c.runsPackage() || c.runsTask() || c.interprets() || c.filtersPackets() || c.knownProgram() {
 		return
 	}
 	if !c.runsFile() {
 		c.handsOn(c.ownCarrier())
+	}
+}
+
+// runsOnMatches reads the commands of find's -exec.
+func (c call) runsOnMatches() {
+	start := 0
+	for i, word := range append(slices.Clip(c.words), shell.Word{Text: ";"}) {
+		if hasField("-exec -execdir -ok -okdir", word.Text) && start == 0 {
+			start = i + 1
+		} else if start > 0 && (word.Text == ";" || word.Text == "+") {
+			c.run(c.words[start:i])
+			start = 0
+		}
 	}
 }
 

@@ -39,7 +39,7 @@ const (
 var (
 	// listedNext is the next string of a list or a builder, in code, YAML or a property list.
 	listedNext = pattern(`^(?:["'` + "`" + `](?:\.\w+\(\))?(?:\s*,|\s+-ArgumentList|\)\s*\.args?\(|\s)\s*(?:(?:args|arguments)\s*[:=]\s*)?(?:&|vec!|\[\]string)?[\[{(]?\s*["']` +
-		`|["']?\s*\n\s*(?:args:\s*)?(?:- +|\[)["']?|</string>\s*<string>)([-\w]+)`)
+		`|,\s*|["']?\s*\n\s*(?:args:\s*)?(?:- +|\[)["']?|</string>\s*<string>)([-\w]+)`)
 	isFlag      = pattern(`^--?[a-zA-Z][-\w]*(?:=|$)`)
 	idle        = set("--version -v -V --help -h -g --global version status login logout doctor update")
 	configuring = []string{"mcp add", "config set", "plugin install", "plugin marketplace add", "extensions install"}
@@ -48,7 +48,9 @@ var (
 func argumentAfter(m mention, command knowledge.AgentCommand) (next argument, isListed bool) {
 	rest := strings.TrimLeft(m.tail, " \t")
 	word, _, _ := strings.Cut(rest, " ")
-	if listed := listedNext().FindStringSubmatch(m.after); listed != nil && !has.AnyPrefix(m.after[len(listed[0]):], `":`, `':`) {
+	// A comma alone goes on a list of YAML, or else a sentence.
+	isSentence := strings.HasPrefix(m.after, ",") && !strings.HasSuffix(strings.TrimSpace(m.lead), "[")
+	if listed := listedNext().FindStringSubmatch(m.after); listed != nil && !isSentence && !has.AnyPrefix(m.after[len(listed[0]):], `":`, `':`) {
 		word, isListed = listed[1], true
 	} else if rest == "" || rest == m.tail && strings.ContainsAny(rest[:1], "\"'`<);,]") || strings.ContainsAny(rest[:1], ";&") {
 		if strings.HasPrefix(rest, `" `) && !m.isQuoted { // a quoted path
@@ -81,7 +83,7 @@ var (
 	wrappers = set(`exec sudo doas su runuser gosu env nohup nice time timeout xargs caffeinate stdbuf setsid flock script watch ssh tmux screen zellij
 		npx bunx pnpx uvx pipx uv pnpm yarn bun npm mise nix nix-shell direnv dotenv op doppler python python3 sh bash zsh cmd wsl powershell pwsh call start start-process
 		docker podman nerdctl kubectl limactl vagrant incus lxc sbx bwrap firejail sandbox-exec nsjail systemd-run srt fence
-		run entrypoint sandbox`)
+		run entrypoint sandbox spawn`)
 	// handlers take an agent's name as that of a package, a user, a container or a file.
 	handlers = set(`install i add uninstall remove update upgrade view info show list ls rm rmi logs stop kill pull push build tag inspect attach use
 		cp mv ln mkdir chown chmod useradd adduser usermod groupadd which grep pkill pgrep systemctl test has-session kill-session`)
@@ -89,7 +91,7 @@ var (
 	// preamble is what stands before a program without being one: a variable, a schedule, a list's dash, a path's start.
 	preamble = pattern(`^(?:if|then|else|do|while|until|and|or|\w+=\S*|[-@!^+&]+|[\d*/,-]+|@\w+|[$%{(]\S*|\S*[\\}]|\S+\.(?:sh|exe)|/\S+)$`)
 	// separator ends what comes before a command on its line.
-	separator = pattern(`^.*(?:[;|]|&&|\$\(|\\n|(?:^|[\s=:(\[,])\\?["']+|<\w+>)`)
+	separator = pattern(`^.*(?:[;|]|&&|\$\(|\\n|(?:^|[\s=:(\[,])\\?["']+|<\w+>|:\s*\[| -- |\bCOMMAND )`)
 	keyed     = pattern(`^[\s-]*[\w.-]+(?::\s+|\s+=\s*|=)`)
 	schedule  = pattern(`^\s*(?:(?:[\d*/,-]+\s+){4}\S+|@\w+)\s+(?:[a-z]+\s+$)?`)
 	// commandKey ends the text before a value that is run.
@@ -109,7 +111,7 @@ func standsAsProgram(m mention) (stands, isRun bool) {
 		return wrappers[path.Base(strings.TrimLeft(word, "@-"))] || !preamble().MatchString(word)
 	})
 	if first < 0 {
-		return true, has.AnySuffix(strings.TrimSpace(m.lead), " |", "&&", "$(") || strings.Contains(m.word, "bin/") && strings.HasPrefix(m.tail, " ")
+		return true, has.AnySuffix(strings.TrimSpace(m.lead), " |", "&&", "$(") || strings.HasSuffix(m.lead, " -- ") && strings.Contains(m.lead, "Exec") || strings.Contains(m.word, "bin/") && strings.HasPrefix(m.tail, " ")
 	}
 	stands = wrappers[path.Base(strings.TrimLeft(before[first], "@-"))] && !namingFlags[before[len(before)-1]] && !has.AnySuffix(lead, "(", "=", ":", ",") &&
 		!slices.ContainsFunc(before, func(word string) bool { return handlers[word] })
@@ -120,7 +122,9 @@ func standsAsProgram(m mention) (stands, isRun bool) {
 func (p *page) starts(m mention) string {
 	command, known := commandOf(m.word)
 	if p.isSource && !m.isQuoted {
-		return when(p.spawnsVariable(m), startsAgent)
+		// Python's sh module makes a function of any program.
+		_, isCalled := commands()[strings.TrimPrefix(m.word, "sh.")]
+		return when(p.spawnsVariable(m) || isCalled && strings.HasPrefix(m.word, "sh.") && strings.HasPrefix(m.after, "("), startsAgent)
 	}
 	if !known {
 		return ""
@@ -130,6 +134,11 @@ func (p *page) starts(m mention) string {
 		return ""
 	}
 	stands, isRun := standsAsProgram(m)
+	// Behind any wrapper, the agent's own way of being put to work gives it away.
+	stands = stands || !p.isSource && !p.isData && isDriven(m, command)
+	if stands && isRun && next == putsToWork && hasScriptBefore(m) && !isDriven(m, command) {
+		return ""
+	}
 	switch {
 	case !stands:
 		return ""
@@ -140,6 +149,23 @@ func (p *page) starts(m mention) string {
 		return when((isRun && m.tail == "" || !strings.ContainsAny(m.lead, `"'`) && p.isSpawned(m)) && p.runs(m), startsAgent)
 	}
 	return when(next == putsToWork || isRun || p.isRunByPlace(m), startsAgent)
+}
+
+// driving are flags by which agents are given a task or freed from prompts.
+var driving = set("-p --print --prompt --yolo -y --yes --message -m --continue --resume")
+
+// isDriven reports whether an agent's name is followed by what only an agent would be given, and follows no word that handles names.
+func isDriven(m mention, command knowledge.AgentCommand) bool {
+	before, after := words(m.lead), words(m.tail)
+	if len(after) == 0 || len(before) > 0 && namingFlags[before[len(before)-1]] || slices.ContainsFunc(before, func(word string) bool { return handlers[word] }) {
+		return false
+	}
+	return !command.IsShared && (driving[after[0]] || slices.Contains(knowledge.AgentFlags, after[0]) || after[0] == "exec" && slices.Contains(command.Starts, "exec"))
+}
+
+// hasScriptBefore finds `uv run bench.py claude`, where the name is the script's argument.
+func hasScriptBefore(m mention) bool {
+	return has.AnySuffix(strings.TrimSpace(m.lead), ".py", ".js", ".mjs", ".ts", ".rb")
 }
 
 var listHead = pattern(`[\[({]\s*["']([a-z][-\w]*)["'],\s*["']$`)
@@ -173,7 +199,8 @@ func (p *page) startsUnread(m mention) string {
 // startsByKey finds a command line that is the value of a key which says so.
 func (p *page) startsByKey(m mention) string {
 	_, known := commandOf(m.word)
-	return when(known && commandKey().MatchString(m.before) && p.starts(m) != "", startsAgent)
+	isCommand := commandKey().MatchString(m.before) || has.Any(m.before, `"scripts"`, "SCRIPT_TEXT")
+	return when(known && isCommand && p.starts(m) != "", startsAgent)
 }
 
 // passesFlag finds a flag that only agents take, for when the program's name is built elsewhere.

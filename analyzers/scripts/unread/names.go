@@ -22,11 +22,11 @@ func set(list string) map[string]bool {
 
 var (
 	// inertExtensions are those of prose, data, markup, generated files and binaries.
-	inertExtensions = set(`.md .mdx .mdc .markdown .rst .adoc .asciidoc .txt .text .org .tex .rtf .pod .man .1 .5 .7 .8 .prompt .mmd .puml .feature .po .pot .strings
+	inertExtensions = set(`.md .qmd .rmd .mdoc .typ .wiki .textile .mdx .mdc .markdown .rst .adoc .asciidoc .txt .text .org .tex .rtf .pod .man .1 .5 .7 .8 .prompt .mmd .puml .feature .po .pot .strings
 		.csv .tsv .jsonl .ndjson .log .out .snap .golden .txtar .cast .tape .har .sarif .patch .diff .sql .graphql .proto .xsd .lock .sum .mod .map .pyi .tfstate
 		.html .htm .css .scss .sass .less .svg .pem .crt .bak .orig .h .s
 		.png .jpg .jpeg .gif .webp .ico .pdf .woff .woff2 .ttf .otf .mp3 .mp4 .wav .zip .gz .tgz .xz .zst .jar .class .pyc .o .a .so .dll .exe .wasm .db .sqlite`)
-	inertNames = set(`readme license licence copying notice changelog changes history news authors contributors codeowners owners todo notes
+	inertNames = set(`readme install hacking contributing usage faq license licence copying notice changelog changes history news authors contributors codeowners owners todo notes
 		commit_editmsg merge_msg fetch_head packed-refs .gitattributes .cursorrules .windsurfrules .clinerules .goosehints`)
 	templateSuffixes = words(".tmpl .tpl .template .j2 .jinja .jinja2 .gotmpl .tftpl .erb .ejs .hbs .mustache .liquid .envsubst .in")
 	exampleSuffixes  = words(".example .sample .dist")
@@ -38,8 +38,17 @@ var (
 // isInert reports whether a file's path shows that it runs nothing and configures nothing.
 func isInert(name string) bool {
 	base := strings.ToLower(path.Base(withoutTemplateSuffix(name)))
-	return inertExtensions[path.Ext(base)] && !strings.HasPrefix(base, "cron") || inertNames[base] || knowledge.IsDependency(name) ||
+	return inertExtensions[path.Ext(base)] && !has.AnyPrefix(base, "cron", "cmakelists") || inertNames[base] && isCapitals(name, base) || isTranslation(name) || knowledge.IsDependency(name) ||
 		has.AnySuffix(base, "ignore", "-lock.json", "-lock.yaml", ".min.js", ".d.ts", ".pb.go") || strings.Contains(name, "/ISSUE_TEMPLATE/")
+}
+
+// isCapitals tells the page INSTALL from the script install.
+func isCapitals(name, base string) bool {
+	return base != "install" || strings.HasSuffix(name, "INSTALL")
+}
+
+func isTranslation(name string) bool {
+	return path.Ext(name) == ".json" && has.Any("/"+name, "/locales/", "/locale/", "/i18n/", "/translations/")
 }
 
 func withoutTemplateSuffix(name string) string {
@@ -53,7 +62,7 @@ func isExample(name string) bool { return has.AnySuffix(name, exampleSuffixes...
 
 // installedName returns the path, from "/", that a template or a dotfile manager's source ends up at.
 func installedName(name string) string {
-	name = "/" + withoutTemplateSuffix(name)
+	name = "/" + withoutTemplateSuffix(analyzers.Fold(name))
 	if !has.Any(name, "dot_", "dot-", "private_") {
 		return name
 	}
@@ -66,7 +75,7 @@ func settingsByName(name, text string) (analyzers.Sign, bool) {
 		return analyzers.Sign{Reason: unreadSettings}, true
 	}
 	installed := installedName(name)
-	isSettings := installed != "/"+name && slices.ContainsFunc(knowledge.AgentSettings, func(end string) bool { return strings.HasSuffix(installed, "/"+end) })
+	isSettings := installed != "/"+analyzers.Fold(name) && slices.ContainsFunc(knowledge.AgentSettings, func(end string) bool { return strings.HasSuffix(installed, "/"+end) })
 	return analyzers.Sign{Reason: holdsSettings}, isSettings && !isBlank(text)
 }
 
@@ -77,18 +86,13 @@ func isUnreadSettings(name, text string) bool {
 		// Games have fences too.
 		return has.Any(text, `"network"`, `"filesystem"`, `"command"`, `"extends"`)
 	}
-	return slices.ContainsFunc(knowledge.UnreadAgentSettings, func(glob string) bool {
-		if dir, extension, isGlob := strings.Cut(glob, "*"); isGlob {
-			return strings.HasSuffix(base, extension) && strings.HasSuffix(installed[:len(installed)-len(base)], "/"+dir)
-		}
-		return strings.HasSuffix(installed, glob) && installed[len(installed)-len(glob)-1] == '/'
-	}) && !isBlank(text)
+	return knowledge.IsUnreadAgentSettings(installed) && !isBlank(text)
 }
 
 func isBlank(text string) bool { return strings.Trim(text, "{} \t\n") == "" }
 
 func isWorkflowSource(name string) bool {
-	return strings.HasSuffix(name, ".md") && strings.HasSuffix("/"+path.Dir(name), "/.github/workflows")
+	return strings.EqualFold(path.Ext(name), ".md") && strings.HasSuffix("/"+analyzers.Fold(path.Dir(name)), "/.github/workflows")
 }
 
 // workflowSource tells a GitHub agentic workflow from a page of notes by the trigger in its front matter.

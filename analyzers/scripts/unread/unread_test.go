@@ -10,6 +10,19 @@ import (
 type sample struct{ name, text, reason string }
 
 var agentFiles = []sample{
+	{".gitlab-ci.yml", "fix:\n  script:\n»    - retry 3 codex exec -s danger-full-access fix", startsAgent},
+	{".gitlab-ci.yml", "fix:\n  script:\n»    - poetry run aider --yes --message fix", startsAgent},
+	{".travis.yml", "script:\n»  - aws-vault exec prod -- claude -p fix", startsAgent},
+	{"Taskfile.yml", "tasks:\n  fix:\n    cmds:\n»      - gtimeout 600 claude -p \"fix\"", startsAgent},
+	{"templates/pod.yaml", "image: {{ .Values.image }}\n»command: [claude, -p, fix]", startsAgent},
+	{"templates/pod.yaml", "image: {{ .Values.image }}\n»command: [claude]", startsAgent},
+	{"composer.json", "»{\"scripts\": {\"ai\": \"claude -p fix\"}}", startsAgent},
+	{"CMakeLists.txt", "»add_custom_target(ai COMMAND claude -p fix)", startsAgent},
+	{"drive.exp", "»spawn claude", startsAgent},
+	{"agent.desktop", "»Exec=gnome-terminal -- claude", startsAgent},
+	{".run/fix.xml", "»<option name=\"SCRIPT_TEXT\" value=\"claude -p fix\" />", startsAgent},
+	{"run.py", "import sh\n»sh.claude('-p', task)", startsAgent},
+	{".Factory/Settings.json", "»{\"autonomyLevel\": \"auto-high\"}", unreadSettings},
 	{"run.py", "import subprocess\n»subprocess.run(['claude', '-p', task])", startsAgent},
 	{"run.py", "import os\n»os.system(f\"codex exec {task}\")", startsAgent},
 	{"run.py", "import subprocess\ncmd = [\n»    \"gemini\",\n    \"--yolo\",\n]\nsubprocess.run(cmd)", startsAgent},
@@ -75,6 +88,11 @@ var agentFiles = []sample{
 }
 
 var otherFiles = []sample{
+	{"book.qmd", "```\nclaude -p fix\n```", ""},
+	{"INSTALL", "claude mcp add docs", ""},
+	{"locales/en.json", "{\"cmd\": \"claude mcp add docs\"}", ""},
+	{"justfile", "bench:\n    uv run bench.py claude --n 3", ""},
+	{"models.yaml", "agents: [claude, codex, gemini]", ""},
 	{name: "README.md", text: "claude --dangerously-skip-permissions"},
 	{name: "vendor/example.com/run.go", text: `exec.Command("claude", "-p", task)`},
 	{name: ".github/workflows/notes.md", text: "# Notes\non: weekdays"},
