@@ -147,6 +147,11 @@ func (j *job) read() {
 	}
 	subject.Role = fact.Guest
 	j.subject = j.ctx.Declare(subject)
+	runner := j.node.Get("runs-on")
+	labels := slices.Concat(runner.Texts(), runner.Get("labels").Texts(), runner.Get("group").Texts())
+	if slices.Contains(labels, "self-hosted") || runner.Get("group").Present() {
+		j.subject.Add(&fact.OwnRunner{Origin: runner.Origin(), Labels: labels})
+	}
 	j.within(j.call, func() {
 		j.stateToken()
 		j.stateTimeout()

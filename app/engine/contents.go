@@ -18,12 +18,14 @@ import (
 // A digest tells whether a file is the same in two revisions. It is empty where nothing can tell.
 type digest string
 
+const missing digest = "missing"
+
 // maxDigested bounds what is read of one file.
 const maxDigested = 256 << 20
 
 // digestFiles covers each file that the reading examined or could not, by its name below the root.
 func (r *Reading) digestFiles(files fs.ReadLinkFS) map[string]digest {
-	var names []string
+	names := scriptsOf(r.Subjects)
 	for _, examined := range r.Examined {
 		names = append(names, r.options.inRoot(examined.Path))
 	}
@@ -51,7 +53,7 @@ func digestOf(files fs.ReadLinkFS, name string) digest {
 	}
 	info, err := files.Lstat(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return "missing"
+		return missing
 	}
 	if err != nil || info.Mode().IsRegular() {
 		return ""
@@ -89,7 +91,7 @@ func digestText(files fs.FS, name string) (digest, error) {
 // An unreadFile is one whose settings the audit does not have, or its program does not.
 type unreadFile struct {
 	fact.Position
-	isRejected bool
+	isRejected, isNotUnderstood bool
 	// showsAgent is false for one that nothing ties to an agent.
 	showsAgent bool
 }
@@ -107,7 +109,7 @@ func (r *Reading) unreadFiles(subjects []*fact.Subject) []unreadFile {
 	}
 	for _, subject := range subjects {
 		for problem := range fact.Of[fact.Problem](subject) {
-			file := unreadFile{Position: problem.At, showsAgent: !problem.Minor}
+			file := unreadFile{Position: problem.At, showsAgent: !problem.Minor, isNotUnderstood: problem.Kind == fact.NotUnderstood}
 			file.isRejected = problem.Kind == fact.Rejected || problem.Kind == fact.InvalidPolicy
 			if problem.File.Path != "" {
 				file.Position = problem.File

@@ -68,3 +68,15 @@ func (r *Reading) focused() []*fact.Subject {
 	}
 	return subjects
 }
+
+// AcceptMerged accepts what a merge takes from its other parent: the findings that a diff against that one lacks.
+func AcceptMerged(diff *finding.Result, againstOther finding.Result) {
+	// Each diff words a gain by an example of its own, so a place counts as a whole.
+	isNew := map[string]bool{}
+	for _, found := range againstOther.Findings {
+		isNew[found.Location.String()] = true
+	}
+	diff.Accept(func(found finding.Finding) (finding.Accepted, bool) {
+		return finding.Accepted{By: finding.ByHistory, Reason: "It is already in the commit that is being merged."}, !isNew[found.Location.String()]
+	})
+}

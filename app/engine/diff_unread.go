@@ -7,6 +7,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 // changedUnread reports each file that is new or changed and cannot be read, since history excuses only what stayed the same.
@@ -20,11 +21,7 @@ func changedUnread(before, after *Reading) *fact.Subject {
 		if isSupplied(name) || sum != "" && sum == before.digests[oldName] {
 			continue
 		}
-		excess := &fact.Excess{
-			Origin:     fact.StatedAt(file.Position).WithFix("Review the change by hand and have it approved, or make the file readable."),
-			Comparison: fact.AgainstOld, Witness: "whatever this file now holds", Limit: "the old revision", Grounds: name + " " + string(sum),
-			Unseen: "This file is new or changed and could not be read in full, so the change may allow anything.",
-		}
+		excess := unseenChange(file.Position, name+" "+string(sum), "This file is new or changed and could not be read in full, so the change may allow anything.")
 		if file.isRejected {
 			excess.Unseen, excess.Fix = "This file is new or changed and its program rejects it, so what it forbids is allowed.", "Correct the file."
 		}
@@ -33,7 +30,69 @@ func changedUnread(before, after *Reading) *fact.Subject {
 		}
 		subject.Add(excess)
 	}
+	subject.Add(removedUnread(before, after)...)
+	subject.Add(changedScripts(before, after)...)
 	return subject
+}
+
+func unseenChange(at fact.Position, grounds, sentence string) *fact.Excess {
+	return &fact.Excess{
+		Origin:     fact.StatedAt(at).WithFix("Review the change by hand, and have it approved."),
+		Comparison: fact.AgainstOld, Witness: "whatever this file now holds", Limit: "the old revision", Grounds: grounds, Unseen: sentence,
+	}
+}
+
+// removedUnread reports settings that were not understood and are gone or emptied, since they may have forbidden something.
+func removedUnread(before, after *Reading) (excesses []fact.Fact) {
+	stillUnread := unreadNames(after, before)
+	for _, file := range before.unreadFiles(before.focused()) {
+		name := before.options.inRoot(file.Path)
+		if file.isNotUnderstood && file.showsAgent && knowledge.IsUnreadAgentSettings(name) && !stillUnread[name] {
+			const sentence = "These settings were not understood and are now gone or empty, so whatever they forbade is allowed."
+			excesses = append(excesses, unseenChange(fact.Position{Path: after.shown(name)}, name+" gone", sentence))
+		}
+	}
+	return excesses
+}
+
+// unreadNames lists what one side could not read, by the other's names.
+func unreadNames(in, other *Reading) map[string]bool {
+	names := map[string]bool{}
+	for _, file := range in.unreadFiles(in.focused()) {
+		names[counterpart(in.options.inRoot(file.Path), in, other)] = true
+	}
+	return names
+}
+
+// changedScripts reports the scripts that run unasked and have changed or gone. What they newly fetch, read or send is compared as well.
+func changedScripts(before, after *Reading) (excesses []fact.Fact) {
+	skipped := unreadNames(after, before)
+	for _, name := range scriptsOf(after.focused()) {
+		old, sum := before.digests[name], after.digests[name]
+		switch at := (fact.Position{Path: after.shown(name)}); {
+		case skipped[name], old == "", old == sum, old == missing:
+		case sum == missing:
+			excesses = append(excesses, unseenChange(at, name+" gone", "This script is gone while a hook still runs it, so whatever it refused goes ahead."))
+		default:
+			changed := unseenChange(at, name+" "+string(sum), "")
+			changed.Witness, changed.Narrow = "the changed commands of this script to run unasked", "what they fetch, read and send is judged by itself"
+			excesses = append(excesses, changed)
+		}
+	}
+	return excesses
+}
+
+// scriptsOf returns the files of the checkout that run unasked.
+func scriptsOf(subjects []*fact.Subject) (names []string) {
+	for _, subject := range subjects {
+		for script := range fact.Of[fact.RunsFile](subject) {
+			if name, inCheckout := script.Path.InCheckout(); inCheckout {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func isSuppliedPolicy(subject *fact.Subject) bool {
@@ -82,12 +141,11 @@ func withoutUnread(narrowed []finding.Change, before, after *Reading) []finding.
 
 // notesOnOldSide explains why all that a file allows counts as new, as in a partial clone that lacks its old content.
 func notesOnOldSide(before, after *Reading) []string {
-	isUnread := map[string]bool{}
-	for _, file := range after.unreadFiles(after.focused()) {
-		isUnread[counterpart(after.options.inRoot(file.Path), after, before)] = true
-	}
+	stillUnread := unreadNames(after, before)
 	files := slices.DeleteFunc(before.unreadFiles(before.focused()), func(file unreadFile) bool {
-		return file.isRejected || !file.showsAgent || isUnread[before.options.inRoot(file.Path)]
+		name := before.options.inRoot(file.Path)
+		isThere := after.hasDir(name) || after.digests[name] != "" && after.digests[name] != missing && file.showsAgent
+		return file.isRejected || stillUnread[name] || !isThere
 	})
 	if len(files) == 0 {
 		return nil

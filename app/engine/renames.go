@@ -71,7 +71,7 @@ func onlyIn(reading, other *Reading) map[string]signs {
 	}
 	only := map[string]signs{}
 	for name, content := range reading.digests {
-		if _, isShared := other.digests[name]; !isShared {
+		if theirs, isShared := other.digests[name]; content != missing && (!isShared || theirs == missing) {
 			only[name] = signs{content: content, base: path.Base(name), dir: path.Dir(name), format: formats[name]}
 		}
 	}
@@ -98,11 +98,30 @@ func (r *Reading) hasDir(name string) bool {
 // dropAwakenings drops the moves that put a file in force: to another project, or to the name under which a program obeys it.
 func (n renames) dropAwakenings() {
 	oldProjects, newProjects := projectsOf(n.before), projectsOf(n.after)
+	for _, file := range n.after.unreadFiles(n.after.Subjects) {
+		// What is not understood may take effect by its very name and place.
+		if name := n.after.options.inRoot(file.Path); newProjects[name] == "" && path.Dir(name) == "." {
+			newProjects[name] = "."
+		}
+	}
 	maps.DeleteFunc(n.files, func(old, name string) bool {
-		isSettings := newProjects[name] != "" || strings.Contains("/"+name, "/.")
-		return cmp.Or(n.dirs[oldProjects[old]], oldProjects[old]) != newProjects[name] ||
-			isSettings && !slices.Equal(builtin.Registry().ByPath(old), builtin.Registry().ByPath(name))
+		project := cmp.Or(newProjects[name], aboveDotted(name))
+		if project == "" {
+			return false
+		}
+		oldProject := cmp.Or(oldProjects[old], aboveDotted(old), path.Dir(old))
+		formats := builtin.Registry().ByPath(name)
+		return cmp.Or(n.dirs[oldProject], oldProject) != project || !slices.Equal(builtin.Registry().ByPath(old), formats) ||
+			len(formats) == 0 && strings.HasPrefix(path.Base(name), ".") && path.Base(name) != path.Base(old)
 	})
+}
+
+// aboveDotted returns the directory that holds a path's first dot directory or dot file, or "".
+func aboveDotted(name string) string {
+	if above, _, isDotted := strings.Cut("/"+name, "/."); isDotted {
+		return path.Clean("." + above)
+	}
+	return ""
 }
 
 func projectsOf(reading *Reading) map[string]string {
@@ -127,6 +146,7 @@ func (n renames) apply() {
 	for _, subject := range n.before.Subjects {
 		move(&subject.At)
 		fact.Rewrite(subject.Facts, fact.Rewriter{Position: move})
+		n.followScripts(subject, moved)
 		if n.files[subject.File] != "" {
 			n.moveSubject(subject, moved)
 		}
@@ -136,6 +156,25 @@ func (n renames) apply() {
 	}
 	for old, name := range n.files {
 		n.before.digests[name] = n.before.digests[old]
+	}
+}
+
+// followScripts renames the scripts in a subject's commands.
+func (n renames) followScripts(subject *fact.Subject, moved map[*fact.Path]bool) {
+	for script := range fact.Of[fact.RunsFile](subject) {
+		old, _ := script.Path.InCheckout()
+		name := n.files[old]
+		if name == "" || moved[&script.Path] {
+			continue
+		}
+		script.Path, moved[&script.Path] = fact.HostPath(name, "."), true
+		// A command names it from the project's directory, which may have moved too.
+		written, rewritten := strings.TrimPrefix(old, subject.Dir+"/"), strings.TrimPrefix(name, cmp.Or(n.dirs[subject.Dir], subject.Dir)+"/")
+		for run := range fact.Of[fact.AutoRun](subject) {
+			if run.At.String() == script.At.String() {
+				run.Command = strings.Replace(run.Command, written, rewritten, 1)
+			}
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 var unreadReasons = map[fact.ProblemKind]string{
@@ -21,6 +22,11 @@ func withUnread(skipped []fact.Skipped, subjects []*fact.Subject) []fact.Skipped
 		listed[each.Path] = true
 	}
 	for _, subject := range subjects {
+		for link := range fact.Of[fact.Link](subject) {
+			if link.Outcome == fact.LinkEscapes && !listed[link.At.Path] && !knowledge.IsToolchainLink(subject.File, link.Target) {
+				skipped, listed[link.At.Path] = append(skipped, fact.Skipped{Path: link.At.Path, Reason: "a link that leaves the target"}), true
+			}
+		}
 		for problem := range fact.Of[fact.Problem](subject) {
 			if name := problem.Unread(); !listed[name] {
 				skipped, listed[name] = append(skipped, fact.Skipped{Path: name, Reason: unreadReasons[problem.Kind]}), true

@@ -51,6 +51,14 @@ func (c checkout) readBase(scan engine.Scan, base revision.Base) (*engine.Readin
 	return scan.TrustingOnly(c.workspace.Root, settings).ReadTree(c.workspace, files)
 }
 
+// parentsOf lists what a commit builds on, which during a merge is two commits.
+func parentsOf(base revision.Base) []revision.Base {
+	if base.Merging == "" {
+		return []revision.Base{base}
+	}
+	return []revision.Base{base, {Tip: base.Tip, Fork: base.Merging}}
+}
+
 func auditStaged(scan engine.Scan, paths []string) (finding.Result, error) {
 	opened, err := openCheckout(paths)
 	if err != nil {
@@ -63,13 +71,17 @@ func auditStaged(scan engine.Scan, paths []string) (finding.Result, error) {
 	if err = cmp.Or(stagedErr, err); err != nil {
 		return finding.Result{}, err
 	}
-	head, err := opened.readBase(scan, base)
-	if err != nil {
-		return finding.Result{}, err
+	var known []finding.Finding
+	for _, parent := range parentsOf(base) {
+		before, err := opened.readBase(scan, parent)
+		if err != nil {
+			return finding.Result{}, err
+		}
+		before.FollowRenames(staged)
+		known = append(known, before.Judge().Findings...)
 	}
-	head.FollowRenames(staged)
 	result := staged.Judge()
-	result.AcceptKnown(finding.Levels(head.Judge().Findings), finding.ByHistory, "It is already in HEAD.")
+	result.AcceptKnown(finding.Levels(known), finding.ByHistory, "It is already in HEAD.")
 	result.Skipped = append(result.Skipped, fact.Skipped{Path: result.Target.Root, Reason: "apart from what is staged"})
 	return result, nil
 }
@@ -98,6 +110,13 @@ func diffRevisions(scan engine.Scan, paths []string, spelt string, staged bool) 
 		return finding.Result{}, err
 	}
 	result := engine.Diff(before, after)
+	for _, parent := range parentsOf(base)[1:] {
+		merged, err := opened.readBase(scan, parent)
+		if err != nil {
+			return finding.Result{}, err
+		}
+		engine.AcceptMerged(&result, engine.Diff(merged, after))
+	}
 	if base.IsUnrelated {
 		result.Notes = append(result.Notes, fmt.Sprintf("There is no merge base with `%s` here, as in a shallow clone, so the change was compared with its tip.", spelt))
 	}

@@ -12,6 +12,8 @@ type Base struct {
 	Tip ObjectID
 	// Fork is where the change left it: the merge base, or else Tip.
 	Fork ObjectID
+	// Merging is the other parent of a merge that is being committed, when Fork does not stand for both.
+	Merging ObjectID
 	// IsUnrelated says that git knows of no merge base.
 	IsUnrelated bool
 }
@@ -20,7 +22,7 @@ type Base struct {
 func (r *Repository) Base(spelt string) (Base, error) {
 	head := r.resolve("HEAD")
 	if spelt == "HEAD" {
-		return Base{Tip: head, Fork: head}, r.checkHead(head)
+		return Base{Tip: head, Fork: head, Merging: r.resolve("MERGE_HEAD")}, r.checkHead(head)
 	}
 	tip := r.resolve(spelt)
 	if left, right, isRange := strings.Cut(spelt, ".."); tip == "" && isRange {

@@ -36,8 +36,13 @@ func Open(checkout, index string) (*Repository, error) {
 		return nil, errors.New("--staged and --base need git, which is not on the PATH; install it, or compare two directories with `bulkhead diff OLD NEW`")
 	}
 	if index != "" {
-		if index, err = filepath.Abs(index); err != nil {
-			return nil, err
+		// Git takes it from the top of the checkout, wherever a hook has gone since.
+		if !filepath.IsAbs(index) {
+			index = filepath.Join(checkout, index)
+		}
+		// The repository's own does not exist until something is added.
+		if _, err := os.Stat(index); err != nil && filepath.Base(index) != "index" {
+			return nil, fmt.Errorf("cannot read the index that GIT_INDEX_FILE names: %w", err)
 		}
 	}
 	repository := &Repository{program: program, checkout: checkout, index: index, submodules: map[string]*Repository{}}

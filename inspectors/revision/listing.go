@@ -145,7 +145,7 @@ func (l *listing) add(from *Repository, dir string, entries []entry) error {
 			case err != nil:
 				l.files.Add(name, from.file(each))
 			default:
-				l.files.Add(name, memtree.File{Mode: fs.ModeSymlink, Link: string(target)})
+				l.files.Add(name, memtree.File{Mode: fs.ModeSymlink, Link: string(target), ID: string(each.id)})
 			}
 		default:
 			l.files.Add(name, from.file(each))

@@ -3,6 +3,7 @@ package compare
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
@@ -20,6 +21,8 @@ func (c *comparison) newHazards() {
 			reported := c.exceed(each, nil, witness)
 			if loophole, ok := each.(*fact.Loophole); ok && loophole.Minor {
 				reported.Narrow = "it opens nothing by itself"
+			} else if link, ok := each.(*fact.Link); ok && knowledge.IsToolchainLink(c.a.File, link.Target) {
+				reported.Narrow = "it looks like a toolchain's own link"
 			}
 		}
 	}
@@ -35,6 +38,8 @@ func hazard(each fact.Fact) string {
 		return "the loophole " + code(known.Setting)
 	case *fact.Listener:
 		return "connections to " + code(known.Address+":"+known.Port)
+	case *fact.OwnRunner:
+		return "running on the organisation's own runner " + code(strings.Join(known.Labels, ", "))
 	case *fact.Import:
 		return "importing " + code(string(known.Path))
 	case *fact.HiddenText:

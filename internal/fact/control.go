@@ -92,3 +92,9 @@ type Checklist struct {
 
 // Slot makes a subject's checklists of one name compete.
 func (c *Checklist) Slot() string { return "checklist " + string(c.Name) }
+
+// OwnRunner is a CI machine that the organisation hosts, which outlives the job and stands in its network.
+type OwnRunner struct {
+	Origin
+	Labels []string `json:"labels"`
+}

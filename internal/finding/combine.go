@@ -26,7 +26,7 @@ func (r *Result) AcceptKnown(known map[string]Severity, by AcceptedBy, reason st
 func Levels(findings []Finding) map[string]Severity {
 	levels := map[string]Severity{}
 	for _, found := range findings {
-		levels[found.Fingerprint] = found.Severity
+		levels[found.Fingerprint] = max(levels[found.Fingerprint], found.Severity)
 	}
 	return levels
 }

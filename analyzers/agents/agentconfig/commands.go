@@ -94,7 +94,9 @@ func (l Layer) withoutSecrets(words []shell.Word) string {
 // namedValue finds the name that an argument's value goes by: in "--key=value",
 // "KEY=value", "Header: value", or the flag before it.
 func namedValue(previous, argument string) (name, value string) {
-	if cut := strings.IndexAny(argument, "=:"); cut > 0 && secret.IsCredentialName(strings.TrimLeft(argument[:cut], "-")) {
+	// In a script the value ends before the command does, and to mask it all would hide what runs.
+	isScript := (previous == "--command" || len(previous) <= len("-lic") && strings.HasSuffix(previous, "c")) && strings.ContainsAny(argument, " \t\n;|&")
+	if cut := strings.IndexAny(argument, "=:"); !isScript && cut > 0 && secret.IsCredentialName(strings.TrimLeft(argument[:cut], "-")) {
 		return strings.TrimLeft(argument[:cut], "-"), strings.TrimSpace(argument[cut+1:])
 	}
 	if strings.HasPrefix(previous, "--") && !strings.Contains(previous, "=") && !strings.HasPrefix(argument, "-") {
