@@ -26,8 +26,9 @@ lint: bin/golangci-lint-$(GOLANGCI_LINT)/golangci-lint
 	go vet ./...
 	$< run ./...
 
-# Rewrites the rule reference and the output that the README shows.
+# Rewrites the rule reference, the output that the README shows, and the table of gitleaks' patterns.
 docs:
+	go test ./internal/secret -run TestTheTableIsThatOfGitleaks -update
 	go test ./cmd/bulkhead -run 'TestRuleReference|TestReadmeShows' -update
 
 bench: build

@@ -2,19 +2,15 @@ package secret
 
 import (
 	"encoding/base64"
-	"fmt"
 	"math/rand/v2"
 	"regexp/syntax"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/zricethezav/gitleaks/v8/config"
-
 	"github.com/zricethezav/gitleaks/v8/detect"
 	"github.com/zricethezav/gitleaks/v8/report"
 
-	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/secret/secrettest"
 )
 
@@ -27,7 +23,7 @@ func TestFindAgreesWithGitleaks(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	confirmed := 0
-	for _, provider := range gitleaksShapes() {
+	for _, provider := range gitleaksShapes {
 		// A word ends at "@", and this address has one in its middle.
 		if provider.id == "microsoft-teams-webhook" {
 			continue
@@ -123,25 +119,5 @@ func TestFindPassesOverCiphertext(t *testing.T) {
 		if got := Find(text); len(got) != want {
 			t.Errorf("got %+v, want %d", got, want)
 		}
-	}
-}
-
-func TestCuttingTheConfigurationLosesNoRule(t *testing.T) {
-	whole, err := doc.Parse(doc.NewSource("", config.DefaultConfig), doc.TOML)
-	if err != nil {
-		t.Fatal(err)
-	}
-	var want, got []string
-	for _, rule := range whole.Root().Get("rules").Items() {
-		id := rule.Get("id").Text()
-		if rule.Get("path") == nil && !strings.Contains(rule.Get("regex").Text(), needsKeyName) && !slices.Contains(contextualShapes, id) {
-			want = append(want, fmt.Sprint(id, rule.Get("regex").Text(), rule.Get("keywords").Texts()))
-		}
-	}
-	for _, provider := range gitleaksShapes() {
-		got = append(got, fmt.Sprint(provider.id, provider.regex, provider.keywords))
-	}
-	if len(got) == 0 || !slices.Equal(got, want) {
-		t.Errorf("got %d rules, want %d", len(got), len(want))
 	}
 }

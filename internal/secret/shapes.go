@@ -53,7 +53,7 @@ func Prepare() { shapes() }
 var shapes = sync.OnceValue(func() shapeIndex {
 	var index shapeIndex
 	var keywords []string
-	for _, candidate := range append(ownShapes(), gitleaksShapes()...) {
+	for _, candidate := range append(ownShapes(), gitleaksShapes...) {
 		candidate.compiled = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(candidate.regex) })
 		for _, keyword := range candidate.keywords {
 			slot := slices.Index(keywords, strings.ToLower(keyword))
