@@ -12,9 +12,8 @@ import (
 // childArgument makes this executable the child of an Evaluator.
 const childArgument = "--internal-evaluate-cue"
 
-// The child is entered before main, so that every program that links this
-// package can be its own child. A test binary would otherwise run its tests again.
-func init() {
+// ServeIfChild is the first call of a program, or a test binary, that uses an Evaluator. It returns only if this process is not one's child.
+func ServeIfChild() {
 	if len(os.Args) == 2 && os.Args[1] == childArgument {
 		debug.SetMaxStack(MaxMemory / 4)
 		debug.SetMemoryLimit(MaxMemory * 3 / 4)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/app/report"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
+	"github.com/bulkhead-lint/bulkhead/schema"
 )
 
 // The exit statuses.
@@ -24,7 +25,10 @@ const (
 // errFindings ends a command whose audit was made and found something at or above --fail-on.
 var errFindings = errors.New("findings at or above the threshold")
 
-func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
+func main() {
+	schema.ServeIfChild()
+	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := newRootCommand()

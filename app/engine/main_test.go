@@ -1,0 +1,12 @@
+package engine
+
+import (
+	"testing"
+
+	"github.com/bulkhead-lint/bulkhead/schema"
+)
+
+func TestMain(m *testing.M) {
+	schema.ServeIfChild()
+	m.Run()
+}

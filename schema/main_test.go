@@ -1,0 +1,8 @@
+package schema
+
+import "testing"
+
+func TestMain(m *testing.M) {
+	ServeIfChild()
+	m.Run()
+}
