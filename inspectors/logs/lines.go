@@ -7,8 +7,9 @@ import (
 	"errors"
 	"io"
 
-	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
 )
 
 const (
@@ -29,11 +30,11 @@ type line struct {
 }
 
 func eachLine(stream io.Reader, take func(line)) error {
-	decoded, err := decode(stream)
+	plain, err := unzipped(stream)
 	if err != nil {
 		return err
 	}
-	lines := bufio.NewReaderSize(transform.NewReader(decoded, bareCR{}), usualLine)
+	lines := bufio.NewReaderSize(transform.NewReader(doc.DecodeStream(plain), bareCR{}), usualLine)
 	var long []byte
 	for next := (line{number: 1}); ; {
 		text, err := lines.ReadSlice('\n')
@@ -62,25 +63,13 @@ func eachLine(stream io.Reader, take func(line)) error {
 	}
 }
 
-// decode undoes gzip, and then the UTF-16 that a byte order mark announces.
-func decode(stream io.Reader) (io.Reader, error) {
-	buffered := bufio.NewReader(stream)
-	if startsWith(buffered, "\x1f\x8b") {
-		unzipped, err := gzip.NewReader(buffered)
-		if err != nil {
-			return nil, err
-		}
-		buffered = bufio.NewReader(unzipped)
-	}
-	if startsWith(buffered, "\xff\xfe") || startsWith(buffered, "\xfe\xff") {
-		return transform.NewReader(buffered, unicode.BOMOverride(transform.Nop)), nil
+// unzipped undoes gzip, as on a log that was rotated.
+func unzipped(stream io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReaderSize(stream, usualLine)
+	if start, _ := buffered.Peek(2); string(start) == "\x1f\x8b" { // a stream that fails here fails again when it is read
+		return gzip.NewReader(buffered)
 	}
 	return buffered, nil
-}
-
-func startsWith(stream *bufio.Reader, mark string) bool {
-	start, _ := stream.Peek(len(mark)) // A stream that fails here fails again when it is read.
-	return string(start) == mark
 }
 
 // bareCR ends a line at a CR that no LF follows.

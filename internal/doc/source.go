@@ -1,35 +1,12 @@
 package doc
 
 import (
-	"bytes"
 	"sort"
 	"strings"
 	"sync"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
-
-// Decode turns a file as saved into text: it drops a byte order mark, converts
-// the UTF-16 that one announces, and ends every line with LF.
-func Decode(saved []byte) string {
-	if len(saved) > 0 && saved[0] >= utf8.RuneSelf {
-		if decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), saved); err == nil {
-			saved = decoded
-		}
-	}
-	if bytes.IndexByte(saved, '\r') < 0 {
-		return string(saved)
-	}
-	text := strings.ReplaceAll(string(saved), "\r\n", "\n")
-	if !strings.Contains(text, "\n") {
-		return strings.ReplaceAll(text, "\r", "\n")
-	}
-	return text
-}
 
 // Source is text whose offsets can be turned into positions in a file. It is
 // a whole file, or text embedded in one, such as a script in a JSON string.

@@ -9,7 +9,9 @@ import (
 
 // Weaknesses runs read, and keeps of what it adds neither defaults nor protections.
 func (l Layer) Weaknesses(read func()) {
-	l.without(read, func(added fact.Fact) bool { return added.Source().State == fact.Defaulted || protects(added) })
+	l.without(read, func(added fact.Fact) bool {
+		return added.Source().State == fact.Defaulted || fact.ProtectionOf(added) == fact.Enforcement
+	})
 }
 
 // When runs read for settings that only some sessions use. The condition completes "only when ...".
@@ -39,7 +41,7 @@ func (l Layer) Partial(read func()) {
 		case isGuard && guard.Name == fact.EgressDenied && l.Subject.Kind == fact.KindContainer:
 			return true
 		}
-		return protects(added)
+		return fact.ProtectionOf(added) == fact.Enforcement
 	})
 }
 
@@ -52,14 +54,4 @@ func (l Layer) without(read func(), unwanted func(fact.Fact) bool) {
 	before := len(l.Subject.Facts)
 	kept := slices.DeleteFunc(l.Subject.Collect(read), unwanted)
 	l.Subject.Facts = l.Subject.Facts[:before+len(kept)]
-}
-
-func protects(added fact.Fact) bool {
-	switch added := added.(type) {
-	case *fact.Safeguard:
-		return added.On
-	case *fact.ToolPath:
-		return added.Enforcer != fact.ByNothing
-	}
-	return false
 }

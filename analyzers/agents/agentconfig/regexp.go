@@ -4,9 +4,9 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/spell"
 )
 
 // Limits on a regular expression that is turned into patterns.
@@ -17,18 +17,17 @@ const (
 	expressionSteps = 64
 )
 
-// A spelling is one text that an expression matches, with these marks for what is not literal.
+// commandLines spells an expression with these marks for what is repeated.
+var commandLines = spell.Dialect{Few: 8, Most: maxSpellings, Repeat: repeated}
+
 const (
-	markStart    = "\x01"
-	markEnd      = "\x02"
-	markBoundary = "\x03"
-	markWord     = "\x04" // any text within a word
-	markWords    = "\x05" // any text that cannot start another command
+	markWord     = spell.Character // any text within a word
+	markWords    = "\x05"          // any text that cannot start another command
 	markAnything = "\x06"
 )
 
 var (
-	withoutAnchors = strings.NewReplacer(markStart, "", markEnd, "", markBoundary+markAnything, " "+markAnything, markBoundary, "")
+	withoutAnchors = strings.NewReplacer(spell.Start, "", spell.End, "", spell.Boundary+markAnything, " "+markAnything, spell.Boundary, "")
 	withStars      = strings.NewReplacer(markWord, "*", markWords, "*")
 )
 
@@ -45,12 +44,8 @@ func ParseExpression(written string) (Expression, bool) {
 	if len(written) > maxExpression {
 		return Expression{}, false
 	}
-	parsed, err := syntax.Parse(written, syntax.Perl)
-	if err != nil {
-		return Expression{}, false
-	}
 	var expression Expression
-	all := spellings(parsed)
+	all := commandLines.Out(written)
 	for _, spelling := range all {
 		spelling = anchored(spelling)
 		expression.Chains = expression.Chains || strings.Contains(spelling, markAnything)
@@ -77,60 +72,7 @@ func (l Layer) ExpressionRule(effect fact.Effect, expression, written string, or
 	return parsed
 }
 
-// spellings returns nil when there are too many.
-func spellings(node *syntax.Regexp) []string {
-	switch node.Op {
-	case syntax.OpLiteral:
-		if node.Flags&syntax.FoldCase != 0 {
-			return []string{strings.ToLower(string(node.Rune))}
-		}
-		return []string{string(node.Rune)}
-	case syntax.OpBeginText, syntax.OpBeginLine:
-		return []string{markStart}
-	case syntax.OpEndText, syntax.OpEndLine:
-		return []string{markEnd}
-	case syntax.OpWordBoundary:
-		return []string{markBoundary}
-	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
-		return []string{markWord}
-	case syntax.OpCharClass:
-		return classSpellings(node.Rune)
-	case syntax.OpCapture:
-		return spellings(node.Sub[0])
-	case syntax.OpQuest:
-		return union([]*syntax.Regexp{{Op: syntax.OpEmptyMatch}, node.Sub[0]})
-	case syntax.OpStar, syntax.OpPlus, syntax.OpRepeat:
-		return repeated(node)
-	case syntax.OpAlternate:
-		return union(node.Sub)
-	case syntax.OpConcat:
-		return product(node.Sub)
-	default:
-		return []string{""}
-	}
-}
-
-// classSpellings lists a few characters one by one, since the parser turns "rm|rg" into "r[gm]".
-func classSpellings(ranges []rune) []string {
-	const few = 8
-	var all []string
-	for i := 0; i < len(ranges); i += 2 {
-		for r := ranges[i]; r <= ranges[i+1]; r++ {
-			if len(all) == few {
-				return []string{markWord}
-			}
-			if unicode.IsSpace(r) {
-				all = append(all, " ")
-			} else {
-				all = append(all, string(r))
-			}
-		}
-	}
-	return slices.Compact(all)
-}
-
-func repeated(node *syntax.Regexp) []string {
-	once := spellings(node.Sub[0])
+func repeated(node *syntax.Regexp, once []string) []string {
 	mark := markWord
 	switch {
 	case slices.Equal(once, []string{" "}):
@@ -164,49 +106,12 @@ func canMatch(node *syntax.Regexp, r rune) bool {
 	}
 }
 
-func union(nodes []*syntax.Regexp) []string {
-	var all []string
-	for _, node := range nodes {
-		more := spellings(node)
-		if all = append(all, more...); more == nil || len(all) > maxSpellings {
-			return nil
-		}
-	}
-	return all
-}
-
-func product(nodes []*syntax.Regexp) []string {
-	// common is the text that follows every head so far.
-	all, common := []string{""}, ""
-	for _, node := range nodes {
-		tails := spellings(node)
-		if tails == nil || len(all)*len(tails) > maxSpellings {
-			return nil
-		}
-		if len(tails) == 1 {
-			common += tails[0]
-			continue
-		}
-		var longer []string
-		for _, head := range all {
-			for _, tail := range tails {
-				longer = append(longer, head+common+tail)
-			}
-		}
-		all, common = longer, ""
-	}
-	for i := range all {
-		all[i] += common
-	}
-	return all
-}
-
 // anchored spells out what may stand before and after a match.
 func anchored(spelling string) string {
-	if !strings.Contains(spelling, markStart) {
+	if !strings.Contains(spelling, spell.Start) {
 		spelling = markAnything + " " + spelling
 	}
-	if !strings.Contains(spelling, markEnd) {
+	if !strings.Contains(spelling, spell.End) {
 		spelling += markAnything
 	}
 	return withoutAnchors.Replace(spelling)

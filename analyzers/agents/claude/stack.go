@@ -115,28 +115,8 @@ func (k stack) read() {
 // voidIfRejected takes the credit from the protections of a file that the program will not load.
 func (s *settings) voidIfRejected(stated []fact.Fact) {
 	for _, each := range stated {
-		if s.rejected && isProtection(each) {
+		if s.rejected && fact.ProtectionOf(each) != fact.NoProtection {
 			each.Source().Inert = "Claude Code rejects the file"
 		}
 	}
-}
-
-func isProtection(stated fact.Fact) bool {
-	switch stated := stated.(type) {
-	case *fact.Safeguard:
-		return stated.On
-	case *fact.CommandRule:
-		return stated.Effect == fact.Deny || stated.Effect == fact.Ask
-	case *fact.PathRule:
-		return stated.Effect != fact.Allow
-	case *fact.ToolRule:
-		return stated.Effect != fact.Allow
-	case *fact.Destination:
-		return stated.Effect != fact.Allow
-	case *fact.Variable:
-		return stated.Supply == fact.Withheld
-	case *fact.ToolPath:
-		return true
-	}
-	return false
 }

@@ -1,22 +1,20 @@
 package transcripts
 
 import (
-	"bytes"
+	"bufio"
 	"errors"
 	"io"
 	"io/fs"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
 const (
 	chunkSize = 1 << 20
+	readSize  = 64 << 10
 	// margin is the context on each side of a chunk, so that no secret is cut in two.
 	margin = secret.Reach
 )
@@ -52,10 +50,7 @@ func split(tree fs.FS, name string, buffer []byte, emit func(chunk)) (fs.FileInf
 		return nil, err
 	}
 	// A running agent may append without end.
-	stream, err := decoded(io.LimitReader(file, info.Size()))
-	if err != nil {
-		return nil, err
-	}
+	stream := doc.DecodeStream(bufio.NewReaderSize(io.LimitReader(file, info.Size()), readSize))
 	next := chunk{at: fact.Position{Path: name, Line: 1, Column: 1}}
 	for kept := 0; ; {
 		size, err := io.ReadFull(stream, buffer[kept:])
@@ -69,17 +64,6 @@ func split(tree fs.FS, name string, buffer []byte, emit func(chunk)) (fs.FileInf
 		kept = copy(buffer, next.text[next.to-margin:])
 		next = chunk{from: margin, at: advance(next.at, next.text[next.from:next.to])}
 	}
-}
-
-// decoded converts the encoding that a byte order mark announces.
-func decoded(stream io.Reader) (io.Reader, error) {
-	first := make([]byte, 1)
-	size, err := io.ReadFull(stream, first)
-	stream = io.MultiReader(bytes.NewReader(first[:size]), stream)
-	if first[0] >= utf8.RuneSelf {
-		stream = transform.NewReader(stream, unicode.BOMOverride(transform.Nop))
-	}
-	return stream, unlessEnd(err)
 }
 
 func unlessEnd(err error) error {

@@ -1,0 +1,27 @@
+package doc
+
+import (
+	"bytes"
+	"io"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// decoder drops a byte order mark, and converts the UTF-16 that one announces.
+func decoder() transform.Transformer { return unicode.BOMOverride(transform.Nop) }
+
+// DecodeStream turns a file as saved into text, and leaves its line ends as they are.
+func DecodeStream(saved io.Reader) io.Reader { return transform.NewReader(saved, decoder()) }
+
+// Decode turns a file as saved into text whose lines end with LF.
+func Decode(saved []byte) string {
+	decoded, _, _ := transform.Bytes(decoder(), saved) // it replaces what it cannot convert, and so never fails
+	text := string(decoded)
+	// In a file that has LF, a lone CR stays, since it ends no line for a shell.
+	if !bytes.Contains(decoded, []byte("\n")) {
+		return strings.ReplaceAll(text, "\r", "\n")
+	}
+	return strings.ReplaceAll(text, "\r\n", "\n")
+}
