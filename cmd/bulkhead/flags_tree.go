@@ -30,7 +30,6 @@ func (f *treeFlags) register(cmd *cobra.Command) {
 }
 
 func (f *treeFlags) scan() (engine.Scan, error) {
-	keepHeapFloor()
 	go secret.Prepare() // while one core lists the tree
 	named := f.named()
 	named[analyzers.SuppliedManaged], named[analyzers.SuppliedConstraints] = f.managed, f.constraints

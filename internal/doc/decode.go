@@ -1,7 +1,6 @@
 package doc
 
 import (
-	"bytes"
 	"io"
 	"strings"
 
@@ -18,10 +17,13 @@ func DecodeStream(saved io.Reader) io.Reader { return transform.NewReader(saved,
 // Decode turns a file as saved into text whose lines end with LF.
 func Decode(saved []byte) string {
 	decoded, _, _ := transform.Bytes(decoder(), saved) // it replaces what it cannot convert, and so never fails
-	text := string(decoded)
-	// In a file that has LF, a lone CR stays, since it ends no line for a shell.
-	if !bytes.Contains(decoded, []byte("\n")) {
+	switch text := string(decoded); {
+	case !strings.Contains(text, "\r"):
+		return text
+	case strings.Contains(text, "\n"):
+		// A lone CR then stays, since it ends no line for a shell.
+		return strings.ReplaceAll(text, "\r\n", "\n")
+	default:
 		return strings.ReplaceAll(text, "\r", "\n")
 	}
-	return strings.ReplaceAll(text, "\r\n", "\n")
 }
