@@ -29,7 +29,11 @@ func (f *treeFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.constraints, "constraints", nil, "unify every policy with the CUE in `FILE`")
 }
 
+// ballast is never touched, and so takes no memory. It puts off the first collections, which are a fifth of a small scan's time.
+var ballast []byte
+
 func (f *treeFlags) scan() (engine.Scan, error) {
+	ballast = make([]byte, 14<<20)
 	go secret.Prepare() // while one core lists the tree
 	named := f.named()
 	named[analyzers.SuppliedManaged], named[analyzers.SuppliedConstraints] = f.managed, f.constraints
