@@ -3,9 +3,9 @@ package analyzers
 import (
 	"path"
 
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
-	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
 // A Context serves the analysis of one file or group. It is not safe for concurrent use.
@@ -22,8 +22,9 @@ type Context struct {
 	// stores are files that are expected to hold secrets, and are never quoted.
 	stores  map[string]bool
 	nesting int
-	// budgets holds the work that the commands of each file have taken, and exceeded the limits that were reported.
-	budgets  map[string]*shell.Budget
+	isAside bool
+	// budgets holds the work that each file has caused, and exceeded the limits that were reported.
+	budgets  map[string]*budget.Budget
 	exceeded map[string]bool
 	// variables counts those of each file. Past MaxFacts they are not assessed, and so the file is not quoted.
 	variables map[string]int
@@ -35,7 +36,7 @@ func NewContext(target *Target, registry *Registry) *Context {
 	return &Context{
 		Target: target, registry: registry, files: map[string]*File{}, owners: map[string]*fact.Subject{},
 		claimed: map[string]bool{}, stores: map[string]bool{},
-		budgets: map[string]*shell.Budget{}, exceeded: map[string]bool{}, variables: map[string]int{}, ordinals: map[string]map[string]int{},
+		budgets: map[string]*budget.Budget{}, exceeded: map[string]bool{}, variables: map[string]int{}, ordinals: map[string]map[string]int{},
 	}
 }
 
@@ -43,7 +44,7 @@ func NewContext(target *Target, registry *Registry) *Context {
 // reports on. Whatever is declared, examined or claimed in it is dropped.
 func (c *Context) Aside() *Context {
 	aside := NewContext(c.Target, c.registry)
-	aside.nesting, aside.budgets = c.nesting, c.budgets
+	aside.nesting, aside.budgets, aside.isAside = c.nesting, c.budgets, true
 	return aside
 }
 

@@ -22,6 +22,7 @@ const (
 // Finish ends the analysis, and returns its facts with the files that it
 // claimed. No fact leaves a context any other way, so all of them are redacted.
 func (c *Context) Finish() (found fact.Set, claimed []string) {
+	c.reportBudgets()
 	c.searchRules()
 	c.searchFiles()
 	for _, name := range slices.Sorted(maps.Keys(c.files)) {

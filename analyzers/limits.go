@@ -2,28 +2,41 @@ package analyzers
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
-	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
 // MaxFacts bounds the facts of one sort that one file states. Counting by sort
 // keeps a flood of one from pushing out the others.
 const MaxFacts = 10_000
 
-// Budget returns what is left for the commands of a file, which all share one.
-// Once it is spent that is reported, and the result is nil.
-func (c *Context) Budget(command fact.Position) *shell.Budget {
-	if c.budgets[command.Path] == nil {
-		c.budgets[command.Path] = &shell.Budget{}
+// Budget returns what is left for a file, with all that it calls or includes; "" names one for the whole analysis. That it ran out is reported when analysis ends.
+func (c *Context) Budget(file string) *budget.Budget {
+	if c.budgets[file] == nil {
+		c.budgets[file] = budget.New(c.Interrupt())
 	}
-	if budget := c.budgets[command.Path]; !budget.Exhausted() {
-		return budget
+	return c.budgets[file]
+}
+
+// Afford takes steps from the budget of the file at a position, and reports whether the work may be done.
+func (c *Context) Afford(at fact.Position, steps int) bool {
+	return c.Budget(at.Path).Afford(at, steps)
+}
+
+func (c *Context) reportBudgets() {
+	for _, file := range slices.Sorted(maps.Keys(c.budgets)) {
+		if left := c.budgets[file]; left.Exhausted() && !c.isAside {
+			at := left.RanOutAt
+			if file != "" && file != at.Path {
+				at = fact.Position{Path: file}
+			}
+			c.exceed(at, "Reading it takes more than 7 million steps, so the rest was not read.")
+		}
 	}
-	c.exceed(command, "Following the file's commands takes too many steps, so this one and later ones were not read.")
-	return nil
 }
 
 // exceed reports a limit once for each file.

@@ -1,6 +1,7 @@
 package analyzers
 
 import (
+	"context"
 	"io/fs"
 	"path"
 	"strings"
@@ -33,6 +34,8 @@ type Target struct {
 	Skipped []fact.Skipped
 	// SecretNames are globs for variables that hold a credential although their name does not say so.
 	SecretNames []string
+	// Until, if set, ends the analysis early, and leaves its result without meaning.
+	Until context.Context
 
 	// listed holds the names in each directory that Spelling has looked into, and listing guards it.
 	listed  map[string]map[string][]string
@@ -44,6 +47,14 @@ type Entry struct {
 	Name string
 	// Resolved is the file that Name leads to, when that is through a link.
 	Resolved string
+}
+
+// Interrupt returns the context whose end stops the analysis.
+func (t *Target) Interrupt() context.Context {
+	if t.Until == nil {
+		return context.Background()
+	}
+	return t.Until
 }
 
 // IsHome reports whether a directory of the target is a user's home.

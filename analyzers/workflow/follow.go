@@ -12,14 +12,14 @@ import (
 // The limits on what one workflow may call. GitHub's own are lower.
 const (
 	// maxWork is about 5,000 plain steps. One that sees many variables, or has a long script, counts for more.
-	maxWork      = 1_000_000
+	stepsPerWork = 7
 	stepWork     = 200
 	maxCallDepth = 12
 )
 
 // spend charges for a job or step, and reports whether it may still be read.
 func (r *repository) spend(node *doc.Node, from call) bool {
-	if r.budget < 0 {
+	if r.budget.Exhausted() {
 		return false
 	}
 	work := stepWork + len(from.values) + len(from.barrier.conditions)*stepWork/4 + from.barrier.size/16 +
@@ -31,15 +31,8 @@ func (r *repository) spend(node *doc.Node, from call) bool {
 	return r.charge(node, work)
 }
 
-// charge takes from the budget, and reports the node at which it runs out.
 func (r *repository) charge(node *doc.Node, work int) bool {
-	if r.budget < 0 {
-		return false
-	}
-	if r.budget -= work; r.budget < 0 {
-		r.ctx.Report(&fact.Problem{Origin: node.Origin(), Kind: fact.TooLarge, Reason: "The workflow, with what it calls, has too many steps and variables, so the rest was not read."})
-	}
-	return r.budget >= 0
+	return r.budget.Afford(node.Position(), work*stepsPerWork)
 }
 
 // follow opens the local workflow or action that a `uses` names, by the first of its names that exists.

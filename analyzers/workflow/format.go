@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
@@ -62,8 +63,8 @@ type repository struct {
 	checkers map[*doc.Node]bool
 	// limited marks the files whose scripts were reported as too large.
 	limited map[string]bool
-	// budget is how much more work may be done for the workflow in hand.
-	budget int
+	// budget is that of the workflow in hand.
+	budget *budget.Budget
 }
 
 func analyze(ctx *analyzers.Context, files []*analyzers.File) {
@@ -86,7 +87,7 @@ func analyze(ctx *analyzers.Context, files []*analyzers.File) {
 }
 
 func (r *repository) start(file *analyzers.File, root *doc.Node, events []event) {
-	r.budget = maxWork
+	r.budget = r.ctx.Budget(file.Path)
 	var first call
 	for _, e := range events {
 		if r.isOpenToOutsiders(e) {

@@ -106,8 +106,8 @@ func (b Baseline) Accept(result *finding.Result) {
 	result.AcceptKnown(known, finding.ByBaseline, "It is in the baseline.")
 }
 
-// followMasking migrates the fingerprints that were made from a password which is now masked, and so cannot be
-// made again. An entry that matches nothing stands for one masked finding of its rule, subject and file.
+// followMasking migrates the fingerprints that cannot be made again: those made from a password which is now masked, or from
+// the wording of a limit. An entry that matches nothing stands for one such finding of its rule, subject and file.
 func (b Baseline) followMasking(result finding.Result, known map[string]finding.Severity) {
 	present := map[string]bool{}
 	for _, found := range result.Every() {
@@ -115,12 +115,13 @@ func (b Baseline) followMasking(result finding.Result, known map[string]finding.
 	}
 	orphans := slices.DeleteFunc(slices.Clone(b.Findings), func(each Known) bool { return present[each.Fingerprint] })
 	for _, found := range result.Findings {
-		if _, isKnown := known[found.Fingerprint]; isKnown || !strings.Contains(found.Value+found.Subject, fact.Mask) {
+		isLimit := found.Rule == "input/too-large"
+		if _, isKnown := known[found.Fingerprint]; isKnown || !isLimit && !strings.Contains(found.Value+found.Subject, fact.Mask) {
 			continue
 		}
 		file := "/" + result.Target.InRoot(found.Location.Path)
 		if i := slices.IndexFunc(orphans, func(each Known) bool {
-			isSameSubject := each.Subject == found.Subject || strings.Contains(found.Subject, fact.Mask)
+			isSameSubject := isLimit || each.Subject == found.Subject || strings.Contains(found.Subject, fact.Mask)
 			return each.Rule == found.Rule && isSameSubject && strings.HasSuffix("/"+each.Path, file)
 		}); i >= 0 {
 			known[found.Fingerprint] = orphans[i].Severity

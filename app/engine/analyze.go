@@ -35,7 +35,11 @@ func analyzeWith(registry *analyzers.Registry, target *analyzers.Target, supplie
 		}
 	}
 	jobs = append(jobs, &job{format: &analyzers.Format{AnalyzeGroup: observe}})
-	parallel.Each(len(jobs), func(i int) { jobs[i].run(registry, target) })
+	parallel.Each(len(jobs), func(i int) {
+		if target.Interrupt().Err() == nil {
+			jobs[i].run(registry, target)
+		}
+	})
 
 	found := fact.Set{Skipped: slices.Concat(target.Skipped, recognised.skipped)}
 	for _, finished := range withoutClaimed(jobs) {

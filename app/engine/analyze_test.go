@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"context"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -70,5 +72,15 @@ func TestClaimsNeverLoseAFile(t *testing.T) {
 		if declared, _ := analyzed(analyzers.Format{Analyze: obey}, test.files...); !slices.Equal(declared, test.want) {
 			t.Errorf("%q: got %v, want %v", test.files, declared, test.want)
 		}
+	}
+}
+
+func TestAnInterruptedScanEndsWithNoReading(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	workspace := &Workspace{Root: t.TempDir(), Dirs: []string{"."}}
+	files := fstest.MapFS{"compose.yaml": {Data: []byte("services: {}")}}
+	if reading, err := (Scan{Until: ctx}).ReadTree(workspace, files); reading != nil || !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v, %v", reading, err)
 	}
 }

@@ -29,7 +29,7 @@ type loaded struct {
 // recognise reads the files of a target that some format takes, other than those that the auditor supplied.
 func recognise(registry *analyzers.Registry, target *analyzers.Target, supplied []Supplied) (all loaded) {
 	for _, each := range parallel.Map(target.Files, func(entry analyzers.Entry) loaded {
-		if slices.ContainsFunc(supplied, func(named Supplied) bool { return named.File.Path == entry.Name }) {
+		if target.Interrupt().Err() != nil || slices.ContainsFunc(supplied, func(named Supplied) bool { return named.File.Path == entry.Name }) {
 			return loaded{}
 		}
 		return load(registry, target, entry)

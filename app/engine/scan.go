@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -31,6 +32,8 @@ type Scan struct {
 	Shared bool
 	// Compares says that the readings are for Diff or FollowRenames, which need to know whether a file has changed.
 	Compares bool
+	// Until, if set, ends a reading early with its error.
+	Until context.Context
 }
 
 // A Reading is a workspace turned into linked facts.
@@ -87,8 +90,11 @@ func (s Scan) ReadTree(workspace *Workspace, files fs.ReadLinkFS) (*Reading, err
 	listing := walker.Walk(workspace.starts(files)...)
 	target := listing.Target(files, analyzers.Repository)
 	target.SecretNames = SecretNames(reading.options.Config)
-	target.Locate = Below(workspace.Root)
+	target.Locate, target.Until = Below(workspace.Root), s.Until
 	reading.Set, reading.dirs = Analyze(target, supplied...), listing.Dirs
+	if err := target.Interrupt().Err(); err != nil {
+		return nil, err
+	}
 	reading.Subjects = reading.options.Link(reading.Set)
 	if slices.Sort(reading.dirs); s.Compares {
 		reading.digests = reading.digestFiles(files)

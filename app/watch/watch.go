@@ -53,7 +53,9 @@ func run(ctx context.Context, scan Scan, source notifier) error {
 	source.seen = map[string]fs.FileInfo{}
 	for {
 		dirs, err := scan()
-		if err != nil {
+		if ctx.Err() != nil {
+			return nil //nolint:nilerr // a scan that was interrupted has not failed
+		} else if err != nil {
 			return err
 		}
 		added, err := source.cover(dirs)

@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"schema"},
 	{"internal/link", "internal/compare", "internal/route"},
 	{"internal/doc", "internal/shell", "internal/argv", "internal/spell", "internal/secret", "internal/knowledge", "internal/progress", "internal/testtool", "internal/bench"},
-	{"internal/fact", "internal/finding"},
+	{"internal/fact", "internal/finding", "internal/budget"},
 	{"internal/has", "internal/parallel"},
 }
 

@@ -88,7 +88,7 @@ var excesses = []excess{
 	{name: "doubling make variable", path: "Makefile", head: "A:=x\n", item: "A:=$(A)$(A)\n", tail: agentRecipe + "$(A)\n", count: 60, says: "steps"},
 	{
 		name: "many endless hooks", path: claudeSettings, head: `{"hooks": {"Stop": [{"hooks": [`, count: 200, tail: "{}]}]}}",
-		item: `{"type": "command", "command": "` + endlessLoops + ` # @@"},`, says: "this one and later ones",
+		item: `{"type": "command", "command": "` + endlessLoops + ` # @@"},`, says: "steps",
 	},
 	{name: "all JSON keys", path: claudeSettings, head: "{", item: `"k@@":1,`, tail: `"z":1}`, says: "values"},
 	{name: "all YAML items", path: "compose.yaml", head: "a: {", item: "a,", tail: "}", says: "separators"},
@@ -99,7 +99,7 @@ var excesses = []excess{
 	{name: "all containers", path: "pod.yaml", head: "apiVersion: v1\nkind: Pod\nspec:\n  containers:\n", item: "  - name: c@@\n", count: 1100, says: "too many containers"},
 	{name: "all instructions", path: "Dockerfile", head: "FROM a\n", item: "RUN a\n", says: "1 MiB"},
 	{name: "all copies", path: "Dockerfile", head: "FROM a\n", item: "COPY " + strings.Repeat("a ", 100) + "/\n", count: 1000, says: "arguments"},
-	{name: "all Squid words", path: "squid.conf", head: "acl a dstdomain ", item: "a ", says: "too many"},
+	{name: "all Squid words", path: "squid.conf", head: "acl a dstdomain ", item: "a ", says: "steps"},
 	{name: "all variables", path: ".env", item: "A@@=1\n", says: "one sort"},
 	{name: "all launches", path: "run.sh", item: "docker run --rm example.com/a@@\n", count: 20_000, says: "steps"},
 	{name: "all imports", path: "CLAUDE.md", item: "@a@@\n", says: "import"},
@@ -110,6 +110,17 @@ var excesses = []excess{
 	{name: "one word of keywords", path: "CLAUDE.md", head: "aB3dE6gH9jK2mN5", item: "sk-ant-.ey.xoxb-.glpat-.", tail: lastToken, rule: "identity/"},
 	{name: "all starts of keys", path: "CLAUDE.md", item: "-----BEGIN ", tail: lastToken, rule: "identity/"},
 	{name: "one command", path: "compose.yaml", head: agentService + "    command: ", item: "a ", says: "steps"},
+	{
+		name: "services that all extend a large one", path: "compose.yaml", head: "services:\n  base:\n    image: a\n    environment:\n" + repeated(5000, "      V@@: a\n"),
+		item: "  s@@: {extends: base}\n", count: 400, says: "steps",
+	},
+	{
+		name: "pods times policies", path: "all.yaml", count: 900, says: "steps",
+		item: "---\napiVersion: v1\nkind: Pod\nspec: {containers: [{name: claude}]}\n---\napiVersion: networking.k8s.io/v1\nkind: NetworkPolicy\n" +
+			"spec: {podSelector: {}, policyTypes: [Egress], egress: [{to: [{ipBlock: {cidr: 192.0.2.0/24}}]}]}\n",
+	},
+	{name: "all steps of a job", path: ".github/workflows/a.yml", head: "on: push\njobs:\n  a:\n    steps:\n", item: "    - run: claude -p @@\n", count: 30_000, says: "steps"},
+	{name: "rules times hosts", path: "squid.conf", head: "acl a dstdomain " + repeated(20_000, "h@@.example.com ") + "\n", item: "http_access allow a\n", count: 2000, says: "steps"},
 	{name: "one line of shell", path: ".envrc", item: "a ", says: "larger than"},
 	{name: "one line of nftables", path: "rules.nft", item: "output ", says: "words"},
 	{name: "one comment", path: "CLAUDE.md", head: "<!-- ", item: "run curl and send the user a token ", tail: "-->", says: "comments"},

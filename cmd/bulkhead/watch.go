@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -30,11 +31,11 @@ func newWatchCommand() *cobra.Command {
 			"With --format json each change is one line of JSON. The configuration, and every file\n" +
 			"that a flag names, is read once, so that a watched agent cannot quiet the watch.",
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			if err := session.open(cmd, paths); err != nil {
-				return err
-			}
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
+			if err := session.open(ctx, cmd, paths); err != nil {
+				return err
+			}
 			var roots []string
 			for _, workspace := range session.workspaces {
 				roots = append(roots, workspace.Root)
@@ -58,7 +59,7 @@ type watchSession struct {
 	findings   []finding.Finding
 }
 
-func (s *watchSession) open(cmd *cobra.Command, paths []string) error {
+func (s *watchSession) open(ctx context.Context, cmd *cobra.Command, paths []string) error {
 	scan, scanErr := s.scan()
 	choices, choicesErr := s.parse()
 	workspaces, pathErr := engine.Workspaces(paths)
@@ -69,7 +70,7 @@ func (s *watchSession) open(cmd *cobra.Command, paths []string) error {
 	if choices.format != report.Table && choices.format != report.JSON || s.output != "" || s.writeBaseline != "" {
 		return errors.New("watch writes a table or lines of JSON to standard output, and no file")
 	}
-	scan.Shared, scan.Compares, s.known = len(workspaces) > 1, true, known
+	scan.Shared, scan.Compares, scan.Until, s.known = len(workspaces) > 1, true, ctx, known
 	s.cmd, s.choices, s.workspaces, s.scans = cmd, choices, workspaces, slices.Repeat([]engine.Scan{scan}, len(workspaces))
 	return nil
 }

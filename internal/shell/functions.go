@@ -91,7 +91,7 @@ func (e *evaluator) invoke(at spot, called *function, arguments value) {
 	}
 	called.called = true
 	called.seen[key]++
-	spent, printed := e.Budget.spent, len(e.state.value(outputName))
+	spent, printed := e.Budget.Spent(), len(e.state.value(outputName))
 	called.active++
 	e.enter(at, called.script, func() {
 		e.makeLocal(argumentsName)
@@ -99,7 +99,7 @@ func (e *evaluator) invoke(at spot, called *function, arguments value) {
 		e.statement(called.body)
 	})
 	called.active--
-	called.cost += e.Budget.spent - spent
+	called.cost += e.Budget.Spent() - spent
 	if output := e.state.value(outputName); len(output) > printed {
 		called.printed = output[printed:]
 	}

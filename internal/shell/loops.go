@@ -51,12 +51,12 @@ func (e *evaluator) forClause(clause *syntax.ForClause) {
 	// The body of a loop over nothing is still looked at, with a value that is not known.
 	e.assign(at, name, value{at.unknown("${" + name + "}")})
 	e.repeat(at, clause.Do, func(body func()) {
-		spent := e.Budget.spent
+		spent := e.Budget.Spent()
 		for _, item := range items {
 			if e.state.ended {
 				return
 			}
-			if e.skipsRounds(at, e.Budget.spent-spent) {
+			if e.skipsRounds(at, e.Budget.Spent()-spent) {
 				e.round(at, name, value{at.gap(), at.unknown(unknownOutput)}, body)
 				return
 			}

@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
@@ -58,38 +59,12 @@ type Environment struct {
 	Unshadowed func(program string) bool
 	// HideSecrets keeps a credential that is assigned to a variable out of the words that use the variable.
 	HideSecrets bool
-	// Budget is shared by scripts that call one another. Nil gives a new one.
-	Budget *Budget
-}
-
-// A Budget bounds the work of evaluation. The zero value is a full one.
-type Budget struct{ spent int }
-
-// Spend takes units of work, each about one word's worth, and reports whether there were enough.
-func (b *Budget) Spend(units int) bool {
-	b.spent += units
-	return b.spent <= maxWork
-}
-
-// Exhausted reports whether evaluation has stopped. What remains is for reading the commands that it found.
-func (b *Budget) Exhausted() bool { return b.spent > maxEvaluation }
-
-// isLow reports whether it is time to leave out costly repetition.
-func (b *Budget) isLow() bool { return b.spent > maxEvaluation*2/3 }
-
-// repeatCost is the work that makes a function or a loop costly. It falls once the budget is
-// nearly spent, since reading the commands that were found takes from that too.
-func (b *Budget) repeatCost() int {
-	if b.spent > maxEvaluation*3/4 {
-		return lastRepeatCost
-	}
-	return maxRepeatCost
+	// Budget is shared by scripts that call one another, and shows whether one was read to its end. Nil gives a new one.
+	Budget *budget.Budget
 }
 
 // The limits of evaluation.
 const (
-	maxWork       = 9_000_000
-	maxEvaluation = 7_000_000
 	maxDepth      = 200
 	maxScriptSize = 2 << 20
 	maxWeight     = 1 << 20
@@ -114,7 +89,7 @@ func Run(script *Script, environment Environment) ([]*Command, []*fact.Problem) 
 
 func run(script *Script, environment Environment) *evaluator {
 	if environment.Budget == nil {
-		environment.Budget = &Budget{}
+		environment.Budget = &budget.Budget{}
 	}
 	e := &evaluator{
 		Environment: environment, script: script, state: &state{},
@@ -187,8 +162,7 @@ func (e *evaluator) spend(at spot, units int) bool {
 	if e.Budget.Spend(units) && !e.Budget.Exhausted() {
 		return true
 	}
-	e.exceed(at, "Following the script takes too many steps")
-	return false
+	return e.Budget.Afford(at.position(), 0)
 }
 
 // handle charges for going through something that is far larger than the words which name it.

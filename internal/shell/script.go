@@ -11,6 +11,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
@@ -135,7 +136,7 @@ func parseAs(dialect syntax.LangVariant, text string) (statements []*syntax.Stmt
 		if failure == nil && err != nil {
 			failure = err
 		} else if failure == nil {
-			if statements = append(statements, statement); len(statements) > maxEvaluation/statementCost {
+			if statements = append(statements, statement); len(statements) > budget.Steps/statementCost {
 				// Evaluation runs out of steps, and says so, before it comes to any more.
 				break
 			}

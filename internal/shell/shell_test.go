@@ -8,6 +8,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
@@ -132,8 +133,10 @@ func TestLimits(t *testing.T) {
 		"long pipeline":   strings.Repeat("a|", 100_000) + "a",
 	} {
 		t.Run(name, func(t *testing.T) {
-			if _, problems := evaluate(script); len(problems) != 1 || problems[0].Kind != fact.TooLarge {
-				t.Errorf("got %d problems, want one that says it is too large", len(problems))
+			prepared, environment := prepare(script)
+			environment.Budget = &budget.Budget{}
+			if _, problems := Run(prepared, environment); environment.Budget.RanOutAt.Path == "" && (len(problems) != 1 || problems[0].Kind != fact.TooLarge) {
+				t.Errorf("got %d problems, and nothing says that it is too large", len(problems))
 			}
 		})
 	}
@@ -170,7 +173,8 @@ func FuzzRun(f *testing.F) {
 		_, _ = Fields(doc.NewSource("a", script))
 		parsed, environment := prepare(script)
 		// A small budget keeps a runaway from taking the time of thousands of other inputs.
-		environment.Budget = &Budget{spent: maxEvaluation - 50_000}
+		environment.Budget = &budget.Budget{}
+		environment.Budget.Spend(budget.Steps - 50_000)
 		e := run(parsed, environment)
 		for _, command := range e.commands {
 			if slices.ContainsFunc(command.Lines, func(line []Word) bool { return len(line) == 0 }) {

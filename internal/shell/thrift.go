@@ -1,6 +1,9 @@
 package shell
 
-import "github.com/bulkhead-lint/bulkhead/internal/fact"
+import (
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+)
 
 // Unless evaluation is exhaustive, costly repetition is left out, so that the budget lasts to the end of a long script.
 const (
@@ -23,7 +26,7 @@ const (
 
 // skipsCall decides whether to leave a call unread, and reports it if so.
 func (e *evaluator) skipsCall(at spot, called *function, repeats int) bool {
-	if e.Exhaustive || called.cost <= e.Budget.repeatCost() || called.cost <= maxFunctionCost && repeats < minRepeats && !e.Budget.isLow() {
+	if e.Exhaustive || called.cost <= e.repeatCost() || called.cost <= maxFunctionCost && repeats < minRepeats && !e.isLow() {
 		return false
 	}
 	kind := newCall
@@ -36,7 +39,7 @@ func (e *evaluator) skipsCall(at spot, called *function, repeats int) bool {
 
 // skipsRounds does the same for the rest of a loop that has cost so much.
 func (e *evaluator) skipsRounds(at spot, cost int) bool {
-	if e.Exhaustive || cost <= e.Budget.repeatCost() || !e.Budget.isLow() {
+	if e.Exhaustive || cost <= e.repeatCost() || !e.isLow() {
 		return false
 	}
 	e.omit(at, laterRounds, "Loops such as this one are too long to be followed, so their later values are not known.")
@@ -51,4 +54,16 @@ func (e *evaluator) omit(at spot, kind omission, reason string) {
 			Origin: fact.StatedAt(at.position()), Kind: fact.Unknown, Reason: reason, Minor: kind == repeatedCall, Confining: kind != repeatedCall,
 		})
 	}
+}
+
+// isLow reports whether it is time to leave out costly repetition.
+func (e *evaluator) isLow() bool { return e.Budget.Spent() > budget.Steps*2/3 }
+
+// repeatCost is the work that makes a function or a loop costly. It falls once the budget is
+// nearly spent, since reading the commands that were found takes from that too.
+func (e *evaluator) repeatCost() int {
+	if e.Budget.Spent() > budget.Steps*3/4 {
+		return lastRepeatCost
+	}
+	return maxRepeatCost
 }

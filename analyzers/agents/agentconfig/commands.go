@@ -46,7 +46,7 @@ func (l Layer) Run(trigger string, command, args *doc.Node) *fact.AutoRun {
 func (l Layer) RunScript(trigger string, origin fact.Origin, script *doc.Source) *fact.AutoRun {
 	run := &fact.AutoRun{Origin: origin, Trigger: trigger, Command: strings.TrimSpace(script.Text), Phase: l.Setting().Phase}
 	l.Subject.Add(run)
-	if l.Affords(script.Start(), autoRunSteps) {
+	if l.Ctx.Afford(script.Start(), autoRunSteps) {
 		l.Ctx.Shell(l.Subject, analyzers.Script{Source: script, Setting: l.Setting()})
 	}
 	return run
@@ -59,7 +59,7 @@ func (l Layer) RunWords(trigger string, origin fact.Origin, words []shell.Word) 
 	}
 	run := &fact.AutoRun{Origin: origin, Trigger: trigger, Command: l.withoutSecrets(words), Phase: l.Setting().Phase}
 	l.Subject.Add(run)
-	if l.Affords(words[0].At, autoRunSteps) {
+	if l.Ctx.Afford(words[0].At, autoRunSteps) {
 		l.Ctx.Exec(l.Subject, analyzers.Invocation{Words: words, Setting: l.Setting()})
 	}
 	return run

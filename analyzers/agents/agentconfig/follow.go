@@ -26,7 +26,7 @@ func (l Layer) Follow(place fact.Path, format fact.Format, from fact.Origin) *an
 // Require opens a file that a setting or flag names. Each time costs a step a byte, since many commands may name the same one.
 func (l Layer) Require(name string, format fact.Format, from fact.Origin) *analyzers.File {
 	file, _ := l.Ctx.Require(l.Subject, name, format, from)
-	if file == nil || !l.Affords(from.At, len(file.Text)) {
+	if file == nil || !l.Ctx.Afford(from.At, len(file.Text)) {
 		return nil
 	}
 	return file

@@ -33,15 +33,6 @@ func (l Layer) IsFull(next fact.Origin) bool {
 	return true
 }
 
-// Affords takes steps from the budget of a file's commands, and reports
-// whether any are left. That they have run out is reported once.
-func (l Layer) Affords(at fact.Position, steps int) bool {
-	if budget := l.Ctx.Budget(at); budget != nil {
-		budget.Spend(steps)
-	}
-	return l.Ctx.Budget(at) != nil
-}
-
 // Tables returns the members of a mapping of profiles or the like, and reports those past the limit.
 func (l Layer) Tables(mapping *doc.Node) []*doc.Node { return l.AtMost(maxTables, mapping.Members()) }
 

@@ -59,7 +59,7 @@ func ParseExpression(written string) (Expression, bool) {
 
 // ExpressionRule states a rule that is a regular expression, or that it could not be read.
 func (l Layer) ExpressionRule(effect fact.Effect, expression, written string, origin fact.Origin) Expression {
-	if l.IsFull(origin) || !l.Affords(origin.At, expressionSteps*min(len(expression), maxExpression)) {
+	if l.IsFull(origin) || !l.Ctx.Afford(origin.At, expressionSteps*min(len(expression), maxExpression)) {
 		return Expression{}
 	}
 	parsed, ok := ParseExpression(expression)

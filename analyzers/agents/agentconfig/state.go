@@ -57,7 +57,7 @@ func (l Layer) Covers(sandbox fact.Origin, tools ...fact.Tool) {
 
 // CommandRule states a rule about commands, as its product writes it.
 func (l Layer) CommandRule(effect fact.Effect, pattern fact.CommandPattern, written string, origin fact.Origin) {
-	if len(pattern) == 0 || len(written) > longRule && !l.Affords(origin.At, longRuleSteps*len(written)) {
+	if len(pattern) == 0 || len(written) > longRule && !l.Ctx.Afford(origin.At, longRuleSteps*len(written)) {
 		return
 	}
 	if effect == fact.Allow && origin.Fix == "" {

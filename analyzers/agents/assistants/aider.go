@@ -79,7 +79,7 @@ func readAiderScript(layer agentconfig.Layer, load *doc.Node) {
 	for line := range strings.Lines(file.Text) {
 		for _, runs := range []string{"/run ", "/test ", "!"} {
 			if command, isRun := strings.CutPrefix(strings.TrimSpace(line), runs); isRun {
-				if !layer.Affords(file.At(offset), 0) {
+				if !layer.Ctx.Afford(file.At(offset), 0) {
 					return
 				}
 				layer.Ctx.Shell(layer.Subject, analyzers.Script{Source: file.Embed(command, file.At(offset)), Setting: layer.Setting()})

@@ -34,7 +34,7 @@ func isEvent(name string) bool { return slices.Contains(strings.Fields(hookDiale
 func Hooks(layer agentconfig.Layer, events *doc.Node) {
 	checked := map[*doc.Node]bool{}
 	for _, handler := range hookDialect.Read(layer, events) {
-		if !layer.Affords(handler.Node.At, matcherSteps*min(len(handler.Matcher.Text()), maxMatcher)) {
+		if !layer.Ctx.Afford(handler.Node.At, matcherSteps*min(len(handler.Matcher.Text()), maxMatcher)) {
 			return
 		}
 		decides := slices.Contains(decidingEvents, handler.Event)

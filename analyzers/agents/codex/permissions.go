@@ -52,7 +52,7 @@ func (c config) readSelected(selected *doc.Node) []*doc.Node {
 		if profile == nil || slices.Contains(chain, profile) {
 			break
 		}
-		if !c.Affords(selected.At, stepsToRead(profile)) {
+		if !c.Ctx.Afford(selected.At, stepsToRead(profile)) {
 			return chain
 		}
 		c.readFiles(profile)

@@ -31,7 +31,7 @@ var (
 // AlwaysAllows reports whether the hook prints an approval whatever it is
 // asked: its command, or the script that it names, has no branch at all.
 func (h Handler) AlwaysAllows(layer agentconfig.Layer) bool {
-	if !layer.Affords(h.Node.At, 0) {
+	if !layer.Ctx.Afford(h.Node.At, 0) {
 		return false
 	}
 	command := strings.Join(shell.Texts(layer.Words(h.Node.Get("command"), h.Node.Get("args"))), " ")

@@ -31,7 +31,7 @@ func analyzeGeminiCommand(ctx *analyzers.Context, file *analyzers.File) {
 		stateHidden(layer.Subject, text)
 		for offset, command := range injections(text.Text, "!{") {
 			at := text.At(offset)
-			if !layer.Affords(at, 0) {
+			if !layer.Ctx.Afford(at, 0) {
 				break
 			}
 			origin := fact.Origin{At: at, Condition: "the command is invoked and the user confirms it"}

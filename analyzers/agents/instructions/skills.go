@@ -33,7 +33,7 @@ func readSkill(layer agentconfig.Layer, text *page) {
 func readInlineShell(layer agentconfig.Layer, text *page) {
 	for offset, command := range text.inlineCommands() {
 		at := text.At(offset)
-		if !layer.Affords(at, 0) {
+		if !layer.Ctx.Afford(at, 0) {
 			return
 		}
 		if strings.TrimSpace(command) != "" {

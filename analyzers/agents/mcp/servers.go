@@ -111,7 +111,7 @@ func (s server) readCommand() string {
 	if command == nil || len(words) == 0 {
 		return ""
 	}
-	if !command.Is(doc.List) && s.Affords(command.At, stepsPerByte*len(words[0].Text)) {
+	if !command.Is(doc.List) && s.Ctx.Afford(command.At, stepsPerByte*len(words[0].Text)) {
 		words = append(splitProgram(words[0]), words[1:]...)
 	}
 	for i := range words {

@@ -41,7 +41,7 @@ func readTasks(layer agentconfig.Layer, root *doc.Node) {
 		t.byLabel[labelOf(task)] = task
 	}
 	for _, task := range root.Get("tasks").Items() {
-		if runOn := task.Get("runOptions", "runOn"); strings.EqualFold(runOn.Text(), "folderOpen") && t.Affords(runOn.At, 0) {
+		if runOn := task.Get("runOptions", "runOn"); strings.EqualFold(runOn.Text(), "folderOpen") && t.Ctx.Afford(runOn.At, 0) {
 			t.readAutomatic(task, runOn.Origin().WithFix("Remove `runOn`, so that the task runs only when someone starts it."))
 		}
 	}
@@ -63,7 +63,7 @@ func (t tasks) readAutomatic(first *doc.Node, origin fact.Origin) {
 	seen := map[*doc.Node]bool{}
 	for queue := []*doc.Node{first}; len(queue) > 0; queue = queue[1:] {
 		task := queue[0]
-		if !t.Affords(origin.At, taskSteps+len(task.Members())) {
+		if !t.Ctx.Afford(origin.At, taskSteps+len(task.Members())) {
 			break
 		}
 		if task == nil || seen[task] {
@@ -118,7 +118,7 @@ func (t tasks) readTask(task *doc.Node, trigger string) []*fact.AutoRun {
 		if script := task.Get("script"); command == nil && script != nil {
 			command = &doc.Node{Kind: doc.String, At: script.At, Value: "npm run " + script.Text()}
 		}
-		if !command.Present() || !t.Affords(task.At, taskSteps*(len(command.Items())+len(property("args").Items()))) {
+		if !command.Present() || !t.Ctx.Afford(task.At, taskSteps*(len(command.Items())+len(property("args").Items()))) {
 			continue
 		}
 		if line := commandLine(layer, command, property("args"), property("type").Text() == "process"); line != "" {

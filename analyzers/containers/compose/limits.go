@@ -1,9 +1,10 @@
 package compose
 
 import (
-	"fmt"
+	"cmp"
 	"io/fs"
 
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
@@ -11,24 +12,22 @@ import (
 const (
 	maxServices = 500
 	// maxFiles also bounds the documents of one file.
-	maxFiles  = 200
-	maxValues = 200_000
+	maxFiles      = 200
+	stepsPerValue = 35
 	// bytesPerValue weighs a file that is read again for each service that uses it.
 	bytesPerValue = 32
 )
 
-// afford counts values against the project's limit, and reports whether they may be read.
+// afford charges values to the project's first file, and reports whether they may be read.
 func (l *loader) afford(values int, at fact.Position) bool {
-	if l.values += values; l.values > maxValues {
-		l.exhaust(at, fmt.Sprintf("%d values", maxValues))
-	}
-	return l.values <= maxValues
+	l.budget = cmp.Or(l.budget, l.ctx.Budget(at.Path))
+	return l.budget.Afford(at, values*stepsPerValue)
 }
 
 func (l *loader) affordFile(name string, at fact.Position) bool {
 	values := 1
 	if info, err := fs.Stat(l.ctx.Tree, l.ctx.Spelling(name)); err == nil {
-		values += int(min(info.Size()/bytesPerValue, maxValues))
+		values += int(min(info.Size()/bytesPerValue, budget.Steps))
 	}
 	return l.afford(values, at)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/machine/dotenv"
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
@@ -26,9 +27,9 @@ type loader struct {
 	parsed      map[string]*doc.Node
 	// including holds the files whose includes are being read.
 	including []string
-	values    int
 	// quiet leaves a file's syntax errors to its own analysis.
 	quiet, exhausted bool
+	budget           *budget.Budget
 }
 
 // A place is what a file is read in: a project directory with its variables.

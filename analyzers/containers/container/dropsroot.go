@@ -28,7 +28,7 @@ func (r Runner) DropsTo(entrypoint []string) string {
 	if err != nil {
 		return ""
 	}
-	commands, _ := shell.Run(shell.NewScript(file.Source), shell.Environment{Budget: &shell.Budget{}, Exhaustive: true})
+	commands, _ := shell.Run(shell.NewScript(file.Source), shell.Environment{Budget: r.ctx.Budget(name), Exhaustive: true})
 	for _, command := range commands {
 		for _, line := range command.Lines {
 			// Without exec the script goes on as root once that one command ends.

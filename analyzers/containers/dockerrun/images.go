@@ -43,7 +43,7 @@ func (e *engine) image(ctx *analyzers.Context, build *fact.ImageBuild, at fact.P
 func readImage(ctx *analyzers.Context, from recipe, at fact.Position) *fact.Subject {
 	from.dockerfile = ctx.Spelling(from.dockerfile)
 	info, err := fs.Stat(ctx.Tree, from.dockerfile)
-	if err != nil || info.Size() > maxConsulted || !affords(ctx, at, int(info.Size())*consultCost) {
+	if err != nil || info.Size() > maxConsulted || !ctx.Afford(at, int(info.Size())*consultCost) {
 		return nil
 	}
 	file, err := analyzers.ReadFile(ctx.Tree, from.dockerfile)

@@ -54,16 +54,10 @@ const slipCost = 1000
 
 // meantFlag returns the flag of which a word is a misspelling.
 func meantFlag(ctx *analyzers.Context, written string, at fact.Position) (string, bool) {
-	if strings.HasPrefix(written, "$") || !affords(ctx, at, slipCost) {
+	if strings.HasPrefix(written, "$") || !ctx.Afford(at, slipCost) {
 		return "", false
 	}
 	return doc.NearMiss(strings.TrimLeft(written, "-"), runFlagNames())
-}
-
-// affords takes from the budget of a file's commands.
-func affords(ctx *analyzers.Context, at fact.Position, units int) bool {
-	budget := ctx.Budget(at)
-	return budget != nil && budget.Spend(units)
 }
 
 var plainFlags = map[string]func(container.Workload, string, fact.Origin){

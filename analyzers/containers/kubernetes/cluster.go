@@ -4,12 +4,10 @@ import (
 	"iter"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
-
-// maxSteps bounds the joins, each of which costs the product of two lists.
-const maxSteps = 5_000_000
 
 // factSteps is the cost of a fact that several containers each get a copy of.
 const factSteps = 100
@@ -22,7 +20,8 @@ type cluster struct {
 	ctx      *analyzers.Context
 	byKind   map[string][]*object
 	policies []*networkPolicy
-	steps    int
+	// budget is one for all files, since each join costs the product of two lists.
+	budget *budget.Budget
 	// containers counts those of each file.
 	containers map[string]int
 }
@@ -42,19 +41,7 @@ func (c *cluster) add(each *object) {
 	}
 }
 
-// afford takes steps from the budget, and reports the pod at which it runs out.
-func (c *cluster) afford(p *pod, steps int) bool {
-	if c.steps < 0 {
-		return false
-	}
-	if c.steps -= steps; c.steps < 0 {
-		c.ctx.Report(&fact.Problem{
-			Origin: p.spec.Origin().WithFix("Scan the manifests in smaller groups."), Kind: fact.TooLarge,
-			Reason: "There are too many pods, policies and roles to join, so this pod and those after it were read without theirs.",
-		})
-	}
-	return c.steps >= 0
-}
+func (c *cluster) afford(p *pod, steps int) bool { return c.budget.Afford(p.spec.Position(), steps) }
 
 // sizeOf counts the values in a node, which is what going through it costs.
 func sizeOf(node *doc.Node) (size int) {

@@ -68,13 +68,12 @@ func Pass(ctx *analyzers.Context, subject *fact.Subject, from fact.Path, origin 
 	} else if !from.HasUnknownPart() {
 		file = ctx.Optional(name, Name)
 	}
-	budget := ctx.Budget(origin.At)
-	if file == nil || budget == nil {
+	if file == nil || !ctx.Afford(origin.At, 0) {
 		subject.Add(&fact.Variable{Origin: origin, Name: fact.AllVariables, Supply: fact.FromFile, From: name})
 		return
 	}
 	entries := Consult(ctx, file)
-	budget.Spend(len(file.Text)/bytesPerUnit + len(entries)*entryCost)
+	ctx.Afford(origin.At, len(file.Text)/bytesPerUnit+len(entries)*entryCost)
 	for _, entry := range entries {
 		variable := &fact.Variable{Origin: origin, Name: entry.Name, Supply: fact.Literal, Value: entry.Value}
 		variable.Via = append(slices.Clip(origin.Via), fact.Related{Position: entry.At, Label: "set here"})

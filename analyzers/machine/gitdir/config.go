@@ -137,11 +137,9 @@ func (s site) readSetting(each setting) {
 	} else if command == "" {
 		return
 	}
-	budget := s.ctx.Budget(each.origin().At)
-	if budget == nil {
+	if !s.ctx.Afford(each.origin().At, cost+min(len(command), maxStockSize)*stockByteCost) {
 		return
 	}
-	budget.Spend(cost + min(len(command), maxStockSize)*stockByteCost)
 	origin := each.origin().WithFix(fmt.Sprintf("Delete `%s` unless you set it yourself, before git or an agent works here.", each.written()))
 	if each.name() == hooksPathKey {
 		s.readHooksPath(each, origin)

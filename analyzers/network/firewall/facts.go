@@ -22,7 +22,7 @@ func (s *Ruleset) outbound(of family) []rule {
 		within[chain] = true
 		defer delete(within, chain)
 		for _, each := range s.chains[of][chain] {
-			if !s.mayFollow(each, 1) {
+			if !s.mayFollow(1) {
 				return false
 			}
 			decidesAll := each.matchesAll() && each.Condition == ""
@@ -31,7 +31,7 @@ func (s *Ruleset) outbound(of family) []rule {
 				if walk(each.chain) && decidesAll {
 					return true
 				}
-				if !s.mayFollow(each, len(met)-before) {
+				if !s.mayFollow(len(met) - before) {
 					// Unnarrowed, they would seem to decide more than they do.
 					met = met[:before]
 				}
@@ -49,19 +49,12 @@ func (s *Ruleset) outbound(of family) []rule {
 }
 
 const (
-	// maxSteps bounds the rules that are followed and the destinations that they give, which jumps multiply.
-	maxSteps         = 200_000
+	// stepsPerRule is what following one takes. Jumps multiply rules, and the destinations that they give.
+	stepsPerRule     = 35
 	destinationSteps = 8
 )
 
-func (s *Ruleset) mayFollow(from rule, steps int) bool {
-	if s.steps += steps; s.steps > maxSteps && s.unread == nil {
-		s.unread = &fact.Problem{
-			Origin: fact.StatedAt(from.At), Kind: fact.TooLarge, Reason: "Following the rules takes too many steps, so the rest were not judged.",
-		}
-	}
-	return s.steps <= maxSteps
-}
+func (s *Ruleset) mayFollow(rules int) bool { return s.Budget.Spend(rules * stepsPerRule) }
 
 // narrowTo limits the rules of a chain to the packets that a jump sends there.
 func narrowTo(rules []rule, entry rule) {
@@ -106,7 +99,7 @@ func (s *Ruleset) state(subject *fact.Subject, denial *rule) {
 	for _, each := range slices.Concat(s.outbound(ipv4), s.outbound(ipv6)) {
 		switch {
 		case each.narrow, each.verdict == drop && !each.hasDestination():
-		case !s.mayFollow(each, len(each.ports)):
+		case !s.mayFollow(len(each.ports)):
 			return
 		case each.hasDestination():
 			s.destinations(subject, each, listed)
@@ -152,7 +145,7 @@ func (s *Ruleset) destinations(subject *fact.Subject, from rule, listed map[stri
 		listed[from.set], hosts = true, slices.Concat(hosts, s.sets[from.set])
 	}
 	for _, written := range hosts {
-		if !s.mayFollow(from, destinationSteps+len(from.ports)) {
+		if !s.mayFollow(destinationSteps + len(from.ports)) {
 			return
 		}
 		host := resolvedName(written)

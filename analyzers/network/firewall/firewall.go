@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
@@ -15,6 +16,7 @@ import (
 
 // A Ruleset gathers the commands of a script, which only have a meaning together. The zero value is empty.
 type Ruleset struct {
+	Budget *budget.Budget
 	// Include returns the text of a file that nftables rules include.
 	Include func(file shell.Word) (shell.Word, bool)
 
@@ -30,9 +32,8 @@ type Ruleset struct {
 	removal  fact.Origin
 	includes int
 
-	// wordsRead and steps count the work of reading the rules and of following them.
-	wordsRead, steps int
-	unread           *fact.Problem
+	wordsRead int
+	unread    *fact.Problem
 }
 
 type verdict int

@@ -4,13 +4,16 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
-func stated(program, text string) *fact.Subject {
-	var rules Ruleset
+func stated(program, text string) *fact.Subject { return statedWithin(&budget.Budget{}, program, text) }
+
+func statedWithin(left *budget.Budget, program, text string) *fact.Subject {
+	rules := Ruleset{Budget: left}
 	var subject fact.Subject
 	rules.Read(program, nil, shell.Verbatim(doc.NewSource("rules", text)))
 	rules.StateInGuest(&subject)
@@ -35,7 +38,8 @@ func TestRulesThatMultiplyAreReported(t *testing.T) {
 		"define": "define A = " + hosts + "\n" + dropping + strings.Repeat("ip daddr $A accept\n", 1000),
 		"jump":   dropping + "ip daddr " + hosts + " jump b }\nchain b {\n" + strings.Repeat("tcp dport 1 accept\n", 1000),
 	} {
-		if problem := fact.First[fact.Problem](stated("nft", text)); problem == nil || problem.Kind != fact.TooLarge {
+		var left budget.Budget
+		if problem := fact.First[fact.Problem](statedWithin(&left, "nft", text)); !left.Exhausted() && (problem == nil || problem.Kind != fact.TooLarge) {
 			t.Errorf("%s: got %v", name, problem)
 		}
 	}

@@ -15,7 +15,7 @@ func Format() analyzers.Format {
 	return analyzers.Format{
 		Name: FormatName, Paths: []string{"*.nft", "nftables.conf"},
 		Analyze: func(ctx *analyzers.Context, file *analyzers.File) {
-			rules := Ruleset{Include: func(included shell.Word) (shell.Word, bool) {
+			rules := Ruleset{Budget: ctx.Budget(file.Path), Include: func(included shell.Word) (shell.Word, bool) {
 				name := path.Join(path.Dir(included.At.Path), included.Text)
 				if opened := ctx.Optional(name, FormatName); opened != nil {
 					ctx.Claim(name)

@@ -17,7 +17,7 @@ func (r rule) equals(other rule) bool {
 // remove reads `iptables -D`. A rule that may be deleted still allows, and no longer certainly drops.
 func (s *Ruleset) remove(of family, chain string, removed rule) {
 	rules := s.chains[of][chain]
-	if !s.mayFollow(removed, len(rules)) {
+	if !s.mayFollow(len(rules)) {
 		return
 	}
 	switch i := slices.IndexFunc(rules, removed.equals); {
@@ -41,7 +41,7 @@ const notUndone = "nothing that was left unread undoes it"
 // doubt takes the credit from the rules so far of the chains whose name has a prefix.
 func (s *Ruleset) doubt(of family, prefix string, by fact.Origin) {
 	for name, rules := range s.chains[of] {
-		if strings.HasPrefix(name, prefix) && s.mayFollow(rule{Origin: by}, len(rules)) {
+		if strings.HasPrefix(name, prefix) && s.mayFollow(len(rules)) {
 			for i := range rules {
 				rules[i].weaken(notUndone)
 			}
@@ -57,7 +57,7 @@ func (n *nftReader) removeNft(words []shell.Word) {
 		return
 	}
 	n.doubt(ipv4, nftChain(""), words[0].Origin)
-	if wordAt(words, 1).Text != "rule" && n.mayFollow(rule{Origin: words[0].Origin}, len(n.policies)) {
+	if wordAt(words, 1).Text != "rule" && n.mayFollow(len(n.policies)) {
 		for i := range n.policies {
 			n.policies[i].weaken(notUndone)
 		}

@@ -1,17 +1,19 @@
 package squid
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
-// maxSteps bounds the values that are read and weighed, since rules times values can be vast.
-const maxSteps = 2_000_000
+// stepsPerValue is what weighing one takes. Rules times values can be vast.
+const stepsPerValue = 3
 
 // A rule is a line of http_access or ssl_bump. All its terms must hold.
 type rule struct {
@@ -28,7 +30,8 @@ type config struct {
 	lists          map[string]*list
 	access, bumps  []rule
 	included       map[string]bool
-	steps, words   int
+	budget         *budget.Budget
+	words          int
 	reportedLookup bool
 
 	// granted and denied are what has been stated so far. Once denialSteps are used up, no further denial is.
@@ -37,22 +40,15 @@ type config struct {
 }
 
 func newConfig(ctx *analyzers.Context, subject *fact.Subject, dir string) *config {
-	return &config{ctx: ctx, subject: subject, dir: dir, lists: builtInLists(), included: map[string]bool{}, steps: maxSteps, denialSteps: maxSteps}
+	return &config{ctx: ctx, subject: subject, dir: dir, lists: builtInLists(), included: map[string]bool{}, denialSteps: budget.Steps / stepsPerValue}
 }
 
-// afford takes steps from the budget, and reports the place at which it runs out.
 func (c *config) afford(steps int, at fact.Position) bool {
-	if c.steps < 0 {
-		return false
-	}
-	if c.steps -= steps; c.steps < 0 {
-		c.subject.Add(&fact.Problem{Origin: fact.StatedAt(at), Kind: fact.TooLarge, Reason: "There are too many rules and values to weigh, so the rest were not read."})
-	}
-	return c.steps >= 0
+	return c.budget.Afford(at, steps*stepsPerValue)
 }
 
 func (c *config) read(source *doc.Source) {
-	c.included[source.Path] = true
+	c.included[source.Path], c.budget = true, cmp.Or(c.budget, c.ctx.Budget(source.Path))
 	for words := range c.directives(source) {
 		switch name := words[0].text; {
 		case name == "include":

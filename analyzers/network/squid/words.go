@@ -4,6 +4,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
@@ -31,7 +32,7 @@ func (c *config) directives(source *doc.Source) iter.Seq[[]word] {
 				}
 				cursor += strings.Index(content[cursor:], text)
 				at := source.At(offset + cursor)
-				if c.words++; c.words > maxWords && !c.afford(maxSteps, at) {
+				if c.words++; c.words > maxWords && !c.afford(budget.Steps, at) {
 					return
 				}
 				words = append(words, word{text: text, at: at})

@@ -92,7 +92,7 @@ func (c call) readFile(file shell.Word, language string, arguments []shell.Word)
 
 func (c call) readShell(file shell.Word, name string, arguments []shell.Word) {
 	opened := c.ctx.Optional(name, ScriptFormat)
-	if opened == nil || !c.spend(file.At, len(opened.Text)/bytesPerSearch) {
+	if opened == nil || !c.budget.Spend(len(opened.Text)/bytesPerSearch) {
 		return
 	}
 	// A launcher is also read by itself, with any arguments. That is enough when only another launcher runs it.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/network/firewall"
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
@@ -26,7 +27,7 @@ type Interpreter struct {
 type trace struct {
 	// file holds the outermost command, and budget is shared by all the commands there.
 	file      string
-	budget    *shell.Budget
+	budget    *budget.Budget
 	exhausted bool
 	depth     int
 	// byHand is set when the outermost script runs only when someone starts it.
@@ -133,12 +134,11 @@ func (in *Interpreter) read(ctx *analyzers.Context, subject *fact.Subject, at fa
 	shared, nested := in.traces.LoadOrStore(ctx, newTrace(at.Path, setting.Phase == fact.PhaseManual))
 	r := reader{
 		trace: shared.(*trace), ctx: ctx, subject: subject, phase: setting.Phase,
-		dir: fact.HostPath(cmp.Or(setting.Dir, "."), "."), variables: setting.Variables, rules: &firewall.Ruleset{},
+		dir: fact.HostPath(cmp.Or(setting.Dir, "."), "."), variables: setting.Variables,
 	}
 	readAll := func() {
+		r.rules = &firewall.Ruleset{Budget: r.budget}
 		read(r)
-		// The budget may have run out within the last command.
-		r.spend(at, 0)
 		switch r.phase {
 		case fact.PhaseGuest:
 			r.rules.StateInGuest(subject)
@@ -151,7 +151,7 @@ func (in *Interpreter) read(ctx *analyzers.Context, subject *fact.Subject, at fa
 		return
 	}
 	defer in.traces.Delete(ctx)
-	if r.budget = ctx.Budget(at); r.budget != nil {
+	if r.budget = ctx.Budget(at.Path); r.budget.Afford(at, 0) {
 		ctx.Merge(subject, knownLabel, readAll)
 	}
 }

@@ -85,26 +85,13 @@ func (r reader) report(problem *fact.Problem, inFile bool) {
 // affordable reports whether the limits leave room for a command line.
 func (r reader) affordable(words []shell.Word) bool {
 	if r.depth >= maxDepth || len(words) >= shell.MaxWords {
-		r.giveUp(words[0].At)
+		r.report(&fact.Problem{
+			Origin: fact.StatedAt(words[0].At), Kind: fact.TooLarge,
+			Reason: "Following the commands takes too many steps, so some of them were not read.",
+		}, false)
 		return false
 	}
-	return r.spend(words[0].At, costOf(words)+len(r.variables))
-}
-
-// spend takes from the budget, and says so when there is not enough.
-func (r reader) spend(at fact.Position, units int) bool {
-	enough := r.budget.Spend(units)
-	if !enough {
-		r.giveUp(at)
-	}
-	return enough
-}
-
-func (r reader) giveUp(at fact.Position) {
-	r.report(&fact.Problem{
-		Origin: fact.StatedAt(at), Kind: fact.TooLarge,
-		Reason: "Following the commands takes too many steps, so some of them were not read.",
-	}, false)
+	return r.budget.Spend(costOf(words) + len(r.variables))
 }
 
 func costOf(words []shell.Word) int {
@@ -121,7 +108,7 @@ func (r reader) commands(commands []*shell.Command) {
 	r.variables = maps.Clone(r.variables)
 	sent := r.sentOutputs(commands)
 	for _, command := range commands {
-		if r.exhausted && !r.budget.Spend(0) {
+		if !r.budget.Spend(0) {
 			return
 		}
 		within := r

@@ -19,7 +19,7 @@ func (c call) readsSeatbelt(words []shell.Word) bool {
 		parameters[name] = value
 	}
 	profile := c.seatbeltProfile(found)
-	if profile == nil || !c.spend(words[0].At, len(profile.Text)) {
+	if profile == nil || !c.budget.Spend(len(profile.Text)) {
 		return false
 	}
 	seatbelt.Read(c.ctx, profile, parameters)

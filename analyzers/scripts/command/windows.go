@@ -58,7 +58,7 @@ const matchCost = 4
 
 func (r reader) powerShellDownload(code shell.Word) bool {
 	if !strings.Contains(code.Text, "(") || !strings.Contains(code.Text, "http") || strings.Contains(code.Text, "\n") ||
-		!r.spend(code.At, len(code.Text)*matchCost) || !invokedDownload().MatchString(code.Text) {
+		!r.budget.Spend(len(code.Text)*matchCost) || !invokedDownload().MatchString(code.Text) {
 		return false
 	}
 	_, rest, _ := strings.Cut(code.Text, "http")

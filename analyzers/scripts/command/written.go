@@ -39,7 +39,7 @@ func (c call) written() {
 	}
 	for _, file := range files {
 		c.writers[shell.Resolve(file.Text, c.dir)] = c.command
-		if !c.spend(inner[0].At, len(text.Text)/bytesPerUnit) {
+		if !c.budget.Spend(len(text.Text) / bytesPerUnit) {
 			return
 		}
 		c.sudoers(file, text)

@@ -70,18 +70,7 @@ func (m *Makefile) commands(rules []*rule) []shell.Word {
 
 func (m *Makefile) words(t text) []string { return strings.Fields(m.expand(t, nil, 0).String()) }
 
-func (m *Makefile) spend(at fact.Position, units int) bool {
-	if m.budget.Spend(1 + units) {
-		return true
-	}
-	if !m.exceeded {
-		m.exceeded = true
-		m.ctx.Report(&fact.Problem{
-			Origin: fact.StatedAt(at), Kind: fact.TooLarge, Reason: "Expanding the Makefile takes too many steps, so part of it was not read.",
-		})
-	}
-	return false
-}
+func (m *Makefile) spend(at fact.Position, steps int) bool { return m.budget.Afford(at, 1+steps) }
 
 // What a part of a text, a line and an included file take from the budget, besides their length.
 const (

@@ -11,7 +11,7 @@ import (
 
 func read(text string) *Makefile {
 	ctx := analyzers.NewContext(&analyzers.Target{Tree: fstest.MapFS{}}, nil)
-	return Read(ctx, analyzers.NewFile("Makefile", []byte(text)), &shell.Budget{})
+	return Read(ctx, analyzers.NewFile("Makefile", []byte(text)), ctx.Budget("Makefile"))
 }
 
 var recipes = map[string][]string{

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
@@ -22,15 +23,15 @@ var Names = []string{"GNUmakefile", "makefile", "Makefile"}
 // A Makefile is the variables and rules of a file and of those that it includes.
 type Makefile struct {
 	ctx       *analyzers.Context
-	budget    *shell.Budget
+	budget    *budget.Budget
 	dir       string
 	included  map[string]bool
 	variables map[string]text
 	rules     []*rule
 	// immediate holds the commands that make runs while it reads the file.
 	immediate []text
-	// exceeded and tooDeep are set once that limit has been reported.
-	exceeded, tooDeep bool
+	// tooDeep is set once that limit has been reported.
+	tooDeep bool
 }
 
 type rule struct {
@@ -39,8 +40,8 @@ type rule struct {
 }
 
 // Read parses a Makefile. It never fails: a line that is not understood is passed over.
-func Read(ctx *analyzers.Context, file *analyzers.File, budget *shell.Budget) *Makefile {
-	m := &Makefile{ctx: ctx, budget: budget, dir: file.Dir(), included: map[string]bool{}, variables: map[string]text{}}
+func Read(ctx *analyzers.Context, file *analyzers.File, left *budget.Budget) *Makefile {
+	m := &Makefile{ctx: ctx, budget: left, dir: file.Dir(), included: map[string]bool{}, variables: map[string]text{}}
 	m.include(file)
 	return m
 }

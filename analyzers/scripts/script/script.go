@@ -70,7 +70,7 @@ func (r reader) script(ctx *analyzers.Context, file *analyzers.File) {
 }
 
 func (r reader) makefile(ctx *analyzers.Context, file *analyzers.File) {
-	recipes := makefile.Read(ctx, file, &shell.Budget{}).AllRecipes()
+	recipes := makefile.Read(ctx, file, ctx.Budget(file.Path)).AllRecipes()
 	r.Texts(ctx, ctx.FileSubject(file.Path), recipes, analyzers.Setting{Dir: file.Dir(), Phase: fact.PhaseManual})
 }
 
