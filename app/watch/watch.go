@@ -52,10 +52,8 @@ type notifier struct {
 func run(ctx context.Context, scan Scan, source notifier) error {
 	source.seen = map[string]fs.FileInfo{}
 	for {
-		dirs, err := scan()
-		if ctx.Err() != nil {
-			return nil //nolint:nilerr // a scan that was interrupted has not failed
-		} else if err != nil {
+		dirs, err := scanUntil(ctx, scan)
+		if err != nil || ctx.Err() != nil {
 			return err
 		}
 		added, err := source.cover(dirs)
@@ -69,6 +67,26 @@ func run(ctx context.Context, scan Scan, source notifier) error {
 		if err != nil || ctx.Err() != nil {
 			return err
 		}
+	}
+}
+
+// scanUntil does not wait for a scan that is interrupted, since a parser or CUE may take seconds to notice.
+func scanUntil(ctx context.Context, scan Scan) ([]string, error) {
+	var dirs []string
+	ended := make(chan error, 1)
+	go func() {
+		var err error
+		dirs, err = scan()
+		ended <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, nil
+	case err := <-ended:
+		if errors.Is(err, context.Canceled) {
+			err = nil
+		}
+		return dirs, err
 	}
 }
 

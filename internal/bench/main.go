@@ -25,7 +25,7 @@ const trivy = "trivy fs --quiet --scanners misconfig,secret --skip-check-update 
 
 var works = []work{
 	{"pilot", writePilots, "scan", []string{"agentshield scan --path . --format json", trivy}},
-	{"tree", writeLargeTree, "scan", []string{"find . -type f"}},
+	{"tree", writeLargeTree, "scan", []string{"rg -uu -l -F bulkhead"}},
 	{"image", writeImage, "image image.tar", []string{"sh unpack.sh"}},
 	{"transcripts", writeTranscripts, "host --home .", nil},
 	{"policies", writePolicies, "scan", nil},
