@@ -30,7 +30,7 @@ func (f *treeFlags) register(cmd *cobra.Command) {
 }
 
 // ballast is never touched, and so takes no memory. It puts off the first collections, which are a fifth of a small scan's time.
-var ballast []byte
+var ballast []byte //nolint:unused // it only has to stay alive
 
 func (f *treeFlags) scan() (engine.Scan, error) {
 	ballast = make([]byte, 14<<20)
