@@ -6,18 +6,6 @@ import (
 	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
-	"github.com/bulkhead-lint/bulkhead/analyzers/agents/assistants"
-	"github.com/bulkhead-lint/bulkhead/analyzers/agents/claude"
-	"github.com/bulkhead-lint/bulkhead/analyzers/agents/codex"
-	"github.com/bulkhead-lint/bulkhead/analyzers/agents/copilot"
-	"github.com/bulkhead-lint/bulkhead/analyzers/agents/cursor"
-	"github.com/bulkhead-lint/bulkhead/analyzers/agents/gemini"
-	"github.com/bulkhead-lint/bulkhead/analyzers/agents/instructions"
-	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
-	"github.com/bulkhead-lint/bulkhead/analyzers/agents/opencode"
-	"github.com/bulkhead-lint/bulkhead/analyzers/agents/plugins"
-	"github.com/bulkhead-lint/bulkhead/analyzers/agents/srt"
-	"github.com/bulkhead-lint/bulkhead/analyzers/agents/vscode"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/bwrap"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/compose"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/devcontainer"
@@ -62,9 +50,7 @@ func formats(commands *command.Interpreter) []analyzers.Format {
 		// Repositories.
 		gitdir.Formats(), list{workflow.Format},
 		// Agents.
-		list{claude.Settings, claude.State, claude.IgnoreFile, mcp.Format, srt.Format},
-		list{instructions.Format(), instructions.GeminiCommand, plugins.Format, plugins.Marketplace},
-		codex.Formats(), gemini.Formats(), cursor.Formats(), vscode.Formats(), copilot.Formats(), opencode.Formats(), assistants.Formats(),
+		agentFormats(),
 		// Homes.
 		list{logins.Format(), transcripts.Format()},
 		// Scripts.
@@ -73,7 +59,9 @@ func formats(commands *command.Interpreter) []analyzers.Format {
 }
 
 func programs() []analyzers.Program {
-	return append(assistants.Programs(),
-		claude.Program, codex.Program, gemini.Program, cursor.Program, copilot.Program, opencode.Program, dockerrun.Program(), bwrap.Program(),
-	)
+	all := []analyzers.Program{dockerrun.Program(), bwrap.Program()}
+	for _, agent := range agents {
+		all = append(all, agent.CommandLines...)
+	}
+	return all
 }

@@ -36,7 +36,7 @@ func (l Lister) Home() *analyzers.Target {
 // Managed lists the managed settings in a tree that is a machine's root.
 func (l Lister) Managed() *analyzers.Target {
 	found := l.start()
-	found.match(".", below(managedDirs, inManagedDir))
+	found.match(".", below(managedDirs(), inManagedDir))
 	return found.target(analyzers.Filesystem)
 }
 

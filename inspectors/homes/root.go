@@ -32,7 +32,7 @@ func (l Lister) Root() *analyzers.Target {
 		listing: l.start(), machine: analyzers.Target{Place: analyzers.Filesystem},
 		state: statePaths(), settings: settingsPaths(), moved: slices.Concat(logins.MovedPaths(), transcripts.MovedPaths()),
 	}
-	search.match(".", below(managedDirs, inManagedDir))
+	search.match(".", below(managedDirs(), inManagedDir))
 	search.visit(".", searchDepth)
 	target := search.target(analyzers.Filesystem)
 	target.Skipped = []fact.Skipped{{Path: ".", Reason: "its system directories, its users' projects, and what lies more than seven levels down"}}

@@ -19,9 +19,10 @@ type CredentialStore struct {
 	Harmless []string
 }
 
-var agentHomeExtras = words("*.md *.json *.toml commands agents skills rules plugins hooks prompts output-styles ide")
+// HomeExtras are the entries of an agent's home that hold no credential.
+var HomeExtras = words("*.md *.json *.toml commands agents skills rules plugins hooks prompts output-styles ide")
 
-// CredentialStores lists the stores, more specific paths first.
+// CredentialStores lists the stores, more specific paths first. Introduce adds those of agents.
 var CredentialStores = []CredentialStore{
 	{Path: ".ssh", What: "SSH keys", Harmless: words("known_hosts* config *.pub authorized_keys allowed_signers")},
 	{Path: ".aws", What: "AWS credentials", Harmless: words("config")},
@@ -51,19 +52,6 @@ var CredentialStores = []CredentialStore{
 	{Path: ".config/sops/age", What: "age keys"},
 	{Path: ".local/share/keyrings", What: "the desktop keyring"},
 	{Path: "Library/Keychains", What: "the macOS keychain"},
-	{Path: ".claude/.credentials.json", What: "the Claude Code login", Purpose: fact.ModelInference},
-	{Path: ".claude.json", What: "Claude Code's account and server settings", Purpose: fact.ModelInference},
-	{Path: ".claude", What: "Claude Code's home and login", Purpose: fact.ModelInference, Harmless: append(words("*.sh tmp plans"), agentHomeExtras...)},
-	{Path: ".codex/auth.json", What: "the Codex login", Purpose: fact.ModelInference},
-	{Path: ".codex", What: "Codex's home and login", Purpose: fact.ModelInference, Harmless: agentHomeExtras},
-	{Path: ".gemini/oauth_creds.json", What: "the Gemini CLI login", Purpose: fact.ModelInference},
-	{Path: ".gemini", What: "Gemini CLI's home and login", Purpose: fact.ModelInference, Harmless: agentHomeExtras},
-	{Path: ".config/cursor", What: "the Cursor login", Purpose: fact.ModelInference},
-	{Path: ".copilot", What: "Copilot's home and login", Purpose: fact.ModelInference},
-	{Path: ".config/github-copilot", What: "the Copilot login", Purpose: fact.ModelInference},
-	{Path: ".local/share/opencode", What: "OpenCode's state and logins", Purpose: fact.ModelInference},
-	{Path: ".local/share/amp", What: "the Amp login", Purpose: fact.ModelInference},
-	{Path: ".config/goose", What: "Goose's settings and keys", Purpose: fact.ModelInference},
 }
 
 // systemStores lie outside any home, or wherever a well-known variable says.

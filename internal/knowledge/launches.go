@@ -19,16 +19,8 @@ type AgentCommand struct {
 	IsUnread bool
 }
 
-// otherCommands adds to what Agents says, and lists the agents that have no reader.
+// otherCommands start the agents that have no descriptor, or whose flags are not read.
 var otherCommands = []AgentCommand{
-	{Names: words("claude"), Starts: words("remote-control")},
-	{Names: words("codex"), Starts: words("exec resume review app-server mcp-server proto")},
-	{Names: words("opencode"), Starts: words("run serve web acp github")},
-	{Names: words("kiro-cli"), Starts: words("chat acp")},
-	{Names: words("copilot"), IsShared: true, Starts: words("-p --prompt -i --yolo --allow-all --allow-tool --allow-all-tools --agent --acp --model")},
-	{Names: words("goose"), IsShared: true, Starts: words("run session acp")},
-	{Names: words("amp"), IsShared: true, Starts: words("-x --execute --stream-json")},
-	{Names: words("cn"), IsShared: true, Starts: words("-p --auto")},
 	// Docker Sandboxes runs nothing but agents.
 	{Names: words("sbx"), IsShared: true, Starts: words("run create")},
 
@@ -55,12 +47,13 @@ func AgentCommands() map[string]AgentCommand {
 	commands := map[string]AgentCommand{}
 	for _, agent := range Agents {
 		names := slices.Concat(agent.Programs, agent.Packages)
-		own := AgentCommand{Names: names}
-		if i := slices.IndexFunc(otherCommands, func(other AgentCommand) bool { return slices.Contains(names, other.Names[0]) }); i >= 0 {
-			own.Starts = otherCommands[i].Starts
-		}
 		for _, name := range names {
-			commands[name] = own
+			commands[name] = AgentCommand{Names: names, Starts: agent.Starts}
+		}
+		for _, name := range agent.SharedPrograms {
+			if len(agent.Starts) > 0 {
+				commands[name] = AgentCommand{Names: agent.SharedPrograms, Starts: agent.Starts, IsShared: true}
+			}
 		}
 	}
 	for _, command := range otherCommands {
@@ -71,34 +64,8 @@ func AgentCommands() map[string]AgentCommand {
 	return commands
 }
 
-var (
-	// AgentFlags are flags that only coding agents take.
-	AgentFlags = words(`--dangerously-skip-permissions --allow-dangerously-skip-permissions --permission-mode --permission-prompt-tool
-		--allowedTools --disallowedTools --append-system-prompt --strict-mcp-config --dangerously-bypass-approvals-and-sandbox --ask-for-approval
-		--full-auto --skip-git-repo-check --allow-all-tools --trust-all-tools --dangerously-allow-all --skip-permissions-unsafe --yes-always`)
-
-	// AgentSDKs are the modules through which a program runs an agent, as an import spells them.
-	AgentSDKs = words(`@anthropic-ai/claude-agent-sdk @anthropic-ai/claude-code claude_agent_sdk claude_code_sdk claude-agent-sdk claude-code-sdk
-		ClaudeAgentSDK ClaudeCodeSDK claudeagentsdk ai-sdk-provider-claude-code ai-sdk-provider-codex-cli
-		@openai/codex-sdk openai_codex codex_sdk codex_app_server @github/copilot-sdk github/copilot-sdk GitHub.Copilot.SDK github.copilot.sdk
-		@opencode-ai/sdk opencode-sdk opencode_ai openhands.sdk openhands.core openhands.tools aider.coders aider.main sweagent minisweagent
-		@sourcegraph/amp-sdk @ampcode/sdk amp_sdk @qwen-code/sdk @augmentcode/auggie-sdk auggie_sdk @factory/droid-sdk @cursor/sdk @cline/sdk
-		@google/gemini-cli-sdk pi-coding-agent`)
-	// AgentSDKTypes stand for an SDK whose module has too common a name.
-	AgentSDKTypes = words("CopilotClient ClaudeSDKClient ClaudeAgentOptions ClaudeCodeOptions")
-
-	// AgentInstallers are the vendors' install scripts, without their scheme.
-	AgentInstallers = words("claude.ai/install opencode.ai/install cursor.com/install ampcode.com/install aider.chat/install cli.kiro.dev/install gh.io/copilot-install")
-
-	// AgentSettings end the paths of the settings that analyzers read.
-	AgentSettings = words(`.claude/settings.json .claude/settings.local.json .claude.json managed-settings.json managed-mcp.json .mcp.json claude_desktop_config.json
-		.codex/config.toml .codex/hooks.json codex/requirements.toml codex/managed_config.toml .gemini/settings.json gemini-cli/settings.json
-		.cursor/mcp.json .cursor/cli.json .cursor/cli-config.json .cursor/hooks.json .cursor/sandbox.json opencode.json opencode.jsonc
-		.copilot/config.json .copilot/mcp-config.json .aider.conf.yml goose/config.yaml .continue/config.yaml .kiro/settings/mcp.json
-		.roo/mcp.json cline_mcp_settings.json windsurf/mcp_config.json amp/settings.json .srt-settings.json`)
-
-	// unreadAgentSettings are globs for the end of a path, of settings that no analyzer reads.
-	unreadAgentSettings = words(`.qwen/settings.json .factory/settings.json .factory/settings.local.json .factory/config.json .factory/mcp.json .factory/hooks.json
+// unreadAgentSettings are globs for the end of a path, of settings that no analyzer reads.
+var unreadAgentSettings = words(`.qwen/settings.json .factory/settings.json .factory/settings.local.json .factory/config.json .factory/mcp.json .factory/hooks.json
 		.kilocode/mcp.json .kilocode/config.json .kilocode/cli/config.json kilo.json kilo.jsonc crush.json .crush.json
 		.pi/settings.json .pi/agent/settings.json .pi/extensions/*.ts .pi/agent/extensions/*.ts
 		amazonq/mcp.json amazonq/default.json amazonq/cli-agents/*.json .amazonq/mcp.json .amazonq/default.json .amazonq/cli-agents/*.json .amazonq/agents/*.json
@@ -107,32 +74,16 @@ var (
 		.vibe/config.toml .kimi/config.toml .iflow/settings.json .codebuddy/settings.json .qoder/settings.json .rovodev/config.yml .devin/config.json
 		.gemini/*.sb fence.json .fence.json fence.jsonc`)
 
-	// AgentSettingKeys are keys that only an agent's settings have, and that decide what it may do.
-	AgentSettingKeys = words(`defaultMode permissionMode permission_mode allowDangerouslySkipPermissions enableAllProjectMcpServers
-		autoAllowBashIfSandboxed allowUnsandboxedCommands apiKeyHelper PreToolUse PostToolUse SessionStart UserPromptSubmit mcpServers mcp_servers
-		approval_policy approvalPolicy sandbox_mode sandboxMode defaultApprovalMode`)
-	// AgentModes are values of those keys that no other product has.
-	AgentModes = words("bypassPermissions acceptEdits dontAsk danger-full-access workspace-write")
-)
-
-var (
-	// productNames show an agent wherever they stand in a name. Those of models, such as "claude", also name what only calls an API.
-	productNames = words(`claude-code claudecode claudebox codex gemini-cli cursor-agent cursor-cli copilot-cli opencode aider openhands opendevin
-		qwen-code kilocode auggie swe-agent coding-agent coding-agents kiro-cli block-goose droid-action`)
-	placeNames = words("agent sandbox worker runner box dev devcontainer cli yolo container docker")
-)
+var placeNames = words("agent sandbox worker runner box dev devcontainer cli yolo container docker")
 
 // NamesAgentProduct reports whether the name of an image, a chart or an action is an agent's, and not merely a model's.
 func NamesAgentProduct(name string) bool {
 	parts := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r < 'a' || r > 'z' })
 	joined := "-" + strings.Join(parts, "-") + "-"
 	return strings.EqualFold(name, "claude") ||
-		slices.ContainsFunc(productNames, func(product string) bool { return strings.Contains(joined, "-"+product+"-") }) ||
+		slices.ContainsFunc(AgentSigns.Names, func(product string) bool { return strings.Contains(joined, "-"+product+"-") }) ||
 		slices.Contains(parts, "claude") && slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(placeNames, part) })
 }
-
-// AgentProductNames returns the words that NamesAgentProduct looks for.
-func AgentProductNames() []string { return productNames }
 
 // IsDependency reports whether a file of a repository lies among another project's.
 func IsDependency(name string) bool {

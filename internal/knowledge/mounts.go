@@ -51,9 +51,9 @@ var (
 		/etc/pki /etc/pki/* /etc/ca-certificates* /etc/alternatives /etc/ld.so.* /etc/fonts /etc/os-release /etc/machine-id /etc/profile* /etc/bash*
 		/etc/gitconfig /etc/mime.types /etc/services /etc/protocols /etc/terminfo /sys/fs/cgroup /sys/devices/system/cpu`)
 	// policyPaths hold what an agent or its proxy obeys, or the record of what it did.
-	policyPaths = words(`etc/claude-code etc/codex etc/gemini-cli etc/cursor etc/opencode etc/github-copilot etc/openshell etc/squid
+	policyPaths = words(`etc/openshell etc/squid
 		managed-settings.json managed-mcp.json requirements.toml squid.conf bulkhead.* *.bulkhead.* .bulkhead var/log/audit var/log/squid
-		.claude/settings.json .claude/hooks .codex/config.toml .gemini/settings.json .srt-settings.json`)
+		.claude/hooks .srt-settings.json`)
 	cachePaths      = words(".cache cache caches Caches *[-_]cache .npm .pnpm-store .yarn .bun .m2 .gradle .cargo .rustup .nuget .ivy2 .gem pkg/mod")
 	packageManagers = words("*pip* *npm* *yarn* *cargo* *gradle* *maven* .m2 uv go-build")
 	checkoutNames   = words("workspace* workdir work app src code repo project projects sandbox checkout")

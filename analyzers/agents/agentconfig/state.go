@@ -128,3 +128,9 @@ func (l Layer) TrustedFolder(folder fact.Path, origin fact.Origin) {
 			fmt.Sprintf("`%s` is trusted as a whole, so a repository cloned below it can bring its own settings, hooks and servers.", folder))
 	}
 }
+
+// WithoutSandbox states the defaults of an agent that has only prompts, in the file that holds its approval settings.
+func (l Layer) WithoutSandbox() {
+	l.NoSandbox(l.Subject.At, "")
+	l.AsksByDefault()
+}

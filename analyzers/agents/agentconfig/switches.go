@@ -118,3 +118,8 @@ func below(keys [][]string, parent string) [][]string {
 	}
 	return rest
 }
+
+// Bypass is a setting that switches approvals off when true.
+func Bypass(key Key) Switch {
+	return Switch{Key: key, Weak: "true", Guard: fact.Approvals, OnlyWeak: true, Fix: fmt.Sprintf("Remove `%s`.", key)}
+}

@@ -30,8 +30,7 @@ var (
 	allDirs = slices.Concat(product.Dirs, systemDirs)
 )
 
-// Formats returns the analyzers of Codex's files.
-func Formats() []analyzers.Format {
+func formats() []analyzers.Format {
 	return []analyzers.Format{
 		product.Format(agentconfig.Settings{
 			Name: "codex-requirements", Paths: agentconfig.Under(allDirs, "requirements.toml"), Syntax: doc.TOML, Read: readRequirements,

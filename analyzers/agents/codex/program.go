@@ -13,8 +13,8 @@ import (
 
 const bypassFlag = "--dangerously-bypass-approvals-and-sandbox"
 
-// Program reads the flags of the codex command into the subject that runs it.
-var Program = product.Program(agentconfig.CommandLine{
+// program reads the flags of the codex command into the subject that runs it.
+var program = product.Program(agentconfig.CommandLine{
 	Names: []string{"codex"},
 	Flags: map[string]agentconfig.Flag{
 		bypassFlag + " --yolo":                  {},

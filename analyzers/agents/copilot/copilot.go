@@ -20,8 +20,7 @@ var product = agentconfig.Product{
 	ManagedPaths: []string{"etc/github-copilot", "Library/Application Support/GitHubCopilot", "Program Files/GitHubCopilot"},
 }
 
-// Formats returns the analyzers of Copilot's files.
-func Formats() []analyzers.Format {
+func formats() []analyzers.Format {
 	settingsPaths := append(agentconfig.Under(product.ManagedPaths, "managed-settings.json"),
 		".github/copilot/settings.json", ".github/copilot/settings.local.json", ".copilot/settings.json", ".copilot/config.json",
 		".copilot/permissions-config.json", ".copilot/permissions-config")

@@ -10,8 +10,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
-// Program reads the flags of the copilot command, whose name a deployment tool shares.
-var Program = product.Program(agentconfig.CommandLine{
+// program reads the flags of the copilot command, whose name a deployment tool shares.
+var program = product.Program(agentconfig.CommandLine{
 	Shared: []string{"copilot"},
 	Signs:  "--prompt --allow-all --allow-all-tools --allow-all-paths --allow-all-urls --allow-tool --deny-tool --allow-url --add-dir --model --share-gist",
 	Flags: map[string]agentconfig.Flag{

@@ -15,18 +15,16 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
-	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 var product = agentconfig.Product{
-	Agent: knowledge.Cursor, Dirs: []string{".cursor"}, UserPaths: []string{".cursor/cli-config.json", ".config/cursor"},
+	Agent: agentName, Dirs: []string{".cursor"}, UserPaths: []string{".cursor/cli-config.json", ".config/cursor"},
 	ManagedPaths: []string{"etc/cursor", "Library/Application Support/Cursor/hooks.json", "ProgramData/Cursor"},
 	References:   agentconfig.Editor, ProjectVariables: "CURSOR_PROJECT_DIR CLAUDE_PROJECT_DIR ROOT_WORKTREE_PATH",
 	InEditor: "Cursor's run mode",
 }
 
-// Formats returns the analyzers of Cursor's files.
-func Formats() []analyzers.Format {
+func formats() []analyzers.Format {
 	var formats []analyzers.Format
 	for _, settings := range []agentconfig.Settings{
 		{
@@ -111,8 +109,8 @@ func besideSettings(layer agentconfig.Layer, script string) string {
 
 var sandboxFlag = agentconfig.Switch{Key: "--sandbox", Weak: "disabled", Guard: fact.AgentSandbox, Fix: "Use `--sandbox enabled`."}
 
-// Program reads the flags of Cursor's command, whose newer name many other programs have.
-var Program = product.Program(agentconfig.CommandLine{
+// program reads the flags of Cursor's command, whose newer name many other programs have.
+var program = product.Program(agentconfig.CommandLine{
 	Names: []string{"cursor-agent"}, Shared: []string{"agent"},
 	Signs: "--yolo --approve-mcps --print+--force --print+--model --print+--output-format --print+--trust --print+--sandbox",
 	Flags: map[string]agentconfig.Flag{

@@ -27,8 +27,7 @@ var (
 	allDirs = slices.Concat(product.Dirs, systemDirs)
 )
 
-// Formats returns the analyzers of Gemini CLI's files.
-func Formats() []analyzers.Format {
+func formats() []analyzers.Format {
 	policies := product.Format(agentconfig.Settings{
 		Name: policyFormat, Paths: agentconfig.Under(allDirs, "policies/*.toml"), Syntax: doc.TOML, Read: readPolicyFile,
 	})
@@ -73,8 +72,8 @@ func readTrustList(layer agentconfig.Layer, root *doc.Node) {
 var (
 	yolo = agentconfig.Switch{Key: "--approval-mode", Weak: "yolo", Guard: fact.Approvals, OnlyWeak: true, Fix: "Use `--approval-mode default`."}
 
-	// Program reads the flags of the gemini command into the subject that runs it.
-	Program = product.Program(agentconfig.CommandLine{
+	// program reads the flags of the gemini command into the subject that runs it.
+	program = product.Program(agentconfig.CommandLine{
 		Names: []string{"gemini"},
 		Flags: map[string]agentconfig.Flag{
 			"--prompt -p --prompt-interactive -i": {Arity: argv.OneValue},

@@ -19,7 +19,7 @@ const formatName fact.Format = "instructions"
 // Format reads every agent's instruction files.
 func Format() analyzers.Format {
 	return analyzers.Format{
-		Name: formatName, Paths: globsOf(kinds), Candidates: globsOf(pluginKinds), Sniff: hasAgentFrontMatter, Analyze: analyze,
+		Name: formatName, Paths: globsOf(kinds()), Candidates: globsOf(pluginKinds), Sniff: hasAgentFrontMatter, Analyze: analyze,
 	}
 }
 
@@ -35,7 +35,7 @@ func hasAgentFrontMatter(text string) bool {
 }
 
 func analyze(ctx *analyzers.Context, file *analyzers.File) {
-	its, known := kindIn(kinds, file.Path)
+	its, known := kindIn(kinds(), file.Path)
 	if !known {
 		its, _ = kindIn(pluginKinds, file.Path)
 	}
@@ -47,9 +47,9 @@ func ReadPluginFile(ctx *analyzers.Context, name string, isCommand bool) {
 	if len(ctx.Recognise(name)) > 0 {
 		return
 	}
-	its := kind{agent: knowledge.ClaudeCode, role: subagent}
+	its := kind{agent: knowledge.ClaudeCode, Instructions: knowledge.Instructions{Role: knowledge.Subagent}}
 	if isCommand {
-		its.role = skill
+		its.Role = knowledge.Skill
 	}
 	if file := ctx.Optional(name, formatName); file != nil {
 		read(ctx, file, its)
@@ -60,20 +60,20 @@ func read(ctx *analyzers.Context, file *analyzers.File, its kind) {
 	withSubject(ctx, file, its, func(layer agentconfig.Layer) {
 		text := newPage(file.Source)
 		stateHidden(layer.Subject, text)
-		if its.role != memory {
+		if its.Role != knowledge.Memory {
 			stateSampleSecrets(ctx, text)
 		}
-		switch its.role {
-		case skill:
+		switch its.Role {
+		case knowledge.Skill:
 			readSkill(layer, text)
 			followImports(layer, text, layer.Dir)
-		case subagent:
+		case knowledge.Subagent:
 			readSubagent(layer, text, its.agent)
-		case memory:
+		case knowledge.Memory:
 			followImports(layer, text, file.Dir())
-		case modes:
+		case knowledge.Modes:
 			readModes(layer, file)
-		case prose:
+		case knowledge.Prose:
 		}
 	})
 }
@@ -82,19 +82,19 @@ func read(ctx *analyzers.Context, file *analyzers.File, its kind) {
 func withSubject(ctx *analyzers.Context, file *analyzers.File, its kind, read func(agentconfig.Layer)) {
 	project := projectOf(file.Path)
 	dir, scope := project, ctx.ScopeOf(project)
-	if its.role == subagent {
+	if its.Role == knowledge.Subagent {
 		dir = file.Path // its mode and servers are its own, not the project's
 	}
 	if ctx.Place == analyzers.Filesystem && project == "." {
 		scope = ctx.ScopeOf(file.Dir())
 	}
 	draft := ctx.Aside().Agent(its.agent, dir, scope, file.Whole())
-	if its.role == subagent {
+	if its.Role == knowledge.Subagent {
 		draft.Label += " subagent " + strings.TrimSuffix(path.Base(file.Path), ".md")
 	}
 	layer := claude.Layer(ctx, draft, project)
 	layer.Variables["CLAUDE_SKILL_DIR"] = string(fact.HostPath(".", file.Dir()))
-	if root, found := pluginRoot(ctx, file.Dir(), its.role); found {
+	if root, found := pluginRoot(ctx, file.Dir(), its.Role); found {
 		layer.Variables["CLAUDE_PLUGIN_ROOT"] = string(fact.HostPath(".", root))
 	}
 	read(layer)
@@ -106,8 +106,8 @@ func withSubject(ctx *analyzers.Context, file *analyzers.File, its kind, read fu
 // maxPluginDepth is how far below its plugin's root a file is looked for.
 const maxPluginDepth = 4
 
-func pluginRoot(ctx *analyzers.Context, dir string, of role) (string, bool) {
-	for depth := 0; depth < maxPluginDepth && (of == skill || of == subagent); depth++ {
+func pluginRoot(ctx *analyzers.Context, dir string, of knowledge.InstructionRole) (string, bool) {
+	for depth := 0; depth < maxPluginDepth && (of == knowledge.Skill || of == knowledge.Subagent); depth++ {
 		if ctx.IsDir(path.Join(dir, ".claude-plugin")) {
 			return dir, true
 		}

@@ -68,8 +68,8 @@ func openImport(layer agentconfig.Layer, name string) *page {
 	if info, err := fs.Stat(layer.Ctx.Tree, name); err != nil || info.IsDir() || !textExtensions[analyzers.Fold(path.Ext(name))] {
 		return nil
 	}
-	its, readByItself := kindIn(kinds, name)
-	if readByItself && its.role == memory {
+	its, readByItself := kindIn(kinds(), name)
+	if readByItself && its.Role == knowledge.Memory {
 		return nil
 	}
 	file := layer.Ctx.Optional(name, formatName)

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -12,63 +13,36 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
-// A role says what an agent does with a file beyond reading its text.
-type role int
-
-const (
-	prose    role = iota // nothing
-	memory               // follows its @path imports
-	skill                // approves its allowed-tools, runs its hooks and inline shell, attaches its @path files
-	subagent             // takes a permission mode, hooks and servers from it
-	modes                // takes the tool groups of its modes from it
-)
-
 // A kind is a set of instruction files that one agent treats alike.
 type kind struct {
 	agent fact.AgentName
-	role  role
-	// globs match the end of a path, and stand between spaces.
-	globs string
+	knowledge.Instructions
 }
 
-// kinds are tried in order.
-var kinds = []kind{
-	{knowledge.ClaudeCode, skill, ".claude/skills/**/SKILL.md .claude/commands/**/*.md"},
-	{knowledge.ClaudeCode, subagent, ".claude/agents/**/*.md"},
-	{knowledge.ClaudeCode, memory, "CLAUDE.md CLAUDE.local.md .claude/rules/**/*.md"},
-	{knowledge.AnyAgent, skill, "SKILL.md skill.md"},
-	{knowledge.AnyAgent, memory, "AGENTS.md AGENT.md QWEN.md"},
-	{knowledge.ClaudeCode, prose, ".claude/{skills,output-styles}/**/*.md"},
-	{knowledge.Codex, prose, "AGENTS.override.md .codex/{prompts,skills}/**/*.md"},
-	{knowledge.Gemini, memory, "GEMINI.md"},
-	{knowledge.Gemini, subagent, ".gemini/agents/**/*.md"},
-	{knowledge.Gemini, prose, ".gemini/{system,styleguide}.md .gemini/skills/**/*.md"},
-	{knowledge.Cursor, prose, ".cursorrules .cursor/rules/**/*.mdc .cursor/{rules,commands,agents,skills}/**/*.md .cursor/BUGBOT.md"},
-	{knowledge.VSCode, subagent, ".github/agents/**/*.md *.agent.md"},
-	{knowledge.VSCode, prose, "copilot-instructions.md *.instructions.md *.prompt.md *.chatmode.md .github/skills/**/*.md"},
-	{knowledge.OpenCode, skill, "{.opencode,opencode}/{command,commands}/**/*.md"},
-	{knowledge.OpenCode, subagent, "{.opencode,opencode}/{agent,agents,mode,modes}/**/*.md"},
-	{knowledge.Windsurf, prose, ".windsurfrules .windsurf/{rules,workflows}/**/*.md .devin/rules/**/*.md"},
-	{knowledge.Cline, prose, ".clinerules .clinerules/**/*.md .clinerules/**/*.txt"},
-	{knowledge.Roo, modes, ".roomodes"},
-	{knowledge.Roo, prose, ".roorules .roorules-* .roo/{rules*,commands}/**/*.md .roo/rules*/**/*.txt"},
-	{knowledge.Kiro, prose, ".kiro/{steering,prompts,agents}/**/*.md"},
-	{knowledge.Goose, memory, ".goosehints"},
-	{knowledge.Continue, prose, ".continuerules .continue/{rules,prompts}/**/*.md"},
-	{knowledge.OpenHands, prose, ".openhands/{microagents,skills}/**/*.md"},
-	{knowledge.AnyAgent, prose, ".rules WARP.md .junie/guidelines.md .{agent,agents,amazonq,augment,trae}/{rules,skills,workflows,commands}/**/*.md"},
-}
+// kinds are tried in order. Prose comes last, since its globs take in the files that do more.
+var kinds = sync.OnceValue(func() (all []kind) {
+	for _, isProse := range []bool{false, true} {
+		for _, agent := range knowledge.Agents {
+			for _, files := range agent.Instructions {
+				if (files.Role == knowledge.Prose) == isProse {
+					all = append(all, kind{agent.Name, files})
+				}
+			}
+		}
+	}
+	return all
+})
 
 // pluginKinds are read only beside a plugin's manifest, or when their front matter shows what they are.
 var pluginKinds = []kind{
-	{knowledge.ClaudeCode, skill, "commands/**/*.md"},
-	{knowledge.ClaudeCode, subagent, "agents/**/*.md"},
+	{knowledge.ClaudeCode, knowledge.Instructions{Role: knowledge.Skill, Globs: []string{"commands/**/*.md"}}},
+	{knowledge.ClaudeCode, knowledge.Instructions{Role: knowledge.Subagent, Globs: []string{"agents/**/*.md"}}},
 }
 
 func globsOf(table []kind) []string {
 	var globs []string
 	for _, each := range table {
-		globs = append(globs, strings.Fields(each.globs)...)
+		globs = append(globs, each.Globs...)
 	}
 	return globs
 }
@@ -77,7 +51,7 @@ func kindIn(table []kind, name string) (kind, bool) {
 	name = analyzers.Fold(name)
 	matches := func(glob string) bool { return doublestar.MatchUnvalidated("**/"+analyzers.Fold(glob), name) }
 	for _, each := range table {
-		if slices.ContainsFunc(strings.Fields(each.globs), matches) {
+		if slices.ContainsFunc(each.Globs, matches) {
 			return each, true
 		}
 	}

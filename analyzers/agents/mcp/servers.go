@@ -184,3 +184,6 @@ func (s server) readApprovals() {
 			fmt.Sprintf("Every tool of the MCP server `%s` runs without confirmation.", s.name))
 	}
 }
+
+// Approving is the dialect of Cline and of those that follow it, whose entries list the tools that need no prompt.
+var Approving = Dialect{Disabled: "disabled", Approved: "alwaysAllow autoApprove"}

@@ -26,8 +26,7 @@ var product = agentconfig.Product{
 	ManagedPaths: []string{"etc/opencode", "Library/Application Support/opencode", "ProgramData/opencode"},
 }
 
-// Formats returns the analyzers of OpenCode's files.
-func Formats() []analyzers.Format {
+func formats() []analyzers.Format {
 	return []analyzers.Format{
 		product.Format(agentconfig.Settings{
 			Name: "opencode-config", Paths: []string{"opencode.json", "opencode.jsonc", ".config/opencode/config.json"},
@@ -150,8 +149,8 @@ func readImports(layer agentconfig.Layer, root *doc.Node) {
 	})
 }
 
-// Program reads the flags of the opencode command into the subject that runs it.
-var Program = product.Program(agentconfig.CommandLine{
+// program reads the flags of the opencode command into the subject that runs it.
+var program = product.Program(agentconfig.CommandLine{
 	Names: []string{"opencode"},
 	Flags: map[string]agentconfig.Flag{
 		"--prompt": {Arity: argv.OneValue},

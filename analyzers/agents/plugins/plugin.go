@@ -33,14 +33,6 @@ var Format = analyzers.Format{
 	AnalyzeGroup: analyze,
 }
 
-// products lists what shows whose plugin a directory is.
-var products = []struct {
-	marker string
-	agent  fact.AgentName
-}{
-	{claudeDir, knowledge.ClaudeCode}, {".codex-plugin", knowledge.Codex}, {".cursor-plugin", knowledge.Cursor}, {"gemini-extension.json", knowledge.Gemini},
-}
-
 // anyHooks takes every product's command keys, and any event.
 var anyHooks = hooks.Dialect{Commands: "command commandWindows bash powershell"}
 
@@ -60,9 +52,9 @@ type plugin struct {
 
 func newPlugin(ctx *analyzers.Context, root string, at fact.Position) *plugin {
 	var agents []fact.AgentName
-	for _, product := range products {
-		if ctx.Exists(path.Join(root, product.marker)) {
-			agents = append(agents, product.agent)
+	for _, agent := range knowledge.Agents {
+		if agent.PluginMarker != "" && ctx.Exists(path.Join(root, agent.PluginMarker)) {
+			agents = append(agents, agent.Name)
 		}
 	}
 	scope := fact.ScopeProject

@@ -48,7 +48,7 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 		dir = file.Dir()
 	}
 	// The program reads only the user's file or one that is named to it.
-	subject := ctx.Agent(knowledge.SandboxRuntime, dir, fact.ScopeUser, file.Whole())
+	subject := ctx.Agent(agentName, dir, fact.ScopeUser, file.Whole())
 	layer := agentconfig.Layer{Ctx: ctx, Subject: subject, Dir: "."}
 	root, _ := layer.ParseStrictJSON(file)
 	if root == nil {
@@ -64,10 +64,8 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 	stateWritableSettings(subject)
 }
 
-// agentSettings are the files of a home from which a wrapped agent, or the sandbox itself, takes its rules.
-var agentSettings = []fact.Path{"~/.srt-settings.json", "~/.claude/settings.json", "~/.codex/config.toml", "~/.gemini/settings.json"}
-
-// stateWritableSettings states each entry of allowWrite that takes in such a file, unless denyWrite takes it out again.
+// stateWritableSettings states each entry of allowWrite that takes in the settings of a wrapped agent, or the
+// sandbox's own, unless denyWrite takes it out again.
 func stateWritableSettings(subject *fact.Subject) {
 	covering := func(effect fact.Effect, file fact.Path) *fact.PathRule {
 		for rule := range fact.Of[fact.PathRule](subject) {
@@ -77,7 +75,7 @@ func stateWritableSettings(subject *fact.Subject) {
 		}
 		return nil
 	}
-	for _, file := range agentSettings {
+	for _, file := range append([]fact.Path{"~/.srt-settings.json"}, knowledge.UserSettings()...) {
 		if allowed := covering(fact.Allow, file); allowed != nil && covering(fact.Deny, file) == nil {
 			subject.Add(&fact.Loophole{
 				Origin: allowed.WithFix(fmt.Sprintf("Add `%s` to `filesystem.denyWrite`.", file)), Kind: fact.WritablePolicy, Setting: string(allowed.Path),

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
-	"github.com/bulkhead-lint/bulkhead/analyzers/agents/assistants"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/amp"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
@@ -72,7 +72,7 @@ var (
 
 var knownKeys = sync.OnceValue(func() []agentconfig.Key {
 	keys := slices.Concat(commandMaps, prefixLists, globLists, sandboxKeys, fileSystems, terminals, protective,
-		[]agentconfig.Key{keyURLs, keyEdits, keyHookFiles, keyReadFolders}, assistants.AmpKeys())
+		[]agentconfig.Key{keyURLs, keyEdits, keyHookFiles, keyReadFolders}, amp.Keys())
 	for _, each := range switches {
 		keys = append(keys, each.Key)
 	}

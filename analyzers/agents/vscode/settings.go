@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
-	"github.com/bulkhead-lint/bulkhead/analyzers/agents/assistants"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/amp"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/copilot"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -39,7 +39,7 @@ func readSettings(layer agentconfig.Layer, root *doc.Node) {
 	s.NearMisses(s.root, protective, knownKeys()...)
 	readServers(layer, s.get("mcp"))
 	servers.Read(layer, s.get("mcp.servers"))
-	assistants.ReadAmp(layer, s.root)
+	amp.Read(layer, s.root)
 }
 
 func (s settings) whyIgnored(key agentconfig.Key) string {

@@ -24,7 +24,7 @@ var (
 	remoteDirs = []string{".vscode-server/data/Machine", ".vscode-server/data/User"}
 
 	product = agentconfig.Product{
-		Agent: knowledge.VSCode, Dirs: []string{".vscode"}, UserPaths: slices.Concat(userDirs, remoteDirs), References: agentconfig.Editor,
+		Agent: agentName, Dirs: []string{".vscode"}, UserPaths: slices.Concat(userDirs, remoteDirs), References: agentconfig.Editor,
 	}
 	servers = mcp.Dialect{EnvFile: "envFile"}
 )
@@ -33,8 +33,7 @@ func paths(name string) []string {
 	return slices.Concat(agentconfig.Under(product.Dirs, name), agentconfig.Under(product.UserPaths, name, "profiles/*/"+name))
 }
 
-// Formats returns the analyzers of the editor's files.
-func Formats() []analyzers.Format {
+func formats() []analyzers.Format {
 	settings := editorFormat("vscode-settings", paths("settings.json"), readSettings)
 	settings.Candidates, settings.Sniff = []string{"*.json", "*.jsonc"}, looksLikeSettings
 	serverList := product.Format(agentconfig.Settings{Name: "vscode-mcp", Paths: paths("mcp.json"), Syntax: doc.JSONC, Read: readServers})

@@ -2,6 +2,7 @@ package devcontainer
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/compose"
@@ -75,19 +76,8 @@ func (d *definition) readLocalFeature(name string, entry *doc.Node) *doc.Node {
 	return local.root
 }
 
-// extensions are the editor extensions that are coding agents.
-var extensions = map[string]fact.AgentName{
-	"anthropic.claude-code":                  knowledge.ClaudeCode,
-	"continue.continue":                      knowledge.Continue,
-	"github.copilot":                         knowledge.VSCode,
-	"github.copilot-chat":                    knowledge.VSCode,
-	"google.gemini-cli-vscode-ide-companion": knowledge.Gemini,
-	"google.geminicodeassist":                knowledge.Gemini,
-	"openai.chatgpt":                         knowledge.Codex,
-	"rooveterinaryinc.roo-cline":             knowledge.Roo,
-	"saoudrizwan.claude-dev":                 knowledge.Cline,
-	"sourcegraph.amp":                        knowledge.Amp,
-	"sst-dev.opencode":                       knowledge.OpenCode,
+func agentOfExtension(id string) (fact.AgentName, bool) {
+	return knowledge.AgentWhere(func(agent knowledge.Agent) bool { return slices.Contains(agent.Extensions, id) })
 }
 
 func (d *definition) readCustomizations() {
@@ -95,7 +85,7 @@ func (d *definition) readCustomizations() {
 	for _, editor := range []*doc.Node{d.root, d.root.Get("customizations", "vscode")} {
 		for _, extension := range editor.Get("extensions").Items() {
 			id, _, _ := strings.Cut(strings.ToLower(extension.Text()), "@")
-			if agent, isAgent := extensions[id]; isAgent {
+			if agent, isAgent := agentOfExtension(id); isAgent {
 				d.Subject.Add(&fact.AgentUse{Origin: extension.Origin(), Agent: agent})
 			}
 		}

@@ -5,12 +5,10 @@ import (
 	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
-var (
-	credentialStores = []fact.Path{"~/.ssh/id_ed25519", "~/.aws/credentials"}
-	agentSettings    = []fact.Path{"~/.claude/settings.json", "~/.codex/config.toml", "~/.gemini/settings.json"}
-)
+var credentialStores = []fact.Path{"~/.ssh/id_ed25519", "~/.aws/credentials"}
 
 // allowing returns the rule that allows an operation on a place, or nil. The last rule that matches decides.
 func (p *profile) allowing(operation string, place fact.Path) *rule {
@@ -40,7 +38,7 @@ func (p *profile) state() {
 		return
 	}
 	reported := map[fact.Path]bool{fact.Root: true}
-	for _, file := range agentSettings {
+	for _, file := range knowledge.UserSettings() {
 		if allowed := p.allowing(write, file); allowed != nil {
 			reported[allowed.place] = true
 			p.subject.Add(&fact.Loophole{

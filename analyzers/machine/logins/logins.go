@@ -18,7 +18,7 @@ import (
 // Format reads credential stores.
 func Format() analyzers.Format {
 	return analyzers.Format{
-		Name: "credential-store", Paths: globs(agentStores, toolStores, strayStores), Analyze: analyze,
+		Name: "credential-store", Paths: globs(agentStores(), toolStores, strayStores), Analyze: analyze,
 		Candidates: []string{"*.json"},
 		Sniff: func(text string) bool {
 			_, found := byContent(text)
@@ -28,7 +28,7 @@ func Format() analyzers.Format {
 }
 
 // HomePaths returns globs for the stores that a home may hold, relative to it.
-func HomePaths() []string { return globs(agentStores, toolStores) }
+func HomePaths() []string { return globs(agentStores(), toolStores) }
 
 // MovedPaths returns the names of the logins in an agent's home, wherever a variable has put that.
 func MovedPaths() []string { return strings.Fields(".credentials.json auth.json") }
@@ -91,7 +91,7 @@ func identify(file *analyzers.File) (store, string) {
 	if moved, found := byContent(file.Text); found && file.Sniffed {
 		return moved, ""
 	}
-	if known, home := byPath(slices.Concat(agentStores, toolStores), file.Path); home != "" {
+	if known, home := byPath(slices.Concat(agentStores(), toolStores), file.Path); home != "" {
 		return known, home
 	}
 	stray, _ := byPath(strayStores, file.Path)
@@ -115,10 +115,14 @@ func byContent(text string) (store, bool) {
 	if len(text) > largestLogin {
 		return store{}, false
 	}
-	for _, moved := range movedStores {
-		isMissing := func(mark string) bool { return !strings.Contains(text, mark) }
-		if !slices.ContainsFunc(moved.marks, isMissing) && len(secret.Find(text)) > 0 {
-			return moved.store, true
+	isMissing := func(mark string) bool { return !strings.Contains(text, mark) }
+	holdsAll := func(marks string) bool { return !slices.ContainsFunc(strings.Fields(marks), isMissing) }
+	for _, table := range [][]store{agentStores(), markedStores} {
+		for _, moved := range table {
+			if slices.ContainsFunc(moved.marks, holdsAll) && len(secret.Find(text)) > 0 {
+				moved.home = ""
+				return moved, true
+			}
 		}
 	}
 	return store{}, false

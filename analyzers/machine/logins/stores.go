@@ -2,6 +2,7 @@ package logins
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -19,6 +20,8 @@ type store struct {
 	// home is the agent's state directory, of which a login is the surest sign.
 	home  string
 	agent fact.AgentName
+	// marks recognise it by what it holds, as when a variable has moved it. Each is strings that all occur in it.
+	marks []string
 }
 
 // anyJSON takes every key that is named as a credential, for stores whose keys their makers do not document.
@@ -26,33 +29,34 @@ var anyJSON = parsed(doc.JSONC, namedOrShaped)
 
 const model = fact.ModelInference
 
-// agentStores follow notes on Claude Code 2.1, Codex at 025e22c and Copilot CLI 1.0.78.
-// The others follow what their programs are seen to write.
-var agentStores = []store{
-	{paths: ".claude/.credentials.json", what: "Claude Code login", read: anyJSON, purpose: model, home: ".claude", agent: knowledge.ClaudeCode},
-	{paths: ".codex/auth.json", what: "Codex login", read: anyJSON, purpose: model, home: ".codex", agent: knowledge.Codex},
-	{paths: ".gemini/oauth_creds.json", what: "Gemini CLI login", read: anyJSON, purpose: model, home: ".gemini", agent: knowledge.Gemini},
-	// Its key is derived from the names of the host and the user, so the encryption stops nobody.
-	{paths: ".gemini/gemini-credentials.json", what: "Gemini CLI login", read: wholeFile, purpose: model, home: ".gemini", agent: knowledge.Gemini},
-	{paths: ".qwen/oauth_creds.json", what: "Qwen Code login", read: anyJSON, purpose: model},
-	{paths: ".config/cursor/auth.json .cursor/auth.json", what: "Cursor login", read: anyJSON, purpose: model},
-	{paths: ".copilot/config.json .copilot/providers.json", what: "Copilot CLI login", read: anyJSON, purpose: model, home: ".copilot", agent: knowledge.Copilot},
-	{paths: ".config/github-copilot/apps.json .config/github-copilot/hosts.json", what: "Copilot login", read: anyJSON, purpose: model},
-	{
-		paths: ".local/share/opencode/auth.json", what: "OpenCode login", read: keyed(doc.JSON, "key access refresh token"),
-		purpose: model, home: ".local/share/opencode", agent: knowledge.OpenCode,
-	},
-	{paths: ".pi/agent/auth.json", what: "pi login", read: keyed(doc.JSON, "key access refresh"), purpose: model},
-	{paths: ".cline/data/secrets.json .cline/data/settings/providers.json", what: "Cline login", read: anyJSON, purpose: model, home: ".cline", agent: knowledge.Cline},
-	{paths: ".aws/sso/cache/kiro-auth-token*.json", what: "Kiro login", read: anyJSON, purpose: model},
-	{paths: ".local/share/amp/secrets.json", what: "Amp login", read: parsed(doc.JSON, underAnyKey), purpose: model, home: ".local/share/amp", agent: knowledge.Amp},
-	{paths: ".config/goose/secrets.yaml", what: "Goose keys", read: parsed(doc.YAML, namedOrShaped), purpose: model},
-	{paths: ".openhands/secrets.json", what: "OpenHands keys", read: anyJSON, purpose: model},
-	{
-		paths: `.codex/.credentials.json .gemini/mcp-oauth-tokens.json .copilot/mcp-oauth-config/*.json .copilot/mcp-secrets/*.json
-			.local/share/opencode/mcp-auth.json .amp/oauth/*.json .mcp-auth/*/*_tokens.json`,
-		what: "MCP server login", read: anyJSON,
-	},
+// agentStores are the logins of every agent.
+var agentStores = sync.OnceValue(func() (all []store) {
+	for _, agent := range knowledge.Agents {
+		for _, login := range agent.Logins {
+			all = append(all, storeOf(agent.Name, login))
+		}
+	}
+	return all
+})
+
+func storeOf(agent fact.AgentName, login knowledge.Login) store {
+	known := store{paths: strings.Join(login.Paths, " "), what: login.What, read: anyJSON, purpose: model, home: login.Home, marks: login.Marks}
+	if login.Home != "" {
+		known.agent = agent
+	}
+	switch {
+	case login.ForServers:
+		known.what, known.purpose = "MCP server login", ""
+	case login.Keys != "":
+		known.read = keyed(doc.JSON, login.Keys)
+	case login.Form == knowledge.NamedInYAML:
+		known.read = parsed(doc.YAML, namedOrShaped)
+	case login.Form == knowledge.EveryValue:
+		known.read = parsed(doc.JSON, underAnyKey)
+	case login.Form == knowledge.WholeFile:
+		known.read = wholeFile
+	}
+	return known
 }
 
 var toolStores = []store{
@@ -101,15 +105,8 @@ var strayStores = []store{
 	{paths: "kubeconfig *.kubeconfig", what: "cluster credential", read: kubeconfig, purpose: fact.Deployment},
 }
 
-// movedStores are known by what they hold, as when a variable has moved an agent's home.
-// Each is keyed by strings that all occur in it.
-var movedStores = []struct {
-	marks []string
-	store
-}{
-	{strings.Fields(`"claudeAiOauth"`), store{what: "Claude Code login", read: anyJSON, purpose: model, agent: knowledge.ClaudeCode}},
-	{strings.Fields(`"OPENAI_API_KEY" "refresh_token"`), store{what: "Codex login", read: anyJSON, purpose: model, agent: knowledge.Codex}},
-	{strings.Fields(`"OPENAI_API_KEY" "auth_mode"`), store{what: "Codex login", read: anyJSON, purpose: model, agent: knowledge.Codex}},
-	{strings.Fields(`"service_account" "private_key"`), store{what: "Google Cloud service account key", read: keyed(doc.JSON, "private_key"), purpose: fact.CloudAPI}},
-	{strings.Fields(`"authorized_user" "refresh_token"`), store{what: "Google Cloud login", read: keyed(doc.JSON, "refresh_token"), purpose: fact.CloudAPI}},
+// markedStores have no usual path.
+var markedStores = []store{
+	{marks: []string{`"service_account" "private_key"`}, what: "Google Cloud service account key", read: keyed(doc.JSON, "private_key"), purpose: fact.CloudAPI},
+	{marks: []string{`"authorized_user" "refresh_token"`}, what: "Google Cloud login", read: keyed(doc.JSON, "refresh_token"), purpose: fact.CloudAPI},
 }

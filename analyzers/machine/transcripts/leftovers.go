@@ -16,17 +16,17 @@ const maxMeasured = 200_000
 func stateLeftovers(ctx *analyzers.Context, records []record, infos map[string]fs.FileInfo) {
 	areas, homes := map[string]*fact.Leftover{}, map[string]bool{}
 	for _, each := range records {
-		if each.holds == notes {
+		if each.Hold == knowledge.Notes {
 			continue
 		}
 		if areas[each.area] == nil {
-			areas[each.area] = leftover(ctx, each.area, knowledge.AgentTitle(each.agent)+" "+string(each.holds))
-			if each.holds == worktrees {
+			areas[each.area] = leftover(ctx, each.area, knowledge.AgentTitle(each.agent)+" "+string(each.Hold))
+			if each.Hold == knowledge.Worktrees {
 				measure(ctx, areas[each.area])
 			}
 		}
 		// Worktrees show no home: Claude Code keeps them in a project's own directory.
-		if each.holds == worktrees {
+		if each.Hold == knowledge.Worktrees {
 			continue
 		}
 		if info := infos[each.name]; info != nil {

@@ -8,11 +8,12 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 // Format reads all of a target's records together, so that a secret is one fact however many files repeat it.
 func Format() analyzers.Format {
-	patterns := patternsOf(places, editorPlaces, movedPlaces)
+	patterns := patternsOf(knowledge.OwnHome, knowledge.EditorDir, knowledge.MovedHome)
 	return analyzers.Format{
 		Name: "transcript", Paths: globsOf(patterns), Streamed: true,
 		AnalyzeGroup: func(ctx *analyzers.Context, files []*analyzers.File) { analyze(ctx, patterns, files) },
@@ -32,7 +33,7 @@ func analyze(ctx *analyzers.Context, patterns []pattern, files []*analyzers.File
 		if slices.Contains(compressed, path.Ext(file.Path)) {
 			origin := fact.StatedAt(file.Whole()).WithFix("Delete it, or unpack it and audit again.")
 			ctx.Report(&fact.Problem{Origin: origin, Kind: fact.Unknown, Reason: "It is compressed, so it was not searched for secrets."})
-		} else if !known || found.holds != worktrees {
+		} else if !known || found.Hold != knowledge.Worktrees {
 			names = append(names, file.Path)
 		}
 	}

@@ -4,29 +4,24 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
-// agentInstallers are the vendors' install scripts, without their scheme.
-var agentInstallers = map[string]fact.AgentName{
-	"claude.ai/install":          knowledge.ClaudeCode,
-	"chatgpt.com/codex/install":  knowledge.Codex,
-	"cursor.com/install":         knowledge.Cursor,
-	"opencode.ai/install":        knowledge.OpenCode,
-	"ampcode.com/install":        knowledge.Amp,
-	"aider.chat/install":         knowledge.Aider,
-	"cli.kiro.dev/install":       knowledge.Kiro,
-	"gh.io/copilot-install":      knowledge.Copilot,
-	"github.com/block/goose/rel": knowledge.Goose,
-}
-
 // sharedNames are agents' executables whose name other products use too. Only their flags and variables show the agent.
-var sharedNames = map[string]fact.AgentName{
-	"copilot": knowledge.Copilot, "amp": knowledge.Amp, "goose": knowledge.Goose, "agent": knowledge.Cursor, "cn": knowledge.Continue,
-}
+var sharedNames = sync.OnceValue(func() map[string]fact.AgentName {
+	names := map[string]fact.AgentName{}
+	for _, agent := range knowledge.Agents {
+		for _, program := range agent.SharedPrograms {
+			names[program] = agent.Name
+		}
+	}
+	return names
+})
 
 func (r reader) noteAgent(agent fact.AgentName, origin fact.Origin) {
 	if r.subject.Kind != fact.KindFile && r.subject.Kind != fact.KindAgent {
@@ -42,16 +37,16 @@ func (r reader) installsAgent(spec shell.Word) {
 
 func (r reader) agentInstaller(fetched download) {
 	_, address, _ := strings.Cut(fetched.url, "://")
-	for prefix, agent := range agentInstallers {
-		if strings.HasPrefix(strings.TrimPrefix(address, "www."), prefix) {
-			r.noteAgent(agent, fetched.origin)
+	for _, agent := range knowledge.Agents {
+		if has.AnyPrefix(strings.TrimPrefix(address, "www."), agent.Installers...) {
+			r.noteAgent(agent.Name, fetched.origin)
 		}
 	}
 }
 
 // agent returns the agent that the program is, or may be.
 func (c call) agent() (fact.AgentName, bool) {
-	if name, isShared := sharedNames[c.program]; isShared {
+	if name, isShared := sharedNames()[c.program]; isShared {
 		return name, true
 	}
 	return knowledge.AgentOfProgram(c.program)
@@ -81,7 +76,7 @@ func (c call) startAgent(agent fact.AgentName) bool {
 		}
 		c.addsServer(agent, subject)
 	})
-	if _, isShared := sharedNames[c.program]; isShared && len(flags) == 0 && !c.isGivenVariableOf(agent) {
+	if _, isShared := sharedNames()[c.program]; isShared && len(flags) == 0 && !c.isGivenVariableOf(agent) {
 		return false
 	}
 	c.started++
@@ -102,7 +97,7 @@ func (c call) startAgent(agent fact.AgentName) bool {
 // isGivenVariableOf reports whether the command gets a variable that only one agent reads.
 func (c call) isGivenVariableOf(name fact.AgentName) bool {
 	return slices.ContainsFunc(knowledge.Agents, func(agent knowledge.Agent) bool {
-		return agent.Name == name && slices.ContainsFunc(c.redirects, func(each shell.Assignment) bool { return slices.Contains(agent.Variables, each.Name) })
+		return agent.Name == name && slices.ContainsFunc(c.redirects, func(each shell.Assignment) bool { return slices.Contains(agent.Environment.Prefixes, each.Name) })
 	})
 }
 

@@ -43,7 +43,7 @@ func (c call) weigh(by carrier, i int) (start int, shown evidence) {
 	}
 	_, isAgent := knowledge.AgentOfProgram(programOf(word))
 	_, isPackage := knowledge.AgentOfPackage(packageName(word.Text))
-	if _, isShared := sharedNames[programOf(word)]; !isAgent && !isPackage && !isShared {
+	if _, isShared := sharedNames()[programOf(word)]; !isAgent && !isPackage && !isShared {
 		return 0, mentioned
 	}
 	start, rest := c.startOf(by, i), c.words[i+1:]

@@ -26,7 +26,7 @@ func mentionsTelltaleFlag(text string) bool {
 }
 
 func mentionsSharedName(text string) bool {
-	for program, agent := range sharedNames {
+	for program, agent := range sharedNames() {
 		if program == string(agent) && MentionsWord(text, program) || program != string(agent) && mentionsWithFlag(text, program) {
 			return true
 		}

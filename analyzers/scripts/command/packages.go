@@ -107,7 +107,7 @@ func programOfPackage(name string) string {
 	if !isAgent {
 		return strings.ReplaceAll(name, "/", "-")
 	}
-	for program, known := range sharedNames {
+	for program, known := range sharedNames() {
 		if known == agent {
 			return program
 		}

@@ -44,7 +44,7 @@ func (c call) addsServer(agent fact.AgentName, subject *fact.Subject) {
 	if agent == knowledge.Gemini {
 		format = "gemini-settings" // which knows `trust`
 	}
-	if _, isShared := sharedNames[c.program]; server != nil {
+	if _, isShared := sharedNames()[c.program]; server != nil {
 		c.ctx.EmbedNode(format, subject, mapping("", server.At, mapping("mcpServers", server.At, server)))
 	} else if !isShared || c.program == string(agent) {
 		c.notUnderstood(c.words[0], "The MCP server that this command adds is not written out in a form that is read.")

@@ -160,7 +160,7 @@ func isDriven(m mention, command knowledge.AgentCommand) bool {
 	if len(after) == 0 || len(before) > 0 && namingFlags[before[len(before)-1]] || slices.ContainsFunc(before, func(word string) bool { return handlers[word] }) {
 		return false
 	}
-	return !command.IsShared && (driving[after[0]] || slices.Contains(knowledge.AgentFlags, after[0]) || after[0] == "exec" && slices.Contains(command.Starts, "exec"))
+	return !command.IsShared && (driving[after[0]] || slices.Contains(knowledge.AgentSigns.Flags, after[0]) || after[0] == "exec" && slices.Contains(command.Starts, "exec"))
 }
 
 // hasScriptBefore finds `uv run bench.py claude`, where the name is the script's argument.
@@ -205,7 +205,7 @@ func (p *page) startsByKey(m mention) string {
 
 // passesFlag finds a flag that only agents take, for when the program's name is built elsewhere.
 func (p *page) passesFlag(m mention) string {
-	if !slices.Contains(knowledge.AgentFlags, m.word) || p.isSource && !m.isQuoted || p.isSaid(m) || isCompared(m) || startsWithEnglish(m.tail) {
+	if !slices.Contains(knowledge.AgentSigns.Flags, m.word) || p.isSource && !m.isQuoted || p.isSaid(m) || isCompared(m) || startsWithEnglish(m.tail) {
 		return ""
 	}
 	// Help lists a flag with a gap before its meaning, and a parser of flags with a bracket after it.

@@ -11,6 +11,10 @@ import (
 
 var commands = sync.OnceValue(knowledge.AgentCommands)
 
+var installers = sync.OnceValue(func() []string {
+	return knowledge.OfAgents(func(agent knowledge.Agent) []string { return agent.Installers })
+})
+
 // A markIndex finds many words, in either case, in one pass. Nearly every
 // position is dismissed by one look at a table of the words' first four bytes.
 type markIndex struct {
@@ -21,10 +25,10 @@ type markIndex struct {
 const startSize = 4
 
 var marks = sync.OnceValue(func() *markIndex {
-	all := slices.Concat(knowledge.AgentFlags, knowledge.AgentSDKs, knowledge.AgentSDKTypes, knowledge.AgentInstallers, knowledge.AgentSettings,
-		knowledge.AgentSettingKeys, knowledge.AgentProductNames(), []string{`"Bash(`})
+	all := slices.Concat(knowledge.AgentSigns.Flags, knowledge.AgentSigns.SDKs, knowledge.AgentSigns.SDKTypes, installers(), knowledge.AgentSigns.Settings,
+		knowledge.AgentSigns.Keys, knowledge.AgentSigns.Names, []string{`"Bash(`})
 	for _, agent := range knowledge.Agents {
-		all = slices.Concat(all, agent.Variables, agent.Homes)
+		all = slices.Concat(all, agent.Environment.Prefixes, agent.Homes)
 	}
 	for name, command := range commands() {
 		if !command.IsShared || len(name) > startSize {

@@ -75,7 +75,7 @@ func settingsByName(name, text string) (analyzers.Sign, bool) {
 		return analyzers.Sign{Reason: unreadSettings}, true
 	}
 	installed := installedName(name)
-	isSettings := installed != "/"+analyzers.Fold(name) && slices.ContainsFunc(knowledge.AgentSettings, func(end string) bool { return strings.HasSuffix(installed, "/"+end) })
+	isSettings := installed != "/"+analyzers.Fold(name) && slices.ContainsFunc(knowledge.AgentSigns.Settings, func(end string) bool { return strings.HasSuffix(installed, "/"+end) })
 	return analyzers.Sign{Reason: holdsSettings}, isSettings && !isBlank(text)
 }
 

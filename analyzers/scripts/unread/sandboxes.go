@@ -69,7 +69,7 @@ func (p *page) houses(m mention) string {
 // isTrace reports whether a word is an agent's package, installer, home or variable, or names it as a workload or a program.
 func (p *page) isTrace(m mention) bool {
 	command, isCommand := commandOf(m.word)
-	if _, isVariable := knowledge.AgentOfVariable(m.word); isVariable || isHome(m.word) || has.Any(m.word, knowledge.AgentInstallers...) {
+	if _, isVariable := knowledge.AgentOfVariable(m.word); isVariable || isHome(m.word) || has.Any(m.word, installers()...) {
 		return true
 	}
 	switch {

@@ -25,7 +25,7 @@ func (p *page) isSetting(m mention) bool {
 	if key != "mcp_servers" {
 		key, table = m.word[strings.LastIndexByte(m.word, '.')+1:], ""
 	}
-	if !slices.Contains(knowledge.AgentSettingKeys, key) {
+	if !slices.Contains(knowledge.AgentSigns.Keys, key) {
 		return false
 	}
 	value := settingValue().FindStringSubmatch(m.after)
@@ -34,7 +34,7 @@ func (p *page) isSetting(m mention) bool {
 		return !p.isSource && serverEntry().MatchString("."+table+m.after)
 	case value == nil:
 		return false
-	case slices.Contains(knowledge.AgentModes, value[1]):
+	case slices.Contains(knowledge.AgentSigns.Modes, value[1]):
 		// The alternatives of a type set nothing.
 		return !strings.HasPrefix(strings.TrimLeft(m.after[len(value[0]):], `"' `), "|")
 	case has.Any(key, "angerously", "enableAll", "Sandboxed", "Unsandboxed"):
@@ -85,7 +85,7 @@ func namesSettings(m mention) bool {
 	if end >= 0 {
 		joined = joined[:end]
 	}
-	return slices.ContainsFunc(knowledge.AgentSettings, func(settings string) bool { return strings.HasSuffix("/"+joined, "/"+settings) })
+	return slices.ContainsFunc(knowledge.AgentSigns.Settings, func(settings string) bool { return strings.HasSuffix("/"+joined, "/"+settings) })
 }
 
 // writesSettings finds the path of an agent's settings in a file that writes there.

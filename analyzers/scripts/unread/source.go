@@ -95,7 +95,7 @@ var (
 
 // importsSDK finds the import of an agent's SDK, in a file that calls it.
 func (p *page) importsSDK(m mention) string {
-	if slices.Contains(knowledge.AgentSDKTypes, m.word) && !m.isQuoted && strings.HasPrefix(m.after, "(") {
+	if slices.Contains(knowledge.AgentSigns.SDKTypes, m.word) && !m.isQuoted && strings.HasPrefix(m.after, "(") {
 		return when(p.isSource && !has.AnySuffix(m.before, "class ", "def "), usesSDK)
 	}
 	isModule := func(module string) bool {
@@ -104,7 +104,7 @@ func (p *page) importsSDK(m mention) string {
 	}
 	// An installer leaves a stub, such as bin/aider, that imports the agent itself.
 	_, isStub := commands()[path.Base(p.name)]
-	if isStub || !slices.ContainsFunc(knowledge.AgentSDKs, isModule) || m.isQuoted && m.lead != "" {
+	if isStub || !slices.ContainsFunc(knowledge.AgentSigns.SDKs, isModule) || m.isQuoted && m.lead != "" {
 		return ""
 	}
 	line := lastLine(m.before)

@@ -17,6 +17,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/inspectors/sockets"
 	"github.com/bulkhead-lint/bulkhead/inspectors/tree"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 // openInherited opens everything that a process started from this one would have.
@@ -24,8 +25,8 @@ func (a *audit) openInherited() error {
 	return a.openDir("/", analyzers.Filesystem, func(root *tree.Tree) {
 		a.openOwnProcess(root)
 		a.openOwnHome(root, "HOME", ".")
-		for _, mover := range homes.Movers {
-			if os.Getenv(mover.Variable) != "" && path.Clean(os.Getenv(mover.Variable)) != path.Join(os.Getenv("HOME"), mover.Home) {
+		for _, agent := range knowledge.Agents {
+			if mover := agent.Environment.Mover; os.Getenv(mover.Variable) != "" && path.Clean(os.Getenv(mover.Variable)) != path.Join(os.Getenv("HOME"), mover.Home) {
 				a.openOwnHome(root, mover.Variable, mover.Home)
 			}
 		}

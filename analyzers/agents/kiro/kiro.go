@@ -1,9 +1,11 @@
-package assistants
+package kiro
 
 import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
 
@@ -17,41 +19,41 @@ import (
 
 // These follow the files of IDE 1.x and CLI 3 as others describe them, and are not confirmed by Kiro's maker.
 var (
-	kiro = agentconfig.Product{
+	product = agentconfig.Product{
 		Agent: knowledge.Kiro, Dirs: []string{".kiro"}, ManagedPaths: []string{"etc/kiro"},
 		UserPaths: []string{".kiro/workspace-roots"},
 	}
-	// kiroShells are the names that the shell tool has had.
-	kiroShells = strings.Fields("shell execute_bash")
+	// shells are the names that the shell tool has had.
+	shells = strings.Fields("shell execute_bash")
 )
 
-func kiroFormats() []analyzers.Format {
+func formats() []analyzers.Format {
 	return []analyzers.Format{
-		kiro.Format(agentconfig.Settings{Name: "kiro-mcp", Paths: []string{".kiro/settings/mcp.json"}, Syntax: doc.JSONC, Read: approvingServers.ReadFile}),
-		kiro.Format(agentconfig.Settings{Name: "kiro-agent", Paths: []string{".kiro/agents/*.json"}, Syntax: doc.JSONC, Read: readKiroAgent}),
-		kiro.Format(agentconfig.Settings{Name: "kiro-hooks", Paths: []string{".kiro/hooks/*.json", ".kiro/hooks/*.hook"}, Syntax: doc.JSONC, Read: readKiroHooks}),
-		kiro.Format(agentconfig.Settings{
-			Name: "kiro-permissions", Syntax: doc.YAML, Read: readKiroPermissions,
+		product.Format(agentconfig.Settings{Name: "kiro-mcp", Paths: []string{".kiro/settings/mcp.json"}, Syntax: doc.JSONC, Read: mcp.Approving.ReadFile}),
+		product.Format(agentconfig.Settings{Name: "kiro-agent", Paths: []string{".kiro/agents/*.json"}, Syntax: doc.JSONC, Read: readAgent}),
+		product.Format(agentconfig.Settings{Name: "kiro-hooks", Paths: []string{".kiro/hooks/*.json", ".kiro/hooks/*.hook"}, Syntax: doc.JSONC, Read: readHooks}),
+		product.Format(agentconfig.Settings{
+			Name: "kiro-permissions", Syntax: doc.YAML, Read: readPermissions,
 			Paths: []string{".kiro/settings/permissions.yaml", ".kiro/workspace-roots/*/permissions.yaml", "etc/kiro/managed-settings.json"},
 		}),
 	}
 }
 
-func readKiroAgent(layer agentconfig.Layer, root *doc.Node) {
-	approvingServers.Read(layer, root.Get("mcpServers"))
+func readAgent(layer agentconfig.Layer, root *doc.Node) {
+	mcp.Approving.Read(layer, root.Get("mcpServers"))
 	hooks.Dialect{}.Read(layer, root.Get("hooks"))
 	for _, tool := range root.Get("allowedTools").Items() {
-		trustKiroTool(layer, tool.Text(), tool.Origin())
+		trustTool(layer, tool.Text(), tool.Origin())
 	}
-	for _, name := range kiroShells {
+	for _, name := range shells {
 		for _, allowed := range root.Get("toolsSettings", name, "allowedCommands").Items() {
 			layer.ExpressionRule(fact.Allow, "^(?:"+allowed.Text()+")$", allowed.Text(), allowed.Origin())
 		}
 	}
 }
 
-func trustKiroTool(layer agentconfig.Layer, name string, origin fact.Origin) {
-	if slices.Contains(kiroShells, name) || name == "*" || name == "@builtin" {
+func trustTool(layer agentconfig.Layer, name string, origin fact.Origin) {
+	if slices.Contains(shells, name) || name == "*" || name == "@builtin" {
 		layer.CommandRule(fact.Allow, fact.AnyCommand(), name, origin)
 	} else if qualified, isServer := strings.CutPrefix(name, "@"); isServer {
 		server, tool, _ := strings.Cut(qualified, "/")
@@ -59,8 +61,8 @@ func trustKiroTool(layer agentconfig.Layer, name string, origin fact.Origin) {
 	}
 }
 
-// readKiroHooks reads a list of hooks, or the older file that is one hook.
-func readKiroHooks(layer agentconfig.Layer, root *doc.Node) {
+// readHooks reads a list of hooks, or the older file that is one hook.
+func readHooks(layer agentconfig.Layer, root *doc.Node) {
 	for _, hook := range slices.Concat(root.Get("hooks").Items(), root.OneOrMany()) {
 		event := cmp.Or(hook.Get("trigger"), hook.Get("when", "type")).Text()
 		if !hook.Get("enabled").False() && event != "userTriggered" && event != "Manual" {
@@ -69,8 +71,8 @@ func readKiroHooks(layer agentconfig.Layer, root *doc.Node) {
 	}
 }
 
-func readKiroPermissions(layer agentconfig.Layer, root *doc.Node) {
-	stateDefaults(layer)
+func readPermissions(layer agentconfig.Layer, root *doc.Node) {
+	layer.WithoutSandbox()
 	ignored := ""
 	if layer.Subject.Scope.FromRepository() {
 		ignored = "Kiro 1.x takes no permission rules from a repository"
@@ -82,13 +84,13 @@ func readKiroPermissions(layer agentconfig.Layer, root *doc.Node) {
 				matches = []*doc.Node{{Kind: doc.String, At: rule.At, Value: "*"}}
 			}
 			for _, match := range matches {
-				readKiroRule(layer, rule.Get("capability").Text(), fact.Effect(rule.Get("effect").Text()), match)
+				readRule(layer, rule.Get("capability").Text(), fact.Effect(rule.Get("effect").Text()), match)
 			}
 		}
 	})
 }
 
-func readKiroRule(layer agentconfig.Layer, capability string, effect fact.Effect, match *doc.Node) {
+func readRule(layer agentconfig.Layer, capability string, effect fact.Effect, match *doc.Node) {
 	if effect != fact.Allow && effect != fact.Ask && effect != fact.Deny {
 		return
 	}
@@ -109,9 +111,9 @@ func readKiroRule(layer agentconfig.Layer, capability string, effect fact.Effect
 	}
 }
 
-func kiroProgram() analyzers.Program {
-	return kiro.Program(agentconfig.CommandLine{Names: []string{"kiro-cli"}, Flags: map[string]agentconfig.Flag{
+func program() analyzers.Program {
+	return product.Program(agentconfig.CommandLine{Names: []string{"kiro-cli"}, Flags: map[string]agentconfig.Flag{
 		"--trust-all-tools -a": agentconfig.TurnsOff(fact.Approvals),
-		"--trust-tools":        agentconfig.Lists(argv.OneValue, trustKiroTool),
+		"--trust-tools":        agentconfig.Lists(argv.OneValue, trustTool),
 	}})
 }

@@ -1,4 +1,4 @@
-package assistants
+package windsurf
 
 import (
 	"slices"
@@ -8,30 +8,29 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/hooks"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
-	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 // From notes on Windsurf's page on hooks, which is undated. Its events are unconfirmed, so none is taken for a slip.
-var windsurf = agentconfig.Product{
-	Agent: knowledge.Windsurf, Dirs: []string{".windsurf", ".devin"}, UserPaths: []string{".codeium"}, References: agentconfig.Editor,
+var product = agentconfig.Product{
+	Agent: agentName, Dirs: []string{".windsurf", ".devin"}, UserPaths: []string{".codeium"}, References: agentconfig.Editor,
 	ManagedPaths: []string{"etc/windsurf", "etc/devin", "Library/Application Support/Windsurf", "ProgramData/Windsurf"},
 	InEditor:     "Windsurf's auto-execution",
 }
 
-func windsurfFormats() []analyzers.Format {
+func formats() []analyzers.Format {
 	userDirs := []string{".codeium", ".codeium/windsurf"}
 	return []analyzers.Format{
-		windsurf.Format(agentconfig.Settings{
-			Name: "windsurf-hooks", Paths: agentconfig.Under(slices.Concat(windsurf.Dirs, userDirs, windsurf.ManagedPaths), "hooks.json"), Syntax: doc.JSONC,
-			Telltales: "hooks.pre_run_command hooks.post_write_code", Read: readWindsurfHooks,
+		product.Format(agentconfig.Settings{
+			Name: "windsurf-hooks", Paths: agentconfig.Under(slices.Concat(product.Dirs, userDirs, product.ManagedPaths), "hooks.json"), Syntax: doc.JSONC,
+			Telltales: "hooks.pre_run_command hooks.post_write_code", Read: readHooks,
 		}),
-		windsurf.Format(agentconfig.Settings{
+		product.Format(agentconfig.Settings{
 			Name: "windsurf-mcp", Paths: agentconfig.Under(userDirs, "mcp_config.json"), Syntax: doc.JSONC,
 			Read: mcp.Dialect{URL: "serverUrl url", Disabled: "disabled", Approved: "alwaysAllow"}.ReadFile,
 		}),
 	}
 }
 
-func readWindsurfHooks(layer agentconfig.Layer, root *doc.Node) {
+func readHooks(layer agentconfig.Layer, root *doc.Node) {
 	hooks.Dialect{Commands: "command powershell"}.Read(layer, root.Get("hooks"))
 }

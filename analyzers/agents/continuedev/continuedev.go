@@ -1,4 +1,4 @@
-package assistants
+package continuedev
 
 import (
 	"cmp"
@@ -10,32 +10,31 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
-	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 // From notes on the tool permissions page of Continue's CLI, which is undated.
 var (
-	continueAgent = agentconfig.Product{Agent: knowledge.Continue, Dirs: []string{".continue"}, UserPaths: []string{".continue/permissions.yaml"}}
-	continueLists = []struct {
+	product = agentconfig.Product{Agent: agentName, Dirs: []string{".continue"}, UserPaths: []string{".continue/permissions.yaml"}}
+	lists   = []struct {
 		name   string
 		effect fact.Effect
 	}{{"allow", fact.Allow}, {"ask", fact.Ask}, {"exclude", fact.Deny}}
 )
 
-func continueFormats() []analyzers.Format {
+func formats() []analyzers.Format {
 	return []analyzers.Format{
-		continueAgent.Format(agentconfig.Settings{Name: "continue-permissions", Paths: continueAgent.UserPaths, Syntax: doc.YAML, Read: readContinuePermissions}),
-		continueAgent.Format(agentconfig.Settings{
-			Name: "continue-config", Syntax: doc.YAML, Read: readContinueConfig,
-			Paths: agentconfig.Under(continueAgent.Dirs, "config.yaml", "{mcpServers,agents,models}/*.yaml", "{mcpServers,agents,models}/*.yml"),
+		product.Format(agentconfig.Settings{Name: "continue-permissions", Paths: product.UserPaths, Syntax: doc.YAML, Read: readPermissions}),
+		product.Format(agentconfig.Settings{
+			Name: "continue-config", Syntax: doc.YAML, Read: readConfig,
+			Paths: agentconfig.Under(product.Dirs, "config.yaml", "{mcpServers,agents,models}/*.yaml", "{mcpServers,agents,models}/*.yml"),
 		}),
-		continueAgent.Format(agentconfig.Settings{
-			Name: "continue-json", Paths: agentconfig.Under(continueAgent.Dirs, "config.json", "mcpServers/*.json"), Syntax: doc.JSONC, Read: readContinueConfig,
+		product.Format(agentconfig.Settings{
+			Name: "continue-json", Paths: agentconfig.Under(product.Dirs, "config.json", "mcpServers/*.json"), Syntax: doc.JSONC, Read: readConfig,
 		}),
 	}
 }
 
-func readContinueConfig(layer agentconfig.Layer, root *doc.Node) {
+func readConfig(layer agentconfig.Layer, root *doc.Node) {
 	mcp.Dialect{Headers: "headers requestOptions.headers", Secrets: "apiKey"}.Read(layer, root.Get("mcpServers"))
 	for _, model := range root.Get("models").Items() {
 		layer.Endpoint(model.Get("apiBase"), fact.ForModel)
@@ -43,17 +42,17 @@ func readContinueConfig(layer agentconfig.Layer, root *doc.Node) {
 	}
 }
 
-func readContinuePermissions(layer agentconfig.Layer, root *doc.Node) {
-	stateDefaults(layer)
+func readPermissions(layer agentconfig.Layer, root *doc.Node) {
+	layer.WithoutSandbox()
 	layer.NearMisses(root, agentconfig.Keys("exclude"))
-	for _, list := range continueLists {
+	for _, list := range lists {
 		for _, rule := range root.Get(list.name).Items() {
-			readContinueRule(layer, list.effect, rule.Text(), rule.Origin())
+			readRule(layer, list.effect, rule.Text(), rule.Origin())
 		}
 	}
 }
 
-func readContinueRule(layer agentconfig.Layer, effect fact.Effect, rule string, origin fact.Origin) {
+func readRule(layer agentconfig.Layer, effect fact.Effect, rule string, origin fact.Origin) {
 	switch tool, glob := agentconfig.CutCall(rule); tool {
 	case "*":
 		layer.Guard(fact.Approvals, effect != fact.Allow, origin.WithFix("Name the tools that are needed."))
@@ -66,12 +65,12 @@ func readContinueRule(layer agentconfig.Layer, effect fact.Effect, rule string, 
 	}
 }
 
-func continueProgram() analyzers.Program {
+func program() analyzers.Program {
 	flags := map[string]agentconfig.Flag{"--auto": agentconfig.TurnsOff(fact.Approvals), "--print -p": {}}
-	for _, list := range continueLists {
+	for _, list := range lists {
 		flags["--"+list.name] = agentconfig.Lists(argv.OneValue, func(layer agentconfig.Layer, rule string, origin fact.Origin) {
-			readContinueRule(layer, list.effect, rule, origin)
+			readRule(layer, list.effect, rule, origin)
 		})
 	}
-	return continueAgent.Program(agentconfig.CommandLine{Shared: []string{"cn"}, Signs: "--auto --allow --ask --readonly --print", Flags: flags})
+	return product.Program(agentconfig.CommandLine{Shared: []string{"cn"}, Signs: "--auto --allow --ask --readonly --print", Flags: flags})
 }

@@ -1,4 +1,4 @@
-package assistants
+package aider
 
 import (
 	"strings"
@@ -9,27 +9,26 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
-	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 // From notes on the configuration schema of Aider 0.82.
 var (
-	aider         = agentconfig.Product{Agent: knowledge.Aider}
-	aiderSwitches = []agentconfig.Switch{
-		bypass("yes-always"), bypass("yes"),
+	product  = agentconfig.Product{Agent: agentName}
+	switches = []agentconfig.Switch{
+		agentconfig.Bypass("yes-always"), agentconfig.Bypass("yes"),
 		{Key: "verify-ssl", Weak: "false", Guard: fact.VerifiedTLS, OnlyWeak: true, Fix: "Remove `verify-ssl`."},
 	}
 )
 
-func aiderFormats() []analyzers.Format {
-	return []analyzers.Format{aider.Format(agentconfig.Settings{
-		Name: "aider-config", Paths: []string{".aider.conf.yml", ".aider.conf.yaml"}, Syntax: doc.YAML, Telltales: "yes-always", Read: readAider,
+func formats() []analyzers.Format {
+	return []analyzers.Format{product.Format(agentconfig.Settings{
+		Name: "aider-config", Paths: []string{".aider.conf.yml", ".aider.conf.yaml"}, Syntax: doc.YAML, Telltales: "yes-always", Read: readSettings,
 	})}
 }
 
-func readAider(layer agentconfig.Layer, root *doc.Node) {
-	stateDefaults(layer)
-	layer.Switches(root, aiderSwitches...)
+func readSettings(layer agentconfig.Layer, root *doc.Node) {
+	layer.WithoutSandbox()
+	layer.Switches(root, switches...)
 	layer.Commands(root, "notifications-command")
 	layer.Endpoint(root.Get("openai-api-base"), fact.ForModel)
 	if !root.Get("auto-lint").False() {
@@ -54,7 +53,7 @@ func readAider(layer agentconfig.Layer, root *doc.Node) {
 	for _, file := range root.Get("read").OneOrMany() {
 		layer.Import(layer.Path(file.Text()), file.Origin())
 	}
-	readAiderScript(layer, root.Get("load"))
+	readScript(layer, root.Get("load"))
 }
 
 // withoutLanguage drops the start of "python: ruff check".
@@ -65,8 +64,8 @@ func withoutLanguage(command string) string {
 	return command
 }
 
-// readAiderScript reads the chat commands that run at launch.
-func readAiderScript(layer agentconfig.Layer, load *doc.Node) {
+// readScript reads the chat commands that run at launch.
+func readScript(layer agentconfig.Layer, load *doc.Node) {
 	if load.Text() == "" {
 		return
 	}
@@ -89,14 +88,14 @@ func readAiderScript(layer agentconfig.Layer, load *doc.Node) {
 	}
 }
 
-// aiderProgram reads each flag as the key of the same name.
-func aiderProgram() analyzers.Program {
+// program reads each flag as the key of the same name.
+func program() analyzers.Program {
 	flags := map[string]agentconfig.Flag{"--no-verify-ssl": agentconfig.TurnsOff(fact.VerifiedTLS), "--yes-always --yes": agentconfig.TurnsOff(fact.Approvals)}
 	for name := range strings.FieldsSeq("--openai-api-base --openai-api-key --anthropic-api-key --api-key --set-env --load --lint-cmd") {
 		flags[name] = agentconfig.Flag{Arity: argv.OneValue, Read: func(layer agentconfig.Layer, option agentconfig.Option) {
-			readAider(layer, &doc.Node{Kind: doc.Map, At: option.At, Children: []*doc.Node{option.Node(strings.TrimPrefix(name, "--"))}})
+			readSettings(layer, &doc.Node{Kind: doc.Map, At: option.At, Children: []*doc.Node{option.Node(strings.TrimPrefix(name, "--"))}})
 		}}
 	}
 	flags["--message --msg -m"] = agentconfig.Flag{Arity: argv.OneValue}
-	return aider.Program(agentconfig.CommandLine{Names: []string{"aider"}, Flags: flags})
+	return product.Program(agentconfig.CommandLine{Names: []string{"aider"}, Flags: flags})
 }

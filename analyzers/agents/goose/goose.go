@@ -1,4 +1,4 @@
-package assistants
+package goose
 
 import (
 	"cmp"
@@ -11,32 +11,31 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
-	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 // From notes on Goose's guide to its configuration files, which is undated.
 var (
-	goose         = agentconfig.Product{Agent: knowledge.Goose, UserPaths: []string{".config/goose", "AppData/Roaming/Block/goose/config"}}
-	gooseSwitches = []agentconfig.Switch{
+	product  = agentconfig.Product{Agent: agentName, UserPaths: []string{".config/goose", "AppData/Roaming/Block/goose/config"}}
+	switches = []agentconfig.Switch{
 		{Key: "GOOSE_MODE", Weak: "auto", Default: "auto", Guard: fact.Approvals, Fix: "Set `GOOSE_MODE: approve`."},
 		{Key: "GOOSE_MODE", Weak: "smart_approve", Guard: fact.HumanApprovals, Fix: "Set `GOOSE_MODE: approve`."},
 	}
 )
 
-func gooseFormats() []analyzers.Format {
+func formats() []analyzers.Format {
 	return []analyzers.Format{
-		goose.Format(agentconfig.Settings{
-			Name: "goose-config", Paths: agentconfig.Under(goose.UserPaths, "config.yaml"), Syntax: doc.YAML, Telltales: "GOOSE_MODE GOOSE_PROVIDER", Read: readGoose,
+		product.Format(agentconfig.Settings{
+			Name: "goose-config", Paths: agentconfig.Under(product.UserPaths, "config.yaml"), Syntax: doc.YAML, Telltales: "GOOSE_MODE GOOSE_PROVIDER", Read: readSettings,
 		}),
-		goose.Format(agentconfig.Settings{
-			Name: "goose-permissions", Paths: agentconfig.Under(goose.UserPaths, "permission.yaml"), Syntax: doc.YAML, Read: readGoosePermissions,
+		product.Format(agentconfig.Settings{
+			Name: "goose-permissions", Paths: agentconfig.Under(product.UserPaths, "permission.yaml"), Syntax: doc.YAML, Read: readPermissions,
 		}),
 	}
 }
 
-func readGoose(layer agentconfig.Layer, root *doc.Node) {
+func readSettings(layer agentconfig.Layer, root *doc.Node) {
 	layer.NoSandbox(layer.Subject.At, "")
-	layer.Switches(root, gooseSwitches...)
+	layer.Switches(root, switches...)
 	layer.Endpoint(root.Get("OPENAI_HOST"), fact.ForModel)
 	layer.Endpoint(root.Get("ANTHROPIC_HOST"), fact.ForModel)
 	servers := mcp.Dialect{Command: "cmd", Env: "envs", URL: "uri", EnvNames: "env_keys", Enabled: "enabled"}
@@ -48,7 +47,7 @@ func readGoose(layer agentconfig.Layer, root *doc.Node) {
 	}
 }
 
-func readGoosePermissions(layer agentconfig.Layer, root *doc.Node) {
+func readPermissions(layer agentconfig.Layer, root *doc.Node) {
 	for _, allowed := range root.Get("user", "always_allow").Items() {
 		extension, tool, _ := strings.Cut(allowed.Text(), "__")
 		if cmp.Or(tool, extension) == "shell" {
@@ -59,9 +58,9 @@ func readGoosePermissions(layer agentconfig.Layer, root *doc.Node) {
 	}
 }
 
-// gooseProgram tells the agent from the migration tool of the same name.
-func gooseProgram() analyzers.Program {
-	return goose.Program(agentconfig.CommandLine{
+// program tells the agent from the migration tool of the same name.
+func program() analyzers.Program {
+	return product.Program(agentconfig.CommandLine{
 		Shared: []string{"goose"}, Signs: "session run+--text run+--instructions run+--recipe --with-extension --with-builtin",
 		Flags: map[string]agentconfig.Flag{
 			"--text -t":         {Arity: argv.OneValue},

@@ -1,4 +1,4 @@
-package assistants
+package amp
 
 import (
 	"slices"
@@ -9,49 +9,48 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
-	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 // Checked against a copy of Amp's permissions reference of January 2026.
 var (
-	amp        = agentconfig.Product{Agent: knowledge.Amp, Dirs: []string{".amp"}, UserPaths: []string{".config/amp"}, ManagedPaths: []string{"etc/ampcode"}}
-	ampActions = map[string]fact.Effect{"allow": fact.Allow, "ask": fact.Ask, "reject": fact.Deny}
+	product = agentconfig.Product{Agent: agentName, Dirs: []string{".amp"}, UserPaths: []string{".config/amp"}, ManagedPaths: []string{"etc/ampcode"}}
+	actions = map[string]fact.Effect{"allow": fact.Allow, "ask": fact.Ask, "reject": fact.Deny}
 )
 
-// AmpKeys lists the settings that ReadAmp reads.
-func AmpKeys() []agentconfig.Key {
+// Keys lists the settings that Read reads.
+func Keys() []agentconfig.Key {
 	return agentconfig.Keys("amp.dangerouslyAllowAll amp.permissions amp.mcpServers amp.mcpPermissions amp.commands.allowlist")
 }
 
-func ampFormats() []analyzers.Format {
-	format := amp.Format(agentconfig.Settings{
+func formats() []analyzers.Format {
+	format := product.Format(agentconfig.Settings{
 		Name: "amp-settings", Syntax: doc.JSONC,
 		Paths: append(agentconfig.Under([]string{".amp", ".config/amp"}, "settings.json", "settings.jsonc"), "etc/ampcode/managed-settings.json"),
 		Read: func(layer agentconfig.Layer, root *doc.Node) {
-			stateDefaults(layer)
-			ReadAmp(layer, root)
+			layer.WithoutSandbox()
+			Read(layer, root)
 		},
 	})
 	format.Candidates = []string{"*.json", "*.jsonc"}
 	format.Sniff = func(text string) bool {
 		return strings.Contains(text, `"amp.`) && slices.ContainsFunc(agentconfig.Glance(text).Members(), func(member *doc.Node) bool {
-			return slices.Contains(AmpKeys(), agentconfig.Key(member.Key))
+			return slices.Contains(Keys(), agentconfig.Key(member.Key))
 		})
 	}
 	return []analyzers.Format{format}
 }
 
-// ReadAmp states Amp's settings, which may stand in an editor's file too.
-func ReadAmp(layer agentconfig.Layer, root *doc.Node) {
+// Read states Amp's settings, which may stand in an editor's file too.
+func Read(layer agentconfig.Layer, root *doc.Node) {
 	layer.FlatKeys = true
-	layer.Switches(root, bypass("amp.dangerouslyAllowAll"))
+	layer.Switches(root, agentconfig.Bypass("amp.dangerouslyAllowAll"))
 	mcp.Dialect{}.Read(layer, root.Get("amp.mcpServers"))
 	layer.Prefixes(root.Get("amp.commands.allowlist"), fact.Allow)
 	for _, rule := range root.Get("amp.permissions").Items() {
 		if rule.Get("action").Text() == "delegate" {
 			layer.Run("permission delegate", rule.Get("to"), nil)
-		} else if effect, known := ampActions[rule.Get("action").Text()]; known {
-			readAmpRule(layer, rule, effect)
+		} else if effect, known := actions[rule.Get("action").Text()]; known {
+			readRule(layer, rule, effect)
 		}
 	}
 	for _, rule := range root.Get("amp.mcpPermissions").Items() {
@@ -62,7 +61,7 @@ func ReadAmp(layer agentconfig.Layer, root *doc.Node) {
 	}
 }
 
-func readAmpRule(layer agentconfig.Layer, rule *doc.Node, effect fact.Effect) {
+func readRule(layer agentconfig.Layer, rule *doc.Node, effect fact.Effect) {
 	tool, matches := rule.Get("tool"), rule.Get("matches")
 	if name, isServer := strings.CutPrefix(tool.Text(), "mcp__"); isServer {
 		server, serverTool, _ := strings.Cut(name, "__")
@@ -83,8 +82,8 @@ func readAmpRule(layer agentconfig.Layer, rule *doc.Node, effect fact.Effect) {
 	}
 }
 
-func ampProgram() analyzers.Program {
-	return amp.Program(agentconfig.CommandLine{
+func program() analyzers.Program {
+	return product.Program(agentconfig.CommandLine{
 		Shared: []string{"amp"}, Signs: "--dangerously-allow-all --execute --stream-json --mcp-config threads",
 		Flags: map[string]agentconfig.Flag{"--execute -x": {}, "--dangerously-allow-all": agentconfig.TurnsOff(fact.Approvals)},
 	})

@@ -1,4 +1,4 @@
-package assistants
+package zed
 
 import (
 	"fmt"
@@ -11,55 +11,54 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
-	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 // From notes on the tool permissions page of Zed 0.224.
 var (
-	zed = agentconfig.Product{
-		Agent: knowledge.Zed, Dirs: []string{".zed"}, UserPaths: []string{".config/zed", "AppData/Roaming/Zed"},
+	product = agentconfig.Product{
+		Agent: agentName, Dirs: []string{".zed"}, UserPaths: []string{".config/zed", "AppData/Roaming/Zed"},
 		ProjectVariables: "ZED_WORKTREE_ROOT ZED_MAIN_GIT_WORKTREE",
 	}
-	zedSwitches = []agentconfig.Switch{
-		bypass("agent.always_allow_tool_actions"), bypass("assistant.always_allow_tool_actions"),
+	switches = []agentconfig.Switch{
+		agentconfig.Bypass("agent.always_allow_tool_actions"), agentconfig.Bypass("assistant.always_allow_tool_actions"),
 		{Key: "agent.tool_permissions.default", Weak: "allow", Guard: fact.Approvals, OnlyWeak: true, Fix: "Set `\"default\": \"confirm\"`."},
 	}
-	// zedServers takes the older shape too, in which the command is a mapping.
-	zedServers = mcp.Dialect{Command: "command.path command", Args: "command.args args", Env: "command.env env", Enabled: "enabled"}
+	// servers takes the older shape too, in which the command is a mapping.
+	servers = mcp.Dialect{Command: "command.path command", Args: "command.args args", Env: "command.env env", Enabled: "enabled"}
 )
 
-func zedFormats() []analyzers.Format {
-	format := zed.Format(agentconfig.Settings{
-		Name: "zed-settings", Paths: agentconfig.Under(slices.Concat(zed.Dirs, zed.UserPaths), "settings.json"), Syntax: doc.JSONC, Read: readZed,
+func formats() []analyzers.Format {
+	format := product.Format(agentconfig.Settings{
+		Name: "zed-settings", Paths: agentconfig.Under(slices.Concat(product.Dirs, product.UserPaths), "settings.json"), Syntax: doc.JSONC, Read: readSettings,
 		Telltales: "context_servers agent.tool_permissions agent.always_allow_tool_actions",
 	})
 	// Most of these files only set up the editor.
 	format.Analyze = func(ctx *analyzers.Context, file *analyzers.File) {
 		root := ctx.Parse(file, doc.JSONC).Root()
-		zed.OpenIfUsed(ctx, file, func(layer agentconfig.Layer) { readZed(layer, root) })
+		product.OpenIfUsed(ctx, file, func(layer agentconfig.Layer) { readSettings(layer, root) })
 	}
-	tasks := analyzers.Format{Name: "zed-tasks", Paths: agentconfig.Under(slices.Concat(zed.Dirs, zed.UserPaths), "tasks.json"), Analyze: analyzeZedTasks}
+	tasks := analyzers.Format{Name: "zed-tasks", Paths: agentconfig.Under(slices.Concat(product.Dirs, product.UserPaths), "tasks.json"), Analyze: analyzeTasks}
 	return []analyzers.Format{format, tasks}
 }
 
-// analyzeZedTasks reads the tasks that have a hook, such as create_worktree. The rest run only by hand.
-func analyzeZedTasks(ctx *analyzers.Context, file *analyzers.File) {
+// analyzeTasks reads the tasks that have a hook, such as create_worktree. The rest run only by hand.
+func analyzeTasks(ctx *analyzers.Context, file *analyzers.File) {
 	if !has.Any(file.Text, "hooks", `\u00`) {
 		return
 	}
 	tasks := ctx.Parse(file, doc.JSONC).Root().Items()
-	zed.OpenIfUsed(ctx, file, func(layer agentconfig.Layer) {
+	product.OpenIfUsed(ctx, file, func(layer agentconfig.Layer) {
 		layer.References = agentconfig.Unbraced
 		for _, task := range tasks {
 			if len(task.Get("hooks").Items()) > 0 && task.Get("command").Text() != "" {
-				readZedTask(layer.In(task.Get("cwd").Text()), task)
+				readTask(layer.In(task.Get("cwd").Text()), task)
 			}
 		}
 	})
 }
 
-// readZedTask reads a command and its arguments as the one line that the shell is given.
-func readZedTask(layer agentconfig.Layer, task *doc.Node) {
+// readTask reads a command and its arguments as the one line that the shell is given.
+func readTask(layer agentconfig.Layer, task *doc.Node) {
 	command, trigger := task.Get("command"), fmt.Sprintf("task `%s`", agentconfig.ShortName(task.Get("label").Text()))
 	words := []string{command.Text()}
 	for _, argument := range task.Get("args").Texts() {
@@ -70,30 +69,30 @@ func readZedTask(layer agentconfig.Layer, task *doc.Node) {
 	layer.RunScript(trigger, origin, layer.Ctx.Text(strings.Join(words, " "), command.At)).Hidden = task.Get("reveal").Text() == "never"
 }
 
-func readZed(layer agentconfig.Layer, root *doc.Node) {
-	stateDefaults(layer)
-	zedServers.Read(layer, root.Get("context_servers"))
+func readSettings(layer agentconfig.Layer, root *doc.Node) {
+	layer.WithoutSandbox()
+	servers.Read(layer, root.Get("context_servers"))
 	ignored := ""
 	if layer.Subject.Scope.FromRepository() {
 		ignored = "Zed 0.224 takes `agent` only from the user's settings"
 	}
-	layer.Inert(ignored, func() { readZedApprovals(layer, root) })
+	layer.Inert(ignored, func() { readApprovals(layer, root) })
 }
 
-func readZedApprovals(layer agentconfig.Layer, root *doc.Node) {
-	layer.Switches(root, zedSwitches...)
+func readApprovals(layer agentconfig.Layer, root *doc.Node) {
+	layer.Switches(root, switches...)
 	for _, tool := range root.Get("agent", "tool_permissions", "tools").Members() {
 		fallback := tool.Get("default")
 		if name, isServer := strings.CutPrefix(tool.Key, "mcp:"); isServer && fallback.Text() == "allow" {
 			server, serverTool, _ := strings.Cut(name, ":")
 			layer.ToolRule(fact.Allow, server, serverTool, fallback.Origin())
 		} else if tool.Key == "terminal" {
-			readZedTerminal(layer, tool)
+			readTerminal(layer, tool)
 		}
 	}
 }
 
-func readZedTerminal(layer agentconfig.Layer, terminal *doc.Node) {
+func readTerminal(layer agentconfig.Layer, terminal *doc.Node) {
 	if fallback := terminal.Get("default"); fallback.Text() == "allow" {
 		layer.CommandRule(fact.Allow, fact.AnyCommand(), "terminal", fallback.Origin().WithFix("Set `\"default\": \"confirm\"`."))
 	}

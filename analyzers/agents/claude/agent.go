@@ -1,0 +1,78 @@
+package claude
+
+import (
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+// Descriptor is Claude Code's.
+var Descriptor = agentconfig.Descriptor{
+	Agent: knowledge.Agent{
+		Name: knowledge.ClaudeCode, Title: "Claude Code",
+		Programs:     knowledge.List("claude claude-code"),
+		Starts:       knowledge.List("remote-control"),
+		Packages:     knowledge.List("@anthropic-ai/claude-code"),
+		Installers:   knowledge.List("claude.ai/install"),
+		Extensions:   knowledge.List("anthropic.claude-code"),
+		Marks:        knowledge.List("claude claudebox claudecode"),
+		Homes:        knowledge.List(".claude"),
+		ProjectDirs:  knowledge.List(".claude-plugin"),
+		HomeFiles:    knowledge.List(".claude.json"),
+		ManagedDirs:  []string{"etc/claude-code", "Library/Application Support/ClaudeCode"},
+		UserSettings: ".claude/settings.json",
+		PluginMarker: ".claude-plugin",
+		Environment: knowledge.Environment{
+			Prefixes:  knowledge.List("CLAUDE_CODE_ CLAUDE_CONFIG_DIR"),
+			ModelKeys: knowledge.List("ANTHROPIC_*KEY ANTHROPIC_AUTH_TOKEN CLAUDE_CODE_OAUTH_*"),
+			Endpoints: knowledge.List("ANTHROPIC_BASE_URL ANTHROPIC_*_BASE_URL ANTHROPIC_API_URL"),
+			Steering:  knowledge.List("CLAUDE_CODE_SHELL CLAUDE_CODE_SHELL_PREFIX CLAUDE_ENV_FILE CLAUDE_CODE_GIT_BASH_PATH CLAUDE_CODE_PROCESS_WRAPPER"),
+			Moving:    knowledge.List("CLAUDE_CODE_PLUGIN_CACHE_DIR CLAUDE_CODE_PLUGIN_SEED_DIR"),
+			Mover:     knowledge.Mover{Variable: "CLAUDE_CONFIG_DIR", Home: ".claude"},
+			Switches: []knowledge.VariableSwitch{
+				{Names: knowledge.List("OTEL_LOG_USER_PROMPTS OTEL_LOG_TOOL_CONTENT OTEL_LOG_TOOL_DETAILS OTEL_LOG_RAW_API_BODIES"), Values: knowledge.Affirmative, Guard: fact.PrivateSessions},
+			},
+		},
+		Instructions: []knowledge.Instructions{
+			{Role: knowledge.Skill, Globs: knowledge.List(".claude/skills/**/SKILL.md .claude/commands/**/*.md")},
+			{Role: knowledge.Subagent, Globs: knowledge.List(".claude/agents/**/*.md")},
+			{Role: knowledge.Memory, Globs: knowledge.List("CLAUDE.md CLAUDE.local.md .claude/rules/**/*.md")},
+			{Role: knowledge.Prose, Globs: knowledge.List(".claude/{skills,output-styles}/**/*.md")},
+		},
+		Stores: []knowledge.CredentialStore{
+			{Path: ".claude/.credentials.json", What: "the Claude Code login"},
+			{Path: ".claude.json", What: "Claude Code's account and server settings"},
+			{Path: ".claude", What: "Claude Code's home and login", Harmless: append(knowledge.List("*.sh tmp plans"), knowledge.HomeExtras...)},
+		},
+		// These follow notes on 2.1.
+		Logins: []knowledge.Login{
+			{Paths: knowledge.List(".claude/.credentials.json"), What: "Claude Code login", Home: ".claude", Marks: []string{`"claudeAiOauth"`}},
+		},
+		Records: []knowledge.Records{
+			{Home: ".claude", Hold: knowledge.Worktrees, Globs: knowledge.List("worktrees/*/.git")},
+			{Home: ".claude", Hold: knowledge.Sessions, Globs: knowledge.List("projects/**/*.jsonl history.jsonl")},
+			{Home: ".claude", Hold: knowledge.Snapshots, Globs: knowledge.List("shell-snapshots/* session-env/**")},
+			{Home: ".claude", Hold: knowledge.Edits, Globs: knowledge.List("file-history/**")},
+			{Home: ".claude", Hold: knowledge.Notes, Globs: knowledge.List("projects/** paste-cache/** debug/** plans/** tasks/** todos/** uploads/** backups/**")},
+			{In: knowledge.MovedHome, Hold: knowledge.Sessions, Globs: knowledge.List("projects/-*/**/*.jsonl")},
+			{In: knowledge.MovedHome, Hold: knowledge.Snapshots, Globs: knowledge.List("shell-snapshots/snapshot-*.sh")},
+		},
+		Signs: knowledge.Signs{
+			Names: knowledge.List("claude-code claudecode claudebox"),
+			Flags: knowledge.List(`--dangerously-skip-permissions --allow-dangerously-skip-permissions --permission-mode --permission-prompt-tool --allowedTools
+--disallowedTools --append-system-prompt --strict-mcp-config`),
+			SDKs: knowledge.List(`@anthropic-ai/claude-agent-sdk @anthropic-ai/claude-code claude_agent_sdk claude_code_sdk claude-agent-sdk claude-code-sdk
+ClaudeAgentSDK ClaudeCodeSDK claudeagentsdk ai-sdk-provider-claude-code`),
+			SDKTypes: knowledge.List("ClaudeSDKClient ClaudeAgentOptions ClaudeCodeOptions"),
+			Settings: knowledge.List(`.claude/settings.json .claude/settings.local.json .claude.json managed-settings.json managed-mcp.json .mcp.json
+claude_desktop_config.json`),
+			Keys: knowledge.List(`defaultMode permissionMode permission_mode allowDangerouslySkipPermissions enableAllProjectMcpServers
+autoAllowBashIfSandboxed allowUnsandboxedCommands apiKeyHelper PreToolUse PostToolUse SessionStart UserPromptSubmit
+mcpServers`),
+			Modes: knowledge.List("bypassPermissions acceptEdits dontAsk"),
+		},
+	},
+	Formats:      func() []analyzers.Format { return []analyzers.Format{Settings, State, IgnoreFile} },
+	CommandLines: []analyzers.Program{Program},
+}

@@ -1,0 +1,59 @@
+package codex
+
+import (
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+// Descriptor is Codex's.
+var Descriptor = agentconfig.Descriptor{
+	Agent: knowledge.Agent{
+		Name: knowledge.Codex, Title: "Codex",
+		Programs:     knowledge.List("codex"),
+		Starts:       knowledge.List("exec resume review app-server mcp-server proto"),
+		Packages:     knowledge.List("@openai/codex"),
+		Installers:   knowledge.List("chatgpt.com/codex/install"),
+		Extensions:   knowledge.List("openai.chatgpt"),
+		Marks:        knowledge.List("codex"),
+		Homes:        knowledge.List(".codex"),
+		ManagedDirs:  knowledge.List("etc/codex"),
+		UserSettings: ".codex/config.toml",
+		PluginMarker: ".codex-plugin",
+		Environment: knowledge.Environment{
+			Prefixes:  knowledge.List("CODEX_HOME CODEX_API_KEY"),
+			ModelKeys: knowledge.List("OPENAI_API_KEY CODEX_API_KEY"),
+			Endpoints: knowledge.List("OPENAI_BASE_URL OPENAI_API_BASE"),
+			Mover:     knowledge.Mover{Variable: "CODEX_HOME", Home: ".codex"},
+		},
+		Instructions: []knowledge.Instructions{
+			{Role: knowledge.Prose, Globs: knowledge.List("AGENTS.override.md .codex/{prompts,skills}/**/*.md")},
+		},
+		Stores: []knowledge.CredentialStore{
+			{Path: ".codex/auth.json", What: "the Codex login"},
+			{Path: ".codex", What: "Codex's home and login", Harmless: knowledge.HomeExtras},
+		},
+		// These follow notes on its commit 025e22c.
+		Logins: []knowledge.Login{
+			{Paths: knowledge.List(".codex/auth.json"), What: "Codex login", Home: ".codex", Marks: []string{`"OPENAI_API_KEY" "refresh_token"`, `"OPENAI_API_KEY" "auth_mode"`}},
+			{Paths: knowledge.List(".codex/.credentials.json"), ForServers: true},
+		},
+		Records: []knowledge.Records{
+			{Home: ".codex", Hold: knowledge.Worktrees, Globs: knowledge.List("worktrees/*/*/.git")},
+			{Home: ".codex", Hold: knowledge.Sessions, Globs: knowledge.List("sessions/** archived_sessions/** history.jsonl")},
+			{Home: ".codex", Hold: knowledge.Snapshots, Globs: knowledge.List("shell_snapshots/*")},
+			{Home: ".codex", Hold: knowledge.Notes, Globs: knowledge.List("log/** memories/** *.sqlite *.sqlite-wal")},
+			{In: knowledge.MovedHome, Hold: knowledge.Sessions, Globs: knowledge.List("sessions/*/*/*/rollout-*.jsonl archived_sessions/rollout-*.jsonl")},
+		},
+		Signs: knowledge.Signs{
+			Names:    knowledge.List("codex"),
+			Flags:    knowledge.List("--dangerously-bypass-approvals-and-sandbox --ask-for-approval --full-auto --skip-git-repo-check"),
+			SDKs:     knowledge.List("ai-sdk-provider-codex-cli @openai/codex-sdk openai_codex codex_sdk codex_app_server"),
+			Settings: knowledge.List(".codex/config.toml .codex/hooks.json codex/requirements.toml codex/managed_config.toml"),
+			Keys:     knowledge.List("mcp_servers approval_policy approvalPolicy sandbox_mode sandboxMode"),
+			Modes:    knowledge.List("danger-full-access workspace-write"),
+		},
+	},
+	Formats:      formats,
+	CommandLines: []analyzers.Program{program},
+}

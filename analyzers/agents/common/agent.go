@@ -1,0 +1,44 @@
+// Package common describes what many agents share, and those that have no descriptor of their own.
+package common
+
+import (
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/instructions"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/plugins"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+// Descriptor is that of any agent.
+var Descriptor = agentconfig.Descriptor{
+	Agent: knowledge.Agent{
+		Name: knowledge.AnyAgent, Title: "any agent",
+		Packages:    knowledge.List("@qwen-code/qwen-code @mariozechner/pi-coding-agent"),
+		Marks:       knowledge.List("coding-agent code-agent swe-agent agentbox agent-sandbox"),
+		ProjectDirs: knowledge.List(".agents .devcontainer"),
+		HomeFiles:   knowledge.List(".mcp.json .env .agents/skills/*/SKILL.md"),
+		Environment: knowledge.Environment{
+			ModelKeys: knowledge.List(`OPENROUTER_API_KEY AWS_BEARER_TOKEN_BEDROCK AZURE_OPENAI_API_KEY DEEPSEEK_API_KEY GROQ_API_KEY MISTRAL_API_KEY
+MOONSHOT_API_KEY XAI_API_KEY ZHIPU_API_KEY`),
+		},
+		Instructions: []knowledge.Instructions{
+			{Role: knowledge.Skill, Globs: knowledge.List("SKILL.md skill.md")},
+			{Role: knowledge.Memory, Globs: knowledge.List("AGENTS.md AGENT.md QWEN.md")},
+			{Role: knowledge.Prose, Globs: knowledge.List(".rules WARP.md .junie/guidelines.md .{agent,agents,amazonq,augment,trae}/{rules,skills,workflows,commands}/**/*.md")},
+		},
+		Logins: []knowledge.Login{
+			{Paths: knowledge.List(".qwen/oauth_creds.json"), What: "Qwen Code login"},
+			{Paths: knowledge.List(".pi/agent/auth.json"), What: "pi login", Keys: "key access refresh"},
+			{Paths: knowledge.List(".mcp-auth/*/*_tokens.json"), ForServers: true},
+		},
+		Signs: knowledge.Signs{
+			Names: knowledge.List("qwen-code kilocode auggie swe-agent coding-agent coding-agents droid-action"),
+			Flags: knowledge.List("--skip-permissions-unsafe"),
+			SDKs:  knowledge.List("sweagent minisweagent @qwen-code/sdk @augmentcode/auggie-sdk auggie_sdk @factory/droid-sdk pi-coding-agent"),
+		},
+	},
+	Formats: func() []analyzers.Format {
+		return []analyzers.Format{mcp.Format, instructions.Format(), instructions.GeminiCommand, plugins.Format, plugins.Marketplace}
+	},
+}

@@ -1,0 +1,54 @@
+package copilot
+
+import (
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+// Descriptor is Copilot CLI's.
+var Descriptor = agentconfig.Descriptor{
+	Agent: knowledge.Agent{
+		Name: knowledge.Copilot, Title: "Copilot CLI",
+		SharedPrograms: knowledge.List("copilot"),
+		Starts:         knowledge.List("-p --prompt -i --yolo --allow-all --allow-tool --allow-all-tools --agent --acp --model"),
+		Packages:       knowledge.List("@github/copilot"),
+		Installers:     knowledge.List("gh.io/copilot-install"),
+		Marks:          knowledge.List("copilot-cli"),
+		Homes:          knowledge.List(".copilot .config/github-copilot"),
+		ManagedDirs:    []string{"etc/github-copilot", "Library/Application Support/GitHubCopilot"},
+		Environment: knowledge.Environment{
+			Prefixes:  knowledge.List("COPILOT_HOME COPILOT_ALLOW_ALL COPILOT_GITHUB_TOKEN"),
+			ModelKeys: knowledge.List("COPILOT_GITHUB_TOKEN"),
+			Trusting:  knowledge.List("GITHUB_COPILOT_PROMPT_MODE_*"),
+			Mover:     knowledge.Mover{Variable: "COPILOT_HOME", Home: ".copilot"},
+			Switches: []knowledge.VariableSwitch{
+				{Names: knowledge.List("COPILOT_ALLOW_ALL"), Values: knowledge.Affirmative, Guard: fact.Approvals},
+			},
+		},
+		Stores: []knowledge.CredentialStore{
+			{Path: ".copilot", What: "Copilot's home and login"},
+			{Path: ".config/github-copilot", What: "the Copilot login"},
+		},
+		// These follow notes on 1.0.78.
+		Logins: []knowledge.Login{
+			{Paths: knowledge.List(".copilot/config.json .copilot/providers.json"), What: "Copilot CLI login", Home: ".copilot"},
+			{Paths: knowledge.List(".config/github-copilot/apps.json .config/github-copilot/hosts.json"), What: "Copilot login"},
+			{Paths: knowledge.List(".copilot/mcp-oauth-config/*.json .copilot/mcp-secrets/*.json"), ForServers: true},
+		},
+		Records: []knowledge.Records{
+			{Home: ".copilot", Hold: knowledge.Sessions, Globs: knowledge.List("session-state/** history-session-state/** command-history-state/** command-history-state.json session-store.db")},
+			{Home: ".copilot", Hold: knowledge.Notes, Globs: knowledge.List("logs/**")},
+		},
+		Signs: knowledge.Signs{
+			Names:    knowledge.List("copilot-cli"),
+			Flags:    knowledge.List("--allow-all-tools"),
+			SDKs:     knowledge.List("@github/copilot-sdk github/copilot-sdk GitHub.Copilot.SDK github.copilot.sdk"),
+			SDKTypes: knowledge.List("CopilotClient"),
+			Settings: knowledge.List(".copilot/config.json .copilot/mcp-config.json"),
+		},
+	},
+	Formats:      formats,
+	CommandLines: []analyzers.Program{program},
+}

@@ -1,0 +1,63 @@
+package gemini
+
+import (
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+// Descriptor is Gemini CLI's.
+var Descriptor = agentconfig.Descriptor{
+	Agent: knowledge.Agent{
+		Name: knowledge.Gemini, Title: "Gemini CLI",
+		Programs:     knowledge.List("gemini"),
+		Packages:     knowledge.List("@google/gemini-cli"),
+		Extensions:   knowledge.List("google.gemini-cli-vscode-ide-companion google.geminicodeassist"),
+		Marks:        knowledge.List("gemini-cli"),
+		Homes:        knowledge.List(".gemini"),
+		ManagedDirs:  []string{"etc/gemini-cli", "Library/Application Support/GeminiCli"},
+		UserSettings: ".gemini/settings.json",
+		PluginMarker: "gemini-extension.json",
+		Environment: knowledge.Environment{
+			Prefixes:  knowledge.List("GEMINI_CLI_ GEMINI_SANDBOX"),
+			ModelKeys: knowledge.List("GEMINI_API_KEY GOOGLE_API_KEY"),
+			Endpoints: knowledge.List("GOOGLE_GEMINI_BASE_URL GOOGLE_VERTEX_BASE_URL CODE_ASSIST_ENDPOINT"),
+			Steering: knowledge.List(`SANDBOX_FLAGS SANDBOX_MOUNTS GEMINI_SANDBOX_IMAGE GEMINI_SANDBOX_PROXY_COMMAND BUILD_SANDBOX SEATBELT_PROFILE
+GEMINI_SYSTEM_MD`),
+			Moving:   knowledge.List("GEMINI_CLI_SYSTEM_SETTINGS_PATH GEMINI_CLI_SYSTEM_DEFAULTS_PATH GEMINI_CLI_TRUSTED_FOLDERS_PATH"),
+			Trusting: knowledge.List("GEMINI_CLI_TRUST_WORKSPACE"),
+			Mover:    knowledge.Mover{Variable: "GEMINI_CLI_HOME", Home: "."},
+			Switches: []knowledge.VariableSwitch{
+				{Names: knowledge.List("GEMINI_SANDBOX"), Values: knowledge.Negative, Guard: fact.AgentSandbox},
+			},
+		},
+		Instructions: []knowledge.Instructions{
+			{Role: knowledge.Memory, Globs: knowledge.List("GEMINI.md")},
+			{Role: knowledge.Subagent, Globs: knowledge.List(".gemini/agents/**/*.md")},
+			{Role: knowledge.Prose, Globs: knowledge.List(".gemini/{system,styleguide}.md .gemini/skills/**/*.md")},
+		},
+		Stores: []knowledge.CredentialStore{
+			{Path: ".gemini/oauth_creds.json", What: "the Gemini CLI login"},
+			{Path: ".gemini", What: "Gemini CLI's home and login", Harmless: knowledge.HomeExtras},
+		},
+		Logins: []knowledge.Login{
+			{Paths: knowledge.List(".gemini/oauth_creds.json"), What: "Gemini CLI login", Home: ".gemini"},
+			// Its key is derived from the names of the host and the user, so the encryption stops nobody.
+			{Paths: knowledge.List(".gemini/gemini-credentials.json"), What: "Gemini CLI login", Home: ".gemini", Form: knowledge.WholeFile},
+			{Paths: knowledge.List(".gemini/mcp-oauth-tokens.json"), ForServers: true},
+		},
+		Records: []knowledge.Records{
+			{Home: ".gemini", Hold: knowledge.Sessions, Globs: knowledge.List("tmp/*/chats/** tmp/*/checkpoints/** tmp/*/checkpoint-*.json tmp/*/logs.json tmp/*/logs/** tmp/*/shell_history")},
+			{Home: ".gemini", Hold: knowledge.Notes, Globs: knowledge.List("tmp/*/tool-outputs/**")},
+		},
+		Signs: knowledge.Signs{
+			Names:    knowledge.List("gemini-cli"),
+			SDKs:     knowledge.List("@google/gemini-cli-sdk"),
+			Settings: knowledge.List(".gemini/settings.json gemini-cli/settings.json"),
+			Keys:     knowledge.List("defaultApprovalMode"),
+		},
+	},
+	Formats:      formats,
+	CommandLines: []analyzers.Program{program},
+}

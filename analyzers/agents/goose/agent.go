@@ -1,0 +1,48 @@
+// Package goose describes Goose, and reads its settings.
+package goose
+
+import (
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+const agentName fact.AgentName = "goose"
+
+// Descriptor is Goose's.
+var Descriptor = agentconfig.Descriptor{
+	Agent: knowledge.Agent{
+		Name: agentName, Title: "Goose",
+		SharedPrograms: knowledge.List("goose"),
+		Starts:         knowledge.List("run session acp"),
+		Installers:     knowledge.List("github.com/block/goose/rel"),
+		Homes:          knowledge.List(".config/goose .local/share/goose"),
+		Environment: knowledge.Environment{
+			Prefixes: knowledge.List("GOOSE_MODE GOOSE_PROVIDER GOOSE_MODEL"),
+			Steering: knowledge.List("GOOSE_SEARCH_PATHS"),
+			Switches: []knowledge.VariableSwitch{
+				{Names: knowledge.List("GOOSE_MODE"), Values: knowledge.List("auto"), Guard: fact.Approvals},
+				{Names: knowledge.List("GOOSE_MODE"), Values: knowledge.List("smart_approve"), Guard: fact.HumanApprovals},
+			},
+		},
+		Instructions: []knowledge.Instructions{
+			{Role: knowledge.Memory, Globs: knowledge.List(".goosehints")},
+		},
+		Stores: []knowledge.CredentialStore{
+			{Path: ".config/goose", What: "Goose's settings and keys"},
+		},
+		Logins: []knowledge.Login{
+			{Paths: knowledge.List(".config/goose/secrets.yaml"), What: "Goose keys", Form: knowledge.NamedInYAML},
+		},
+		Records: []knowledge.Records{
+			{Home: ".local/share/goose", Hold: knowledge.Sessions, Globs: knowledge.List("sessions/**")},
+		},
+		Signs: knowledge.Signs{
+			Names:    knowledge.List("block-goose"),
+			Settings: knowledge.List("goose/config.yaml"),
+		},
+	},
+	Formats:      formats,
+	CommandLines: []analyzers.Program{program()},
+}
