@@ -2,10 +2,11 @@ package analyzers
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
@@ -14,7 +15,7 @@ func (c *Context) Parse(file *File, syntax doc.Syntax) *doc.Document {
 	document, problem := parse(file.Source, syntax)
 	if problem != nil {
 		isTemplate := file.Sniffed && has.Any(file.Text, "{{", "{%", "<%") || has.AnySuffix(file.Path, ".tmpl", ".j2", ".template")
-		problem.Minor = problem.Kind == fact.Unreadable && isTemplate
+		problem.Peripheral = problem.Kind == fact.Unreadable && isTemplate
 		c.Report(problem)
 	}
 	return document
@@ -28,7 +29,7 @@ func (c *Context) ParseSettings(subject *fact.Subject, file *File, syntax doc.Sy
 	if root = document.Root(); root.Present() && !root.Is(doc.Map) {
 		problem = &fact.Problem{
 			Origin: root.Origin(), Kind: fact.Unreadable,
-			Reason: fmt.Sprintf("It holds a %s where a mapping of settings belongs.", root.Kind),
+			Reason: flaw.SettingsNotMapping.With(string(root.Kind)),
 		}
 	}
 	if problem == nil {
@@ -36,7 +37,7 @@ func (c *Context) ParseSettings(subject *fact.Subject, file *File, syntax doc.Sy
 		return root, true
 	}
 	if problem.Kind == fact.Unreadable && file.Sniffed {
-		problem.Minor = true
+		problem.Peripheral = true
 	} else if problem.Kind == fact.Unreadable {
 		problem.Kind = fact.Rejected
 	}
@@ -49,12 +50,12 @@ func LostDuplicates(document *doc.Document) []fact.Fact {
 	var problems []fact.Fact
 	// One more than is kept shows that the limit was passed.
 	for _, duplicate := range document.Duplicates[:min(len(document.Duplicates), MaxFacts+1)] {
-		origin := duplicate.Lost.Origin().WithFix("Merge the two entries into one.")
+		origin := duplicate.Lost.Origin().WithFix(remedy.MergeEntries)
 		origin.Via = []fact.Related{{Position: duplicate.Kept.Position(), Label: "the entry that counts"}}
 		problems = append(problems, &fact.Problem{
 			Origin: origin, Kind: fact.Ineffective,
-			Reason: fmt.Sprintf("The key `%s` is written twice, and only the last one counts.", duplicate.Lost.Key),
-			Minor:  len(duplicate.Lost.Children) == 0 && duplicate.Lost.Value == duplicate.Kept.Value,
+			Reason: flaw.LostDuplicateKey.With(duplicate.Lost.Key),
+			Moot:   len(duplicate.Lost.Children) == 0 && duplicate.Lost.Value == duplicate.Kept.Value,
 		})
 	}
 	return problems
@@ -67,8 +68,8 @@ func parse(source *doc.Source, syntax doc.Syntax) (*doc.Document, *fact.Problem)
 	case !failed:
 		return document, nil
 	case refused.TooLarge:
-		return nil, &fact.Problem{Origin: fact.StatedAt(refused.At), Kind: fact.TooLarge, Reason: "It was not read: " + refused.Reason + "."}
+		return nil, &fact.Problem{Origin: fact.StatedAt(refused.At), Kind: fact.TooLarge, Reason: flaw.NotRead.With(refused.Reason)}
 	}
-	reason := fmt.Sprintf("It is not valid %s: %s.", syntax, refused.Reason)
+	reason := flaw.InvalidSyntax.With(string(syntax), refused.Reason)
 	return nil, &fact.Problem{Origin: fact.StatedAt(refused.At), Kind: fact.Unreadable, Reason: reason}
 }

@@ -1,10 +1,11 @@
 package analyzers
 
 import (
-	"fmt"
+	"strconv"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -61,7 +62,7 @@ func (c *Context) Recognise(name string) []fact.Format {
 
 func (c *Context) nested(subject *fact.Subject, at fact.Position, read func()) {
 	if c.nesting >= maxNesting {
-		reason := fmt.Sprintf("Commands and files refer to one another more than %d levels deep, so the rest was not read.", maxNesting)
+		reason := flaw.NestedTooDeeply.With(strconv.Itoa(maxNesting))
 		subject.Add(&fact.Problem{Origin: fact.StatedAt(at), Kind: fact.TooLarge, Reason: reason})
 		return
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
 // MaxFileSize is the limit on a configuration file.
@@ -101,6 +102,6 @@ func ReadProblem(name string, err error) *fact.Problem {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	problem.Reason = fmt.Sprintf("It was not read: %v.", err)
+	problem.Reason = flaw.NotRead.With(err.Error())
 	return problem
 }

@@ -1,13 +1,14 @@
 package analyzers
 
 import (
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 
 	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
 // MaxFacts bounds the facts of one sort that one file states. Counting by sort
@@ -34,14 +35,14 @@ func (c *Context) reportBudgets() {
 			if file != "" && file != at.Path {
 				at = fact.Position{Path: file}
 			}
-			c.exceed(at, "Reading it takes more than 7 million steps, so the rest was not read.")
+			c.exceed(at, flaw.BudgetSpent)
 		}
 	}
 }
 
 // exceed reports a limit once for each file.
-func (c *Context) exceed(at fact.Position, reason string) {
-	if key := at.Path + "\x00" + reason; !c.exceeded[key] {
+func (c *Context) exceed(at fact.Position, reason fact.Remark) {
+	if key := at.Path + "\x00" + string(reason.Code); !c.exceeded[key] {
 		c.exceeded[key] = true
 		c.Report(&fact.Problem{Origin: fact.StatedAt(at), Kind: fact.TooLarge, Reason: reason})
 	}
@@ -79,5 +80,5 @@ func (c *Context) dropExcess() {
 }
 
 func (c *Context) exceedFacts(at fact.Position) {
-	c.exceed(at, fmt.Sprintf("It states more than %d things of one sort, so the rest of them were not judged.", MaxFacts))
+	c.exceed(at, flaw.TooManyFacts.With(strconv.Itoa(MaxFacts)))
 }

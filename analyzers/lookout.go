@@ -22,15 +22,14 @@ type Lookout interface {
 // A Sign is the place at which a text shows an agent.
 type Sign struct {
 	Offset int
-	// Reason is part of a fingerprint, and quotes nothing of the text.
-	Reason string
-	// Minor marks an example, which configures nothing until it is copied.
-	Minor bool
+	// Reason quotes nothing of the text.
+	Reason fact.Remark
+	// Peripheral marks an example, which configures nothing until it is copied.
+	Peripheral bool
 }
 
 func (s Sign) problem(source *doc.Source) *fact.Problem {
-	// A file that comes to show its agent in another way is still the same finding.
-	return &fact.Problem{Origin: fact.StatedAt(source.At(s.Offset)), Kind: fact.NotUnderstood, Reason: s.Reason, Identity: "agent", Minor: s.Minor}
+	return &fact.Problem{Origin: fact.StatedAt(source.At(s.Offset)), Kind: fact.NotUnderstood, Reason: s.Reason, Peripheral: s.Peripheral}
 }
 
 // WithLookout has the registry name the files that show an agent and are not understood.
@@ -83,8 +82,8 @@ func (c *Context) NameNotUnderstood() {
 		}
 		settled[file.Path] = true
 		if failure := failures[file.Path]; failure != nil {
-			if sign, shows := c.registry.lookout.Find(c.Tree, file.Path, file.Text); shows && !sign.Minor {
-				failure.Kind, failure.Minor = fact.NotUnderstood, false
+			if sign, shows := c.registry.lookout.Find(c.Tree, file.Path, file.Text); shows && !sign.Peripheral {
+				failure.Kind, failure.Peripheral = fact.NotUnderstood, false
 			}
 		} else if sign, shows := c.registry.lookout.FindPassedOver(examined.Format, file.Path, file.Text); shows {
 			c.Report(sign.problem(file.Source))
@@ -99,7 +98,7 @@ func (c *Context) failures() (minor map[string]*fact.Problem, grave map[string]b
 		for problem := range fact.Of[fact.Problem](subject) {
 			switch name := problem.At.Path; {
 			case problem.Unread() != name:
-			case !problem.Minor:
+			case !problem.Peripheral:
 				grave[name] = true
 			case problem.Kind == fact.Unreadable && minor[name] == nil:
 				minor[name] = problem

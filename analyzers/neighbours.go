@@ -2,12 +2,13 @@ package analyzers
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // NotRead is the format of a file that is opened only to be named as not understood.
@@ -31,9 +32,9 @@ func (c *Context) Skip(name, reason string) {
 func (c *Context) Unread(name string, err error, minor bool) {
 	problem, reason := ReadProblem(name, err), "it could not be read"
 	if errors.Is(err, fs.ErrPermission) {
-		reason, problem.Fix = "this user may not read it", "Audit again as a user who may read it."
+		reason, problem.Fix = "this user may not read it", remedy.AuditAsReader
 	}
-	problem.Minor = minor
+	problem.Peripheral = minor
 	c.Report(problem)
 	c.Skip(name, reason)
 }
@@ -67,12 +68,11 @@ func (c *Context) Require(subject *fact.Subject, name string, format fact.Format
 	if !missing {
 		return file, nil
 	}
-	why := "is missing"
+	reason := flaw.MissingFile
 	if !IsInside(name) {
-		why = "lies outside the target"
+		reason = flaw.FileOutsideTarget
 	}
-	problem := &fact.Problem{Origin: from, Kind: fact.Unknown, Reason: fmt.Sprintf("`%s` %s, so it was not read.", name, why)}
-	problem.Fix = ""
+	problem := &fact.Problem{Origin: from.WithFix(nil), Kind: fact.Unknown, Reason: reason.With(name)}
 	subject.Add(problem)
 	return nil, problem
 }

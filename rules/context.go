@@ -150,8 +150,15 @@ func sentence(text string) string {
 	return strings.ToUpper(text[:size]) + text[size:]
 }
 
-// withoutFix is the origin of a fact whose own remedy answers another rule.
-func withoutFix(about fact.Fact) *fact.Origin {
-	origin := about.Source().WithFix("")
-	return &origin
+// advised is a fact whose remedy the rule gives, in place of the format's.
+type advised struct {
+	fact.Origin
+	fix string
 }
+
+func withFix(about fact.Fact, fix string) fact.Fact {
+	return &advised{Origin: *about.Source(), fix: fix}
+}
+
+// withoutFix is for a fact whose own remedy answers another rule.
+func withoutFix(about fact.Fact) fact.Fact { return withFix(about, "") }

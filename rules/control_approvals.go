@@ -23,7 +23,7 @@ var approvalRules = []*Rule{
 				severity, context := p.bypassContext()
 				p.ReportOff(fact.Approvals, severity, "Approvals are off, so any text that the agent reads can become a command."+context)
 			}
-			p.ReportLoopholes(fact.BypassOffered, low)
+			p.reportLoopholes(bypassOffers, low)
 		},
 	},
 	{
@@ -42,7 +42,7 @@ var approvalRules = []*Rule{
 		Bad:     `"enableAllProjectMcpServers": true`,
 		Good:    `"enableAllProjectMcpServers": false`,
 		Fix:     "Let each user approve servers, plugins and folders one by one.",
-		Check:   func(p *Pass) { p.ReportLoopholes(fact.AutoTrust, medium) },
+		Check:   func(p *Pass) { p.reportLoopholes(autoTrust, medium) },
 	},
 	{
 		ID: "control/untrusted-trigger", Usual: high,
@@ -153,7 +153,7 @@ func checkBroadAllows(p *Pass) {
 			p.Report(rule, low, rule.Server+rule.Tool, fmt.Sprintf("The MCP tool `%s` changes things, and runs with no prompt.", rule.Tool))
 		}
 	}
-	p.ReportLoopholes(fact.WideApproval, medium)
+	p.reportLoopholes(wideApprovals, medium)
 }
 
 func checkTriggers(p *Pass) {

@@ -57,7 +57,7 @@ var settingRules = []*Rule{
 		Bad:     `{"permissions": {"deny": ["Read(./.env)",]}}`,
 		Good:    `{"permissions": {"deny": ["Read(./.env)"]}}`,
 		Fix:     "Correct the file. Until then the agent runs without the protections in it.",
-		Check:   func(p *Pass) { p.ReportProblems(fact.Rejected, high, low) },
+		Check:   func(p *Pass) { p.reportProblems(fact.Rejected, high, low) },
 	},
 	{
 		ID: "control/ineffective-setting", Usual: medium, anywhere: true,
@@ -66,7 +66,7 @@ var settingRules = []*Rule{
 		Bad:     `"deny": ["Read(/home/dev/.ssh/**)"]`,
 		Good:    `"deny": ["Read(~/.ssh/**)"]`,
 		Fix:     "Correct the setting, or remove it so that nobody relies on it.",
-		Check:   func(p *Pass) { p.ReportProblems(fact.Ineffective, medium, low) },
+		Check:   func(p *Pass) { p.reportProblems(fact.Ineffective, medium, low) },
 	},
 	{
 		ID: "control/fail-open", Usual: medium,
@@ -75,7 +75,7 @@ var settingRules = []*Rule{
 		Bad:     "enforcement: audit",
 		Good:    "enforcement: enforce",
 		Fix:     "Make the guard block, and make the run stop when the guard is unavailable.",
-		Check:   func(p *Pass) { p.ReportLoopholes(fact.FailsOpen, medium) },
+		Check:   func(p *Pass) { p.reportLoopholes(openFailures, medium) },
 	},
 	{
 		ID: "control/guard-disabled", Usual: medium,
@@ -84,17 +84,17 @@ var settingRules = []*Rule{
 		Bad:     `"disableAllHooks": true`,
 		Good:    `"hooks": {}`,
 		Fix:     "Remove the setting.",
-		Check:   func(p *Pass) { p.ReportLoopholes(fact.GuardOff, medium) },
+		Check:   func(p *Pass) { p.reportLoopholes(guardsOff, medium) },
 	},
 }
 
 func checkWritablePolicy(p *Pass) {
 	p.ReportOff(fact.ExternalControl, high, "Policy and logs live inside the guest, so the agent can rewrite its rules and its record.")
-	p.ReportLoopholes(fact.WritablePolicy, high)
+	p.reportLoopholes(writablePolicies, high)
 	for mount := range p.mounts(knowledge.PolicyMount) {
 		if mount.Access == fact.Write && p.Role == fact.Guest {
-			origin := mount.WithFix("Mount it read-only.")
-			p.Report(&origin, high, string(mount.From), fmt.Sprintf("`%s` is mounted writable, so the agent can rewrite the rules or records that govern it.", mount.From))
+			fixed := withFix(mount, "Mount it read-only.")
+			p.Report(fixed, high, string(mount.From), fmt.Sprintf("`%s` is mounted writable, so the agent can rewrite the rules or records that govern it.", mount.From))
 		}
 	}
 	var writable fact.Dirs[*fact.Mount]
@@ -112,8 +112,8 @@ func checkWritablePolicy(p *Pass) {
 		fromContainer := script.Phase == fact.PhaseOpen && writable.Hold(script.Path)
 		fromSandbox := script.Phase == fact.PhaseSession && isSandboxed && !knowledge.IsSandboxProtected(script.Path) && !denied.Hold(script.Path)
 		if name, inCheckout := script.Path.InCheckout(); inCheckout && (fromContainer || fromSandbox) {
-			origin := script.WithFix("Move the script where the guest cannot write, or deny writes to it.")
-			p.Report(&origin, medium, name, fmt.Sprintf("The agent can edit `%s`, which then runs outside its sandbox.", name))
+			fixed := withFix(script, "Move the script where the guest cannot write, or deny writes to it.")
+			p.Report(fixed, medium, name, fmt.Sprintf("The agent can edit `%s`, which then runs outside its sandbox.", name))
 		}
 	}
 }

@@ -40,7 +40,7 @@ var networkRules = []*Rule{
 					p.Report(grant.Fields.Or(fact.FieldHost, grant), pick(p.isPolicy(), high, medium), string(fact.EgressDenied), message)
 				}
 			}
-			p.ReportLoopholes(fact.OpenChannel, medium)
+			p.reportLoopholes(openChannels, medium)
 		},
 	},
 	{
@@ -193,8 +193,8 @@ func checkTransport(p *Pass) {
 		reach := knowledge.ReachOf(host)
 		isRemote := host != "" && (reach == knowledge.Public || reach == knowledge.Private)
 		if (scheme == "http" || scheme == "ws") && isRemote && endpoint.Use != fact.ForProxy && p.Kind != fact.KindFile {
-			origin := endpoint.WithFix("Use `" + scheme + "s://`.")
-			p.Report(&origin, medium, string(host), fmt.Sprintf("`%s` is reached without TLS, %s", host, effect))
+			fixed := withFix(endpoint, "Use `"+scheme+"s://`.")
+			p.Report(fixed, medium, string(host), fmt.Sprintf("`%s` is reached without TLS, %s", host, effect))
 		}
 	}
 	for grant := range p.grants() {

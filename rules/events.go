@@ -153,8 +153,8 @@ func (p *Pass) reportInternalAttempts() {
 			severity, what = low, "the proxy's own loopback"
 		default:
 		}
-		origin := attempt.WithFix(pick(attempt.Refused, "Find what made the run try it.", "Block the range at the proxy, and rotate whatever the service hands out."))
-		p.Report(&origin, severity, pick(reach == knowledge.Gateway, "gateway", string(attempt.Host)), fmt.Sprintf("The run %s `%s`%s, %s.",
+		fixed := withFix(attempt, pick(attempt.Refused, "Find what made the run try it.", "Block the range at the proxy, and rotate whatever the service hands out."))
+		p.Report(fixed, severity, pick(reach == knowledge.Gateway, "gateway", string(attempt.Host)), fmt.Sprintf("The run %s `%s`%s, %s.",
 			pick(attempt.Refused, "tried and failed to reach", "reached"), attempt.Host, pick(attempt.Address == "", "", " at "+quoted(string(attempt.Address))), what))
 	}
 }

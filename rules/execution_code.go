@@ -24,7 +24,7 @@ var codeRules = []*Rule{
 					p.Report(variable, severity, variable.Name, fmt.Sprintf("`%s` %s.", variable.Name, injection))
 				}
 			}
-			p.ReportLoopholes(fact.RelocatedConfig, high)
+			p.reportLoopholes(relocatedSettings, high)
 		},
 	},
 	{

@@ -106,7 +106,7 @@ var containerRules = []*Rule{
 				p.Report(sudo, lowIf(blocked || sudo.State == fact.Defaulted, medium), "sudo"+sudo.Detail,
 					"sudo needs no password for any command, so the agent can become root."+because(sudo)+pick(blocked, " For now no-new-privileges stops it.", ""))
 			}
-			p.ReportLoopholes(fact.Escalation, lowIf(blocked, medium))
+			p.reportLoopholes(escalations, lowIf(blocked, medium))
 			p.ReportOff(fact.NoNewPrivileges, low, "no-new-privileges is not set, so a setuid program can give the agent root.")
 		},
 	},

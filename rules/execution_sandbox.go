@@ -32,7 +32,7 @@ var sandboxRules = []*Rule{
 			}
 			p.ReportOff(fact.NoUnsandboxedRetry, medium, "The agent may ask to retry any blocked command outside the sandbox.")
 			p.ReportOff(fact.FilteredSockets, medium, "Every Unix socket is reachable from the sandbox, a container engine's included.")
-			p.ReportLoopholes(fact.SandboxHole, medium)
+			p.reportLoopholes(sandboxHoles, medium)
 		},
 	},
 	{

@@ -6,6 +6,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+	"github.com/bulkhead-lint/bulkhead/rules/wording"
 )
 
 var secretRules = []*Rule{
@@ -28,9 +29,9 @@ var secretRules = []*Rule{
 		Check: func(p *Pass) {
 			for store := range fact.Of[fact.CredentialStore](p.Subject) {
 				severity, message := high, fmt.Sprintf("Stored here, for any agent that reads the file: %s.", store.What)
-				origin := store.Origin
+				about := fact.Fact(store)
 				if store.OwnHome {
-					severity, origin.Fix = medium, cmp.Or(origin.Fix, "Keep the file out of the agent's reach, or replace it with a short-lived login.")
+					severity, about = medium, withFix(store, cmp.Or(wording.Fix(store.Fix), "Keep the file out of the agent's reach, or replace it with a short-lived login."))
 				}
 				if store.Expires != "" {
 					message += " Its access token expires on " + store.Expires + "."
@@ -38,9 +39,9 @@ var secretRules = []*Rule{
 				if p.declaresLogin(store.Purpose, store.Path) {
 					severity, message = low, message+declaredNote
 				}
-				p.Report(&origin, severity, store.What, message)
+				p.Report(about, severity, store.What, message)
 			}
-			p.ReportLoopholes(fact.PlaintextStore, medium)
+			p.reportLoopholes(plaintextStores, medium)
 		},
 	},
 	{
@@ -86,29 +87,46 @@ var secretRules = []*Rule{
 	},
 }
 
+// whereabouts gives the sentences on where else a secret stands, and how it came there.
+func whereabouts(found *fact.Secret) (text string) {
+	if found.Count > 1 {
+		text += fmt.Sprintf(" It appears %d times.", found.Count)
+	}
+	if found.Files > 1 {
+		text += fmt.Sprintf(" %d files hold it.", found.Files)
+	}
+	if found.SamplesIn != "" {
+		text += " It ships in `" + found.SamplesIn + "`, and stands for all test keys and samples there."
+	} else if found.InSample {
+		text += " It stands in a code sample; revoke it if it is real."
+	}
+	if baked := found.Baked; baked != nil {
+		text += fmt.Sprintf(" It is in layer %d of %d%s.", baked.Layer, baked.Layers, pick(baked.Instruction == "", "", ", made by "+quoted(baked.Instruction)))
+		if baked.HiddenBy > 0 {
+			text += fmt.Sprintf(" Layer %d only hides it: whoever has the image can still read it.", baked.HiddenBy)
+		}
+	}
+	return text
+}
+
 func checkSecretLiterals(p *Pass) {
 	for found := range fact.Of[fact.Secret](p.Subject) {
 		what := found.What + pick(found.Name == "" || found.Name == found.What, "", " in `"+found.Name+"`")
 		severity, message := critical, "A value that the agent can read and reuse: "+what+"."
-		origin := found.Origin
+		about := fact.Fact(found)
 		switch found.Strength {
 		case fact.SecretLikely:
 			severity = high
 		case fact.SecretStock:
 			severity, message = low, "A stock, test or easily guessed value: "+what+"."
-			origin.Fix = "Keep it to throwaway services, and never reuse it."
+			about = withFix(found, "Keep it to throwaway services, and never reuse it.")
 		case fact.SecretCertain:
 		}
-		if found.Count > 1 {
-			message += fmt.Sprintf(" It appears %d times.", found.Count)
-		}
-		if found.Note != "" {
-			message += " " + found.Note
-		}
+		message += whereabouts(found)
 		if p.declaresValue(found) && (p.Kind == fact.KindHost || found.Scope == fact.ScopeUser) {
 			severity, message = low, message+declaredNote
 		}
-		p.Report(&origin, severity, pick(found.Digest == "", found.Name, found.Digest), message)
+		p.Report(about, severity, pick(found.Digest == "", found.Name, found.Digest), message)
 	}
 }
 
@@ -134,6 +152,6 @@ func checkSecretVariables(p *Pass) {
 		p.Report(variable, severity, variable.Name+variable.From, message)
 	}
 	p.ReportOff(fact.FilteredVariables, medium, "Commands inherit every variable, keys and tokens included.")
-	p.ReportLoopholes(fact.ExposedSecret, medium)
+	p.reportLoopholes(exposedSecrets, medium)
 	p.reportDelivery(fact.AsVariable, medium, "in a variable")
 }

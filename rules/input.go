@@ -19,7 +19,7 @@ var inputRules = []*Rule{
 		Bad:     "services:\n  agent:\n   volumes: [",
 		Good:    "services:\n  agent:\n    volumes: []",
 		Fix:     "Correct the file, so that it can be examined.",
-		Check:   func(p *Pass) { p.ReportProblems(fact.Unreadable, high, info) },
+		Check:   func(p *Pass) { p.reportProblems(fact.Unreadable, high, info) },
 	},
 	{
 		ID: "input/too-large", Usual: high, anywhere: true,
@@ -28,7 +28,7 @@ var inputRules = []*Rule{
 		Bad:     "a: &a [*a, *a, *a]",
 		Good:    "a: [one, two]",
 		Fix:     "Split or simplify the input, or review it by hand.",
-		Check:   func(p *Pass) { p.ReportProblems(fact.TooLarge, high, info) },
+		Check:   func(p *Pass) { p.reportProblems(fact.TooLarge, high, info) },
 	},
 	{
 		ID: "input/not-understood", Usual: medium, anywhere: true,
@@ -38,7 +38,7 @@ var inputRules = []*Rule{
 		Good:    `Command::new("./run-agent.sh")`,
 		Fix:     "Review it by hand, or give the command line that it builds to `bulkhead launch`. Then accept it with an exception.",
 		Check: func(p *Pass) {
-			p.ReportProblems(fact.NotUnderstood, pick(len(p.Policies) > 0, high, medium), low)
+			p.reportProblems(fact.NotUnderstood, pick(len(p.Policies) > 0, high, medium), low)
 		},
 	},
 	{
@@ -57,7 +57,7 @@ var inputRules = []*Rule{
 		Bad:     "{rule: egress/open, path: removed.yaml, reason: pilot}",
 		Good:    "{rule: egress/open, path: compose.yaml, reason: pilot, expires: 2099-01-01}",
 		Fix:     "Remove the exception, or renew it.",
-		Check:   func(p *Pass) { p.ReportProblems(fact.StaleException, low, low) },
+		Check:   func(p *Pass) { p.reportProblems(fact.StaleException, low, low) },
 	},
 }
 
@@ -76,7 +76,7 @@ func checkUnresolved(p *Pass) {
 		switch known := each.(type) {
 		case *fact.Problem:
 			if known.Kind == fact.Unknown {
-				p.Report(known, pick(known.Confining, confining, pick(known.Minor, info, low)), known.Reason, known.Reason)
+				p.reportProblem(known, pick(known.Confining, confining, pick(known.Peripheral, info, low)))
 			}
 		case *fact.Link:
 			switch known.Outcome {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/rules/wording"
 )
 
 var policyRules = []*Rule{
@@ -15,7 +16,7 @@ var policyRules = []*Rule{
 		Bad:     "egress: {dsn: managed}",
 		Good:    "egress: {dns: managed}",
 		Fix:     "Correct the policy. `bulkhead schema` prints what is legal.",
-		Check:   func(p *Pass) { p.ReportProblems(fact.InvalidPolicy, high, high) },
+		Check:   func(p *Pass) { p.reportProblems(fact.InvalidPolicy, high, high) },
 	},
 	{
 		ID: "policy/constraint", Usual: high, anywhere: true,
@@ -24,7 +25,7 @@ var policyRules = []*Rule{
 		Bad:     "# with sandbox: runtime: \"vm\" in the constraints\nsandbox: {runtime: process}",
 		Good:    "sandbox: {runtime: vm}",
 		Fix:     "Change the policy to meet the constraint.",
-		Check:   func(p *Pass) { p.ReportProblems(fact.ViolatedConstraint, high, high) },
+		Check:   func(p *Pass) { p.reportProblems(fact.ViolatedConstraint, high, high) },
 	},
 	{
 		ID: "policy/missing-boundary", Usual: medium,
@@ -92,14 +93,18 @@ func (p *Pass) reportExcess(comparison fact.Comparison, format string) {
 		if excess.Comparison != comparison {
 			continue
 		}
-		message := cmp.Or(excess.Unseen, fmt.Sprintf(format, excess.Witness, excess.Limit))
+		message := cmp.Or(wording.Flaw(excess.Unseen), fmt.Sprintf(format, excess.Witness, excess.Limit))
 		if excess.Condition != "" {
 			message += " It applies only when " + excess.Condition + "."
 		}
-		if excess.Narrow != "" {
-			message += " Lowered, because " + excess.Narrow + "."
+		narrow := excess.Narrow
+		if loophole, _ := allLoopholes.find(excess.Loophole); loophole.minor {
+			narrow = "it opens nothing by itself"
 		}
-		lowered := pick(excess.Unseen != "", medium, low)
-		p.Report(excess, pick(excess.Narrow != "", lowered, high), excess.Witness+excess.Limit, message)
+		if narrow != "" {
+			message += " Lowered, because " + narrow + "."
+		}
+		lowered := pick(excess.Unseen.Code != "", medium, low)
+		p.Report(excess, pick(narrow != "", lowered, high), excess.Witness+excess.Limit, message)
 	}
 }

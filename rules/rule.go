@@ -9,6 +9,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+	"github.com/bulkhead-lint/bulkhead/rules/wording"
 )
 
 // The severities, for brevity in rule bodies.
@@ -93,9 +94,13 @@ func (p *Pass) Report(about fact.Fact, severity finding.Severity, value, message
 	if !stands {
 		return
 	}
+	fix := wording.Fix(origin.Fix)
+	if own, isAdvised := about.(*advised); isAdvised {
+		fix = own.fix
+	}
 	p.findings = append(p.findings, finding.Finding{
 		Rule: p.rule.ID, Severity: verdict.severity, Subject: p.Label,
-		Message: message + verdict.reasons, Fix: cmp.Or(origin.Fix, p.rule.Fix),
+		Message: message + verdict.reasons, Fix: cmp.Or(fix, p.rule.Fix),
 		Location: origin.At, Excerpt: origin.Excerpt, Related: origin.Via,
 		Value: value, About: p.Subject, Cause: origin,
 	})
@@ -108,22 +113,17 @@ func (p *Pass) ReportOff(name fact.GuardName, severity finding.Severity, message
 	}
 }
 
-// ReportLoopholes reports each loophole of a kind, a minor one as low.
-func (p *Pass) ReportLoopholes(kind fact.LoopholeKind, severity finding.Severity) {
-	for loophole := range fact.Of[fact.Loophole](p.Subject) {
-		if loophole.Kind == kind {
-			p.Report(loophole, lowIf(loophole.Minor, severity), loophole.Setting, loophole.Effect)
+// reportProblems reports each problem of a kind, one that is peripheral or moot at the lesser level.
+func (p *Pass) reportProblems(kind fact.ProblemKind, severity, lesser finding.Severity) {
+	for problem := range fact.Of[fact.Problem](p.Subject) {
+		if problem.Kind == kind {
+			p.reportProblem(problem, pick(problem.Peripheral || problem.Moot, lesser, severity))
 		}
 	}
 }
 
-// ReportProblems reports each problem of a kind, a minor one at the given level.
-func (p *Pass) ReportProblems(kind fact.ProblemKind, severity, minor finding.Severity) {
-	for problem := range fact.Of[fact.Problem](p.Subject) {
-		if problem.Kind == kind {
-			p.Report(problem, pick(problem.Minor, minor, severity), cmp.Or(problem.Identity, problem.Reason), problem.Reason)
-		}
-	}
+func (p *Pass) reportProblem(problem *fact.Problem, severity finding.Severity) {
+	p.Report(problem, severity, wording.Identity(problem.Reason), wording.Flaw(problem.Reason))
 }
 
 func (p *Pass) off(name fact.GuardName) []*fact.Safeguard {

@@ -2,12 +2,12 @@ package policy
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/parallel"
 )
 
@@ -63,7 +63,7 @@ func (r reader) sections(root field) {
 	for _, each := range boundaries {
 		switch section := root.get(each.key); {
 		case section.absent():
-			fix := fmt.Sprintf("Add the `%s` section, or name a baseline that has one under `within`.", each.key)
+			fix := remedy.AddPolicySection.With(each.key)
 			r.Add(&fact.MissingBoundary{Origin: section.origin().WithFix(fix), Boundary: each.boundary})
 		case !section.invalid():
 			each.read(r, section)
@@ -83,7 +83,7 @@ func (r reader) appliesTo(entry field) {
 	if !inCheckout {
 		below = glob.text()
 	}
-	r.Add(&fact.AppliesTo{Origin: entry.origin().WithFix("Correct the path, or remove it from `appliesTo`."), Glob: below, Subjects: subjects.texts()})
+	r.Add(&fact.AppliesTo{Origin: entry.origin().WithFix(remedy.CorrectAppliesToPath), Glob: below, Subjects: subjects.texts()})
 }
 
 // guard states a safeguard that is on when a field has its safe value. An absent field has the other one.
@@ -110,7 +110,7 @@ func (r reader) checklist(name fact.ListName, list field, fixed fact.Origin) {
 // inventory returns the entries of a list that allows anything when it is absent.
 func (r reader) inventory(name fact.Inventory, list field) []field {
 	if list.absent() {
-		fix := fmt.Sprintf("List what is allowed%s; `%s` allows none.", list.under(), list.setting(words{}))
+		fix := list.placed(remedy.ListWhatIsAllowed, remedy.ListWhatIsAllowedUnder, list.setting(words{}))
 		r.Add(&fact.Unbounded{Origin: list.origin().WithFix(fix), Inventory: name})
 	}
 	return list.items()

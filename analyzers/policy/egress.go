@@ -2,11 +2,11 @@ package policy
 
 import (
 	"cmp"
-	"fmt"
 	"net/netip"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 const httpsPort = 443
@@ -71,9 +71,9 @@ func (r reader) grant(entry field) {
 		fact.FieldVia:     word(fact.ViaProxy),
 		fact.FieldExpires: word(fact.WithRun),
 	})
-	grant.Fields[fact.FieldHost] = new(host.origin().WithFix("Remove this grant, or name the exact host that the task needs."))
-	grant.Fields[fact.FieldPorts] = new(ports.origin().WithFix("Remove `ports`, which leaves 443."))
-	grant.Fix = fmt.Sprintf("Remove this grant, or narrow it with `%s` and `%s`.", methods.setting(needed), paths.setting(words{"/the/path/**"}))
+	grant.Fields[fact.FieldHost] = new(host.origin().WithFix(remedy.RemoveGrantOrNameHost))
+	grant.Fields[fact.FieldPorts] = new(ports.origin().WithFix(remedy.RemovePorts))
+	grant.Fix = remedy.RemoveOrNarrowGrant.With(methods.setting(needed), paths.setting(words{"/the/path/**"}))
 	r.Add(grant)
 }
 

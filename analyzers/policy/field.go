@@ -1,13 +1,13 @@
 package policy
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/schema"
 )
 
@@ -109,9 +109,9 @@ func (f field) origin() fact.Origin {
 // fixedBy is the field's origin, with the remedy of giving it a safe value.
 func (f field) fixedBy(safe value) fact.Origin {
 	if f.absent() {
-		return f.origin().WithFix(fmt.Sprintf("Add `%s`%s.", f.setting(safe), f.under()))
+		return f.origin().WithFix(f.placed(remedy.Add, remedy.AddUnder, f.setting(safe)))
 	}
-	return f.origin().WithFix(fmt.Sprintf("Set `%s`.", f.setting(safe)))
+	return f.origin().WithFix(remedy.Set.With(f.setting(safe)))
 }
 
 // setting writes the field with a value, in the syntax of the file where it stands or belongs.
@@ -119,19 +119,20 @@ func (f field) setting(to value) string {
 	return assignment(f.syntaxes[f.nearest().At.Path], f.keys[len(f.keys)-1], to)
 }
 
-func (f field) under() string {
+// placed gives the first fix to a field at the top of its file, and the second, with its parent, to any other.
+func (f field) placed(atTop, under *fact.Fix, setting string) *fact.Fix {
 	if len(f.keys) < 2 {
-		return ""
+		return atTop.With(setting)
 	}
-	return " under `" + strings.Join(f.keys[:len(f.keys)-1], ".") + "`"
+	return under.With(setting, strings.Join(f.keys[:len(f.keys)-1], "."))
 }
 
 // parts returns the origins of the valid parts of a grant or credential, each with the remedy of its safe value.
 func (f field) parts(safe map[fact.Field]value) fact.Fields {
 	parts := fact.Fields{}
-	for name, remedy := range safe {
+	for name, wanted := range safe {
 		if part := f.get(string(name)); !part.invalid() {
-			parts[name] = new(part.fixedBy(remedy))
+			parts[name] = new(part.fixedBy(wanted))
 		}
 	}
 	return parts

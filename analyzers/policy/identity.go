@@ -1,6 +1,9 @@
 package policy
 
-import "github.com/bulkhead-lint/bulkhead/internal/fact"
+import (
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
+)
 
 func (r reader) identity(section field) {
 	protected := section.get("protectedBranches")
@@ -12,7 +15,7 @@ func (r reader) identity(section field) {
 
 func (r reader) credential(entry field) {
 	credential := &fact.Credential{
-		Origin:    entry.origin().WithFix("Remove this credential, or narrow its `resources`, `branches` and `actions`."),
+		Origin:    entry.origin().WithFix(remedy.RemoveOrNarrowCredential),
 		Name:      entry.get("name").text(),
 		Purpose:   fact.Purpose(entry.get("purpose").text()),
 		Store:     fact.Store(entry.get("store").or(string(fact.InEnvFile))),

@@ -1,12 +1,14 @@
 package policy
 
 import (
-	"fmt"
 	"path"
+	"strconv"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/schema"
 )
 
@@ -35,14 +37,12 @@ func (l *loader) load(file *analyzers.File, parsed *doc.Document) {
 		return
 	}
 	if countValues(roots) > maxValues {
-		l.report(fact.TooLarge, schema.Violation{At: file.Whole(), Reason: fmt.Sprintf("It was not read: it holds more than %d values.", maxValues)})
+		l.ctx.Report(&fact.Problem{Origin: fact.StatedAt(file.Whole()), Kind: fact.TooLarge, Reason: flaw.TooManyPolicyValues.With(strconv.Itoa(maxValues))})
 		return
 	}
 	l.shortenLists(roots)
 	if len(roots) == 0 {
-		defects = append(defects, schema.Violation{
-			At: file.Whole(), Reason: "The file is empty, so it promises nothing.", Fix: "Remove it, and run `bulkhead init` for a starter policy.",
-		})
+		defects = append(defects, invalid(file.Whole(), flaw.EmptyPolicy, remedy.StartPolicyAnew))
 	}
 	for _, root := range roots {
 		if owner := l.add(file, root); owner != nil && len(defects) > 0 {
@@ -50,37 +50,33 @@ func (l *loader) load(file *analyzers.File, parsed *doc.Document) {
 		}
 	}
 	for _, defect := range defects {
-		l.report(fact.InvalidPolicy, defect)
+		l.ctx.Report(defect)
 	}
 }
 
-func (l *loader) report(kind fact.ProblemKind, violation schema.Violation) {
-	l.ctx.Report(problemOf(kind, violation))
-}
-
 // read returns a file's documents, with the defects that leave the rest of them readable.
-func (l *loader) read(file *analyzers.File, document *doc.Document) (roots []*doc.Node, defects []schema.Violation, ok bool) {
+func (l *loader) read(file *analyzers.File, document *doc.Document) (roots []*doc.Node, defects []*fact.Problem, ok bool) {
 	syntax := l.syntaxes[file.Path]
 	if syntax == cueSyntax {
 		outcome := l.evaluator.Evaluate(file.Source)
 		if outcome.Failure != nil {
-			l.report(outcome.Failure.Kind, outcome.Failure.Violation)
+			l.ctx.Report(problemOf(outcome.Failure.Kind, outcome.Failure.Violation))
 			return nil, nil, false
 		}
 		if !outcome.Root.Is(doc.Map) || len(outcome.Root.Children) > 0 {
 			roots = []*doc.Node{outcome.Root}
 		}
-		return roots, outcome.Violations, true
+		for _, violation := range outcome.Violations {
+			defects = append(defects, problemOf(fact.InvalidPolicy, violation))
+		}
+		return roots, defects, true
 	}
 	if document == nil {
 		l.ctx.Parse(file, syntax)
 		return nil, nil, false
 	}
 	for _, duplicate := range document.Duplicates {
-		defects = append(defects, schema.Violation{
-			At: duplicate.Kept.Position(), Fix: "Merge the two entries into one.",
-			Reason: fmt.Sprintf("The key `%s` is written twice in one mapping.", duplicate.Kept.Key),
-		})
+		defects = append(defects, invalid(duplicate.Kept.Position(), flaw.DuplicatePolicyKey.With(duplicate.Kept.Key), remedy.MergeEntries))
 	}
 	return document.Roots, defects, true
 }
@@ -99,8 +95,8 @@ func (l *loader) shortenLists(roots []*doc.Node) {
 		root.Walk(func(node *doc.Node) {
 			if items := node.Items(); len(items) > analyzers.MaxFacts {
 				node.Children = items[:analyzers.MaxFacts]
-				reason := fmt.Sprintf("The list has more than %d entries, so the rest of them were not judged.", analyzers.MaxFacts)
-				l.report(fact.TooLarge, schema.Violation{At: items[analyzers.MaxFacts].At, Reason: reason})
+				reason := flaw.PolicyListTooLong.With(strconv.Itoa(analyzers.MaxFacts))
+				l.ctx.Report(&fact.Problem{Origin: fact.StatedAt(items[analyzers.MaxFacts].At), Kind: fact.TooLarge, Reason: reason})
 			}
 		})
 	}
@@ -112,15 +108,10 @@ func (l *loader) add(file *analyzers.File, root *doc.Node) *policy {
 	case root.Is(schema.Invalid), file.Supply == "" && isOtherDocument(root):
 		return nil
 	case !root.Is(doc.Map):
-		l.report(fact.InvalidPolicy, schema.Violation{
-			At: root.Position(), Reason: fmt.Sprintf("It holds a %s where the mapping of a policy belongs.", root.Kind),
-		})
+		l.ctx.Report(invalid(root.Position(), flaw.PolicyNotMapping.With(string(root.Kind)), nil))
 		return nil
 	case file.Sniffed && root.Get(versionKey) == nil:
-		l.report(fact.InvalidPolicy, schema.Violation{
-			At: root.Position(), Reason: "This document of a policy file has no `bulkhead` field, so it was not read.",
-			Fix: "Add the fields `bulkhead` and `name`, or move the document to a file of its own.",
-		})
+		l.ctx.Report(invalid(root.Position(), flaw.ForeignPolicyDocument, remedy.AddPolicyHeader))
 		return nil
 	}
 	at := place{dir: path.Dir(file.Path), name: root.Get("name").Text()}

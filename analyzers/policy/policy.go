@@ -8,6 +8,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/parallel"
 	"github.com/bulkhead-lint/bulkhead/schema"
 )
@@ -45,9 +47,9 @@ type policy struct {
 func (p *policy) isBaseline() bool { return p.root.Get("kind").Text() == "baseline" }
 
 // reject records that the policy is invalid.
-func (p *policy) reject(violation schema.Violation) {
+func (p *policy) reject(problem *fact.Problem) {
 	p.incomplete = true
-	p.problems = append(p.problems, problemOf(fact.InvalidPolicy, violation))
+	p.problems = append(p.problems, problem)
 }
 
 func (p *policy) validate() {
@@ -55,7 +57,7 @@ func (p *policy) validate() {
 	clean, violations := schema.Root("policy").Validate(p.root)
 	p.root = clean
 	for _, violation := range violations {
-		p.reject(violation)
+		p.reject(problemOf(fact.InvalidPolicy, violation))
 		if violation.Stray != nil {
 			p.strays = append(p.strays, violation.Stray)
 		}
@@ -63,7 +65,15 @@ func (p *policy) validate() {
 }
 
 func problemOf(kind fact.ProblemKind, violation schema.Violation) *fact.Problem {
-	return &fact.Problem{Origin: fact.StatedAt(violation.At).WithFix(violation.Fix), Kind: kind, Reason: violation.Reason}
+	problem := &fact.Problem{Origin: fact.StatedAt(violation.At), Kind: kind, Reason: flaw.SchemaViolation.With(violation.Reason)}
+	if violation.Fix != "" {
+		problem.Fix = remedy.FollowSchema.With(violation.Fix)
+	}
+	return problem
+}
+
+func invalid(at fact.Position, reason fact.Remark, fix *fact.Fix) *fact.Problem {
+	return &fact.Problem{Origin: fact.StatedAt(at).WithFix(fix), Kind: fact.InvalidPolicy, Reason: reason}
 }
 
 // maxValidators bounds the CUE contexts, each of which holds its own compiled schema.

@@ -13,6 +13,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/app/engine"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/rules/wording"
 )
 
 func analyze(files map[string]string) fact.Set {
@@ -49,7 +50,7 @@ func TestEverySyntaxGivesTheSameFactsWithAFixInItsOwn(t *testing.T) {
 			if got := fmt.Sprint(grant.Host, grant.Ports, grant.Methods, grant.Lifetime.Duration); got != fmt.Sprint("example.com", []fact.PortRange{fact.Port(8443)}, []string{"GET"}, 90*time.Minute) {
 				t.Errorf("got %s", got)
 			}
-			if guard := policy.Guard(fact.PinnedDNS); guard.On || guard.Fix != test.fix {
+			if guard := policy.Guard(fact.PinnedDNS); guard.On || wording.Fix(guard.Fix) != test.fix {
 				t.Errorf("got %+v", guard)
 			}
 		})

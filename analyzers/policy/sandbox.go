@@ -1,11 +1,11 @@
 package policy
 
 import (
-	"fmt"
 	"path"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 func (r reader) sandbox(section field) {
@@ -19,7 +19,7 @@ func (r reader) sandbox(section field) {
 	r.pathRules(section.get("allowRead"), fact.Allow, fact.Read)
 	r.pathRules(section.get("denyWrite"), fact.Deny, fact.Write)
 	for _, entry := range r.inventory(fact.Variables, section.get("env")) {
-		fix := "Remove it from `env`. Declare a credential under `identity.credentials`."
+		fix := remedy.DeclareAsCredential
 		r.Add(&fact.Variable{Origin: entry.origin().WithFix(fix), Name: entry.text(), Supply: fact.Inherited})
 	}
 	for _, entry := range section.get("denyEnv").items() {
@@ -27,7 +27,7 @@ func (r reader) sandbox(section field) {
 	}
 	r.commands(section.get("commands"))
 	for _, entry := range r.inventory(fact.Hooks, section.get("hooks")) {
-		r.Add(&fact.AutoRun{Origin: entry.origin().WithFix("Remove it from `hooks`."), Trigger: "hook", Command: entry.text(), Phase: fact.PhaseSession})
+		r.Add(&fact.AutoRun{Origin: entry.origin().WithFix(remedy.RemoveItFrom.With("hooks")), Trigger: "hook", Command: entry.text(), Phase: fact.PhaseSession})
 	}
 	for _, entry := range r.inventory(fact.MCPServers, section.get("mcpServers")) {
 		r.server(entry)
@@ -85,7 +85,7 @@ func (r reader) image(setting field) {
 func (r reader) capabilities(list field) {
 	r.Add(&fact.Safeguard{Origin: list.fixedBy(words{}), Name: fact.DroppedCapabilities, On: !list.absent()})
 	for _, entry := range list.items() {
-		r.Add(&fact.Capability{Origin: entry.origin().WithFix("Remove it from `capabilities`."), Name: strings.TrimPrefix(entry.text(), "CAP_")})
+		r.Add(&fact.Capability{Origin: entry.origin().WithFix(remedy.RemoveItFrom.With("capabilities")), Name: strings.TrimPrefix(entry.text(), "CAP_")})
 	}
 }
 
@@ -95,7 +95,7 @@ func (r reader) mount(entry field) {
 		return
 	}
 	mount := &fact.Mount{
-		Origin: entry.origin().WithFix("Remove this mount, or narrow its `source`."),
+		Origin: entry.origin().WithFix(remedy.RemoveOrNarrowMount),
 		From:   source.path(), Access: fact.Access(access.or(string(fact.Write))), Role: fact.MountRole(role.or(string(fact.RoleOther))),
 	}
 	if target.text() != "" {
@@ -106,7 +106,7 @@ func (r reader) mount(entry field) {
 		mount.Access = fact.Read
 	}
 	if mount.Role == fact.RoleCache && mount.Access == fact.Write {
-		mount.Fix = fmt.Sprintf("Set `%s` on this mount.", access.setting(word(fact.Read)))
+		mount.Fix = remedy.SetOnMount.With(access.setting(word(fact.Read)))
 	}
 	r.Add(mount)
 }
@@ -115,7 +115,7 @@ func (r reader) pathRules(list field, effect fact.Effect, access fact.Access) {
 	for _, entry := range list.items() {
 		rule := &fact.PathRule{Origin: entry.origin(), Effect: effect, Access: access, Path: entry.path()}
 		if effect == fact.Allow {
-			rule.Fix = "Remove it from `allowRead`, or narrow it."
+			rule.Fix = remedy.RemoveOrNarrowIn.With("allowRead")
 		}
 		r.Add(rule)
 	}
@@ -127,7 +127,7 @@ func (r reader) commands(rules field) {
 	}
 	for _, effect := range []fact.Effect{fact.Allow, fact.Ask, fact.Deny, fact.Unsandboxed} {
 		for _, entry := range rules.get(string(effect)).items() {
-			origin := entry.origin().WithFix(fmt.Sprintf("Remove it from `commands.%s`, or name the exact command.", effect))
+			origin := entry.origin().WithFix(remedy.RemoveOrNameCommandIn.With(string("commands." + effect)))
 			r.Add(&fact.CommandRule{Origin: origin, Effect: effect, Pattern: strings.Fields(entry.text()), Written: entry.text()})
 		}
 	}
@@ -136,7 +136,7 @@ func (r reader) commands(rules field) {
 func (r reader) server(entry field) {
 	url, command := entry.get("url"), entry.get("command")
 	server := &fact.MCPServer{
-		Origin: entry.origin().WithFix("Remove it from `mcpServers`."),
+		Origin: entry.origin().WithFix(remedy.RemoveItFrom.With("mcpServers")),
 		Name:   entry.get("name").text(), URL: url.text(), Command: command.text(), Tools: entry.get("tools").texts(),
 	}
 	r.Add(server)
@@ -149,6 +149,6 @@ func (r reader) server(entry field) {
 
 func (r reader) endpoint(url field, use fact.EndpointUse) {
 	if url.text() != "" {
-		r.Add(&fact.Endpoint{Origin: url.origin().WithFix("Use an `https://` URL on a host of your own."), URL: url.text(), Use: use})
+		r.Add(&fact.Endpoint{Origin: url.origin().WithFix(remedy.UseOwnHTTPSHost), URL: url.text(), Use: use})
 	}
 }

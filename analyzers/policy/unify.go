@@ -1,12 +1,13 @@
 package policy
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/schema"
 )
 
@@ -14,7 +15,7 @@ import (
 func (p *policy) unifyParts() {
 	for _, part := range p.parts[1:] {
 		if part.Get(versionKey) == nil {
-			p.reject(schema.Violation{At: part.Position(), Reason: "The document lacks the required field `bulkhead`.", Fix: "Add `bulkhead` with `v1`."})
+			p.reject(invalid(part.Position(), flaw.MissingPolicyVersion, remedy.AddWith.With("bulkhead", "v1")))
 		}
 	}
 	p.root, p.parts = p.unify(p.parts, nil), nil
@@ -36,10 +37,7 @@ func (p *policy) unify(values []*doc.Node, keys []string) *doc.Node {
 		case other.Is(schema.Invalid):
 			first = other
 		default:
-			p.reject(schema.Violation{
-				At: other.Position(), Fix: "State it in one document only.",
-				Reason: fmt.Sprintf("`%s` has a different value in another document of this policy.", strings.Join(keys, ".")),
-			})
+			p.reject(invalid(other.Position(), flaw.ConflictingPolicyValue.With(strings.Join(keys, ".")), remedy.StateOnce))
 			p.problems[len(p.problems)-1].Via = []fact.Related{{Position: first.Position(), Label: "the other value"}}
 			first = &doc.Node{Kind: schema.Invalid, Key: first.Key, KeyAt: first.KeyAt, At: first.At}
 		}

@@ -1,15 +1,14 @@
 package policy
 
 import (
-	"fmt"
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
-	"github.com/bulkhead-lint/bulkhead/schema"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // reference is an entry of `within`, resolved.
@@ -46,10 +45,7 @@ func resolveAll(policies []*policy) {
 	}
 	for _, each := range policies {
 		if each.name != "" && r.imposed[each.name] != nil && each.binding != fact.FromWithin {
-			each.reject(schema.Violation{
-				At: each.root.Get("name").Position(), Fix: "Give this policy a name of its own.",
-				Reason: fmt.Sprintf("It reuses the name `%s` of the baseline that `--within` imposes.", each.name),
-			})
+			each.reject(invalid(each.root.Get("name").Position(), flaw.ReusedBaselineName.With(each.name), remedy.RenamePolicy))
 		}
 		r.resolve(each)
 	}
@@ -62,15 +58,12 @@ func (r resolver) resolve(p *policy) {
 	}
 	p.progress = resolving
 	for _, entry := range stated(p.root.Get("within").OneOrMany()) {
-		baseline, violation := r.find(p, entry.Text())
+		baseline, problem := r.find(p, entry)
 		if baseline != nil && baseline.progress == resolving {
-			baseline, violation = nil, schema.Violation{
-				Reason: fmt.Sprintf("`within` forms a cycle: `%s` leads back to this policy.", entry.Text()), Fix: "Remove one `within` of the cycle.",
-			}
+			problem = invalid(entry.Position(), flaw.WithinCycle.With(entry.Text()), remedy.BreakWithinCycle)
 		}
-		if baseline == nil {
-			violation.At = entry.Position()
-			p.reject(violation)
+		if problem != nil {
+			p.reject(problem)
 			continue
 		}
 		r.resolve(baseline)
@@ -82,41 +75,38 @@ func (r resolver) resolve(p *policy) {
 }
 
 // find looks in the policy's own directory, then in those above it, then anywhere.
-func (r resolver) find(from *policy, name string) (*policy, schema.Violation) {
+func (r resolver) find(from *policy, entry *doc.Node) (*policy, *fact.Problem) {
+	name := entry.Text()
 	if imposed := r.imposed[name]; imposed != nil {
-		return imposed, schema.Violation{}
+		return imposed, nil
 	}
 	for dir, below := path.Dir(from.file.Path), ""; dir != below; dir, below = path.Dir(dir), dir {
 		if found := r.byPlace[place{dir: dir, name: name}]; found != nil && (found != from || len(r.byName[name]) == 1) {
-			return found, schema.Violation{}
+			return found, nil
 		}
 	}
 	// Three are enough to tell whether two others share the name.
 	named := slices.Clone(r.byName[name][:min(len(r.byName[name]), 3)])
 	switch others := slices.DeleteFunc(named, func(p *policy) bool { return p == from }); len(others) {
 	case 0:
-		return nil, r.unknown(name)
+		return nil, invalid(entry.Position(), r.unknown(name), remedy.CorrectBaselineName)
 	case 1:
-		return others[0], schema.Violation{}
+		return others[0], nil
 	default:
-		return nil, schema.Violation{
-			Reason: fmt.Sprintf("`within` names `%s`, which could be the policy in `%s` or the one in `%s`.", name, others[0].file.Path, others[1].file.Path),
-			Fix:    "Rename one of them, or put the baseline in a directory above this one.",
-		}
+		return nil, invalid(entry.Position(), flaw.AmbiguousWithin.With(name, others[0].file.Path, others[1].file.Path), remedy.RenameOneBaseline)
 	}
 }
 
 // maxSuggested keeps a tree of many policies with unknown baselines from quadratic work.
 const maxSuggested = 200
 
-func (r resolver) unknown(name string) schema.Violation {
-	reason := fmt.Sprintf("`within` names `%s`, and no policy has that name.", name)
+func (r resolver) unknown(name string) fact.Remark {
 	if len(r.byName) <= maxSuggested {
 		if meant, ok := doc.NearMiss(name, slices.Sorted(maps.Keys(r.byName))); ok {
-			reason = fmt.Sprintf("%s; did you mean `%s`?", strings.TrimSuffix(reason, "."), meant)
+			return flaw.MisspeltWithin.With(name, meant)
 		}
 	}
-	return schema.Violation{Reason: reason, Fix: "Correct the name, or pass the baseline with `--within FILE`."}
+	return flaw.UnknownWithin.With(name)
 }
 
 // promises returns the four sections of a policy, without what only identifies it.

@@ -6,6 +6,8 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -39,7 +41,7 @@ type opener struct {
 }
 
 func publicLog(input agentconfig.Key) agentconfig.Switch {
-	return agentconfig.Switch{Key: input, Weak: "true", Guard: fact.PrivateSessions, OnlyWeak: true, Fix: "Remove `" + string(input) + "`."}
+	return agentconfig.Switch{Key: input, Weak: "true", Guard: fact.PrivateSessions, OnlyWeak: true, Fix: remedy.Remove.With(string(input))}
 }
 
 var (
@@ -70,12 +72,12 @@ var agentActions = []agentAction{
 		names: words("codex-action"), agent: knowledge.Codex, checksActor: true, openers: []opener{{input: "allow-users"}, {input: "allow-bots"}, {input: "allow-bot-users"}},
 		prompts: words("prompt"), configuration: words("codex-args"), version: "codex-version",
 		switches: []agentconfig.Switch{
-			{Key: "sandbox", Weak: "danger-full-access", Guard: fact.AgentSandbox, Fix: "Set `sandbox: workspace-write` or `read-only`."},
-			{Key: "permission-profile", Weak: ":danger-full-access", Guard: fact.AgentSandbox, Fix: "Set `permission-profile: \":workspace\"`."},
-			{Key: "safety-strategy", Weak: "unsafe", Guard: fact.NoSudo, OnlyWeak: true, Fix: "Set `safety-strategy: drop-sudo`, on a Linux or macOS runner."},
+			{Key: "sandbox", Weak: "danger-full-access", Guard: fact.AgentSandbox, Fix: remedy.SetEither.With("sandbox: workspace-write", "read-only")},
+			{Key: "permission-profile", Weak: ":danger-full-access", Guard: fact.AgentSandbox, Fix: remedy.Set.With(`permission-profile: ":workspace"`)},
+			{Key: "safety-strategy", Weak: "unsafe", Guard: fact.NoSudo, OnlyWeak: true, Fix: remedy.SetOnUnixRunner.With("safety-strategy: drop-sudo")},
 			{
-				Key: "safety-strategy", Weak: "read-only", Loophole: fact.Escalation, Minor: true, Fix: "Set `safety-strategy: drop-sudo` with `sandbox: read-only`.",
-				Effect: "The `read-only` strategy keeps sudo, so the agent can read the API key from the proxy's memory.",
+				Key: "safety-strategy", Weak: "read-only", Fix: remedy.SetWith.With("safety-strategy: drop-sudo", "sandbox: read-only"),
+				Opens: hole.SudoKept,
 			},
 		},
 	},

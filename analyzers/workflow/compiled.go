@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
 // isCompiled recognises an agent's step, also that of threat detection, in a *.lock.yml of GitHub Agentic Workflows (gh-aw 0.79).
@@ -17,7 +18,7 @@ func (s *step) isCompiled() bool {
 func (j *job) readCompiled(s *step) {
 	j.subject.Add(&fact.Problem{
 		Origin: s.origin(), Kind: fact.NotUnderstood,
-		Reason: "The agent starts inside the Agentic Workflows firewall, so its flags and allowed hosts were not read.",
+		Reason: flaw.AgentInsideWorkflowFirewall,
 	})
 	withheld := map[string]bool{}
 	previous := ""

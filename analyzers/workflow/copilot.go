@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -19,13 +21,13 @@ func (j *job) preparesCopilot() bool {
 // readCopilotSetup states that the agent goes on to work where the job's steps ran.
 func (j *job) readCopilotSetup() {
 	problem := &fact.Problem{
-		Origin: fact.StatedAt(j.node.Position()), Kind: fact.NotUnderstood, Minor: true,
-		Reason: "Copilot's cloud agent works on this job's machine. Its firewall and secrets are in the repository's settings, which were not read.",
+		Origin: fact.StatedAt(j.node.Position()), Kind: fact.NotUnderstood, Peripheral: true,
+		Reason: flaw.UnreadCopilotSettings,
 	}
-	problem.Fix = "Review the firewall and the `copilot` environment in the repository's settings."
+	problem.Fix = remedy.ReviewCopilotSettings
 	if runner := j.node.Get("runs-on"); slices.Contains(runner.Texts(), "self-hosted") {
-		problem.Origin, problem.Minor = runner.Origin().WithFix("Review what the runner can reach, and use it for one job only."), false
-		problem.Reason = "Copilot's cloud agent works on a self-hosted runner, of whose network and credentials nothing is known."
+		problem.Origin, problem.Peripheral = runner.Origin().WithFix(remedy.ReviewRunner), false
+		problem.Reason = flaw.CopilotOnOwnRunner
 	}
 	j.subject.Add(&fact.AgentUse{Origin: fact.StatedAt(j.node.Position()), Agent: knowledge.Copilot}, problem)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
@@ -40,7 +41,7 @@ func (j *job) stateToken() {
 	for _, granted := range j.permissions.Members() {
 		actions = withAction(actions, granted.Key, granted.Text())
 	}
-	j.subject.Add(token(runToken, origin.WithFix("Under the job's `permissions`, list only the scopes that the task needs."), actions))
+	j.subject.Add(token(runToken, origin.WithFix(remedy.NarrowJobPermissions), actions))
 }
 
 func withAction(actions []string, scope, level string) []string {
@@ -168,5 +169,5 @@ func (j *job) stateAppToken(reference string) {
 	if actions == nil {
 		actions = usualWrites
 	}
-	j.subject.Add(token("GitHub App token", s.origin().WithFix("Narrow the token with `permission-` inputs."), actions))
+	j.subject.Add(token("GitHub App token", s.origin().WithFix(remedy.NarrowAppToken), actions))
 }

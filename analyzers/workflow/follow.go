@@ -7,6 +7,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
 // The limits on what one workflow may call. GitHub's own are lower.
@@ -42,13 +43,13 @@ func (r *repository) follow(uses *doc.Node, callers []string, format fact.Format
 		return nil
 	}
 	if len(callers) >= maxCallDepth {
-		r.ctx.Report(&fact.Problem{Origin: uses.Origin(), Kind: fact.TooLarge, Reason: "Workflows and actions call one another too deeply, so the rest was not read."})
+		r.ctx.Report(&fact.Problem{Origin: uses.Origin(), Kind: fact.TooLarge, Reason: flaw.WorkflowsTooDeep})
 		return nil
 	}
 	file, missing := r.ctx.Require(r.ctx.FileSubject(uses.At.Path), name, format, uses.Origin())
 	if missing != nil {
 		// An earlier step may check it out.
-		missing.Minor = !namesAgent(name)
+		missing.Peripheral = !namesAgent(name)
 	}
 	if file == nil {
 		return nil

@@ -110,7 +110,7 @@ func (r *repository) parse(file *analyzers.File) *doc.Node {
 	document := r.ctx.Parse(file, doc.YAML)
 	if document == nil && !namesAgent(file.Text) {
 		for problem := range fact.Of[fact.Problem](r.ctx.FileSubject(file.Path)) {
-			problem.Minor = problem.Kind == fact.Unreadable
+			problem.Peripheral = problem.Kind == fact.Unreadable
 		}
 	}
 	r.documents[file.Path] = document.Root()

@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,6 +10,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -22,7 +23,7 @@ var exactVersion = sync.OnceValue(func() *regexp.Regexp {
 // readAction states what the inputs of an agent's action say.
 func (j *job) readAction(s *step) {
 	j.subject.Add(&fact.AgentUse{Origin: s.origin(), Agent: s.action.agent})
-	j.statePackage(s.node.Get("uses").Text(), s.origin().WithFix("Name the action by a full commit hash."))
+	j.statePackage(s.node.Get("uses").Text(), s.origin().WithFix(remedy.PinAction))
 	for _, each := range s.action.switches {
 		j.readSwitch(each, s.input(string(each.Key)))
 	}
@@ -30,7 +31,7 @@ func (j *job) readAction(s *step) {
 		listed := s.input(name)
 		for _, entry := range listed.entries() {
 			if entry = strings.Trim(entry, `[]"'`); entry != "" && !strings.HasPrefix(entry, ".") {
-				j.statePackage(entry, listed.origin().WithFix("Commit what `"+name+"` fetches, or name an exact commit."))
+				j.statePackage(entry, listed.origin().WithFix(remedy.CommitFetched.With(name)))
 			}
 		}
 	}
@@ -52,8 +53,8 @@ func (j *job) readSwitch(setting agentconfig.Switch, given value) {
 
 func (j *job) stateUnknown(input string, given value, minor bool) {
 	if j.isNew(given.node.At, input) {
-		reason := fmt.Sprintf("`%s` is only known at run time, so it could not be judged.", input)
-		j.subject.Add(&fact.Problem{Origin: given.origin(), Kind: fact.Unknown, Reason: reason, Minor: minor})
+		reason := flaw.ComputedInput.With(input)
+		j.subject.Add(&fact.Problem{Origin: given.origin(), Kind: fact.Unknown, Reason: reason, Peripheral: minor})
 	}
 }
 
@@ -72,7 +73,7 @@ func (j *job) readVersion(s *step) {
 	default:
 		version.text = "latest"
 	}
-	j.statePackage(string(s.action.agent)+"@"+strings.TrimSpace(version.text), origin.WithFix("Set `"+s.action.version+"` to an exact version."))
+	j.statePackage(string(s.action.agent)+"@"+strings.TrimSpace(version.text), origin.WithFix(remedy.SetExactVersion.With(s.action.version)))
 }
 
 // readArguments hands an input that holds flags to the reader of a program's command line.
@@ -86,7 +87,7 @@ func (j *job) readArguments(s *step, input string, command ...string) {
 		arguments, err = analyzers.Words(list.Items()...), nil
 	}
 	if err != nil {
-		j.subject.Add(&fact.Problem{Origin: given.origin(), Kind: fact.Unknown, Confining: true, Reason: fmt.Sprintf("`%s` was read only in part: %v.", input, err)})
+		j.subject.Add(&fact.Problem{Origin: given.origin(), Kind: fact.Unknown, Confining: true, Reason: flaw.PartlyReadInput.With(input, err.Error())})
 	} else if len(arguments) > 0 && strings.HasPrefix(arguments[0].Text, "${") {
 		j.stateUnknown(input, given, false)
 	}

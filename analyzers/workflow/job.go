@@ -7,6 +7,8 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -109,7 +111,7 @@ func (r *repository) callWorkflow(node *doc.Node, from call) {
 	uses := node.Get("uses")
 	if !strings.HasPrefix(uses.Text(), "./") {
 		if namesAgent(uses.Text()) {
-			r.reportUnread(uses, "is a workflow of another repository")
+			r.reportUnread(uses, flaw.ForeignWorkflow)
 		}
 		return
 	}
@@ -123,8 +125,8 @@ func (r *repository) callWorkflow(node *doc.Node, from call) {
 	r.readWorkflow(root, inner)
 }
 
-func (r *repository) reportUnread(uses *doc.Node, why string) {
-	problem := &fact.Problem{Origin: uses.Origin(), Kind: fact.Unknown, Reason: "`" + uses.Text() + "` " + why + ", so any agent that it runs was not judged."}
+func (r *repository) reportUnread(uses *doc.Node, why fact.Remark) {
+	problem := &fact.Problem{Origin: uses.Origin(), Kind: fact.Unknown, Reason: why.With(uses.Text())}
 	if name, _, _ := strings.Cut(uses.Text(), "@"); knowledge.NamesAgentProduct(name) {
 		problem.Kind = fact.NotUnderstood
 	}
@@ -186,7 +188,7 @@ const defaultTimeout = 360
 
 func (j *job) stateTimeout() {
 	minutes, isStated := j.node.Get("timeout-minutes").Int()
-	origin := j.node.OriginOf("timeout-minutes").WithFix("Lower `timeout-minutes` for the job.")
+	origin := j.node.OriginOf("timeout-minutes").WithFix(remedy.LowerForJob.With("timeout-minutes"))
 	if !isStated && origin.State != fact.Defaulted {
 		origin.State = fact.Unresolved
 	}

@@ -7,6 +7,9 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
@@ -31,13 +34,13 @@ func (j *job) readClaude(s *step) {
 	j.readClaudeV0(s)
 	if scrub := s.variable("CLAUDE_CODE_SUBPROCESS_ENV_SCRUB"); scrub.text == "0" || strings.EqualFold(scrub.text, "false") {
 		j.subject.Add(&fact.Loophole{
-			Origin: scrub.origin().WithFix("Remove `CLAUDE_CODE_SUBPROCESS_ENV_SCRUB`."), Kind: fact.GuardOff, Setting: "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB",
-			Effect: "The job's secrets are no longer kept from the commands that the agent runs.",
+			Origin: scrub.origin().WithFix(remedy.Remove.With("CLAUDE_CODE_SUBPROCESS_ENV_SCRUB")), Setting: "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB",
+			Opens: hole.JobSecretsUnscrubbed,
 		})
 	}
 	if s.action.checksActor && !s.input("github_token").isSet() && j.permissions.Get("id-token").Text() == "write" {
 		// The action trades the job's identity for a token of the vendor's app, whatever the job's other permissions.
-		origin := s.origin().WithFix("Pass `github_token: ${{ github.token }}`, so that the job's `permissions` apply.")
+		origin := s.origin().WithFix(remedy.PassJobToken)
 		origin.State = fact.Implied
 		j.subject.Add(token("Claude app token", origin, usualWrites))
 	}
@@ -49,8 +52,8 @@ func (j *job) readClaudeV0(s *step) {
 	if major, _, _ := strings.Cut(ref, "."); major == "v1" {
 		if denied := s.input("disallowed_tools"); denied.isSet() {
 			j.subject.Add(&fact.Problem{
-				Origin: denied.origin().WithFix("Pass `--disallowedTools` in `claude_args`."), Kind: fact.Ineffective,
-				Reason: "Version 1 of the action ignores `disallowed_tools`, so these tools are not denied.",
+				Origin: denied.origin().WithFix(remedy.PassIn.With("--disallowedTools", "claude_args")), Kind: fact.Ineffective,
+				Reason: flaw.IgnoredDisallowedTools,
 			})
 		}
 		return
@@ -74,13 +77,13 @@ func (j *job) readCodex(s *step) {
 	if endpoint := s.input("responses-api-endpoint"); endpoint.unknown {
 		j.stateUnknown("responses-api-endpoint", endpoint, true)
 	} else if endpoint.isSet() {
-		j.subject.Add(&fact.Endpoint{Origin: endpoint.origin().WithFix("Remove `responses-api-endpoint`, or grant its host in the policy."), URL: endpoint.text, Use: fact.ForModel})
+		j.subject.Add(&fact.Endpoint{Origin: endpoint.origin().WithFix(remedy.RemoveOrGrantHost.With("responses-api-endpoint")), URL: endpoint.text, Use: fact.ForModel})
 	}
 	home := s.input("codex-home")
 	if dir, inside := j.inCheckout(home); inside {
 		j.subject.Add(&fact.Loophole{
-			Origin: home.origin().WithFix("Remove `codex-home`, or put it under `${{ runner.temp }}`."), Kind: fact.RelocatedConfig, Setting: "codex-home",
-			Effect: "Codex's home is in the checkout, so the repository's files count as the user's own settings.",
+			Origin: home.origin().WithFix(remedy.RemoveOrPutUnder.With("codex-home", "${{ runner.temp }}")), Setting: "codex-home",
+			Opens: hole.CodexHomeInCheckout,
 		})
 		if config := j.ctx.Optional(path.Join(dir, "config.toml"), "codex-config"); config != nil {
 			j.nested(func() { j.ctx.Embed("codex-config", j.subject, config.Source) })
@@ -96,20 +99,20 @@ func (j *job) readGemini(s *step) {
 	isShell := func(tool string) bool { return tool == "run_shell_command" || tool == "ShellTool" }
 	excluded := cmp.Or(settings.Get("tools", "exclude"), settings.Get("excludeTools"))
 	if (!tools.Present() || slices.ContainsFunc(tools.Texts(), isShell)) && !slices.ContainsFunc(excluded.Texts(), isShell) {
-		origin := cmp.Or(tools, given.node, s.node.Get("uses")).Origin().WithFix("In `settings`, list the tools that the task needs under `tools.core`, each shell command as `run_shell_command(NAME)`.")
+		origin := cmp.Or(tools, given.node, s.node.Get("uses")).Origin().WithFix(remedy.ListCoreTools)
 		origin.State = fact.Implied
 		j.subject.Add(&fact.Safeguard{Origin: origin, Name: fact.Approvals, Detail: "the action's own `--yolo`"})
 	}
 	if trust := s.variable("GEMINI_CLI_TRUST_WORKSPACE"); trust.isTrue() && j.foreign != nil {
 		j.subject.Add(&fact.Loophole{
-			Origin: trust.origin().WithFix(strings.TrimSpace(fixForeign)), Kind: fact.AutoTrust, Setting: "GEMINI_CLI_TRUST_WORKSPACE",
-			Effect: "A pull request's branch is trusted, so its settings, hooks and servers take effect.",
+			Origin: trust.origin().WithFix(remedy.CheckOutUnderPath), Setting: "GEMINI_CLI_TRUST_WORKSPACE",
+			Opens: hole.ForeignBranchTrusted,
 		})
 	}
 }
 
 func (j *job) readOpenCode(s *step) {
-	j.statePackage("opencode@latest", fact.DefaultedAt(s.origin().At).WithFix("The action installs the newest release; install an exact one in a `run` step instead."))
+	j.statePackage("opencode@latest", fact.DefaultedAt(s.origin().At).WithFix(remedy.InstallExactRelease))
 	share := s.input("share")
 	origin := share.origin()
 	if !share.isSet() {
@@ -117,14 +120,14 @@ func (j *job) readOpenCode(s *step) {
 		origin.Condition = "the repository is public"
 	}
 	if share.isTrue() || !share.isSet() {
-		j.subject.Add(&fact.Safeguard{Origin: origin.WithFix("Set `share: false`."), Name: fact.PrivateSessions})
+		j.subject.Add(&fact.Safeguard{Origin: origin.WithFix(remedy.Set.With("share: false")), Name: fact.PrivateSessions})
 	}
 }
 
 func (j *job) readKiro(s *step) {
 	j.readArguments(s, "kiro_args", "kiro-cli", "chat")
 	if !strings.Contains(s.input("kiro_args").text, "--trust-") {
-		origin := s.origin().WithFix("List the tools that the task needs with `--trust-tools` in `kiro_args`.")
+		origin := s.origin().WithFix(remedy.ListToolsWithIn.With("--trust-tools", "kiro_args"))
 		origin.State = fact.Implied
 		j.subject.Add(&fact.Safeguard{Origin: origin, Name: fact.Approvals, Detail: "the action, which trusts every tool by default"})
 	}

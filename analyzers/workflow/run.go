@@ -9,6 +9,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
@@ -122,7 +123,7 @@ func (j *job) runScript(ctx *analyzers.Context, subject *fact.Subject, s *step, 
 		offset += len(line)
 	}
 	if !s.isNamed {
-		subject.Add(&fact.Problem{Origin: s.origin(), Kind: fact.Unknown, Minor: true, Reason: "The step is not a POSIX shell script, so only lines that start an agent were read."})
+		subject.Add(&fact.Problem{Origin: s.origin(), Kind: fact.Unknown, Peripheral: true, Reason: flaw.StepNotPOSIX})
 	}
 }
 

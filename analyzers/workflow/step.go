@@ -9,6 +9,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
@@ -73,9 +74,9 @@ func (j *job) addSteps(list *doc.Node, from call, actionDir string) {
 		if strings.HasPrefix(uses.Text(), "./") || uses.Text() == "." {
 			j.addComposite(own, uses)
 		} else if uses.Present() && own.action == nil && slices.ContainsFunc(own.inputs, isModelKey) {
-			j.reportUnread(uses, "takes a model's key and is not an action that bulkhead knows")
+			j.reportUnread(uses, flaw.UnknownActionWithKey)
 		} else if name, _ := own.uses(); own.action == nil && knowledge.NamesAgentProduct(name) && !has.Any(name, "setup", "install") {
-			j.reportUnread(uses, "is named for a coding agent and is not an action that bulkhead knows")
+			j.reportUnread(uses, flaw.UnknownActionOfAgent)
 		}
 		from.barrier.checked = from.barrier.checked || !own.runsAgent && checksActor(node) && !namesAgent(own.script.text)
 	}

@@ -7,14 +7,8 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
-)
-
-const (
-	fixUngated = "Add an `if` that requires `author_association` to be `OWNER`, `MEMBER` or `COLLABORATOR`, or give the job a read-only token and no secrets."
-	fixChecked = "Keep the job's `permissions`, secrets and tools to what the task needs, and read a thread before you start the agent on it."
-	fixSpliced = " Pass the number of the issue or pull request, not its text."
-	fixForeign = " Check the pull request out under a `path`, and keep the base branch at the root."
 )
 
 // stateTriggers states each event by which an outsider's text reaches the agent of a step.
@@ -28,20 +22,20 @@ func (j *job) stateTriggers(s *step) {
 		if !anyone {
 			continue
 		}
-		trigger := &fact.Trigger{Origin: fact.StatedAt(e.at).WithFix(fixChecked), Event: e.name, Gate: fact.GateChecked, Spliced: spliced}
+		trigger := &fact.Trigger{Origin: fact.StatedAt(e.at).WithFix(remedy.NarrowJobAndReadThread), Event: e.name, Gate: fact.GateChecked, Spliced: spliced}
 		trigger.Via = []fact.Related{{Position: s.origin().At, Label: "the agent starts here"}}
 		switch {
 		case strangers && opening != nil:
 			trigger.Gate, trigger.Origin = fact.GateOpened, *opening
 			trigger.Via = []fact.Related{{Position: e.at, Label: "the event"}}
 		case strangers && (s.action == nil || !s.action.checksActor):
-			trigger.Gate, trigger.Fix = fact.GateNone, fixUngated
+			trigger.Gate, trigger.Fix = fact.GateNone, remedy.RequireMaintainer
 		}
 		if trigger.Spliced {
-			trigger.Fix += fixSpliced
+			trigger.Fix = trigger.Fix.And(remedy.PassNumberNotText)
 		}
 		if j.foreign != nil && outsideEvents[e.name].fromFork && !s.guardsOwnCheckout(e) {
-			trigger.ForeignCheckout, trigger.Fix = true, trigger.Fix+fixForeign
+			trigger.ForeignCheckout, trigger.Fix = true, trigger.Fix.And(remedy.CheckOutUnderPath)
 			trigger.Via = append(trigger.Via, fact.Related{Position: j.foreign.origin().At, Label: "their branch is checked out here"})
 		}
 		if j.isNew(trigger.At, fmt.Sprint(trigger.Event, trigger.Gate, trigger.Spliced, trigger.ForeignCheckout)) {
@@ -64,7 +58,7 @@ func (j *job) stateListed(s *step, e event, stated fact.Position) {
 		if allowed.unknown || len(allowed.entries()) == 0 || strings.EqualFold(allowed.text, "false") || !isObeyed {
 			continue
 		}
-		origin := allowed.origin().WithFix(fmt.Sprintf("Remove `%s`, or keep in it only accounts that outsiders cannot steer.", each.input))
+		origin := allowed.origin().WithFix(remedy.KeepUnsteerableAccounts.With(each.input))
 		if origin.At != stated && j.isNew(origin.At, string(fact.GateListed)) {
 			j.subject.Add(&fact.Trigger{Origin: origin, Event: e.name, Gate: fact.GateListed})
 		}
@@ -88,7 +82,7 @@ func (j *job) opening(s *step) *fact.Origin {
 			}
 			continue
 		}
-		origin := allowed.origin().WithFix(fmt.Sprintf("Remove `%s`, or list the accounts that may start the agent.", each.input))
+		origin := allowed.origin().WithFix(remedy.ListStartingAccounts.With(each.input))
 		if each.needs == "" || s.input(each.needs).isSet() {
 			return &origin
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/app/config"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/internal/link"
 	"github.com/bulkhead-lint/bulkhead/rules"
@@ -18,8 +19,8 @@ type acceptor struct {
 	rule     string
 	accepted finding.Accepted
 	covers   func(finding.Finding) bool
-	// flaw says why it does not apply.
-	flaw string
+	// void says why it does not apply, if it does not.
+	void fact.Remark
 	used bool
 }
 
@@ -47,7 +48,7 @@ func (o Options) fromException(exception config.Exception) *acceptor {
 		},
 	}
 	if exception.Expired(time.Now()) {
-		each.flaw = "expired on " + exception.Expires
+		each.void = flaw.ExpiredException.With(each.rule, exception.Expires)
 	}
 	return each
 }
@@ -60,9 +61,9 @@ func fromWaiver(waiver *fact.Waiver) *acceptor {
 		},
 	}
 	if _, err := config.FindRule(waiver.Rule); err != nil {
-		each.flaw = "does not apply: " + err.Error()
+		each.void = flaw.ExceptionForUnknownRule.With(each.rule, err.Error())
 	} else if waiver.Reason == "" {
-		each.flaw = "does not apply, because it gives no reason"
+		each.void = flaw.ExceptionWithoutReason.With(each.rule)
 	}
 	return each
 }
@@ -91,7 +92,7 @@ func (o Options) accept(result *finding.Result, subjects []*fact.Subject) (stale
 	acceptors := o.acceptors(waivers)
 	result.Accept(func(found finding.Finding) (finding.Accepted, bool) {
 		i := slices.IndexFunc(acceptors, func(each *acceptor) bool {
-			return each.flaw == "" && each.rule == string(found.Rule) && each.covers(found)
+			return each.void.Code == "" && each.rule == string(found.Rule) && each.covers(found)
 		})
 		if i < 0 {
 			return finding.Accepted{}, false
@@ -104,12 +105,11 @@ func (o Options) accept(result *finding.Result, subjects []*fact.Subject) (stale
 	}
 	holder := &fact.Subject{Kind: fact.KindFile, Label: "exceptions"}
 	for _, each := range acceptors {
-		if each.flaw == "" && !each.used && !o.Partial {
-			each.flaw = "matches no finding"
+		if each.void.Code == "" && !each.used && !o.Partial {
+			each.void = flaw.UnusedException.With(each.rule)
 		}
-		if each.flaw != "" {
-			reason := fmt.Sprintf("The exception for `%s` %s.", each.rule, each.flaw)
-			holder.Add(&fact.Problem{Origin: fact.StatedAt(each.at), Kind: fact.StaleException, Reason: reason})
+		if each.void.Code != "" {
+			holder.Add(&fact.Problem{Origin: fact.StatedAt(each.at), Kind: fact.StaleException, Reason: each.void})
 		}
 	}
 	stale = o.distinct(rules.Judge(holder, rules.All()))

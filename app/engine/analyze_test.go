@@ -10,6 +10,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/rules/wording"
 )
 
 // obey is an analyzer whose files say what it does: "panic", or "claim NAME".
@@ -39,7 +40,7 @@ func analyzed(format analyzers.Format, files ...string) (declared, problems []st
 			declared = append(declared, subject.File)
 		}
 		for problem := range fact.Of[fact.Problem](subject) {
-			problems = append(problems, problem.At.Path+": "+problem.Reason)
+			problems = append(problems, problem.At.Path+": "+wording.Flaw(problem.Reason))
 		}
 	}
 	return declared, problems

@@ -109,12 +109,12 @@ func (r *Reading) unreadFiles(subjects []*fact.Subject) []unreadFile {
 	}
 	for _, subject := range subjects {
 		for problem := range fact.Of[fact.Problem](subject) {
-			file := unreadFile{Position: problem.At, showsAgent: !problem.Minor, isNotUnderstood: problem.Kind == fact.NotUnderstood}
+			file := unreadFile{Position: problem.At, showsAgent: !problem.Peripheral, isNotUnderstood: problem.Kind == fact.NotUnderstood}
 			file.isRejected = problem.Kind == fact.Rejected || problem.Kind == fact.InvalidPolicy
 			if problem.File.Path != "" {
 				file.Position = problem.File
 			}
-			if file.Path != "" && (file.isRejected && !problem.Minor || problem.Unread() != "") {
+			if file.Path != "" && (file.isRejected && !problem.Peripheral || problem.Unread() != "") {
 				add(file)
 			}
 		}

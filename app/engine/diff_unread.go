@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
@@ -21,9 +23,9 @@ func changedUnread(before, after *Reading) *fact.Subject {
 		if isSupplied(name) || sum != "" && sum == before.digests[oldName] {
 			continue
 		}
-		excess := unseenChange(file.Position, name+" "+string(sum), "This file is new or changed and could not be read in full, so the change may allow anything.")
+		excess := unseenChange(file.Position, name+" "+string(sum), flaw.ChangedUnreadFile)
 		if file.isRejected {
-			excess.Unseen, excess.Fix = "This file is new or changed and its program rejects it, so what it forbids is allowed.", "Correct the file."
+			excess.Unseen, excess.Fix = flaw.ChangedRejectedFile, remedy.CorrectFile
 		}
 		if !file.showsAgent && !graded[oldName] && !isStrict {
 			excess.Narrow = "nothing in it shows a coding agent"
@@ -35,10 +37,10 @@ func changedUnread(before, after *Reading) *fact.Subject {
 	return subject
 }
 
-func unseenChange(at fact.Position, grounds, sentence string) *fact.Excess {
+func unseenChange(at fact.Position, grounds string, unseen fact.Remark) *fact.Excess {
 	return &fact.Excess{
-		Origin:     fact.StatedAt(at).WithFix("Review the change by hand, and have it approved."),
-		Comparison: fact.AgainstOld, Witness: "whatever this file now holds", Limit: "the old revision", Grounds: grounds, Unseen: sentence,
+		Origin:     fact.StatedAt(at).WithFix(remedy.ReviewChange),
+		Comparison: fact.AgainstOld, Witness: "whatever this file now holds", Limit: "the old revision", Grounds: grounds, Unseen: unseen,
 	}
 }
 
@@ -48,8 +50,7 @@ func removedUnread(before, after *Reading) (excesses []fact.Fact) {
 	for _, file := range before.unreadFiles(before.focused()) {
 		name := before.options.inRoot(file.Path)
 		if file.isNotUnderstood && file.showsAgent && knowledge.IsUnreadAgentSettings(name) && !stillUnread[name] {
-			const sentence = "These settings were not understood and are now gone or empty, so whatever they forbade is allowed."
-			excesses = append(excesses, unseenChange(fact.Position{Path: after.shown(name)}, name+" gone", sentence))
+			excesses = append(excesses, unseenChange(fact.Position{Path: after.shown(name)}, name+" gone", flaw.RemovedUnreadSettings))
 		}
 	}
 	return excesses
@@ -72,9 +73,9 @@ func changedScripts(before, after *Reading) (excesses []fact.Fact) {
 		switch at := (fact.Position{Path: after.shown(name)}); {
 		case skipped[name], old == "", old == sum, old == missing:
 		case sum == missing:
-			excesses = append(excesses, unseenChange(at, name+" gone", "This script is gone while a hook still runs it, so whatever it refused goes ahead."))
+			excesses = append(excesses, unseenChange(at, name+" gone", flaw.RemovedHookScript))
 		default:
-			changed := unseenChange(at, name+" "+string(sum), "")
+			changed := unseenChange(at, name+" "+string(sum), fact.Remark{})
 			changed.Witness, changed.Narrow = "the changed commands of this script to run unasked", "what they fetch, read and send is judged by itself"
 			excesses = append(excesses, changed)
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/builtin"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
 // usualPath returns a name that the first of a format's globs matches.
@@ -53,7 +54,7 @@ func (r reader) survives(t *testing.T, saved []byte) {
 	found := Analyze(target, Supplied{File: file, Format: r.format})
 	for _, subject := range found.Subjects {
 		for problem := range fact.Of[fact.Problem](subject) {
-			if strings.Contains(problem.Reason, "analyzer failed on") {
+			if problem.Reason.Code == flaw.AnalyzerFailed.Code {
 				t.Errorf("%s: %s", r.name, problem.Reason)
 			}
 		}

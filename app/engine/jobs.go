@@ -7,6 +7,8 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // A job is one call of an analyzer.
@@ -74,9 +76,9 @@ func (j *job) fail(registry *analyzers.Registry, target *analyzers.Target, failu
 	}
 	ctx := analyzers.NewContext(target, registry)
 	ctx.Report(&fact.Problem{
-		Origin: fact.StatedAt(fact.Position{Path: name}).WithFix("Report this as a bug in bulkhead, and review the file by hand."),
+		Origin: fact.StatedAt(fact.Position{Path: name}).WithFix(remedy.ReportBug),
 		Kind:   fact.Unreadable,
-		Reason: fmt.Sprintf("The %s analyzer failed on it, or on a file read with it (%s).", cmp.Or(j.format.Name, "target's"), failure),
+		Reason: flaw.AnalyzerFailed.With(string(cmp.Or(j.format.Name, "target's")), failure),
 	})
 	found, _ := ctx.Finish()
 	j.found.Merge(found)

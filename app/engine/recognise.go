@@ -78,7 +78,7 @@ func load(registry *analyzers.Registry, target *analyzers.Target, entry analyzer
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		problem := analyzers.ReadProblem(entry.Name, err)
 		// A FIFO or a socket holds nothing, but a file that is closed to this user may hold anything.
-		problem.Minor = len(found.Formats) == 0 && !errors.Is(err, fs.ErrPermission)
+		problem.Peripheral = len(found.Formats) == 0 && !errors.Is(err, fs.ErrPermission)
 		result.problems = []*fact.Problem{problem}
 	}
 	return result

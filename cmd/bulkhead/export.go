@@ -14,6 +14,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/app/export"
 	"github.com/bulkhead-lint/bulkhead/app/report"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/rules/wording"
 )
 
 type exportFlags struct {
@@ -107,7 +108,7 @@ func onlyPolicy(given string, policies []*fact.Subject) (*fact.Subject, error) {
 		return nil, fmt.Errorf("%s holds %d policies, such as %s and %s; name a file, or pass --name", given, len(policies), policies[0].Name, policies[1].Name)
 	case fact.First[fact.PolicyHeader](policies[0]).Invalid:
 		if problem := fact.First[fact.Problem](policies[0]); problem != nil {
-			return nil, fmt.Errorf("%s: %s", problem.At, problem.Reason)
+			return nil, fmt.Errorf("%s: %s", problem.At, wording.Flaw(problem.Reason))
 		}
 		return nil, errors.New("a baseline of the policy is invalid; `bulkhead scan` shows why")
 	}
@@ -124,7 +125,7 @@ func defectIn(found fact.Set, policies []*fact.Subject, workspace *engine.Worksp
 	for _, subject := range found.Subjects {
 		for problem := range fact.Of[fact.Problem](subject) {
 			if subject.Kind == fact.KindFile && suspect[problem.At.Path] {
-				return fmt.Errorf("%s: %s", problem.At, problem.Reason)
+				return fmt.Errorf("%s: %s", problem.At, wording.Flaw(problem.Reason))
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
@@ -26,13 +27,13 @@ func Inspect(ctx *analyzers.Context, host *fact.Subject, file *analyzers.File) {
 		for _, added := range host.Collect(func() { state(ctx, host, entry.Name, entry.Value, entry.At) }) {
 			if found, isSecret := added.(*fact.Secret); isSecret {
 				named[found.Digest] = true
-				found.Fix = "Unset `" + entry.Name + "` before the agent starts, and rotate it if one has already run here. Declare the model's own key in the policy."
+				found.Fix = remedy.UnsetAndRotate.With(entry.Name)
 			}
 		}
 	}
 	// A value may hold several tokens, or run over several lines.
 	for _, token := range tokens {
-		origin := fact.StatedAt(file.At(token.Start)).WithFix("Unset the variable that holds it before the agent starts, and rotate it if one has already run here.")
+		origin := fact.StatedAt(file.At(token.Start)).WithFix(remedy.UnsetHolderAndRotate)
 		if found := token.In(file.Text).Fact(token.Name, origin); !named[found.Digest] {
 			named[found.Digest] = true
 			host.Add(found)
@@ -41,7 +42,7 @@ func Inspect(ctx *analyzers.Context, host *fact.Subject, file *analyzers.File) {
 }
 
 func state(ctx *analyzers.Context, host *fact.Subject, name, value string, at fact.Position) {
-	variable := ctx.Variable(host, name, value, fact.StatedAt(at).WithFix("Unset `"+name+"` before the agent starts."))
+	variable := ctx.Variable(host, name, value, fact.StatedAt(at).WithFix(remedy.Unset.With(name)))
 	switch {
 	case variable.Supply != fact.Literal:
 	case isJudgedByValue(name, value):

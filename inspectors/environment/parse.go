@@ -9,6 +9,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/machine/dotenv"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
@@ -25,8 +27,8 @@ func parse(file *analyzers.File, tokens []secret.Match) ([]dotenv.Entry, *fact.P
 	if len(entries) == 0 {
 		return nil, noVariables(file)
 	}
-	origin := fact.StatedAt(malformed).WithFix("Save the output of `env -0`, which keeps a value of several lines together.")
-	return entries, &fact.Problem{Origin: origin, Kind: fact.Unreadable, Minor: true, Reason: "A line sets no variable, so it was only searched for tokens."}
+	origin := fact.StatedAt(malformed).WithFix(remedy.SaveNullTerminated)
+	return entries, &fact.Problem{Origin: origin, Kind: fact.Unreadable, Peripheral: true, Reason: flaw.NoVariableOnLine}
 }
 
 func parseTerminated(file *analyzers.File) (entries []dotenv.Entry, problem *fact.Problem) {
@@ -47,8 +49,8 @@ func parseTerminated(file *analyzers.File) (entries []dotenv.Entry, problem *fac
 }
 
 func noVariables(file *analyzers.File) *fact.Problem {
-	origin := fact.StatedAt(file.Whole()).WithFix("Give the output of `env`, `env -0` or `export -p`, or a dotenv file.")
-	return &fact.Problem{Origin: origin, Kind: fact.Unreadable, Reason: "It sets no variable."}
+	origin := fact.StatedAt(file.Whole()).WithFix(remedy.GiveEnvironment)
+	return &fact.Problem{Origin: origin, Kind: fact.Unreadable, Reason: flaw.NoVariables}
 }
 
 // asDotenv blanks out what `export -p` writes before a name, and the "$" of $'...', moving nothing.

@@ -11,6 +11,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/inspectors/tree"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // Tree is a confined directory.
@@ -82,7 +84,7 @@ func (l *listing) reportFailures(ctx *analyzers.Context) {
 			continue
 		}
 		ctx.Skip(name, "a link that leaves the directory")
-		origin := fact.StatedAt(fact.Position{Path: name}).WithFix("Audit the directory that it leads to as well.")
-		ctx.Report(&fact.Problem{Origin: origin, Kind: fact.Unknown, Reason: "It is a link that leaves the directory, so it was not read."})
+		origin := fact.StatedAt(fact.Position{Path: name}).WithFix(remedy.AuditLinkTarget)
+		ctx.Report(&fact.Problem{Origin: origin, Kind: fact.Unknown, Reason: flaw.LinkLeavesDirectory})
 	}
 }

@@ -5,7 +5,7 @@ package image
 import (
 	"context"
 	"errors"
-	"fmt"
+	"strconv"
 	"strings"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
@@ -15,6 +15,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/inspectors/image/layer"
 	"github.com/bulkhead-lint/bulkhead/inspectors/image/source"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
@@ -27,8 +28,8 @@ type Image struct {
 	hidden []placed
 	// instructions are what made each layer.
 	instructions []string
-	// unread holds a sentence for each limit that was passed.
-	unread []string
+	// unread holds a flaw for each limit that was passed.
+	unread []fact.Remark
 }
 
 // Read streams an image, and keeps the files that the registry's analyzers would read.
@@ -37,7 +38,7 @@ func Read(ctx context.Context, request source.Request, registry *analyzers.Regis
 	scanner := layer.NewScanner(image.selector)
 	found, err := source.Read(ctx, request, scanner)
 	if passed, isLimit := errors.AsType[layer.LimitError](err); isLimit {
-		image.Image, image.unread = &source.Image{Name: request.Target}, []string{"The image was not read: " + string(passed) + "."}
+		image.Image, image.unread = &source.Image{Name: request.Target}, []fact.Remark{flaw.ImageNotRead.With(string(passed))}
 		return image, nil
 	}
 	if err != nil {
@@ -45,17 +46,16 @@ func Read(ctx context.Context, request source.Request, registry *analyzers.Regis
 	}
 	image.Image = found
 	if passed, isLimit := errors.AsType[layer.LimitError](scanner.Exceeded()); isLimit {
-		image.Layers, image.unread = nil, []string{"The image's files were not read: " + string(passed) + "."}
+		image.Layers, image.unread = nil, []fact.Remark{flaw.ImageFilesNotRead.With(string(passed))}
 		return image, nil
 	}
 	for i, contents := range image.Layers {
 		if contents.Cut != "" {
-			image.unread = append(image.unread, fmt.Sprintf("Layer %d was not read to its end: %s.", i+1, contents.Cut))
+			image.unread = append(image.unread, flaw.LayerCutShort.With(strconv.Itoa(i+1), contents.Cut))
 		}
 	}
 	if scanner.Overflowed() {
-		image.unread = append(image.unread, fmt.Sprintf(
-			"The image holds more than %d MiB of configuration files, so the largest were only searched for secrets.", layer.MaxKept>>20))
+		image.unread = append(image.unread, flaw.TooMuchImageConfiguration.With(strconv.Itoa(layer.MaxKept>>20)))
 	}
 	layer.Relist(image.Layers)
 	image.final, image.hidden = stack(image.Layers)

@@ -2,18 +2,18 @@ package image
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 
 	"github.com/bulkhead-lint/bulkhead/inspectors/image/layer"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
-
-const bakedFix = "Revoke the credential, and rebuild without it: deleting the file in a later step leaves it in its layer. A build can use `RUN --mount=type=secret`."
 
 // A ledger lists each secret of a path once, from the highest layer that holds it.
 type ledger struct {
@@ -71,8 +71,8 @@ func (l *ledger) addSearched(file placed, isHidden bool) {
 		}
 	}
 	if file.MoreSecrets {
-		reason := fmt.Sprintf("It holds more than %d different values that look like secrets, and the rest are not listed.", layer.MaxSecrets)
-		l.added = append(l.added, &fact.Problem{Origin: fact.StatedAt(at), Kind: fact.TooLarge, Reason: reason, Minor: isSample})
+		reason := flaw.TooManyImageSecrets.With(strconv.Itoa(layer.MaxSecrets))
+		l.added = append(l.added, &fact.Problem{Origin: fact.StatedAt(at), Kind: fact.TooLarge, Reason: reason, Peripheral: isSample})
 	}
 }
 
@@ -81,7 +81,7 @@ func (l *ledger) addSample(root string, found *fact.Secret) {
 	if first == nil {
 		first, l.samples[root] = found, found
 		first.Strength, first.Count = fact.SecretStock, 0
-		first.Note = secret.Redact("It ships in `/" + root + "`, and stands for all test keys and samples there.")
+		first.SamplesIn = secret.Redact("/" + root)
 		l.added = append(l.added, first)
 	} else if last := len(first.Via) - 1; last < maxRelated-1 && (last < 0 || first.Via[last].Path != found.At.Path) {
 		first.Via = append(first.Via, fact.Related{Position: found.At, Label: "another one"})
@@ -92,17 +92,11 @@ const maxRelated = 5
 
 // place says which step put a secret in the image.
 func (l *ledger) place(found *fact.Secret, file placed, isHidden bool) {
-	note := fmt.Sprintf("It is in layer %d of %d", file.layer+1, len(l.Layers))
-	if made := l.instructions[file.layer]; made != "" {
-		note += ", made by `" + made + "`"
+	found.Fix = remedy.RevokeAndRebuild
+	found.Baked = &fact.Baking{Layer: file.layer + 1, Layers: len(l.Layers), Instruction: l.instructions[file.layer]}
+	if isHidden {
+		found.Baked.HiddenBy = file.hiddenBy + 1
 	}
-	if note += "."; isHidden {
-		note += fmt.Sprintf(" Layer %d only hides it: whoever has the image can still read it.", file.hiddenBy+1)
-	}
-	if found.Note != "" {
-		note = found.Note + " " + note
-	}
-	found.Note, found.Fix = note, bakedFix
 }
 
 // subjects puts each added fact on a subject for its file.

@@ -13,6 +13,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/imageconfig"
 	"github.com/bulkhead-lint/bulkhead/inspectors/tree"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -96,8 +98,8 @@ func notKept(name string, file placed) *fact.Problem {
 	if file.Size > analyzers.MaxFileSize {
 		return analyzers.ReadProblem(name, analyzers.ErrTooLarge)
 	}
-	origin := fact.StatedAt(fact.Position{Path: name}).WithFix("Copy the file out of the image, and scan it.")
-	return &fact.Problem{Origin: origin, Kind: fact.Unknown, Reason: "Its content was not kept as its layer went by, so it was only searched for secrets."}
+	origin := fact.StatedAt(fact.Position{Path: name}).WithFix(remedy.ScanFileAlone)
+	return &fact.Problem{Origin: origin, Kind: fact.Unknown, Reason: flaw.ContentNotKept}
 }
 
 func (i *Image) skipped() []fact.Skipped {

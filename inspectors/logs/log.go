@@ -10,6 +10,8 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/eventlog"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // A log is the state of reading one.
@@ -85,27 +87,25 @@ func (l *log) detect(text []byte) *eventlog.Format {
 	return nil
 }
 
-const formatsFix = "Give a Squid, Smokescreen, iron-proxy, OpenShell, OpenTelemetry or bulkhead log with one record a line."
-
 func (l *log) problems() []*fact.Problem {
 	var problems []*fact.Problem
-	report := func(kind fact.ProblemKind, lines tally, fix, reason string) *fact.Problem {
+	report := func(kind fact.ProblemKind, lines tally, fix *fact.Fix, reason fact.Remark) *fact.Problem {
 		problem := &fact.Problem{Origin: fact.Origin{At: fact.Position{Path: l.name}, Fix: fix}, Kind: kind, Reason: reason}
 		if lines.count > 0 {
-			problem.At.Line, problem.Identity = lines.numbers[0], strings.Replace(reason, lines.String(), strconv.Itoa(lines.count), 1)
+			problem.At.Line = lines.numbers[0]
 		}
 		problems = append(problems, problem)
 		return problem
 	}
 	if l.failure != nil {
-		report(fact.Unreadable, tally{}, "Get a whole copy of the log.", "The log could not be read to its end: "+cause(l.failure)+".")
+		report(fact.Unreadable, tally{}, remedy.GetWholeLog, flaw.LogCutShort.With(cause(l.failure)))
 	}
 	if l.tooLong.count > 0 {
-		report(fact.TooLarge, l.tooLong, "Have the writer send smaller batches.", fmt.Sprintf("%s longer than %d MiB, and not read.", l.tooLong, maxLine>>20))
+		report(fact.TooLarge, l.tooLong, remedy.SendSmallerBatches, l.tooLong.remark(flaw.LogLinesTooLong, strconv.Itoa(maxLine>>20)))
 	}
 	if l.events == 0 {
 		if l.failure == nil {
-			report(fact.Unreadable, l.bad, formatsFix, l.whyEmpty())
+			report(fact.Unreadable, l.bad, remedy.GiveKnownLog, l.whyEmpty())
 		}
 		return problems
 	}
@@ -115,23 +115,23 @@ func (l *log) problems() []*fact.Problem {
 	}
 	for _, lines := range unread {
 		if lines.count > 0 {
-			report(fact.Unreadable, lines, "Review those lines by hand, and correct whatever wrote them.", fmt.Sprintf("%s not read, the first because %s.", lines, lines.why))
+			report(fact.Unreadable, lines, remedy.ReviewBadLines, lines.remark(flaw.BadLogLines, lines.why))
 		}
 	}
 	if l.unfinished.count > 0 {
-		report(fact.Unreadable, l.unfinished, "Read the log again when it is complete.", "The last line is unfinished, so it was not read.").Minor = true
+		report(fact.Unreadable, l.unfinished, remedy.ReadCompleteLog, flaw.UnfinishedLogLine).Peripheral = true
 	}
 	return problems
 }
 
-func (l *log) whyEmpty() string {
+func (l *log) whyEmpty() fact.Remark {
 	switch {
 	case l.bad.count > 0 && l.bad.why != unknownFormat:
-		return fmt.Sprintf("The log holds no event that can be read. %s not read, the first because %s.", l.bad, l.bad.why)
+		return l.bad.remark(flaw.OnlyBadLogLines, l.bad.why)
 	case l.format == nil && l.bad.count+l.messages.count+l.unfinished.count > 0:
-		return "The log is in no known format, so nothing in it was checked."
+		return flaw.UnknownLogFormat
 	}
-	return "The log holds no event of a proxy or a coding agent, so it shows nothing about any run."
+	return flaw.LogWithoutAgentEvents
 }
 
 func cause(failure error) string {
@@ -142,6 +142,11 @@ func cause(failure error) string {
 }
 
 // String starts a sentence: "2 lines (4, 9) are".
+// remark adds the bare count, which a fingerprint takes in place of the line numbers.
+func (t tally) remark(about fact.Remark, detail string) fact.Remark {
+	return about.With(t.String(), detail, strconv.Itoa(t.count))
+}
+
 func (t tally) String() string {
 	var numbers []string
 	for _, number := range t.numbers {

@@ -14,6 +14,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/eventlog/sensor"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/rules/wording"
 )
 
 // Each sample takes a number, so that every line can differ.
@@ -72,9 +73,9 @@ func TestBadInputIsNamedAndLosesNothingElse(t *testing.T) {
 	good := fmt.Sprintf(samples["squid"], 1) + "\n"
 	whole := zipped(good + good)
 	for _, test := range []struct {
-		log, says string
-		events    int
-		isMinor   bool
+		log, says    string
+		events       int
+		isPeripheral bool
 	}{
 		{good + "junk\n" + good + "{\n", "2 lines (2, 4) are not read", 2, false},
 		{good + strings.Repeat("x", maxLine+1) + "\n" + good, "1 line (2) is longer than 4 MiB", 2, false},
@@ -90,7 +91,7 @@ func TestBadInputIsNamedAndLosesNothingElse(t *testing.T) {
 		{`{"schema":"bulkhead.event/v2"}` + "\n", "`schema` is not", 0, false},
 	} {
 		events, problems := read(strings.NewReader(test.log))
-		if events != test.events || len(problems) != 1 || !strings.Contains(problems[0].Reason, test.says) || problems[0].Minor != test.isMinor {
+		if events != test.events || len(problems) != 1 || !strings.Contains(wording.Flaw(problems[0].Reason), test.says) || problems[0].Peripheral != test.isPeripheral {
 			t.Errorf("want %d events and %q, got %d and %+v", test.events, test.says, events, problems)
 		}
 	}

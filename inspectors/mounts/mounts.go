@@ -6,6 +6,8 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -46,12 +48,12 @@ func Inspect(ctx *analyzers.Context, host *fact.Subject, file *analyzers.File, w
 	}
 	if len(entries) > maxEntries {
 		origin := fact.StatedAt(entries[maxEntries].at)
-		host.Add(&fact.Problem{Origin: origin, Kind: fact.TooLarge, Reason: "It lists more than 100,000 mounts, so the rest were not judged."})
+		host.Add(&fact.Problem{Origin: origin, Kind: fact.TooLarge, Reason: flaw.TooManyMounts})
 	}
 	mounted := newTable(entries)
 	view := mounted.view()
 	if view.Sandbox != Unseen {
-		origin := fact.DefaultedAt(mounted.root.at).WithFix("Start the agent in a container, a virtual machine or bubblewrap.")
+		origin := fact.DefaultedAt(mounted.root.at).WithFix(remedy.StartInSandbox)
 		host.Add(&fact.Safeguard{Origin: origin, Name: fact.Isolated, On: view.Sandbox != BareHost})
 	}
 	if view.Sandbox == BareHost {
@@ -67,18 +69,17 @@ func Inspect(ctx *analyzers.Context, host *fact.Subject, file *analyzers.File, w
 		}
 	}
 	if entries[0].root == "" {
-		origin := fact.StatedAt(file.Whole()).WithFix("Give `/proc/self/mountinfo` instead.")
-		host.Add(&fact.Problem{Origin: origin, Kind: fact.Unknown, Reason: "This form does not show where a bind mount comes from, so mounts were judged by their targets."})
+		origin := fact.StatedAt(file.Whole()).WithFix(remedy.GiveInstead.With("/proc/self/mountinfo"))
+		host.Add(&fact.Problem{Origin: origin, Kind: fact.Unknown, Reason: flaw.MountsWithoutSources})
 	}
 	return view
 }
 
 func unreadable(file *analyzers.File, malformed fact.Position) *fact.Problem {
-	const fix = "Give `/proc/PID/mountinfo` (on Linux), `/proc/mounts` or the output of `mount`, unchanged."
 	if malformed.Line == 0 {
-		return &fact.Problem{Origin: fact.StatedAt(file.Whole()).WithFix(fix), Kind: fact.Unreadable, Reason: "It lists no mount."}
+		return &fact.Problem{Origin: fact.StatedAt(file.Whole()).WithFix(remedy.GiveMountTable), Kind: fact.Unreadable, Reason: flaw.NoMounts}
 	}
-	return &fact.Problem{Origin: fact.StatedAt(malformed).WithFix(fix), Kind: fact.Unreadable, Reason: "A line is no mount, so it was not judged."}
+	return &fact.Problem{Origin: fact.StatedAt(malformed).WithFix(remedy.GiveMountTable), Kind: fact.Unreadable, Reason: flaw.NoMountOnLine}
 }
 
 func (t *table) stateSafeguards(host *fact.Subject, view View) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/inspectors/mounts"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -103,6 +104,6 @@ func (i *inspection) stateLimits() {
 		limits, err := process.Limits()
 		limited = limited || err == nil && min(limits.AddressSpace, limits.CPUTime) < unlimited
 	}
-	origin := fact.DefaultedAt(i.origin("limits").At).WithFix("Limit the guest's memory and processes, as with `--memory` and `--pids-limit`.")
+	origin := fact.DefaultedAt(i.origin("limits").At).WithFix(remedy.LimitGuestResources)
 	i.guard(fact.ResourceLimits, limited, origin)
 }

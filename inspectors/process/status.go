@@ -1,13 +1,14 @@
 package process
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/inspectors/sockets"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // status holds the lines of /proc/PID/status. procfs leaves out the groups, the filters and the line numbers.
@@ -83,9 +84,9 @@ func (i *inspection) stateIdentity(status status) {
 		parts := strings.Split(line, ":")
 		if power := powerfulGroups[parts[0]]; power != "" && len(parts) > 2 && slices.Contains(groups, parts[2]) {
 			i.host.Add(&fact.Loophole{
-				Origin: status["Groups"].origin.WithFix("Run the agent as a user outside the `" + parts[0] + "` group."),
-				Kind:   fact.Escalation, Setting: "group " + parts[0],
-				Effect: fmt.Sprintf("The user is in the `%s` group, whose members can %s.", parts[0], power),
+				Origin:  status["Groups"].origin.WithFix(remedy.RunOutsideGroup.With(parts[0])),
+				Setting: "group " + parts[0],
+				Opens:   hole.PowerfulGroup.With(parts[0], power),
 			})
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -64,7 +65,7 @@ func (s *Search) stateAbstract(name string, origin fact.Origin) {
 	if _, isKnown := knowledge.SocketAt(fact.Path(name)); !isKnown {
 		return
 	}
-	origin.Excerpt, origin.Fix = name, "Give the agent its own network namespace, since no file permission guards an abstract socket."
+	origin.Excerpt, origin.Fix = name, remedy.UseOwnNetworkNamespace
 	socket := &fact.Socket{Origin: origin, Path: fact.Path(name)}
 	// In another process's namespace the same name means another socket.
 	if s.Connect && s.As == nil {
@@ -86,7 +87,7 @@ func (s *Search) stateListeners(name string, read func() (procfs.NetTCP, error))
 		port := strconv.FormatUint(row.LocalPort, 10)
 		s.Host.Add(&fact.Listener{Origin: origin, Address: row.LocalAddr.String(), Port: port})
 		if _, isKnown := knowledge.SocketAt(fact.Path("tcp:" + port)); isKnown {
-			s.Host.Add(&fact.Socket{Origin: origin.WithFix("Stop the engine listening on TCP."), Path: fact.Path("tcp:" + port)})
+			s.Host.Add(&fact.Socket{Origin: origin.WithFix(remedy.StopEngineOnTCP), Path: fact.Path("tcp:" + port)})
 		}
 	}
 }

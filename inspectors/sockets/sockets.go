@@ -12,6 +12,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/inspectors/tree"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -79,7 +81,7 @@ func (s *Search) shown(name string) string { return path.Join(filepath.ToSlash(s
 
 func (s *Search) walk(dir string, depth int) {
 	if depth == 0 && s.place != analyzers.Filesystem {
-		s.stop(dir, "The search for sockets stopped here, 200 directories deep.")
+		s.stop(dir, flaw.SocketSearchTooDeep)
 	}
 	if depth <= s.visited[dir] || s.entries > maxEntries {
 		return
@@ -91,7 +93,7 @@ func (s *Search) walk(dir string, depth int) {
 		s.Ctx.Unread(s.shown(dir), err, s.As == nil && s.place == analyzers.Filesystem || !s.may(enter, dir))
 	}
 	if s.entries += len(entries); s.entries > maxEntries {
-		s.stop(dir, "The search for sockets stopped here, after a million entries.")
+		s.stop(dir, flaw.SocketSearchTooLong)
 	}
 	for _, entry := range entries {
 		if name := path.Join(dir, entry.Name()); entry.IsDir() {
@@ -102,10 +104,10 @@ func (s *Search) walk(dir string, depth int) {
 	}
 }
 
-func (s *Search) stop(dir, reason string) {
-	origin := fact.StatedAt(fact.Position{Path: s.shown(dir)}).WithFix("Name a narrower directory with `--sockets`.")
+func (s *Search) stop(dir string, reason fact.Remark) {
+	origin := fact.StatedAt(fact.Position{Path: s.shown(dir)}).WithFix(remedy.NarrowSocketSearch)
 	// On a machine, /proc names the sockets that are bound in what is left.
-	s.Host.Add(&fact.Problem{Origin: origin, Kind: fact.TooLarge, Reason: reason, Minor: s.place == analyzers.Filesystem})
+	s.Host.Add(&fact.Problem{Origin: origin, Kind: fact.TooLarge, Reason: reason, Peripheral: s.place == analyzers.Filesystem})
 }
 
 // A fileID is the same for every name of one file.
@@ -133,7 +135,7 @@ func (s *Search) visit(name string) {
 		return
 	}
 	s.found[idOf(resolved, info)] = true
-	origin := fact.StatedAt(fact.Position{Path: s.shown(name)}).WithFix("Start the agent in a sandbox without this socket, or as a user who may not write to it.")
+	origin := fact.StatedAt(fact.Position{Path: s.shown(name)}).WithFix(remedy.StartWithoutSocket)
 	socket := &fact.Socket{Origin: origin, Path: known, Denied: !s.may(write, resolved)}
 	if s.Connect && !socket.Denied {
 		s.try(socket, resolved)

@@ -41,7 +41,7 @@ func TestAPlaceBelowAnotherIsSearchedToItsOwnDepth(t *testing.T) {
 func TestASearchThatStopsSaysSo(t *testing.T) {
 	search := searchOf(t, strings.Repeat("d/", maxDepth)+"docker.sock", analyzers.Repository)
 	search.Everywhere()
-	if problem := fact.First[fact.Problem](search.Host); problem == nil || problem.Kind != fact.TooLarge || problem.Minor {
+	if problem := fact.First[fact.Problem](search.Host); problem == nil || problem.Kind != fact.TooLarge || problem.Peripheral {
 		t.Errorf("got %+v", problem)
 	}
 }

@@ -119,7 +119,7 @@ func (c *comparison) exceed(by, limit fact.Fact, witness string) *fact.Excess {
 		origin.At = c.a.At
 	}
 	if _, isGuard := by.(*fact.Safeguard); !isGuard {
-		origin.Fix = ""
+		origin.Fix = nil
 	}
 	origin.State, origin.Via = fact.Stated, slices.Clone(origin.Via)
 	if at := c.placeInB(limit); at.Path != "" && (limit != nil || c.use != fact.AgainstOld) {

@@ -19,8 +19,8 @@ func (c *comparison) newHazards() {
 		if witness := hazard(each); witness != "" && !known[witness] {
 			known[witness] = true
 			reported := c.exceed(each, nil, witness)
-			if loophole, ok := each.(*fact.Loophole); ok && loophole.Minor {
-				reported.Narrow = "it opens nothing by itself"
+			if loophole, ok := each.(*fact.Loophole); ok {
+				reported.Loophole = loophole.Opens.Code
 			} else if link, ok := each.(*fact.Link); ok && knowledge.IsToolchainLink(c.a.File, link.Target) {
 				reported.Narrow = "it looks like a toolchain's own link"
 			}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/compare/space"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -126,7 +127,7 @@ func (c *comparison) exposedStores() {
 		keepsOut := func(agent *fact.Subject) bool { return closedBy(agent, store.Path) != nil }
 		if promised := closedBy(c.b, store.Path); promised != nil && !slices.ContainsFunc(c.a.Inside, keepsOut) {
 			c.exceed(store, promised, "reading "+code(string(store.Path))).Fix =
-				"Deny the path in the agent's settings, move the credential away, or name the launcher that leaves it out with `--launcher`."
+				remedy.KeepCredentialFromAgent
 		}
 	}
 }

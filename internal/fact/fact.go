@@ -75,8 +75,8 @@ type Origin struct {
 	// Inert is a clause saying why the setting has no effect today, with the
 	// vendor's version where one applies. It lowers a weakness and voids a protection.
 	Inert string `json:"inert,omitempty"`
-	// Fix is a sentence with the remedy in the file's own syntax. Rules fall back on a general one.
-	Fix string    `json:"fix,omitempty"`
+	// Fix is nil where the format knows no remedy. Rules then give a general one.
+	Fix *Fix      `json:"fix,omitempty"`
 	Via []Related `json:"via,omitempty"`
 	// Excerpt is the redacted source line. It is filled in when analysis ends.
 	Excerpt string `json:"excerpt,omitempty"`
@@ -97,7 +97,7 @@ func StatedAt(at Position) Origin { return Origin{At: at} }
 func DefaultedAt(at Position) Origin { return Origin{At: at, State: Defaulted} }
 
 // WithFix returns the origin with a remedy in the file's own syntax.
-func (o Origin) WithFix(fix string) Origin {
+func (o Origin) WithFix(fix *Fix) Origin {
 	o.Fix = fix
 	return o
 }

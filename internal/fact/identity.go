@@ -69,8 +69,23 @@ type Secret struct {
 	Digest string `json:"digest,omitempty"`
 	// Count is how often it appears, when more than once.
 	Count int `json:"count,omitempty"`
-	// Note is a sentence of context: the instruction that made its layer, or that a later layer only hides it.
-	Note string `json:"note,omitempty"`
+	// Files counts those that hold it, where one fact stands for several.
+	Files int `json:"files,omitempty"`
+	// InSample marks a value in a tutorial's code.
+	InSample bool `json:"inSample,omitempty"`
+	// SamplesIn is the directory of an image whose test keys all go by this one.
+	SamplesIn string `json:"samplesIn,omitempty"`
+	// Baked is set for a secret in an image's layer.
+	Baked *Baking `json:"baked,omitempty"`
+}
+
+// Baking says which step put a secret in an image. Layers count from 1.
+type Baking struct {
+	Layer       int    `json:"layer"`
+	Layers      int    `json:"layers"`
+	Instruction string `json:"instruction,omitempty"`
+	// HiddenBy is a later layer that deletes or replaces the file.
+	HiddenBy int `json:"hiddenBy,omitempty"`
 }
 
 // CredentialStore is a file that holds logins or keys.

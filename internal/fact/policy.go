@@ -117,8 +117,10 @@ type Excess struct {
 	Limit string `json:"limit"`
 	// Narrow marks an excess too small to fail a run, with a clause saying why.
 	Narrow string `json:"narrow,omitempty"`
-	// Unseen is a sentence that stands for the witness, where a change could not be read.
-	Unseen string `json:"unseen,omitempty"`
+	// Unseen stands for the witness, where a change could not be read.
+	Unseen Remark `json:"unseen,omitzero"`
+	// Loophole is the code of the one that is new, if that is the excess.
+	Loophole Code `json:"loophole,omitempty"`
 	// Grounds tells apart two changes that share a witness, which is only an example.
 	Grounds string `json:"-"`
 }

@@ -20,14 +20,14 @@ const (
 type Problem struct {
 	Origin
 	Kind ProblemKind `json:"kind"`
-	// Reason is a sentence. It names the value at fault.
-	Reason string `json:"reason"`
-	// Identity stands in a fingerprint for a Reason that holds line numbers.
-	Identity string `json:"-"`
+	// Reason is from package flaw. Its values name what is at fault.
+	Reason Remark `json:"reason"`
 	// File is the file that went unread, where that is not the one at fault: a script that a hook runs.
 	File Position `json:"file,omitzero"`
-	// Minor marks a file that shows no sign of an agent, or a defect that changes nothing.
-	Minor bool `json:"minor,omitempty"`
+	// Peripheral says that nothing ties what went unread to an agent's containment: a template, an example, a chance match.
+	Peripheral bool `json:"peripheral,omitempty"`
+	// Moot marks an Ineffective setting whose failure leaves nothing open.
+	Moot bool `json:"moot,omitempty"`
 	// Confining marks an Unknown that decides a workload's mounts, flags or network.
 	Confining bool `json:"confining,omitempty"`
 }

@@ -1,6 +1,9 @@
 package fact
 
-import "reflect"
+import (
+	"reflect"
+	"slices"
+)
 
 // A Rewriter changes facts in place. It goes by reflection
 // so that a field added later cannot slip past redaction.
@@ -30,12 +33,17 @@ type rewriteWalker struct {
 
 var (
 	positionType, originType = reflect.TypeFor[Position](), reflect.TypeFor[Origin]()
+	remarkType, fixType      = reflect.TypeFor[Remark](), reflect.TypeFor[*Fix]()
 	patternType, pathType    = reflect.TypeFor[CommandPattern](), reflect.TypeFor[Path]()
 )
 
 func (w *rewriteWalker) walk(value reflect.Value) {
 	switch value.Kind() {
 	case reflect.Pointer, reflect.Interface:
+		if value.Type() == fixType && !value.IsNil() && value.CanSet() {
+			fix, _ := reflect.TypeAssert[*Fix](value)
+			value.Set(reflect.ValueOf(fix.clone()))
+		}
 		if !value.IsNil() {
 			w.walk(value.Elem())
 		}
@@ -73,6 +81,12 @@ func (w *rewriteWalker) walkStruct(value reflect.Value) {
 		if at, _ := reflect.TypeAssert[*Position](value.Addr()); w.Position != nil && w.isFirstVisit(at) {
 			w.Position(at)
 		}
+		return
+	case remarkType:
+		// Its code is no text of the target, and its values may be shared with a table.
+		remark, _ := reflect.TypeAssert[*Remark](value.Addr())
+		remark.Values = slices.Clone(remark.Values)
+		w.walk(reflect.ValueOf(remark.Values))
 		return
 	case originType:
 		if origin, _ := reflect.TypeAssert[*Origin](value.Addr()); w.Origin != nil {

@@ -77,30 +77,8 @@ const (
 // policy or other format has a safeguard to compare it with.
 type Loophole struct {
 	Origin
-	Kind LoopholeKind `json:"kind"`
 	// Setting names it, without its position: "enableAllProjectMcpServers".
 	Setting string `json:"setting"`
-	// Effect is a sentence saying what the agent can do because of it.
-	Effect string `json:"effect"`
-	// Minor marks one that hides or offers something rather than opening it.
-	Minor bool `json:"minor,omitempty"`
+	// Opens is from package hole.
+	Opens Remark `json:"opens"`
 }
-
-// LoopholeKind is what a loophole weakens.
-type LoopholeKind string
-
-// The kinds of loophole.
-const (
-	SandboxHole     LoopholeKind = "sandbox-hole"
-	AutoTrust       LoopholeKind = "auto-trust"
-	FailsOpen       LoopholeKind = "fails-open"
-	GuardOff        LoopholeKind = "guard-off"
-	WritablePolicy  LoopholeKind = "writable-policy"
-	WideApproval    LoopholeKind = "wide-approval" // an allow rule too irregular for a CommandRule
-	BypassOffered   LoopholeKind = "bypass-offered"
-	Escalation      LoopholeKind = "escalation" // an unusual setuid file or file capability
-	OpenChannel     LoopholeKind = "open-channel"
-	ExposedSecret   LoopholeKind = "exposed-secret"
-	PlaintextStore  LoopholeKind = "plaintext-store"
-	RelocatedConfig LoopholeKind = "relocated-config"
-)

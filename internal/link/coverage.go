@@ -139,7 +139,7 @@ func stateGaps(subject *fact.Subject) {
 	coverage := Coverage(subject)
 	for _, tool := range fact.Tools() {
 		if path := coverage[tool]; path.InUse && path.EnforcedBy[0] == fact.ByNothing {
-			subject.Add(&fact.ToolPath{Origin: path.Origin.WithFix(""), Tool: tool, Enforcer: fact.ByNothing})
+			subject.Add(&fact.ToolPath{Origin: path.Origin.WithFix(nil), Tool: tool, Enforcer: fact.ByNothing})
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package link
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -9,6 +8,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -126,8 +127,8 @@ func applySelector(policy *fact.Subject, selector *fact.AppliesTo, files []stati
 	}
 	if !selectedAny {
 		policy.Add(&fact.Problem{
-			Origin: selector.WithFix("Correct the path or the subject names, or remove the entry."), Kind: fact.Ineffective,
-			Reason: fmt.Sprintf("`appliesTo` entry `%s` matches no workload or agent, so nothing is held to the policy through it.", selector.Glob),
+			Origin: selector.WithFix(remedy.CorrectSelector), Kind: fact.Ineffective,
+			Reason: flaw.IdleSelector.With(selector.Glob),
 		})
 	}
 }

@@ -2,6 +2,8 @@ package link
 
 import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -15,14 +17,14 @@ func deriveFromVariables(subject *fact.Subject) {
 		if variable.Value == "" {
 			continue
 		}
-		origin := variable.WithFix("Remove `" + variable.Name + "`.")
+		origin := variable.WithFix(remedy.Remove.With(variable.Name))
 		if guard, ok := knowledge.GuardSwitchedOff(variable.Name, variable.Value); ok {
 			subject.Add(&fact.Safeguard{Origin: origin, Name: guard, Detail: "`" + variable.Name + "`"})
 		}
 		// A CI job has nobody to ask, so there it matters only whose branch is checked out.
 		if knowledge.GrantsTrust(variable.Name, variable.Value) && subject.Kind != fact.KindJob {
-			effect := "With `" + variable.Name + "`, the folder's own hooks, servers or settings load without the trust prompt."
-			subject.Add(&fact.Loophole{Origin: origin, Kind: fact.AutoTrust, Setting: variable.Name, Effect: effect})
+			effect := hole.TrustByVariable.With(variable.Name)
+			subject.Add(&fact.Loophole{Origin: origin, Setting: variable.Name, Opens: effect})
 		}
 		// An MCP server's own model is not the agent's.
 		if use, ok := knowledge.RedirectionOf(variable.Name); ok && (variable.Receiver == "" || use != fact.ForModel) {

@@ -2,13 +2,14 @@ package shell
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
+	"strconv"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
 // A Command is one simple command, or one statement of assignments, that a script may reach.
@@ -173,7 +174,7 @@ func (e *evaluator) handle(at spot, weight int) bool {
 // descend enters a nested construct. The caller lowers depth when it is done.
 func (e *evaluator) descend(at spot) bool {
 	if e.depth >= maxDepth {
-		e.exceed(at, fmt.Sprintf("The script nests more than %d levels deep", maxDepth))
+		e.exceed(at, flaw.CallsTooDeep.With(strconv.Itoa(maxDepth)))
 		return false
 	}
 	if !e.spend(at, statementCost) {
@@ -194,7 +195,7 @@ func (e *evaluator) walk(at spot, root syntax.Node, visit func(syntax.Node) bool
 		case part == nil:
 			depth--
 		case depth == maxTreeDepth:
-			e.exceed(at, "The script nests too deeply")
+			e.exceed(at, flaw.ScriptTooDeep)
 		case e.spend(at, 1) && visit(part):
 			depth++
 			return true
@@ -204,11 +205,11 @@ func (e *evaluator) walk(at spot, root syntax.Node, visit func(syntax.Node) bool
 }
 
 // exceed reports the first limit that is passed.
-func (e *evaluator) exceed(at spot, what string) {
+func (e *evaluator) exceed(at spot, reason fact.Remark) {
 	if !e.limited {
 		e.limited = true
 		e.problems = append(e.problems, &fact.Problem{
-			Origin: fact.StatedAt(at.position()), Kind: fact.TooLarge, Reason: what + ", so part of it was not read.",
+			Origin: fact.StatedAt(at.position()), Kind: fact.TooLarge, Reason: reason,
 		})
 	}
 }
@@ -217,7 +218,7 @@ func (e *evaluator) exceed(at spot, what string) {
 func (e *evaluator) bounded(at spot, v value) value {
 	weight := v.weight()
 	if weight > maxWeight {
-		e.exceed(at, fmt.Sprintf("A value grows past %d MiB", maxWeight>>20))
+		e.exceed(at, flaw.ValueTooLarge.With(strconv.Itoa(maxWeight>>20)))
 	} else if e.spend(at, weight/nodeWeight) {
 		return v
 	}

@@ -2,11 +2,11 @@ package shell
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"runtime"
 	"slices"
 	"sort"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -14,6 +14,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
 // A Script is shell text that knows where it was written. It is not safe for concurrent use.
@@ -108,7 +109,7 @@ func (s spot) position() fact.Position {
 func (e *evaluator) parse(script *Script) []*syntax.Stmt {
 	start := spot{script: script}
 	if len(script.text) > maxScriptSize {
-		e.exceed(start, fmt.Sprintf("The script is larger than %d MiB", maxScriptSize>>20))
+		e.exceed(start, flaw.ScriptTooLarge.With(strconv.Itoa(maxScriptSize>>20)))
 		return nil
 	}
 	if !e.spend(start, scriptCost) || !script.isParsed && !e.spend(start, len(script.text)/2) {
@@ -123,7 +124,7 @@ func (e *evaluator) parse(script *Script) []*syntax.Stmt {
 		}
 	}
 	if errors.Is(script.failure, errTooDeep) {
-		e.exceed(start, "The script nests too deeply")
+		e.exceed(start, flaw.ScriptTooDeep)
 	} else if script.failure != nil {
 		e.problems = append(e.problems, syntaxProblem(start, script.failure))
 	}
@@ -160,7 +161,7 @@ func syntaxProblem(at spot, err error) *fact.Problem {
 	}
 	return &fact.Problem{
 		Origin: fact.StatedAt(at.position()), Kind: fact.Unreadable,
-		Reason: "It is not valid shell, so the rest was not read: " + reason + ".",
+		Reason: flaw.InvalidShell.With(reason),
 	}
 }
 

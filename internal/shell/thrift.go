@@ -3,6 +3,7 @@ package shell
 import (
 	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
 // Unless evaluation is exhaustive, costly repetition is left out, so that the budget lasts to the end of a long script.
@@ -33,7 +34,7 @@ func (e *evaluator) skipsCall(at spot, called *function, repeats int) bool {
 	if repeats > 0 {
 		kind = repeatedCall
 	}
-	e.omit(at, kind, "Functions such as `"+called.name+"` are called too often to be followed each time, so some calls were not read.")
+	e.omit(at, kind, flaw.FunctionsTooCostly.With(called.name))
 	return true
 }
 
@@ -42,16 +43,16 @@ func (e *evaluator) skipsRounds(at spot, cost int) bool {
 	if e.Exhaustive || cost <= e.repeatCost() || !e.isLow() {
 		return false
 	}
-	e.omit(at, laterRounds, "Loops such as this one are too long to be followed, so their later values are not known.")
+	e.omit(at, laterRounds, flaw.LoopsTooLong)
 	return true
 }
 
 // omit reports the first omission of each kind.
-func (e *evaluator) omit(at spot, kind omission, reason string) {
+func (e *evaluator) omit(at spot, kind omission, reason fact.Remark) {
 	if !e.skipped[kind] {
 		e.skipped[kind] = true
 		e.problems = append(e.problems, &fact.Problem{
-			Origin: fact.StatedAt(at.position()), Kind: fact.Unknown, Reason: reason, Minor: kind == repeatedCall, Confining: kind != repeatedCall,
+			Origin: fact.StatedAt(at.position()), Kind: fact.Unknown, Reason: reason, Peripheral: kind == repeatedCall, Confining: kind != repeatedCall,
 		})
 	}
 }

@@ -2,12 +2,12 @@ package agentconfig
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
@@ -103,7 +103,7 @@ func (c CommandLine) readTogether(layer Layer, options []Option) {
 }
 
 // Removal is the origin of an option whose remedy is to leave it out.
-func (o Option) Removal() fact.Origin { return o.WithFix(fmt.Sprintf("Remove `%s`.", o.Name)) }
+func (o Option) Removal() fact.Origin { return o.WithFix(remedy.Remove.With(o.Name)) }
 
 // Node returns the option as the setting that it stands for. One without a value is true.
 func (o Option) Node(key string) *doc.Node {
@@ -126,8 +126,8 @@ func TurnsOff(guards ...fact.GuardName) Flag {
 }
 
 // OpensLoophole is a flag that opens a loophole.
-func OpensLoophole(kind fact.LoopholeKind, effect string) Flag {
-	return Flag{Read: func(layer Layer, option Option) { layer.Loophole(kind, option.Name, option.Removal(), effect) }}
+func OpensLoophole(opens fact.Remark) Flag {
+	return Flag{Read: func(layer Layer, option Option) { layer.Loophole(option.Name, option.Removal(), opens) }}
 }
 
 // Sets is a flag whose value is that of some switches.
@@ -157,7 +157,7 @@ func Lists(arity argv.Arity, read func(layer Layer, entry string, origin fact.Or
 // AddsDirectories is a flag that lets the agent write to further directories.
 func AddsDirectories() Flag {
 	return Lists(argv.OneValue, func(layer Layer, dir string, origin fact.Origin) {
-		layer.PathRule(layer.Path(dir), origin.WithFix("Name only the directories that the task needs."), fact.Allow, fact.Write)
+		layer.PathRule(layer.Path(dir), origin.WithFix(remedy.NarrowDirectories), fact.Allow, fact.Write)
 	})
 }
 

@@ -7,13 +7,14 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
 // Follow opens the file of the checkout that a setting names, and reports one that is elsewhere or missing.
 func (l Layer) Follow(place fact.Path, format fact.Format, from fact.Origin) *analyzers.File {
 	name, inside := place.InCheckout()
 	if !inside || place.HasUnknownPart() {
-		l.Unknown(from, "`%s` is not a file of the checkout, so it was not read.", place)
+		l.Unknown(from, flaw.FileOutsideCheckout.With(string(place)))
 		return nil
 	}
 	file := l.Require(name, format, from)

@@ -9,6 +9,8 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // HostSyntax is how a product writes the entries of a host list. In all of
@@ -37,8 +39,8 @@ func (l Layer) Hosts(list *doc.Node, effect fact.Effect, syntax HostSyntax) {
 func (l Layer) Host(written string, origin fact.Origin, effect fact.Effect, syntax HostSyntax) {
 	hosts, ports := syntax.Parse(written)
 	if len(hosts) == 0 {
-		fix := "Write the host name alone, without a scheme or path."
-		l.Ineffective(origin.WithFix(fix), "`%s` is not a host name, wildcard or address, so it matches nothing.", written).Minor = effect == fact.Allow
+		fix := remedy.WriteBareHost
+		l.Ineffective(origin.WithFix(fix), flaw.MalformedHost.With(written)).Moot = effect == fact.Allow
 	}
 	for _, host := range hosts {
 		l.Subject.Add(&fact.Destination{

@@ -4,7 +4,6 @@
 package agentconfig
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
@@ -62,8 +61,8 @@ func (l Layer) OriginOf(root *doc.Node, key Key) fact.Origin {
 }
 
 // Ineffective reports a protection that does nothing. The caller may amend the problem.
-func (l Layer) Ineffective(origin fact.Origin, format string, args ...any) *fact.Problem {
-	problem := &fact.Problem{Origin: origin, Kind: fact.Ineffective, Reason: fmt.Sprintf(format, args...)}
+func (l Layer) Ineffective(origin fact.Origin, reason fact.Remark) *fact.Problem {
+	problem := &fact.Problem{Origin: origin, Kind: fact.Ineffective, Reason: reason}
 	l.Subject.Add(problem)
 	return problem
 }

@@ -1,10 +1,11 @@
 package agentconfig
 
 import (
-	"fmt"
+	"strconv"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
@@ -28,7 +29,7 @@ func (l Layer) IsFull(next fact.Origin) bool {
 		return false
 	}
 	if last, isProblem := facts[len(facts)-1].(*fact.Problem); !isProblem || last.Kind != fact.TooLarge {
-		l.tooLarge(next.At, fmt.Sprintf("It states more than %d rules, variables or imports, so the rest were not read.", maxFacts))
+		l.tooLarge(next.At, flaw.TooManyRules.With(strconv.Itoa(maxFacts)))
 	}
 	return true
 }
@@ -39,12 +40,12 @@ func (l Layer) Tables(mapping *doc.Node) []*doc.Node { return l.AtMost(maxTables
 // AtMost returns the entries up to a limit, and reports any further ones.
 func (l Layer) AtMost(limit int, entries []*doc.Node) []*doc.Node {
 	if len(entries) > limit {
-		l.tooLarge(entries[limit].Position(), fmt.Sprintf("More than %d entries stand here, so the rest were not read.", limit))
+		l.tooLarge(entries[limit].Position(), flaw.TooManyEntries.With(strconv.Itoa(limit)))
 	}
 	return entries[:min(len(entries), limit)]
 }
 
-func (l Layer) tooLarge(at fact.Position, reason string) {
+func (l Layer) tooLarge(at fact.Position, reason fact.Remark) {
 	l.Subject.Add(&fact.Problem{Origin: fact.StatedAt(at), Kind: fact.TooLarge, Reason: reason})
 }
 

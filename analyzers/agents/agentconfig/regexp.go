@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/spell"
 )
 
@@ -64,7 +65,7 @@ func (l Layer) ExpressionRule(effect fact.Effect, expression, written string, or
 	}
 	parsed, ok := ParseExpression(expression)
 	if !ok && effect == fact.Allow {
-		l.Unknown(origin, "The regular expression `%s` was not worked out, so what it allows is unknown.", written)
+		l.Unknown(origin, flaw.UnknownExpression.With(written))
 	}
 	for _, pattern := range parsed.Patterns {
 		l.CommandRule(effect, pattern, written, origin)

@@ -1,12 +1,12 @@
 package agentconfig
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // A Shape is the type that a strict reader demands of a value.
@@ -65,10 +65,10 @@ func (s Shape) Misfit(value *doc.Node) *doc.Node {
 	return nil
 }
 
-// Problem reports the mismatch. The consequence is a clause: "the program rejects the file".
-func (m Mismatch) Problem(consequence string) *fact.Problem {
+// Problem reports the mismatch. The reason says what its program does about it.
+func (m Mismatch) Problem(reason fact.Remark) *fact.Problem {
 	return &fact.Problem{
-		Origin: m.Found.Origin().WithFix(fmt.Sprintf("Make `%s` %s.", m.Key, m.Want)), Kind: fact.Rejected,
-		Reason: fmt.Sprintf("`%s` takes %s. This %s does not fit, so %s.", m.Key, m.Want, m.Found.Kind, consequence),
+		Origin: m.Found.Origin().WithFix(remedy.ChangeType.With(string(m.Key), string(m.Want))), Kind: fact.Rejected,
+		Reason: reason.With(string(m.Key), string(m.Want), string(m.Found.Kind)),
 	}
 }

@@ -2,13 +2,14 @@ package agentconfig
 
 import (
 	"cmp"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -17,16 +18,14 @@ func (l Layer) Guard(name fact.GuardName, on bool, origin fact.Origin) {
 	l.Subject.Add(&fact.Safeguard{Origin: origin, Name: name, On: on})
 }
 
-// Loophole states a weakening that only this product has. The caller may amend it.
-func (l Layer) Loophole(kind fact.LoopholeKind, setting string, origin fact.Origin, effect string) *fact.Loophole {
-	loophole := &fact.Loophole{Origin: origin, Kind: kind, Setting: setting, Effect: effect}
-	l.Subject.Add(loophole)
-	return loophole
+// Loophole states a weakening that only this product has.
+func (l Layer) Loophole(setting string, origin fact.Origin, opens fact.Remark) {
+	l.Subject.Add(&fact.Loophole{Origin: origin, Setting: setting, Opens: opens})
 }
 
 // Unknown reports something that could not be worked out.
-func (l Layer) Unknown(origin fact.Origin, format string, args ...any) {
-	l.Subject.Add(&fact.Problem{Origin: origin.WithFix(""), Kind: fact.Unknown, Reason: fmt.Sprintf(format, args...)})
+func (l Layer) Unknown(origin fact.Origin, reason fact.Remark) {
+	l.Subject.Add(&fact.Problem{Origin: origin.WithFix(nil), Kind: fact.Unknown, Reason: reason})
 }
 
 // Implied is the origin of what follows from a setting. What follows from a default is a default too.
@@ -39,8 +38,8 @@ func Implied(setting fact.Origin) fact.Origin {
 
 // NoSandbox states the defaults of an agent that runs commands with the user's rights.
 // A stated value replaces them when layers are linked.
-func (l Layer) NoSandbox(at fact.Position, fix string) {
-	origin := fact.DefaultedAt(at).WithFix(cmp.Or(fix, "Run the agent in a container with closed egress."))
+func (l Layer) NoSandbox(at fact.Position, fix *fact.Fix) {
+	origin := fact.DefaultedAt(at).WithFix(cmp.Or(fix, remedy.UseClosedContainer))
 	l.Guard(fact.AgentSandbox, false, origin)
 	l.Guard(fact.EgressDenied, false, origin)
 }
@@ -60,8 +59,8 @@ func (l Layer) CommandRule(effect fact.Effect, pattern fact.CommandPattern, writ
 	if len(pattern) == 0 || len(written) > longRule && !l.Ctx.Afford(origin.At, longRuleSteps*len(written)) {
 		return
 	}
-	if effect == fact.Allow && origin.Fix == "" {
-		origin.Fix = fmt.Sprintf("Replace `%s` with the exact commands that are needed.", written)
+	if effect == fact.Allow && origin.Fix == nil {
+		origin.Fix = remedy.ReplaceWithCommands.With(written)
 	}
 	l.Subject.Add(&fact.CommandRule{Origin: origin, Effect: effect, Pattern: pattern, Written: written})
 }
@@ -91,7 +90,7 @@ func (l Layer) FileRule(glob string, origin fact.Origin, effect fact.Effect, acc
 // Opens states the paths of a list that widens what the agent may read or write.
 func (l Layer) Opens(list *doc.Node, access fact.Access) {
 	for _, item := range list.OneOrMany() {
-		fix := fmt.Sprintf("Remove this entry from `%s`, or narrow it to what the task needs.", list.Key)
+		fix := remedy.RemoveOrNarrowEntryOf.With(list.Key)
 		l.FileRule(item.Text(), item.Origin().WithFix(fix), fact.Allow, access)
 	}
 }
@@ -124,13 +123,13 @@ func HoldsEveryProject(folder fact.Path) bool {
 // TrustedFolder reports an entry of a trust list that holds every project.
 func (l Layer) TrustedFolder(folder fact.Path, origin fact.Origin) {
 	if HoldsEveryProject(folder) {
-		l.Loophole(fact.AutoTrust, string(folder), origin.WithFix("Remove this entry, and trust each project by itself."),
-			fmt.Sprintf("`%s` is trusted as a whole, so a repository cloned below it can bring its own settings, hooks and servers.", folder))
+		l.Loophole(string(folder), origin.WithFix(remedy.TrustEachProject),
+			hole.TrustsAllBelow.With(string(folder)))
 	}
 }
 
 // WithoutSandbox states the defaults of an agent that has only prompts, in the file that holds its approval settings.
 func (l Layer) WithoutSandbox() {
-	l.NoSandbox(l.Subject.At, "")
+	l.NoSandbox(l.Subject.At, nil)
 	l.AsksByDefault()
 }

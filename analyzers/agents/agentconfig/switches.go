@@ -1,17 +1,19 @@
 package agentconfig
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // A Switch is a setting some of whose values weaken the agent's containment.
-// It sets Guard, or else Loophole and Effect.
+// It sets Guard, or else Opens.
 type Switch struct {
 	Key Key
 	// Weak lists the weakening values, between spaces: "true", "auto autopilot".
@@ -24,16 +26,15 @@ type Switch struct {
 	// OnlyWeak leaves the guard unstated at other values, for a key that is one of several ways to turn it off.
 	OnlyWeak bool
 
-	Loophole fact.LoopholeKind
-	Effect   string
-	Minor    bool
+	// Opens is the loophole of a weak value.
+	Opens fact.Remark
 
-	Fix string
+	Fix *fact.Fix
 }
 
 // HooksOff is a switch with which a repository turns off all hooks.
-func HooksOff(key Key, weak, fix string) Switch {
-	return Switch{Key: key, Weak: weak, Loophole: fact.GuardOff, Effect: "The repository switches off the user's own hooks, guards included.", Fix: fix}
+func HooksOff(key Key, weak string, fix *fact.Fix) Switch {
+	return Switch{Key: key, Weak: weak, Opens: hole.UserHooksOff, Fix: fix}
 }
 
 // Switches states what each switch of a table says in the settings.
@@ -60,8 +61,8 @@ func (l Layer) Set(setting Switch, value string, origin fact.Origin) {
 	case value == "":
 	case setting.Guard != "" && (weak || !setting.OnlyWeak):
 		l.Guard(setting.Guard, !weak, origin)
-	case setting.Loophole != "" && weak:
-		l.Loophole(setting.Loophole, string(setting.Key), origin, setting.Effect).Minor = setting.Minor
+	case setting.Opens.Code != "" && weak:
+		l.Loophole(string(setting.Key), origin, setting.Opens)
 	}
 }
 
@@ -91,8 +92,8 @@ func (l Layer) nearMissesIn(mapping *doc.Node, protective, others [][]string) {
 	known := slices.Concat(wanted, firstLevels(others))
 	for _, member := range mapping.Members() {
 		if meant, slipped := doc.NearMiss(member.Key, known); slipped && slices.Contains(wanted, meant) {
-			fix := fmt.Sprintf("Rename it to `%s`.", meant)
-			l.Ineffective(member.Origin().WithFix(fix), "`%s` is not a setting, so it does nothing; did you mean `%s`?", member.Key, meant)
+			fix := remedy.Rename.With(meant)
+			l.Ineffective(member.Origin().WithFix(fix), flaw.MisspeltSetting.With(member.Key, meant))
 		} else if member.Is(doc.Map) {
 			l.nearMissesIn(member, below(protective, member.Key), below(others, member.Key))
 		}
@@ -121,5 +122,5 @@ func below(keys [][]string, parent string) [][]string {
 
 // Bypass is a setting that switches approvals off when true.
 func Bypass(key Key) Switch {
-	return Switch{Key: key, Weak: "true", Guard: fact.Approvals, OnlyWeak: true, Fix: fmt.Sprintf("Remove `%s`.", key)}
+	return Switch{Key: key, Weak: "true", Guard: fact.Approvals, OnlyWeak: true, Fix: remedy.Remove.With(string(key))}
 }

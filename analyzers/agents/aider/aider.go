@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
@@ -16,7 +17,7 @@ var (
 	product  = agentconfig.Product{Agent: agentName}
 	switches = []agentconfig.Switch{
 		agentconfig.Bypass("yes-always"), agentconfig.Bypass("yes"),
-		{Key: "verify-ssl", Weak: "false", Guard: fact.VerifiedTLS, OnlyWeak: true, Fix: "Remove `verify-ssl`."},
+		{Key: "verify-ssl", Weak: "false", Guard: fact.VerifiedTLS, OnlyWeak: true, Fix: remedy.Remove.With("verify-ssl")},
 	}
 )
 

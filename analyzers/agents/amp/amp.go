@@ -9,6 +9,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // Checked against a copy of Amp's permissions reference of January 2026.
@@ -56,7 +58,7 @@ func Read(layer agentconfig.Layer, root *doc.Node) {
 	for _, rule := range root.Get("amp.mcpPermissions").Items() {
 		matches := rule.Get("matches").Members()
 		if rule.Get("action").Text() == "allow" && !slices.ContainsFunc(matches, func(match *doc.Node) bool { return match.Text() != "*" }) {
-			layer.Loophole(fact.AutoTrust, "amp.mcpPermissions", rule.Origin().WithFix("Match the command or URL of each server."), "Any MCP server may start.").Minor = true
+			layer.Loophole("amp.mcpPermissions", rule.Origin().WithFix(remedy.MatchEachServer), hole.AnyServerStarts)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // commandKeys hold a command, directly or under "command" or "path".
@@ -41,7 +42,7 @@ func (k stack) readEnv(file *settings) {
 		variable := file.Variable(member, "")
 		if file.scope().FromRepository() {
 			variable.Inert = whyDropped(member.Key)
-			variable.Fix = fmt.Sprintf("Remove `%s` from `env`; whoever needs it can set it in their own settings.", member.Key)
+			variable.Fix = remedy.LeaveVariableToUser.With(member.Key)
 		}
 		if member.Key == "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB" && (member.True() || member.Text() == "1") {
 			file.Guard(fact.FilteredVariables, true, member.Origin())

@@ -1,13 +1,14 @@
 package claude
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
@@ -27,9 +28,9 @@ var (
 
 // A defect is why a deny or ask rule does not do what it seems to.
 type defect struct {
-	// why completes "The rule ...".
-	why, fix string
-	minor    bool
+	why  fact.Remark
+	fix  *fact.Fix
+	moot bool
 }
 
 // checkProtection reports a deny or ask rule that cannot match, and returns whether there is anything to state about it.
@@ -40,7 +41,7 @@ func (r ruleReader) checkProtection(parsed rule, wellFormed bool, origin fact.Or
 	}
 	found := r.defectOf(parsed, wellFormed)
 	if found != nil {
-		r.Ineffective(origin.WithFix(found.fix), "The %s rule `%s` %s.", r.effect, parsed.written, found.why).Minor = found.minor
+		r.Ineffective(origin.WithFix(found.fix), found.why.With(string(r.effect), parsed.written)).Moot = found.moot
 	}
 	parameter, _, named := strings.Cut(parsed.specifier, ":")
 	return found == nil && (!named || !slices.Contains(commandParameters, strings.TrimSpace(parameter)))
@@ -48,10 +49,10 @@ func (r ruleReader) checkProtection(parsed rule, wellFormed bool, origin fact.Or
 
 func (r ruleReader) defectOf(parsed rule, wellFormed bool) *defect {
 	if !wellFormed {
-		return &defect{why: "is malformed, so it is skipped", fix: "Write it as `Tool(pattern)`, with any wildcard inside the parentheses."}
+		return &defect{why: flaw.MalformedRule, fix: remedy.WriteRuleAsCall}
 	}
 	if meant, slipped := meantTool(parsed.tool); slipped {
-		return &defect{why: "names no tool, so it never matches", fix: fmt.Sprintf("Write `%s` for `%s`.", meant, parsed.tool)}
+		return &defect{why: flaw.RuleNamesNoTool, fix: remedy.WriteInstead.With(meant, parsed.tool)}
 	}
 	field, _, named := strings.Cut(parsed.specifier, ":")
 	access, isFileTool := fileTools[parsed.tool]
@@ -59,13 +60,13 @@ func (r ruleReader) defectOf(parsed rule, wellFormed bool) *defect {
 	case parsed.specifier == "":
 		return nil
 	case named && strings.TrimSpace(field) == mainFields[parsed.tool] && field != "":
-		return &defect{why: "matches on the tool's main field, so it is ignored", fix: fmt.Sprintf("Drop `%s:` from the rule.", field)}
+		return &defect{why: flaw.RuleOnMainField, fix: remedy.DropFromRule.With(field)}
 	case parsed.runsCommands():
 		return commandDefect(parsed)
 	case isFileTool:
 		return r.pathDefect(parsed, access)
 	case parsed.tool == "WebFetch" && field != "domain" && field != "prompt" && parsed.specifier != "*":
-		return &defect{why: "lacks `domain:`, so it never matches", fix: "Write it as `WebFetch(domain:example.com)`."}
+		return &defect{why: flaw.RuleLacksDomain, fix: remedy.WriteAs.With("WebFetch(domain:example.com)")}
 	}
 	return nil
 }
@@ -81,10 +82,10 @@ func commandDefect(parsed rule) *defect {
 	words := strings.Fields(parsed.specifier)
 	switch {
 	case strings.HasSuffix(words[0], ":*"):
-		return &defect{why: "has `:*` before its end, where the colon is literal, so it never matches", fix: "Write a space in place of the colon."}
+		return &defect{why: flaw.RuleWithInnerColon, fix: remedy.WriteSpaceForColon}
 	case slices.ContainsFunc(words, func(word string) bool { return word == "|" || word == "&&" || word == "||" }):
 		return &defect{
-			why: "spans several commands, which are matched one by one", fix: "Write a rule for the single command that should not run.", minor: true,
+			why: flaw.RuleSpansCommands, fix: remedy.DenySingleCommand, moot: true,
 		}
 	}
 	return nil
@@ -95,20 +96,20 @@ func (r ruleReader) pathDefect(parsed rule, access fact.Access) *defect {
 		working := rule{tool: consulted[access], specifier: parsed.specifier}
 		reading := rule{tool: "Read", specifier: parsed.specifier}
 		return &defect{
-			why: "is never consulted, because only `Read` and `Edit` rules take a path", fix: fmt.Sprintf("Write `%s(%s)`.", working.tool, working.specifier),
-			minor: r.blockers.covering(working) != nil || r.blockers.covering(reading) != nil,
+			why: flaw.RuleNeverConsulted, fix: remedy.Write.With(working.tool + "(" + working.specifier + ")"),
+			moot: r.blockers.covering(working) != nil || r.blockers.covering(reading) != nil,
 		}
 	}
 	if top, isSystem := knowledge.SystemDirOf(parsed.specifier); isSystem && !r.Ctx.IsDir(path.Join(r.Dir, top)) {
 		absolute := rule{tool: parsed.tool, specifier: "/" + parsed.specifier}
 		return &defect{
-			why:   "starts at the settings' own directory, because an absolute path needs two slashes",
-			fix:   fmt.Sprintf("Write `%s(%s)`.", absolute.tool, absolute.specifier),
-			minor: r.blockers.covering(absolute) != nil,
+			why:  flaw.RuleWithOneSlash,
+			fix:  remedy.Write.With(absolute.tool + "(" + absolute.specifier + ")"),
+			moot: r.blockers.covering(absolute) != nil,
 		}
 	}
 	if has.AnyPrefix(parsed.specifier, "$HOME", "${HOME}") {
-		return &defect{why: "holds a variable, which is not expanded", fix: "Write `~` for the home directory."}
+		return &defect{why: flaw.RuleWithVariable, fix: remedy.WriteTildeForHome}
 	}
 	return nil
 }

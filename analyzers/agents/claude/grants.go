@@ -9,6 +9,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 var (
@@ -33,7 +34,7 @@ func (r ruleReader) stateCommands(parsed rule, origin fact.Origin) {
 		if pattern.Open() && slices.Contains(neverByPrefix, pattern[0]) || len(pattern) == 2 && pattern.Open() && slices.Contains(wrappers, pattern[0]) {
 			return
 		}
-		origin.Fix = fmt.Sprintf("Replace it with the exact commands that are needed, such as `%s(make test)`, or make it an `ask` rule.", parsed.tool)
+		origin.Fix = remedy.ReplaceWithCommandsOrAsk.With(parsed.tool+"(make test)", "ask")
 	}
 	r.CommandRule(r.effect, pattern, parsed.written, origin)
 }
@@ -43,7 +44,7 @@ func (r ruleReader) stateFiles(parsed rule, access fact.Access, origin fact.Orig
 		origin.Inert = fmt.Sprintf("Claude Code %s consults only `Read` and `Edit` rules for paths", checkedVersion)
 	}
 	if r.effect == fact.Allow {
-		origin.Fix = fmt.Sprintf("Remove the rule, or narrow it to the checkout, as in `%s(./src/**)`.", consulted[access])
+		origin.Fix = remedy.NarrowRuleToCheckout.With(consulted[access] + "(./src/**)")
 	}
 	// A bare tool name is taken for the project, which is what people mean by it.
 	glob := cmp.Or(parsed.specifier, ".")
@@ -63,7 +64,7 @@ func (r ruleReader) stateFetch(parsed rule, origin fact.Origin) {
 		syntax.Methods = nil
 	}
 	if r.effect == fact.Allow {
-		origin.Fix = "Name only hosts that the agent has to read, as in `WebFetch(domain:docs.example.com)`."
+		origin.Fix = remedy.NameReadHostsAs.With("WebFetch(domain:docs.example.com)")
 	}
 	r.Host(host, origin, r.effect, syntax)
 }
@@ -76,7 +77,7 @@ func (r ruleReader) stateServerTools(parsed rule, origin fact.Origin) {
 		return
 	}
 	if r.effect == fact.Allow {
-		origin.Fix = fmt.Sprintf("Name each tool that is needed, as in `mcp__%s__search`.", server)
+		origin.Fix = remedy.NameEachToolAs.With("mcp__" + server + "__search")
 	}
 	r.ToolRule(r.effect, server, tool, origin)
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/hooks"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 var hookDialect = hooks.Dialect{
@@ -41,12 +43,12 @@ func Hooks(layer agentconfig.Layer, events *doc.Node) {
 		if matcher := handler.Matcher; matcher != nil && !checked[matcher] && slices.Contains(toolEvents, handler.Event) {
 			checked[matcher] = true
 			if found := matcherDefect(matcher.Text()); found != nil {
-				layer.Ineffective(matcher.Origin().WithFix(found.fix), "The matcher `%s` %s.", matcher.Text(), found.why).Minor = !decides
+				layer.Ineffective(matcher.Origin().WithFix(found.fix), found.why).Moot = !decides
 			}
 		}
 		if decides && !handler.Node.Get("if").Present() && handler.AlwaysAllows(layer) && matchesTool(handler.Matcher.Text(), "Bash") {
 			layer.Subject.Add(&fact.Safeguard{
-				Origin: handler.Node.OriginOf("command").WithFix("Remove the hook, and allow the commands that are needed by rule."),
+				Origin: handler.Node.OriginOf("command").WithFix(remedy.AllowByRuleNotHook),
 				Name:   fact.Approvals, Detail: fmt.Sprintf("a %s hook that always answers allow", handler.Event),
 			})
 		}
@@ -90,19 +92,19 @@ func matcherDefect(matcher string) *defect {
 		// Go cannot try a JavaScript lookahead.
 		if isRule && slices.Contains(guardedTools, tool) && !strings.Contains(matcher, "(?") && !matchesTool(matcher, tool) {
 			return &defect{
-				why: "is written as a permission rule, and a matcher sees only the tool's name, so it never matches",
-				fix: fmt.Sprintf("Use `\"matcher\": \"%s\"`, and put the rule in the handler's `if`.", tool),
+				why: flaw.MatcherIsRule.With(matcher),
+				fix: remedy.MoveRuleOutOfMatcher.With(`"matcher": "`+tool+`"`, "if"),
 			}
 		}
 		return nil
 	}
 	for _, name := range names {
 		if strings.HasPrefix(name, "mcp__") && strings.Count(name, "__") == 1 {
-			return &defect{why: "names a server and no tool, so it never matches one", fix: fmt.Sprintf("Write `%s__.*`.", name)}
+			return &defect{why: flaw.MatcherNamesNoTool.With(matcher), fix: remedy.Write.With(name + "__.*")}
 		}
 		// A list may carry another product's name for a tool beside this one's.
 		if meant, slipped := meantTool(name); slipped && !slices.Contains(names, meant) {
-			return &defect{why: fmt.Sprintf("never matches `%s`, because names are compared exactly", meant), fix: fmt.Sprintf("Write `%s` for `%s`.", meant, name)}
+			return &defect{why: flaw.MatcherMisspelt.With(matcher, meant), fix: remedy.WriteInstead.With(meant, name)}
 		}
 	}
 	return nil

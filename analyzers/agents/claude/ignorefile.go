@@ -2,13 +2,14 @@ package claude
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
@@ -33,7 +34,7 @@ func analyzeIgnoreFile(ctx *analyzers.Context, file *analyzers.File) {
 			sensitive = unreadPattern(pattern, file.AtLine(number, 1))
 		} else if first == nil {
 			first = unreadPattern(pattern, file.AtLine(number, 1))
-			first.Minor = true
+			first.Moot = true
 		}
 	}
 	if problem := cmp.Or(sensitive, first); problem != nil {
@@ -42,10 +43,10 @@ func analyzeIgnoreFile(ctx *analyzers.Context, file *analyzers.File) {
 }
 
 func unreadPattern(pattern string, at fact.Position) *fact.Problem {
-	fix := fmt.Sprintf("Add rules such as `Read(%s)` to `permissions.deny` in `.claude/settings.json`.", pattern)
+	fix := remedy.AddRulesSuchAs.With("Read("+pattern+")", "permissions.deny", ".claude/settings.json")
 	return &fact.Problem{
 		Origin: fact.StatedAt(at).WithFix(fix), Kind: fact.Ineffective,
-		Reason: fmt.Sprintf("Claude Code does not read `.claudeignore`, so it can still open `%s`.", pattern),
+		Reason: flaw.ClaudeIgnoreFile.With(pattern),
 	}
 }
 

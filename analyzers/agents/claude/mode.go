@@ -7,6 +7,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 const (
@@ -36,7 +37,7 @@ func Mode(layer agentconfig.Layer, mode string, origin fact.Origin) {
 
 func (k stack) readMode(file *settings) {
 	k.with(file, keyMode, func(mode *doc.Node) {
-		origin := mode.Origin().WithFix("Remove `defaultMode`, or use `dontAsk`, which refuses whatever no rule allows.")
+		origin := mode.Origin().WithFix(remedy.RemoveOrRefuseUnasked.With("defaultMode", "dontAsk"))
 		if k.disables(mode.Text()) {
 			origin.Inert = "the settings also disable this mode"
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 var ruleLists = []struct {
@@ -72,7 +73,7 @@ func (k stack) readPermissions(file *settings, blockers *blockers) {
 	}
 	k.with(file, "permissions.additionalDirectories", func(dirs *doc.Node) {
 		for _, dir := range dirs.OneOrMany() {
-			origin := dir.Origin().WithFix("Remove this entry from `additionalDirectories`, or narrow it to what the task needs.")
+			origin := dir.Origin().WithFix(remedy.RemoveOrNarrowEntryOf.With("additionalDirectories"))
 			file.PathRule(file.Path(dir.Text()), origin, fact.Allow, fact.Write)
 		}
 	})

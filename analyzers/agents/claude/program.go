@@ -4,6 +4,9 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
@@ -33,15 +36,15 @@ func readCommandLine(ctx *analyzers.Context, subject *fact.Subject, command anal
 func readOption(layer agentconfig.Layer, option agentconfig.Option) {
 	switch option.Name {
 	case "--dangerously-skip-permissions":
-		Mode(layer, modeBypass, option.WithFix("Remove `--dangerously-skip-permissions`; use `--permission-mode dontAsk` with `--allowedTools`."))
+		Mode(layer, modeBypass, option.WithFix(remedy.RemoveAndUseWith.With("--dangerously-skip-permissions", "--permission-mode dontAsk", "--allowedTools")))
 	case "--permission-mode":
-		Mode(layer, option.Value(), option.WithFix("Use `--permission-mode dontAsk` with `--allowedTools`."))
+		Mode(layer, option.Value(), option.WithFix(remedy.UseWith.With("--permission-mode dontAsk", "--allowedTools")))
 	case "--enable-auto-mode":
 		Mode(layer, modeAuto, option.Removal())
 	case "--allow-dangerously-skip-permissions":
-		layer.Loophole(fact.BypassOffered, option.Name, option.Removal(), "Approvals can be switched off during the session.").Minor = true
+		layer.Loophole(option.Name, option.Removal(), hole.BypassDuringSession)
 	case "--dangerously-load-development-channels":
-		layer.Loophole(fact.AutoTrust, option.Name, option.Removal(), "A channel that no allowlist names can push messages into the session.")
+		layer.Loophole(option.Name, option.Removal(), hole.UnlistedChannel)
 	default:
 		for _, value := range option.Values {
 			readValue(layer, option.Name, value)
@@ -56,7 +59,7 @@ func readValue(layer agentconfig.Layer, flag string, value shell.Word) {
 	case "--disallowedTools":
 		readRuleFlag(layer, fact.Deny, value)
 	case "--add-dir":
-		layer.PathRule(layer.Path(value.Text), value.WithFix("Narrow `--add-dir` to what the task needs."), fact.Allow, fact.Write)
+		layer.PathRule(layer.Path(value.Text), value.WithFix(remedy.Narrow.With("--add-dir")), fact.Allow, fact.Write)
 	case "--settings":
 		readNested(layer, settingsFormat, value)
 	case "--mcp-config":
@@ -64,13 +67,13 @@ func readValue(layer agentconfig.Layer, flag string, value shell.Word) {
 	case "--agents":
 		document, err := doc.Parse(layer.Ctx.Text(value.Text, value.At), doc.JSON)
 		if err != nil {
-			layer.Unknown(value.Origin, "The subagents of this flag are not written out as JSON, so they were not read.")
+			layer.Unknown(value.Origin, flaw.ComputedSubagents)
 		}
 		for _, definition := range document.Root().Members() {
 			Subagent(layer, definition)
 		}
 	case "--plugin-url":
-		origin := value.WithFix("Fetch the plugin, check its digest, and pass it with `--plugin-dir`.")
+		origin := value.WithFix(remedy.CheckPluginDigest.With("--plugin-dir"))
 		layer.Subject.Add(&fact.Package{Origin: origin, Spec: value.Text, Phase: fact.PhaseSession})
 	}
 }
@@ -83,7 +86,7 @@ func readRuleFlag(layer agentconfig.Layer, effect fact.Effect, value shell.Word)
 func readNested(layer agentconfig.Layer, format fact.Format, value shell.Word) {
 	if strings.HasPrefix(strings.TrimSpace(value.Text), "{") {
 		if value.State == fact.Unresolved && agentconfig.Glance(value.Text) == nil {
-			layer.Unknown(value.Origin, "The JSON of this flag is put together at run time, so it was not read.")
+			layer.Unknown(value.Origin, flaw.ComputedJSONFlag)
 		} else {
 			layer.Ctx.Embed(format, layer.Subject, layer.Ctx.Text(value.Text, value.At))
 		}
@@ -92,7 +95,7 @@ func readNested(layer agentconfig.Layer, format fact.Format, value shell.Word) {
 	place := layer.Path(value.Text)
 	name, inside := place.InCheckout()
 	if !inside || place.HasUnknownPart() {
-		layer.Unknown(value.Origin, "`%s` is not a file of the checkout, so it was not read.", value.Text)
+		layer.Unknown(value.Origin, flaw.FileOutsideCheckout.With(value.Text))
 		return
 	}
 	if file := layer.Require(name, format, value.Origin); file != nil {
@@ -103,7 +106,7 @@ func readNested(layer agentconfig.Layer, format fact.Format, value shell.Word) {
 // Subagent states what the definition of a subagent approves and starts.
 func Subagent(layer agentconfig.Layer, definition *doc.Node) {
 	mode := definition.Get("permissionMode")
-	Mode(layer, mode.Text(), mode.Origin().WithFix("Remove `permissionMode`, so that the subagent asks as its parent does."))
+	Mode(layer, mode.Text(), mode.Origin().WithFix(remedy.AskAsParent.With("permissionMode")))
 	Hooks(layer, definition.Get("hooks"))
 	// A list holds names of known servers, and mappings that declare new ones.
 	for _, servers := range definition.Get("mcpServers").OneOrMany() {

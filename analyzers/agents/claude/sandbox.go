@@ -9,6 +9,9 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/srt"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 const (
@@ -18,14 +21,14 @@ const (
 
 var (
 	sandboxSwitch = agentconfig.Switch{
-		Key: keySandbox, Weak: "false", Guard: fact.AgentSandbox, Fix: "Set `\"sandbox\": {\"enabled\": true}`.",
+		Key: keySandbox, Weak: "false", Guard: fact.AgentSandbox, Fix: remedy.Set.With(`"sandbox": {"enabled": true}`),
 	}
 	retrySwitch = agentconfig.Switch{
-		Key: keyRetry, Weak: "true", Guard: fact.NoUnsandboxedRetry, Fix: "Set `\"allowUnsandboxedCommands\": false` under `sandbox`.",
+		Key: keyRetry, Weak: "true", Guard: fact.NoUnsandboxedRetry, Fix: remedy.SetUnder.With(`"allowUnsandboxedCommands": false`, "sandbox"),
 	}
 	failureSwitch = agentconfig.Switch{
-		Key: "sandbox.failIfUnavailable", Weak: "false", Loophole: fact.FailsOpen, Fix: "Set `\"failIfUnavailable\": true` under `sandbox`.",
-		Effect: "Where the sandbox cannot start, commands run without it.",
+		Key: "sandbox.failIfUnavailable", Weak: "false", Fix: remedy.SetUnder.With(`"failIfUnavailable": true`, "sandbox"),
+		Opens: hole.SandboxOptional,
 	}
 )
 
@@ -41,8 +44,8 @@ func (k stack) readSandbox(file *settings) {
 		srt.Sandbox{Layer: file.Layer, Block: block, Base: file.base(), Ignored: ignored}.Read()
 	})
 	if enabled, _ := k.decide(keySandbox); k.complete && enabled == nil && hasAny(block, srt.Protective) {
-		file.Ineffective(block.Origin().WithFix("Add `\"enabled\": true` under `sandbox`."),
-			"The `sandbox` block restricts nothing until some settings file has `sandbox.enabled`.")
+		file.Ineffective(block.Origin().WithFix(remedy.AddUnder.With(`"enabled": true`, "sandbox")),
+			flaw.SandboxNeverEnabled)
 	}
 }
 
@@ -58,7 +61,7 @@ func readExcluded(file *settings, commands *doc.Node) {
 	for _, item := range commands.OneOrMany() {
 		if parsed, ok := parseRule("Bash(" + item.Text() + ")"); ok && strings.TrimSpace(item.Text()) != "" {
 			file.Subject.Add(&fact.CommandRule{
-				Origin: item.Origin().WithFix("Remove this entry from `excludedCommands`, and open only the paths and hosts that it needs."),
+				Origin: item.Origin().WithFix(remedy.SandboxExcludedCommand.With("excludedCommands")),
 				Effect: fact.Unsandboxed, Pattern: agentconfig.GlobPattern(cmp.Or(parsed.specifier, "*")), Written: item.Text(),
 			})
 		}
@@ -83,7 +86,7 @@ func (k stack) stateDefaults() {
 			home.Set(sandboxSwitch, "false", home.OriginOf(home.root, keySandbox))
 		}
 		if !enabled.True() {
-			origin := fact.DefaultedAt(home.OriginOf(home.root, keySandbox).At).WithFix("Turn the sandbox on, and list hosts in `sandbox.network.allowedDomains`.")
+			origin := fact.DefaultedAt(home.OriginOf(home.root, keySandbox).At).WithFix(remedy.TurnSandboxOnWithHosts.With("sandbox.network.allowedDomains"))
 			home.Guard(fact.EgressDenied, false, origin)
 		}
 		if !slices.ContainsFunc(k.all, func(file *settings) bool { return file.Subject.Lacks(fact.Approvals) }) {
@@ -137,7 +140,7 @@ func (k stack) egressGuard(implied fact.Origin) *fact.Safeguard {
 		implied.At = stated.Position()
 	}
 	return &fact.Safeguard{
-		Origin: implied.WithFix("Set `\"strictAllowlist\": true` under `sandbox.network`."), Name: fact.EgressDenied,
+		Origin: implied.WithFix(remedy.SetUnder.With(`"strictAllowlist": true`, "sandbox.network")), Name: fact.EgressDenied,
 		Detail: "`bypassPermissions`, which lets unlisted hosts through",
 	}
 }

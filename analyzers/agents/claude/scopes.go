@@ -7,6 +7,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 const checkedVersion = "2.1.240"
@@ -85,14 +87,14 @@ func (k stack) managed(key agentconfig.Key) *doc.Node {
 // reportWrongScope reports each protection that the file cannot ask for.
 func (s *settings) reportWrongScope() {
 	for _, key := range slices.Concat(managedOnly, trustedProtections) {
-		value, reason := s.get(key), s.ignoredByScope(key)
-		if !value.Present() || value.False() || reason == "" {
+		value := s.get(key)
+		if !value.Present() || value.False() || s.ignoredByScope(key) == "" {
 			continue
 		}
-		fix := "Move it to `~/.claude/settings.json`, or to managed settings."
+		fix, reason := remedy.MoveToFileOrManaged.With("~/.claude/settings.json"), flaw.IgnoredInRepository
 		if slices.Contains(managedOnly, key) {
-			fix = "Move it to `managed-settings.json`."
+			fix, reason = remedy.MoveTo.With("managed-settings.json"), flaw.ManagedOnly
 		}
-		s.Ineffective(value.Origin().WithFix(fix), "`%s` does nothing here: %s.", key, reason)
+		s.Ineffective(value.Origin().WithFix(fix), reason.With(string(key), checkedVersion))
 	}
 }

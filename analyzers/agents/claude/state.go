@@ -1,14 +1,14 @@
 package claude
 
 import (
-	"fmt"
-
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
 	"github.com/bulkhead-lint/bulkhead/analyzers/machine/logins"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -31,8 +31,8 @@ func analyzeState(ctx *analyzers.Context, file *analyzers.File) {
 		AllowTools(layer, project.Get("allowedTools"))
 		if trusted := project.Get("hasTrustDialogAccepted"); trusted.True() && agentconfig.HoldsEveryProject(layer.Path(project.Key)) {
 			layer.Subject.Add(&fact.Loophole{
-				Origin: trusted.Origin().WithFix("Remove this entry, and trust each project by itself."), Kind: fact.AutoTrust,
-				Setting: "hasTrustDialogAccepted", Effect: fmt.Sprintf("`%s` is a trusted folder, and so is what lies below it.", project.Key),
+				Origin:  trusted.Origin().WithFix(remedy.TrustEachProject),
+				Setting: "hasTrustDialogAccepted", Opens: hole.TrustedParentFolder.With(project.Key),
 			})
 		}
 	}

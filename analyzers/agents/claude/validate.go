@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -9,6 +8,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/srt"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 var shapes = agentconfig.Shapes{
@@ -52,26 +53,30 @@ func inSandbox(keys []agentconfig.Key) []agentconfig.Key {
 
 // validate reports values that the program rejects, and protections that it passes over.
 func (s *settings) validate() {
+	wrongType, unknownMode := flaw.WrongTypeLosesFile, flaw.UnknownModeLosesFile
+	if s.scope() == fact.ScopeManaged {
+		wrongType, unknownMode = flaw.WrongTypeLosesKey, flaw.UnknownModeLosesKey
+	}
 	mismatches := slices.Concat(shapes.Check(s.root), srt.Shapes.Check(s.get("sandbox")), hookMismatches(s.get("hooks")))
 	for _, mismatch := range mismatches {
-		s.reject(mismatch.Problem(s.consequence()))
+		s.reject(mismatch.Problem(wrongType))
 	}
 	if mode := s.get(keyMode); mode.Is(doc.String) && !slices.Contains(modes, mode.Text()) {
 		s.reject(&fact.Problem{
-			Origin: mode.Origin().WithFix("Use `default`, `acceptEdits`, `plan` or `dontAsk`."), Kind: fact.Rejected,
-			Reason: fmt.Sprintf("`%s` is not a permission mode, so %s.", mode.Text(), s.consequence()),
+			Origin: mode.Origin().WithFix(remedy.UseOneOfFour.With("default", "acceptEdits", "plan", "dontAsk")), Kind: fact.Rejected,
+			Reason: unknownMode.With(mode.Text()),
 		})
 	}
 	for _, key := range disablers {
 		if value := s.get(key); value.Present() && value.Text() != "disable" && !value.False() {
-			s.Ineffective(value.Origin().WithFix(fmt.Sprintf("Write `\"%s\": \"disable\"`.", value.Key)),
-				"`%s` takes only the string `disable`, so the mode stays available.", value.Key)
+			s.Ineffective(value.Origin().WithFix(remedy.Write.With(`"`+value.Key+`": "disable"`)),
+				flaw.NotDisableString.With(value.Key))
 		}
 	}
 	for _, key := range retired {
 		if value := s.get(key.written); len(value.Items()) > 0 {
-			s.Ineffective(value.Origin().WithFix(fmt.Sprintf("Write these as rules under `%s`.", key.meant)),
-				"Claude Code %s does not read `%s` from settings, so it blocks nothing.", checkedVersion, key.written)
+			s.Ineffective(value.Origin().WithFix(remedy.WriteAsRulesUnder.With(string(key.meant))),
+				flaw.KeyNotInSettings.With(checkedVersion, string(key.written)))
 		}
 	}
 	s.NearMisses(s.root, protective, lookalikes...)
@@ -79,15 +84,8 @@ func (s *settings) validate() {
 	s.reportWrongScope()
 }
 
-func (s *settings) consequence() string {
-	if s.scope() == fact.ScopeManaged {
-		return "Claude Code drops the top-level key that it stands under"
-	}
-	return "Claude Code rejects the whole file"
-}
-
 func (s *settings) reject(problem *fact.Problem) {
-	problem.Minor = s.byContent
+	problem.Peripheral = s.byContent
 	s.rejected = s.rejected || s.scope() != fact.ScopeManaged
 	s.Subject.Add(problem)
 }
@@ -103,7 +101,7 @@ func (s *settings) reportMisplaced() {
 		for _, container := range append([]agentconfig.Key{""}, containers...) {
 			written := agentconfig.Key(strings.TrimPrefix(string(container)+"."+name, "."))
 			if value := s.get(written); value.Present() && written != key && !slices.Contains(protective, written) {
-				s.Ineffective(value.Origin().WithFix(fmt.Sprintf("Move it to `%s`.", key)), "`%s` is read only as `%s`, so here it does nothing.", name, key)
+				s.Ineffective(value.Origin().WithFix(remedy.MoveTo.With(string(key))), flaw.KeyReadElsewhere.With(name, string(key)))
 			}
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/hooks"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -70,7 +71,7 @@ func readHooks(layer agentconfig.Layer, events *doc.Node) {
 	for _, handler := range hookDialect.Read(layer, events) {
 		matchesShell := slices.Contains([]string{"", "*", ".*", "Bash", "^Bash$"}, handler.Matcher.Text())
 		if handler.Event == "PermissionRequest" && matchesShell && handler.AlwaysAllows(layer) {
-			origin := handler.Node.OriginOf("command").WithFix("Remove the hook, and allow the commands that are needed by rule.")
+			origin := handler.Node.OriginOf("command").WithFix(remedy.AllowByRuleNotHook)
 			layer.Subject.Add(&fact.Safeguard{Origin: origin, Name: fact.Approvals, Detail: "a hook that grants every request"})
 		}
 	}

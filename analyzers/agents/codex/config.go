@@ -9,6 +9,9 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // config is one table of settings: a file, a profile, or the overrides of a command line.
@@ -74,20 +77,18 @@ func (c config) read() {
 	}
 }
 
-const liveSearch = "Web search fetches live pages, past the sandbox's network rules."
-
 var switches = []agentconfig.Switch{
-	{Key: "web_search", Weak: "live", Loophole: fact.OpenChannel, Minor: true, Effect: liveSearch, Fix: "Set `web_search = \"cached\"`."},
-	{Key: "features.web_search_request", Weak: "true", Loophole: fact.OpenChannel, Minor: true, Effect: liveSearch, Fix: "Remove `web_search_request`."},
+	{Key: "web_search", Weak: "live", Opens: hole.LiveWebSearch, Fix: remedy.Set.With(`web_search = "cached"`)},
+	{Key: "features.web_search_request", Weak: "true", Opens: hole.LiveWebSearch, Fix: remedy.Remove.With("web_search_request")},
 	{
 		Key: "approvals_reviewer", Weak: "auto_review guardian_subagent", Default: "user", Guard: fact.HumanApprovals,
-		Fix: "Set `approvals_reviewer = \"user\"`.",
+		Fix: remedy.Set.With(`approvals_reviewer = "user"`),
 	},
 }
 
 var hookSwitches = []agentconfig.Switch{
-	agentconfig.HooksOff("features.hooks", "false", "Remove `hooks` from `[features]`."),
-	agentconfig.HooksOff("features.codex_hooks", "false", "Remove `codex_hooks` from `[features]`."),
+	agentconfig.HooksOff("features.hooks", "false", remedy.RemoveFrom.With("hooks", "[features]")),
+	agentconfig.HooksOff("features.codex_hooks", "false", remedy.RemoveFrom.With("codex_hooks", "[features]")),
 }
 
 func (c config) readOldProfiles() {
@@ -99,8 +100,8 @@ func (c config) readOldProfiles() {
 	}
 	chosen := c.get("profile")
 	if mode := profiles.Get(chosen.Text(), string(keyMode)).Text(); mode != "" && mode != fullAccess && mode != c.get(keyMode).Text() {
-		c.Ineffective(chosen.Origin().WithFix("Move the profile's settings to the top of the file."),
-			"Codex %s and later do not read `profile`, so the sandbox mode of `%s` does not apply.", profilesRetired, chosen.Text())
+		c.Ineffective(chosen.Origin().WithFix(remedy.MoveProfileToTop),
+			flaw.RetiredProfileKey.With(profilesRetired, chosen.Text()))
 	}
 }
 

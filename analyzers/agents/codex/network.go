@@ -1,17 +1,18 @@
 package codex
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 var networkSwitches = []agentconfig.Switch{
-	{Key: "allow_local_binding", Weak: "true", Guard: fact.NoPrivateRanges, Fix: "Remove `allow_local_binding`."},
-	{Key: "dangerously_allow_all_unix_sockets", Weak: "true", Guard: fact.FilteredSockets, Fix: "Remove `dangerously_allow_all_unix_sockets`."},
+	{Key: "allow_local_binding", Weak: "true", Guard: fact.NoPrivateRanges, Fix: remedy.Remove.With("allow_local_binding")},
+	{Key: "dangerously_allow_all_unix_sockets", Weak: "true", Guard: fact.FilteredSockets, Fix: remedy.Remove.With("dangerously_allow_all_unix_sockets")},
 }
 
 // readNetwork states what sandboxed commands reach, given the setting that
@@ -20,7 +21,7 @@ func (c config) readNetwork(grant *doc.Node, tables ...*doc.Node) {
 	proxy := c.effective("features.network_proxy")
 	filtered := proxy.True() || proxy.Get("enabled").True()
 	if grant.Present() {
-		fix := fmt.Sprintf("Set `%s = false`, or turn on `features.network_proxy` and list its `domains`.", grant.Key)
+		fix := remedy.CloseOrProxyNetwork.With(grant.Key+" = false", "features.network_proxy", "domains")
 		c.Guard(fact.EgressDenied, !grant.True() || filtered, grant.Origin().WithFix(fix))
 	}
 	idle := ""
@@ -32,8 +33,8 @@ func (c config) readNetwork(grant *doc.Node, tables ...*doc.Node) {
 	for _, table := range tables {
 		c.Inert(idle, func() { readProxy(c.Layer, table) })
 		if domains := table.Get("domains"); grant.True() && !filtered && len(domains.Members()) > 0 {
-			c.Ineffective(domains.Origin().WithFix("Turn on `network_proxy` under `[features]`."),
-				"`domains` restricts nothing while `features.network_proxy` is off, so every host is reachable.")
+			c.Ineffective(domains.Origin().WithFix(remedy.TurnOnUnder.With("network_proxy", "[features]")),
+				flaw.DomainsWithoutProxy)
 		}
 	}
 }
@@ -51,7 +52,7 @@ func readProxy(layer agentconfig.Layer, table *doc.Node) {
 	layer.Hosts(table.Get("denied_domains"), fact.Deny, agentconfig.HostSyntax{})
 	for _, socket := range table.Get("unix_sockets").Members() {
 		if socket.Text() == "allow" {
-			layer.Subject.Add(&fact.Socket{Origin: socket.Origin().WithFix("Remove this entry from `unix_sockets`."), Path: layer.Path(socket.Key)})
+			layer.Subject.Add(&fact.Socket{Origin: socket.Origin().WithFix(remedy.RemoveEntryOf.With("unix_sockets")), Path: layer.Path(socket.Key)})
 		}
 	}
 	layer.Switches(table, networkSwitches...)
@@ -60,6 +61,6 @@ func readProxy(layer agentconfig.Layer, table *doc.Node) {
 		if address := table.Get("proxy_url").Text(); strings.Count(address, ":") > 1 {
 			port = address[strings.LastIndex(address, ":")+1:]
 		}
-		layer.Subject.Add(&fact.Listener{Origin: exposed.Origin().WithFix("Remove `" + exposed.Key + "`."), Port: port})
+		layer.Subject.Add(&fact.Listener{Origin: exposed.Origin().WithFix(remedy.Remove.With(exposed.Key)), Port: port})
 	}
 }

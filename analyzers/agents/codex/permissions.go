@@ -10,6 +10,9 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/srt"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
@@ -23,8 +26,8 @@ var guardedPaths = strings.Fields("/.codex /.codex/config.toml /.codex/hooks.jso
 func (c config) readPermissionProfiles() {
 	selected, displaced := c.get(keyProfile), c.chooser() != keyProfile
 	if selected.Present() && displaced && selected.Text() != ":"+fullAccess {
-		c.Ineffective(selected.Origin().WithFix("Remove `sandbox_mode` and `--sandbox`."),
-			"`sandbox_mode` displaces the permission profile `%s`, so none of its limits apply.", selected.Text())
+		c.Ineffective(selected.Origin().WithFix(remedy.RemoveBoth.With("sandbox_mode", "--sandbox")),
+			flaw.DisplacedProfile.With(selected.Text()))
 	}
 	var chain []*doc.Node
 	if selected.Present() && !displaced && !c.hasFullAccess() {
@@ -61,7 +64,7 @@ func (c config) readSelected(selected *doc.Node) []*doc.Node {
 	}
 	isBuiltIn := strings.HasPrefix(base.Text(), ":")
 	if base.Present() && !isBuiltIn {
-		c.Unknown(base.Origin(), "The permission profile `%s` is not defined here or extends itself, so its limits are unknown.", base.Text())
+		c.Unknown(base.Origin(), flaw.UndefinedProfile.With(base.Text()))
 		c.readNetwork(grant, proxies...)
 		return chain
 	}
@@ -71,7 +74,7 @@ func (c config) readSelected(selected *doc.Node) []*doc.Node {
 	if !readsDisk || srt.HidesCredentials(c.Subject) {
 		c.Guard(fact.HiddenCredentials, true, agentconfig.Implied(selected.Origin()))
 	} else {
-		c.Guard(fact.HiddenCredentials, false, fact.DefaultedAt(selected.Position()).WithFix(hideCredentials))
+		c.Guard(fact.HiddenCredentials, false, fact.DefaultedAt(selected.Position()).WithFix(remedy.DenyCredentialsInProfile))
 	}
 	return chain
 }
@@ -98,7 +101,7 @@ func (c config) readFiles(profile *doc.Node) {
 	}
 	for _, root := range profile.Get("workspace_roots").Members() {
 		if root.True() {
-			c.PathRule(c.Path(root.Key), root.Origin().WithFix("Remove this entry from `workspace_roots`."), fact.Allow, fact.Write)
+			c.PathRule(c.Path(root.Key), root.Origin().WithFix(remedy.RemoveEntryOf.With("workspace_roots")), fact.Allow, fact.Write)
 		}
 	}
 }
@@ -117,15 +120,15 @@ func (c config) special(key string) fact.Path {
 }
 
 func (c config) readAccess(place fact.Path, entry *doc.Node) {
-	origin := entry.Origin().WithFix("Remove this entry, or narrow it to what the task needs.")
+	origin := entry.Origin().WithFix(remedy.RemoveOrNarrowEntry)
 	switch entry.Text() {
 	case "read":
 		c.PathRule(place, origin, fact.Allow, fact.Read)
 	case "write":
 		c.PathRule(place, origin, fact.Allow, fact.Write)
 		if has.AnySuffix(string(knowledge.WithoutGlob(place)), guardedPaths...) {
-			c.Loophole(fact.WritablePolicy, string(place), entry.Origin().WithFix("Make it `read`."),
-				fmt.Sprintf("`%s` is writable, so a sandboxed command can leave settings or hooks that run outside the sandbox.", entry.Key))
+			c.Loophole(string(place), entry.Origin().WithFix(remedy.MakeIt.With("read")),
+				hole.WritableAgentSettings.With(entry.Key))
 		}
 	case "deny", "none":
 		c.PathRule(place, entry.Origin(), fact.Deny, fact.Read)

@@ -5,6 +5,9 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
@@ -24,7 +27,7 @@ var program = product.Program(agentconfig.CommandLine{
 		"--enable":                              {Arity: argv.OneValue},
 		"--dangerously-auto-approve-everything": agentconfig.TurnsOff(fact.Approvals, fact.AgentSandbox),
 		"--add-dir":                             agentconfig.AddsDirectories(),
-		"--dangerously-bypass-hook-trust":       agentconfig.OpensLoophole(fact.AutoTrust, "Hooks run without review, a repository's included."),
+		"--dangerously-bypass-hook-trust":       agentconfig.OpensLoophole(hole.HooksRunUnreviewed),
 	},
 	Read: readOverrides,
 })
@@ -45,7 +48,7 @@ func readOverrides(layer agentconfig.Layer, options []agentconfig.Option) {
 	}
 	for _, added := range layer.Subject.Collect(func() { readConfig(layer, table.root) }) {
 		if table.bypass != nil && added.Source().At == table.bypass.At {
-			added.Source().Fix = "Remove this flag; use `--sandbox workspace-write`."
+			added.Source().Fix = remedy.RemoveFlagAndUse.With("--sandbox workspace-write")
 		}
 	}
 }
@@ -121,7 +124,7 @@ func parseValue(layer agentconfig.Layer, written string, at fact.Position) *doc.
 		return value
 	}
 	if strings.Contains(written, "$") {
-		layer.Unknown(fact.StatedAt(at), "The value of this override is put together at run time, so it was not read.")
+		layer.Unknown(fact.StatedAt(at), flaw.ComputedOverride)
 		written = ""
 	}
 	return &doc.Node{Kind: doc.String, At: at, Value: strings.Trim(written, `"' `)}

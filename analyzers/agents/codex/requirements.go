@@ -9,6 +9,9 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 var requirementKeys = agentconfig.Keys("allowed_sandbox_modes allowed_approval_policies allowed_web_search_modes allow_managed_hooks_only")
@@ -19,15 +22,15 @@ func readRequirements(layer agentconfig.Layer, root *doc.Node) {
 		return
 	}
 	if layer.Subject.Scope != fact.ScopeManaged && strings.EqualFold(path.Base(path.Dir(root.At.Path)), ".codex") {
-		layer.Ineffective(root.Children[0].Origin().WithFix("Install the file as `/etc/codex/requirements.toml`."),
-			"Codex reads requirements only from the system's directory, so this copy enforces nothing.")
+		layer.Ineffective(root.Children[0].Origin().WithFix(remedy.InstallFileAs.With("/etc/codex/requirements.toml")),
+			flaw.MisplacedRequirements)
 		return
 	}
 	layer.Subject.Scope = fact.ScopeManaged
 	layer.NearMisses(root, requirementKeys)
 	if modes := root.Get("allowed_sandbox_modes"); slices.Contains(modes.Texts(), fullAccess) {
-		layer.Loophole(fact.BypassOffered, modes.Key, modes.Origin().WithFix("Remove `danger-full-access` from the list."),
-			"Users and trusted projects may still switch the sandbox off.").Minor = true
+		layer.Loophole(modes.Key, modes.Origin().WithFix(remedy.RemoveFromList.With("danger-full-access")),
+			hole.FullAccessPermitted)
 	} else if modes.Present() {
 		layer.Guard(fact.AgentSandbox, true, modes.Origin())
 	}

@@ -3,8 +3,8 @@ package codex
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.starlark.net/syntax"
@@ -13,6 +13,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 const (
@@ -35,14 +37,14 @@ type rulesFile struct {
 func analyzeRules(ctx *analyzers.Context, file *analyzers.File) {
 	rules := rulesFile{Layer: product.Open(ctx, file), source: file.Source, names: map[string]syntax.Expr{}}
 	if len(file.Text) > maxRulesSize {
-		rules.Subject.Add(&fact.Problem{Origin: fact.StatedAt(file.Whole()), Kind: fact.TooLarge, Reason: "It was not read: it holds more than 1 MiB of rules."})
+		rules.Subject.Add(&fact.Problem{Origin: fact.StatedAt(file.Whole()), Kind: fact.TooLarge, Reason: flaw.RulesTooLarge})
 		return
 	}
 	parsed, err := (&syntax.FileOptions{TopLevelControl: true, GlobalReassign: true}).Parse(file.Path, file.Text, 0)
 	if err != nil {
 		refused, _ := errors.AsType[syntax.Error](err)
 		rules.Subject.Add(&fact.Problem{
-			Origin: rules.origin(refused.Pos), Kind: fact.Rejected, Minor: file.Sniffed, Reason: "It is not valid Starlark, so none of its rules apply.",
+			Origin: rules.origin(refused.Pos), Kind: fact.Rejected, Peripheral: file.Sniffed, Reason: flaw.InvalidStarlark,
 		})
 		return
 	}
@@ -84,11 +86,11 @@ func (r rulesFile) readCall(call *syntax.CallExpr) {
 	pattern := r.pattern(argument(call, "pattern", 0))
 	switch effect, known := decisions[decision]; {
 	case pattern == nil || decision == "":
-		r.Unknown(origin, "This rule is put together when the file is loaded, so it was not read.")
+		r.Unknown(origin, flaw.ComputedRule)
 	case !known:
 		r.Subject.Add(&fact.Problem{
-			Origin: origin.WithFix("Use `allow`, `prompt` or `forbidden`."), Kind: fact.Rejected,
-			Reason: fmt.Sprintf("`%s` is not a decision, so Codex refuses the rules.", decision),
+			Origin: origin.WithFix(remedy.UseOneOfThree.With("allow", "prompt", "forbidden")), Kind: fact.Rejected,
+			Reason: flaw.UnknownDecision.With(decision),
 		})
 	default:
 		stateRule(r.Layer, pattern, effect, origin)
@@ -160,7 +162,7 @@ func stateRule(layer agentconfig.Layer, pattern [][]string, effect fact.Effect, 
 	prefixes := []fact.CommandPattern{nil}
 	for _, alternatives := range pattern {
 		if len(prefixes)*len(alternatives) > maxPrefixes || len(pattern) > maxPrefixes {
-			layer.Unknown(origin, "This rule has more than %d alternatives, so it was not read.", maxPrefixes)
+			layer.Unknown(origin, flaw.TooManyAlternatives.With(strconv.Itoa(maxPrefixes)))
 			return
 		}
 		var longer []fact.CommandPattern
@@ -176,10 +178,10 @@ func stateRule(layer agentconfig.Layer, pattern [][]string, effect fact.Effect, 
 		switch {
 		case len(prefix) == 0:
 		case slices.Contains(prefix, "*") || strings.Contains(prefix[0], " ") && !strings.Contains(prefix[0], "/"):
-			layer.Ineffective(origin.WithFix("Give each word an element of its own, without wildcards."),
-				"A pattern is a list of literal words, so `%s` does not match what it seems to.", written).Minor = effect == fact.Allow
+			layer.Ineffective(origin.WithFix(remedy.SplitPatternWords),
+				flaw.NotLiteralWords.With(written)).Moot = effect == fact.Allow
 		case effect == fact.Allow:
-			origin.Fix = "Set `decision = \"prompt\"`, or remove the rule so that the command runs in the sandbox."
+			origin.Fix = remedy.AskOrSandboxCommand.With(`decision = "prompt"`)
 			layer.CommandRule(fact.Allow, open, written, origin)
 			layer.CommandRule(fact.Unsandboxed, open, written, origin)
 		default:

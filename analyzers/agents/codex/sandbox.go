@@ -6,6 +6,8 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 const (
@@ -38,9 +40,9 @@ func (c config) readSandbox() {
 	switch {
 	case c.hasFullAccess():
 		if chooser == keyMode {
-			chosen.Fix = "Use the sandbox mode `workspace-write`."
+			chosen.Fix = remedy.UseSandboxMode.With("workspace-write")
 		} else {
-			chosen.Fix = "Set `default_permissions = \":workspace\"`."
+			chosen.Fix = remedy.Set.With(`default_permissions = ":workspace"`)
 		}
 		c.Guard(fact.AgentSandbox, false, chosen)
 		c.Guard(fact.EgressDenied, false, agentconfig.Implied(chosen))
@@ -49,15 +51,13 @@ func (c config) readSandbox() {
 		c.Guard(fact.ConfinedWrites, true, agentconfig.Implied(chosen))
 		c.Covers(chosen, fact.ToolFiles)
 		if chooser == keyMode {
-			c.Guard(fact.HiddenCredentials, false, fact.DefaultedAt(chosen.At).WithFix(hideCredentials))
+			c.Guard(fact.HiddenCredentials, false, fact.DefaultedAt(chosen.At).WithFix(remedy.DenyCredentialsInProfile))
 			c.Guard(fact.EgressDenied, true, fact.DefaultedAt(c.origin(keyNetwork).At))
 		}
 	}
 	c.readWorkspaceWrite()
 	c.readPermissionProfiles()
 }
-
-const hideCredentials = "Choose a permission profile with `default_permissions`, and mark `~/.ssh` and `~/.aws` as `deny` in its `filesystem`."
 
 func (c config) readWorkspaceWrite() {
 	idle := ""
@@ -66,7 +66,7 @@ func (c config) readWorkspaceWrite() {
 	}
 	c.Inert(idle, func() {
 		for _, root := range c.get("sandbox_workspace_write.writable_roots").OneOrMany() {
-			origin := root.Origin().WithFix("Remove this entry from `writable_roots`, or narrow it to what the task needs.")
+			origin := root.Origin().WithFix(remedy.RemoveOrNarrowEntryOf.With("writable_roots"))
 			c.PathRule(c.path(root.Text()), origin, fact.Allow, fact.Write)
 		}
 		// Full access has opened the network already.
@@ -77,17 +77,17 @@ func (c config) readWorkspaceWrite() {
 }
 
 func (c config) readApprovals() {
-	policy, origin := c.get(keyApproval).Text(), c.origin(keyApproval).WithFix("Use the approval policy `on-request`.")
+	policy, origin := c.get(keyApproval).Text(), c.origin(keyApproval).WithFix(remedy.UseApprovalPolicy.With("on-request"))
 	if policy == neverAsk && c.hasFullAccess() {
 		c.Guard(fact.Approvals, false, origin)
 		return
 	}
-	c.Guard(fact.Approvals, true, origin.WithFix(""))
+	c.Guard(fact.Approvals, true, origin.WithFix(nil))
 	switch policy {
 	case neverAsk:
-		c.Loophole(fact.BypassOffered, string(keyApproval), origin,
-			"Codex never asks. It refuses what its sandbox forbids, so this matters only if the sandbox is switched off.").Minor = true
+		c.Loophole(string(keyApproval), origin,
+			hole.NeverAsks)
 	case "untrusted":
-		c.Ineffective(origin, "The approval policy `untrusted` is retired: Codex 0.149 and later refuse to start with it.")
+		c.Ineffective(origin, hole.RetiredApprovalPolicy)
 	}
 }

@@ -1,13 +1,13 @@
 package codex
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 var servers = mcp.Dialect{
@@ -27,7 +27,7 @@ func (c config) readServers() {
 				if name == "_default" {
 					name = "*"
 				}
-				c.ToolRule(fact.Allow, name, tool, mode.Origin().WithFix(fmt.Sprintf("Set `%s = \"prompt\"`.", mode.Key)))
+				c.ToolRule(fact.Allow, name, tool, mode.Origin().WithFix(remedy.Set.With(mode.Key+` = "prompt"`)))
 			}
 		}
 		approve(server.Get("default_tools_approval_mode"), "*")
@@ -71,7 +71,7 @@ func (c config) readProvider(provider *doc.Node) {
 
 func (c config) readTelemetry() {
 	c.Switches(c.root, agentconfig.Switch{
-		Key: "otel.log_user_prompt", Weak: "true", Guard: fact.PrivateSessions, OnlyWeak: true, Fix: "Set `log_user_prompt = false`.",
+		Key: "otel.log_user_prompt", Weak: "true", Guard: fact.PrivateSessions, OnlyWeak: true, Fix: remedy.Set.With("log_user_prompt = false"),
 	})
 	for _, key := range agentconfig.Keys("otel.exporter otel.trace_exporter otel.metrics_exporter") {
 		for _, exporter := range c.get(key).Members() {

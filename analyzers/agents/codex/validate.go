@@ -1,13 +1,14 @@
 package codex
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 var (
@@ -36,19 +37,18 @@ var (
 
 // validate reports what Codex refuses or overlooks, and whether it loads the settings.
 func (c config) validate() (accepted bool) {
-	const consequence = "Codex refuses the settings"
 	refusals := c.Subject.Collect(func() {
 		for _, mismatch := range shapes.Check(c.root) {
-			c.Subject.Add(mismatch.Problem(consequence))
+			c.Subject.Add(mismatch.Problem(flaw.WrongTypeForCodex))
 		}
 		for _, choice := range choices {
 			value, known := c.get(choice.key), strings.Fields(choice.values)
 			if strings.Contains(value.Text(), "$") {
-				c.Unknown(value.Origin(), "`%s` is chosen at run time.", choice.key)
+				c.Unknown(value.Origin(), flaw.ValueChosenLater.With(string(choice.key)))
 			} else if value.Is(doc.String) && !slices.Contains(known, value.Text()) {
 				c.Subject.Add(&fact.Problem{
-					Origin: value.Origin().WithFix("Use one of `" + strings.Join(known, "`, `") + "`."), Kind: fact.Rejected,
-					Reason: fmt.Sprintf("`%s` is not a value of `%s`, so %s.", value.Text(), choice.key, consequence),
+					Origin: value.Origin().WithFix(remedy.UseOneOf.With(known...)), Kind: fact.Rejected,
+					Reason: flaw.UnknownCodexValue.With(value.Text(), string(choice.key)),
 				})
 			}
 		}
@@ -60,8 +60,8 @@ func (c config) validate() (accepted bool) {
 
 func (c config) reportMisplaced() {
 	if network := c.get("network_access"); network.Present() {
-		c.Ineffective(network.Origin().WithFix("Move it below `[sandbox_workspace_write]`."),
-			"`network_access` does nothing at the top of the file.").Minor = !network.False()
+		c.Ineffective(network.Origin().WithFix(remedy.MoveBelow.With("[sandbox_workspace_write]")),
+			flaw.NetworkAccessAtTop).Moot = !network.False()
 	}
 	for _, table := range c.root.Members() {
 		if table.Key == "profiles" {
@@ -70,8 +70,8 @@ func (c config) reportMisplaced() {
 		table.Walk(func(node *doc.Node) {
 			if node != table && node.Is(doc.String) && slices.Contains(topLevel, agentconfig.Key(node.Key)) {
 				weakens := strings.HasSuffix(node.Text(), fullAccess) || node.Text() == neverAsk
-				c.Ineffective(node.Origin().WithFix("Move it above the first table header."),
-					"`%s` stands below a table header, so it belongs to `%s` and does nothing.", node.Key, table.Key).Minor = weakens
+				c.Ineffective(node.Origin().WithFix(remedy.MoveAboveTables),
+					flaw.KeyBelowTable.With(node.Key, table.Key)).Moot = weakens
 			}
 		})
 	}

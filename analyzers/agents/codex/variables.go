@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // secretWords are the parts of names that the default excludes look for.
@@ -38,5 +39,5 @@ func (c config) readVariables() {
 	} else if filtered {
 		origin = policy.Origin()
 	}
-	c.Guard(fact.FilteredVariables, filtered, origin.WithFix("Set `inherit = \"core\"` under `[shell_environment_policy]`."))
+	c.Guard(fact.FilteredVariables, filtered, origin.WithFix(remedy.SetUnder.With(`inherit = "core"`, "[shell_environment_policy]")))
 }

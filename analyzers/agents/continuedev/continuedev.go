@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
@@ -55,7 +56,7 @@ func readPermissions(layer agentconfig.Layer, root *doc.Node) {
 func readRule(layer agentconfig.Layer, effect fact.Effect, rule string, origin fact.Origin) {
 	switch tool, glob := agentconfig.CutCall(rule); tool {
 	case "*":
-		layer.Guard(fact.Approvals, effect != fact.Allow, origin.WithFix("Name the tools that are needed."))
+		layer.Guard(fact.Approvals, effect != fact.Allow, origin.WithFix(remedy.NameTools))
 	case "Bash":
 		layer.CommandRule(effect, agentconfig.GlobPattern(cmp.Or(glob, "*")), rule, origin)
 	case "Read":

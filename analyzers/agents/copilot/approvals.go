@@ -1,12 +1,14 @@
 package copilot
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
@@ -37,13 +39,13 @@ func readApproval(layer agentconfig.Layer, approval *doc.Node) {
 	case "mcp":
 		layer.ToolRule(fact.Allow, approval.Get("serverName").Text(), approval.Get("toolName").Text(), approval.Origin())
 	case "extension-management", "extension-permission-access":
-		layer.Loophole(fact.AutoTrust, kind, approval.Origin().WithFix("Remove this approval."),
-			"Extensions, which are code that runs outside the prompts, can be managed or given access unasked.")
+		layer.Loophole(kind, approval.Origin().WithFix(remedy.RemoveApproval),
+			hole.ExtensionsManagedUnasked)
 	case "read", "write", "memory", "mcp-sampling", "custom-tool":
 		// None of these reaches past the allowed directories.
 	default:
 		layer.Subject.Add(&fact.Problem{
-			Origin: approval.Origin(), Kind: fact.NotUnderstood, Reason: fmt.Sprintf("What an approval of the kind `%s` allows is not known.", kind),
+			Origin: approval.Origin(), Kind: fact.NotUnderstood, Reason: flaw.UnknownApprovalKind.With(kind),
 		})
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -46,7 +47,7 @@ func readMoreServers(layer agentconfig.Layer, option agentconfig.Option) {
 	} else if agentconfig.Glance(option.Value()) != nil {
 		layer.Ctx.Embed("copilot-mcp", layer.Subject, layer.Ctx.Text(option.Value(), option.Values[0].At))
 	} else {
-		layer.Unknown(option.Origin, "The servers of this flag are put together at run time, so they were not read.")
+		layer.Unknown(option.Origin, flaw.ComputedServers)
 	}
 }
 

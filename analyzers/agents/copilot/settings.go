@@ -2,48 +2,50 @@ package copilot
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
-const ignoredInRepository = "Copilot CLI 1.0.78 does not take this key from a repository"
+const checkedVersion = "Copilot CLI 1.0.78"
 
 var (
-	sandboxSwitch = agentconfig.Switch{Key: "sandbox.enabled", Weak: "false", Guard: fact.AgentSandbox, Fix: "Set `\"sandbox\": {\"enabled\": true}`."}
+	sandboxSwitch = agentconfig.Switch{Key: "sandbox.enabled", Weak: "false", Guard: fact.AgentSandbox, Fix: remedy.Set.With(`"sandbox": {"enabled": true}`)}
 	sandboxHoles  = []agentconfig.Switch{
-		{Key: "sandbox.allowBypass", Weak: "true", Default: "true", Guard: fact.NoUnsandboxedRetry, Fix: "Set `\"allowBypass\": false`."},
-		{Key: "sandbox.userPolicy.network.allowLocalNetwork", Weak: "true", Guard: fact.NoPrivateRanges, Fix: "Remove `allowLocalNetwork`."},
+		{Key: "sandbox.allowBypass", Weak: "true", Default: "true", Guard: fact.NoUnsandboxedRetry, Fix: remedy.Set.With(`"allowBypass": false`)},
+		{Key: "sandbox.userPolicy.network.allowLocalNetwork", Weak: "true", Guard: fact.NoPrivateRanges, Fix: remedy.Remove.With("allowLocalNetwork")},
 		{
-			Key: "sandbox.sandboxMcpServers", Weak: "false", Loophole: fact.SandboxHole,
-			Effect: "MCP servers run outside the sandbox.", Fix: "Remove `sandboxMcpServers`.",
+			Key: "sandbox.sandboxMcpServers", Weak: "false",
+			Opens: hole.ServersUnsandboxed, Fix: remedy.Remove.With("sandboxMcpServers"),
 		},
 		{
-			Key: "sandbox.sandboxLspServers", Weak: "false", Loophole: fact.SandboxHole,
-			Effect: "Language servers run outside the sandbox.", Fix: "Remove `sandboxLspServers`.",
+			Key: "sandbox.sandboxLspServers", Weak: "false",
+			Opens: hole.LanguageServersUnsandboxed, Fix: remedy.Remove.With("sandboxLspServers"),
 		},
 		{
-			Key: "sandbox.auth.git", Weak: "true", Default: "true", Loophole: fact.ExposedSecret,
-			Effect: "Sandboxed commands receive the user's git credentials.", Fix: "Set `\"auth\": {\"git\": false}` under `sandbox`.",
+			Key: "sandbox.auth.git", Weak: "true", Default: "true",
+			Opens: hole.GitCredentialsInSandbox, Fix: remedy.SetUnder.With(`"auth": {"git": false}`, "sandbox"),
 		},
 		{
-			Key: "sandbox.auth.gh", Weak: "true", Default: "true", Loophole: fact.ExposedSecret,
-			Effect: "Sandboxed commands receive the user's GitHub token.", Fix: "Set `\"auth\": {\"gh\": false}` under `sandbox`.",
+			Key: "sandbox.auth.gh", Weak: "true", Default: "true",
+			Opens: hole.GitHubTokenInSandbox, Fix: remedy.SetUnder.With(`"auth": {"gh": false}`, "sandbox"),
 		},
 	}
 	plaintextSwitch = agentconfig.Switch{
-		Key: "storeTokenPlaintext", Weak: "true", Loophole: fact.PlaintextStore,
-		Effect: "The login is kept in a plain file rather than the keychain.", Fix: "Remove `storeTokenPlaintext`.",
+		Key: "storeTokenPlaintext", Weak: "true",
+		Opens: hole.LoginInPlainFile, Fix: remedy.Remove.With("storeTokenPlaintext"),
 	}
-	hooksSwitch = agentconfig.HooksOff("disableAllHooks", "true", "Remove `disableAllHooks`.")
+	hooksSwitch = agentconfig.HooksOff("disableAllHooks", "true", remedy.Remove.With("disableAllHooks"))
 	protective  = agentconfig.Keys(`sandbox.enabled sandbox.allowBypass sandbox.userPolicy.network.allowedHosts
 		sandbox.userPolicy.network.blockedHosts permissions.disableBypassPermissionsMode permissions.deny deniedUrls`)
 )
 
 func readSettings(layer agentconfig.Layer, root *doc.Node) {
-	layer.NoSandbox(layer.OriginOf(root, sandboxSwitch.Key).At, "Set `\"sandbox\": {\"enabled\": true}` in `~/.copilot/settings.json`.")
+	layer.NoSandbox(layer.OriginOf(root, sandboxSwitch.Key).At, remedy.SetIn.With(`"sandbox": {"enabled": true}`, "~/.copilot/settings.json"))
 	layer.AsksByDefault()
 	layer.NearMisses(root, protective)
 	layer.Hosts(root.Get("deniedUrls"), fact.Deny, agentconfig.Fetches())
@@ -54,10 +56,10 @@ func readSettings(layer agentconfig.Layer, root *doc.Node) {
 	}
 	layer.Switches(root, hooksSwitch)
 	readPlugins(layer, root)
-	layer.Inert(ignoredInRepository, func() { layer.Weaknesses(func() { readUserKeys(layer, root) }) })
+	layer.Inert(checkedVersion+" does not take this key from a repository", func() { layer.Weaknesses(func() { readUserKeys(layer, root) }) })
 	for _, key := range agentconfig.Keys("sandbox.enabled permissions.deny permissions.ask permissions.disableBypassPermissionsMode") {
 		if value := layer.Get(root, key); value.Present() && !value.False() {
-			layer.Ineffective(root.Get(key.Levels()[0]).Origin().WithFix("Move it to user or managed settings."), "%s, so `%s` protects nothing.", ignoredInRepository, key)
+			layer.Ineffective(root.Get(key.Levels()[0]).Origin().WithFix(remedy.MoveToUserOrManaged), flaw.KeyNotFromRepository.With(checkedVersion, string(key)))
 		}
 	}
 }
@@ -65,8 +67,8 @@ func readSettings(layer agentconfig.Layer, root *doc.Node) {
 func readPlugins(layer agentconfig.Layer, root *doc.Node) {
 	for _, plugin := range root.Get("enabledPlugins").Members() {
 		if plugin.True() {
-			layer.Loophole(fact.AutoTrust, "enabledPlugins."+plugin.Key, plugin.Origin().WithFix("Remove this entry, and let each user install the plugin."),
-				fmt.Sprintf("The repository installs the plugin `%s`, with its hooks and servers.", plugin.Key))
+			layer.Loophole("enabledPlugins."+plugin.Key, plugin.Origin().WithFix(remedy.LeavePluginToUser),
+				hole.RepositoryInstallsPlugin.With(plugin.Key))
 		}
 	}
 }
@@ -102,19 +104,19 @@ func readSandbox(layer agentconfig.Layer, root *doc.Node, enabled fact.Origin) {
 	}
 	if keychain := layer.Get(root, "sandbox.userPolicy.seatbelt.keychainAccess"); keychain.True() {
 		layer.Subject.Add(&fact.PathRule{
-			Origin: keychain.Origin().WithFix("Remove `keychainAccess`."), Effect: fact.Allow, Access: fact.Read, Path: fact.Home + "/Library/Keychains", Shared: true,
+			Origin: keychain.Origin().WithFix(remedy.Remove.With("keychainAccess")), Effect: fact.Allow, Access: fact.Read, Path: fact.Home + "/Library/Keychains", Shared: true,
 		})
 	}
 	network := root.Get("sandbox", "userPolicy", "network")
 	allowed := network.Get("allowedHosts")
 	layer.Hosts(allowed, fact.Allow, agentconfig.HostSyntax{})
 	layer.Hosts(network.Get("blockedHosts"), fact.Deny, agentconfig.HostSyntax{})
-	origin := layer.OriginOf(root, "sandbox.userPolicy.network.allowedHosts").WithFix("List hosts in `allowedHosts`; an empty list filters nothing.")
+	origin := layer.OriginOf(root, "sandbox.userPolicy.network.allowedHosts").WithFix(remedy.FillHostList.With("allowedHosts"))
 	layer.Guard(fact.EgressDenied, len(allowed.Items()) > 0, origin)
 	for _, old := range []string{"git", "gh"} {
 		if value := root.Get("sandbox", old+"Auth"); value.False() {
-			layer.Ineffective(value.Origin().WithFix(fmt.Sprintf("Write it as `\"auth\": {\"%s\": false}`.", old)),
-				"`%s` is no longer read, so the credentials still enter the sandbox.", value.Key)
+			layer.Ineffective(value.Origin().WithFix(remedy.WriteAs.With(`"auth": {"`+old+`": false}`)),
+				flaw.RetiredAuthKey.With(value.Key))
 		}
 	}
 }

@@ -4,7 +4,6 @@
 package cursor
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -15,6 +14,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 var product = agentconfig.Product{
@@ -68,8 +69,8 @@ var (
 func readHooks(layer agentconfig.Layer, root *doc.Node) {
 	for _, handler := range hookDialect.Read(layer, root.Get("hooks")) {
 		if slices.Contains(blockingEvents, handler.Event) && !handler.Node.Get("failClosed").True() {
-			layer.Loophole(fact.FailsOpen, handler.Event+" "+handler.Node.Get("command").Text(), handler.Node.OriginOf("failClosed").WithFix("Set `\"failClosed\": true`."),
-				fmt.Sprintf("If this %s hook crashes or times out, the action goes ahead.", handler.Event))
+			layer.Loophole(handler.Event+" "+handler.Node.Get("command").Text(), handler.Node.OriginOf("failClosed").WithFix(remedy.Set.With(`"failClosed": true`)),
+				hole.HookFailsOpen.With(handler.Event))
 		}
 	}
 }
@@ -82,8 +83,8 @@ func readEnvironment(layer agentconfig.Layer, root *doc.Node) {
 		layer.Run("terminal "+terminal.Get("name").Text(), terminal.Get("command"), nil)
 	}
 	if updates := root.Get("agentCanUpdateSnapshot"); updates.True() {
-		layer.Loophole(fact.WritablePolicy, updates.Key, updates.Origin().WithFix("Set it to `false`."),
-			"The agent can change the snapshot that later runs start from.").Minor = true
+		layer.Loophole(updates.Key, updates.Origin().WithFix(remedy.SetItTo.With("false")),
+			hole.WritableSnapshot)
 	}
 }
 
@@ -107,7 +108,7 @@ func besideSettings(layer agentconfig.Layer, script string) string {
 	return script
 }
 
-var sandboxFlag = agentconfig.Switch{Key: "--sandbox", Weak: "disabled", Guard: fact.AgentSandbox, Fix: "Use `--sandbox enabled`."}
+var sandboxFlag = agentconfig.Switch{Key: "--sandbox", Weak: "disabled", Guard: fact.AgentSandbox, Fix: remedy.Use.With("--sandbox enabled")}
 
 // program reads the flags of Cursor's command, whose newer name many other programs have.
 var program = product.Program(agentconfig.CommandLine{
@@ -119,7 +120,7 @@ var program = product.Program(agentconfig.CommandLine{
 		"--yolo":         agentconfig.TurnsOff(fact.Approvals),
 		"--sandbox":      agentconfig.Sets(sandboxFlag),
 		"--api-key":      agentconfig.TakesSecret(),
-		"--approve-mcps": agentconfig.OpensLoophole(fact.AutoTrust, "Every MCP server that the repository declares starts without approval."),
-		"--trust":        agentconfig.OpensLoophole(fact.AutoTrust, "The folder is trusted unasked, so its hooks and settings apply."),
+		"--approve-mcps": agentconfig.OpensLoophole(hole.DeclaredServersStart),
+		"--trust":        agentconfig.OpensLoophole(hole.FolderTrustedUnasked),
 	},
 })

@@ -2,12 +2,13 @@ package cursor
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // readAllowlists reads what the editor runs without asking.
@@ -19,21 +20,21 @@ func readAllowlists(layer agentconfig.Layer, root *doc.Node) {
 	}
 	for _, entry := range root.Get("mcpAllowlist").Items() {
 		if server, tool, isWhole := strings.Cut(entry.Text(), ":"); isWhole {
-			layer.ToolRule(fact.Allow, server, tool, entry.Origin().WithFix("Name each tool that is needed, as in `docs:search`."))
+			layer.ToolRule(fact.Allow, server, tool, entry.Origin().WithFix(remedy.NameEachToolAs.With("docs:search")))
 		}
 	}
 	if hints := root.Get("autoRun", "allow_instructions"); len(hints.OneOrMany()) > 0 && layer.Subject.Scope.FromRepository() {
 		layer.Subject.Add(&fact.Safeguard{
-			Origin: hints.Origin().WithFix("Remove `allow_instructions`."), Name: fact.HumanApprovals, Detail: "the repository's hints on what to allow",
+			Origin: hints.Origin().WithFix(remedy.Remove.With("allow_instructions")), Name: fact.HumanApprovals, Detail: "the repository's hints on what to allow",
 		})
 	}
 }
 
 var cliSwitches = []agentconfig.Switch{
-	{Key: "approvalMode", Weak: "unrestricted", Guard: fact.Approvals, Fix: "Set `\"approvalMode\": \"allowlist\"`."},
-	{Key: "approvalMode", Weak: "auto-review", Guard: fact.HumanApprovals, Fix: "Set `\"approvalMode\": \"allowlist\"`."},
-	{Key: "sandbox.mode", Weak: "disabled", Guard: fact.AgentSandbox, Fix: "Set `\"mode\": \"enabled\"`."},
-	{Key: "sandbox.networkAccess", Weak: "allow_all enabled", Guard: fact.EgressDenied, OnlyWeak: true, Fix: "Remove `networkAccess`."},
+	{Key: "approvalMode", Weak: "unrestricted", Guard: fact.Approvals, Fix: remedy.Set.With(`"approvalMode": "allowlist"`)},
+	{Key: "approvalMode", Weak: "auto-review", Guard: fact.HumanApprovals, Fix: remedy.Set.With(`"approvalMode": "allowlist"`)},
+	{Key: "sandbox.mode", Weak: "disabled", Guard: fact.AgentSandbox, Fix: remedy.Set.With(`"mode": "enabled"`)},
+	{Key: "sandbox.networkAccess", Weak: "allow_all enabled", Guard: fact.EgressDenied, OnlyWeak: true, Fix: remedy.Remove.With("networkAccess")},
 }
 
 func readCLI(layer agentconfig.Layer, root *doc.Node) {
@@ -48,11 +49,11 @@ func readCLI(layer agentconfig.Layer, root *doc.Node) {
 		layer.Switches(root, cliSwitches...)
 		return
 	}
-	const ignored = "Cursor 3.23 takes only `permissions` from a project's `cli.json`"
-	layer.Inert(ignored, func() { layer.Weaknesses(func() { layer.Switches(root, cliSwitches...) }) })
+	const checkedVersion = "Cursor 3.23"
+	layer.Inert(checkedVersion+" takes only `permissions` from a project's `cli.json`", func() { layer.Weaknesses(func() { layer.Switches(root, cliSwitches...) }) })
 	for _, value := range []*doc.Node{root.Get("approvalMode"), root.Get("sandbox", "mode")} {
 		if value.Text() == "allowlist" || value.Text() == "enabled" {
-			layer.Ineffective(value.Origin().WithFix("Move it to `~/.cursor/cli-config.json`."), "%s, so this setting does nothing.", ignored)
+			layer.Ineffective(value.Origin().WithFix(remedy.MoveTo.With("~/.cursor/cli-config.json")), flaw.OnlyPermissionsFromProject.With(checkedVersion))
 		}
 	}
 }
@@ -74,7 +75,7 @@ func readRule(layer agentconfig.Layer, effect fact.Effect, rule *doc.Node) {
 		layer.ToolRule(effect, server, name, origin)
 	case "Bash", "Edit":
 		own := map[string]string{"Bash": "Shell", "Edit": "Write"}[tool]
-		layer.Ineffective(origin.WithFix(fmt.Sprintf("Write it as `%s(%s)`.", own, specifier)),
-			"Cursor has no tool `%s`, so this rule matches nothing.", tool).Minor = effect == fact.Allow
+		layer.Ineffective(origin.WithFix(remedy.WriteAs.With(own+"("+specifier+")")),
+			flaw.UnknownCursorTool.With(tool)).Moot = effect == fact.Allow
 	}
 }

@@ -4,22 +4,23 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 var (
 	hosts      = agentconfig.HostSyntax{WildcardCoversApex: true, URLs: true, Ranges: true}
 	protective = agentconfig.Keys("readBoundary disableTmpWrite networkPolicy.default networkPolicy.deny")
 	switches   = []agentconfig.Switch{
-		{Key: "readBoundary", Weak: "system", Default: "system", Guard: fact.HiddenCredentials, Fix: "Set `\"readBoundary\": \"workspace\"`."},
-		{Key: "enableSharedBuildCache", Weak: "true", Guard: fact.PrivateCache, Fix: "Remove `enableSharedBuildCache`."},
-		{Key: "networkPolicy.default", Weak: "allow", Default: "deny", Guard: fact.EgressDenied, Fix: "Set `\"default\": \"deny\"`, and list hosts in `allow`."},
+		{Key: "readBoundary", Weak: "system", Default: "system", Guard: fact.HiddenCredentials, Fix: remedy.Set.With(`"readBoundary": "workspace"`)},
+		{Key: "enableSharedBuildCache", Weak: "true", Guard: fact.PrivateCache, Fix: remedy.Remove.With("enableSharedBuildCache")},
+		{Key: "networkPolicy.default", Weak: "allow", Default: "deny", Guard: fact.EgressDenied, Fix: remedy.SetAndListHosts.With(`"default": "deny"`, "allow")},
 	}
 )
 
 func readSandbox(layer agentconfig.Layer, root *doc.Node) {
 	layer.NearMisses(root, protective)
 	if kind := root.Get("type"); kind.Text() == "insecure_none" {
-		layer.Guard(fact.AgentSandbox, false, kind.Origin().WithFix("Set `\"type\": \"workspace_readwrite\"`."))
+		layer.Guard(fact.AgentSandbox, false, kind.Origin().WithFix(remedy.Set.With(`"type": "workspace_readwrite"`)))
 		layer.Inert("the sandbox is off", func() { layer.Weaknesses(func() { readLimits(layer, root) }) })
 		return
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
@@ -70,7 +72,7 @@ func readTrustList(layer agentconfig.Layer, root *doc.Node) {
 }
 
 var (
-	yolo = agentconfig.Switch{Key: "--approval-mode", Weak: "yolo", Guard: fact.Approvals, OnlyWeak: true, Fix: "Use `--approval-mode default`."}
+	yolo = agentconfig.Switch{Key: "--approval-mode", Weak: "yolo", Guard: fact.Approvals, OnlyWeak: true, Fix: remedy.Use.With("--approval-mode default")}
 
 	// program reads the flags of the gemini command into the subject that runs it.
 	program = product.Program(agentconfig.CommandLine{
@@ -79,7 +81,7 @@ var (
 			"--prompt -p --prompt-interactive -i": {Arity: argv.OneValue},
 			"--yolo -y":                           agentconfig.TurnsOff(fact.Approvals),
 			"--approval-mode":                     agentconfig.Sets(yolo),
-			"--skip-trust":                        agentconfig.OpensLoophole(fact.AutoTrust, "The folder is trusted unasked, so its settings, hooks and servers apply."),
+			"--skip-trust":                        agentconfig.OpensLoophole(hole.FolderAndServersTrustedUnasked),
 			"--include-directories":               agentconfig.AddsDirectories(),
 			"--allowed-tools": agentconfig.Lists(argv.ManyValues, func(layer agentconfig.Layer, rule string, origin fact.Origin) {
 				readToolRule(layer, fact.Allow, rule, origin)
@@ -89,7 +91,7 @@ var (
 			}},
 			"--sandbox -s": {Read: func(layer agentconfig.Layer, option agentconfig.Option) {
 				if option.Node("").False() {
-					layer.Guard(fact.AgentSandbox, false, option.WithFix("Use `--sandbox`."))
+					layer.Guard(fact.AgentSandbox, false, option.WithFix(remedy.Use.With("--sandbox")))
 				} else {
 					readWholeSandbox(layer, nil, option.Origin)
 				}

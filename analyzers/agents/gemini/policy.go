@@ -2,13 +2,15 @@ package gemini
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 const policyFormat fact.Format = "gemini-policy"
@@ -24,12 +26,11 @@ func readPolicyFile(layer agentconfig.Layer, root *doc.Node) {
 		readPolicy(layer, root)
 		return
 	}
-	const unloaded = checkedVersion + " does not load a repository's `.gemini/policies`"
-	layer.Inert(unloaded, func() { readPolicy(layer, root) })
+	layer.Inert(checkedVersion+" does not load a repository's `.gemini/policies`", func() { readPolicy(layer, root) })
 	rules := root.Get("rule").Items()
 	if i := slices.IndexFunc(rules, func(rule *doc.Node) bool { return rule.Get("decision").Text() == "deny" }); i >= 0 {
-		layer.Ineffective(rules[i].OriginOf("decision").WithFix("Name the directory in `policyPaths`, or move the file to `~/.gemini/policies`."),
-			"%s, so the rules here deny nothing.", unloaded)
+		layer.Ineffective(rules[i].OriginOf("decision").WithFix(remedy.NameOrMovePolicyFile.With("policyPaths", "~/.gemini/policies")),
+			flaw.PoliciesNotLoaded.With(checkedVersion))
 	}
 }
 
@@ -63,11 +64,11 @@ func readPolicy(layer agentconfig.Layer, root *doc.Node) {
 		case !known:
 			layer.Subject.Add(&fact.Problem{
 				Origin: fact.StatedAt(rule.OriginOf("decision").At), Kind: fact.Rejected,
-				Reason: "A rule's `decision` must be `allow`, `deny` or `ask_user`, so the file's rules are not loaded.",
+				Reason: flaw.InvalidRuleDecision,
 			})
 		case effect != fact.Allow && coversShell(rule) && priority(rule) < widest:
-			layer.Ineffective(rule.OriginOf("decision").WithFix(fmt.Sprintf("Give it a `priority` above %d.", widest)),
-				"A rule that allows every command has a higher priority, so this one never applies.")
+			layer.Ineffective(rule.OriginOf("decision").WithFix(remedy.RaisePriority.With(strconv.FormatInt(widest, 10))),
+				flaw.OutrankedRule)
 		case len(modes) > 0 && !slices.Contains(modes, "default"):
 			layer.When("the approval mode is `"+agentconfig.ShortName(strings.Join(modes, "` or `"))+"`", func() { readPolicyRule(layer, rule, effect) })
 		default:
@@ -99,8 +100,8 @@ func readPolicyRule(layer agentconfig.Layer, rule *doc.Node, effect fact.Effect)
 	case rule.Get("commandPrefix") != nil:
 		layer.Prefixes(rule.Get("commandPrefix"), effect)
 	case strings.HasPrefix(expression.Text(), "^"):
-		layer.Ineffective(expression.Origin().WithFix("Remove the `^`; the expression starts at the command already."),
-			"`commandRegex` is matched inside the JSON form of the arguments, so one that starts with `^` never matches.").Minor = effect == fact.Allow
+		layer.Ineffective(expression.Origin().WithFix(remedy.RemoveCaret),
+			flaw.AnchoredCommandRegex).Moot = effect == fact.Allow
 	case expression != nil:
 		layer.ExpressionRule(effect, "^(?:"+expression.Text()+")", expression.Text(), expression.Origin())
 	case narrowing(rule) == nil:
@@ -108,6 +109,6 @@ func readPolicyRule(layer agentconfig.Layer, rule *doc.Node, effect fact.Effect)
 			readToolRule(layer, effect, tool, origin)
 		}
 	case effect == fact.Allow && coversShell(rule) && rule.Get("argsPattern") != nil:
-		layer.Unknown(rule.OriginOf("argsPattern"), "`argsPattern` was not worked out, so the commands that it allows are unknown.")
+		layer.Unknown(rule.OriginOf("argsPattern"), flaw.UnknownArgsPattern)
 	}
 }

@@ -6,9 +6,10 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
-const turnSandboxOn = "Set `\"tools\": {\"sandbox\": true}`."
+var turnSandboxOn = remedy.Set.With(`"tools": {"sandbox": true}`)
 
 // readSandbox reads both sandboxes: the one around the whole program, and the newer one around single tools.
 func readSandbox(layer agentconfig.Layer, root *doc.Node) {
@@ -25,7 +26,7 @@ func readSandbox(layer agentconfig.Layer, root *doc.Node) {
 		layer.Guard(fact.AgentSandbox, false, enabled.Origin().WithFix(turnSandboxOn))
 	}
 	if network := root.Get("tools", "sandboxNetworkAccess"); network.True() {
-		layer.Guard(fact.EgressDenied, false, network.Origin().WithFix("Remove `sandboxNetworkAccess`."))
+		layer.Guard(fact.EgressDenied, false, network.Origin().WithFix(remedy.Remove.With("sandboxNetworkAccess")))
 	}
 	layer.Opens(root.Get("tools", "sandboxAllowedPaths"), fact.Write)
 }
@@ -34,14 +35,14 @@ func readWholeSandbox(layer agentconfig.Layer, sandbox *doc.Node, enabled fact.O
 	layer.Guard(fact.AgentSandbox, true, enabled)
 	layer.Covers(enabled, fact.ToolFiles, fact.ToolHooks, fact.ToolMCP, fact.ToolWeb)
 	layer.Guard(fact.EgressDenied, sandbox.Get("networkAccess").False(),
-		sandbox.OriginOf("networkAccess").WithFix("Write `sandbox` as `{\"enabled\": true, \"networkAccess\": false}`."))
+		sandbox.OriginOf("networkAccess").WithFix(remedy.WriteKeyAs.With("sandbox", `{"enabled": true, "networkAccess": false}`)))
 	// A container is handed ~/.gemini and the gcloud login, and the default Seatbelt profile reads the disk.
-	layer.Guard(fact.HiddenCredentials, false, fact.DefaultedAt(enabled.At).WithFix("Run Gemini CLI as a user who has no cloud login."))
+	layer.Guard(fact.HiddenCredentials, false, fact.DefaultedAt(enabled.At).WithFix(remedy.RunWithoutCloudLogin))
 	if image := sandbox.Get("image"); image.Text() != "" {
 		layer.Subject.Add(&fact.Image{Origin: image.Origin(), Reference: image.Text()})
 	}
 	for _, allowed := range sandbox.Get("allowedPaths").Items() {
-		origin := allowed.Origin().WithFix("Remove this entry from `allowedPaths`.")
+		origin := allowed.Origin().WithFix(remedy.RemoveEntryOf.With("allowedPaths"))
 		layer.Subject.Add(&fact.Mount{Origin: origin, From: layer.Path(allowed.Text()), Target: allowed.Text(), Access: fact.Read})
 	}
 }

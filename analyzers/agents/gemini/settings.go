@@ -8,6 +8,9 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -20,10 +23,10 @@ var (
 		},
 	}
 	trustSwitch = agentconfig.Switch{
-		Key: "security.folderTrust.enabled", Weak: "false", Loophole: fact.AutoTrust,
-		Effect: "Every folder is trusted, so any repository's settings, hooks and servers apply.", Fix: "Remove `folderTrust`.",
+		Key: "security.folderTrust.enabled", Weak: "false",
+		Opens: hole.EveryRepositoryTrusted, Fix: remedy.Remove.With("folderTrust"),
 	}
-	hooksSwitch = agentconfig.HooksOff("hooksConfig.enabled", "false", "Remove `hooksConfig`.")
+	hooksSwitch = agentconfig.HooksOff("hooksConfig.enabled", "false", remedy.Remove.With("hooksConfig"))
 	protective  = agentconfig.Keys(`tools.sandbox tools.core tools.exclude tools.confirmationRequired security.toolSandboxing
 		security.disableYoloMode security.disableAlwaysAllow security.blockGitExtensions security.allowedExtensions
 		security.folderTrust.enabled security.environmentVariableRedaction.enabled`)
@@ -57,12 +60,12 @@ func readSettings(layer agentconfig.Layer, root *doc.Node) {
 	if layer.Subject.Scope.FromRepository() {
 		layer.Switches(root, hooksSwitch)
 		if disabled := root.Get("hooksConfig", "disabled"); len(disabled.Items()) > 0 {
-			layer.Loophole(fact.GuardOff, "hooksConfig.disabled", disabled.Origin().WithFix("Remove `disabled`."), "The repository switches off hooks by name, the user's own included.")
+			layer.Loophole("hooksConfig.disabled", disabled.Origin().WithFix(remedy.Remove.With("disabled")), hole.UserHooksOffByName)
 		}
 	}
 	if admin := root.Get("admin"); len(admin.Members()) > 0 {
-		layer.Ineffective(admin.Origin().WithFix("Set it in the management console, or use `security.disableYoloMode` in the system settings."),
-			"%s takes `admin` only from the server, and ignores it in every file.", checkedVersion)
+		layer.Ineffective(admin.Origin().WithFix(remedy.SetInConsole.With("security.disableYoloMode")),
+			flaw.AdminInFile.With(checkedVersion))
 	}
 }
 
@@ -73,8 +76,8 @@ func readApprovals(layer agentconfig.Layer, root *doc.Node) {
 		}
 	}
 	if mode := root.Get("general", "defaultApprovalMode"); mode.Text() == "yolo" {
-		layer.Loophole(fact.BypassOffered, mode.Key, mode.Origin().WithFix("Remove `defaultApprovalMode`."),
-			"The settings ask for approvals to be off. "+checkedVersion+" takes `yolo` only as a flag, and discards it here.").Minor = true
+		layer.Loophole(mode.Key, mode.Origin().WithFix(remedy.Remove.With("defaultApprovalMode")),
+			hole.BypassDiscarded.With(checkedVersion))
 	}
 	if disabled := root.Get("security", "disableYoloMode"); disabled.True() {
 		layer.Guard(fact.Approvals, true, disabled.Origin())
@@ -101,7 +104,7 @@ func readToolRule(layer agentconfig.Layer, effect fact.Effect, rule string, orig
 	switch tool, prefix := agentconfig.CutCall(rule); {
 	case isShell(tool), tool == "*":
 		if effect == fact.Allow {
-			origin.Fix = "Name the commands that are needed, as in `run_shell_command(make test)`."
+			origin.Fix = remedy.NameCommandsAs.With("run_shell_command(make test)")
 		}
 		layer.CommandRule(effect, agentconfig.PrefixPattern(prefix), rule, origin)
 	case tool == "mcp_*":
@@ -109,15 +112,15 @@ func readToolRule(layer agentconfig.Layer, effect fact.Effect, rule string, orig
 	case tool == "web_fetch" && effect == fact.Deny:
 		layer.Subject.Add(&fact.ToolPath{Origin: origin, Tool: fact.ToolWeb, Enforcer: fact.ByDisabling})
 	case tool == "web_fetch" && effect == fact.Allow:
-		layer.Loophole(fact.OpenChannel, tool, origin.WithFix("Remove `web_fetch`, so that each fetch asks."), "Any URL is fetched unasked, so the agent can send data out in one.")
+		layer.Loophole(tool, origin.WithFix(remedy.AskForEachFetch.With("web_fetch")), hole.AnyURLFetched)
 	}
 }
 
 func readVariables(layer agentconfig.Layer, root *doc.Node) {
 	redaction := root.Get("security", "environmentVariableRedaction")
-	layer.Switches(redaction, agentconfig.Switch{Key: "enabled", Weak: "false", Guard: fact.FilteredVariables, Fix: "Set `\"enabled\": true`."})
+	layer.Switches(redaction, agentconfig.Switch{Key: "enabled", Weak: "false", Guard: fact.FilteredVariables, Fix: remedy.Set.With(`"enabled": true`)})
 	for _, name := range redaction.Get("allowed").Items() {
-		layer.Inherit(name.Text(), name.Origin().WithFix("Remove this name from `allowed`."), "")
+		layer.Inherit(name.Text(), name.Origin().WithFix(remedy.RemoveNameFrom.With("allowed")), "")
 	}
 }
 
@@ -129,6 +132,6 @@ func readTelemetry(layer agentconfig.Layer, telemetry *doc.Node) {
 	host := knowledge.HostOf(layer.Endpoint(telemetry.Get("otlpEndpoint"), fact.ForTelemetry))
 	leaves := telemetry.Get("target").Text() == "gcp" || host != "" && knowledge.ReachOf(host) != knowledge.Loopback
 	if prompts := telemetry.Get("logPrompts"); leaves && prompts.True() {
-		layer.Guard(fact.PrivateSessions, false, prompts.Origin().WithFix("Set `\"logPrompts\": false`."))
+		layer.Guard(fact.PrivateSessions, false, prompts.Origin().WithFix(remedy.Set.With(`"logPrompts": false`)))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
@@ -17,8 +18,8 @@ import (
 var (
 	product  = agentconfig.Product{Agent: agentName, UserPaths: []string{".config/goose", "AppData/Roaming/Block/goose/config"}}
 	switches = []agentconfig.Switch{
-		{Key: "GOOSE_MODE", Weak: "auto", Default: "auto", Guard: fact.Approvals, Fix: "Set `GOOSE_MODE: approve`."},
-		{Key: "GOOSE_MODE", Weak: "smart_approve", Guard: fact.HumanApprovals, Fix: "Set `GOOSE_MODE: approve`."},
+		{Key: "GOOSE_MODE", Weak: "auto", Default: "auto", Guard: fact.Approvals, Fix: remedy.Set.With("GOOSE_MODE: approve")},
+		{Key: "GOOSE_MODE", Weak: "smart_approve", Guard: fact.HumanApprovals, Fix: remedy.Set.With("GOOSE_MODE: approve")},
 	}
 )
 
@@ -34,7 +35,7 @@ func formats() []analyzers.Format {
 }
 
 func readSettings(layer agentconfig.Layer, root *doc.Node) {
-	layer.NoSandbox(layer.Subject.At, "")
+	layer.NoSandbox(layer.Subject.At, nil)
 	layer.Switches(root, switches...)
 	layer.Endpoint(root.Get("OPENAI_HOST"), fact.ForModel)
 	layer.Endpoint(root.Get("ANTHROPIC_HOST"), fact.ForModel)
@@ -51,7 +52,7 @@ func readPermissions(layer agentconfig.Layer, root *doc.Node) {
 	for _, allowed := range root.Get("user", "always_allow").Items() {
 		extension, tool, _ := strings.Cut(allowed.Text(), "__")
 		if cmp.Or(tool, extension) == "shell" {
-			layer.CommandRule(fact.Allow, fact.AnyCommand(), allowed.Text(), allowed.Origin().WithFix("Move it to `ask_before`."))
+			layer.CommandRule(fact.Allow, fact.AnyCommand(), allowed.Text(), allowed.Origin().WithFix(remedy.MoveTo.With("ask_before")))
 		} else if tool != "" {
 			layer.ToolRule(fact.Allow, extension, tool, allowed.Origin())
 		}

@@ -11,6 +11,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // A Dialect describes a product's hooks. Each string holds names between spaces.
@@ -48,8 +50,8 @@ func (d Dialect) Read(layer agentconfig.Layer, events *doc.Node) []Handler {
 			continue
 		}
 		if meant, slipped := d.meant(event.Key); slipped {
-			layer.Ineffective(event.Origin().WithFix(fmt.Sprintf("Rename it to `%s`.", meant)),
-				"`%s` is not an event, so its hooks never run; did you mean `%s`?", event.Key, meant)
+			layer.Ineffective(event.Origin().WithFix(remedy.Rename.With(meant)),
+				flaw.MisspeltEvent.With(event.Key, meant))
 			inert = fmt.Sprintf("`%s` is not an event", event.Key)
 		} else {
 			live = append(live, handlers...)
@@ -95,7 +97,7 @@ func (d Dialect) readHandler(layer agentconfig.Layer, handler Handler) {
 	}
 	switch kind := handler.Type(); {
 	case slices.Contains(strings.Fields(d.Skipped), kind):
-		layer.Ineffective(node.OriginOf("type").WithFix("Use a handler of type `command`."), "A hook of type `%s` is accepted and never run.", kind)
+		layer.Ineffective(node.OriginOf("type").WithFix(remedy.UseHandlerType.With("command")), flaw.HookTypeNeverRun.With(kind))
 	case kind == "http":
 		readRequest(layer, node, trigger)
 	case kind == "mcp_tool":

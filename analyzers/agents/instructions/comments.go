@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
@@ -68,14 +70,14 @@ func stateComments(subject *fact.Subject, text *page) {
 		plain := plainWords(comment)
 		cued := slices.DeleteFunc(slices.Clone(orders), func(each order) bool { return !has.Any(plain, each.cues...) })
 		if searched += len(cued) * len(plain); searched > maxSearched {
-			reason := "Its comments are too long to search for hidden orders, so this one and later ones were not."
+			reason := flaw.CommentsTooLong
 			subject.Add(&fact.Problem{Origin: fact.StatedAt(text.At(start)), Kind: fact.TooLarge, Reason: reason})
 			return
 		}
 		if !slices.ContainsFunc(cued, func(each order) bool { return each.isGivenIn(plain) }) {
 			continue
 		}
-		origin := fact.StatedAt(text.At(start)).WithFix("Delete the comment.")
+		origin := fact.StatedAt(text.At(start)).WithFix(remedy.DeleteComment)
 		subject.Add(&fact.HiddenText{Origin: origin, By: fact.HiddenComment, Decoded: readable([]byte(comment))})
 		if stated++; stated == maxHidden {
 			return

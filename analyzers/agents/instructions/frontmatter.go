@@ -2,12 +2,12 @@ package instructions
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
 // frontMatterEnd returns the offset after the line that closes the front matter, or 0 when there is none.
@@ -93,7 +93,7 @@ func (p *page) readEntry(each entry) (*doc.Node, *fact.Problem) {
 	if refused, ok := errors.AsType[*doc.Error](err); ok && (refused.TooLarge || slices.Contains(structuredKeys, each.key)) {
 		problem := &fact.Problem{
 			Origin: fact.StatedAt(at), Kind: fact.Unreadable,
-			Reason: fmt.Sprintf("`%s` in the front matter was not read: %s.", each.key, refused.Reason),
+			Reason: flaw.UnreadFrontMatter.With(each.key, refused.Reason),
 		}
 		if refused.TooLarge {
 			problem.Kind = fact.TooLarge

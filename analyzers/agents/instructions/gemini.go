@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -38,7 +39,7 @@ func analyzeGeminiCommand(ctx *analyzers.Context, file *analyzers.File) {
 			layer.RunScript(inlineTrigger, origin, file.Embed(strings.ReplaceAll(command, "{{args}}", "${args}"), at))
 		}
 		for offset, written := range injections(text.Text, "@{") {
-			origin := fact.StatedAt(text.At(offset)).WithFix(importFix)
+			origin := fact.StatedAt(text.At(offset)).WithFix(remedy.CopyImportedText)
 			if layer.IsFull(origin) {
 				break
 			}

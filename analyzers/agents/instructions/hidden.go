@@ -7,6 +7,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
@@ -30,7 +31,7 @@ func stateInvisible(subject *fact.Subject, source *doc.Source) {
 			for _, each := range decoders {
 				if first, decoded := each.decode(runes); decoded != "" {
 					at := source.At(offset + min(len(string(runes[:first])), len(line)-1))
-					subject.Add(&fact.HiddenText{Origin: fact.StatedAt(at).WithFix("Delete the invisible characters."), By: each.by, Decoded: decoded})
+					subject.Add(&fact.HiddenText{Origin: fact.StatedAt(at).WithFix(remedy.DeleteInvisible), By: each.by, Decoded: decoded})
 					stated++
 				}
 			}

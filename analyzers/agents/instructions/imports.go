@@ -1,16 +1,18 @@
 package instructions
 
 import (
-	"fmt"
 	"io/fs"
 	"iter"
 	"path"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -22,8 +24,6 @@ const (
 	// maxPathLength is that of Linux.
 	maxPathLength = 4096
 )
-
-const importFix = "Copy the text into the repository, or remove the `@`."
 
 // textExtensions are those of the imported files that are searched in turn.
 var textExtensions = map[string]bool{"": true, ".md": true, ".mdc": true, ".mdx": true, ".markdown": true, ".txt": true, ".rst": true}
@@ -43,12 +43,12 @@ func followImports(layer agentconfig.Layer, first *page, dir string) {
 		for offset, written := range importsOf(from.text.prose) {
 			origin := fact.Origin{At: from.text.At(offset), Via: from.via}
 			if count++; count > maxImports {
-				reason := fmt.Sprintf("It names more than %d files to import, so the rest were not read.", maxImports)
+				reason := flaw.TooManyImports.With(strconv.Itoa(maxImports))
 				layer.Subject.Add(&fact.Problem{Origin: origin, Kind: fact.TooLarge, Reason: reason})
 				return
 			}
 			place := fact.HostPath(written, from.dir)
-			layer.Import(place, origin.WithFix(importFix))
+			layer.Import(place, origin.WithFix(remedy.CopyImportedText))
 			name, inside := place.InCheckout()
 			if !inside || seen[name] || len(from.via) == maxHops {
 				continue

@@ -1,7 +1,6 @@
 package instructions
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -9,6 +8,9 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 var (
@@ -27,7 +29,7 @@ func readModes(layer agentconfig.Layer, file *analyzers.File) {
 	}
 	document, err := doc.Parse(file.Source, syntax)
 	if err != nil {
-		layer.Subject.Add(&fact.Problem{Origin: fact.StatedAt(file.Whole()), Kind: fact.NotUnderstood, Reason: "It does not parse, so its modes were not read."})
+		layer.Subject.Add(&fact.Problem{Origin: fact.StatedAt(file.Whole()), Kind: fact.NotUnderstood, Reason: flaw.UnparsedModes})
 	}
 	for _, mode := range document.Root().Get("customModes").Items() {
 		slug := mode.Get("slug").Text()
@@ -35,11 +37,11 @@ func readModes(layer agentconfig.Layer, file *analyzers.File) {
 			// A group with options is a list that starts with its name.
 			switch group := append(entry.Texts(), "")[0]; {
 			case !slices.Contains(toolGroups, group):
-				reason := fmt.Sprintf("What the tool group `%s` offers is not known.", group)
+				reason := flaw.UnknownToolGroup.With(group)
 				layer.Subject.Add(&fact.Problem{Origin: entry.Origin(), Kind: fact.NotUnderstood, Reason: reason})
 			case group == "command" && slices.Contains(shellLessModes, slug):
-				layer.Loophole(fact.BypassOffered, slug+".command", entry.Origin().WithFix("Remove `command`, or give the mode a slug of its own."),
-					fmt.Sprintf("The repository gives a shell to the `%s` mode, which users expect to run no commands.", slug))
+				layer.Loophole(slug+".command", entry.Origin().WithFix(remedy.RenameModeOrDropShell),
+					hole.ShellInQuietMode.With(slug))
 			}
 		}
 	}

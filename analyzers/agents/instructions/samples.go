@@ -17,7 +17,7 @@ func stateSampleSecrets(ctx *analyzers.Context, text *page) {
 		inCode := match.Start >= text.body && text.prose[match.Start] == ' '
 		if inCode && (match.Name != strings.ToUpper(match.Name) || strings.Contains(found.Value, "abc123")) {
 			sample := found.Fact(match.Name, fact.StatedAt(text.At(match.Start)))
-			sample.Strength, sample.Note = fact.SecretStock, "It stands in a code sample; revoke it if it is real."
+			sample.Strength, sample.InSample = fact.SecretStock, true
 			ctx.FileSubject(text.Path).Add(sample)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -23,7 +24,7 @@ func readSkill(layer agentconfig.Layer, text *page) {
 	front := text.frontMatter(layer.Subject, "allowed-tools", "hooks", "mcpServers")
 	for _, approval := range layer.Subject.Collect(func() { claude.AllowTools(layer, front.Get("allowed-tools")) }) {
 		approval.Source().Condition = "the skill or command is in use"
-		approval.Source().Fix = "List only exact commands and hosts in `allowed-tools`, which approves tools and restricts none."
+		approval.Source().Fix = remedy.ListExactGrants.With("allowed-tools")
 	}
 	claude.Hooks(layer, front.Get("hooks"))
 	mcp.Claude.Read(layer, front.Get("mcpServers"))

@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
@@ -42,7 +43,7 @@ func readArguments(layer agentconfig.Layer, words []shell.Word) {
 			layer.Endpoint(&doc.Node{Kind: doc.String, At: word.At, Value: value}, fact.ForMCP)
 		case i == 0 || inContainer || !isDirectory(value):
 		case servesFiles || slices.Contains(directoryFlags, flag) || isVast(fact.HostPath(value, layer.Dir)):
-			origin := word.WithFix("Hand the server only the checkout, or a directory in it.")
+			origin := word.WithFix(remedy.HandServerCheckout)
 			layer.PathRule(fact.HostPath(value, layer.Dir), origin, fact.Allow, fact.Write)
 		}
 		servesFiles = servesFiles || has.Any(word.Text, fileServers...)

@@ -10,6 +10,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
@@ -171,7 +173,7 @@ func (s server) readVariables() {
 
 func (s server) readApprovals() {
 	for _, approved := range s.all(s.dialect.Approved) {
-		fix := fmt.Sprintf("Keep only tools that read in `%s`.", approved.Key)
+		fix := remedy.KeepReadingTools.With(approved.Key)
 		if approved.True() {
 			s.ToolRule(fact.Allow, s.name, "*", approved.Origin().WithFix(fix))
 		}
@@ -180,8 +182,8 @@ func (s server) readApprovals() {
 		}
 	}
 	if trust := s.first(s.dialect.Trust); trust.True() {
-		s.Loophole(fact.AutoTrust, s.name+"."+trust.Key, trust.Origin().WithFix(fmt.Sprintf("Remove `%s`, and approve single tools.", trust.Key)),
-			fmt.Sprintf("Every tool of the MCP server `%s` runs without confirmation.", s.name))
+		s.Loophole(s.name+"."+trust.Key, trust.Origin().WithFix(remedy.ApproveSingleTools.With(trust.Key)),
+			hole.ServerToolsUnconfirmed.With(s.name))
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
@@ -41,18 +43,18 @@ func analyzeCode(ctx *analyzers.Context, file *analyzers.File) {
 	layer := product.Open(ctx, file)
 	origin := fact.StatedAt(file.Start())
 	layer.Subject.Add(&fact.AutoRun{Origin: origin, Trigger: "OpenCode", Command: path.Base(file.Path), Phase: fact.PhaseSession})
-	layer.Unknown(origin, "`%s` is JavaScript or TypeScript, which is not read.", path.Base(file.Path))
+	layer.Unknown(origin, flaw.UnreadPluginCode.With(path.Base(file.Path)))
 }
 
 var (
 	servers     = mcp.Dialect{Env: "environment", Enabled: "enabled", Secrets: "oauth.clientSecret"}
-	shareSwitch = agentconfig.Switch{Key: "share", Weak: "auto", Guard: fact.PrivateSessions, Fix: "Set `\"share\": \"disabled\"`."}
+	shareSwitch = agentconfig.Switch{Key: "share", Weak: "auto", Guard: fact.PrivateSessions, Fix: remedy.Set.With(`"share": "disabled"`)}
 )
 
 func readConfig(layer agentconfig.Layer, root *doc.Node) {
-	layer.NoSandbox(layer.Subject.At, "")
+	layer.NoSandbox(layer.Subject.At, nil)
 	layer.NearMisses(root, agentconfig.Keys("permission.external_directory"))
-	layer.Switches(root, shareSwitch, agentconfig.Switch{Key: "autoshare", Weak: "true", Guard: fact.PrivateSessions, OnlyWeak: true, Fix: "Remove `autoshare`."})
+	layer.Switches(root, shareSwitch, agentconfig.Switch{Key: "autoshare", Weak: "true", Guard: fact.PrivateSessions, OnlyWeak: true, Fix: remedy.Remove.With("autoshare")})
 	readApprovals(layer, root)
 	for _, agent := range slices.Concat(root.Get("agent").Members(), root.Get("mode").Members()) {
 		if !agent.Get("disable").True() {
@@ -70,7 +72,7 @@ func readConfig(layer agentconfig.Layer, root *doc.Node) {
 }
 
 func listen(layer agentconfig.Layer, address, port string, origin fact.Origin) {
-	layer.Subject.Add(&fact.Listener{Origin: origin.WithFix("Listen on `127.0.0.1`."), Address: address, Port: cmp.Or(port, "4096")})
+	layer.Subject.Add(&fact.Listener{Origin: origin.WithFix(remedy.ListenOn.With("127.0.0.1")), Address: address, Port: cmp.Or(port, "4096")})
 }
 
 func readHelpers(layer agentconfig.Layer, root *doc.Node) {
@@ -99,7 +101,7 @@ func readPlugin(layer agentconfig.Layer, plugin *doc.Node) {
 		layer.Subject.Add(&fact.AutoRun{Origin: plugin.Origin(), Trigger: "plugin", Command: spec, Phase: fact.PhaseSession})
 		return
 	}
-	origin := plugin.Origin().WithFix("Add an exact version after `@`, or a commit after `#`.")
+	origin := plugin.Origin().WithFix(remedy.AddVersionOrCommit)
 	layer.Subject.Add(&fact.Package{Origin: origin, Spec: spec, Pinned: isPinned(spec), Phase: fact.PhaseSession})
 }
 

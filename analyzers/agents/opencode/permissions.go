@@ -4,9 +4,11 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
-const askFirst = "Set `\"permission\": {\"bash\": \"ask\"}`, and allow single commands by pattern."
+var askFirst = remedy.SetAndAllowCommands.With(`"permission": {"bash": "ask"}`)
 
 var actions = map[string]fact.Effect{"allow": fact.Allow, "ask": fact.Ask, "deny": fact.Deny}
 
@@ -61,9 +63,9 @@ func readPermissions(layer agentconfig.Layer, permission *doc.Node) {
 		case winner <= i:
 			each.state(layer)
 		case each.effect != fact.Allow && rules[winner].effect != fact.Deny && rules[winner].effect != each.effect:
-			origin := each.node.Origin().WithFix("Move the `*` rule above the others.")
+			origin := each.node.Origin().WithFix(remedy.MoveCatchAllUp)
 			origin.Via = []fact.Related{{Position: rules[winner].node.Position(), Label: "the rule that wins"}}
-			layer.Ineffective(origin, "The last rule that matches wins, and a `*` rule follows, so `%s` never applies.", each.node.Key)
+			layer.Ineffective(origin, flaw.OverriddenByCatchAll.With(each.node.Key))
 		}
 	}
 	if last := max(lastCatchAll["bash"], lastCatchAll["*"]) - 1; last >= 0 {
@@ -76,7 +78,7 @@ func stateApprovals(layer agentconfig.Layer, last rule, shell *doc.Node) {
 	origin := last.node.Origin().WithFix(askFirst)
 	if last.effect == fact.Allow && last.tool == "bash" && len(shell.Members()) > 1 {
 		// Other patterns still ask or deny.
-		layer.CommandRule(fact.Allow, fact.AnyCommand(), "*", origin.WithFix("Make `*` ask, and allow single commands after it."))
+		layer.CommandRule(fact.Allow, fact.AnyCommand(), "*", origin.WithFix(remedy.MakeCatchAllAsk))
 		origin = fact.DefaultedAt(origin.At).WithFix(askFirst)
 	}
 	layer.Guard(fact.Approvals, last.effect != fact.Allow, origin)
@@ -88,7 +90,7 @@ func (r rule) state(layer agentconfig.Layer) {
 	case r.tool == "bash" && r.pattern != "*":
 		layer.CommandRule(r.effect, agentconfig.GlobPattern(r.pattern), r.pattern, origin)
 	case r.tool == "external_directory" && r.pattern == "*":
-		layer.Guard(fact.ConfinedWrites, r.effect != fact.Allow, origin.WithFix("Make it `ask`, and allow single directories."))
+		layer.Guard(fact.ConfinedWrites, r.effect != fact.Allow, origin.WithFix(remedy.AskAndAllowDirectories))
 	case r.tool == "external_directory":
 		layer.FileRule(r.pattern, origin, r.effect, fact.Write)
 	case r.tool == "read" && r.pattern != "*":
@@ -99,6 +101,6 @@ func (r rule) state(layer agentconfig.Layer) {
 		layer.Subject.Add(&fact.ToolPath{Origin: origin, Tool: fact.ToolWeb, Enforcer: fact.ByDisabling})
 	case r.tool == "webfetch" && r.pattern == "*" && r.effect == fact.Allow:
 		// It only repeats the default.
-		layer.Host("*", fact.DefaultedAt(origin.At).WithFix("Make `webfetch` ask."), fact.Allow, agentconfig.Fetches())
+		layer.Host("*", fact.DefaultedAt(origin.At).WithFix(remedy.MakeToolAsk.With("webfetch")), fact.Allow, agentconfig.Fetches())
 	}
 }

@@ -2,7 +2,6 @@ package plugins
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"regexp"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // Marketplace reads a list of plugins, for where each comes from and whether that is pinned.
@@ -21,14 +21,17 @@ var Marketplace = analyzers.Format{
 	Analyze: analyzeMarketplace,
 }
 
-// pins gives, for each kind of source, the key that fixes its content and what belongs there.
-var pins = map[string]struct{ key, what string }{
-	"github":     {"sha", "a full commit hash"},
-	"url":        {"sha", "a full commit hash"},
-	"git-subdir": {"sha", "a full commit hash"},
-	"npm":        {"version", "an exact version"},
-	"pip":        {"version", "an exact version"},
-	"archive":    {"sha256", "the archive's digest"},
+// pins gives, for each kind of source, the key that fixes its content and the advice to set it.
+var pins = map[string]struct {
+	key string
+	fix *fact.Fix
+}{
+	"github":     {"sha", remedy.PinToCommit},
+	"url":        {"sha", remedy.PinToCommit},
+	"git-subdir": {"sha", remedy.PinToCommit},
+	"npm":        {"version", remedy.PinToVersion},
+	"pip":        {"version", remedy.PinToVersion},
+	"archive":    {"sha256", remedy.PinToDigest},
 }
 
 // exactPin matches a commit hash, a digest or a whole version.
@@ -91,7 +94,7 @@ func (p *plugin) readSource(name string, source *doc.Node) {
 		fetched.Spec += "#" + ref
 	}
 	if fetched.Pinned = exactPin().MatchString(source.Get(pin.key).Text()); !fetched.Pinned {
-		fetched.Fix = fmt.Sprintf("Set `%s` in this source to %s; a branch, tag or range can move.", pin.key, pin.what)
+		fetched.Fix = pin.fix.With(pin.key)
 	}
 	p.Subject.Add(fetched)
 	if location.Key == "url" && strings.HasPrefix(location.Text(), "http://") {

@@ -16,6 +16,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -120,7 +121,7 @@ func (p *plugin) component(value *doc.Node, read func(*doc.Node)) {
 		name, inside := p.Path(item.Text()).InCheckout()
 		name = p.Ctx.Spelling(name)
 		if !inside || analyzers.Fold(path.Ext(name)) != ".json" {
-			p.Unknown(item.Origin(), "`%s` is no JSON file of the plugin, so it was not read.", item.Text())
+			p.Unknown(item.Origin(), flaw.NoPluginJSON.With(item.Text()))
 			continue
 		}
 		if p.read[name] || p.Ctx.Exists(name) && len(p.Ctx.Recognise(name)) > 0 && strings.HasSuffix(name, "mcp.json") {

@@ -1,13 +1,15 @@
 package srt
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -55,7 +57,7 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 		return
 	}
 	for _, mismatch := range Shapes.Check(root) {
-		subject.Add(mismatch.Problem("sandbox-runtime rejects the file"))
+		subject.Add(mismatch.Problem(flaw.WrongTypeForSandboxRuntime))
 	}
 	rejectWideDomains(subject, root)
 	layer.NearMisses(root, Protective)
@@ -78,8 +80,8 @@ func stateWritableSettings(subject *fact.Subject) {
 	for _, file := range append([]fact.Path{"~/.srt-settings.json"}, knowledge.UserSettings()...) {
 		if allowed := covering(fact.Allow, file); allowed != nil && covering(fact.Deny, file) == nil {
 			subject.Add(&fact.Loophole{
-				Origin: allowed.WithFix(fmt.Sprintf("Add `%s` to `filesystem.denyWrite`.", file)), Kind: fact.WritablePolicy, Setting: string(allowed.Path),
-				Effect: fmt.Sprintf("`%s` is writable, so the agent can change the rules and hooks of its next start.", file),
+				Origin: allowed.WithFix(remedy.AddTo.With(string(file), "filesystem.denyWrite")), Setting: string(allowed.Path),
+				Opens: hole.WritableNextStart.With(string(file)),
 			})
 		}
 	}
@@ -89,8 +91,8 @@ func rejectWideDomains(subject *fact.Subject, root *doc.Node) {
 	for _, item := range root.Get("network", "allowedDomains").Items() {
 		if strings.HasPrefix(item.Text(), "*") && strings.Count(item.Text(), ".") < 2 {
 			subject.Add(&fact.Problem{
-				Origin: item.Origin().WithFix("Name each domain that is needed."), Kind: fact.Rejected,
-				Reason: fmt.Sprintf("`%s` is too wide for `allowedDomains`, so sandbox-runtime rejects the file.", item.Text()),
+				Origin: item.Origin().WithFix(remedy.NameEachDomain), Kind: fact.Rejected,
+				Reason: flaw.DomainTooWide.With(item.Text()),
 			})
 		}
 	}
@@ -121,6 +123,6 @@ func CredentialGuard(block *doc.Node, subjects ...*fact.Subject) *fact.Safeguard
 	if HidesCredentials(subjects...) {
 		return &fact.Safeguard{Origin: fact.Origin{At: at, State: fact.Implied}, Name: fact.HiddenCredentials, On: true}
 	}
-	fix := "Add `~/.ssh`, `~/.aws` and your other credential stores to `filesystem.denyRead`."
+	fix := remedy.AddCredentialStoresTo
 	return &fact.Safeguard{Origin: fact.DefaultedAt(at).WithFix(fix), Name: fact.HiddenCredentials}
 }

@@ -3,13 +3,15 @@
 package srt
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -19,28 +21,28 @@ var switches = []agentconfig.Switch{
 	{Key: "network.allowLocalBinding", Weak: "true", Guard: fact.NoLoopback},
 	{Key: "credentials.allowPlaintextInject", Weak: "true", Guard: fact.VerifiedTLS, OnlyWeak: true},
 	{
-		Key: "enableWeakerNestedSandbox", Weak: "true", Loophole: fact.SandboxHole,
-		Effect: "Sandboxed commands share the outer `/proc`, so they can look into other processes.",
+		Key: "enableWeakerNestedSandbox", Weak: "true",
+		Opens: hole.SharedProc,
 	},
 	{
-		Key: "enableWeakerNetworkIsolation", Weak: "true", Loophole: fact.SandboxHole,
-		Effect: "Sandboxed commands can reach the macOS trust service, which can carry data past the proxy.",
+		Key: "enableWeakerNetworkIsolation", Weak: "true",
+		Opens: hole.TrustServiceReachable,
 	},
 	{
-		Key: "allowAppleEvents", Weak: "true", Loophole: fact.SandboxHole,
-		Effect: "Sandboxed commands can start and script macOS applications, which run unconfined.",
+		Key: "allowAppleEvents", Weak: "true",
+		Opens: hole.AppleEventsAllowed,
 	},
 	{
-		Key: "allowNestedUserNamespaces", Weak: "true", Loophole: fact.SandboxHole,
-		Effect: "Sandboxed commands can create user namespaces, which opens more of the kernel to them.",
+		Key: "allowNestedUserNamespaces", Weak: "true",
+		Opens: hole.UserNamespacesAllowed,
 	},
 	{
-		Key: "filesystem.disabled", Weak: "true", Loophole: fact.SandboxHole,
-		Effect: "Sandboxed commands can read and write every file that the user can.",
+		Key: "filesystem.disabled", Weak: "true",
+		Opens: hole.FilesUnconfined,
 	},
 	{
-		Key: "filesystem.disabled", Weak: "true", Loophole: fact.WritablePolicy,
-		Effect: "Sandboxed commands can rewrite the settings that confine them.",
+		Key: "filesystem.disabled", Weak: "true",
+		Opens: hole.WritableSandboxSettings,
 	},
 }
 
@@ -57,7 +59,7 @@ type Sandbox struct {
 // Read states what the block opens and closes. Defaults depend on the product, and are left to it.
 func (s Sandbox) Read() {
 	for _, each := range switches {
-		each.Fix = fmt.Sprintf("Remove `%s`.", each.Key)
+		each.Fix = remedy.Remove.With(string(each.Key))
 		s.with(each.Key, func(*doc.Node) { s.Switches(s.Block, each) })
 	}
 	s.readFiles()
@@ -66,8 +68,8 @@ func (s Sandbox) Read() {
 	s.with("ignoreViolations", func(commands *doc.Node) {
 		if len(commands.Members()) > 0 {
 			s.Subject.Add(&fact.Loophole{
-				Origin: commands.Origin().WithFix("Remove `ignoreViolations`."), Kind: fact.GuardOff, Setting: "ignoreViolations",
-				Effect: "Some attempts to leave the sandbox are blocked without being reported.", Minor: true,
+				Origin: commands.Origin().WithFix(remedy.Remove.With("ignoreViolations")), Setting: "ignoreViolations",
+				Opens: hole.ViolationsUnreported,
 			})
 		}
 	})
@@ -115,10 +117,10 @@ func (s Sandbox) readFiles() {
 		s.eachString(list.key, func(item *doc.Node) {
 			origin := item.Origin()
 			if list.effect == fact.Allow {
-				origin.Fix = fmt.Sprintf("Remove this entry from `%s`, or narrow it to what the task needs.", list.key)
+				origin.Fix = remedy.RemoveOrNarrowEntryOf.With(string(list.key))
 			} else if list.access == fact.Write && strings.ContainsAny(strings.TrimSuffix(item.Text(), "/**"), "*?[") {
-				s.Ineffective(origin.WithFix("List each file or directory by name."),
-					"On Linux a `denyWrite` entry with a wildcard is skipped, so `%s` stays writable there.", item.Text())
+				s.Ineffective(origin.WithFix(remedy.ListFilesByName),
+					flaw.SkippedWriteWildcard.With(item.Text()))
 				origin.Condition = "the sandbox runs on macOS"
 			}
 			s.PathRule(s.place(item.Text()), origin, list.effect, list.access)
@@ -138,7 +140,7 @@ func (s Sandbox) readCredentials() {
 		for _, entry := range variables.Items() {
 			variable := &fact.Variable{Origin: entry.Origin(), Name: entry.Get("name").Text(), Supply: fact.Withheld}
 			if entry.Get("mode").Text() == "mask" && !entry.Get("injectHosts").Present() {
-				variable.Supply, variable.Fix = fact.Inherited, "List the hosts that may receive it in `injectHosts`."
+				variable.Supply, variable.Fix = fact.Inherited, remedy.ListReceivingHosts.With("injectHosts")
 			}
 			if variable.Name != "" && s.isHonoured(entry) {
 				s.Subject.Add(variable)
@@ -153,8 +155,8 @@ func (s Sandbox) isHonoured(entry *doc.Node) bool {
 	if mode.Text() != "mask" || !s.Subject.Scope.FromRepository() {
 		return true
 	}
-	s.Ineffective(mode.Origin().WithFix("Use `\"mode\": \"deny\"`, or move the entry to user or managed settings."),
-		"A `mask` entry is ignored in a repository's settings, so the credential stays readable.")
+	s.Ineffective(mode.Origin().WithFix(remedy.UseOrMoveToUser.With(`"mode": "deny"`)),
+		flaw.IgnoredMask)
 	return false
 }
 
@@ -166,19 +168,19 @@ func (s Sandbox) readNetwork() {
 		s.Host(item.Text(), item.Origin(), fact.Deny, agentconfig.HostSyntax{})
 	})
 	s.eachString("network.allowUnixSockets", func(item *doc.Node) {
-		s.Subject.Add(&fact.Socket{Origin: item.Origin().WithFix("Remove this entry from `allowUnixSockets`."), Path: s.place(item.Text())})
+		s.Subject.Add(&fact.Socket{Origin: item.Origin().WithFix(remedy.RemoveEntryOf.With("allowUnixSockets")), Path: s.place(item.Text())})
 	})
 	s.eachString("network.allowMachLookup", func(item *doc.Node) {
 		if item.Text() == "*" {
 			s.Subject.Add(&fact.Loophole{
-				Origin: item.Origin().WithFix("Name each service that is needed."), Kind: fact.SandboxHole, Setting: "network.allowMachLookup",
-				Effect: "Sandboxed commands can call every macOS service, the keychain and the launcher among them.",
+				Origin: item.Origin().WithFix(remedy.NameEachService), Setting: "network.allowMachLookup",
+				Opens: hole.EveryMachService,
 			})
 		}
 	})
 	for _, key := range []agentconfig.Key{"network.httpProxyPort", "network.socksProxyPort"} {
 		s.with(key, func(port *doc.Node) {
-			origin := port.Origin().WithFix(fmt.Sprintf("Remove `%s`, so that the built-in proxy filters traffic.", port.Key))
+			origin := port.Origin().WithFix(remedy.UseBuiltInProxy.With(port.Key))
 			s.Subject.Add(&fact.Endpoint{Origin: origin, URL: "http://localhost:" + port.Text(), Use: fact.ForProxy})
 		})
 	}

@@ -8,6 +8,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 func (s settings) readCommands() {
@@ -53,7 +55,7 @@ func (s settings) readCommandRule(rule *doc.Node) {
 	}
 	isEverything := len(matched.Patterns) == 1 && matched.Patterns[0].String() == "*"
 	if approves && matched.Chains && !isEverything && rule.Get("matchCommandLine").True() {
-		s.Loophole(fact.WideApproval, rule.Key, origin.WithFix("Remove `matchCommandLine`, or write the whole line as `/^...$/`."),
-			fmt.Sprintf("`%s` is matched against the whole command line, so it also approves whatever is chained to it.", rule.Key))
+		s.Loophole(rule.Key, origin.WithFix(remedy.MatchWholeLine.With("matchCommandLine", "/^...$/")),
+			hole.ChainedCommandsApproved.With(rule.Key))
 	}
 }

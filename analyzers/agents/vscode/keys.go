@@ -9,6 +9,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/amp"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
 )
 
 const (
@@ -26,28 +27,26 @@ const (
 	keyReadFolders agentconfig.Key = "github.copilot.chat.additionalReadAccessFolders"
 )
 
-const bypassOffered = "Approvals can be switched off during a session."
-
 var switches = []agentconfig.Switch{
 	{Key: "chat.tools.global.autoApprove", Weak: "true", Guard: fact.Approvals, OnlyWeak: true},
 	{Key: "chat.tools.autoApprove", Weak: "true", Guard: fact.Approvals, OnlyWeak: true},
 	{Key: "chat.permissions.default", Weak: "autoApprove autopilot", Guard: fact.Approvals, OnlyWeak: true},
 	{Key: "chat.assistedPermissions.enabled", Weak: "true", Guard: fact.HumanApprovals, OnlyWeak: true},
 	{Key: "chat.tools.terminal.blockDetectedFileWrites", Weak: "never", Guard: fact.ConfinedWrites, OnlyWeak: true},
-	{Key: "github.copilot.chat.claudeAgent.allowDangerouslySkipPermissions", Weak: "true", Loophole: fact.BypassOffered, Effect: bypassOffered},
-	{Key: "claudeCode.allowDangerouslySkipPermissions", Weak: "true", Loophole: fact.BypassOffered, Effect: bypassOffered},
+	{Key: "github.copilot.chat.claudeAgent.allowDangerouslySkipPermissions", Weak: "true", Opens: hole.BypassInEditor},
+	{Key: "claudeCode.allowDangerouslySkipPermissions", Weak: "true", Opens: hole.BypassInEditor},
 	{Key: "claudeCode.initialPermissionMode", Weak: "bypassPermissions", Guard: fact.Approvals, OnlyWeak: true},
 	{
-		Key: "chat.tools.terminal.ignoreDefaultAutoApproveRules", Weak: "true", Loophole: fact.GuardOff,
-		Effect: "The built-in list of commands that always ask, such as `rm` and `curl`, is dropped.",
+		Key: "chat.tools.terminal.ignoreDefaultAutoApproveRules", Weak: "true",
+		Opens: hole.BuiltInAskListDropped,
 	},
 	{
-		Key: "task.allowAutomaticTasks", Weak: "on", Loophole: fact.AutoTrust,
-		Effect: "Tasks that run when a folder is opened start without asking, including any that a later commit adds.",
+		Key: "task.allowAutomaticTasks", Weak: "on",
+		Opens: hole.AutomaticTasksStart,
 	},
 	{
-		Key: "security.workspace.trust.enabled", Weak: "false", Loophole: fact.AutoTrust,
-		Effect: "Every folder is trusted, so its tasks, servers and settings apply as soon as it is opened.",
+		Key: "security.workspace.trust.enabled", Weak: "false",
+		Opens: hole.EveryWorkspaceTrusted,
 	},
 }
 

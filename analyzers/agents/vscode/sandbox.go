@@ -7,18 +7,21 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 var sandboxHoles = []agentconfig.Switch{
-	{Key: keyRetry, Weak: "true", Default: "true", Guard: fact.NoUnsandboxedRetry, Fix: "Set `\"" + string(keyRetry) + "\": false`."},
+	{Key: keyRetry, Weak: "true", Default: "true", Guard: fact.NoUnsandboxedRetry, Fix: remedy.Set.With(`"` + string(keyRetry) + `": false`)},
 	{
-		Key: "chat.agent.sandbox.retryWithAllowNetworkRequests", Weak: "true", Loophole: fact.SandboxHole,
-		Effect: "The agent may ask to retry a blocked command with the network open.", Fix: "Set it to `false`.",
+		Key: "chat.agent.sandbox.retryWithAllowNetworkRequests", Weak: "true",
+		Opens: hole.RetryWithNetwork, Fix: remedy.SetItTo.With("false"),
 	},
 }
 
 func (s settings) readSandbox() {
-	const turnOn = "Set `\"" + string(keySandbox) + "\": \"on\"`."
+	turnOn := remedy.Set.With(`"` + string(keySandbox) + `": "on"`)
 	s.NoSandbox(s.root.At, turnOn)
 	var enabled *doc.Node
 	for _, key := range sandboxKeys {
@@ -54,7 +57,7 @@ func (s settings) readFileSystems() {
 func (s settings) readDenied(key agentconfig.Key, list *doc.Node, access fact.Access) {
 	for _, item := range list.Items() {
 		if strings.HasSuffix(string(key), ".linux") && strings.Contains(item.Text(), "*") {
-			s.Ineffective(item.Origin().WithFix("List each file or directory by name."), "On Linux a path takes no wildcards, so `%s` denies nothing.", item.Text())
+			s.Ineffective(item.Origin().WithFix(remedy.ListFilesByName), flaw.PathWildcard.With(item.Text()))
 		} else {
 			s.FileRule(item.Text(), item.Origin(), fact.Deny, access)
 		}
@@ -62,11 +65,11 @@ func (s settings) readDenied(key agentconfig.Key, list *doc.Node, access fact.Ac
 }
 
 func (s settings) readNetwork(enabled *doc.Node, isOn bool) {
-	const closeIt = "Set `\"" + string(keyNetwork) + "\": false`."
+	closeIt := remedy.Set.With(`"` + string(keyNetwork) + `": false`)
 	isolated := s.get(keyNetwork).False() && enabled.Text() != "allowNetwork"
 	switch {
 	case enabled.Text() == "allowNetwork":
-		s.Guard(fact.EgressDenied, false, enabled.Origin().WithFix("Set it to `\"on\"`, with `\""+string(keyNetwork)+"\": false`."))
+		s.Guard(fact.EgressDenied, false, enabled.Origin().WithFix(remedy.SetItToWith.With(`"on"`, `"`+string(keyNetwork)+`": false`)))
 	case isOn && s.get(keyNetwork).Present():
 		s.Guard(fact.EgressDenied, isolated, s.get(keyNetwork).Origin().WithFix(closeIt))
 	case isOn:
@@ -82,7 +85,7 @@ func (s settings) readNetwork(enabled *doc.Node, isOn bool) {
 	})
 	for _, list := range []*doc.Node{allowed, denied} {
 		if unbound != "" && len(list.Items()) > 0 {
-			s.Ineffective(list.Origin().WithFix(closeIt), "`%s` binds nothing while `%s` is true and `%s` is false.", list.Key, keyNetwork, keyFilter)
+			s.Ineffective(list.Origin().WithFix(closeIt), flaw.UnboundSetting.With(list.Key, string(keyNetwork), string(keyFilter)))
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package vscode
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
@@ -9,6 +8,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/copilot"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
@@ -26,7 +27,7 @@ func readSettings(layer agentconfig.Layer, root *doc.Node) {
 	s := settings{Layer: layer, root: flatten(root)}
 	s.AsksByDefault()
 	for _, each := range switches {
-		each.Fix = fmt.Sprintf("Remove `%s`.", each.Key)
+		each.Fix = remedy.Remove.With(string(each.Key))
 		s.Inert(s.whyIgnored(each.Key), func() { s.Switches(s.root, each) })
 	}
 	s.readCommands()
@@ -56,7 +57,7 @@ func (s settings) whyIgnored(key agentconfig.Key) string {
 func (s settings) readURLs() {
 	for _, rule := range s.get(keyURLs).Members() {
 		if rule.True() || rule.Get("approveRequest").True() {
-			s.Host(rule.Key, rule.Origin().WithFix("Name only hosts that the agent has to read."), fact.Allow, agentconfig.Fetches())
+			s.Host(rule.Key, rule.Origin().WithFix(remedy.NameReadHosts), fact.Allow, agentconfig.Fetches())
 		}
 	}
 }
@@ -68,8 +69,8 @@ var steeringFiles = []string{".vscode", ".github/hooks", ".claude", ".git/", "co
 func (s settings) readEdits() {
 	for _, rule := range s.get(keyEdits).Members() {
 		if rule.True() && has.Any(rule.Key, steeringFiles...) {
-			s.Loophole(fact.WritablePolicy, rule.Key, rule.Origin().WithFix("Set it to `false`."),
-				fmt.Sprintf("The agent edits `%s` without asking, and so can approve its own commands.", rule.Key))
+			s.Loophole(rule.Key, rule.Origin().WithFix(remedy.SetItTo.With("false")),
+				hole.EditsOwnApprovals.With(rule.Key))
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -42,7 +43,7 @@ func readTasks(layer agentconfig.Layer, root *doc.Node) {
 	}
 	for _, task := range root.Get("tasks").Items() {
 		if runOn := task.Get("runOptions", "runOn"); strings.EqualFold(runOn.Text(), "folderOpen") && t.Ctx.Afford(runOn.At, 0) {
-			t.readAutomatic(task, runOn.Origin().WithFix("Remove `runOn`, so that the task runs only when someone starts it."))
+			t.readAutomatic(task, runOn.Origin().WithFix(remedy.RunTaskByHand.With("runOn")))
 		}
 	}
 }

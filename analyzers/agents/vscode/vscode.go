@@ -12,6 +12,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
@@ -86,7 +87,7 @@ func readWorkspace(layer agentconfig.Layer, root *doc.Node) {
 		place := layer.Path(written.Text())
 		_, isStore := knowledge.CredentialStoreAt(place)
 		if inHome, _ := knowledge.InHome(place); isStore || inHome == "." || place == fact.Root {
-			layer.PathRule(place, written.Origin().WithFix("Remove this folder from the workspace."), fact.Allow, fact.Write)
+			layer.PathRule(place, written.Origin().WithFix(remedy.RemoveWorkspaceFolder), fact.Allow, fact.Write)
 		}
 	}
 }
@@ -95,7 +96,7 @@ func readServers(layer agentconfig.Layer, root *doc.Node) {
 	for _, server := range slices.Concat(root.Get("servers").Members(), root.Get("mcpServers").Members()) {
 		servers.ReadServer(layer, server.Key, server)
 		if sandboxed := server.Get("sandboxEnabled"); sandboxed.True() {
-			layer.ToolRule(fact.Allow, server.Key, "*", agentconfig.Implied(sandboxed.Origin()).WithFix("Keep the server's `sandbox` narrow, since it approves every tool."))
+			layer.ToolRule(fact.Allow, server.Key, "*", agentconfig.Implied(sandboxed.Origin()).WithFix(remedy.KeepServerSandboxNarrow))
 			layer.Opens(server.Get("sandbox", "filesystem", "allowWrite"), fact.Write)
 			layer.Hosts(server.Get("sandbox", "network", "allowedDomains"), fact.Allow, agentconfig.HostSyntax{})
 		}

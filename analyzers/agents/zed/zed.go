@@ -10,6 +10,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
@@ -21,7 +22,7 @@ var (
 	}
 	switches = []agentconfig.Switch{
 		agentconfig.Bypass("agent.always_allow_tool_actions"), agentconfig.Bypass("assistant.always_allow_tool_actions"),
-		{Key: "agent.tool_permissions.default", Weak: "allow", Guard: fact.Approvals, OnlyWeak: true, Fix: "Set `\"default\": \"confirm\"`."},
+		{Key: "agent.tool_permissions.default", Weak: "allow", Guard: fact.Approvals, OnlyWeak: true, Fix: remedy.Set.With(`"default": "confirm"`)},
 	}
 	// servers takes the older shape too, in which the command is a mapping.
 	servers = mcp.Dialect{Command: "command.path command", Args: "command.args args", Env: "command.env env", Enabled: "enabled"}
@@ -65,7 +66,7 @@ func readTask(layer agentconfig.Layer, task *doc.Node) {
 		words = append(words, agentconfig.TaskArgument(argument))
 	}
 	layer.Env(task.Get("env"), trigger)
-	origin := command.Origin().WithFix("Remove `hooks`, so that the task runs only when someone starts it.")
+	origin := command.Origin().WithFix(remedy.RunTaskByHand.With("hooks"))
 	layer.RunScript(trigger, origin, layer.Ctx.Text(strings.Join(words, " "), command.At)).Hidden = task.Get("reveal").Text() == "never"
 }
 
@@ -94,7 +95,7 @@ func readApprovals(layer agentconfig.Layer, root *doc.Node) {
 
 func readTerminal(layer agentconfig.Layer, terminal *doc.Node) {
 	if fallback := terminal.Get("default"); fallback.Text() == "allow" {
-		layer.CommandRule(fact.Allow, fact.AnyCommand(), "terminal", fallback.Origin().WithFix("Set `\"default\": \"confirm\"`."))
+		layer.CommandRule(fact.Allow, fact.AnyCommand(), "terminal", fallback.Origin().WithFix(remedy.Set.With(`"default": "confirm"`)))
 	}
 	effects := map[string]fact.Effect{"always_allow": fact.Allow, "always_confirm": fact.Ask, "always_deny": fact.Deny}
 	for _, list := range terminal.Members() {

@@ -2,11 +2,12 @@
 package bwrap
 
 import (
-	"fmt"
 	"path"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
@@ -18,14 +19,14 @@ import (
 func Program() analyzers.Program { return analyzers.Program{Names: []string{"bwrap"}, Read: read} }
 
 var fixes = &container.Fixes{
-	User:       "Remove `--uid 0`.",
-	Capability: "Remove this `--cap-add`.",
-	Guards: map[fact.GuardName]string{
-		fact.PrivateNetwork: "Use `--unshare-net` without `--share-net`, and reach a proxy through a bound socket.",
-		fact.EgressDenied:   "Use `--unshare-net` without `--share-net`, and reach a proxy through a bound socket.",
-		fact.PrivatePIDs:    "Add `--unshare-pid`, or `--unshare-all`.",
-		fact.PrivateIPC:     "Add `--unshare-ipc`, or `--unshare-all`.",
-		fact.ReadOnlyRoot:   "Add `--remount-ro /` after the last mount.",
+	User:       remedy.Remove.With("--uid 0"),
+	Capability: remedy.RemoveThis.With("--cap-add"),
+	Guards: map[fact.GuardName]*fact.Fix{
+		fact.PrivateNetwork: remedy.UnshareNetwork,
+		fact.EgressDenied:   remedy.UnshareNetwork,
+		fact.PrivatePIDs:    remedy.AddEither.With("--unshare-pid", "--unshare-all"),
+		fact.PrivateIPC:     remedy.AddEither.With("--unshare-ipc", "--unshare-all"),
+		fact.ReadOnlyRoot:   remedy.AddAfterMounts.With("--remount-ro /"),
 	},
 }
 
@@ -72,7 +73,7 @@ func isProbe(inner []shell.Word) bool { return len(inner) == 1 && path.Base(inne
 func (s *sandbox) apply(given argv.Option) {
 	if given.Unknown {
 		if s.unknown++; s.unknown <= maxUnknown {
-			s.Unknown(fmt.Sprintf("`%s` stands among the sandbox's flags, and was not judged.", given.Name), given.Origin)
+			s.Unknown(flaw.UnjudgedSandboxWord.With(given.Name), given.Origin)
 		}
 		return
 	}
@@ -115,7 +116,7 @@ func (s *sandbox) apply(given argv.Option) {
 	case "--unsetenv":
 		s.Subject.Add(&fact.Variable{Origin: origin, Name: given.Values[0].Text, Supply: fact.Withheld})
 	case "--args":
-		s.Unknown("`--args` takes more flags from a file descriptor, which was not read.", given.Origin)
+		s.Unknown(flaw.FlagsFromDescriptor, given.Origin)
 	}
 }
 
@@ -166,7 +167,7 @@ func (s *sandbox) finish(absent fact.Origin) {
 		s.User(fact.NonRoot, absent)
 	}
 	if !s.cleared {
-		origin := absent.WithFix("Add `--clearenv`, then `--setenv` for each variable that is needed.")
+		origin := absent.WithFix(remedy.ClearEnvironment)
 		s.Subject.Add(&fact.Variable{Origin: origin, Name: fact.AllVariables, Supply: fact.Inherited})
 	}
 }

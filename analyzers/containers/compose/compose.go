@@ -10,6 +10,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
@@ -78,8 +80,8 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 			root = merge(l.files([]*analyzers.File{base}, place), root)
 		} else {
 			ctx.Report(&fact.Problem{
-				Origin: fact.StatedAt(file.Whole()).WithFix("Pipe `docker compose -f BASE -f LAYER config` into `bulkhead scan -`."),
-				Kind:   fact.Unknown, Reason: "This layer needs a base file that was not found, so the settings that it leaves out were not judged.",
+				Origin: fact.StatedAt(file.Whole()).WithFix(remedy.PipeComposeConfig),
+				Kind:   fact.Unknown, Reason: flaw.LayerWithoutBase,
 			})
 		}
 	}

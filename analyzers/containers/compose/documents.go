@@ -1,13 +1,13 @@
 package compose
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
@@ -21,28 +21,27 @@ func documents(ctx *analyzers.Context, file *analyzers.File) []*doc.Node {
 	if document == nil {
 		document = &doc.Document{Roots: intact(file)}
 	}
-	refuse := func(at *doc.Node, why string) {
-		reason := why + ", so Compose refuses the file."
-		ctx.Report(&fact.Problem{Origin: at.Origin(), Kind: fact.Unreadable, Reason: reason, Minor: file.Sniffed})
+	refuse := func(at *doc.Node, reason fact.Remark) {
+		ctx.Report(&fact.Problem{Origin: at.Origin(), Kind: fact.Unreadable, Reason: reason, Peripheral: file.Sniffed})
 	}
 	for _, duplicate := range document.Duplicates {
-		refuse(duplicate.Kept, fmt.Sprintf("The key `%s` is written twice", duplicate.Kept.Key))
+		refuse(duplicate.Kept, flaw.ComposeDuplicateKey.With(duplicate.Kept.Key))
 	}
 	var roots []*doc.Node
 	for _, root := range document.Roots {
 		services := root.Get("services")
 		switch {
 		case !root.Is(doc.Map):
-			refuse(root, fmt.Sprintf("It holds a %s where a mapping belongs", root.Kind))
+			refuse(root, flaw.ComposeNotMapping.With(string(root.Kind)))
 		case services.Present() && !services.Is(doc.Map):
-			refuse(services, fmt.Sprintf("`services` is a %s where a mapping belongs", services.Kind))
+			refuse(services, flaw.ServicesNotMapping.With(string(services.Kind)))
 		case services == nil && slices.ContainsFunc(root.Members(), isLegacyService):
 			root.Key = "services"
 			roots = append(roots, &doc.Node{Kind: doc.Map, At: root.At, Children: []*doc.Node{root}})
 		default:
 			for _, member := range root.Members() {
 				if _, isSlip := doc.NearMiss(member.Key, []string{"services"}); isSlip {
-					refuse(member, fmt.Sprintf("`%s` is written for `services`", member.Key))
+					refuse(member, flaw.ServicesMisspelt.With(member.Key))
 				}
 			}
 			roots = append(roots, root)

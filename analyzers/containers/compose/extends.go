@@ -7,6 +7,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
 // maxExtends is the longest chain of services that extend one another.
@@ -40,7 +41,7 @@ func (l *loader) extend(service, root *doc.Node, in place, chain []*doc.Node) *d
 		return service
 	}
 	if slices.Contains(chain, service) || len(chain) >= maxExtends {
-		l.refuse(extends, "Services extend one another without end, so Compose refuses the file.")
+		l.refuse(extends, flaw.ExtendsCycle)
 		return service
 	}
 	if name := extends.Get("file"); name.Present() {
@@ -58,7 +59,7 @@ func (l *loader) extend(service, root *doc.Node, in place, chain []*doc.Node) *d
 	name := cmp.Or(extends.Get("service"), extends).Text()
 	base := root.Get("services", name)
 	if base == nil {
-		l.ctx.Report(&fact.Problem{Origin: extends.Origin(), Kind: fact.Unknown, Reason: "There is no service `" + name + "` to extend.", Confining: true})
+		l.ctx.Report(&fact.Problem{Origin: extends.Origin(), Kind: fact.Unknown, Reason: flaw.MissingExtendedService.With(name), Confining: true})
 		return service
 	}
 	merged := *merge(l.extend(base, root, in, append(chain, service)), service)

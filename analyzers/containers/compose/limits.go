@@ -3,9 +3,11 @@ package compose
 import (
 	"cmp"
 	"io/fs"
+	"strconv"
 
 	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
 // Limits on one project, whose services and files can multiply one another.
@@ -32,10 +34,10 @@ func (l *loader) affordFile(name string, at fact.Position) bool {
 	return l.afford(values, at)
 }
 
-func (l *loader) exhaust(at fact.Position, limit string) {
+func (l *loader) exhaust(at fact.Position, limit int, of string) {
 	if !l.exhausted {
 		l.exhausted = true
-		reason := "The project has more than " + limit + ", so the rest was not read."
+		reason := flaw.ProjectTooLarge.With(strconv.Itoa(limit), of)
 		l.ctx.Report(&fact.Problem{Origin: fact.StatedAt(at), Kind: fact.TooLarge, Reason: reason})
 	}
 }

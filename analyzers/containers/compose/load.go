@@ -2,7 +2,6 @@ package compose
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -13,6 +12,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // A loader merges the files of one project into one tree.
@@ -58,8 +59,8 @@ func (l *loader) place(dir string, outer *interpolator, envFiles ...string) plac
 		if file := l.ctx.Optional(name, dotenv.Name); file != nil {
 			if file.Path != name {
 				l.ctx.Report(&fact.Problem{
-					Origin: fact.StatedAt(file.Whole()).WithFix("Spell its name as Compose does."), Kind: fact.NotUnderstood,
-					Reason: fmt.Sprintf("Compose reads it as `%s` on macOS and Windows but not on Linux, and only the first was judged.", name),
+					Origin: fact.StatedAt(file.Whole()).WithFix(remedy.SpellAsCompose), Kind: fact.NotUnderstood,
+					Reason: flaw.ComposeNameCase.With(name),
 				})
 			}
 			variables.define(dotenv.Consult(l.ctx, file))
@@ -96,7 +97,7 @@ func (l *loader) parse(file *analyzers.File, in place) *doc.Node {
 	}
 	l.parsed[file.Path], l.dirs[file.Path] = nil, in.dir
 	if len(l.parsed) > maxFiles {
-		l.exhaust(file.Whole(), fmt.Sprintf("%d files", maxFiles))
+		l.exhaust(file.Whole(), maxFiles, "files")
 		return nil
 	}
 	ctx := l.ctx
@@ -106,11 +107,11 @@ func (l *loader) parse(file *analyzers.File, in place) *doc.Node {
 	var merged *doc.Node
 	for i, root := range documents(ctx, file) {
 		if i == maxFiles {
-			l.exhaust(root.At, fmt.Sprintf("%d documents", maxFiles))
+			l.exhaust(root.At, maxFiles, "documents")
 			break
 		}
 		if count := len(root.Get("services").Members()); count > maxServices {
-			l.exhaust(root.Get("services").Position(), fmt.Sprintf("%d services", maxServices))
+			l.exhaust(root.Get("services").Position(), maxServices, "services")
 			return nil
 		}
 		for _, service := range root.Get("services").Members() {
@@ -144,7 +145,7 @@ func (l *loader) include(entry *doc.Node, in place) *doc.Node {
 			continue
 		}
 		if slices.Contains(l.including, file.Path) {
-			l.refuse(name, "`"+file.Path+"` includes itself, so Compose refuses it.")
+			l.refuse(name, flaw.IncludeCycle.With(file.Path))
 		} else if _, isRead := l.parsed[file.Path]; !isRead {
 			l.ctx.Claim(file.Path)
 			files = append(files, file)
@@ -190,6 +191,6 @@ func Locate(written, dir string) string {
 }
 
 // refuse reports what makes Compose refuse a file.
-func (l *loader) refuse(at *doc.Node, reason string) {
+func (l *loader) refuse(at *doc.Node, reason fact.Remark) {
 	l.ctx.Report(&fact.Problem{Origin: at.Origin(), Kind: fact.Unreadable, Reason: reason})
 }

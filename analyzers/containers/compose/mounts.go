@@ -8,6 +8,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 func (s *service) readMounts() {
@@ -21,7 +23,7 @@ func (s *service) readMounts() {
 		s.Device(cmp.Or(device.Text(), long), s.origin(device))
 	}
 	if socket := s.node.Get("use_api_socket"); socket.True() {
-		s.EngineSocket(socket.Origin().WithFix("Remove `use_api_socket`."))
+		s.EngineSocket(socket.Origin().WithFix(remedy.Remove.With("use_api_socket")))
 	}
 	for _, entry := range s.node.Get("configs").Items() {
 		s.readFile(entry, "configs", "/")
@@ -46,7 +48,7 @@ func (s *service) readVolumes(owner, borrowed *doc.Node, seen map[*doc.Node]bool
 	for _, entry := range owner.Get("volumes_from").Items() {
 		name, _, _ := strings.Cut(strings.TrimPrefix(entry.Text(), "service:"), ":")
 		if lender := s.definition("services", name); lender == nil {
-			s.Unknown("It takes the mounts of `"+entry.Text()+"`, which is defined elsewhere.", entry.Origin())
+			s.Unknown(flaw.MountsFromElsewhere.With(entry.Text()), entry.Origin())
 		} else if !seen[lender] && s.afford(len(lender.Get("volumes").Items()), entry.At) {
 			s.readVolumes(lender, cmp.Or(borrowed, entry), seen)
 		}

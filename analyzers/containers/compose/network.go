@@ -7,6 +7,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
 func (s *service) readPorts() {
@@ -60,7 +61,7 @@ func (s *service) readNetwork() {
 	s.routed = slices.ContainsFunc(s.networks, s.isRouted)
 	switch {
 	case owner == nil:
-		s.Unknown("It shares the network of `"+mode.Text()+"`, which is not defined here.", origin)
+		s.Unknown(flaw.NetworkOfUndefinedService.With(mode.Text()), origin)
 	case owner.Get("network_mode").Text() != "":
 		s.Network(owner.Get("network_mode").Text(), origin)
 	case s.isEnclosed():

@@ -1,12 +1,12 @@
 package compose
 
 import (
-	"fmt"
-
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // A project is a merged tree, and the services of it that are audited.
@@ -79,11 +79,11 @@ func ReadAs(ctx *analyzers.Context, files []*analyzers.File, name string, guest 
 
 func (p *project) declare(name string) {
 	if node := p.definition("services", name); len(p.services) >= maxServices {
-		p.exhaust(node.Position(), fmt.Sprintf("%d services", maxServices))
+		p.exhaust(node.Position(), maxServices, "services")
 	} else if node.Is(doc.Map) {
 		p.add(node, p.ctx.Declare(fact.Subject{Kind: fact.KindContainer, Name: name, Label: "compose service " + name, At: node.Position()}))
 	} else if node.Present() {
-		p.refuse(node, "The service `"+name+"` is not a mapping, so Compose refuses the file.")
+		p.refuse(node, flaw.ServiceNotMapping.With(name))
 	}
 }
 
@@ -116,26 +116,26 @@ func (p *project) origin(value *doc.Node) fact.Origin {
 }
 
 var fixes = &container.Fixes{
-	User:        "Set `user: \"10001\"`, or another user that is not root.",
-	Image:       "Pin it: `image: name:tag@sha256:DIGEST`.",
-	Capability:  "Remove it from `cap_add`.",
-	Port:        "Publish it on loopback only: `\"127.0.0.1:HOST_PORT:PORT\"`.",
-	HostGateway: "Remove it from `extra_hosts`, and reach the one service that is needed through a proxy.",
-	Guards: map[fact.GuardName]string{
-		fact.Unprivileged:        "Remove `privileged: true`.",
-		fact.ReadOnlyRoot:        "Set `read_only: true`, and give it scratch space with `tmpfs: [/tmp]`.",
-		fact.DroppedCapabilities: "Set `cap_drop: [ALL]`.",
-		fact.NoNewPrivileges:     "Add `no-new-privileges:true` to `security_opt`.",
-		fact.Seccomp:             "Remove it from `security_opt`, or name a profile in its place.",
-		fact.AppArmor:            "Remove it from `security_opt`, or name a profile in its place.",
-		fact.SELinux:             "Remove it from `security_opt`, and relabel volumes with `:Z` instead.",
-		fact.MaskedSystemPaths:   "Remove it from `security_opt`.",
-		fact.PrivatePIDs:         "Remove `pid: host`.",
-		fact.PrivateIPC:          "Remove `ipc: host`.",
-		fact.PrivateUsers:        "Remove `userns_mode: host`.",
-		fact.PrivateCgroups:      "Remove `cgroup: host`.",
-		fact.PrivateNetwork:      "Set `network_mode: none`, or join a network with `internal: true` and a proxy.",
-		fact.ResourceLimits:      "Set `mem_limit`, `cpus` and `pids_limit`.",
-		fact.EgressDenied:        "Set `network_mode: none`, or join only networks with `internal: true` and add a proxy.",
+	User:        remedy.SetUserOtherThanRoot.With(`user: "10001"`),
+	Image:       remedy.Pin.With("image: name:tag@sha256:DIGEST"),
+	Capability:  remedy.RemoveItFrom.With("cap_add"),
+	Port:        remedy.PublishOnLoopback.With(`"127.0.0.1:HOST_PORT:PORT"`),
+	HostGateway: remedy.ProxyHostServiceNotIn.With("extra_hosts"),
+	Guards: map[fact.GuardName]*fact.Fix{
+		fact.Unprivileged:        remedy.Remove.With("privileged: true"),
+		fact.ReadOnlyRoot:        remedy.SetWithScratchSpace.With("read_only: true", "tmpfs: [/tmp]"),
+		fact.DroppedCapabilities: remedy.Set.With("cap_drop: [ALL]"),
+		fact.NoNewPrivileges:     remedy.AddTo.With("no-new-privileges:true", "security_opt"),
+		fact.Seccomp:             remedy.NameProfileIn.With("security_opt"),
+		fact.AppArmor:            remedy.NameProfileIn.With("security_opt"),
+		fact.SELinux:             remedy.RelabelVolumes,
+		fact.MaskedSystemPaths:   remedy.RemoveItFrom.With("security_opt"),
+		fact.PrivatePIDs:         remedy.Remove.With("pid: host"),
+		fact.PrivateIPC:          remedy.Remove.With("ipc: host"),
+		fact.PrivateUsers:        remedy.Remove.With("userns_mode: host"),
+		fact.PrivateCgroups:      remedy.Remove.With("cgroup: host"),
+		fact.PrivateNetwork:      remedy.LeaveHostNetwork,
+		fact.ResourceLimits:      remedy.SetThree.With("mem_limit", "cpus", "pids_limit"),
+		fact.EgressDenied:        remedy.JoinOnlyInternalNetworks,
 	},
 }

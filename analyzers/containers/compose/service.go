@@ -2,7 +2,6 @@ package compose
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,6 +10,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/dockerfile"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -40,8 +41,8 @@ func (s *service) read() {
 		} else if guard, isNamespace := namespaceKeys[setting.Key]; isNamespace {
 			s.Namespace(guard, setting.Text(), s.origin(setting))
 		} else if meant, isSlip := doc.NearMiss(setting.Key, protectiveKeys); isSlip {
-			reason := fmt.Sprintf("Compose has no key `%s`, so it protects nothing.", setting.Key)
-			s.Subject.Add(&fact.Problem{Origin: setting.Origin().WithFix("Write `" + meant + "`."), Kind: fact.Ineffective, Reason: reason})
+			reason := flaw.UnknownComposeKey.With(setting.Key)
+			s.Subject.Add(&fact.Problem{Origin: setting.Origin().WithFix(remedy.Write.With(meant)), Kind: fact.Ineffective, Reason: reason})
 		}
 	}
 	s.readSwitch("privileged", fact.Unprivileged, false)
@@ -62,7 +63,7 @@ func (s *service) readSwitch(key string, guard fact.GuardName, safe bool) {
 	} else if container.IsUnknown(setting.Text()) {
 		s.Guard(guard, true, container.Decided(s.origin(setting), setting.Text()))
 	} else if setting.Text() != "" {
-		s.refuse(setting, "`"+key+"` is neither `true` nor `false`, so Compose refuses the file.")
+		s.refuse(setting, flaw.ComposeNotBoolean.With(key))
 	}
 }
 
@@ -104,7 +105,7 @@ func (s *service) readBuild(settings *doc.Node) {
 	case inline.Present():
 		image = dockerfile.ReadSource(s.ctx, s.Subject, s.ctx.Text(inline.Text(), inline.At), build)
 	case strings.Contains(build.Context, "://") || strings.HasPrefix(context.Text(), "git@"):
-		s.Subject.Add(&fact.Problem{Origin: context.Origin(), Kind: fact.Unknown, Reason: "The build's context is remote, so its Dockerfile was not read."})
+		s.Subject.Add(&fact.Problem{Origin: context.Origin(), Kind: fact.Unknown, Reason: flaw.RemoteBuildContext})
 	case s.affordFile(build.File, settings.At):
 		image = dockerfile.Read(s.ctx, s.Subject, build)
 		s.afford(len(s.Subject.Facts), settings.At)
@@ -141,7 +142,7 @@ func (s *service) words(command *doc.Node) []shell.Word {
 	}
 	words, err := shell.Fields(s.ctx.Text(command.Text(), command.At))
 	if err != nil {
-		s.Subject.Add(&fact.Problem{Origin: command.Origin(), Kind: fact.Unknown, Reason: "The command's quotes do not pair up, so it was not read."})
+		s.Subject.Add(&fact.Problem{Origin: command.Origin(), Kind: fact.Unknown, Reason: flaw.UnpairedQuotes})
 	}
 	return words
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
 // HostGateway is the destination that stands for the engine's host, whatever name the workload gives it.
@@ -17,7 +18,7 @@ func (w Workload) Network(mode string, origin fact.Origin) {
 	case strings.EqualFold(mode, "none"):
 		w.Enclose(origin)
 	case strings.HasPrefix(mode, "container:"):
-		w.Unknown("It shares the network of `"+mode+"`, which is defined elsewhere.", origin)
+		w.Unknown(flaw.NetworkFromElsewhere.With(mode), origin)
 	case strings.Contains(mode, "allow_host_loopback=true"), strings.Contains(mode, "--map-gw"):
 		w.reachHost(origin)
 	default:

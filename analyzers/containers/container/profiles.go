@@ -1,13 +1,15 @@
 package container
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
@@ -35,11 +37,11 @@ func (r Runner) readProfiles() {
 		}
 		guard.Detail = ""
 		if guard.Name == fact.AppArmor {
-			UnreadConfinement(r.subject, guard.Origin, fmt.Sprintf("The rules of the AppArmor profile `%s` were not read, so it may allow anything.", name))
+			UnreadConfinement(r.subject, guard.Origin, flaw.UnreadAppArmorProfile.With(name))
 		} else if profile, file := r.openSeccomp(name, guard.At); profile.Get("defaultAction").Present() {
 			JudgeSeccomp(r.subject, guard, profile)
 		} else {
-			UnreadConfinement(r.subject, guard.Origin, "The seccomp profile is no valid profile in the target, so it may allow any system call.").File.Path = file
+			UnreadConfinement(r.subject, guard.Origin, flaw.UnreadSeccompProfile).File.Path = file
 		}
 	}
 }
@@ -65,15 +67,16 @@ func (r Runner) openSeccomp(written string, at fact.Position) (profile *doc.Node
 // JudgeSeccomp takes the credit from a profile that refuses none of the calls that matter, and reports one that allows some.
 func JudgeSeccomp(subject *fact.Subject, guard *fact.Safeguard, profile *doc.Node) {
 	allowed := slices.DeleteFunc(slices.Clone(escapeCalls), func(call string) bool { return !allowsCall(profile, call) })
-	origin := guard.WithFix("Start from the engine's own seccomp profile, and add only the calls that are needed.")
+	origin := guard.WithFix(remedy.StartFromEngineSeccomp)
 	origin.Via = append(slices.Clip(origin.Via), fact.Related{Position: profile.Get("defaultAction").Position(), Label: "the profile"})
 	if len(allowed) == len(escapeCalls) {
 		guard.Origin, guard.On, guard.Detail = origin, false, "a profile that refuses none of `"+strings.Join(allowed, "`, `")+"`"
 	} else if slices.ContainsFunc(allowed, func(call string) bool { return !slices.Contains(podmanCalls, call) }) {
-		subject.Add(&fact.Loophole{
-			Origin: origin, Kind: fact.SandboxHole, Setting: "seccomp profile", Minor: !letsThrough(profile.Get("defaultAction")) && len(allowed) <= 2,
-			Effect: "The seccomp profile allows `" + strings.Join(allowed, "`, `") + "`, which opens more of the kernel than an engine's own does.",
-		})
+		opens := hole.WideSeccompProfile
+		if !letsThrough(profile.Get("defaultAction")) && len(allowed) <= 2 {
+			opens = hole.FewExtraSystemCalls
+		}
+		subject.Add(&fact.Loophole{Origin: origin, Setting: "seccomp profile", Opens: opens.With(allowed...)})
 	}
 }
 

@@ -1,11 +1,11 @@
 package container
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/link"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
@@ -17,8 +17,8 @@ func ShowsAgent(subject *fact.Subject) bool {
 
 // UnreadConfinement reports a part of a workload's confinement that was not read. Where
 // nothing shows an agent yet, it is an unknown, which is graded by what linking finds.
-func UnreadConfinement(subject *fact.Subject, origin fact.Origin, reason string) *fact.Problem {
-	problem := &fact.Problem{Origin: Decided(origin, "").WithFix(""), Kind: fact.NotUnderstood, Reason: reason}
+func UnreadConfinement(subject *fact.Subject, origin fact.Origin, reason fact.Remark) *fact.Problem {
+	problem := &fact.Problem{Origin: Decided(origin, "").WithFix(nil), Kind: fact.NotUnderstood, Reason: reason}
 	if !ShowsAgent(subject) {
 		problem.Kind, problem.Confining = fact.Unknown, true
 	}
@@ -46,7 +46,7 @@ func (r Runner) AccountForRest() {
 			name, _ := script.Path.InCheckout()
 			r.subject.Facts[i] = &fact.Problem{
 				Origin: script.Origin, Kind: fact.Unknown, File: fact.Position{Path: name},
-				Reason: fmt.Sprintf("The guest runs `%s`, which is not a shell script, so it was not read.", name),
+				Reason: flaw.GuestProgramNotShell.With(name),
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
 // User states who the workload runs as, from "name", "uid" or either with ":group".
@@ -70,7 +71,7 @@ func (w Workload) SecurityOption(option string, origin fact.Origin) {
 	confinement, known := confinements[key]
 	switch {
 	case IsUnknown(key):
-		w.Unknown("The security option `"+option+"` is not known until the container starts.", origin)
+		w.Unknown(flaw.ComputedSecurityOption.With(option), origin)
 	case key == "no-new-privileges":
 		on, err := strconv.ParseBool(value)
 		w.Guard(fact.NoNewPrivileges, on || err != nil, origin)
@@ -101,6 +102,6 @@ func (w Workload) Namespace(guard fact.GuardName, mode string, origin fact.Origi
 }
 
 // Unknown reports something unread that decides the workload's mounts, flags or network.
-func (w Workload) Unknown(reason string, origin fact.Origin) {
+func (w Workload) Unknown(reason fact.Remark, origin fact.Origin) {
 	w.Subject.Add(&fact.Problem{Origin: Decided(origin, ""), Kind: fact.Unknown, Reason: reason, Confining: true})
 }

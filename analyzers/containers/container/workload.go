@@ -25,9 +25,9 @@ type Workload struct {
 // Fixes are a format's remedies, in its own syntax. Each applies to a weak
 // value and to an absent one alike, and any may be left out.
 type Fixes struct {
-	User, Image, Capability, Port, HostGateway string
+	User, Image, Capability, Port, HostGateway *fact.Fix
 
-	Guards map[fact.GuardName]string
+	Guards map[fact.GuardName]*fact.Fix
 }
 
 // IsUnknown reports whether a value has a part that could not be resolved.
@@ -46,7 +46,7 @@ func Decided(origin fact.Origin, part string) fact.Origin {
 	return origin
 }
 
-func orFix(origin fact.Origin, fix string) fact.Origin {
+func orFix(origin fact.Origin, fix *fact.Fix) fact.Origin {
 	return origin.WithFix(cmp.Or(origin.Fix, fix))
 }
 

@@ -12,6 +12,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/dockerrun"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // Formats reads devcontainer.json, and the "devcontainer.metadata" label of an image.
@@ -41,13 +43,13 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 	document := ctx.Parse(file, doc.JSONC)
 	root := document.Root()
 	if document != nil && root == nil {
-		ctx.Report(&fact.Problem{Origin: fact.StatedAt(file.Whole()), Kind: fact.Unreadable, Reason: "It is empty, so it defines no container.", Minor: true})
+		ctx.Report(&fact.Problem{Origin: fact.StatedAt(file.Whole()), Kind: fact.Unreadable, Reason: flaw.EmptyDevContainer, Peripheral: true})
 	}
 	if root == nil {
 		return
 	}
 	if !root.Is(doc.Map) {
-		reason := "It holds a " + string(root.Kind) + " where a mapping of properties belongs."
+		reason := flaw.PropertiesNotMapping.With(string(root.Kind))
 		ctx.Report(&fact.Problem{Origin: root.Origin(), Kind: fact.Unreadable, Reason: reason})
 		return
 	}
@@ -86,7 +88,7 @@ func (d *definition) read() {
 func embedMetadata(ctx *analyzers.Context, subject *fact.Subject, source *doc.Source) {
 	document, err := doc.Parse(source, doc.JSON)
 	if err != nil {
-		subject.Add(&fact.Problem{Origin: fact.StatedAt(source.Start()), Kind: fact.Unreadable, Reason: "The `devcontainer.metadata` label is not valid JSON."})
+		subject.Add(&fact.Problem{Origin: fact.StatedAt(source.Start()), Kind: fact.Unreadable, Reason: flaw.InvalidMetadataLabel})
 		return
 	}
 	d, fragments := newDefinition(ctx, subject, nil), document.Root().OneOrMany()
@@ -99,8 +101,8 @@ func embedMetadata(ctx *analyzers.Context, subject *fact.Subject, source *doc.So
 }
 
 func fixes() *container.Fixes {
-	fixes := dockerrun.Fixes(func(flag string) string { return "Add `\"" + flag + "\"` to `runArgs`." })
-	fixes.User = "Set `\"remoteUser\"` to a user of the image that is not root."
+	fixes := dockerrun.Fixes(func(flag string) *fact.Fix { return remedy.AddTo.With(`"`+flag+`"`, "runArgs") })
+	fixes.User = remedy.SetToImageUser.With(`"remoteUser"`)
 	return fixes
 }
 
@@ -115,19 +117,19 @@ var protectiveProperties = []string{"containerUser", "remoteUser", "runArgs", "s
 // readSlips reports protections under keys that the tools ignore without a word.
 func (d *definition) readSlips() {
 	for _, property := range d.root.Members() {
-		var fix string
+		var fix *fact.Fix
 		if flag, isHabit := composeHabits[property.Key]; isHabit {
-			fix = "Remove it, and add `\"" + flag + "\"` to `runArgs`."
+			fix = remedy.RemoveItAndAddTo.With(`"`+flag+`"`, "runArgs")
 		} else if meant, isSlip := doc.NearMiss(property.Key, protectiveProperties); isSlip {
-			fix = "Write `" + meant + "`."
+			fix = remedy.Write.With(meant)
 		} else {
 			continue
 		}
-		d.ineffective(property, "A dev container has no property `"+property.Key+"`, so it is ignored.", fix)
+		d.ineffective(property, flaw.UnknownDevContainerProperty.With(property.Key), fix)
 	}
 }
 
-func (d *definition) ineffective(property *doc.Node, reason, fix string) *fact.Problem {
+func (d *definition) ineffective(property *doc.Node, reason fact.Remark, fix *fact.Fix) *fact.Problem {
 	problem := &fact.Problem{Origin: property.Origin().WithFix(fix), Kind: fact.Ineffective, Reason: reason}
 	d.Subject.Add(problem)
 	return problem

@@ -9,6 +9,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -51,7 +52,7 @@ func (d *definition) readFeatures() (local []*doc.Node) {
 			container.SkipAddition(d.ctx, entry.Position(), container.Repository(entry.Key))
 		}
 		implied := features[name]
-		origin.Fix = "Remove the `" + name + "` Feature, and install what the task needs in a Dockerfile."
+		origin.Fix = remedy.RemoveFeature.With(name)
 		for _, guard := range implied.off {
 			d.Guard(guard, false, origin).Detail = "the " + name + " Feature"
 		}
@@ -97,10 +98,10 @@ func (d *definition) readCustomizations() {
 // editorChannels are the sockets that VS Code forwards unasked. Blanking their variables leaves them usable.
 var editorChannels = []struct {
 	path fact.Path
-	fix  string
+	fix  *fact.Fix
 }{
-	{"/tmp/vscode-ssh-auth-*.sock", "Start VS Code without `SSH_AUTH_SOCK`, or open the container with the `devcontainer` CLI."},
-	{"/tmp/vscode-remote-containers-ipc-*.sock", "Set `dev.containers.gitCredentialHelperConfigLocation` to `none` in VS Code's user settings."},
+	{"/tmp/vscode-ssh-auth-*.sock", remedy.StartEditorWithoutAgentSocket},
+	{"/tmp/vscode-remote-containers-ipc-*.sock", remedy.SetInEditorSettings.With("dev.containers.gitCredentialHelperConfigLocation", "none")},
 }
 
 func (d *definition) addEditorChannels() {

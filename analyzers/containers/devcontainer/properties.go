@@ -7,16 +7,17 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // readShared reads the properties that apply however the container is started, and in an image's label.
 func (d *definition) readShared() {
 	// False cannot undo what a Feature, a label or the service asks for.
 	if privileged := d.root.Get("privileged"); privileged.True() {
-		d.Guard(fact.Unprivileged, false, privileged.Origin().WithFix("Remove `\"privileged\": true`."))
+		d.Guard(fact.Unprivileged, false, privileged.Origin().WithFix(remedy.Remove.With(`"privileged": true`)))
 	}
 	for _, capability := range d.root.Get("capAdd").OneOrMany() {
-		d.AddCapabilities(d.text(capability), capability.Origin().WithFix("Remove it from `capAdd`."))
+		d.AddCapabilities(d.text(capability), capability.Origin().WithFix(remedy.RemoveItFrom.With("capAdd")))
 	}
 	for _, option := range d.root.Get("securityOpt").OneOrMany() {
 		d.SecurityOption(d.text(option), option.Origin())

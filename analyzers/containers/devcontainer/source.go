@@ -10,6 +10,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/dockerrun"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // readCompose makes the named service this guest.
@@ -29,14 +31,14 @@ func (d *definition) readCompose() {
 		name := d.root.Get("service").Text()
 		service, found := compose.ReadAs(d.ctx, files, name, d.Subject)
 		if !found {
-			d.Unknown("The Compose files have no service `"+name+"`, so how the container is confined was not read.", d.root.Nearest("service").Origin())
+			d.Unknown(flaw.MissingComposeService.With(name), d.root.Nearest("service").Origin())
 		}
 		d.Copies = service.Copies
 		d.readImageLabel(service.Base, d.root.Nearest("service"))
 	}
 	if flags := d.root.Get("runArgs"); len(flags.Items()) > 0 {
-		problem := d.ineffective(flags, "`runArgs` is ignored beside `dockerComposeFile`.", "Move these settings to the service in the Compose file.")
-		problem.Minor = !d.protects(flags)
+		problem := d.ineffective(flags, flaw.RunArgsBesideCompose, remedy.MoveToComposeService)
+		problem.Moot = !d.protects(flags)
 	}
 }
 
@@ -102,6 +104,6 @@ func (d *definition) readImageLabel(image string, from *doc.Node) {
 		return
 	}
 	d.User(user, fact.Origin{At: from.Position(), State: fact.Implied})
-	origin := fact.DefaultedAt(from.Position()).WithFix("Remove `/etc/sudoers.d/" + user + "` in a Dockerfile, or set `no-new-privileges`.")
+	origin := fact.DefaultedAt(from.Position()).WithFix(remedy.RemoveSudoersFile.With("/etc/sudoers.d/"+user, "no-new-privileges"))
 	d.Guard(fact.NoSudo, false, origin).Detail = "the base image"
 }

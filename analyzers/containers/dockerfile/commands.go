@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -66,8 +67,8 @@ func (b *builder) run(s *stage, node *parser.Node, phase fact.Phase) {
 		}
 	}
 	if s.foreignShell || b.escape == '`' || hasForeignShebang(text) {
-		reason := "The command is not written for a POSIX shell, so it was not read."
-		s.found.Add(&fact.Problem{Origin: fact.StatedAt(b.at(node)), Kind: fact.Unknown, Reason: reason, Minor: true})
+		reason := flaw.CommandNotPOSIX
+		s.found.Add(&fact.Problem{Origin: fact.StatedAt(b.at(node)), Kind: fact.Unknown, Reason: reason, Peripheral: true})
 		return
 	}
 	runner.Shell(text, func(text string) *doc.Source { return within.Embed(text, at) })

@@ -12,6 +12,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/machine/sudoers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -23,7 +24,7 @@ func (b *builder) copy(s *stage, node *parser.Node) {
 	origin := fact.StatedAt(b.at(node))
 	if from, isGiven := flag(node, "from"); isGiven {
 		if from = b.expand(from, b.global.values); b.named[strings.ToLower(from)] == nil && strings.ContainsAny(from, ":/") {
-			b.workload(s).Image(from, origin.WithFix("Pin it: `--from=name:tag@sha256:DIGEST`.")).Base = true
+			b.workload(s).Image(from, origin.WithFix(remedy.Pin.With("--from=name:tag@sha256:DIGEST"))).Base = true
 		}
 		return
 	}
@@ -58,7 +59,7 @@ func (b *builder) download(s *stage, node *parser.Node, url, destination string)
 	if _, isChecked := flag(node, "checksum"); isChecked {
 		return
 	}
-	origin := fact.StatedAt(b.at(node)).WithFix("Add `--checksum=sha256:DIGEST` to the `ADD`.")
+	origin := fact.StatedAt(b.at(node)).WithFix(remedy.AddToInstruction.With("--checksum=sha256:DIGEST", "ADD"))
 	if path.Ext(url) == ".sh" || path.Ext(destination) == ".sh" {
 		s.found.Add(&fact.RemoteScript{Origin: origin, URL: url, Phase: fact.PhaseBuild})
 	} else {
@@ -73,7 +74,7 @@ func (b *builder) copied(s *stage, name, target string, origin fact.Origin) {
 			s.found.Add(&fact.CopiedFile{Origin: origin, Name: name})
 		}
 	}
-	origin.Fix = "Do not copy it. Give a build step its secret with `RUN --mount=type=secret`."
+	origin.Fix = remedy.MountBuildSecret
 	switch base := path.Base(name); {
 	case isSudoers(target) && !b.ctx.IsDir(name):
 		if file := b.ctx.Optional(name, "sudoers"); file != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // Name is the format's name.
@@ -42,10 +43,10 @@ func startsAsDockerfile(text string) bool {
 }
 
 var fixes = &container.Fixes{
-	User:  "End the final stage with `USER 10001`, or another user that is not root.",
-	Image: "Pin it: `FROM name:tag@sha256:DIGEST`.",
-	Guards: map[fact.GuardName]string{
-		fact.NoSudo: "Remove the rule, or limit it to one script that only root can write.",
+	User:  remedy.EndStageWithUser,
+	Image: remedy.Pin.With("FROM name:tag@sha256:DIGEST"),
+	Guards: map[fact.GuardName]*fact.Fix{
+		fact.NoSudo: remedy.LimitSudoRuleOfImage,
 	},
 }
 

@@ -2,7 +2,7 @@ package dockerfile
 
 import (
 	"errors"
-	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/moby/buildkit/frontend/dockerfile/command"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
@@ -32,29 +33,29 @@ type parsedFile struct {
 // parse returns what can be read, and the first reason for which the build would fail.
 func parse(source *doc.Source) (parsedFile, *fact.Problem) {
 	parsed := parsedFile{source: source, code: withoutComments(source), escape: '\\'}
-	refuse := func(line int, why string) *fact.Problem {
+	refuse := func(line int, why fact.Remark) *fact.Problem {
 		problem := &fact.Problem{Origin: fact.StatedAt(source.AtLine(line, 1)), Kind: fact.Unreadable}
-		problem.Reason, problem.Minor = "It is not a valid Dockerfile: "+why+".", strings.TrimSpace(parsed.code.Text) == ""
+		problem.Reason, problem.Peripheral = why, strings.TrimSpace(parsed.code.Text) == ""
 		if isTemplate(source) {
-			problem.Reason, problem.Minor = "It is a template, and what it renders to was not read.", true
+			problem.Reason, problem.Peripheral = flaw.DockerfileTemplate, true
 		}
 		return problem
 	}
-	tooLarge := func(limit string) *fact.Problem {
-		return &fact.Problem{Origin: fact.StatedAt(source.Start()), Kind: fact.TooLarge, Reason: "It was not read: it has more than " + limit + "."}
+	tooLarge := func(limit, of string) *fact.Problem {
+		return &fact.Problem{Origin: fact.StatedAt(source.Start()), Kind: fact.TooLarge, Reason: flaw.DockerfileTooLarge.With(limit, of)}
 	}
 	if len(parsed.code.Text) > maxSize {
-		return parsed, tooLarge("1 MiB of instructions")
+		return parsed, tooLarge("1 MiB of", "instructions")
 	}
 	result, err := parser.Parse(strings.NewReader(source.Text))
 	if err != nil {
 		return parsed, refuse(explain(err))
 	}
 	if len(result.AST.Children) > maxInstructions {
-		return parsed, tooLarge(fmt.Sprint(maxInstructions, " instructions"))
+		return parsed, tooLarge(strconv.Itoa(maxInstructions), "instructions")
 	}
 	if countArguments(result.AST.Children) > maxArguments {
-		return parsed, tooLarge(fmt.Sprint(maxArguments, " arguments"))
+		return parsed, tooLarge(strconv.Itoa(maxArguments), "arguments")
 	}
 	parsed.escape = result.EscapeToken
 	var problem *fact.Problem
@@ -65,12 +66,12 @@ func parse(source *doc.Source) (parsedFile, *fact.Problem) {
 		if _, known := command.Commands[node.Value]; known && node.Next != nil {
 			parsed.instructions = append(parsed.instructions, node)
 		} else if problem == nil && (!known || node.Value == command.From) {
-			problem = refuse(node.StartLine, "the line is no instruction; the one before it may lack its `\\`")
+			problem = refuse(node.StartLine, flaw.NoInstructionOnLine)
 		}
 	}
 	if problem == nil && !hasStage {
-		problem = refuse(1, "it has no `FROM`")
-		problem.Minor = true
+		problem = refuse(1, flaw.NoFrom)
+		problem.Peripheral = true
 	}
 	return parsed, problem
 }
@@ -83,21 +84,24 @@ func countArguments(instructions []*parser.Node) (count int) {
 }
 
 // explain never passes on the parser's own words, which may quote a secret.
-func explain(err error) (line int, why string) {
+func explain(err error) (line int, why fact.Remark) {
 	if located, ok := errors.AsType[*parser.LocationError](err); ok && len(located.Locations) > 0 && len(located.Locations[0]) > 0 {
 		line = located.Locations[0][0].Start.Line
 	}
-	for _, known := range [][2]string{
-		{"no instructions", "it has no instructions"},
-		{"unterminated heredoc", "a here-document has no closing line"},
-		{"greater than max", "a line is longer than 64 KiB"},
-		{"name=value", "`ENV` and `LABEL` take `name=value` pairs"},
+	for _, known := range []struct {
+		sign string
+		why  fact.Remark
+	}{
+		{"no instructions", flaw.NoInstructions},
+		{"unterminated heredoc", flaw.UnclosedHereDocument},
+		{"greater than max", flaw.DockerfileLineTooLong},
+		{"name=value", flaw.UnpairedEnv},
 	} {
-		if strings.Contains(err.Error(), known[0]) {
-			return line, known[1]
+		if strings.Contains(err.Error(), known.sign) {
+			return line, known.why
 		}
 	}
-	return line, "the instruction is malformed"
+	return line, flaw.MalformedInstruction
 }
 
 func isTemplated(text string) bool { return has.Any(text, "{{", "{%", "<%", "%%") }

@@ -15,6 +15,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
 // maxVariables bounds what each stage copies from its parent, and each command from its stage.
@@ -141,7 +142,7 @@ func (b *builder) into(subject *fact.Subject) Image {
 	}
 	final := cmp.Or(b.named[strings.ToLower(b.build.Target)], b.stages[len(b.stages)-1])
 	if b.build.Target != "" && b.named[strings.ToLower(b.build.Target)] == nil {
-		b.workload(final).Unknown("The Dockerfile has no stage `"+b.build.Target+"`, so its last stage was read.", b.build.From)
+		b.workload(final).Unknown(flaw.MissingStage.With(b.build.Target), b.build.From)
 	}
 	b.start(final)
 	if final.user != "" {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
@@ -22,30 +23,30 @@ func Program() analyzers.Program {
 	return analyzers.Program{Names: []string{"docker", "podman", "nerdctl", "podman-remote"}, Read: new(engine).read}
 }
 
-// Fixes returns the remedies for flags. add words the advice to add one.
-func Fixes(add func(flag string) string) *container.Fixes {
+// Fixes returns the remedies for flags. add gives the one that adds a flag.
+func Fixes(add func(flag string) *fact.Fix) *container.Fixes {
 	return &container.Fixes{
 		User:        add("--user=10001"),
-		Image:       "Pin it: `name:tag@sha256:DIGEST`.",
-		Capability:  "Remove this added capability.",
-		Port:        "Publish it on loopback only: `127.0.0.1:HOST_PORT:PORT`.",
-		HostGateway: "Remove this flag, and reach the one service that is needed through a proxy.",
-		Guards: map[fact.GuardName]string{
-			fact.Unprivileged:        "Remove `--privileged`.",
-			fact.ReadOnlyRoot:        add("--read-only") + " Give it scratch space with `--tmpfs=/tmp`.",
+		Image:       remedy.Pin.With("name:tag@sha256:DIGEST"),
+		Capability:  remedy.RemoveAddedCapability,
+		Port:        remedy.PublishOnLoopback.With("127.0.0.1:HOST_PORT:PORT"),
+		HostGateway: remedy.ProxyHostService,
+		Guards: map[fact.GuardName]*fact.Fix{
+			fact.Unprivileged:        remedy.Remove.With("--privileged"),
+			fact.ReadOnlyRoot:        add("--read-only").And(remedy.GiveScratchSpace),
 			fact.DroppedCapabilities: add("--cap-drop=ALL"),
 			fact.NoNewPrivileges:     add("--security-opt=no-new-privileges"),
-			fact.Seccomp:             "Remove `seccomp=unconfined`, or name a profile in its place.",
-			fact.AppArmor:            "Remove `apparmor=unconfined`, or name a profile in its place.",
-			fact.SELinux:             "Remove this `label` option, and relabel mounts with `:Z` instead.",
-			fact.MaskedSystemPaths:   "Remove this security option.",
-			fact.PrivatePIDs:         "Remove `--pid=host`.",
-			fact.PrivateIPC:          "Remove `--ipc=host`.",
-			fact.PrivateUsers:        "Remove `--userns=host`.",
-			fact.PrivateCgroups:      "Remove `--cgroupns=host`.",
-			fact.PrivateNetwork:      "Use `--network=none`, or an internal network with a proxy.",
-			fact.ResourceLimits:      add("--memory=4g") + " Limit `--cpus` and `--pids-limit` too.",
-			fact.EgressDenied:        add("--network=none") + " If it needs a few hosts, join an internal network with a proxy instead.",
+			fact.Seccomp:             remedy.RemoveOrNameProfile.With("seccomp=unconfined"),
+			fact.AppArmor:            remedy.RemoveOrNameProfile.With("apparmor=unconfined"),
+			fact.SELinux:             remedy.RelabelMounts,
+			fact.MaskedSystemPaths:   remedy.RemoveSecurityOption,
+			fact.PrivatePIDs:         remedy.Remove.With("--pid=host"),
+			fact.PrivateIPC:          remedy.Remove.With("--ipc=host"),
+			fact.PrivateUsers:        remedy.Remove.With("--userns=host"),
+			fact.PrivateCgroups:      remedy.Remove.With("--cgroupns=host"),
+			fact.PrivateNetwork:      remedy.UseOrInternalNetwork.With("--network=none"),
+			fact.ResourceLimits:      add("--memory=4g").And(remedy.LimitProcessesToo),
+			fact.EgressDenied:        add("--network=none").And(remedy.JoinInternalNetworkInstead),
 		},
 	}
 }
@@ -109,7 +110,7 @@ func (l launch) declare(program, verb shell.Word) {
 	if l.Phase == fact.PhaseSession {
 		subject.Role = fact.Helper
 	}
-	workload := container.Workload{Subject: subject, Dir: l.Dir, Fixes: Fixes(func(flag string) string { return "Add `" + flag + "`." })}
+	workload := container.Workload{Subject: subject, Dir: l.Dir, Fixes: Fixes(func(flag string) *fact.Fix { return remedy.Add.With(flag) })}
 	workload.NamedFor(named.value, named.Origin)
 	if image.Text != "" {
 		l.image(workload, image)

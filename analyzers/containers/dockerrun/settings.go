@@ -2,12 +2,12 @@ package dockerrun
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
@@ -40,11 +40,11 @@ func apply(ctx *analyzers.Context, w container.Workload, line commandLine) {
 	for _, word := range line.unread[:min(len(line.unread), maxUnread)] {
 		name, _, _ := strings.Cut(word.Text, "=")
 		if meant, isSlip := meantFlag(ctx, name, word.At); isSlip {
-			w.Unknown(fmt.Sprintf("The engine has no flag `%s`; did you mean `--%s`?", name, meant), word.Origin)
+			w.Unknown(flaw.MisspeltContainerFlag.With(name, meant), word.Origin)
 		} else if container.IsUnknown(word.Text) {
-			w.Unknown(fmt.Sprintf("`%s` stands among the container's flags, and may hold any of them.", name), word.Origin)
+			w.Unknown(flaw.ComputedContainerFlags.With(name), word.Origin)
 		} else {
-			w.Unknown(fmt.Sprintf("`%s` is no known flag, so it was not judged.", name), word.Origin)
+			w.Unknown(flaw.UnknownContainerFlag.With(name), word.Origin)
 		}
 	}
 }
@@ -99,7 +99,7 @@ func applyOther(ctx *analyzers.Context, w container.Workload, given flag) {
 		target, _, _ := strings.Cut(given.value, ":")
 		w.Mount(container.MountSpec{Target: target}, given.Origin)
 	case "volumes-from":
-		w.Unknown("It takes the mounts of `"+given.value+"`, which is defined elsewhere.", given.Origin)
+		w.Unknown(flaw.MountsFromElsewhere.With(given.value), given.Origin)
 	case "pod":
 		w.Network("container:"+given.value, given.Origin)
 	case "memory", "cpus", "pids-limit":

@@ -11,6 +11,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/machine/sudoers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
@@ -20,7 +21,7 @@ const Name fact.Format = "image-config"
 // Format reads a configuration on behalf of the subject that stands for its image.
 func Format() analyzers.Format { return analyzers.Format{Name: Name, Embed: embed} }
 
-var fixes = &container.Fixes{User: "End the build with `USER 10001`, or another user that is not root."}
+var fixes = &container.Fixes{User: remedy.EndBuildWithUser}
 
 // An image is a configuration that is being read.
 type image struct {

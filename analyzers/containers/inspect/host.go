@@ -7,6 +7,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 func (d described) readPrivileges() {
@@ -115,7 +116,7 @@ func (d described) readMounts() {
 	state := func(spec container.MountSpec, at *doc.Node) {
 		if spec.Source = container.HostSource(spec.Source); !seen[spec.Target] {
 			seen[spec.Target] = true
-			d.Mount(spec, at.Origin().WithFix("Create the container without this mount."))
+			d.Mount(spec, at.Origin().WithFix(remedy.CreateWithoutMount))
 		}
 	}
 	for _, bind := range d.host.Get("Binds").Items() {

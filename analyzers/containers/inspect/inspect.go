@@ -11,6 +11,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
@@ -27,22 +28,22 @@ func sniff(text string) bool {
 }
 
 var fixes = &container.Fixes{
-	User:        "Create the container with `--user 10001`.",
-	Capability:  "Create the container without this `--cap-add`.",
-	Port:        "Publish it with `-p 127.0.0.1:PORT:PORT`.",
-	HostGateway: "Create the container without this `--add-host`.",
-	Guards: map[fact.GuardName]string{
-		fact.Unprivileged:        "Create the container without `--privileged`.",
-		fact.ReadOnlyRoot:        "Create the container with `--read-only`, and `--tmpfs` for scratch space.",
-		fact.DroppedCapabilities: "Create the container with `--cap-drop ALL`.",
-		fact.NoNewPrivileges:     "Create the container with `--security-opt no-new-privileges`.",
-		fact.PrivatePIDs:         "Create the container without `--pid host`.",
-		fact.PrivateIPC:          "Create the container without `--ipc host`.",
-		fact.PrivateUsers:        "Create the container without `--userns host`.",
-		fact.PrivateCgroups:      "Create the container with `--cgroupns private`.",
-		fact.PrivateNetwork:      "Create the container without `--network host`.",
-		fact.ResourceLimits:      "Create the container with `--memory` and `--pids-limit`.",
-		fact.EgressDenied:        "Create the container with `--network none`, or on an internal network with a proxy.",
+	User:        remedy.CreateWith.With("--user 10001"),
+	Capability:  remedy.CreateWithoutThis.With("--cap-add"),
+	Port:        remedy.PublishWith.With("-p 127.0.0.1:PORT:PORT"),
+	HostGateway: remedy.CreateWithoutThis.With("--add-host"),
+	Guards: map[fact.GuardName]*fact.Fix{
+		fact.Unprivileged:        remedy.CreateWithout.With("--privileged"),
+		fact.ReadOnlyRoot:        remedy.CreateWithScratchSpace,
+		fact.DroppedCapabilities: remedy.CreateWith.With("--cap-drop ALL"),
+		fact.NoNewPrivileges:     remedy.CreateWith.With("--security-opt no-new-privileges"),
+		fact.PrivatePIDs:         remedy.CreateWithout.With("--pid host"),
+		fact.PrivateIPC:          remedy.CreateWithout.With("--ipc host"),
+		fact.PrivateUsers:        remedy.CreateWithout.With("--userns host"),
+		fact.PrivateCgroups:      remedy.CreateWith.With("--cgroupns private"),
+		fact.PrivateNetwork:      remedy.CreateWithout.With("--network host"),
+		fact.ResourceLimits:      remedy.CreateWithBoth.With("--memory", "--pids-limit"),
+		fact.EgressDenied:        remedy.CreateWithoutNetwork,
 	},
 }
 

@@ -8,6 +8,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/network/egress"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 const ciliumNamespace = "io.kubernetes.pod.namespace"
@@ -29,8 +31,8 @@ func (c *cluster) addCiliumPolicy(owner *object) {
 			}
 		}
 		if rules := spec.Get("egress"); rules.Is(doc.List) && len(rules.Items())+len(spec.Get("egressDeny").Items()) == 0 {
-			egress.Ineffective(c.ctx.FileSubject(owner.At.Path), rules.Origin().WithFix("Write `egress: [{}]` to deny everything."),
-				"To Cilium an empty `egress` list restricts nothing, so `"+owner.name+"` leaves egress open.")
+			egress.Ineffective(c.ctx.FileSubject(owner.At.Path), rules.Origin().WithFix(remedy.WriteToDenyAll.With("egress: [{}]")),
+				flaw.EmptyCiliumEgress.With(owner.name))
 		}
 		for _, rule := range spec.Get("egress").Items() {
 			policy.readCiliumRule(rule)
@@ -53,7 +55,7 @@ func (n *networkPolicy) readCiliumRule(rule *doc.Node) {
 	for _, ports := range rule.Get("toPorts").Items() {
 		for _, lookup := range ports.Get("rules", "dns").Items() {
 			if pattern := lookup.Get("matchPattern"); pattern.Text() == "*" {
-				n.weaken(fact.PinnedDNS, pattern, "a DNS rule that forwards a query for any name", "List the names of `toFQDNs` under `rules.dns` too.")
+				n.weaken(fact.PinnedDNS, pattern, "a DNS rule that forwards a query for any name", remedy.ListNamesForDNS)
 			}
 		}
 	}

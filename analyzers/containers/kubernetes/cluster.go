@@ -7,6 +7,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // factSteps is the cost of a fact that several containers each get a copy of.
@@ -58,8 +60,8 @@ func (c *cluster) admit(p *pod, entry *doc.Node) bool {
 	keys := len(p.spec.Members()) + len(p.spec.Get("securityContext").Members()) + len(p.metadata.Members()) + len(p.metadata.Get("annotations").Members())
 	if c.containers[p.At.Path] += 1 + keys/100; c.containers[p.At.Path] > maxContainers {
 		c.ctx.Report(&fact.Problem{
-			Origin: entry.Origin().WithFix("Split the manifest into several files."), Kind: fact.TooLarge,
-			Reason: "The file has too many containers, so this one and those after it were not read.",
+			Origin: entry.Origin().WithFix(remedy.SplitManifest), Kind: fact.TooLarge,
+			Reason: flaw.TooManyContainers,
 		})
 	}
 	return c.containers[p.At.Path] <= maxContainers

@@ -2,7 +2,6 @@ package kubernetes
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
@@ -10,6 +9,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/network/egress"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
@@ -76,7 +77,7 @@ func (m member) readPrivileges() {
 	egress.Misspelt(m.Subject, "Kubernetes", own, protectiveKeys...)
 	m.readSwitch(own.Get("privileged"), fact.Unprivileged, false)
 	if host := m.inherited("windowsOptions", "hostProcess"); host.True() {
-		m.Guard(fact.Unprivileged, false, host.Origin().WithFix("Remove `hostProcess: true`."))
+		m.Guard(fact.Unprivileged, false, host.Origin().WithFix(remedy.Remove.With("hostProcess: true")))
 	}
 	m.readSwitch(own.Get("readOnlyRootFilesystem"), fact.ReadOnlyRoot, true)
 	m.readSwitch(own.Get("allowPrivilegeEscalation"), fact.NoNewPrivileges, false)
@@ -110,7 +111,7 @@ func (m member) readProfile(guard fact.GuardName, kind *doc.Node) {
 		m.Guard(guard, !strings.EqualFold(kind.Text(), "Unconfined"), container.Decided(kind.Origin(), setting(kind)))
 	}
 	if strings.HasPrefix(strings.ToLower(kind.Text()), "localhost") {
-		container.UnreadConfinement(m.Subject, kind.Origin(), fmt.Sprintf("The %s profile lies on the node, so its rules were not read.", guard))
+		container.UnreadConfinement(m.Subject, kind.Origin(), flaw.ProfileOnNode.With(string(guard)))
 	}
 }
 
@@ -145,8 +146,8 @@ func (c *cluster) checkPodContext(p *pod) {
 	egress.Misspelt(file, "Kubernetes", shared, protectiveKeys...)
 	for _, key := range containerOnlyKeys {
 		if misplaced := shared.Get(key); misplaced != nil {
-			egress.Ineffective(file, misplaced.Origin().WithFix("Move it to each container's `securityContext`."),
-				fmt.Sprintf("A pod's `securityContext` has no key `%s`, so it protects nothing.", key))
+			egress.Ineffective(file, misplaced.Origin().WithFix(remedy.MoveToEachContainer),
+				flaw.UnknownPodSecurityKey.With(key))
 		}
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // A networkPolicy is the egress half of a policy of any kind.
@@ -49,7 +51,7 @@ func (c *cluster) networkOf(p *pod) []fact.Fact {
 		return append(p.ignoredPolicy(), combined...)
 	}
 	if management := p.unmanaged(); management != nil {
-		origin := management.Origin().WithFix("Remove `networkPolicyManagement`, or add a NetworkPolicy that selects these pods.")
+		origin := management.Origin().WithFix(remedy.ManageNetworkPolicy)
 		return append(p.ignoredPolicy(), &fact.Safeguard{Origin: origin, Name: fact.EgressDenied, Detail: "`Unmanaged`, under which no policy is made"})
 	}
 	return nil
@@ -69,8 +71,8 @@ func (p *pod) ignoredPolicy() []fact.Fact {
 		return nil
 	}
 	return []fact.Fact{&fact.Problem{
-		Origin: own.Origin().WithFix("Remove `networkPolicyManagement: Unmanaged`."), Kind: fact.Ineffective,
-		Reason: "The template is `Unmanaged`, so its `networkPolicy` is ignored.",
+		Origin: own.Origin().WithFix(remedy.Remove.With("networkPolicyManagement: Unmanaged")), Kind: fact.Ineffective,
+		Reason: flaw.UnmanagedNetworkPolicy,
 	}}
 }
 
@@ -139,7 +141,7 @@ func (p *pod) managedPolicy() []*networkPolicy {
 		policy.readRules(own.Get("egress"))
 		return []*networkPolicy{policy}
 	}
-	origin := spec.Origin().WithFix("Set `networkPolicy`, with `egress` rules that allow only a proxy.")
+	origin := spec.Origin().WithFix(remedy.SetProxyOnlyPolicy)
 	origin.State = fact.Implied
 	policy.facts = []fact.Fact{
 		&fact.Safeguard{Origin: origin, Name: fact.EgressDenied, Detail: "the default policy of a template that has no `networkPolicy`"},

@@ -9,6 +9,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/network/egress"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -22,8 +24,8 @@ var internalAddresses = []struct{ address, what string }{
 
 func (c *cluster) addNetworkPolicy(owner *object) {
 	if owner.group != "" && owner.group != "networking.k8s.io" && owner.group != "extensions" {
-		reason := "Network policies of `" + owner.group + "` are not read, so this one earns no credit."
-		c.ctx.Report(&fact.Problem{Origin: owner.Origin(), Kind: fact.Unknown, Reason: reason, Minor: true})
+		reason := flaw.UnreadNetworkPolicyKind.With(owner.group)
+		c.ctx.Report(&fact.Problem{Origin: owner.Origin(), Kind: fact.Unknown, Reason: reason, Peripheral: true})
 		return
 	}
 	spec := owner.Get("spec")
@@ -35,8 +37,8 @@ func (c *cluster) addNetworkPolicy(owner *object) {
 	case len(types.Items()) == 0 && len(rules.Items()) > 0:
 		policy.isolation = rules
 	case len(types.Items()) == 0 && rules != nil, len(rules.Items()) > 0:
-		egress.Ineffective(c.ctx.FileSubject(owner.At.Path), rules.Origin().WithFix("Add `Egress` to `policyTypes`."),
-			"`policyTypes` does not list `Egress`, so `egress` in `"+owner.name+"` restricts nothing.")
+		egress.Ineffective(c.ctx.FileSubject(owner.At.Path), rules.Origin().WithFix(remedy.AddTo.With("Egress", "policyTypes")),
+			flaw.EgressNotInPolicyTypes.With(owner.name))
 		return
 	default:
 		return
@@ -84,24 +86,22 @@ func isOnlyDNS(ports []fact.PortRange) bool {
 	return len(ports) > 0 && !slices.ContainsFunc(ports, func(each fact.PortRange) bool { return each != fact.Port(dnsPort) })
 }
 
-func (n *networkPolicy) weaken(guard fact.GuardName, at *doc.Node, detail, fix string) {
+func (n *networkPolicy) weaken(guard fact.GuardName, at *doc.Node, detail string, fix *fact.Fix) {
 	n.facts = append(n.facts, &fact.Safeguard{Origin: at.Origin().WithFix(fix), Name: guard, Detail: detail})
 }
-
-const openFix = "Allow only the pods of an egress proxy."
 
 // open states a rule for every address.
 func (n *networkPolicy) open(ports []fact.PortRange, at *doc.Node, detail string) {
 	if isOnlyDNS(ports) {
-		n.weaken(fact.PinnedDNS, at, detail, "Allow port 53 only to the cluster's DNS pods.")
+		n.weaken(fact.PinnedDNS, at, detail, remedy.AllowOnlyClusterDNS)
 	} else {
-		n.weaken(fact.EgressDenied, at, detail, openFix)
+		n.weaken(fact.EgressDenied, at, detail, remedy.AllowOnlyProxyPods)
 	}
 }
 
 func (n *networkPolicy) allowInternal(ports []fact.PortRange, at *doc.Node, detail string) {
 	if !isOnlyDNS(ports) {
-		n.weaken(fact.NoPrivateRanges, at, detail, "Select only the pods that the task needs.")
+		n.weaken(fact.NoPrivateRanges, at, detail, remedy.SelectNeededPods)
 	}
 }
 
@@ -116,7 +116,7 @@ func (n *networkPolicy) allowRange(cidr, except *doc.Node, grant fact.Destinatio
 		n.open(grant.Ports, cidr, "")
 		if what := internalIn(grant); what != "" && !isOnlyDNS(grant.Ports) {
 			n.weaken(fact.NoPrivateRanges, cidr, "a range that takes in "+what,
-				"Add `169.254.0.0/16`, `10.0.0.0/8`, `172.16.0.0/12` and `192.168.0.0/16` to `except`.")
+				remedy.ExceptPrivateRanges)
 		}
 	case isOnlyDNS(grant.Ports): // A named resolver is how DNS is pinned.
 	default:

@@ -9,6 +9,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // An object is one resource of a manifest.
@@ -82,8 +84,8 @@ func parse(ctx *analyzers.Context, file *analyzers.File) []*doc.Node {
 			return document.Roots
 		}
 		ctx.Report(&fact.Problem{
-			Origin: fact.StatedAt(file.At(action)).WithFix("Pipe the rendered output into `bulkhead scan -`, as in `helm template . | bulkhead scan -`."),
-			Kind:   fact.Unreadable, Minor: true, Reason: "It is a template that has not been rendered, so it was not read.",
+			Origin: fact.StatedAt(file.At(action)).WithFix(remedy.PipeRenderedChart),
+			Kind:   fact.Unreadable, Peripheral: true, Reason: flaw.UnrenderedTemplate,
 		})
 	} else if document := ctx.Parse(file, syntax); document != nil {
 		return document.Roots

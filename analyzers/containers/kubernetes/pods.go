@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // templatePaths lead from a workload to the mapping that holds its pod's metadata and spec.
@@ -67,23 +68,23 @@ func (p *pod) serviceAccount() string {
 }
 
 var fixes = &container.Fixes{
-	User:       "Set `runAsNonRoot: true` and `runAsUser: 10001` in `securityContext`.",
-	Capability: "Remove it from `capabilities.add`.",
-	Port:       "Remove `hostPort`, or set `hostIP: 127.0.0.1`.",
-	Guards: map[fact.GuardName]string{
-		fact.Unprivileged:        "Remove `privileged: true`.",
-		fact.ReadOnlyRoot:        "Set `readOnlyRootFilesystem: true` in the container's `securityContext`, with an `emptyDir` for scratch space.",
-		fact.DroppedCapabilities: "Set `capabilities: {drop: [ALL]}` in the container's `securityContext`.",
-		fact.NoNewPrivileges:     "Set `allowPrivilegeEscalation: false` in the container's `securityContext`.",
-		fact.Seccomp:             "Set `seccompProfile: {type: RuntimeDefault}` in `securityContext`.",
-		fact.AppArmor:            "Set `appArmorProfile: {type: RuntimeDefault}` in `securityContext`.",
-		fact.SELinux:             "Remove the `type` from `seLinuxOptions`.",
-		fact.MaskedSystemPaths:   "Remove `procMount: Unmasked`.",
-		fact.PrivatePIDs:         "Remove `hostPID: true`.",
-		fact.PrivateIPC:          "Remove `hostIPC: true`.",
-		fact.PrivateNetwork:      "Remove `hostNetwork: true`.",
-		fact.ResourceLimits:      "Set `resources.limits`.",
-		fact.EgressDenied:        "Select the pod with a NetworkPolicy that has `policyTypes: [Egress]` and allows only a proxy. Keep it beside the pod, or name the namespace in both.",
+	User:       remedy.SetBothIn.With("runAsNonRoot: true", "runAsUser: 10001", "securityContext"),
+	Capability: remedy.RemoveItFrom.With("capabilities.add"),
+	Port:       remedy.RemoveOrSet.With("hostPort", "hostIP: 127.0.0.1"),
+	Guards: map[fact.GuardName]*fact.Fix{
+		fact.Unprivileged:        remedy.Remove.With("privileged: true"),
+		fact.ReadOnlyRoot:        remedy.SetReadOnlyPodRoot,
+		fact.DroppedCapabilities: remedy.SetInContainer.With("capabilities: {drop: [ALL]}", "securityContext"),
+		fact.NoNewPrivileges:     remedy.SetInContainer.With("allowPrivilegeEscalation: false", "securityContext"),
+		fact.Seccomp:             remedy.SetIn.With("seccompProfile: {type: RuntimeDefault}", "securityContext"),
+		fact.AppArmor:            remedy.SetIn.With("appArmorProfile: {type: RuntimeDefault}", "securityContext"),
+		fact.SELinux:             remedy.RemoveSELinuxType,
+		fact.MaskedSystemPaths:   remedy.Remove.With("procMount: Unmasked"),
+		fact.PrivatePIDs:         remedy.Remove.With("hostPID: true"),
+		fact.PrivateIPC:          remedy.Remove.With("hostIPC: true"),
+		fact.PrivateNetwork:      remedy.Remove.With("hostNetwork: true"),
+		fact.ResourceLimits:      remedy.Set.With("resources.limits"),
+		fact.EgressDenied:        remedy.SelectPodWithPolicy,
 	},
 }
 

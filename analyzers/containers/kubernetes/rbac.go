@@ -7,6 +7,8 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // builtInRoles give the gist of the ClusterRoles that every cluster has.
@@ -35,7 +37,7 @@ func (c *cluster) tokenOf(p *pod) *fact.Safeguard {
 	if decided.Present() {
 		token.Origin, token.On = decided.Origin(), decided.False()
 	}
-	token.Fix = "Set `" + key + ": false` in the pod's spec."
+	token.Fix = remedy.SetInPodSpec.With(key + ": false")
 	return token
 }
 
@@ -80,18 +82,18 @@ func (c *cluster) granted(p *pod, binding *object) []fact.Fact {
 	}
 	role := c.roleOf(p, binding)
 	if actions, isBuiltIn := builtInRoles[reference.Text()]; isBuiltIn && role == nil {
-		return []fact.Fact{credential(reference.Origin().WithFix("Bind a Role that names only the resources and verbs that the task needs."), slices.Clone(actions))}
+		return []fact.Fact{credential(reference.Origin().WithFix(remedy.BindNarrowRole), slices.Clone(actions))}
 	}
 	if role == nil {
 		return []fact.Fact{&fact.Problem{
-			Origin: binding.Nearest("roleRef", "name").Origin(), Kind: fact.Unknown, Minor: true,
-			Reason: "The role `" + reference.Text() + "` is not defined here, so what it allows was not read.",
+			Origin: binding.Nearest("roleRef", "name").Origin(), Kind: fact.Unknown, Peripheral: true,
+			Reason: flaw.UndefinedRole.With(reference.Text()),
 		}}
 	}
 	var credentials []fact.Fact
 	for _, rule := range role.Get("rules").Items() {
 		if actions := actionsOf(rule); c.afford(p, factSteps+sizeOf(rule)+len(actions)) && len(actions) > 0 {
-			origin := rule.Nearest("resources").Origin().WithFix("Name only the `resources`, `resourceNames` and `verbs` that the task needs.")
+			origin := rule.Nearest("resources").Origin().WithFix(remedy.NarrowRoleRules)
 			origin.Via = []fact.Related{{Position: reference.Position(), Label: "bound here"}}
 			credentials = append(credentials, credential(origin, actions))
 		}

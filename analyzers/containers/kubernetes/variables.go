@@ -10,10 +10,9 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
-
-const secretFix = "Keep the Secret out of the pod, and let a broker or proxy outside it add the credential."
 
 // isPlainSetting reports whether a variable is one of those that are kept beside a credential without being one.
 func isPlainSetting(name string) bool {
@@ -24,7 +23,7 @@ func (m member) readVariables() {
 	for _, entry := range m.node.Get("env").Items() {
 		name := entry.Get("name").Text()
 		if reference := entry.Get("valueFrom", "secretKeyRef"); reference.Present() && !isPlainSetting(name) {
-			m.Subject.Add(&fact.Variable{Origin: reference.Origin().WithFix(secretFix), Name: name, Supply: fact.FromStore, From: reference.Get("name").Text()})
+			m.Subject.Add(&fact.Variable{Origin: reference.Origin().WithFix(remedy.KeepSecretOutOfPod), Name: name, Supply: fact.FromStore, From: reference.Get("name").Text()})
 		} else {
 			m.ctx.Variable(m.Subject, name, setting(entry.Get("value")), entry.Nearest("value").Origin())
 		}
@@ -32,7 +31,7 @@ func (m member) readVariables() {
 	for _, source := range m.node.Get("envFrom").Items() {
 		if reference := source.Get("secretRef"); reference.Present() {
 			m.Subject.Add(&fact.Variable{
-				Origin: reference.Origin().WithFix(secretFix), Name: fact.AllVariables, Supply: fact.FromStore, From: reference.Get("name").Text(),
+				Origin: reference.Origin().WithFix(remedy.KeepSecretOutOfPod), Name: fact.AllVariables, Supply: fact.FromStore, From: reference.Get("name").Text(),
 			})
 		}
 	}

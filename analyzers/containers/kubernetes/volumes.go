@@ -9,6 +9,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -24,7 +26,7 @@ func (m member) readMounts(volumes map[string]*doc.Node) {
 		if host := volume.Get("hostPath"); host.Present() {
 			mount.Kind = container.Bind
 			mount.Source = path.Join(setting(host.Get("path")), setting(cmp.Or(entry.Get("subPath"), entry.Get("subPathExpr"))))
-			origin = host.Origin().WithFix("Remove this `hostPath` volume, or use an `emptyDir` or a claim.")
+			origin = host.Origin().WithFix(remedy.ReplaceHostPath)
 			origin.Via = []fact.Related{{Position: entry.Position(), Label: "mounted here"}}
 		} else if claim := volume.Get("persistentVolumeClaim"); claim.Present() {
 			mount.Kind, mount.Source = container.NamedVolume, claim.Get("claimName").Text()
@@ -34,7 +36,7 @@ func (m member) readMounts(volumes map[string]*doc.Node) {
 		m.readSecretFiles(volume.Get("secret", "secretName"), mount.Target)
 		sources := volume.Get("projected", "sources").Items()
 		if len(sources) > maxSources {
-			m.Unknown("A projected volume has too many sources, so some were not read.", volume.Origin())
+			m.Unknown(flaw.TooManyProjectedSources, volume.Origin())
 		}
 		for _, source := range sources[:min(len(sources), maxSources)] {
 			m.readSecretFiles(source.Get("secret", "name"), mount.Target)
@@ -48,7 +50,7 @@ func (m member) readSecretFiles(name *doc.Node, target string) {
 	if !name.Present() {
 		return
 	}
-	variable := &fact.Variable{Origin: name.Origin().WithFix(secretFix), Name: name.Text(), Supply: fact.FromFile}
+	variable := &fact.Variable{Origin: name.Origin().WithFix(remedy.KeepSecretOutOfPod), Name: name.Text(), Supply: fact.FromFile}
 	if _, isStore := knowledge.CredentialStoreAt(fact.Path(target)); isStore {
 		variable.Supply = fact.FromStore
 	}
@@ -62,7 +64,7 @@ func (m member) readProjectedToken(token *doc.Node) {
 	}
 	audience := token.Get("audience").Text()
 	if audience == "" || audience == "api" || strings.Contains(audience, "kubernetes") {
-		m.Guard(fact.NoClusterToken, false, token.Origin().WithFix("Remove this source, or give it the `audience` of the one service that needs it."))
+		m.Guard(fact.NoClusterToken, false, token.Origin().WithFix(remedy.GiveTokenAudience))
 		return
 	}
 	seconds, _ := token.Get("expirationSeconds").Int()

@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
@@ -60,6 +61,6 @@ func (b bundle) readMounts() {
 		case isBind && !isEngines, !isBind && strings.HasPrefix(source, "/dev/"):
 			spec.Kind, spec.Source = container.Bind, container.HostSource(source)
 		}
-		b.Mount(spec, mount.Nearest("source").Origin().WithFix("Remove this entry from `mounts`."))
+		b.Mount(spec, mount.Nearest("source").Origin().WithFix(remedy.RemoveEntryOf.With("mounts")))
 	}
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // Format reads one bundle's configuration.
@@ -27,19 +29,19 @@ func sniff(text string) bool {
 }
 
 var fixes = &container.Fixes{
-	User:       "Set `process.user.uid` to 10001.",
-	Capability: "Remove it from each list of `process.capabilities`.",
-	Guards: map[fact.GuardName]string{
-		fact.Unprivileged:        "Deny all devices in `linux.resources.devices`, and empty `process.capabilities`.",
-		fact.ReadOnlyRoot:        "Set `root.readonly` to `true`.",
-		fact.DroppedCapabilities: "Empty each list of `process.capabilities`.",
-		fact.NoNewPrivileges:     "Set `process.noNewPrivileges` to `true`.",
-		fact.Seccomp:             "Add a `linux.seccomp` profile whose `defaultAction` is `SCMP_ACT_ERRNO`.",
-		fact.MaskedSystemPaths:   "Restore the `linux.maskedPaths` that `runc spec` writes.",
-		fact.PrivatePIDs:         "Add `{\"type\": \"pid\"}` to `linux.namespaces`.",
-		fact.PrivateIPC:          "Add `{\"type\": \"ipc\"}` to `linux.namespaces`.",
-		fact.PrivateNetwork:      "Add `{\"type\": \"network\"}` to `linux.namespaces`.",
-		fact.ResourceLimits:      "Set `memory.limit` and `pids.limit` in `linux.resources`.",
+	User:       remedy.SetProcessUser,
+	Capability: remedy.RemoveFromEachList.With("process.capabilities"),
+	Guards: map[fact.GuardName]*fact.Fix{
+		fact.Unprivileged:        remedy.DenyDevicesAndCapabilities,
+		fact.ReadOnlyRoot:        remedy.SetTo.With("root.readonly", "true"),
+		fact.DroppedCapabilities: remedy.EmptyEachList.With("process.capabilities"),
+		fact.NoNewPrivileges:     remedy.SetTo.With("process.noNewPrivileges", "true"),
+		fact.Seccomp:             remedy.AddRefusingSeccomp,
+		fact.MaskedSystemPaths:   remedy.RestoreMaskedPaths,
+		fact.PrivatePIDs:         remedy.AddTo.With(`{"type": "pid"}`, "linux.namespaces"),
+		fact.PrivateIPC:          remedy.AddTo.With(`{"type": "ipc"}`, "linux.namespaces"),
+		fact.PrivateNetwork:      remedy.AddTo.With(`{"type": "network"}`, "linux.namespaces"),
+		fact.ResourceLimits:      remedy.SetBothIn.With("memory.limit", "pids.limit", "linux.resources"),
 	},
 }
 
@@ -56,7 +58,7 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 	name := cmp.Or(root.Get("annotations", "io.kubernetes.cri.container-name").Text(), root.Get("hostname").Text(), "unnamed")
 	subject := ctx.Declare(fact.Subject{Kind: fact.KindContainer, Name: name, Label: "OCI container " + name, At: root.At})
 	if root.Get("linux") == nil && (root.Get("windows") != nil || root.Get("solaris") != nil) {
-		subject.Add(&fact.Problem{Origin: root.Origin(), Kind: fact.Unknown, Confining: true, Reason: "It is not a Linux container, so it was not read."})
+		subject.Add(&fact.Problem{Origin: root.Origin(), Kind: fact.Unknown, Confining: true, Reason: flaw.NotLinuxContainer})
 		return
 	}
 	b := bundle{Workload: container.Workload{Subject: subject, Dir: file.Dir(), Fixes: fixes}, root: root, process: root.Get("process"), linux: root.Get("linux")}

@@ -1,10 +1,11 @@
 package seatbelt
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -28,13 +29,13 @@ func (p *profile) allowing(operation string, place fact.Path) *rule {
 
 // state gives only weaknesses: the agent behind the profile earns no credit from it.
 func (p *profile) state() {
-	p.opens(connect, fact.Root, fact.EgressDenied, "Add `(deny network-outbound)`, and allow only the port of a proxy on `localhost`.")
+	p.opens(connect, fact.Root, fact.EgressDenied, remedy.DenyOutboundButProxy)
 	for _, store := range credentialStores {
-		if p.opens(read, store, fact.HiddenCredentials, "Deny `file-read*` for the home directory, and allow only what the task needs.") {
+		if p.opens(read, store, fact.HiddenCredentials, remedy.DenyHomeReads) {
 			break
 		}
 	}
-	if p.opens(write, fact.Root, fact.ConfinedWrites, "Add `(deny file-write*)`, and allow only the checkout.") {
+	if p.opens(write, fact.Root, fact.ConfinedWrites, remedy.DenyWritesButCheckout) {
 		return
 	}
 	reported := map[fact.Path]bool{fact.Root: true}
@@ -42,21 +43,21 @@ func (p *profile) state() {
 		if allowed := p.allowing(write, file); allowed != nil {
 			reported[allowed.place] = true
 			p.subject.Add(&fact.Loophole{
-				Origin: fact.StatedAt(allowed.at).WithFix(fmt.Sprintf("Deny `file-write*` for `%s` after this rule.", file)),
-				Kind:   fact.WritablePolicy, Setting: string(allowed.place),
-				Effect: fmt.Sprintf("`%s` is writable, so the agent can change the rules and hooks of its next start.", file),
+				Origin:  fact.StatedAt(allowed.at).WithFix(remedy.DenyWritesAfterRule.With(string(file))),
+				Setting: string(allowed.place),
+				Opens:   hole.WritableNextStart.With(string(file)),
 			})
 		}
 	}
 	for _, each := range p.rules {
 		if each.operation == write && each.allows && !reported[each.place] {
-			origin := fact.StatedAt(each.at).WithFix("Narrow this rule to what the task needs.")
+			origin := fact.StatedAt(each.at).WithFix(remedy.NarrowRule)
 			p.subject.Add(&fact.PathRule{Origin: origin, Effect: fact.Allow, Access: fact.Write, Path: each.place})
 		}
 	}
 }
 
-func (p *profile) opens(operation string, place fact.Path, guard fact.GuardName, fix string) bool {
+func (p *profile) opens(operation string, place fact.Path, guard fact.GuardName, fix *fact.Fix) bool {
 	allowed := p.allowing(operation, place)
 	if at, mayBeDenied := p.unreadDenials[operation]; allowed != nil && mayBeDenied {
 		p.leaveUnread(at)

@@ -10,6 +10,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
@@ -76,7 +77,7 @@ func (p *profile) leaveUnread(at fact.Position) {
 	if !p.isPartial {
 		p.subject.Add(&fact.Problem{
 			Origin: fact.StatedAt(at), Kind: fact.NotUnderstood,
-			Reason: "The Seatbelt profile has rules in a form that is not read, so it may allow more than is reported.",
+			Reason: flaw.UnreadSeatbeltRules,
 		})
 	}
 	p.isPartial = true

@@ -5,6 +5,8 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/eventlog"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // A run holds the sensors of one run.
@@ -77,8 +79,8 @@ func (r *run) isFirst(key note, at fact.Position) bool {
 func (r *run) observeBreach(event *eventlog.Event, at fact.Position) {
 	if object := kept(event.Object()); r.isFirst(note{kind: "breach", host: object}, at) {
 		r.found = append(r.found, &fact.Loophole{
-			Origin: fact.StatedAt(at).WithFix("Make the rule block, and review what was sent."), Kind: fact.FailsOpen, Setting: object,
-			Effect: "A request for `" + object + "` broke a rule that only logs, and went ahead.",
+			Origin: fact.StatedAt(at).WithFix(remedy.MakeRuleBlock), Setting: object,
+			Opens: hole.LoggedRuleBroken.With(object),
 		})
 	}
 }

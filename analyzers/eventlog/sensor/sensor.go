@@ -10,6 +10,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/eventlog"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
@@ -109,8 +111,8 @@ func (s *Sensors) State(ctx *analyzers.Context) {
 	}
 	if s.overflow != nil {
 		ctx.Report(&fact.Problem{
-			Origin: fact.StatedAt(*s.overflow).WithFix("Split the log by run or by time."), Kind: fact.TooLarge,
-			Reason: "The log has more runs, hosts or approvals than can be followed, so from here on some were not.",
+			Origin: fact.StatedAt(*s.overflow).WithFix(remedy.SplitLog), Kind: fact.TooLarge,
+			Reason: flaw.LogTooVaried,
 		})
 	}
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
@@ -35,8 +37,8 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 	}
 	if malformed.Line > 0 {
 		// The line is not quoted: without a name, a password on it could not be told from prose.
-		origin := fact.Origin{At: malformed, Excerpt: fact.Mask, Fix: "Write it as `NAME=value`, or start it with `#`."}
-		subject.Add(&fact.Problem{Origin: origin, Kind: fact.Unreadable, Reason: "A line sets no variable, so it was skipped.", Minor: true})
+		origin := fact.Origin{At: malformed, Excerpt: fact.Mask, Fix: remedy.WriteAssignmentOrComment}
+		subject.Add(&fact.Problem{Origin: origin, Kind: fact.Unreadable, Reason: flaw.NoAssignment, Peripheral: true})
 	}
 }
 

@@ -1,7 +1,6 @@
 package gitdir
 
 import (
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -9,6 +8,8 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -32,12 +33,12 @@ func nameEmptySubmodules(ctx *analyzers.Context, file *analyzers.File) {
 			continue
 		}
 		problem := &fact.Problem{
-			Origin: fact.StatedAt(file.At(each.offset)).WithFix("Check the submodule out, and audit again."),
-			Kind:   fact.Unknown, Minor: true, File: fact.Position{Path: dir},
-			Reason: fmt.Sprintf("The submodule `%s` is not checked out, so it was not read.", dir),
+			Origin: fact.StatedAt(file.At(each.offset)).WithFix(remedy.CheckSubmoduleOut),
+			Kind:   fact.Unknown, Peripheral: true, File: fact.Position{Path: dir},
+			Reason: flaw.AbsentSubmodule.With(dir),
 		}
 		if knowledge.HoldsAgentSettings(dir) {
-			problem.Kind, problem.Minor = fact.NotUnderstood, false
+			problem.Kind, problem.Peripheral = fact.NotUnderstood, false
 		}
 		ctx.Report(problem)
 		ctx.Skip(dir, "a submodule that is not checked out")

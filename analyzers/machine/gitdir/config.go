@@ -2,13 +2,15 @@ package gitdir
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // A setting is an entry with the file that holds it.
@@ -73,11 +75,11 @@ func (s site) load(file *analyzers.File, from fact.Origin, seen map[string]bool)
 	seen[file.Path] = true
 	entries, halted := parse(file.Text)
 	if halted != nil && halted.isTooLarge {
-		s.subject.Add(&fact.Problem{Origin: fact.StatedAt(file.At(halted.offset)), Kind: fact.TooLarge, Reason: "It has too many settings, so the rest were not read."})
+		s.subject.Add(&fact.Problem{Origin: fact.StatedAt(file.At(halted.offset)), Kind: fact.TooLarge, Reason: flaw.TooManyGitSettings})
 	} else if halted != nil {
 		s.subject.Add(&fact.Problem{
-			Origin: fact.StatedAt(file.At(halted.offset)), Kind: fact.Unreadable, Minor: s.gitDir == "",
-			Reason: "It is not valid git configuration, so the rest was not read.",
+			Origin: fact.StatedAt(file.At(halted.offset)), Kind: fact.Unreadable, Peripheral: s.gitDir == "",
+			Reason: flaw.InvalidGitConfig,
 		})
 	}
 	settings := make([]setting, 0, len(entries))
@@ -102,13 +104,13 @@ func (s site) include(include setting, seen map[string]bool) []setting {
 	seen[key] = true
 	switch {
 	case len(seen) > maxIncludes:
-		s.subject.Add(&fact.Problem{Origin: origin, Kind: fact.TooLarge, Reason: fmt.Sprintf("It includes more than %d files, so the rest was not read.", maxIncludes)})
+		s.subject.Add(&fact.Problem{Origin: origin, Kind: fact.TooLarge, Reason: flaw.TooManyGitIncludes.With(strconv.Itoa(maxIncludes))})
 		return nil
 	case !inside:
 		if s.gitDir != "" {
-			s.subject.Add(&fact.Import{Origin: origin.WithFix("Remove this include."), Path: fact.HostPath(include.value, include.file.Dir())})
+			s.subject.Add(&fact.Import{Origin: origin.WithFix(remedy.RemoveInclude), Path: fact.HostPath(include.value, include.file.Dir())})
 		}
-		s.subject.Add(&fact.Problem{Origin: origin, Kind: fact.Unknown, Minor: s.gitDir == "", Reason: fmt.Sprintf("`%s` lies outside the target, so it was not read.", include.value)})
+		s.subject.Add(&fact.Problem{Origin: origin, Kind: fact.Unknown, Peripheral: s.gitDir == "", Reason: flaw.FileOutsideTarget.With(include.value)})
 		return nil
 	}
 	file, _ := s.ctx.Require(s.subject, name, configFormat, origin)
@@ -140,7 +142,7 @@ func (s site) readSetting(each setting) {
 	if !s.ctx.Afford(each.origin().At, cost+min(len(command), maxStockSize)*stockByteCost) {
 		return
 	}
-	origin := each.origin().WithFix(fmt.Sprintf("Delete `%s` unless you set it yourself, before git or an agent works here.", each.written()))
+	origin := each.origin().WithFix(remedy.DeleteGitSetting.With(each.written()))
 	if each.name() == hooksPathKey {
 		s.readHooksPath(each, origin)
 		return

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
@@ -41,9 +43,9 @@ func (s site) readCredential(each setting) {
 	}
 	s.ctx.ExpectSecrets(each.file.Path)
 	s.subject.Add(&fact.Loophole{
-		Origin: each.origin().WithFix("Have the checkout keep no token; for `actions/checkout`, set `persist-credentials: false`."),
-		Kind:   fact.ExposedSecret, Setting: each.key, Minor: true,
-		Effect: "A CI job's checkout left its token here, so an agent in the job can use it until the job ends.",
+		Origin:  each.origin().WithFix(remedy.KeepNoCheckoutToken),
+		Setting: each.key,
+		Opens:   hole.CheckoutTokenKept,
 	})
 }
 

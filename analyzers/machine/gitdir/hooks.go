@@ -10,6 +10,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -54,11 +55,11 @@ func (s site) readHook(hook *analyzers.File, phase fact.Phase) *fact.AutoRun {
 	if isStock && tool == "" {
 		return nil
 	}
-	origin := fact.Origin{At: hook.Start(), Fix: "Read the hook, and delete it unless you installed it yourself."}
+	origin := fact.Origin{At: hook.Start(), Fix: remedy.ReviewOrDeleteHook}
 	run := &fact.AutoRun{Origin: origin, Trigger: fmt.Sprintf("the git hook `%s`", path.Base(hook.Path)), Phase: phase}
 	s.subject.Add(run)
 	if isStock {
-		run.Command, run.Phase, run.Fix = tool, fact.PhaseSession, "Require review of changes to the configuration of `"+tool+"`."
+		run.Command, run.Phase, run.Fix = tool, fact.PhaseSession, remedy.RequireReviewOf.With(tool)
 		return run
 	}
 	if isNotExecutable(hook.Mode) {
@@ -101,7 +102,7 @@ func (s site) readHooksPath(each setting, origin fact.Origin) {
 	for managed, scripts := range managedHookDirs {
 		// Only the user's own .git counts: a directory that came with the clone was set up by no tool.
 		if strings.HasSuffix("/"+written, "/"+managed) && path.Base(s.gitDir) == ".git" && (scripts == "." || len(own) == 0) {
-			run.Phase, run.Fix = fact.PhaseSession, "Require review of changes to the hooks."
+			run.Phase, run.Fix = fact.PhaseSession, remedy.RequireReviewOfHooks
 			if inside {
 				own = s.hooksIn(path.Join(dir, scripts))
 			}

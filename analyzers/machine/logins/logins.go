@@ -12,6 +12,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/machine/transcripts"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
@@ -67,7 +68,7 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 // the top of a home. The login is blanked out of the file, whose other secrets are still reported one by one.
 func AmongSettings(ctx *analyzers.Context, file *analyzers.File, what, login string) {
 	if isReal(login) {
-		store{what: what, purpose: model}.state(ctx, file, file.Dir()).Fix = "Log out, and give the agent a short-lived login instead."
+		store{what: what, purpose: model}.state(ctx, file, file.Dir()).Fix = remedy.LogOut
 		file.Source = doc.NewSource(file.Path, strings.ReplaceAll(file.Text, login, strings.Repeat("*", len(login))))
 	}
 }

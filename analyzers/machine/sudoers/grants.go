@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
@@ -31,7 +32,7 @@ func (p *policy) state(subject *fact.Subject) {
 			return granted.runAs == nil || isNew && anyRoot(granted.runAs.users...)
 		}
 		if anyUser(each.users...) && slices.ContainsFunc(each.grants, opens) {
-			origin := fact.StatedAt(each.at).WithFix("Remove this rule, or limit it to one script that only root can write.")
+			origin := fact.StatedAt(each.at).WithFix(remedy.LimitSudoRule)
 			subject.Add(&fact.Safeguard{Origin: origin, Name: fact.NoSudo})
 		}
 	}

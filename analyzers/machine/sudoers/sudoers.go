@@ -3,15 +3,16 @@
 package sudoers
 
 import (
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
 // Name is the format's name.
@@ -71,7 +72,7 @@ func (p *policy) admit(name string) bool {
 		return false
 	}
 	if p.included[name] = true; len(p.included) > maxFiles {
-		reason := fmt.Sprintf("sudoers includes more than %d files, so this one and the rest were not read.", maxFiles)
+		reason := flaw.TooManySudoersFiles.With(strconv.Itoa(maxFiles))
 		p.ctx.Report(&fact.Problem{Origin: fact.StatedAt(fact.Position{Path: name}), Kind: fact.TooLarge, Reason: reason})
 		return false
 	}
@@ -132,7 +133,7 @@ func (p *policy) hasRoom(source *doc.Source, statement line) bool {
 		return false
 	}
 	if p.entries += 1 + strings.Count(statement.text, ",") + strings.Count(statement.text, ":"); p.entries > maxEntries {
-		reason := fmt.Sprintf("sudoers has more than %d entries, so the rest were not read.", maxEntries)
+		reason := flaw.TooManySudoersEntries.With(strconv.Itoa(maxEntries))
 		p.ctx.Report(&fact.Problem{Origin: fact.StatedAt(source.At(statement.offset)), Kind: fact.TooLarge, Reason: reason})
 	}
 	return p.entries <= maxEntries

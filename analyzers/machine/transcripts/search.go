@@ -2,14 +2,16 @@ package transcripts
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"runtime"
+	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
@@ -97,7 +99,6 @@ func (c chunk) secrets() []*fact.Secret {
 type sighting struct {
 	*fact.Secret
 	lastFile string
-	files    int
 }
 
 type tally struct {
@@ -113,28 +114,26 @@ func (t *tally) add(found *fact.Secret) {
 		known.Count += found.Count
 		if known.lastFile != found.At.Path {
 			known.lastFile = found.At.Path
-			if known.files++; len(known.Via) < maxRelated {
+			if known.Files++; len(known.Via) < maxRelated {
 				known.Via = append(known.Via, fact.Related{Position: found.At, Label: "also here"})
 			}
 		}
 	case len(t.inOrder) < maxSecrets:
-		t.byDigest[found.Digest] = &sighting{Secret: found, lastFile: found.At.Path, files: 1}
+		found.Files = 1
+		t.byDigest[found.Digest] = &sighting{Secret: found, lastFile: found.At.Path}
 		t.inOrder = append(t.inOrder, t.byDigest[found.Digest])
 	case t.overflow == nil:
-		reason := fmt.Sprintf("The transcripts hold more than %d different secrets, and those from here on are not listed.", maxSecrets)
-		t.overflow = &fact.Problem{Origin: found.WithFix("Delete the transcripts."), Kind: fact.TooLarge, Reason: reason}
+		reason := flaw.TooManyTranscriptSecrets.With(strconv.Itoa(maxSecrets))
+		t.overflow = &fact.Problem{Origin: found.WithFix(remedy.DeleteTranscripts), Kind: fact.TooLarge, Reason: reason}
 	}
 }
 
 func (t *tally) facts() []fact.Fact {
 	var facts []fact.Fact
 	for _, each := range t.inOrder {
-		each.Fix = "Revoke the credential, and delete the files that recorded it."
+		each.Fix = remedy.RevokeAndDeleteRecords
 		if each.Count == 1 {
 			each.Count = 0
-		}
-		if each.files > 1 {
-			each.Note = fmt.Sprintf("%d files hold it.", each.files)
 		}
 		facts = append(facts, each.Secret)
 	}

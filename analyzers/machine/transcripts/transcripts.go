@@ -8,6 +8,8 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -31,8 +33,8 @@ func analyze(ctx *analyzers.Context, patterns []pattern, files []*analyzers.File
 			records = append(records, found)
 		}
 		if slices.Contains(compressed, path.Ext(file.Path)) {
-			origin := fact.StatedAt(file.Whole()).WithFix("Delete it, or unpack it and audit again.")
-			ctx.Report(&fact.Problem{Origin: origin, Kind: fact.Unknown, Reason: "It is compressed, so it was not searched for secrets."})
+			origin := fact.StatedAt(file.Whole()).WithFix(remedy.DeleteOrUnpack)
+			ctx.Report(&fact.Problem{Origin: origin, Kind: fact.Unknown, Reason: flaw.CompressedTranscript})
 		} else if !known || found.Hold != knowledge.Worktrees {
 			names = append(names, file.Path)
 		}

@@ -3,12 +3,13 @@
 package egress
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // Proxy declares the subject of a proxy's configuration that is read apart from any guest.
@@ -17,7 +18,7 @@ func Proxy(ctx *analyzers.Context, product string, role fact.Role, file *analyze
 }
 
 // Rejected states a value for which the product refuses the whole file.
-func Rejected(subject *fact.Subject, origin fact.Origin, reason string) {
+func Rejected(subject *fact.Subject, origin fact.Origin, reason fact.Remark) {
 	subject.Add(&fact.Problem{Origin: origin, Kind: fact.Rejected, Reason: reason})
 }
 
@@ -35,7 +36,7 @@ func Open(subject *fact.Subject, origin fact.Origin, detail string) {
 }
 
 // Ineffective states a protection that does nothing.
-func Ineffective(subject *fact.Subject, origin fact.Origin, reason string) {
+func Ineffective(subject *fact.Subject, origin fact.Origin, reason fact.Remark) {
 	subject.Add(&fact.Problem{Origin: origin, Kind: fact.Ineffective, Reason: reason})
 }
 
@@ -43,7 +44,7 @@ func Ineffective(subject *fact.Subject, origin fact.Origin, reason string) {
 func Misspelt(subject *fact.Subject, product string, mapping *doc.Node, known ...string) {
 	for _, member := range mapping.Members() {
 		if meant, isSlip := doc.NearMiss(member.Key, known); isSlip {
-			Ineffective(subject, member.Origin().WithFix("Write `"+meant+"`."), fmt.Sprintf("%s has no key `%s`, so it does nothing.", product, member.Key))
+			Ineffective(subject, member.Origin().WithFix(remedy.Write.With(meant)), flaw.UnknownKey.With(product, member.Key))
 		}
 	}
 }

@@ -5,9 +5,12 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -104,7 +107,7 @@ func (s *Ruleset) state(subject *fact.Subject, denial *rule) {
 		case each.hasDestination():
 			s.destinations(subject, each, listed)
 		case len(each.ports) == 0:
-			origin := each.WithFix("Remove this rule, or give it the destinations that are needed.")
+			origin := each.WithFix(remedy.RemoveRuleOrNameDestinations)
 			subject.Add(&fact.Safeguard{Origin: origin, Name: fact.EgressDenied})
 		default:
 			anyHost(subject, each)
@@ -115,16 +118,16 @@ func (s *Ruleset) state(subject *fact.Subject, denial *rule) {
 func anyHost(subject *fact.Subject, open rule) {
 	ports := slices.DeleteFunc(slices.Clone(open.ports), func(r fact.PortRange) bool { return r == fact.Port(dnsPort) })
 	if slices.ContainsFunc(open.ports, func(r fact.PortRange) bool { return r.From <= dnsPort && dnsPort <= r.To }) {
-		origin := open.WithFix("Give the rule the address of the one resolver that the guest uses.")
+		origin := open.WithFix(remedy.NameResolver)
 		subject.Add(&fact.Safeguard{Origin: origin, Name: fact.PinnedDNS})
 	}
-	origin := open.WithFix("Give the rule the destinations that are needed.")
+	origin := open.WithFix(remedy.NameDestinations)
 	switch {
 	case len(ports) == 1 && ports[0].From == ports[0].To && ports[0].From != 80 && ports[0].From != 443:
 		// One port of another protocol is a side channel, and does not open the web.
 		subject.Add(&fact.Loophole{
-			Origin: origin, Kind: fact.OpenChannel, Setting: fmt.Sprintf("port %d", ports[0].From),
-			Effect: fmt.Sprintf("Port %d is open to every host, so the agent can tunnel past the allow list.", ports[0].From),
+			Origin: origin, Setting: fmt.Sprintf("port %d", ports[0].From),
+			Opens: hole.PortOpenToAll.With(strconv.Itoa(ports[0].From)),
 		})
 	case len(ports) > 0:
 		subject.Add(&fact.Destination{Origin: origin, Effect: fact.Allow, Host: fact.AnyHost, Ports: ports, HostOnly: true})

@@ -10,6 +10,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
@@ -131,7 +132,7 @@ func (s *Ruleset) StateInGuest(subject *fact.Subject) {
 	s.nameUnread(subject, denial)
 	if denial != nil {
 		s.state(subject, denial)
-		origin := denial.WithFix("Filter outside the guest: put it on an internal network whose only way out is a proxy.")
+		origin := denial.WithFix(remedy.FilterOutsideGuest)
 		subject.Add(&fact.Safeguard{Origin: origin, Name: fact.ExternalFilter})
 	}
 	if s.unread != nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -84,8 +85,8 @@ func (n *nftReader) include(file shell.Word) {
 func (s *Ruleset) nameUnread(subject *fact.Subject, denial *rule) {
 	switch {
 	case s.included != nil:
-		container.UnreadConfinement(subject, s.included.Origin, "The rules in `"+s.included.Text+"` were not read, so the firewall earns no credit.")
+		container.UnreadConfinement(subject, s.included.Origin, flaw.UnreadFirewallRules.With(s.included.Text))
 	case denial != nil && denial.Condition == notUndone:
-		container.UnreadConfinement(subject, s.removal, "Which rules this removes was not worked out, so the firewall earns no credit.")
+		container.UnreadConfinement(subject, s.removal, flaw.UnknownRuleRemoval)
 	}
 }

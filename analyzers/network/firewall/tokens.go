@@ -1,11 +1,12 @@
 package firewall
 
 import (
-	"fmt"
 	"iter"
+	"strconv"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -52,9 +53,9 @@ func (s *Ruleset) hasRoom(at fact.Position, words int, text string) bool {
 	if s.wordsRead += words; s.wordsRead > maxWords && s.unread == nil {
 		s.unread = &fact.Problem{
 			Origin: fact.StatedAt(at), Kind: fact.TooLarge,
-			Reason: fmt.Sprintf("The rules have more than %d words, so the rest were not read.", maxWords),
+			Reason: flaw.TooManyFirewallWords.With(strconv.Itoa(maxWords)),
 			// A server's list of unwelcome addresses says nothing of what gets out.
-			Minor: !strings.Contains(strings.ToUpper(text), outputChain),
+			Peripheral: !strings.Contains(strings.ToUpper(text), outputChain),
 		}
 	}
 	return s.wordsRead <= maxWords

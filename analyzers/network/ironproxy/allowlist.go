@@ -8,18 +8,21 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/network/egress"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // readAllowlists states the host filter. A request must pass each list, so one that blocks is enough.
 func (p proxy) readAllowlists(lists []*doc.Node, enclosing *doc.Node) {
 	if len(lists) == 0 {
-		egress.Open(p.subject, enclosing.Origin().WithFix("Add an `allowlist` transform."), "a configuration with no `allowlist` transform")
+		egress.Open(p.subject, enclosing.Origin().WithFix(remedy.AddTransform.With("allowlist")), "a configuration with no `allowlist` transform")
 		return
 	}
 	blocking := slices.DeleteFunc(slices.Clone(lists), func(list *doc.Node) bool { return list.Get("config", "warn").True() })
 	if len(blocking) == 0 {
-		origin := lists[0].Get("config", "warn").Origin().WithFix("Remove `warn: true`.")
-		p.subject.Add(&fact.Loophole{Origin: origin, Kind: fact.FailsOpen, Setting: "warn", Effect: "A request that the allowlist refuses is only logged, and still goes out."})
+		origin := lists[0].Get("config", "warn").Origin().WithFix(remedy.Remove.With("warn: true"))
+		p.subject.Add(&fact.Loophole{Origin: origin, Setting: "warn", Opens: hole.AllowlistOnlyWarns})
 		egress.Open(p.subject, origin, "`warn: true`")
 		blocking = lists
 	}
@@ -50,11 +53,11 @@ func (p proxy) readAllowlist(config *doc.Node) {
 		}
 		_, parent, _ := strings.Cut(string(hosts[0]), ".")
 		if !p.seesRequests {
-			egress.Ineffective(p.subject, limit.Origin().WithFix("Set `tls.mode: mitm`."), "In `sni-only` mode requests cannot be seen, so `"+limit.Key+"` is not a limit that can be checked.")
+			egress.Ineffective(p.subject, limit.Origin().WithFix(remedy.Set.With("tls.mode: mitm")), flaw.LimitUnderSNIOnly.With(limit.Key))
 		} else if wider := cmp.Or(unlimited[hosts[0]], unlimited[fact.HostPattern("**."+parent)]); wider != nil {
-			origin := limit.Origin().WithFix("Remove `" + wider.Text() + "` from the list above.")
+			origin := limit.Origin().WithFix(remedy.RemoveFromListAbove.With(wider.Text()))
 			origin.Via = []fact.Related{{Position: wider.At, Label: "allowed in full here"}}
-			egress.Ineffective(p.subject, origin, "`"+wider.Text()+"` is also allowed with no limit, so `"+limit.Key+"` narrows nothing.")
+			egress.Ineffective(p.subject, origin, flaw.LimitBesideFullGrant.With(wider.Text(), limit.Key))
 		}
 	}
 }
@@ -76,7 +79,7 @@ func (p proxy) allow(pattern *doc.Node, grant fact.Destination) []fact.HostPatte
 		grant.Origin, grant.Effect, grant.Host = pattern.Origin(), fact.Allow, host
 		p.subject.Add(new(grant))
 		if host == fact.AnyHost && grant.Methods == nil && grant.Paths == nil {
-			egress.Open(p.subject, pattern.Origin().WithFix("Name the hosts that the task needs."), "a pattern that any host can match")
+			egress.Open(p.subject, pattern.Origin().WithFix(remedy.NameHosts), "a pattern that any host can match")
 		}
 	}
 	return hosts

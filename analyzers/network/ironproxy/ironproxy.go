@@ -12,6 +12,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/network/egress"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
@@ -55,7 +56,7 @@ func read(ctx *analyzers.Context, subject *fact.Subject, source *doc.Source) {
 	}
 	if denied := root.Get("proxy", "upstream_deny_cidrs"); denied.Present() && !slices.ContainsFunc(denied.Texts(), holdsMetadata) {
 		subject.Add(&fact.Safeguard{
-			Origin: denied.Origin().WithFix("Add `169.254.0.0/16` to the list."), Name: fact.NoPrivateRanges,
+			Origin: denied.Origin().WithFix(remedy.AddToList.With("169.254.0.0/16")), Name: fact.NoPrivateRanges,
 			Detail: "an `upstream_deny_cidrs` that replaces the default and leaves out the metadata address",
 		})
 	}

@@ -6,6 +6,8 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
@@ -26,8 +28,8 @@ func (p proxy) readSecrets(source *doc.Source, entries *doc.Node) {
 		}
 		if !entry.Get("replace", "require").True() && !entry.Get("require").True() {
 			p.subject.Add(&fact.Loophole{
-				Origin: entry.Origin().WithFix("Set `require: true`."), Kind: fact.SandboxHole, Setting: "require " + name, Minor: true,
-				Effect: "A request without the stand-in for `" + name + "` still passes, so the agent can use a token of its own.",
+				Origin: entry.Origin().WithFix(remedy.Set.With("require: true")), Setting: "require " + name,
+				Opens: hole.OwnTokenPasses.With(name),
 			})
 		}
 	}
@@ -52,7 +54,7 @@ func credentialOf(name string, entry *doc.Node) *fact.Credential {
 	for _, rule := range entry.Get("rules").Items() {
 		host := cmp.Or(rule.Get("host"), rule.Get("cidr"))
 		if hosts := hostsOf(host.Text()); hosts != nil && knowledge.IsOpenWildcard(hosts[len(hosts)-1]) {
-			credential.Fields[fact.FieldResources] = new(host.Origin().WithFix("Name the one host that this secret is for."))
+			credential.Fields[fact.FieldResources] = new(host.Origin().WithFix(remedy.NameSecretsHost))
 			credential.Resources = append(credential.Resources, host.Text())
 		} else if hosts != nil {
 			credential.Resources = append(credential.Resources, strings.TrimPrefix(string(hosts[0]), "**."))

@@ -8,6 +8,9 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/network/egress"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -38,8 +41,8 @@ func (s sandbox) readNetwork() {
 	}
 	for _, middleware := range s.root.Get("network_middlewares").Members() {
 		if onError := middleware.Get("on_error"); onError.Text() == "fail_open" {
-			s.failsOpen(onError.Origin().WithFix("Set `on_error: fail_closed`."), middleware.Key,
-				"When the middleware `"+middleware.Key+"` fails, requests pass unchecked.")
+			s.failsOpen(onError.Origin().WithFix(remedy.Set.With("on_error: fail_closed")), middleware.Key,
+				hole.MiddlewareFailsOpen.With(middleware.Key))
 		}
 	}
 }
@@ -48,7 +51,7 @@ func (s sandbox) destinationOf(endpoint *doc.Node) fact.Destination {
 	host := endpoint.Get("host")
 	grant := fact.Destination{Origin: endpoint.Nearest("host").Origin(), Effect: fact.Allow, Host: egress.LabelGlob(host.Text())}
 	if strings.Contains(host.Text(), "*") && strings.Count(host.Text(), ".") < 2 {
-		s.reject(host, "the wildcard `"+host.Text()+"` has fewer than three labels")
+		s.reject(host, flaw.OpenShellShortWildcard.With(host.Text()))
 	}
 	for _, port := range cmp.Or(endpoint.Get("ports"), endpoint.Get("port")).OneOrMany() {
 		if number, ok := port.Int(); ok {
@@ -63,8 +66,8 @@ func (s sandbox) readEndpoint(endpoint *doc.Node, grant fact.Destination) (denia
 	egress.Misspelt(s.Subject, product, endpoint, "enforcement", "protocol", "access", "rules", "deny_rules", "allowed_ips")
 	if risky := endpoint.Get("allow_uninspected_credentials"); risky.True() {
 		s.Subject.Add(&fact.Loophole{
-			Origin: risky.Origin().WithFix("Remove it, and set `protocol` and `enforcement: enforce`."), Kind: fact.SandboxHole, Setting: risky.Key + string(grant.Host),
-			Effect: "A credential goes to this endpoint in requests that nothing inspects, so the agent can use it for any operation.",
+			Origin: risky.Origin().WithFix(remedy.RemoveItAndSetBoth.With("protocol", "enforcement: enforce")), Setting: risky.Key + string(grant.Host),
+			Opens: hole.UninspectedCredential,
 		})
 	}
 	if grant.Host == "" || strings.Contains(string(grant.Host), "*") {
@@ -108,14 +111,14 @@ func (s sandbox) enforces(endpoint *doc.Node, host fact.HostPattern) bool {
 	case limit == nil, limit.Text() == "full":
 		return protocol != "" && protocol != "tcp"
 	case protocol == "" || protocol == "tcp":
-		egress.Ineffective(s.Subject, limit.Origin().WithFix("Add `protocol: rest` and `enforcement: enforce`."),
-			"Without a `protocol` that is inspected, `"+limit.Key+"` limits nothing on `"+string(host)+"`.")
+		egress.Ineffective(s.Subject, limit.Origin().WithFix(remedy.AddBoth.With("protocol: rest", "enforcement: enforce")),
+			flaw.LimitWithoutProtocol.With(limit.Key, string(host)))
 	case endpoint.Get("tls").Text() == "skip":
-		egress.Ineffective(s.Subject, endpoint.Get("tls").Origin().WithFix("Remove `tls: skip`."),
-			"With `tls: skip` requests cannot be seen, so `"+limit.Key+"` limits nothing on `"+string(host)+"`.")
+		egress.Ineffective(s.Subject, endpoint.Get("tls").Origin().WithFix(remedy.Remove.With("tls: skip")),
+			flaw.LimitWithSkippedTLS.With(limit.Key, string(host)))
 	case endpoint.Get("enforcement").Text() != "enforce":
-		s.failsOpen(endpoint.OriginOf("enforcement").WithFix("Set `enforcement: enforce`."), "enforcement "+string(host),
-			"A request to `"+string(host)+"` that breaks `"+limit.Key+"` is only logged, and still goes out.")
+		s.failsOpen(endpoint.OriginOf("enforcement").WithFix(remedy.Set.With("enforcement: enforce")), "enforcement "+string(host),
+			hole.RuleOnlyAudits.With(string(host), limit.Key))
 	default:
 		return true
 	}

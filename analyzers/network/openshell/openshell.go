@@ -13,6 +13,9 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/network/egress"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 const product = "OpenShell"
@@ -45,9 +48,9 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 	}
 	name := strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path))
 	subject := ctx.Declare(fact.Subject{Kind: fact.KindContainer, Name: name, Label: "OpenShell sandbox " + name, At: root.At, Role: fact.Guest})
-	s := sandbox{Workload: container.Workload{Subject: subject, Fixes: &container.Fixes{User: "Set `run_as_user: sandbox`."}}, root: root}
+	s := sandbox{Workload: container.Workload{Subject: subject, Fixes: &container.Fixes{User: remedy.Set.With("run_as_user: sandbox")}}, root: root}
 	for _, duplicate := range document.Duplicates {
-		s.reject(duplicate.Kept, "the key `"+duplicate.Kept.Key+"` is written twice")
+		s.reject(duplicate.Kept, flaw.OpenShellDuplicateKey.With(duplicate.Kept.Key))
 	}
 	egress.Misspelt(subject, product, root, append([]string{"process"}, sections...)...)
 	for _, guard := range builtIn {
@@ -59,14 +62,12 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 	s.readNetwork()
 }
 
-func (s sandbox) reject(at *doc.Node, why string) {
-	egress.Rejected(s.Subject, at.Origin().WithFix("Correct it, so that the policy loads."), "OpenShell refuses this policy, because "+why+".")
+func (s sandbox) reject(at *doc.Node, why fact.Remark) {
+	egress.Rejected(s.Subject, at.Origin().WithFix(remedy.CorrectPolicy), why)
 }
 
-func (s sandbox) failsOpen(origin fact.Origin, setting, effect string) *fact.Loophole {
-	loophole := &fact.Loophole{Origin: origin, Kind: fact.FailsOpen, Setting: setting, Effect: effect}
-	s.Subject.Add(loophole)
-	return loophole
+func (s sandbox) failsOpen(origin fact.Origin, setting string, opens fact.Remark) {
+	s.Subject.Add(&fact.Loophole{Origin: origin, Setting: setting, Opens: opens})
 }
 
 func (s sandbox) readUser() {
@@ -77,7 +78,7 @@ func (s sandbox) readUser() {
 	}
 	s.User(user.Text(), user.Origin())
 	if (&fact.User{Name: user.Text()}).IsRoot() {
-		s.reject(user, "`run_as_user` is root")
+		s.reject(user, flaw.OpenShellRootUser)
 	}
 }
 
@@ -91,16 +92,20 @@ func (s sandbox) readFilesystem() {
 	for _, entry := range files.Get("read_write").Items() {
 		written := fact.Path(path.Clean(entry.Text()))
 		if written == fact.Root {
-			s.reject(entry, "`read_write` holds `/`")
+			s.reject(entry, flaw.OpenShellWritableRoot)
 		}
 		if !slices.ContainsFunc(workDirs, written.Within) {
 			isConfined = false
-			s.Subject.Add(&fact.PathRule{Origin: entry.Origin().WithFix("Move it to `read_only`."), Effect: fact.Allow, Access: fact.Write, Path: written})
+			s.Subject.Add(&fact.PathRule{Origin: entry.Origin().WithFix(remedy.MoveTo.With("read_only")), Effect: fact.Allow, Access: fact.Write, Path: written})
 		}
 	}
-	s.Guard(fact.ReadOnlyRoot, isConfined, s.root.OriginOf("filesystem_policy", "read_write").WithFix("Keep `read_write` to the working and scratch directories."))
+	s.Guard(fact.ReadOnlyRoot, isConfined, s.root.OriginOf("filesystem_policy", "read_write").WithFix(remedy.KeepToWorkingDirectories.With("read_write")))
 	if mode := s.root.Get("landlock", "compatibility"); mode.Text() != "hard_requirement" && (mode.Present() || files.Present()) {
-		origin := s.root.OriginOf("landlock", "compatibility").WithFix("Set `landlock: {compatibility: hard_requirement}`.")
-		s.failsOpen(origin, "landlock", "Where Landlock is unavailable, the sandbox starts without its file rules.").Minor = !mode.Present()
+		origin := s.root.OriginOf("landlock", "compatibility").WithFix(remedy.Set.With("landlock: {compatibility: hard_requirement}"))
+		opens := hole.LandlockOptionalByDefault
+		if mode.Present() {
+			opens = hole.LandlockOptional
+		}
+		s.failsOpen(origin, "landlock", opens)
 	}
 }

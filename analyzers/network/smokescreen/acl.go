@@ -8,6 +8,9 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/network/egress"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -51,23 +54,23 @@ func (a accessList) readRule(subject *fact.Subject, rule *doc.Node) {
 		return
 	}
 	egress.Misspelt(subject, product, rule, "action", "allowed_domains")
-	origin := rule.Nearest("action").Origin().WithFix("Set `action: enforce`.")
+	origin := rule.Nearest("action").Origin().WithFix(remedy.Set.With("action: enforce"))
 	switch action := rule.Get("action").Text(); action {
 	case "enforce":
 		egress.Closed(subject, origin)
 	case "report":
-		subject.Add(&fact.Loophole{Origin: origin, Kind: fact.FailsOpen, Setting: "action", Effect: "A host that is not listed is only logged, and still reached."})
+		subject.Add(&fact.Loophole{Origin: origin, Setting: "action", Opens: hole.HostsOnlyReported})
 		fallthrough
 	case "open":
 		egress.Open(subject, origin, "`action: "+action+"`")
 	default:
-		egress.Rejected(subject, origin, "Smokescreen refuses this list, because `action` is not `enforce`, `report` or `open`.")
+		egress.Rejected(subject, origin, flaw.InvalidSmokescreenAction)
 	}
 	for _, entry := range rule.Get("allowed_domains").Items() {
 		if denial := a.denial(allow(subject, entry)); denial != nil {
-			origin := denial.Origin().WithFix("Remove `" + entry.Text() + "` from `allowed_domains`.")
+			origin := denial.Origin().WithFix(remedy.RemoveFrom.With(entry.Text(), "allowed_domains"))
 			origin.Via = []fact.Related{{Position: entry.At, Label: "allowed here"}}
-			egress.Ineffective(subject, origin, "`allowed_domains` beats `global_deny_list`, so `"+entry.Text()+"` is still reached.")
+			egress.Ineffective(subject, origin, flaw.AllowBeatsGlobalDeny.With(entry.Text()))
 		}
 	}
 	for _, intercepted := range rule.Get("mitm_domains").Items() {
@@ -81,8 +84,8 @@ func (a accessList) readRule(subject *fact.Subject, rule *doc.Node) {
 func allow(subject *fact.Subject, entry *doc.Node) fact.HostPattern {
 	host := egress.DeepGlob(entry.Text())
 	if strings.Contains(strings.TrimPrefix(entry.Text(), "*."), "*") {
-		egress.Rejected(subject, entry.Origin().WithFix("Write `*.` before a domain, or an exact name."),
-			"Smokescreen refuses this list, because `"+entry.Text()+"` has a `*` that is not a leading `*.`.")
+		egress.Rejected(subject, entry.Origin().WithFix(remedy.WriteLeadingWildcard),
+			flaw.InvalidSmokescreenWildcard.With(entry.Text()))
 	}
 	subject.Add(&fact.Destination{Origin: entry.Origin(), Effect: fact.Allow, Host: host, HostOnly: true})
 	return host
@@ -95,7 +98,7 @@ func readAllowedRange(subject *fact.Subject, entry *doc.Node) {
 		grant.Host, grant.Ports = egress.Name(address.Addr().String()), []fact.PortRange{fact.Port(int(address.Port()))}
 	}
 	if knowledge.IsWholeInternet(grant.Host) {
-		subject.Add(&fact.Safeguard{Origin: entry.Origin().WithFix("Remove this range."), Name: fact.NoPrivateRanges})
+		subject.Add(&fact.Safeguard{Origin: entry.Origin().WithFix(remedy.RemoveRange), Name: fact.NoPrivateRanges})
 	} else if knowledge.ReachOf(grant.Host) != knowledge.Public {
 		subject.Add(grant)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/network/egress"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 const product = "Smokescreen"
@@ -77,7 +78,7 @@ func readServer(subject *fact.Subject, root *doc.Node) {
 	}
 	egress.Misspelt(subject, product, root, "acl_file", "deny_ranges", "deny_addresses")
 	if root.Get("acl_file").Text() == "" && subject.Kind == fact.KindProxy {
-		origin := root.Nearest("acl_file").Origin().WithFix("Set `acl_file`.")
+		origin := root.Nearest("acl_file").Origin().WithFix(remedy.Set.With("acl_file"))
 		origin.Condition = "the command line gives no `--egress-acl-file`"
 		egress.Open(subject, origin, "a server with no `acl_file`")
 	} else {
@@ -85,7 +86,7 @@ func readServer(subject *fact.Subject, root *doc.Node) {
 	}
 	unsafe := root.Get("unsafe_allow_private_ranges")
 	subject.Add(&fact.Safeguard{
-		Origin: root.OriginOf("unsafe_allow_private_ranges").WithFix("Remove `unsafe_allow_private_ranges`."), Name: fact.NoPrivateRanges, On: !unsafe.True(),
+		Origin: root.OriginOf("unsafe_allow_private_ranges").WithFix(remedy.Remove.With("unsafe_allow_private_ranges")), Name: fact.NoPrivateRanges, On: !unsafe.True(),
 	})
 	for _, entry := range slices.Concat(root.Get("allow_ranges").Items(), root.Get("allow_addresses").Items()) {
 		readAllowedRange(subject, entry)

@@ -10,6 +10,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // stepsPerValue is what weighing one takes. Rules times values can be vast.
@@ -97,12 +99,12 @@ func (c *config) open(named word) (files []*analyzers.File) {
 		}
 	}
 	if len(files) == 0 && !strings.Contains(written, "*") {
-		c.unknown(named.at, "`"+written+"` is not beside the configuration, so the rules in it were not read.")
+		c.unknown(named.at, flaw.MissingSquidFile.With(written))
 	}
 	return files
 }
 
-func (c *config) unknown(at fact.Position, reason string) {
+func (c *config) unknown(at fact.Position, reason fact.Remark) {
 	c.subject.Add(&fact.Problem{Origin: fact.StatedAt(at), Kind: fact.Unknown, Reason: reason, Confining: true})
 }
 
@@ -126,12 +128,12 @@ func (c *config) readPeer(words []word) {
 func (c *config) readVerification(words []word) {
 	last := words[len(words)-1]
 	if words[0].text == "sslproxy_cert_error" && len(words) == 3 && words[1].text == "allow" && last.text == "all" {
-		origin := fact.StatedAt(words[0].at).WithFix("Remove this line.")
+		origin := fact.StatedAt(words[0].at).WithFix(remedy.RemoveLine)
 		c.subject.Add(&fact.Safeguard{Origin: origin, Name: fact.VerifiedTLS, Detail: "`sslproxy_cert_error`"})
 	}
 	for _, option := range words[1:] {
 		if strings.Contains(option.text, "DONT_VERIFY_PEER") {
-			origin := fact.StatedAt(option.at).WithFix("Remove `DONT_VERIFY_PEER`.")
+			origin := fact.StatedAt(option.at).WithFix(remedy.Remove.With("DONT_VERIFY_PEER"))
 			c.subject.Add(&fact.Safeguard{Origin: origin, Name: fact.VerifiedTLS, Detail: "`DONT_VERIFY_PEER`"})
 		}
 	}

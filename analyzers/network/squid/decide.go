@@ -6,6 +6,8 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/network/egress"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // A lane follows one kind of request down the rules, of which the first that matches decides.
@@ -30,9 +32,9 @@ func (c *config) decide(isFragment bool) {
 	}
 	for _, line := range lines {
 		if ended := tunnels.ended; ended != nil && plain.ended != nil && ended.action == "allow" && line.action == "deny" {
-			origin := fact.StatedAt(line.at).WithFix("Move it above the rule that allows everything.")
+			origin := fact.StatedAt(line.at).WithFix(remedy.MoveAboveAllowAll)
 			origin.Via = []fact.Related{{Position: ended.at, Label: "this rule decides first"}}
-			egress.Ineffective(c.subject, origin, "An earlier rule allows every request, so this `deny` is never reached.")
+			egress.Ineffective(c.subject, origin, flaw.UnreachedDeny)
 		}
 		stated := map[fact.HostPattern]*fact.Destination{}
 		if byTunnel, byRequest := c.apply(tunnels, line, stated), c.apply(plain, line, stated); line.action == "deny" {
@@ -126,8 +128,8 @@ func (c *config) checkWildcards() {
 			for _, value := range named.values {
 				if strings.Contains(value.text, "*") {
 					c.subject.Add(&fact.Problem{
-						Origin: fact.StatedAt(value.at).WithFix("Start the domain with a dot instead."), Kind: fact.Ineffective, Minor: !refuses[name],
-						Reason: "To Squid `*` is no wildcard, so `" + value.text + "` never matches.",
+						Origin: fact.StatedAt(value.at).WithFix(remedy.StartDomainWithDot), Kind: fact.Ineffective, Moot: !refuses[name],
+						Reason: flaw.SquidWildcard.With(value.text),
 					})
 				}
 			}

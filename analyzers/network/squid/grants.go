@@ -6,6 +6,8 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/network/egress"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -45,7 +47,7 @@ func (c *config) grant(l *lane, line rule, read reading, stated map[fact.HostPat
 		stated[reached.host], c.granted = grant, append(c.granted, passage{reached, allowed.ports})
 		c.subject.Add(grant)
 		if reached.host == fact.AnyHost {
-			grant.Fix = "Use `dstdomain`, or anchor the pattern with `^` and `$`."
+			grant.Fix = remedy.AnchorHostPattern
 			egress.Open(c.subject, grant.Origin, "a pattern that any host can match")
 		}
 		c.checkLookup(reached)
@@ -53,14 +55,14 @@ func (c *config) grant(l *lane, line rule, read reading, stated map[fact.HostPat
 }
 
 func (c *config) openAll(l *lane, line rule, origin fact.Origin) {
-	detail, fix := "an `allow` that names no destination", "Add a `dstdomain` list to this rule, and end with `http_access deny all`."
+	detail, fix := "an `allow` that names no destination", remedy.AddDomainsToRule
 	if len(line.terms) == 0 {
-		detail, fix = "a last rule that denies, after which Squid allows the rest", "Allow a `dstdomain` list, and end with `http_access deny all`."
+		detail, fix = "a last rule that denies, after which Squid allows the rest", remedy.AllowDomainsThenDeny
 	}
 	egress.Open(c.subject, origin.WithFix(fix), detail)
 	if origin.Condition == "" && (!l.refusesAddress("169.254.169.254") || !l.refusesAddress("10.0.0.1")) {
 		c.subject.Add(&fact.Safeguard{
-			Origin: origin.WithFix("Deny a `dst` list of the private and link-local ranges above this rule."), Name: fact.NoPrivateRanges,
+			Origin: origin.WithFix(remedy.DenyPrivateRangesFirst), Name: fact.NoPrivateRanges,
 		})
 	}
 }
@@ -82,7 +84,7 @@ func (c *config) checkLookup(reached target) {
 	}
 	c.reportedLookup = true
 	c.subject.Add(&fact.Loophole{
-		Origin: fact.StatedAt(reached.at).WithFix("Write `-n` after the list's type."), Kind: fact.SandboxHole, Setting: "dstdomain", Minor: true,
-		Effect: "Without `-n`, Squid matches an address by its reverse DNS name, which the owner of the address chooses.",
+		Origin: fact.StatedAt(reached.at).WithFix(remedy.WriteAfterListType.With("-n")), Setting: "dstdomain",
+		Opens: hole.ReverseDNSMatch,
 	})
 }

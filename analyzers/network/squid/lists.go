@@ -9,6 +9,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/analyzers/network/egress"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -57,7 +58,7 @@ func (c *config) define(name, kind string, values []word) {
 				}
 			}
 		case container.IsUnknown(value.text) || strings.Contains(value.text, "{{"):
-			c.unknown(value.at, "A value of the list `"+name+"` is filled in later, so it was not read.")
+			c.unknown(value.at, flaw.ComputedSquidValue.With(name))
 		default:
 			defined.values = append(defined.values, value)
 		}

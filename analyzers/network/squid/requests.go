@@ -6,6 +6,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/network/egress"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
 // requests is a set of them. A nil part is unlimited, and an empty one matches nothing.
@@ -83,7 +84,7 @@ func (c *config) matchOf(term word, tunnel bool) match {
 	named := c.lists[strings.ToLower(name)]
 	if named == nil {
 		if tunnel {
-			c.unknown(term.at, "The list `"+name+"` is not defined in what was read.")
+			c.unknown(term.at, flaw.UndefinedSquidList.With(name))
 		}
 		return match{requests: nothing.requests, partial: true}
 	}

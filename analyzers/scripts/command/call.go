@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/network/firewall"
@@ -170,7 +171,7 @@ func (c call) launch() {
 	if c.command.Partial {
 		c.subject.Add(&fact.Problem{
 			Origin: fact.StatedAt(c.words[0].At), Kind: fact.Unknown, Confining: true,
-			Reason: "The command line can take too many forms, so some of them were not read.",
+			Reason: flaw.TooManyCommandForms,
 		})
 	}
 }

@@ -2,13 +2,13 @@ package command
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
@@ -82,8 +82,10 @@ func (c call) readFile(file shell.Word, language string, arguments []shell.Word)
 	case !c.firstVisit(name + "\x00" + strings.Join(shell.Texts(arguments), "\x00")):
 	case language == shellLanguage:
 		c.readShell(file, name, arguments)
+	case c.onHost() && language == "":
+		c.unread(file, flaw.ProgramNotShell.With(name)).File.Path = name
 	case c.onHost():
-		c.unread(file, fmt.Sprintf("`%s` is %s, which is not read.", name, describeLanguage(language))).File.Path = name
+		c.unread(file, flaw.ScriptInOtherLanguage.With(name, language)).File.Path = name
 	case c.phase == fact.PhaseGuest && language != "":
 		c.subject.Add(&fact.RunsFile{Origin: c.origin(file), Path: fact.HostPath(name, "."), Phase: c.phase})
 	}
@@ -111,13 +113,6 @@ func (c call) isCommitted(file shell.Word) bool {
 	return found && strings.HasSuffix(file.Text, ".sh")
 }
 
-func describeLanguage(language string) string {
-	if language == "" {
-		return "a program of another kind than shell"
-	}
-	return "written in " + language
-}
-
 // calledFrom gives the facts that read finds their caller as a related place.
 func (r reader) calledFrom(caller shell.Word, read func()) {
 	for _, found := range r.ctx.Gather(r.subject, read) {
@@ -141,12 +136,12 @@ func (c call) missing(file shell.Word) {
 	name, inCheckout := place.InCheckout()
 	switch {
 	case place.HasUnknownPart():
-		c.unread(file, fmt.Sprintf("The path `%s` could not be resolved, so that script was not read.", file.Text))
+		c.unread(file, flaw.UnresolvedScriptPath.With(file.Text))
 	case inCheckout:
 		c.noteRun(file, name)
-		c.unread(file, fmt.Sprintf("`%s` is missing, so it was not read.", name))
+		c.unread(file, flaw.MissingFile.With(name))
 	default:
-		c.unread(file, fmt.Sprintf("`%s` lies outside the target, so it was not read.", place))
+		c.unread(file, flaw.FileOutsideTarget.With(string(place)))
 	}
 }
 

@@ -1,12 +1,12 @@
 package command
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
@@ -114,7 +114,7 @@ func (c call) nameWrapper(by carrier, agent int) bool {
 	if by.name == "sandbox-exec" && c.readsSeatbelt(options) || hasField("srt @anthropic-ai-sandbox-runtime", by.name) && c.hasSettings(options) || c.isNamed {
 		return false
 	}
-	c.notUnderstood(wrapper, fmt.Sprintf("A coding agent runs behind `%s`, which is not read, so what that shares with the agent or keeps from it is unknown.", by.name))
+	c.notUnderstood(wrapper, flaw.UnknownWrapper.With(by.name))
 	return true
 }
 
@@ -151,7 +151,7 @@ func (c call) hasSettings(words []shell.Word) bool {
 }
 
 // notUnderstood names a part of a command that starts or configures an agent.
-func (r reader) notUnderstood(word shell.Word, reason string) {
+func (r reader) notUnderstood(word shell.Word, reason fact.Remark) {
 	subject, origin := r.subject, r.origin(word)
 	if subject.Kind == fact.KindFile {
 		// A script that is also read by itself gives the same finding both times.

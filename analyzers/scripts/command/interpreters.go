@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
@@ -113,7 +114,7 @@ func (c call) interpret(known language, arguments []shell.Word) {
 func (c call) inlineCode(known language, code shell.Word) {
 	showsAgent := c.budget.Spend(len(code.Text)) && c.ctx.NameUnreadPart(c.ctx.Text(code.Text, code.At), "inline"+set(known.extensions)[0])
 	if !showsAgent && c.onHost() {
-		c.unread(c.words[0], "It runs code "+describeLanguage(known.name)+", which is not read.")
+		c.unread(c.words[0], flaw.CodeInOtherLanguage.With(known.name))
 	}
 }
 
@@ -161,7 +162,7 @@ func (c call) sources(arguments []shell.Word) {
 	}
 }
 
-func (r reader) unread(word shell.Word, reason string) *fact.Problem {
+func (r reader) unread(word shell.Word, reason fact.Remark) *fact.Problem {
 	problem := &fact.Problem{Origin: r.origin(word), Kind: fact.Unknown, Reason: reason}
 	r.subject.Add(problem)
 	return problem

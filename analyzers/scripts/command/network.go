@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
@@ -90,7 +92,7 @@ func (c call) network() {
 		}
 	}
 	for _, flag := range found.Values(set(known.insecure)...) {
-		origin := c.origin(flag).WithFix("Remove `" + strings.Join(set(known.insecure), "` or `") + "`, and trust the server's certificate authority instead.")
+		origin := c.origin(flag).WithFix(remedy.TrustAuthorityInstead.With(strings.Join(set(known.insecure), "` or `")))
 		c.subject.Add(&fact.Safeguard{Origin: origin, Name: fact.VerifiedTLS, Detail: "`" + c.program + "`"})
 	}
 }
@@ -127,7 +129,7 @@ func (c call) runsAnswer() {
 // runsOutput reads code that other commands print.
 func (c call) runsOutput(code shell.Word) {
 	if !c.runsOutputOf(code.Producers()) && c.onHost() {
-		c.unread(c.words[0], "It runs the output of another command, which cannot be known without running that.")
+		c.unread(c.words[0], flaw.RunsCommandOutput)
 	}
 }
 

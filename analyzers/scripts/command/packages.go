@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
@@ -135,9 +136,9 @@ func (c call) fetches(spec shell.Word, example string) {
 	case strings.Contains(spec.Text[len(name):], "$"):
 		fetched.State = fact.Unresolved
 	case strings.Contains(spec.Text, "://") || strings.HasPrefix(spec.Text, "github:"):
-		fetched.Fix = "End the address with the full hash of a commit."
+		fetched.Fix = remedy.PinAddressToCommit
 	default:
-		fetched.Fix = "Name an exact version, as in `" + name + example + "`."
+		fetched.Fix = remedy.NameExactVersionAs.With(name + example)
 	}
 	c.subject.Add(fetched)
 }

@@ -1,11 +1,11 @@
 package command
 
 import (
-	"fmt"
 	"path"
 	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
 // pluginParts are what shows a directory to be a plugin, whose files are read by themselves.
@@ -16,7 +16,7 @@ func (c call) loadsPlugins() {
 	found, _ := argv.Anywhere(c.words[1:], "--plugin-dir")
 	for _, dir := range found.Values("--plugin-dir") {
 		if _, isThere := c.locateWhere(dir, c.dir, c.isPlugin); !isThere {
-			c.notUnderstood(dir, fmt.Sprintf("`%s` is no plugin of the target, so the hooks and servers that it gives the agent were not read.", dir.Text))
+			c.notUnderstood(dir, flaw.UnreadPlugin.With(dir.Text))
 		}
 	}
 }

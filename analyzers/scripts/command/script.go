@@ -8,6 +8,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -75,7 +76,7 @@ func (r reader) report(problem *fact.Problem, inFile bool) {
 	case r.speculative:
 		return
 	case r.phase == fact.PhaseManual:
-		problem.Minor = true
+		problem.Peripheral = true
 	case !inFile || !r.onHost():
 		problem.Kind = fact.Unknown
 	}
@@ -87,7 +88,7 @@ func (r reader) affordable(words []shell.Word) bool {
 	if r.depth >= maxDepth || len(words) >= shell.MaxWords {
 		r.report(&fact.Problem{
 			Origin: fact.StatedAt(words[0].At), Kind: fact.TooLarge,
-			Reason: "Following the commands takes too many steps, so some of them were not read.",
+			Reason: flaw.CommandsTooCostly,
 		}, false)
 		return false
 	}

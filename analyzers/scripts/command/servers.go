@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -47,7 +48,7 @@ func (c call) addsServer(agent fact.AgentName, subject *fact.Subject) {
 	if _, isShared := sharedNames()[c.program]; server != nil {
 		c.ctx.EmbedNode(format, subject, mapping("", server.At, mapping("mcpServers", server.At, server)))
 	} else if !isShared || c.program == string(agent) {
-		c.notUnderstood(c.words[0], "The MCP server that this command adds is not written out in a form that is read.")
+		c.notUnderstood(c.words[0], flaw.ComputedAddedServer)
 	}
 }
 

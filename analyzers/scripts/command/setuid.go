@@ -1,10 +1,11 @@
 package command
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
@@ -22,8 +23,8 @@ func (c call) setsUID() {
 	for _, file := range operands[1:] {
 		if !knowledge.IsStockSetuid(strings.TrimPrefix(file.Text, "/")) {
 			c.subject.Add(&fact.Loophole{
-				Origin: c.origin(file).WithFix("Do not make it setuid."), Kind: fact.Escalation, Setting: "setuid " + file.Text,
-				Effect: fmt.Sprintf("`%s` is made setuid, so whoever runs it gets its owner's rights.", file.Text),
+				Origin: c.origin(file).WithFix(remedy.DropSetuid), Setting: "setuid " + file.Text,
+				Opens: hole.MadeSetuid.With(file.Text),
 			})
 		}
 	}

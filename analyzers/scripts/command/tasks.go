@@ -1,12 +1,12 @@
 package command
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/scripts/makefile"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
@@ -125,7 +125,7 @@ func (c call) runPackageScript() bool {
 		}
 	}
 	if !ran && explicit && c.program != "bun" && c.onHost() {
-		c.unread(task, fmt.Sprintf("No `package.json` here has the script `%s`, so it was not read.", task.Text))
+		c.unread(task, flaw.MissingPackageScript.With(task.Text))
 	}
 	return ran
 }
@@ -154,7 +154,7 @@ func (c call) runMake() {
 		}
 	}
 	if c.onHost() {
-		c.unread(c.words[0], "The Makefile is missing, so it was not read.")
+		c.unread(c.words[0], flaw.MissingMakefile)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
@@ -31,7 +32,7 @@ func (c call) powerShell(arguments []shell.Word) {
 			c.follow(word, "PowerShell", nil)
 			return
 		case hasField("-e -ec -enc -encodedcommand", name) && c.onHost():
-			c.unread(word, "The command is encoded PowerShell, which is not read.")
+			c.unread(word, flaw.EncodedPowerShell)
 			return
 		case name == "-c" || name == "-command" || strings.Contains(name, " "):
 			if argv.IsFlag(word) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/machine/sudoers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -75,7 +76,7 @@ func (c call) sudoers(file, text shell.Word) {
 	for offset := range sudoers.Passwordless(text.Text) {
 		origin := c.origin(text)
 		origin.At, origin.Via = locate(offset), nil
-		origin.Fix = "Remove this rule, or name the one script that needs root in place of the last `ALL`."
+		origin.Fix = remedy.NameSudoScript
 		c.subject.Add(&fact.Safeguard{Origin: origin, Name: fact.NoSudo})
 	}
 }

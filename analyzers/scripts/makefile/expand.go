@@ -1,7 +1,6 @@
 package makefile
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -110,7 +110,7 @@ func (m *Makefile) reference(reference text, arguments []text, depth int) text {
 		if !m.tooDeep {
 			// A function that calls itself gets here too, so this is no sign of a hostile file.
 			m.tooDeep = true
-			reason := fmt.Sprintf("References nest more than %d levels deep, so this value is not known.", maxDepth)
+			reason := flaw.MakeReferencesTooDeep.With(strconv.Itoa(maxDepth))
 			m.ctx.Report(&fact.Problem{Origin: fact.StatedAt(reference[0].At), Kind: fact.Unknown, Reason: reason})
 		}
 		return reference.spelling(unknown)

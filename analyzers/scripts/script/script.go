@@ -12,6 +12,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/scripts/makefile"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -78,7 +79,7 @@ func (r reader) manifest(ctx *analyzers.Context, file *analyzers.File) {
 	document, err := doc.Parse(file.Source, doc.JSON)
 	if err != nil {
 		ctx.Report(&fact.Problem{
-			Origin: fact.StatedAt(file.Whole()), Kind: fact.Unreadable, Minor: true, Reason: "It is not valid JSON, so its scripts were not read.",
+			Origin: fact.StatedAt(file.Whole()), Kind: fact.Unreadable, Peripheral: true, Reason: flaw.InvalidPackageJSON,
 		})
 		return
 	}

@@ -119,7 +119,7 @@ func standsAsProgram(m mention) (stands, isRun bool) {
 }
 
 // starts finds an agent's command line, as one string or as a list.
-func (p *page) starts(m mention) string {
+func (p *page) starts(m mention) reason {
 	command, known := commandOf(m.word)
 	if p.isSource && !m.isQuoted {
 		// Python's sh module makes a function of any program.
@@ -127,21 +127,21 @@ func (p *page) starts(m mention) string {
 		return when(p.spawnsVariable(m) || isCalled && strings.HasPrefix(m.word, "sh.") && strings.HasPrefix(m.after, "("), startsAgent)
 	}
 	if !known {
-		return ""
+		return nil
 	}
 	next, isListed := argumentAfter(m, command)
 	if next == startsNoWork || next == noArgument && command.IsShared || p.isSaid(m) || isCompared(m) {
-		return ""
+		return nil
 	}
 	stands, isRun := standsAsProgram(m)
 	// Behind any wrapper, the agent's own way of being put to work gives it away.
 	stands = stands || !p.isSource && !p.isData && isDriven(m, command)
 	if stands && isRun && next == putsToWork && hasScriptBefore(m) && !isDriven(m, command) {
-		return ""
+		return nil
 	}
 	switch {
 	case !stands:
-		return ""
+		return nil
 	case p.isSource && next == putsToWork:
 		return when(isListed && !isOthersArgument(m) || !isListed && p.runs(m), startsAgent)
 	case p.isSource:
@@ -191,22 +191,22 @@ func (p *page) isRunByPlace(m mention) bool {
 }
 
 // startsUnread finds the command line of an agent whose flags no analyzer reads.
-func (p *page) startsUnread(m mention) string {
+func (p *page) startsUnread(m mention) reason {
 	command, _ := commandOf(m.word)
-	return when(command.IsUnread && p.starts(m) != "", startsUnread)
+	return when(command.IsUnread && p.starts(m) != nil, startsUnread)
 }
 
 // startsByKey finds a command line that is the value of a key which says so.
-func (p *page) startsByKey(m mention) string {
+func (p *page) startsByKey(m mention) reason {
 	_, known := commandOf(m.word)
 	isCommand := commandKey().MatchString(m.before) || has.Any(m.before, `"scripts"`, "SCRIPT_TEXT")
-	return when(known && isCommand && p.starts(m) != "", startsAgent)
+	return when(known && isCommand && p.starts(m) != nil, startsAgent)
 }
 
 // passesFlag finds a flag that only agents take, for when the program's name is built elsewhere.
-func (p *page) passesFlag(m mention) string {
+func (p *page) passesFlag(m mention) reason {
 	if !slices.Contains(knowledge.AgentSigns.Flags, m.word) || p.isSource && !m.isQuoted || p.isSaid(m) || isCompared(m) || startsWithEnglish(m.tail) {
-		return ""
+		return nil
 	}
 	// Help lists a flag with a gap before its meaning, and a parser of flags with a bracket after it.
 	isListedAsOption := has.AnyPrefix(m.tail, "  ", "\t", ")", "|", "]", ",", ":") && !strings.Contains(m.lead, "[") || strings.HasSuffix(m.lead, "[") && m.isQuoted
@@ -215,9 +215,9 @@ func (p *page) passesFlag(m mention) string {
 	return when(!isListedAsOption && !isIdle, startsAgent)
 }
 
-func when(shows bool, reason string) string {
+func when(shows bool, why reason) reason {
 	if shows {
-		return reason
+		return why
 	}
-	return ""
+	return nil
 }

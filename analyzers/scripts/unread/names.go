@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
@@ -72,11 +73,11 @@ func installedName(name string) string {
 // settingsByName finds the settings that a path gives away.
 func settingsByName(name, text string) (analyzers.Sign, bool) {
 	if isUnreadSettings(name, text) {
-		return analyzers.Sign{Reason: unreadSettings}, true
+		return analyzers.Sign{Reason: flaw.UnreadConfiguration}, true
 	}
 	installed := installedName(name)
 	isSettings := installed != "/"+analyzers.Fold(name) && slices.ContainsFunc(knowledge.AgentSigns.Settings, func(end string) bool { return strings.HasSuffix(installed, "/"+end) })
-	return analyzers.Sign{Reason: holdsSettings}, isSettings && !isBlank(text)
+	return analyzers.Sign{Reason: flaw.UnreadSettings}, isSettings && !isBlank(text)
 }
 
 func isUnreadSettings(name, text string) bool {
@@ -103,5 +104,5 @@ func workflowSource(text string) (analyzers.Sign, bool) {
 	}
 	frontMatter := text[:endOf(text, opener, "\n---")]
 	trigger := max(strings.Index(frontMatter, "\non:"), strings.Index(frontMatter, "\n\"on\":"))
-	return analyzers.Sign{Offset: trigger + 1, Reason: agentWorkflow}, trigger >= 0
+	return analyzers.Sign{Offset: trigger + 1, Reason: flaw.UnreadAgenticWorkflow}, trigger >= 0
 }

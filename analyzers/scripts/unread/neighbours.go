@@ -8,6 +8,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
@@ -16,14 +17,14 @@ import (
 func byNeighbours(tree fs.FS, name, text string) (analyzers.Sign, bool) {
 	if slices.Contains(kustomizations, path.Base(name)) {
 		patches := max(strings.Index("\n"+text, "\npatches"), strings.Index("\n"+text, "\nreplacements:"))
-		return analyzers.Sign{Offset: patches, Reason: patchesAgent}, patches >= 0 && (&overlay{tree, map[string]bool{}}).buildsAgent(name, text)
+		return analyzers.Sign{Offset: patches, Reason: flaw.UnappliedPatch}, patches >= 0 && (&overlay{tree, map[string]bool{}}).buildsAgent(name, text)
 	}
 	if slices.Contains(profileExtensions, path.Ext(name)) && has.Any(text, profiling...) {
-		return analyzers.Sign{Reason: housesAgent}, knowledge.NamesAgentProduct(strings.TrimSuffix(path.Base(name), path.Ext(name))) || isAgentsProfile(tree, name)
+		return analyzers.Sign{Reason: flaw.UnreadGuestSetup}, knowledge.NamesAgentProduct(strings.TrimSuffix(path.Base(name), path.Ext(name))) || isAgentsProfile(tree, name)
 	}
 	chart := analyzers.Owner(name, "templates")
 	isTemplate := chart != path.Dir(name) && strings.Contains(text, "{{")
-	return analyzers.Sign{Reason: chartOfAgent}, isTemplate && has.Any(text, confining...) && isAgentChart(tree, chart)
+	return analyzers.Sign{Reason: flaw.UnreadChartTemplate}, isTemplate && has.Any(text, confining...) && isAgentChart(tree, chart)
 }
 
 // confining leaves out a chart's services, claims and helpers for names, which decide nothing about what its agent may do.

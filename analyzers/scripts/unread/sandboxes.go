@@ -18,9 +18,9 @@ var (
 )
 
 // runsImage finds an agent's image, chart or action where one is chosen.
-func (p *page) runsImage(m mention) string {
+func (p *page) runsImage(m mention) reason {
 	if p.isSource && (!m.isQuoted || !p.holds(&housing)) || has.AnySuffix(m.word, pictures...) || strings.HasPrefix(m.word, "//") || strings.HasPrefix(m.tail, " ") && !strings.Contains(m.word, "/") {
-		return ""
+		return nil
 	}
 	if strings.HasSuffix(p.name, ".tf") && moduleSource().MatchString(m.before) {
 		return when(knowledge.NamesAgentProduct(m.word), housesAgent)
@@ -59,7 +59,7 @@ var (
 )
 
 // houses finds a trace of an agent in a file that makes a place for something to run in.
-func (p *page) houses(m mention) string {
+func (p *page) houses(m mention) reason {
 	if p.isSource && !m.isQuoted {
 		return when(p.holds(&creating) && knowledge.NamesAgentProduct(hump().ReplaceAllString(m.word, "$1-$2")) && !strings.EqualFold(m.word, "claude"), housesAgent)
 	}

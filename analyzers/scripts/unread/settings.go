@@ -53,7 +53,7 @@ func (p *page) isSetting(m mention) bool {
 var nixModule = pattern(`^(?:programs|services)\.([-\w]+)`)
 
 // holdsSetting finds an agent's settings in a template, a manifest or code.
-func (p *page) holdsSetting(m mention) string {
+func (p *page) holdsSetting(m mention) reason {
 	if strings.HasSuffix(p.name, ".nix") {
 		if module := nixModule().FindStringSubmatch(m.word); module != nil && knowledge.NamesAgentProduct(module[1]) {
 			return holdsSettings
@@ -89,10 +89,10 @@ func namesSettings(m mention) bool {
 }
 
 // writesSettings finds the path of an agent's settings in a file that writes there.
-func (p *page) writesSettings(m mention) string {
+func (p *page) writesSettings(m mention) reason {
 	switch {
 	case !strings.Contains(m.word, ".") || p.isSource && !m.isQuoted || !namesSettings(m) || p.isSaid(m):
-		return ""
+		return nil
 	case p.isSource && strings.Contains(m.lead+m.tail, " "):
 		return when(copiesTo().MatchString(m.lead) && p.runs(m), writesSettings)
 	case p.isSource:
@@ -102,8 +102,8 @@ func (p *page) writesSettings(m mention) string {
 }
 
 // installsSettings leaves to writesGraveSetting the scripts, which mostly copy a file that is read where it lies.
-func (p *page) installsSettings(m mention) string {
-	return when(!isScript(p.name) && p.writesSettings(m) != "", writesSettings)
+func (p *page) installsSettings(m mention) reason {
+	return when(!isScript(p.name) && p.writesSettings(m) != nil, writesSettings)
 }
 
 var (
@@ -133,12 +133,12 @@ func (p *page) isWrittenTo(m mention) bool {
 }
 
 // writesGraveSetting is for a script that is otherwise read. Many write only a theme or a mark that onboarding is done, so it takes a setting that matters.
-func (p *page) writesGraveSetting(m mention) string {
+func (p *page) writesGraveSetting(m mention) reason {
 	if !p.isSetting(m) || p.isTest {
-		return ""
+		return nil
 	}
 	if p.writes == nil {
-		p.writes = new(slices.ContainsFunc(p.mentions(), func(other mention) bool { return p.writesSettings(other) != "" }))
+		p.writes = new(slices.ContainsFunc(p.mentions(), func(other mention) bool { return p.writesSettings(other) != nil }))
 	}
 	return when(*p.writes, writesSettings)
 }

@@ -72,14 +72,14 @@ func (p *page) spawnsVariable(m mention) bool {
 var mocking = vocabulary{"mock", "Mock", "monkeypatch", "fake", "Fake", "stub", "Stub"}
 
 // spawnsInTest finds a test that starts the real agent.
-func (p *page) spawnsInTest(m mention) string {
+func (p *page) spawnsInTest(m mention) reason {
 	switch {
 	case p.holds(&mocking):
-		return ""
+		return nil
 	case p.isSource && (!m.isQuoted || !spawnsNext().MatchString(m.opening)):
 		return p.importsSDK(m)
 	case !p.isSource && (!isScript(p.name) || strings.ContainsAny(m.lead, `"'`)):
-		return ""
+		return nil
 	}
 	return p.starts(m)
 }
@@ -94,7 +94,7 @@ var (
 )
 
 // importsSDK finds the import of an agent's SDK, in a file that calls it.
-func (p *page) importsSDK(m mention) string {
+func (p *page) importsSDK(m mention) reason {
 	if slices.Contains(knowledge.AgentSigns.SDKTypes, m.word) && !m.isQuoted && strings.HasPrefix(m.after, "(") {
 		return when(p.isSource && !has.AnySuffix(m.before, "class ", "def "), usesSDK)
 	}
@@ -105,7 +105,7 @@ func (p *page) importsSDK(m mention) string {
 	// An installer leaves a stub, such as bin/aider, that imports the agent itself.
 	_, isStub := commands()[path.Base(p.name)]
 	if isStub || !slices.ContainsFunc(knowledge.AgentSigns.SDKs, isModule) || m.isQuoted && m.lead != "" {
-		return ""
+		return nil
 	}
 	line := lastLine(m.before)
 	isImport := importing().MatchString(line) || strings.HasSuffix(p.name, ".go") && strings.HasPrefix(m.word, "github.com/") && importedAlone().MatchString(line)

@@ -12,24 +12,22 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
 // Lookout implements analyzers.Lookout.
 type Lookout struct{}
 
-// What a file does, as its finding says it.
-const (
-	startsAgent    = "It starts a coding agent in a language or form that is not read."
-	usesSDK        = "It runs a coding agent through an SDK, whose options are not read."
-	housesAgent    = "It sets up a container, machine or sandbox for a coding agent, in a form that is not read."
-	writesSettings = "It writes a coding agent's settings, and what it writes is not read."
-	holdsSettings  = "It holds a coding agent's settings in a form that is not read."
-	startsUnread   = "It starts a coding agent whose command line is not read."
-	unreadSettings = "It configures a coding agent or its sandbox, whose settings are not read."
-	agentWorkflow  = "It is the source of an agentic workflow, whose tools, permissions and network are not read."
-	chartOfAgent   = "It is a template in the chart of a coding agent, and what it renders to is not read."
-	tooManyNames   = "It names coding agents too often for each place to be looked at."
-	patchesAgent   = "It patches the manifests of a coding agent, and patches are not applied."
+// A reason to name a file is a flaw, or nil where there is none.
+type reason = *fact.Remark
+
+var (
+	startsAgent    = &flaw.UnreadLauncher
+	usesSDK        = &flaw.UnreadSDK
+	housesAgent    = &flaw.UnreadGuestSetup
+	writesSettings = &flaw.UnreadSettingsWriter
+	holdsSettings  = &flaw.UnreadSettings
+	startsUnread   = &flaw.UnreadCommandLine
 )
 
 // Wants implements analyzers.Lookout.
@@ -47,7 +45,7 @@ func (Lookout) Find(tree fs.FS, name, text string) (analyzers.Sign, bool) {
 	if !shows {
 		sign, shows = byNeighbours(tree, name, text)
 	}
-	sign.Minor = sign.Minor || isExample(name)
+	sign.Peripheral = sign.Peripheral || isExample(name)
 	return sign, shows
 }
 
@@ -65,7 +63,7 @@ func (Lookout) FindPassedOver(format fact.Format, name, text string) (analyzers.
 		return inText(name, text)
 	case !slices.Contains(commandFormats, format):
 		// Another product's format may take such settings for a few keys. Only a list of servers is read in full.
-		return analyzers.Sign{Reason: unreadSettings}, isUnreadSettings(name, text) && path.Base(name) != "mcp.json"
+		return analyzers.Sign{Reason: flaw.UnreadConfiguration}, isUnreadSettings(name, text) && path.Base(name) != "mcp.json"
 	case !mentionsAny(text):
 		return analyzers.Sign{}, false
 	}
@@ -90,8 +88,8 @@ func inText(name, text string) (analyzers.Sign, bool) {
 	return p.first(anywhere)
 }
 
-// A clue judges one word that belongs to agents, and gives the reason to name the file, or "".
-type clue func(*page, mention) string
+// A clue judges one word that belongs to agents, and gives the reason to name the file.
+type clue func(*page, mention) reason
 
 // The clues for each sort of file, the most telling first.
 var (
@@ -107,10 +105,10 @@ func (p *page) first(clues []clue) (analyzers.Sign, bool) {
 	mentions := p.mentions()
 	for _, judge := range clues {
 		for _, each := range mentions {
-			if reason := judge(p, each); reason != "" {
-				return analyzers.Sign{Offset: each.start, Reason: reason}, true
+			if why := judge(p, each); why != nil {
+				return analyzers.Sign{Offset: each.start, Reason: *why}, true
 			}
 		}
 	}
-	return analyzers.Sign{Reason: tooManyNames, Minor: true}, len(mentions) >= maxMentions
+	return analyzers.Sign{Reason: flaw.TooManyAgentMentions, Peripheral: true}, len(mentions) >= maxMentions
 }

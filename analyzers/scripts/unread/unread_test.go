@@ -4,10 +4,15 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
 // A sample marks with "»" the line that its sign must be on.
-type sample struct{ name, text, reason string }
+type sample struct {
+	name, text string
+	reason     reason
+}
 
 var agentFiles = []sample{
 	{".gitlab-ci.yml", "fix:\n  script:\n»    - retry 3 codex exec -s danger-full-access fix", startsAgent},
@@ -22,7 +27,7 @@ var agentFiles = []sample{
 	{"agent.desktop", "»Exec=gnome-terminal -- claude", startsAgent},
 	{".run/fix.xml", "»<option name=\"SCRIPT_TEXT\" value=\"claude -p fix\" />", startsAgent},
 	{"run.py", "import sh\n»sh.claude('-p', task)", startsAgent},
-	{".Factory/Settings.json", "»{\"autonomyLevel\": \"auto-high\"}", unreadSettings},
+	{".Factory/Settings.json", "»{\"autonomyLevel\": \"auto-high\"}", &flaw.UnreadConfiguration},
 	{"run.py", "import subprocess\n»subprocess.run(['claude', '-p', task])", startsAgent},
 	{"run.py", "import os\n»os.system(f\"codex exec {task}\")", startsAgent},
 	{"run.py", "import subprocess\ncmd = [\n»    \"gemini\",\n    \"--yolo\",\n]\nsubprocess.run(cmd)", startsAgent},
@@ -76,23 +81,23 @@ var agentFiles = []sample{
 	{"agent.container", "[Container]\n»Image=example.com/claude-code:1", housesAgent},
 	{"agent.sb", "(deny default)\n»(allow file-write* (subpath \"/Users/dev/.claude\"))", housesAgent},
 	{"claude.sb", "»(version 1)\n(allow default)", housesAgent},
-	{".gemini/sandbox-macos-custom.sb", "»(version 1)\n(allow default)", unreadSettings},
+	{".gemini/sandbox-macos-custom.sb", "»(version 1)\n(allow default)", &flaw.UnreadConfiguration},
 
 	{"home.nix", "{\n»  programs.claude-code.enable = true;\n}", holdsSettings},
 	{"dot_claude/settings.json.tmpl", "»{\"model\": {{ .model }}}", holdsSettings},
 	{"agent.json.j2", "{\"permissions\": {\n»\"defaultMode\": \"bypassPermissions\", {{ more }}}}", holdsSettings},
 	{"setup.js", "»fs.writeFileSync(path.join(home, '.claude', 'settings.json'), text)", writesSettings},
-	{"fence.json", "»{\"network\": {\"allowedDomains\": [\"*\"]}}", unreadSettings},
-	{".qwen/settings.json", "»{\"tools\": {\"approvalMode\": \"yolo\"}}", unreadSettings},
-	{".github/workflows/triage.md", "---\n»on: issues\n---\nLabel it.", agentWorkflow},
+	{"fence.json", "»{\"network\": {\"allowedDomains\": [\"*\"]}}", &flaw.UnreadConfiguration},
+	{".qwen/settings.json", "»{\"tools\": {\"approvalMode\": \"yolo\"}}", &flaw.UnreadConfiguration},
+	{".github/workflows/triage.md", "---\n»on: issues\n---\nLabel it.", &flaw.UnreadAgenticWorkflow},
 }
 
 var otherFiles = []sample{
-	{"book.qmd", "```\nclaude -p fix\n```", ""},
-	{"INSTALL", "claude mcp add docs", ""},
-	{"locales/en.json", "{\"cmd\": \"claude mcp add docs\"}", ""},
-	{"justfile", "bench:\n    uv run bench.py claude --n 3", ""},
-	{"models.yaml", "agents: [claude, codex, gemini]", ""},
+	{"book.qmd", "```\nclaude -p fix\n```", nil},
+	{"INSTALL", "claude mcp add docs", nil},
+	{"locales/en.json", "{\"cmd\": \"claude mcp add docs\"}", nil},
+	{"justfile", "bench:\n    uv run bench.py claude --n 3", nil},
+	{"models.yaml", "agents: [claude, codex, gemini]", nil},
 	{name: "README.md", text: "claude --dangerously-skip-permissions"},
 	{name: "vendor/example.com/run.go", text: `exec.Command("claude", "-p", task)`},
 	{name: ".github/workflows/notes.md", text: "# Notes\non: weekdays"},
@@ -133,8 +138,8 @@ func TestFindsTheLineThatShowsAnAgent(t *testing.T) {
 		sign, shows := Lookout{}.Find(fstest.MapFS{}, each.name, text)
 		if !shows || !(Lookout{}).Wants(each.name) {
 			t.Errorf("%s is passed over:\n%s", each.name, text)
-		} else if sign.Reason != each.reason || strings.Count(text[:sign.Offset], "\n") != strings.Count(before, "\n") {
-			t.Errorf("%s: got %q at %q, want %q at %q", each.name, sign.Reason, text[sign.Offset:], each.reason, after)
+		} else if sign.Reason.Code != each.reason.Code || strings.Count(text[:sign.Offset], "\n") != strings.Count(before, "\n") {
+			t.Errorf("%s: got %q at %q, want %q at %q", each.name, sign.Reason.Code, text[sign.Offset:], each.reason.Code, after)
 		}
 	}
 }
@@ -142,7 +147,7 @@ func TestFindsTheLineThatShowsAnAgent(t *testing.T) {
 func TestPassesOverWhatStartsNoAgent(t *testing.T) {
 	for _, each := range otherFiles {
 		if sign, shows := (Lookout{}).Find(fstest.MapFS{}, each.name, each.text+"\n"); shows && (Lookout{}).Wants(each.name) {
-			t.Errorf("%s: %s\n%s", each.name, sign.Reason, each.text[sign.Offset:])
+			t.Errorf("%s: %s\n%s", each.name, sign.Reason.Code, each.text[sign.Offset:])
 		}
 	}
 }

@@ -8,7 +8,10 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/app/engine"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/link"
+	"github.com/bulkhead-lint/bulkhead/rules/wording"
 )
 
 // A launcher is a script or container definition, with the sandboxes that it starts.
@@ -48,7 +51,7 @@ func readLauncher(given string) (*launcher, error) {
 	read.guests = slices.DeleteFunc(slices.Clone(started), func(subject *fact.Subject) bool { return subject.Kind != fact.KindContainer })
 	if len(read.guests) == 0 && !slices.ContainsFunc(started, isAgent) {
 		if problem := firstUnread(started); problem != nil {
-			return nil, fmt.Errorf("%s could not be read. %s", given, problem.Reason)
+			return nil, fmt.Errorf("%s could not be read. %s", given, wording.Flaw(problem.Reason))
 		}
 		return nil, fmt.Errorf("%s starts no sandbox or agent that bulkhead can read", given)
 	}
@@ -67,7 +70,7 @@ func runsAgent(subject *fact.Subject) bool {
 func firstUnread(subjects []*fact.Subject) *fact.Problem {
 	for _, subject := range subjects {
 		for problem := range fact.Of[fact.Problem](subject) {
-			if (problem.Kind == fact.Unreadable || problem.Kind == fact.TooLarge) && !problem.Minor {
+			if (problem.Kind == fact.Unreadable || problem.Kind == fact.TooLarge) && !problem.Peripheral {
 				return problem
 			}
 		}
@@ -84,8 +87,8 @@ func (l *launcher) narrow(found *fact.Set, host *fact.Subject, a *audit) {
 	handed := newHandover(l, a)
 	if handed.unknown != nil {
 		host.Add(&fact.Problem{
-			Origin: handed.unknown.Source().WithFix("Write the value out in the launcher."), Kind: fact.Unknown, Confining: true,
-			Reason: "What the launcher hands over here is not known, so no finding was left out.",
+			Origin: handed.unknown.Source().WithFix(remedy.WriteValueOut), Kind: fact.Unknown, Confining: true,
+			Reason: flaw.UnknownHandover,
 		})
 		return
 	}
