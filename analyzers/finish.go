@@ -51,6 +51,11 @@ func (c *Context) redact() {
 				origin.Excerpt = c.excerpt(origin.At, redactLine)
 			}
 		},
+		Position: func(at *fact.Position) {
+			if file := c.files[at.Path]; file != nil {
+				*at = file.WithEnd(*at)
+			}
+		},
 		Words: secret.RedactWords,
 		Text:  remembered(func(text string) string { return secret.RedactKnown(text, distinctive) }),
 	})

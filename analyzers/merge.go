@@ -80,7 +80,7 @@ func distinct(facts []fact.Fact) []fact.Fact {
 func contentOf(f fact.Fact) (string, error) {
 	origin := f.Source()
 	defer func(whole fact.Origin) { *origin = whole }(*origin)
-	origin.Condition, origin.Via, origin.At.Column = "", nil, 0
+	origin.Condition, origin.Via, origin.At = "", nil, fact.Position{Path: origin.At.Path}
 	encoded, err := json.Marshal(withoutGuesses(f))
 	return string(encoded), err
 }

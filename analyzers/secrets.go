@@ -131,7 +131,7 @@ func (c *Context) searchFiles() {
 		for _, match := range matches {
 			found := match.In(file.Text)
 			c.secrets = append(c.secrets, strings.Split(found.Value, "\n")...)
-			stated := found.Fact(match.Name, fact.StatedAt(file.At(match.Start)))
+			stated := found.Fact(match.Name, fact.StatedAt(file.Span(match.Start, match.End)))
 			key := token{name, stated.Digest}
 			if counts[key.digest]++; counts[key.digest] > 1 && reported[key] != nil {
 				reported[key].Count = counts[key.digest]

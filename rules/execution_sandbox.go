@@ -86,11 +86,11 @@ func checkCoverage(p *Pass) {
 		gap, severity := gaps[0], low
 		var phrases []string
 		gaps = slices.DeleteFunc(gaps, func(other *fact.ToolPath) bool {
-			if other.At == gap.At {
+			if other.At.Start() == gap.At.Start() {
 				phrases = append(phrases, toolPhrases[other.Tool])
 				severity = max(severity, lowIf(other.Tool == fact.ToolHooks || other.Tool == fact.ToolMCP, medium))
 			}
-			return other.At == gap.At
+			return other.At.Start() == gap.At.Start()
 		})
 		paths := strings.Join(phrases, ", ")
 		p.Report(gap, severity, paths, "No sandbox, proxy or approval stands before the agent's "+paths+".")

@@ -106,7 +106,7 @@ func (p *Pass) reportUnknownValues(confining finding.Severity) {
 	var firsts []fact.Fact
 	for _, each := range p.Facts {
 		if value := p.unknownIn(each, confining); value.noun != "" {
-			key := place{each.Source().At, value.noun}
+			key := place{each.Source().At.Start(), value.noun}
 			if forms[key] == nil {
 				firsts = append(firsts, each)
 			}
@@ -115,7 +115,7 @@ func (p *Pass) reportUnknownValues(confining finding.Severity) {
 	}
 	for _, first := range firsts {
 		value := p.unknownIn(first, confining)
-		names := forms[place{first.Source().At, value.noun}]
+		names := forms[place{first.Source().At.Start(), value.noun}]
 		slices.SortFunc(names, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
 		what := value.noun + " " + names[0]
 		message := what + " depends on something unknown, so it could not be judged."

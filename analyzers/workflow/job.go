@@ -79,7 +79,7 @@ type statement struct {
 }
 
 func (j *job) isNew(at fact.Position, what string) bool {
-	key := statement{at, what}
+	key := statement{at.Start(), what}
 	isNew := !j.stated[key]
 	j.stated[key] = true
 	return isNew

@@ -59,7 +59,7 @@ func (j *job) stateListed(s *step, e event, stated fact.Position) {
 			continue
 		}
 		origin := allowed.origin().WithFix(remedy.KeepUnsteerableAccounts.With(each.input))
-		if origin.At != stated && j.isNew(origin.At, string(fact.GateListed)) {
+		if origin.At.Start() != stated.Start() && j.isNew(origin.At, string(fact.GateListed)) {
 			j.subject.Add(&fact.Trigger{Origin: origin, Event: e.name, Gate: fact.GateListed})
 		}
 	}

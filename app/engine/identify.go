@@ -24,7 +24,7 @@ func (o Options) distinct(findings []finding.Finding) []finding.Finding {
 	repeats := map[string]int{}
 	kept := make([]finding.Finding, 0, len(findings))
 	for _, found := range findings {
-		key := identity{rule: found.Rule, line: found.Location, value: found.Value}
+		key := identity{rule: found.Rule, line: found.Location.Start(), value: found.Value}
 		key.line.Column = 0
 		if earlier := seen[key]; earlier != nil && isSameSetting(*earlier, found) {
 			continue
@@ -54,5 +54,5 @@ func (o Options) stablePath(shown string) string {
 
 // isSameSetting compares two like findings on one line. In minified JSON only the column tells two subjects' settings apart.
 func isSameSetting(a, b finding.Finding) bool {
-	return a.Location == b.Location || a.About == b.About || a.About.Kind == fact.KindFile || b.About.Kind == fact.KindFile
+	return a.Location.Start() == b.Location.Start() || a.About == b.About || a.About.Kind == fact.KindFile || b.About.Kind == fact.KindFile
 }

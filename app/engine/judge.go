@@ -126,7 +126,7 @@ func coverage(subjects []*fact.Subject) []finding.Coverage {
 		paths := link.Coverage(subject)
 		for _, tool := range fact.Tools() {
 			if path, known := paths[tool]; known {
-				rows = append(rows, finding.Coverage{Subject: subject.Label, Location: subject.At, Path: tool, EnforcedBy: path.EnforcedBy, InUse: path.InUse})
+				rows = append(rows, finding.Coverage{Subject: subject.Label, Location: subject.At.Start(), Path: tool, EnforcedBy: path.EnforcedBy, InUse: path.InUse})
 			}
 		}
 	}

@@ -12,6 +12,7 @@ const factsVersion = 1
 
 type typedFact struct {
 	Type string    `json:"type"`
+	Key  []string  `json:"key,omitempty"`
 	Fact fact.Fact `json:"fact"`
 }
 
@@ -26,7 +27,7 @@ func Facts(out io.Writer, set fact.Set) error {
 	for _, subject := range set.Subjects {
 		typed := make([]typedFact, 0, len(subject.Facts))
 		for _, each := range subject.Facts {
-			typed = append(typed, typedFact{Type: reflect.TypeOf(each).Elem().Name(), Fact: each})
+			typed = append(typed, typedFact{Type: reflect.TypeOf(each).Elem().Name(), Key: each.Source().At.Key.Steps(), Fact: each})
 		}
 		subjects = append(subjects, subjectFacts{Subject: subject, Facts: typed})
 	}

@@ -118,7 +118,7 @@ func sarifFlows(routes []finding.Route) map[findingKey][]sarifCodeFlow {
 	return flows
 }
 
-// sarifLocationOf always gives a relative URI and a region: the first character of the setting, or of the file.
+// sarifLocationOf always gives a relative URI and a region, which is the first character of a whole line or file.
 func sarifLocationOf(at fact.Position, label string) sarifLocation {
 	artifact := sarifArtifact{Base: "%SRCROOT%"}
 	if strings.HasPrefix(at.Path, "/") {
@@ -126,7 +126,8 @@ func sarifLocationOf(at fact.Position, label string) sarifLocation {
 	}
 	artifact.URI = (&url.URL{Path: cmp.Or(strings.TrimLeft(at.Path, "/"), ".")}).String()
 	line, column := max(at.Line, 1), max(at.Column, 1)
-	return sarifLocation{Physical: sarifPhysical{artifact, sarifRegion{line, column, line, column + 1}}, Message: sarifMessage(label)}
+	region := sarifRegion{line, column, cmp.Or(at.EndLine, line), cmp.Or(at.EndColumn, column+1)}
+	return sarifLocation{Physical: sarifPhysical{artifact, region}, Message: sarifMessage(label)}
 }
 
 // In a SARIF message, braces are placeholders and "[text](target)" is a link.

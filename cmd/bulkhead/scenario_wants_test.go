@@ -63,10 +63,13 @@ func spellWant(found finding.Finding) string {
 }
 
 func spellPlace(at fact.Position) string {
-	if at.Column == 0 {
+	switch {
+	case at.Column == 0:
 		return at.String()
+	case at.EndLine == 0:
+		return fmt.Sprintf("%s:%d", at, at.Column)
 	}
-	return fmt.Sprintf("%s:%d", at, at.Column)
+	return fmt.Sprintf("%s:%d-%d:%d", at, at.Column, at.EndLine, at.EndColumn)
 }
 
 func (s scenario) rewriteWants(t *testing.T, wants []string) {

@@ -163,6 +163,9 @@ func FuzzParse(f *testing.F) {
 				if at := source.Embed(node.Text(), node.At).Start(); node.At.Line < 1 || at.Line < 1 {
 					t.Errorf("%s: a value has no line", syntax)
 				}
+				if at := node.Position(); at.EndLine > 0 && source.offset(at.EndLine, at.EndColumn) <= source.offset(at.Line, at.Column) {
+					t.Errorf("%s: %+v ends before it starts", syntax, at)
+				}
 			})
 		}
 	})

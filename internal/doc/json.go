@@ -111,13 +111,13 @@ func (b *builder) jsoncError(err error) *Error {
 }
 
 func (b *builder) jsonNode(value *hujson.Value) *Node {
-	node := &Node{At: b.source.At(value.StartOffset)}
+	node := &Node{At: b.source.Span(value.StartOffset, value.EndOffset)}
 	switch content := value.Value.(type) {
 	case *hujson.Object:
 		node.Kind = Map
 		for i := range content.Members {
 			name, member := &content.Members[i].Name, b.jsonNode(&content.Members[i].Value)
-			member.Key, member.KeyAt = jsonText(name.Value.(hujson.Literal)), b.source.At(name.StartOffset)
+			member.Key, member.KeyAt = jsonText(name.Value.(hujson.Literal)), b.source.Span(name.StartOffset, name.EndOffset)
 			node.Children = append(node.Children, member)
 		}
 		node.Children = b.withoutDuplicates(node.Children)

@@ -26,9 +26,9 @@ const (
 // Node is a value. YAML aliases and merge keys are already expanded.
 type Node struct {
 	Kind Kind
-	// At is where the value starts.
+	// At is the value.
 	At fact.Position
-	// Key and KeyAt are set on the members of a mapping.
+	// Key and KeyAt are set on the members of a mapping. KeyAt takes in a value that ends on its line.
 	Key   string
 	KeyAt fact.Position
 	// Value is a scalar's decoded text.

@@ -69,6 +69,9 @@ func Parse(source *Source, syntax Syntax) (*Document, error) {
 	if err != nil {
 		return nil, b.explained(err)
 	}
+	for _, root := range b.document.Roots {
+		root.locate()
+	}
 	return &b.document, nil
 }
 

@@ -25,8 +25,8 @@ type Source struct {
 	base    int
 }
 
-// anchor ties an offset in embedded text to one in its file.
-type anchor struct{ inner, outer int }
+// anchor ties a word of embedded text to its offsets in the file.
+type anchor struct{ inner, innerEnd, outer, outerEnd int }
 
 // NewSource wraps the decoded text of a file.
 func NewSource(path, text string) *Source { return &Source{Path: path, Text: text} }
@@ -47,8 +47,7 @@ func (s *Source) At(offset int) fact.Position {
 		return s.outer.At(s.base + offset)
 	}
 	if s.outer != nil {
-		before := sort.Search(len(s.anchors), func(i int) bool { return s.anchors[i].inner > offset })
-		return s.outer.At(s.anchors[max(before-1, 0)].outer)
+		return s.outer.At(s.anchorBefore(offset).outer)
 	}
 	starts := s.lines()
 	line := max(sort.SearchInts(starts, offset+1), 1)
@@ -115,16 +114,21 @@ func (s *Source) Embed(text string, at fact.Position) *Source {
 		if length < 0 {
 			length = len(text) - inner
 		}
-		if length > 0 {
-			window := s.Text[cursor:min(cursor+length+alignmentReach, len(s.Text))]
-			if found := strings.Index(window, text[inner:inner+length]); found >= 0 {
-				embedded.anchors = append(embedded.anchors, anchor{inner: inner, outer: cursor + found})
-				cursor += found + length
-			}
+		if end := s.past(cursor, text[inner:inner+length]); end > cursor {
+			embedded.anchors = append(embedded.anchors, anchor{inner: inner, innerEnd: inner + length, outer: end - length, outerEnd: end})
+			cursor = end
 		}
 		inner += length + 1
 	}
 	return embedded.withLeadingQuotes()
+}
+
+// past returns the end of a word that follows soon after an offset, or else the offset.
+func (s *Source) past(offset int, word string) int {
+	if found := strings.Index(s.Text[offset:min(offset+len(word)+alignmentReach, len(s.Text))], word); found >= 0 {
+		return offset + found + len(word)
+	}
+	return offset
 }
 
 // withLeadingQuotes lets the quotes before a word share its position rather than the previous word's.

@@ -34,8 +34,9 @@ func Parts(source *Source) []Part {
 		body, opened := withoutOuterDirectives(text)
 		part := Part{IsWrapped: depth+opened > 0}
 		reader.source, reader.document = &Source{Path: source.Path, Text: body, outer: source, base: start, isSlice: true}, Document{}
-		if reader.readAll() == nil {
+		if reader.readAll() == nil && reader.document.Root() != nil {
 			part.Root = reader.document.Root()
+			part.Root.locate()
 		}
 		parts, start, depth = append(parts, part), end, max(depth+nesting(text), 0)
 	}

@@ -36,7 +36,9 @@ type tomlReader struct {
 	*builder
 	index  map[tomlSlot]tomlEntry
 	values int
-	err    *Error
+	// end is the offset past what was read last.
+	end int
+	err *Error
 }
 
 func (b *builder) readTOML() *Error {
@@ -77,6 +79,18 @@ func (b *builder) tomlError(text []byte, err error) *Error {
 	return &Error{At: b.source.At(offset), Reason: err.Error()}
 }
 
+// span returns the position of what the parser has just read.
+func (r *tomlReader) span(read *unstable.Node) fact.Position {
+	r.end = int(read.Raw.Offset + read.Raw.Length)
+	return r.source.Span(int(read.Raw.Offset), r.end)
+}
+
+// close stretches a list or an inline table to its bracket.
+func (r *tomlReader) close(node *Node, bracket string) {
+	r.end = r.source.past(r.end, bracket)
+	node.At = node.At.Through(r.source.Span(r.end-1, r.end))
+}
+
 func (r *tomlReader) newNode(at fact.Position) *Node {
 	if r.values++; r.values > MaxValues && r.err == nil {
 		r.err = tooMany(at)
@@ -96,7 +110,7 @@ func (r *tomlReader) define(table *Node, keys unstable.Iterator, last definition
 		} else if !keys.IsLast() {
 			wanted = asParent
 		}
-		at := r.source.At(int(keys.Node().Raw.Offset))
+		at := r.span(keys.Node())
 		table = r.member(tomlSlot{table: table, key: string(keys.Node().Data)}, wanted, at)
 		if depth++; depth > MaxDepth {
 			r.err = tooDeep(at)
@@ -124,7 +138,7 @@ func (r *tomlReader) member(slot tomlSlot, wanted definition, at fact.Position) 
 
 func (r *tomlReader) appendTable(root *Node, header *unstable.Node) (*Node, int) {
 	list, depth := r.define(root, header.Key(), asArrayHeader, 0)
-	item := r.newNode(r.source.At(int(header.Child().Raw.Offset)))
+	item := r.newNode(r.span(header.Child()))
 	list.Kind, list.Children = List, append(list.Children, item)
 	return item, depth + 1
 }
@@ -137,7 +151,7 @@ func (r *tomlReader) assign(table *Node, pair *unstable.Node, depth int) {
 
 func (r *tomlReader) fill(node *Node, value *unstable.Node, depth int) {
 	if value.Raw.Length > 0 {
-		node.At = r.source.At(int(value.Raw.Offset))
+		node.At = r.span(value)
 	}
 	if depth > MaxDepth {
 		r.err = tooDeep(node.At)
@@ -150,10 +164,12 @@ func (r *tomlReader) fill(node *Node, value *unstable.Node, depth int) {
 			r.fill(item, children.Node(), depth+1)
 			node.Children = append(node.Children, item)
 		}
+		r.close(node, "]")
 	case unstable.InlineTable:
 		for r.err == nil && children.Next() {
 			r.assign(node, children.Node(), depth)
 		}
+		r.close(node, "}")
 	case unstable.Bool:
 		node.Kind, node.Value = Bool, string(value.Data)
 	case unstable.Integer, unstable.Float:

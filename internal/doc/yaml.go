@@ -60,20 +60,19 @@ type yamlReader struct {
 	*builder
 	// values counts all but keys, aliased what aliases add, and aliasedText the bytes of that.
 	values, aliased, aliasedText int
-	err                          *Error
-}
-
-func (r *yamlReader) position(node *yaml.Node) fact.Position {
-	return r.source.AtLine(node.Line, node.Column)
+	// end is the offset past the node that was read last.
+	end int
+	err *Error
 }
 
 func (r *yamlReader) node(from *yaml.Node, depth int, inAlias bool) *Node {
-	node := &Node{Kind: Null, At: r.position(from)}
+	start := r.start(from)
+	node := &Node{Kind: Null}
 	if inAlias {
 		r.aliased, r.aliasedText = r.aliased+1, r.aliasedText+len(from.Value)
 	}
 	if r.err == nil {
-		r.err = r.pastLimit(node.At, depth)
+		r.err = r.pastLimit(start, depth)
 	}
 	if r.err != nil {
 		return node
@@ -81,11 +80,15 @@ func (r *yamlReader) node(from *yaml.Node, depth int, inAlias bool) *Node {
 	if strings.HasPrefix(from.Tag, "!") && !strings.HasPrefix(from.Tag, "!!") {
 		node.Tag = from.Tag
 	}
-	switch from.Kind {
+	closer := "}"
+	switch r.end = start; from.Kind {
 	case yaml.AliasNode:
-		return r.node(from.Alias, depth+1, true)
+		node = r.node(from.Alias, depth+1, true)
+		r.end = r.source.past(start, from.Value)
+		return node
 	case yaml.SequenceNode:
 		node.Kind, node.Children, r.values = List, slices.Grow(node.Children, len(from.Content)), r.values+len(from.Content)
+		closer = "]"
 		for _, item := range from.Content {
 			node.Children = append(node.Children, r.node(item, depth+1, inAlias))
 		}
@@ -94,20 +97,25 @@ func (r *yamlReader) node(from *yaml.Node, depth int, inAlias bool) *Node {
 		node.Kind, node.Children = Map, r.members(from, depth, inAlias)
 	default:
 		node.Kind, node.Value = scalarKind(from), from.Value
+		r.end = r.scalarEnd(from, start)
 	}
+	if from.Style&yaml.FlowStyle != 0 && from.Kind != yaml.ScalarNode {
+		r.end = r.source.past(r.end, closer)
+	}
+	node.At = r.source.Span(start, r.end)
 	return node
 }
 
-func (r *yamlReader) pastLimit(at fact.Position, depth int) *Error {
+func (r *yamlReader) pastLimit(offset, depth int) *Error {
 	switch {
 	case depth > MaxDepth:
-		return tooDeep(at)
+		return tooDeep(r.source.At(offset))
 	case r.aliased > MaxAliasNodes:
-		return tooLarge(at, "its aliases expand to more than %d values", MaxAliasNodes)
+		return tooLarge(r.source.At(offset), "its aliases expand to more than %d values", MaxAliasNodes)
 	case r.aliasedText > maxAliasText:
-		return tooLarge(at, "its aliases expand to more than %d MiB", maxAliasText>>20)
+		return tooLarge(r.source.At(offset), "its aliases expand to more than %d MiB", maxAliasText>>20)
 	case r.values > MaxValues:
-		return tooMany(at)
+		return tooMany(r.source.At(offset))
 	}
 	return nil
 }
@@ -144,7 +152,8 @@ func (r *yamlReader) members(mapping *yaml.Node, depth int, inAlias bool) []*Nod
 // key spares the usual key a node of its own.
 func (r *yamlReader) key(from *yaml.Node, depth int, inAlias bool) (string, fact.Position) {
 	if from.Kind == yaml.ScalarNode && !inAlias {
-		return from.Value, r.position(from)
+		start := r.start(from)
+		return from.Value, r.source.Span(start, r.scalarEnd(from, start))
 	}
 	key := r.node(from, depth, inAlias)
 	return key.Value, key.At

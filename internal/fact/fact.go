@@ -3,8 +3,6 @@
 // these types, and rules and comparisons see nothing else.
 package fact
 
-import "fmt"
-
 // A Fact is a pointer to one of this package's types that embed Origin.
 type Fact interface {
 	Source() *Origin
@@ -15,27 +13,6 @@ type Fact interface {
 type Single interface {
 	Fact
 	Slot() string
-}
-
-// Position is a place in a source. Line and Column start at 1; 0 is the whole file.
-type Position struct {
-	Path   string `json:"path"`
-	Line   int    `json:"line,omitempty"`
-	Column int    `json:"column,omitempty"`
-	Layer  string `json:"layer,omitempty"`
-}
-
-func (p Position) String() string {
-	if p.Line == 0 {
-		return p.Path
-	}
-	return fmt.Sprintf("%s:%d", p.Path, p.Line)
-}
-
-// Related is a second place that explains a fact, such as the hook that calls a script.
-type Related struct {
-	Position
-	Label string `json:"label"`
 }
 
 // State says how a value came about.

@@ -19,6 +19,15 @@ func (r Remark) With(values ...string) Remark { return Remark{Code: r.Code, Valu
 type Fix struct {
 	// Advice has a remark for each step.
 	Advice []Remark `json:"advice"`
+	// Edits mend the file, where its format knows how.
+	Edits []Edit `json:"edits,omitempty"`
+}
+
+// An Edit replaces the first Old within a position by New. Where there is none, it does not apply.
+type Edit struct {
+	At  Position `json:"at"`
+	Old string   `json:"old"`
+	New string   `json:"new"`
 }
 
 // With returns a fix of one step, about some values.
@@ -27,6 +36,9 @@ func (f *Fix) With(values ...string) *Fix {
 }
 
 // And returns the fix with further steps.
-func (f *Fix) And(more *Fix) *Fix { return &Fix{Advice: slices.Concat(f.Advice, more.Advice)} }
+func (f *Fix) And(more *Fix) *Fix {
+	return &Fix{Advice: slices.Concat(f.Advice, more.Advice), Edits: slices.Concat(f.Edits, more.Edits)}
+}
 
-func (f *Fix) clone() *Fix { return &Fix{Advice: slices.Clone(f.Advice)} }
+// By returns the fix with edits that carry it out.
+func (f *Fix) By(edits ...Edit) *Fix { return f.And(&Fix{Edits: edits}) }

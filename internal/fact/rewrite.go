@@ -41,8 +41,9 @@ func (w *rewriteWalker) walk(value reflect.Value) {
 	switch value.Kind() {
 	case reflect.Pointer, reflect.Interface:
 		if value.Type() == fixType && !value.IsNil() && value.CanSet() {
+			// Tables share their fixes, so it is a copy that changes.
 			fix, _ := reflect.TypeAssert[*Fix](value)
-			value.Set(reflect.ValueOf(fix.clone()))
+			value.Set(reflect.ValueOf(fix.By()))
 		}
 		if !value.IsNil() {
 			w.walk(value.Elem())
@@ -78,8 +79,12 @@ func (w *rewriteWalker) walk(value reflect.Value) {
 func (w *rewriteWalker) walkStruct(value reflect.Value) {
 	switch value.Type() {
 	case positionType:
-		if at, _ := reflect.TypeAssert[*Position](value.Addr()); w.Position != nil && w.isFirstVisit(at) {
+		at, _ := reflect.TypeAssert[*Position](value.Addr())
+		if w.Position != nil && w.isFirstVisit(at) {
 			w.Position(at)
+		}
+		for key := at.Key; key != nil && w.Text != nil; key = key.Parent {
+			key.Name = w.Text(key.Name)
 		}
 		return
 	case remarkType:

@@ -160,7 +160,7 @@ func splitIf(unquoted bool, v value) value {
 
 func (s spot) verbatim(text string) *node {
 	made := s.literal(text)
-	made.verbatim = true
+	made.verbatim, made.end = true, s.offset+len(text)
 	return made
 }
 
@@ -174,14 +174,14 @@ func unescape(at spot, text string, context quoting) value {
 		}
 		next := text[i+1]
 		if context <= assigned || strings.IndexByte("$`\\\n", next) >= 0 || next == '"' && context == doubleQuoted {
-			pieces = append(pieces, spot{at.script, at.offset + start}.verbatim(text[start:i]))
+			pieces = append(pieces, spot{script: at.script, offset: at.offset + start}.verbatim(text[start:i]))
 			if start = i + 1; next == '\n' {
 				start++
 			}
 		}
 		i++
 	}
-	return append(pieces, spot{at.script, at.offset + start}.verbatim(text[start:]))
+	return append(pieces, spot{script: at.script, offset: at.offset + start}.verbatim(text[start:]))
 }
 
 // interpretEscapes decodes "\n" and its kin, as $'...' and echo -e do.

@@ -94,7 +94,7 @@ func (e *evaluator) possibleWords(at spot, list value) []value {
 	flats, _ := e.variants(at, list)
 	for variant, flat := range flats {
 		for _, field := range flat.fields() {
-			key := identity{text: field.text(), at: field[1].position()}
+			key := identity{text: field.text(), at: field[1].position().Start()}
 			if first, seen := earlier[key]; !seen || first == variant {
 				earlier[key], items = variant, append(items, field)
 			}

@@ -155,7 +155,7 @@ func (e *evaluator) defineEnvironment() {
 }
 
 func (e *evaluator) here(node syntax.Node) spot {
-	return spot{script: e.script, offset: int(node.Pos().Offset())}
+	return spot{script: e.script, offset: int(node.Pos().Offset()), end: int(node.End().Offset())}
 }
 
 // spend reports whether evaluation may go on.

@@ -84,20 +84,29 @@ func (s *Script) location() string { return string(fact.HostPath(s.File, ".")) }
 // A spot is a place in a script. Values that the environment gives have none.
 type spot struct {
 	script *Script
-	offset int
+	// end is zero where it is not known.
+	offset, end int
+}
+
+// through stretches a spot to the end of a word that it is a part of.
+func (s spot) through(word spot) spot {
+	if s.script == word.script && word.offset <= s.offset && s.offset < word.end {
+		s.end = word.end
+	}
+	return s
 }
 
 func (s spot) position() fact.Position {
 	switch script := s.script; {
 	case script == nil:
 	case script.source != nil:
-		return script.source.At(s.offset)
+		return script.source.Span(s.offset, s.end)
 	case script.origin != nil:
 		return script.origin.At
 	case len(script.pieces) > 0:
 		for i, piece := range slices.Backward(script.pieces[:script.pieceAt(s.offset)+1]) {
 			if piece.script != nil {
-				return piece.spotAt(s.offset - script.starts[i]).position()
+				return piece.spotOf(s.offset-script.starts[i], s.end-script.starts[i]).position()
 			}
 		}
 	}

@@ -39,7 +39,7 @@ func (v value) fields() []value {
 				length := strings.IndexAny(n.text[from:], " \t\n")
 				if length == 0 {
 					from++
-					start, open = cmp.Or(n.spotAt(from), start), -1
+					start, open = cmp.Or(n.spotOf(from, from), start), -1
 					continue
 				}
 				if length < 0 {
@@ -64,7 +64,7 @@ func (v value) wordAt(start spot) Word {
 	word := Word{Text: v.text()}
 	if first := slices.IndexFunc(v, func(n *node) bool { return n.text != "" }); first >= 0 && v[first].script != nil {
 		if start.script == nil || strings.HasPrefix(word.Text, "-") {
-			start = v[first].spot
+			start = v[first].through(start)
 		}
 	}
 	word.At = start.position()

@@ -102,9 +102,9 @@ func newChoice(fork int, arms []arm) *node {
 	return &node{kind: choiceNode, choice: made}
 }
 
-func (n *node) spotAt(index int) spot {
+func (n *node) spotOf(from, to int) spot {
 	if n.verbatim {
-		return spot{script: n.script, offset: n.offset + min(index, len(n.text))}
+		return spot{script: n.script, offset: n.offset + min(from, len(n.text)), end: n.offset + min(to, len(n.text))}
 	}
 	return n.spot
 }
@@ -114,7 +114,7 @@ func (n *node) slice(from, to int) *node {
 		return n
 	}
 	part := *n
-	part.spot, part.text = n.spotAt(from), n.text[from:to]
+	part.spot, part.text = n.spotOf(from, to), n.text[from:to]
 	return &part
 }
 

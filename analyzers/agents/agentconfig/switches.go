@@ -45,6 +45,9 @@ func (l Layer) Switches(root *doc.Node, table ...Switch) {
 			value = node.Text()
 			if truth, ok := node.Bool(); ok && (each.isWeak("true") || each.isWeak("false")) {
 				value = strconv.FormatBool(truth)
+				if each.Fix != nil {
+					each.Fix = each.Fix.By(node.Changed(strconv.FormatBool(!truth)))
+				}
 			}
 		}
 		l.Set(each, value, l.OriginOf(root, each.Key))
@@ -92,7 +95,7 @@ func (l Layer) nearMissesIn(mapping *doc.Node, protective, others [][]string) {
 	known := slices.Concat(wanted, firstLevels(others))
 	for _, member := range mapping.Members() {
 		if meant, slipped := doc.NearMiss(member.Key, known); slipped && slices.Contains(wanted, meant) {
-			fix := remedy.Rename.With(meant)
+			fix := remedy.Rename.With(meant).By(member.Renamed(meant))
 			l.Ineffective(member.Origin().WithFix(fix), flaw.MisspeltSetting.With(member.Key, meant))
 		} else if member.Is(doc.Map) {
 			l.nearMissesIn(member, below(protective, member.Key), below(others, member.Key))

@@ -47,7 +47,7 @@ func readOverrides(layer agentconfig.Layer, options []agentconfig.Option) {
 		return
 	}
 	for _, added := range layer.Subject.Collect(func() { readConfig(layer, table.root) }) {
-		if table.bypass != nil && added.Source().At == table.bypass.At {
+		if table.bypass != nil && added.Source().At.Start() == table.bypass.At.Start() {
 			added.Source().Fix = remedy.RemoveFlagAndUse.With("--sandbox workspace-write")
 		}
 	}

@@ -50,7 +50,7 @@ func (d Dialect) Read(layer agentconfig.Layer, events *doc.Node) []Handler {
 			continue
 		}
 		if meant, slipped := d.meant(event.Key); slipped {
-			layer.Ineffective(event.Origin().WithFix(remedy.Rename.With(meant)),
+			layer.Ineffective(event.Origin().WithFix(remedy.Rename.With(meant).By(event.Renamed(meant))),
 				flaw.MisspeltEvent.With(event.Key, meant))
 			inert = fmt.Sprintf("`%s` is not an event", event.Key)
 		} else {

@@ -16,7 +16,7 @@ func stateSampleSecrets(ctx *analyzers.Context, text *page) {
 		found := match.In(text.Text)
 		inCode := match.Start >= text.body && text.prose[match.Start] == ' '
 		if inCode && (match.Name != strings.ToUpper(match.Name) || strings.Contains(found.Value, "abc123")) {
-			sample := found.Fact(match.Name, fact.StatedAt(text.At(match.Start)))
+			sample := found.Fact(match.Name, fact.StatedAt(text.Span(match.Start, match.End)))
 			sample.Strength, sample.InSample = fact.SecretStock, true
 			ctx.FileSubject(text.Path).Add(sample)
 		}

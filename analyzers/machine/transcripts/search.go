@@ -87,6 +87,8 @@ func (c chunk) secrets() []*fact.Secret {
 		if byValue[value.Value] == nil {
 			at, offset = advance(at, c.text[offset:match.Start]), match.Start
 			// A clone lets go of the chunk.
+			end := advance(at, c.text[match.Start:match.End])
+			at.EndLine, at.EndColumn = end.Line, end.Column
 			byValue[value.Value] = value.Fact(strings.Clone(match.Key(c.text)), fact.StatedAt(at))
 			found = append(found, byValue[value.Value])
 		}

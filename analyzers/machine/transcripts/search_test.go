@@ -35,7 +35,7 @@ func TestASecretOnAChunkBoundaryIsFoundOnce(t *testing.T) {
 				column := boundary - before - len("first\n")
 				found := searchTexts(t, "first\n"+strings.Repeat(" ", column)+token+strings.Repeat(" ", 3*margin))
 				want := fact.Position{Path: "0", Line: 2, Column: column + 1}
-				if len(found) != 1 || found[0].Source().At != want || found[0].(*fact.Secret).Count != 0 {
+				if len(found) != 1 || found[0].Source().At.Start() != want || found[0].(*fact.Secret).Count != 0 {
 					t.Errorf("%s %d before %d: got %d facts, want one at %+v", kind, before, boundary, len(found), want)
 				}
 			}
