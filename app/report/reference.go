@@ -5,6 +5,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/olekukonko/tablewriter/tw"
+
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/rules"
 )
@@ -23,7 +25,7 @@ func RuleList(out io.Writer, catalogue []*rules.Rule, options Options) error {
 			p.fit(rule.Summary, p.width-idWidth-severityWidth-gridOverhead(3), plainStyle),
 		})
 	}
-	p.grid([]string{"Rule", "Usual", "Fires on"}, rows, false)
+	p.grid([]string{"Rule", "Usual", "Fires on"}, rows, tw.Off)
 	return p.flush(out)
 }
 

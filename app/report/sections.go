@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/olekukonko/tablewriter/tw"
+
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
@@ -55,7 +57,7 @@ func (p *page) tests(tests []finding.Test) {
 		rows = append(rows, []string{p.fit(test.Name, nameWidth, bold), p.fit(string(test.Result), verdictWidth, verdictStyles[test.Result]), strings.Join(evidence, "\n")})
 	}
 	p.gap()
-	p.grid([]string{"Test", "Result", "Evidence"}, rows, true)
+	p.grid([]string{"Test", "Result", "Evidence"}, rows, tw.On)
 }
 
 func (p *page) coverage(coverage []finding.Coverage) {
@@ -85,7 +87,7 @@ func (p *page) coverage(coverage []finding.Coverage) {
 		width := p.width - pathWidth - enforcerWidth - gridOverhead(3)
 		rows = append(rows, []string{p.fit(row.Subject, width, bold) + "\n" + p.fit(row.Location.String(), width, plainStyle), path, by})
 	}
-	p.grid([]string{"Agent or guest", "Path", "Enforced by"}, rows, true)
+	p.grid([]string{"Agent or guest", "Path", "Enforced by"}, rows, tw.On)
 }
 
 var stageLeads = []struct {
@@ -161,7 +163,7 @@ func (p *page) merged(result finding.Result) {
 			row[0] = p.fit(row[0], nameWidth, plainStyle)
 		}
 		p.gap()
-		p.grid(table.Header, table.Rows, false)
+		p.grid(table.Header, table.Rows, tw.Off)
 	}
 	if sentence := sinceSentence(result); sentence != "" {
 		p.paragraph("", sentence, plainStyle)

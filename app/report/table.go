@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/olekukonko/tablewriter/tw"
+
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
 
@@ -51,7 +53,7 @@ func (p *page) findings(findings []finding.Finding) {
 	for i, each := range folds {
 		rows[i] = row(each)
 	}
-	p.grid(header, rows, true)
+	p.grid(header, rows, tw.On)
 }
 
 func (p *page) stackedRow(f *fold) []string {
