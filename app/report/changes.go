@@ -34,7 +34,7 @@ type Change struct {
 // WriteChange writes one change as a line of JSON, or for a terminal.
 func WriteChange(out io.Writer, format Format, change Change, options Options) error {
 	if change.Version = changeVersion; format == JSON {
-		return WriteJSONLine(out, change)
+		return writeJSON(out, change, "")
 	}
 	p, lead := newPage(options), change.Time.Format(time.TimeOnly)+"  "
 	indent := fmt.Sprintf("%*s", len(lead), "")

@@ -23,14 +23,10 @@ type subjectFacts struct {
 
 // Facts writes what was read, as JSON.
 func Facts(out io.Writer, set fact.Set) error {
-	subjects := make([]subjectFacts, 0, len(set.Subjects))
-	for _, subject := range set.Subjects {
-		typed := make([]typedFact, 0, len(subject.Facts))
-		for _, each := range subject.Facts {
-			typed = append(typed, typedFact{Type: reflect.TypeOf(each).Elem().Name(), Key: each.Source().At.Key.Steps(), Fact: each})
-		}
-		subjects = append(subjects, subjectFacts{Subject: subject, Facts: typed})
-	}
+	typed := func(each fact.Fact) typedFact { return typedFact{Type: reflect.TypeOf(each).Elem().Name(), Key: each.Source().At.Key.Steps(), Fact: each} }
+	subjects := mapped(set.Subjects, func(subject *fact.Subject) subjectFacts {
+		return subjectFacts{Subject: subject, Facts: mapped(subject.Facts, typed)}
+	})
 	return WriteJSON(out, struct {
 		Version  int             `json:"version"`
 		Subjects []subjectFacts  `json:"subjects"`

@@ -44,13 +44,7 @@ var writers = map[Format]writer{
 }
 
 // Formats lists the names of the formats.
-func Formats() []string {
-	var names []string
-	for _, format := range slices.Sorted(maps.Keys(writers)) {
-		names = append(names, string(format))
-	}
-	return names
-}
+func Formats() []string { return mapped(slices.Sorted(maps.Keys(writers)), asString) }
 
 // ParseFormat reads a format's name.
 func ParseFormat(name string) (Format, error) {

@@ -23,8 +23,8 @@ var (
 )
 
 // parsedPage passes text from a target through plain or spans, and the template then escapes it.
-var parsedPage = sync.OnceValues(func() (*template.Template, error) {
-	return template.New("page").Funcs(template.FuncMap{
+var parsedPage = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("page").Funcs(template.FuncMap{
 		"plain":      func(value any) string { return Plain(fmt.Sprint(value)) },
 		"spans":      spansOf,
 		"counted":    counted,
@@ -34,7 +34,7 @@ var parsedPage = sync.OnceValues(func() (*template.Template, error) {
 		"style":      func() template.CSS { return template.CSS(pageStyle) },
 		"script":     func() template.JS { return template.JS(pageScript) },
 		"policy":     contentPolicy,
-	}).Parse(pageTemplate)
+	}).Parse(pageTemplate))
 })
 
 // contentPolicy lets the page run its own style and script, and load nothing at all.
@@ -48,9 +48,5 @@ func contentPolicy() string {
 }
 
 func writeHTML(out io.Writer, result finding.Result, options Options) error {
-	page, err := parsedPage()
-	if err != nil {
-		return err
-	}
-	return page.Execute(out, newPageView(result, options))
+	return parsedPage().Execute(out, newPageView(result, options))
 }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -43,15 +42,14 @@ func newPageView(result finding.Result, options Options) pageView {
 		Totals: totalTables(result), TargetIDs: targetIDs(result), Compared: sinceSentence(result) != "", GoneGroups: goneGroups(result),
 		FirstRoutes: result.Routes[:first], MoreRoutes: result.Routes[first:], Tools: fact.Tools(), Matrix: matrixOf(result.Coverage),
 	}
-	counts, fired := map[finding.Severity]int{}, map[finding.RuleID]bool{}
+	fired := map[finding.RuleID]bool{}
 	for _, found := range result.Findings {
-		counts[found.Severity]++
 		fired[found.Rule] = true
 		if found.Rule.Group() == "input" && found.Rule != "input/stale-exception" {
 			view.Unread = append(view.Unread, found)
 		}
 	}
-	view.Levels = levelsOf(counts)
+	view.Levels = levelsOf(bySeverity(result.Findings))
 	view.Rules = slices.DeleteFunc(rules.All(), func(rule *rules.Rule) bool { return !fired[rule.ID] })
 	for i, group := range totalByGroup(result) {
 		if group.Total > 0 {
@@ -180,11 +178,8 @@ func matrixOf(coverage []finding.Coverage) []matrixRow {
 }
 
 func cellOf(coverage finding.Coverage) matrixCell {
-	names := make([]string, len(coverage.EnforcedBy))
-	for i, enforcer := range coverage.EnforcedBy {
-		names[i] = string(enforcer)
-	}
-	switch text := cmp.Or(strings.Join(names, ", "), string(fact.ByNothing)); {
+	names := mapped(coverage.EnforcedBy, asString)
+	switch text := strings.Join(names, ", "); {
 	case !coverage.InUse:
 		return matrixCell{"not in use", "idle"}
 	case slices.Contains(coverage.EnforcedBy, fact.ByNothing) || len(names) == 0:

@@ -15,9 +15,6 @@ import (
 // WriteJSON writes a value as indented JSON.
 func WriteJSON[T any](out io.Writer, value T) error { return writeJSON(out, value, "  ") }
 
-// WriteJSONLine writes a value as one line of JSON.
-func WriteJSONLine[T any](out io.Writer, value T) error { return writeJSON(out, value, "") }
-
 // writeJSON escapes the invisible code points that JSON would let through, and commands to a runner, since it too is printed.
 func writeJSON[T any](out io.Writer, value T, indent string) error {
 	var encoded bytes.Buffer
@@ -28,18 +25,17 @@ func writeJSON[T any](out io.Writer, value T, indent string) error {
 		return err
 	}
 	var escaped []byte
-	for rest := []byte(withoutRunnerCommands(encoded.String(), `\u0023`)); ; {
-		at := bytes.IndexFunc(rest, func(r rune) bool { return r >= unicode.MaxASCII && !unicode.IsGraphic(r) })
-		if at < 0 {
-			_, err := out.Write(append(escaped, rest...))
-			return err
+	for _, r := range withoutRunnerCommands(encoded.String(), `\u0023`) {
+		if r < unicode.MaxASCII || unicode.IsGraphic(r) {
+			escaped = utf8.AppendRune(escaped, r)
+			continue
 		}
-		invisible, size := utf8.DecodeRune(rest[at:])
-		escaped, rest = append(escaped, rest[:at]...), rest[at+size:]
-		for _, unit := range utf16.AppendRune(nil, invisible) {
+		for _, unit := range utf16.AppendRune(nil, r) {
 			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
 		}
 	}
+	_, err := out.Write(escaped)
+	return err
 }
 
 // writeResult writes the saved form of a result. Totals are derived, so they are not read back.

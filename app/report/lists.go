@@ -23,12 +23,22 @@ func unique[T any, K comparable](items []T, key func(T) K) []T {
 
 func itself[T any](item T) T { return item }
 
+func asString[T ~string](item T) string { return string(item) }
+
 func printed[T any](item T) string { return fmt.Sprintf("%#v", item) }
 
-func rowsOf[T any](items []T, cells func(T) []string) [][]string {
-	rows := make([][]string, len(items))
+func mapped[In, Out any](items []In, convert func(In) Out) []Out {
+	converted := make([]Out, len(items))
 	for i, item := range items {
-		rows[i] = cells(item)
+		converted[i] = convert(item)
 	}
-	return rows
+	return converted
+}
+
+func countBy[T any, K comparable](items []T, key func(T) K) map[K]int {
+	counts := map[K]int{}
+	for _, item := range items {
+		counts[key(item)]++
+	}
+	return counts
 }

@@ -29,16 +29,16 @@ func writeMarkdown(out io.Writer, result finding.Result, options Options) error 
 	for _, group := range groups {
 		m.findings(group)
 	}
-	m.table("No longer allowed", strings.Fields("Change Subject Location"), rowsOf(result.Narrowed, func(change finding.Change) []string {
+	m.table("No longer allowed", strings.Fields("Change Subject Location"), mapped(result.Narrowed, func(change finding.Change) []string {
 		return []string{markdownProse(change.Witness), markdownProse(change.Subject), markdownCode(change.Location.String())}
 	}))
 	m.routes(result)
 	m.evidence(result)
-	m.table("Accepted", strings.Fields("Severity Target Rule Location Reason"), rowsOf(result.Accepted, func(accepted finding.Accepted) []string {
+	m.table("Accepted", strings.Fields("Severity Target Rule Location Reason"), mapped(result.Accepted, func(accepted finding.Accepted) []string {
 		return append(markdownPlace(accepted.Finding), markdownProse(acceptance(accepted)))
 	}))
 	for _, group := range goneGroups(result) {
-		m.table(group.Title, strings.Fields("Severity Target Rule Location Finding"), rowsOf(group.Findings, func(found finding.Finding) []string {
+		m.table(group.Title, strings.Fields("Severity Target Rule Location Finding"), mapped(group.Findings, func(found finding.Finding) []string {
 			return append(markdownPlace(found), markdownProse(found.Message))
 		}))
 	}
@@ -93,39 +93,36 @@ func markdownPlace(found finding.Finding) []string {
 }
 
 func (m *markdown) findings(group findingGroup) {
-	m.table(group.Title, strings.Fields("Severity Target Rule Location Status Subject Finding Fix"), rowsOf(group.Findings, func(found finding.Finding) []string {
+	m.table(group.Title, strings.Fields("Severity Target Rule Location Status Subject Finding Fix"), mapped(group.Findings, func(found finding.Finding) []string {
 		return append(markdownPlace(found), markdownProse(string(found.Status)), markdownProse(found.Subject), markdownProse(found.Message), markdownProse(found.Fix))
 	}))
 }
 
 func (m *markdown) routes(result finding.Result) {
-	m.table("Routes", []string{"Route", "Target", "Subject", "Way in", "In reach", "Way out"}, rowsOf(result.Routes, func(route finding.Route) []string {
+	m.table("Routes", []string{"Route", "Target", "Subject", "Way in", "In reach", "Way out"}, mapped(result.Routes, func(route finding.Route) []string {
 		row := []string{markdownCode(string(route.Rule)), markdownProse(route.Target), markdownProse(route.Subject)}
 		for _, stage := range stagesOf(route) {
-			var steps []string
-			for _, step := range stage.Steps {
-				steps = append(steps, markdownProse(step.Message)+" "+markdownCode(step.Location.String()))
-			}
+			steps := mapped(stage.Steps, func(step finding.Step) string {
+				return markdownProse(step.Message) + " " + markdownCode(step.Location.String())
+			})
 			row = append(row, strings.Join(steps, "<br>*or* "))
 		}
 		return row
 	}))
-	m.table("To cut every route", strings.Fields("Location Fix"), rowsOf(result.Cut, func(step finding.Step) []string {
+	m.table("To cut every route", strings.Fields("Location Fix"), mapped(result.Cut, func(step finding.Step) []string {
 		return []string{markdownCode(step.Location.String()), markdownProse(step.Fix)}
 	}))
 }
 
 // evidence writes what verify and events saw, and the promises that nothing could check.
 func (m *markdown) evidence(result finding.Result) {
-	m.table("Containment tests", strings.Fields("Test Result Evidence"), rowsOf(result.Tests, func(test finding.Test) []string {
-		evidence := slices.Clone(test.Evidence)
-		amend(evidence, func(line *string) { *line = markdownProse(*line) })
-		return []string{markdownProse(test.Name), markdownProse(string(test.Result)), strings.Join(evidence, "<br>")}
+	m.table("Containment tests", strings.Fields("Test Result Evidence"), mapped(result.Tests, func(test finding.Test) []string {
+		return []string{markdownProse(test.Name), markdownProse(string(test.Result)), strings.Join(mapped(test.Evidence, markdownProse), "<br>")}
 	}))
-	m.table("Runs", []string{"Run", "Events", "Observed", "Not observed"}, rowsOf(result.Runs, func(run finding.Run) []string {
+	m.table("Runs", []string{"Run", "Events", "Observed", "Not observed"}, mapped(result.Runs, func(run finding.Run) []string {
 		return []string{markdownCode(run.ID), strconv.Itoa(run.Events), markdownProse(strings.Join(run.Observed, ", ")), markdownProse(strings.Join(run.NotObserved, ", "))}
 	}))
-	m.table("Unverified", strings.Fields("Promise Policy Target Subject Location"), rowsOf(result.Unverified, func(each finding.Unverified) []string {
+	m.table("Unverified", strings.Fields("Promise Policy Target Subject Location"), mapped(result.Unverified, func(each finding.Unverified) []string {
 		return []string{markdownProse(each.Promise), markdownProse(each.Policy), markdownProse(each.Target), markdownProse(each.Subject), markdownCode(each.Location.String())}
 	}))
 }

@@ -75,11 +75,7 @@ func (s seenAudits) dropRepeats(result *finding.Result, isReport bool) {
 }
 
 func targetIDs(result finding.Result) []string {
-	ids := make([]string, len(result.Targets))
-	for i, target := range result.Targets {
-		ids[i] = target.ID
-	}
-	return unique(ids, itself)
+	return unique(mapped(result.Targets, func(target finding.Target) string { return target.ID }), itself)
 }
 
 // leftOut records that a target's result was saved without its milder findings.

@@ -100,11 +100,7 @@ func sinceSentence(result finding.Result) string {
 }
 
 func statusCounts(result finding.Result) map[finding.Status]int {
-	counts := map[finding.Status]int{}
-	for _, found := range slices.Concat(result.Findings, result.Gone) {
-		if found.Status != "" {
-			counts[found.Status]++
-		}
-	}
+	counts := countBy(slices.Concat(result.Findings, result.Gone), func(found finding.Finding) finding.Status { return found.Status })
+	delete(counts, "")
 	return counts
 }

@@ -55,9 +55,7 @@ func totalBy(result finding.Result, names []string, nameOf func(finding.Finding)
 		for _, severity := range shownSeverities(result) {
 			row.Severity[severity] = 0
 		}
-		for _, found := range groups[name] {
-			row.Severity[found.Severity]++
-		}
+		maps.Copy(row.Severity, bySeverity(groups[name]))
 		rows = append(rows, row)
 	}
 	return rows

@@ -38,11 +38,7 @@ func RuleListJSON(out io.Writer, catalogue []*rules.Rule) error {
 		Why      string           `json:"why"`
 		Fix      string           `json:"fix"`
 	}
-	var entries []entry
-	for _, rule := range catalogue {
-		entries = append(entries, entry{rule.ID, rule.Usual, rule.Summary, rule.Why, rule.Fix})
-	}
-	return WriteJSON(out, entries)
+	return WriteJSON(out, mapped(catalogue, func(rule *rules.Rule) entry { return entry{rule.ID, rule.Usual, rule.Summary, rule.Why, rule.Fix} }))
 }
 
 // Explanation writes one rule for a terminal.

@@ -48,12 +48,10 @@ func (p *page) tests(tests []finding.Test) {
 		return
 	}
 	const nameWidth, verdictWidth = len("credential-scope"), len("untested")
+	evidenceWidth := p.width - nameWidth - verdictWidth - gridOverhead(3)
 	var rows [][]string
 	for _, test := range tests {
-		var evidence []string
-		for _, line := range test.Evidence {
-			evidence = append(evidence, p.fit(line, p.width-nameWidth-verdictWidth-gridOverhead(3), plainStyle))
-		}
+		evidence := mapped(test.Evidence, func(line string) string { return p.fit(line, evidenceWidth, plainStyle) })
 		rows = append(rows, []string{p.fit(test.Name, nameWidth, bold), p.fit(string(test.Result), verdictWidth, verdictStyles[test.Result]), strings.Join(evidence, "\n")})
 	}
 	p.gap()
@@ -69,10 +67,7 @@ func (p *page) coverage(coverage []finding.Coverage) {
 	const pathWidth, enforcerWidth = len("subprocess"), 30
 	var rows [][]string
 	for i, row := range coverage {
-		enforcers, with := make([]string, len(row.EnforcedBy)), plainStyle
-		for j, enforcer := range row.EnforcedBy {
-			enforcers[j] = string(enforcer)
-		}
+		enforcers, with := mapped(row.EnforcedBy, asString), plainStyle
 		if !row.InUse {
 			enforcers, with = []string{"not in use"}, faint
 		} else if slices.Contains(row.EnforcedBy, fact.ByNothing) {

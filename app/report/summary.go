@@ -22,16 +22,12 @@ func summary(result finding.Result, options Options) []string {
 }
 
 func findingsSentence(result finding.Result, options Options) string {
-	shown := map[finding.Severity]int{}
-	for _, found := range result.Findings {
-		shown[found.Severity]++
-	}
-	hidden := severityCounts(options.Hidden)
+	shown, hidden := severityCounts(bySeverity(result.Findings)), severityCounts(options.Hidden)
 	switch {
 	case len(result.Findings) > 0 && hidden != "":
-		return fmt.Sprintf("%s: %s. Not shown: %s (see --min-severity).", counted(len(result.Findings), "finding"), severityCounts(shown), hidden)
+		return fmt.Sprintf("%s: %s. Not shown: %s (see --min-severity).", counted(len(result.Findings), "finding"), shown, hidden)
 	case len(result.Findings) > 0:
-		return fmt.Sprintf("%s: %s.", counted(len(result.Findings), "finding"), severityCounts(shown))
+		return fmt.Sprintf("%s: %s.", counted(len(result.Findings), "finding"), shown)
 	case hidden != "":
 		return fmt.Sprintf("No findings at %s or above. Not shown: %s (see --min-severity).", result.Options.MinSeverity, hidden)
 	case len(result.Examined) == 0:
@@ -42,14 +38,12 @@ func findingsSentence(result finding.Result, options Options) string {
 	return "No findings."
 }
 
+func bySeverity(findings []finding.Finding) map[finding.Severity]int {
+	return countBy(findings, func(found finding.Finding) finding.Severity { return found.Severity })
+}
+
 func severityCounts(counts map[finding.Severity]int) string {
-	var parts []string
-	for _, severity := range finding.Severities() {
-		if counts[severity] > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", counts[severity], severity))
-		}
-	}
-	return strings.Join(parts, ", ")
+	return strings.Join(mapped(levelsOf(counts), func(level levelCount) string { return fmt.Sprint(level.Count, " ", level.Severity) }), ", ")
 }
 
 func acceptedSentence(result finding.Result) string {
@@ -106,10 +100,7 @@ func skippedSentences(skipped []fact.Skipped) []string {
 
 // tally counts items by a label, most frequent first: "3 compose, 1 policy".
 func tally[T any](items []T, label func(T) string) string {
-	counts := map[string]int{}
-	for _, item := range items {
-		counts[label(item)]++
-	}
+	counts := countBy(items, label)
 	labels := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) })
 	for i, each := range labels {
 		labels[i] = fmt.Sprintf("%d %s", counts[each], each)

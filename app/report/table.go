@@ -49,11 +49,7 @@ func (p *page) findings(findings []finding.Finding) {
 	if p.width >= wideLayout {
 		header, row = []string{"Severity", "Rule", "Location", "Finding"}, p.wideRows(folds)
 	}
-	rows := make([][]string, len(folds))
-	for i, each := range folds {
-		rows[i] = row(each)
-	}
-	p.grid(header, rows, tw.On)
+	p.grid(header, mapped(folds, row), tw.On)
 }
 
 func (p *page) stackedRow(f *fold) []string {
