@@ -13,7 +13,7 @@ func (p *plan) keepAgentSandbox() {
 	if p.runtime() == fact.RuntimeProcess {
 		p.keep(promiseRuntime)
 	}
-	if slices.Contains(promisesOf(p.Subject), promiseMounts) {
+	if slices.Contains(p.promises(), promiseMounts) {
 		p.loosen(promiseMounts, "the agent's sandbox can read the whole disk, and write where it is started and to temporary files")
 	}
 }
@@ -36,25 +36,17 @@ func (p *plan) writableRoots() []fact.Path {
 // agentDomain spells a host for Claude Code and Codex, whose one wildcard means any depth.
 func agentDomain(host fact.HostPattern) string { return strings.Replace(string(host), "**.", "*.", 1) }
 
-// refuseForAgent gives the reason why an agent's list of domains cannot allow exactly a host.
-func refuseForAgent(grant *fact.Destination) string {
-	switch host := string(grant.Host); {
-	case strings.HasPrefix(host, "*."):
-		return "the agent's wildcard takes in any depth of names"
-	case isRange(grant.Host) || grant.Host == fact.AnyHost:
-		return "the agent's list takes only names and single addresses"
-	}
-	return ""
+// isListable reports whether a host is a name or a single address, which is all that an agent's list takes.
+func isListable(host fact.HostPattern) bool {
+	return host != fact.AnyHost && !strings.Contains(string(host), "/")
 }
-
-func isRange(host fact.HostPattern) bool { return strings.Contains(string(host), "/") }
 
 // deniedDomains returns the deny list as an agent takes it.
 func (p *plan) deniedDomains() []string {
 	var domains []string
 	p.keep(promiseDenyHosts)
 	for _, denied := range p.destinations(fact.Deny) {
-		if isRange(denied.Host) || denied.Host == fact.AnyHost {
+		if !isListable(denied.Host) {
 			p.loosen(promiseDenyHosts, "`%s`, because the agent's list takes only names and single addresses", denied.Host)
 		} else {
 			domains = append(domains, agentDomain(denied.Host))
@@ -67,9 +59,14 @@ func (p *plan) deniedDomains() []string {
 func (p *plan) agentGrants(seesPorts bool) []*fact.Destination {
 	denies := p.destinations(fact.Deny)
 	return p.grants(filter{ports: seesPorts, refuse: func(grant *fact.Destination) string {
-		if overlapsDenied(grant, denies) {
+		switch {
+		case overlapsDenied(grant, denies):
 			return "`egress.deny` takes in some of it"
+		case strings.HasPrefix(string(grant.Host), "*."):
+			return "the agent's wildcard takes in any depth of names"
+		case !isListable(grant.Host):
+			return "the agent's list takes only names and single addresses"
 		}
-		return refuseForAgent(grant)
+		return ""
 	}})
 }

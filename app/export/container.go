@@ -56,9 +56,7 @@ func (p *plan) user() string {
 func (p *plan) capabilities() []string {
 	var names []string
 	for capability := range fact.Of[fact.Capability](p.Subject) {
-		if !slices.Contains(names, capability.Name) {
-			names = append(names, capability.Name)
-		}
+		names = appendNew(names, capability.Name)
 	}
 	return names
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 
+	"go.yaml.in/yaml/v4"
+
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
@@ -110,6 +112,12 @@ func comment(paragraphs ...string) string {
 		text.WriteString(line + "\n")
 	}
 	return text.String()
+}
+
+// yamlDocuments writes values as one stream.
+func yamlDocuments[T any](documents ...T) (string, error) {
+	text, err := yaml.Dump(documents, yaml.WithV3Defaults(), yaml.WithIndent(2), yaml.WithAllDocuments())
+	return string(text), err
 }
 
 // Starter is a commented policy that holds all four boundaries.

@@ -33,7 +33,7 @@ func (p *plan) deny(field promise, format string, args ...any) {
 
 func (p *plan) gaps() []Gap {
 	gaps := slices.Clone(p.noted)
-	for _, made := range promisesOf(p.Subject) {
+	for _, made := range p.promises() {
 		explained := slices.ContainsFunc(p.noted, func(gap Gap) bool { return gap.Field == string(made) && !gap.Denied })
 		if !explained && !slices.Contains(p.kept, made) {
 			gaps = append(gaps, Gap{Field: string(made)})
@@ -57,10 +57,8 @@ func (p *plan) runtime() fact.Runtime {
 	return fact.RuntimeProcess
 }
 
-func (p *plan) allowsAny(inventory fact.Inventory) bool { return isUnbounded(p.Subject, inventory) }
-
-func isUnbounded(policy *fact.Subject, inventory fact.Inventory) bool {
-	return slices.ContainsFunc(fact.All[fact.Unbounded](policy), func(open *fact.Unbounded) bool { return open.Inventory == inventory })
+func (p *plan) allowsAny(inventory fact.Inventory) bool {
+	return slices.ContainsFunc(fact.All[fact.Unbounded](p.Subject), func(open *fact.Unbounded) bool { return open.Inventory == inventory })
 }
 
 // enforcer returns what the policy says stands in a tool path.
@@ -85,7 +83,7 @@ func (p *plan) keepTools(enforcer fact.Enforcer, tools ...fact.Tool) {
 // forbidsHooks reports whether no hook at all may run.
 func (p *plan) forbidsHooks() bool {
 	listed := slices.ContainsFunc(fact.All[fact.AutoRun](p.Subject), func(run *fact.AutoRun) bool { return !run.Server })
-	return p.enforcer(fact.ToolHooks) == fact.ByDisabling || !listed && slices.Contains(promisesOf(p.Subject), promiseHooks)
+	return p.enforcer(fact.ToolHooks) == fact.ByDisabling || !listed && slices.Contains(p.promises(), promiseHooks)
 }
 
 func (p *plan) variables(supply fact.Supply) []string {

@@ -66,21 +66,18 @@ var inventoryPromises = []struct {
 	{fact.Identity, fact.Credentials, promiseCredentials},
 }
 
-func promisesOf(policy *fact.Subject) []promise {
+func (p *plan) promises() []promise {
 	var promises []promise
-	add := func(made promise) {
-		if made != "" && !slices.Contains(promises, made) {
-			promises = append(promises, made)
+	for _, each := range p.Facts {
+		if made := promiseIn(each); made != "" {
+			promises = appendNew(promises, made)
 		}
 	}
-	for _, each := range policy.Facts {
-		add(promiseIn(each))
-	}
-	missing := fact.All[fact.MissingBoundary](policy)
+	missing := fact.All[fact.MissingBoundary](p.Subject)
 	for _, list := range inventoryPromises {
 		inSection := !slices.ContainsFunc(missing, func(section *fact.MissingBoundary) bool { return section.Boundary == list.boundary })
-		if inSection && !isUnbounded(policy, list.inventory) {
-			add(list.promise)
+		if inSection && !p.allowsAny(list.inventory) {
+			promises = appendNew(promises, list.promise)
 		}
 	}
 	return promises
