@@ -5,10 +5,10 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/bulkhead-lint/bulkhead/internal/parallel"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -30,6 +30,8 @@ type Listing struct {
 	Dirs    []string
 	Facts   []fact.Fact
 	Skipped []fact.Skipped
+	// waiting are the directories that have been found and not yet read.
+	waiting []analyzers.Entry
 }
 
 // Target offers the listing for analysis.
@@ -46,44 +48,36 @@ func (l Listing) Target(tree fs.FS, place analyzers.Place) *analyzers.Target {
 
 // Walk lists everything at and below the given paths, on all cores.
 func (w Walker) Walk(starts ...string) Listing {
-	// Most directories are small, so a core needs several waiting if it is not to fall idle.
-	const waitingForACore = 16
-	state := &walk{Walker: w, slots: make(chan struct{}, waitingForACore*runtime.GOMAXPROCS(0))}
-	var first Listing
+	var listing Listing
 	for _, start := range starts {
 		if info, err := w.Tree.Lstat(start); err == nil {
-			state.visit(&first, analyzers.Entry{Name: start}, info.Mode().Type())
+			w.visit(&listing, analyzers.Entry{Name: start}, info.Mode().Type())
 		} else if !errors.Is(err, fs.ErrNotExist) {
-			first.Facts = append(first.Facts, analyzers.ReadProblem(start, err))
+			listing.Facts = append(listing.Facts, analyzers.ReadProblem(start, err))
 		}
 	}
-	state.merge(first)
-	state.running.Wait()
-	listing := state.listing
+	for len(listing.waiting) > 0 {
+		level := listing.waiting
+		listing.waiting = nil
+		for _, part := range parallel.Map(level, w.readDir) {
+			listing.merge(part)
+		}
+	}
 	slices.SortFunc(listing.Files, func(a, b analyzers.Entry) int { return cmp.Compare(a.Name, b.Name) })
 	slices.SortFunc(listing.Facts, func(a, b fact.Fact) int { return cmp.Compare(a.Source().At.Path, b.Source().At.Path) })
 	listing.Files = slices.Compact(listing.Files)
 	return listing
 }
 
-type walk struct {
-	Walker
-	slots   chan struct{}
-	running sync.WaitGroup
-	mutex   sync.Mutex
-	listing Listing
+func (l *Listing) merge(part Listing) {
+	l.Files = append(l.Files, part.Files...)
+	l.Dirs = append(l.Dirs, part.Dirs...)
+	l.Facts = append(l.Facts, part.Facts...)
+	l.Skipped = append(l.Skipped, part.Skipped...)
+	l.waiting = append(l.waiting, part.waiting...)
 }
 
-func (w *walk) merge(part Listing) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	w.listing.Files = append(w.listing.Files, part.Files...)
-	w.listing.Dirs = append(w.listing.Dirs, part.Dirs...)
-	w.listing.Facts = append(w.listing.Facts, part.Facts...)
-	w.listing.Skipped = append(w.listing.Skipped, part.Skipped...)
-}
-
-func (w *walk) visit(into *Listing, entry analyzers.Entry, kind fs.FileMode) {
+func (w Walker) visit(into *Listing, entry analyzers.Entry, kind fs.FileMode) {
 	if w.Skip != nil {
 		if reason := w.Skip(entry.Name, kind.IsDir()); reason != "" {
 			into.Skipped = append(into.Skipped, fact.Skipped{Path: entry.Name, Reason: reason})
@@ -92,7 +86,7 @@ func (w *walk) visit(into *Listing, entry analyzers.Entry, kind fs.FileMode) {
 	}
 	switch {
 	case kind.IsDir():
-		w.enter(into, entry)
+		into.waiting = append(into.waiting, entry)
 	case kind&fs.ModeSymlink != 0:
 		w.visitLink(into, entry)
 	case w.Wants(entry.Name):
@@ -100,41 +94,27 @@ func (w *walk) visit(into *Listing, entry analyzers.Entry, kind fs.FileMode) {
 	}
 }
 
-// enter hands a directory to another goroutine while there is a slot for one, or else reads it itself.
-func (w *walk) enter(into *Listing, dir analyzers.Entry) {
-	select {
-	case w.slots <- struct{}{}:
-		w.running.Go(func() {
-			var part Listing
-			w.readDir(&part, dir)
-			w.merge(part)
-			<-w.slots
-		})
-	default:
-		w.readDir(into, dir)
-	}
-}
-
-func (w *walk) readDir(into *Listing, dir analyzers.Entry) {
+func (w Walker) readDir(dir analyzers.Entry) Listing {
+	part := Listing{Dirs: []string{dir.Name}}
 	entries, err := fs.ReadDir(w.Tree, dir.Name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		into.Facts = append(into.Facts, analyzers.ReadProblem(dir.Name, err))
+		part.Facts = append(part.Facts, analyzers.ReadProblem(dir.Name, err))
 	}
-	into.Dirs = append(into.Dirs, dir.Name)
 	isGit := path.Base(dir.Name) == ".git" && isGitDir(entries)
 	for _, entry := range entries {
-		child := analyzers.Entry{Name: join(dir.Name, entry.Name())}
+		child := analyzers.Entry{Name: path.Join(dir.Name, entry.Name())}
 		if dir.Resolved != "" {
-			child.Resolved = join(dir.Resolved, entry.Name())
+			child.Resolved = path.Join(dir.Resolved, entry.Name())
 		}
 		switch {
 		case isGit && entry.IsDir() && !slices.Contains(gitEntryPoints, entry.Name()):
 		case entry.IsDir() && slices.Contains(dependencyDirs, entry.Name()):
-			into.Skipped = append(into.Skipped, fact.Skipped{Path: child.Name, Reason: "installed dependencies"})
+			part.Skipped = append(part.Skipped, fact.Skipped{Path: child.Name, Reason: "installed dependencies"})
 		default:
-			w.visit(into, child, entry.Type())
+			w.visit(&part, child, entry.Type())
 		}
 	}
+	return part
 }
 
 // dependencyDirs hold other projects' files, whose settings no agent here obeys.
@@ -147,14 +127,7 @@ func isGitDir(entries []fs.DirEntry) bool {
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == "HEAD" })
 }
 
-func join(dir, name string) string {
-	if dir == "." {
-		return name
-	}
-	return dir + "/" + name
-}
-
-func (w *walk) visitLink(into *Listing, link analyzers.Entry) {
+func (w Walker) visitLink(into *Listing, link analyzers.Entry) {
 	end, outcome := resolve(w.Tree, w.Place, link.Name)
 	if outcome != "" {
 		if link.Resolved == "" {
