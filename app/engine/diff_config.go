@@ -20,7 +20,7 @@ type effect struct {
 // configWidening reports each way in which a target's own configuration newly quiets the audit, or no longer sharpens it.
 func configWidening(before, after *Reading) *fact.Subject {
 	subject := &fact.Subject{Kind: fact.KindFile, Label: "configuration"}
-	oldSettings, newSettings := before.ownSettings(), after.ownSettings()
+	oldSettings, newSettings := settingsOf(before.own), settingsOf(after.own)
 	widenings := lacking(quieting(newSettings), quieting(oldSettings))
 	for _, lost := range append(lacking(sharpening(oldSettings), sharpening(newSettings)), loweredOverrides(oldSettings, newSettings)...) {
 		if after.own != nil {
@@ -32,13 +32,6 @@ func configWidening(before, after *Reading) *fact.Subject {
 		subject.Add(&fact.Excess{Origin: fact.StatedAt(each.at), Comparison: fact.AgainstOld, Witness: each.witness, Limit: "the old revision"})
 	}
 	return subject
-}
-
-func (r *Reading) ownSettings() (settings config.Config) {
-	if r.own != nil {
-		settings, _ = r.own() // one with a mistake never applies, and so has no effect
-	}
-	return settings
 }
 
 func lacking(effects, others []effect) []effect {

@@ -14,12 +14,10 @@ type focus struct {
 	*Reading
 	affected map[*fact.Subject]bool
 	labels   map[string]bool
-	// named remembers the answer for each path, as every fact asks.
-	named map[string]bool
 }
 
 func (r *Reading) narrow(result *finding.Result) {
-	f := focus{Reading: r, affected: map[*fact.Subject]bool{}, labels: map[string]bool{}, named: map[string]bool{}}
+	f := focus{Reading: r, affected: map[*fact.Subject]bool{}, labels: map[string]bool{}}
 	result.OtherWorkloads = 0
 	for _, subject := range r.Subjects {
 		if f.defines(subject) {
@@ -43,28 +41,19 @@ func (r *Reading) narrow(result *finding.Result) {
 	// A neighbour whose findings are left out, or that was read in vain, must not look examined.
 	isInVain := len(f.affected) == 0 && len(result.Findings) == 0
 	result.Examined = slices.DeleteFunc(result.Examined, func(examined fact.Examined) bool {
-		return setAside[examined.Path] || isInVain && !f.isNamed(examined.Path)
+		return setAside[examined.Path] || isInVain && !f.Workspace.CoversShown(examined.Path)
 	})
-}
-
-func (f focus) isNamed(shown string) bool {
-	isNamed, known := f.named[shown]
-	if !known {
-		isNamed = f.Workspace.CoversShown(shown)
-		f.named[shown] = isNamed
-	}
-	return isNamed
 }
 
 func (f focus) defines(subject *fact.Subject) bool {
 	return slices.ContainsFunc(subject.Files, f.Workspace.Covers) ||
-		slices.ContainsFunc(subject.Facts, func(each fact.Fact) bool { return f.isNamed(each.Source().At.Path) })
+		slices.ContainsFunc(subject.Facts, func(each fact.Fact) bool { return f.Workspace.CoversShown(each.Source().At.Path) })
 }
 
 func (f focus) keeps(found finding.Finding) bool {
 	isPolicyFinding := found.Rule.Group() == "policy" || found.Rule.Group() == "input"
-	return f.isNamed(found.Location.Path) || f.affected[found.About] ||
-		slices.ContainsFunc(found.Related, func(related fact.Related) bool { return f.isNamed(related.Path) }) ||
+	return f.Workspace.CoversShown(found.Location.Path) || f.affected[found.About] ||
+		slices.ContainsFunc(found.Related, func(related fact.Related) bool { return f.Workspace.CoversShown(related.Path) }) ||
 		isPolicyFinding && slices.ContainsFunc(found.About.Policies, func(policy *fact.Subject) bool { return f.affected[policy] }) ||
 		isSupplied(f.options.inRoot(found.Location.Path))
 }
@@ -73,7 +62,7 @@ func (f focus) keeps(found finding.Finding) bool {
 func (f focus) bearsOn(skipped fact.Skipped, kept []finding.Finding) bool {
 	name := f.options.inRoot(skipped.Path)
 	holdsNamed := func(named string) bool { return named == name || strings.HasPrefix(named, name+"/") }
-	return name == f.options.Root || f.isNamed(skipped.Path) || slices.ContainsFunc(slices.Concat(f.Workspace.Dirs, f.Workspace.Files), holdsNamed) ||
+	return name == f.options.Root || f.Workspace.CoversShown(skipped.Path) || slices.ContainsFunc(slices.Concat(f.Workspace.Dirs, f.Workspace.Files), holdsNamed) ||
 		slices.ContainsFunc(kept, func(found finding.Finding) bool { return found.Location.Path == skipped.Path })
 }
 

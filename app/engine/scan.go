@@ -118,16 +118,18 @@ func (s Scan) configure(reading *Reading, files fs.FS) (err error) {
 // TrustingOnly returns the scan with the settings of a revision, to read others with.
 // A mistake there counts as no settings, so that it does not block the commit that repairs it.
 func (s Scan) TrustingOnly(root string, files fs.FS) Scan {
-	if s.Config != nil || !s.Trust {
-		return s
-	}
-	s.Config = &config.Config{}
-	if own := ownConfig(root, files); own != nil {
-		if settings, err := own(); err == nil {
-			s.Config = &settings
-		}
+	if s.Config == nil && s.Trust {
+		s.Config = new(settingsOf(ownConfig(root, files)))
 	}
 	return s
+}
+
+// settingsOf takes a configuration that is absent, or has a mistake and so never applies, for an empty one.
+func settingsOf(own func() (config.Config, error)) (settings config.Config) {
+	if own != nil {
+		settings, _ = own()
+	}
+	return settings
 }
 
 // ownConfig leaves parsing until it is needed, since that compiles a schema.
@@ -145,9 +147,6 @@ func ownConfig(root string, files fs.FS) func() (config.Config, error) {
 }
 
 func excluder(settings config.Config) func(name string, isDir bool) string {
-	if len(settings.Exclude) == 0 {
-		return nil
-	}
 	return func(name string, _ bool) string {
 		if name != "." && slices.ContainsFunc(settings.Exclude, func(glob config.Glob) bool { return glob.MatchesPath(name) }) {
 			return "excluded by the configuration"
