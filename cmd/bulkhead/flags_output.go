@@ -21,6 +21,8 @@ import (
 type outputFlags struct {
 	format, output, failOn, minSeverity string
 	coverage                            bool
+	// choices are set before the command runs.
+	choices outputChoices
 }
 
 func (f *outputFlags) register(cmd *cobra.Command) {
@@ -33,8 +35,8 @@ func (f *outputFlags) register(cmd *cobra.Command) {
 	complete(cmd, "format", report.Formats())
 	complete(cmd, "fail-on", append(levels, never))
 	complete(cmd, "min-severity", levels)
-	cmd.PreRunE = func(*cobra.Command, []string) error {
-		_, err := f.parse()
+	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
+		f.choices, err = f.parse()
 		return err
 	}
 }
@@ -75,20 +77,16 @@ func (f *outputFlags) parse() (choices outputChoices, err error) {
 
 // write renders a result, and returns errFindings if it fails the run.
 func (f *outputFlags) write(cmd *cobra.Command, result finding.Result) error {
-	choices, err := f.parse()
-	if err != nil {
-		return err
-	}
 	result.Tool = tool
-	result.Options.MinSeverity = choices.minSeverity
+	result.Options.MinSeverity = f.choices.minSeverity
 	var rendered bytes.Buffer
-	if err := report.Write(&rendered, choices.format, result, f.presentation(cmd)); err != nil {
+	if err := report.Write(&rendered, f.choices.format, result, f.presentation(cmd)); err != nil {
 		return err
 	}
 	if err := deliver(cmd, f.output, rendered.Bytes()); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(result.Findings, func(found finding.Finding) bool { return found.Severity >= choices.failOn }) {
+	if slices.ContainsFunc(result.Findings, func(found finding.Finding) bool { return found.Severity >= f.choices.failOn }) {
 		return errFindings
 	}
 	return nil

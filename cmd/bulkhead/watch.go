@@ -51,7 +51,6 @@ func newWatchCommand() *cobra.Command {
 type watchSession struct {
 	treeFlags
 	cmd        *cobra.Command
-	choices    outputChoices
 	known      config.Baseline
 	workspaces []*engine.Workspace
 	scans      []engine.Scan
@@ -61,17 +60,16 @@ type watchSession struct {
 
 func (s *watchSession) open(ctx context.Context, cmd *cobra.Command, paths []string) error {
 	scan, scanErr := s.scan()
-	choices, choicesErr := s.parse()
 	workspaces, pathErr := engine.Workspaces(paths)
 	known, baselineErr := s.loadBaseline()
-	if err := cmp.Or(scanErr, choicesErr, pathErr, baselineErr); err != nil {
+	if err := cmp.Or(scanErr, pathErr, baselineErr); err != nil {
 		return err
 	}
-	if choices.format != report.Table && choices.format != report.JSON || s.output != "" || s.writeBaseline != "" {
+	if s.choices.format != report.Table && s.choices.format != report.JSON || s.output != "" || s.writeBaseline != "" {
 		return errors.New("watch writes a table or lines of JSON to standard output, and no file")
 	}
 	scan.Shared, scan.Compares, scan.Until, s.known = len(workspaces) > 1, true, ctx, known
-	s.cmd, s.choices, s.workspaces, s.scans = cmd, choices, workspaces, slices.Repeat([]engine.Scan{scan}, len(workspaces))
+	s.cmd, s.workspaces, s.scans = cmd, workspaces, slices.Repeat([]engine.Scan{scan}, len(workspaces))
 	return nil
 }
 
