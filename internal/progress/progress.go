@@ -45,11 +45,12 @@ func draw(stream io.Writer, label string, total int64) *Bar {
 	)}
 }
 
-// Add counts bytes as done. A bar that cannot be drawn is no reason to stop an audit, so errors are dropped.
-func (b *Bar) Add(bytes int) {
+// Write counts bytes as done. A bar that cannot be drawn is no reason to stop an audit, so errors are dropped.
+func (b *Bar) Write(done []byte) (int, error) {
 	if b != nil {
-		_ = b.drawn.Add(bytes)
+		_ = b.drawn.Add(len(done))
 	}
+	return len(done), nil
 }
 
 // Finish clears the bar, leaving the terminal as it was.
@@ -60,15 +61,4 @@ func (b *Bar) Finish() {
 }
 
 // Reader counts what is read through it.
-func (b *Bar) Reader(source io.Reader) io.Reader { return counted{source, b} }
-
-type counted struct {
-	source io.Reader
-	bar    *Bar
-}
-
-func (c counted) Read(into []byte) (int, error) {
-	size, err := c.source.Read(into)
-	c.bar.Add(size)
-	return size, err
-}
+func (b *Bar) Reader(source io.Reader) io.Reader { return io.TeeReader(source, b) }

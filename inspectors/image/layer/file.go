@@ -48,7 +48,7 @@ func (s *scan) readFile(entry *Entry, content io.Reader) error {
 		if len(whole) > len(text) {
 			text = string(whole)
 		}
-		s.shelfFor(want).put(entry, whole)
+		s.shelves[want].put(entry, whole)
 	}
 	if isUTF16(head) {
 		if rest.N > 0 {
@@ -59,13 +59,6 @@ func (s *scan) readFile(entry *Entry, content io.Reader) error {
 		text = doc.Decode([]byte(text))
 	}
 	return s.search(entry, text, rest)
-}
-
-func (s *scan) shelfFor(want Want) *shelf {
-	if want == Needed {
-		return &s.needed
-	}
-	return &s.spare
 }
 
 func isUTF16(head []byte) bool {

@@ -65,4 +65,4 @@ func (s *shelf) put(entry *Entry, content []byte) {
 }
 
 // Overflowed reports whether needed files were given up to stay within MaxKept. Call it when all scans have ended.
-func (s *Scanner) Overflowed() bool { return s.needed.ceiling > 0 }
+func (s *Scanner) Overflowed() bool { return s.shelves[Needed].ceiling > 0 }

@@ -13,14 +13,14 @@ import (
 
 // A Scanner reads the layers of one image, which share its limits. It is safe for concurrent use.
 type Scanner struct {
-	selector      Selector
-	total         usage
-	needed, spare shelf
+	selector Selector
+	total    usage
+	shelves  map[Want]*shelf
 }
 
 // NewScanner starts on an image.
 func NewScanner(selector Selector) *Scanner {
-	return &Scanner{selector: selector, needed: shelf{room: MaxKept}, spare: shelf{room: maxSpare}}
+	return &Scanner{selector: selector, shelves: map[Want]*shelf{Needed: {room: MaxKept}, Spare: {room: maxSpare}}}
 }
 
 // Scan reads a gzip, zstd or plain tar layer to its end. The size is that of the layer as stored.

@@ -4,7 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"crypto/sha256"
-	"encoding/hex"
+	"fmt"
 	"hash"
 	"io"
 	"sync/atomic"
@@ -56,16 +56,15 @@ type unpacked struct {
 	pipe *io.PipeReader
 	done chan struct{}
 
-	stored *digester
 	// plain is stored itself for a layer that is not compressed.
-	plain *digester
+	stored, plain hash.Hash
 }
 
 func unpack(source io.Reader, size int64) (*unpacked, error) {
 	// An archive may hold thousands of small members.
 	block := int(min(max(size, smallestBlock), blockSize))
-	stream := &unpacked{stored: &digester{source: source, hash: sha256.New()}, done: make(chan struct{})}
-	stored := bufio.NewReaderSize(stream.stored, min(block, storedBlockSize))
+	stream := &unpacked{stored: sha256.New(), done: make(chan struct{})}
+	stored := bufio.NewReaderSize(io.TeeReader(source, stream.stored), min(block, storedBlockSize))
 	head, err := stored.Peek(len(zstdMagic))
 	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a broken connection
 		return nil, err
@@ -84,8 +83,8 @@ func unpack(source io.Reader, size int64) (*unpacked, error) {
 	}()
 	stream.plain, stream.Reader = stream.stored, bufio.NewReaderSize(stream.pipe, block)
 	if isCompressed {
-		stream.plain = &digester{source: stream.pipe, hash: sha256.New()}
-		stream.Reader = bufio.NewReaderSize(stream.plain, block)
+		stream.plain = sha256.New()
+		stream.Reader = bufio.NewReaderSize(io.TeeReader(stream.pipe, stream.plain), block)
 	}
 	return stream, nil
 }
@@ -105,21 +104,9 @@ func (u *unpacked) Close() {
 }
 
 // digests may be called once the stream has been read to its end.
-func (u *unpacked) digests() (stored, plain string) { return u.stored.digest(), u.plain.digest() }
-
-// A digester hashes what is read through it.
-type digester struct {
-	source io.Reader
-	hash   hash.Hash
+func (u *unpacked) digests() (stored, plain string) {
+	return fmt.Sprintf("sha256:%x", u.stored.Sum(nil)), fmt.Sprintf("sha256:%x", u.plain.Sum(nil))
 }
-
-func (d *digester) Read(into []byte) (int, error) {
-	size, err := d.source.Read(into)
-	d.hash.Write(into[:size])
-	return size, err
-}
-
-func (d *digester) digest() string { return "sha256:" + hex.EncodeToString(d.hash.Sum(nil)) }
 
 // A counter counts what is read through it, for another goroutine to see.
 type counter struct {

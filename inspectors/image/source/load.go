@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -124,10 +125,7 @@ func verifyLayer(contents *layer.Contents, digest, diffID string) error {
 	if contents.Cut != "" {
 		return nil
 	}
-	if err := verify(contents.Digest, digest); err != nil {
-		return err
-	}
-	return verify(contents.DiffID, diffID)
+	return cmp.Or(verify(contents.Digest, digest), verify(contents.DiffID, diffID))
 }
 
 // A digestError is for content that is not what the image says.
