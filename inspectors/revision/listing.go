@@ -48,31 +48,29 @@ type entry struct {
 
 // Commit returns the tree of a commit. The empty id, which stands before the first commit, has an empty one.
 func (r *Repository) Commit(id ObjectID) (*memtree.Tree, error) {
-	listing := newListing()
 	if id == "" {
-		return listing.files, nil
+		return memtree.New(analyzers.Repository), nil
 	}
 	entries, err := r.entriesOf(id, maxEntries)
-	if err == nil {
-		err = listing.add(r, ".", entries)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the commit %s: %w", id, err)
-	}
-	return listing.files, nil
+	return r.treeOf("the commit "+string(id), entries, err)
 }
 
 // Staged returns what the next commit would hold.
 func (r *Repository) Staged() (*memtree.Tree, error) {
-	listing := newListing()
 	entries, err := r.stagedEntries()
+	return r.treeOf("what is staged", entries, err)
+}
+
+// treeOf makes a tree of entries, unless listing them has failed. Its error says what could not be read.
+func (r *Repository) treeOf(what string, entries []entry, err error) (*memtree.Tree, error) {
+	all := listing{files: memtree.New(analyzers.Repository), room: maxEntries}
 	if err == nil {
-		err = listing.add(r, ".", entries)
+		err = all.add(r, ".", entries)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot read what is staged: %w", err)
+		return nil, fmt.Errorf("cannot read %s: %w", what, err)
 	}
-	return listing.files, nil
+	return all.files, nil
 }
 
 // entriesOf lists directories too, so that a flood of empty ones counts against the limit.
@@ -122,10 +120,6 @@ func withinLimits(name string, count, room int) error {
 type listing struct {
 	files *memtree.Tree
 	room  int
-}
-
-func newListing() *listing {
-	return &listing{files: memtree.New(analyzers.Repository), room: maxEntries}
 }
 
 func (l *listing) add(from *Repository, dir string, entries []entry) error {

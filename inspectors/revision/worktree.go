@@ -3,7 +3,6 @@ package revision
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
@@ -26,14 +25,11 @@ func (r *Repository) Working(disk fs.ReadLinkFS) (fs.ReadLinkFS, error) {
 		}
 		return withinLimits(name, len(absent), maxEntries)
 	})
-	listing := newListing()
-	if err == nil {
-		err = listing.add(r, ".", absent)
-	}
+	files, err := r.treeOf("the git index", absent, err)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the git index: %w", err)
+		return nil, err
 	}
-	return overlay{disk: disk, absent: listing.files, isWhole: len(absent) == 0}, nil
+	return overlay{disk: disk, absent: files, isWhole: len(absent) == 0}, nil
 }
 
 // isLinkAsText recognises a link that was checked out as a file which holds its target, as Windows does.
