@@ -188,7 +188,7 @@ func lastOfCluster(flag string) string {
 // valueOf returns the password after a flag that ends at an offset, and whether the flag takes one.
 func (l *login) valueOf(text, flag string, after int) (Match, bool) {
 	const name = "password"
-	isIn := func(flags string) bool { return flag != "" && slices.Contains(strings.Fields(flags), flag) }
+	isIn := func(flags string) bool { return has.Field(flags, flag) }
 	switch {
 	case isIn(l.attached) && after < len(text) && !strings.ContainsAny(text[after:after+1], " \t\n") && !closesWord(text, after-len(flag), after):
 		return argumentAfter(text, after, name), true
@@ -242,8 +242,7 @@ func argumentAfter(text string, from int, name string) Match {
 
 // pipedPassword returns what an `echo` that ends at an offset prints, if the next command takes that as a password.
 func pipedPassword(text string, from int) Match {
-	const reach = 256
-	line, _, _ := strings.Cut(text[from:min(from+reach, len(text))], "\n")
+	line, _, _ := strings.Cut(text[from:min(from+lineReach, len(text))], "\n")
 	printed, reader, _ := strings.Cut(line, "|")
 	if strings.ContainsAny(printed, ";&") || !slices.ContainsFunc(stdinMarks, func(mark string) bool { return strings.Contains(reader, mark) }) {
 		return Match{}

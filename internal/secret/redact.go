@@ -104,9 +104,6 @@ func randomWords(line string) []Match {
 }
 
 func masked(text string, matches []Match) string {
-	if len(matches) == 0 {
-		return text
-	}
 	var out strings.Builder
 	from := 0
 	for _, match := range withoutOverlaps(matches) {

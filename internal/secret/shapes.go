@@ -53,7 +53,10 @@ func Prepare() { shapes() }
 var shapes = sync.OnceValue(func() shapeIndex {
 	var index shapeIndex
 	var keywords []string
-	for _, candidate := range append(ownShapes(), gitleaksShapes...) {
+	for _, candidate := range slices.Concat(agentShapes, gitleaksShapes) {
+		if candidate.id == "" {
+			candidate.entropy = agentShapeEntropy
+		}
 		candidate.compiled = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(candidate.regex) })
 		for _, keyword := range candidate.keywords {
 			slot := slices.Index(keywords, strings.ToLower(keyword))
@@ -71,11 +74,3 @@ var shapes = sync.OnceValue(func() shapeIndex {
 	index.keywords = automaton
 	return index
 })
-
-func ownShapes() []shape {
-	own := slices.Clone(agentShapes)
-	for i := range own {
-		own[i].entropy = agentShapeEntropy
-	}
-	return own
-}

@@ -1,6 +1,9 @@
 package secret
 
-import "strings"
+import (
+	"bytes"
+	"strings"
+)
 
 const (
 	// A stretch of base64 as long as minBlob is an image, a signature or ciphertext,
@@ -57,7 +60,7 @@ type wordSearch struct {
 
 func (s *wordSearch) keywords(from, to int) {
 	index := shapes()
-	for _, hit := range index.keywords.FindAllOverlapping(lowered(s.text[from:to])) {
+	for _, hit := range index.keywords.FindAllOverlapping(bytes.ToLower([]byte(s.text[from:to]))) {
 		at := from + hit.Start
 		isInLastMatch := len(s.matches) > 0 && at > s.matches[len(s.matches)-1].Start && at < s.matches[len(s.matches)-1].End
 		if !isInLastMatch && s.allowance > 0 && (startsWord(s.text, at) || hit.End-hit.Start >= tellingKeyword || s.text[from+hit.End-1] == '~') {
@@ -92,16 +95,6 @@ func (s *wordSearch) shapesAt(keyword int, candidates []*shape) {
 			rest = rest[next:]
 		}
 	}
-}
-
-func lowered(word string) []byte {
-	letters := []byte(word)
-	for i, letter := range letters {
-		if byteClasses[letter] == upper {
-			letters[i] = letter - 'A' + 'a'
-		}
-	}
-	return letters
 }
 
 // startsWord tells a keyword from the same letters inside a longer run.
