@@ -146,8 +146,8 @@ func ownConfig(root string, files fs.FS) func() (config.Config, error) {
 	})
 }
 
-func excluder(settings config.Config) func(name string, isDir bool) string {
-	return func(name string, _ bool) string {
+func excluder(settings config.Config) func(name string) string {
+	return func(name string) string {
 		if name != "." && slices.ContainsFunc(settings.Exclude, func(glob config.Glob) bool { return glob.MatchesPath(name) }) {
 			return "excluded by the configuration"
 		}

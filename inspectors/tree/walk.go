@@ -21,7 +21,7 @@ type Walker struct {
 	// Wants keeps a file. It is called from several goroutines.
 	Wants func(name string) bool
 	// Skip gives the reason to leave a path out, or "". It is called likewise, and may be nil.
-	Skip func(name string, isDir bool) string
+	Skip func(name string) string
 }
 
 // Listing is what a walk found, in path order.
@@ -79,7 +79,7 @@ func (l *Listing) merge(part Listing) {
 
 func (w Walker) visit(into *Listing, entry analyzers.Entry, kind fs.FileMode) {
 	if w.Skip != nil {
-		if reason := w.Skip(entry.Name, kind.IsDir()); reason != "" {
+		if reason := w.Skip(entry.Name); reason != "" {
 			into.Skipped = append(into.Skipped, fact.Skipped{Path: entry.Name, Reason: reason})
 			return
 		}
