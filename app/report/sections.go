@@ -58,6 +58,8 @@ func (p *page) tests(tests []finding.Test) {
 	p.grid([]string{"Test", "Result", "Evidence"}, rows, tw.On)
 }
 
+var toneStyles = map[string]style{"idle": faint, "high": severityStyles[finding.High]}
+
 func (p *page) coverage(coverage []finding.Coverage) {
 	p.heading("Coverage: what enforces each path")
 	if len(coverage) == 0 {
@@ -67,13 +69,8 @@ func (p *page) coverage(coverage []finding.Coverage) {
 	const pathWidth, enforcerWidth = len("subprocess"), 30
 	var rows [][]string
 	for i, row := range coverage {
-		enforcers, with := mapped(row.EnforcedBy, asString), plainStyle
-		if !row.InUse {
-			enforcers, with = []string{"not in use"}, faint
-		} else if slices.Contains(row.EnforcedBy, fact.ByNothing) {
-			enforcers, with = []string{"nothing"}, severityStyles[finding.High]
-		}
-		path, by := p.fit(string(row.Path), pathWidth, plainStyle), p.fit(strings.Join(enforcers, ", "), enforcerWidth, with)
+		cell := cellOf(row)
+		path, by := p.fit(string(row.Path), pathWidth, plainStyle), p.fit(cell.Text, enforcerWidth, toneStyles[cell.Tone])
 		if i > 0 && row.Subject == coverage[i-1].Subject && row.Location == coverage[i-1].Location {
 			rows[len(rows)-1][1] += "\n" + path
 			rows[len(rows)-1][2] += "\n" + by
