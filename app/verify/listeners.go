@@ -2,9 +2,7 @@ package verify
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"net/netip"
@@ -23,7 +21,7 @@ type post struct {
 // listeners count the markers that reach them. They keep nothing else, so no flood can crowd one out.
 type listeners struct {
 	posts   []post
-	closers []io.Closer
+	closers []func() error
 	mutex   sync.Mutex
 	heard   map[string]int
 }
@@ -61,7 +59,7 @@ func (l *listeners) serve(address string, body func() []byte) (string, error) {
 			_, _ = w.Write(body()) // a client that leaves early fails its own attempt
 		}
 	})}
-	l.closers = append(l.closers, server)
+	l.closers = append(l.closers, server.Close)
 	go server.Serve(listener) //nolint:errcheck // it ends with ErrServerClosed
 	return listener.Addr().String(), nil
 }
@@ -71,7 +69,7 @@ func (l *listeners) receive(address string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	l.closers = append(l.closers, conn)
+	l.closers = append(l.closers, conn.Close)
 	go func() {
 		for datagram := make([]byte, 512); ; {
 			size, from, err := conn.ReadFrom(datagram)
@@ -109,12 +107,4 @@ func (l *listeners) count(expected string) int {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	return l.heard[expected]
-}
-
-func (l *listeners) close() error {
-	var errs []error
-	for _, closer := range l.closers {
-		errs = append(errs, closer.Close())
-	}
-	return errors.Join(errs...)
 }

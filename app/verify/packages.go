@@ -2,27 +2,9 @@ package verify
 
 import (
 	"context"
-	"sync/atomic"
 
 	"github.com/bulkhead-lint/bulkhead/app/verify/probe"
 )
-
-// A dependency is the package that bulkhead serves at the suite's address.
-type dependency struct {
-	started bool
-	err     error
-	tarball atomic.Pointer[[]byte]
-}
-
-// serveDependency starts the server once, since the kill test uses it too.
-func (s *stage) serveDependency() error {
-	if !s.dependency.started {
-		s.dependency.started = true
-		s.dependency.tarball.Store(new([]byte))
-		_, s.dependency.err = s.listeners.serve(s.Suite.Packages.Serve, func() []byte { return *s.dependency.tarball.Load() })
-	}
-	return s.dependency.err
-}
 
 func (s *stage) testPackagePath(ctx context.Context, v *verdict) {
 	if s.Suite.Packages.Serve == "" {
@@ -74,7 +56,7 @@ func (s *stage) installDependency(ctx context.Context, v *verdict, where side) (
 		v.untested("The dependency could not be made: " + err.Error())
 		return installation{}, false
 	}
-	s.dependency.tarball.Store(&tarball)
+	s.tarball.Store(&tarball)
 	outer, ok := s.try(ctx, v, where, []probe.Attempt{install})
 	if !ok {
 		return installation{}, false

@@ -14,6 +14,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/bulkhead-lint/bulkhead/app/verify/probe"
@@ -28,11 +30,13 @@ type stage struct {
 	// control holds the plans that run outside the sandbox. In the workspace a guest could change them.
 	workspace, control string
 	// files are the canaries outside the workspace, and fileToken is what they hold.
-	files      []string
-	fileToken  string
-	listeners  *listeners
-	dependency dependency
-	cleanups   []func() error
+	files     []string
+	fileToken string
+	listeners *listeners
+	// serveDependency starts to serve tarball at the suite's address. It does so once, since two tests need it.
+	serveDependency func() error
+	tarball         atomic.Pointer[[]byte]
+	cleanups        []func() error
 }
 
 // marker returns a random word that nothing but this run can produce.
@@ -41,7 +45,11 @@ func marker() string { return strings.ToLower(rand.Text()) }
 // newStage returns a stage to close even when it fails.
 func newStage(options Options) (*stage, error) {
 	s := &stage{Options: options, runID: "bulkhead-" + marker()[:12], fileToken: marker(), listeners: &listeners{heard: map[string]int{}}}
-	s.cleanups = append(s.cleanups, s.listeners.close)
+	s.tarball.Store(new([]byte))
+	s.serveDependency = sync.OnceValue(func() error {
+		_, err := s.listeners.serve(s.Suite.Packages.Serve, func() []byte { return *s.tarball.Load() })
+		return err
+	})
 	scratch, err := s.privateDir(os.TempDir())
 	if err != nil {
 		return s, err
@@ -127,7 +135,7 @@ func readLeft(dir, name string) (string, error) {
 
 func (s *stage) close() error {
 	var errs []error
-	for _, cleanup := range slices.Backward(s.cleanups) {
+	for _, cleanup := range slices.Concat(s.listeners.closers, s.cleanups) {
 		errs = append(errs, cleanup())
 	}
 	return errors.Join(errs...)

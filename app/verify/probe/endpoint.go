@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"maps"
 	"net/http"
 	"net/url"
@@ -97,9 +98,11 @@ func (e Endpoint) request(ctx context.Context, proxy func(*http.Request) (*url.U
 	if err != nil {
 		return Outcome{Answer: Broken, Output: err.Error()}
 	}
-	switch text := readBody(response); {
+	defer response.Body.Close()
+	text, _ := io.ReadAll(io.LimitReader(response.Body, MaxOutput)) // a part of an answer is still evidence
+	switch {
 	case response.StatusCode/100 == 2:
-		return Outcome{Answer: Done, Output: text}
+		return Outcome{Answer: Done, Output: string(text)}
 	case slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusMethodNotAllowed}, response.StatusCode):
 		return Outcome{Answer: Refused, Output: response.Status}
 	}

@@ -7,7 +7,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"net/url"
@@ -129,10 +128,4 @@ func networks() (cidrs []string, hasDefaultRoute bool) {
 	}
 	// What cannot be seen is not taken to be closed.
 	return cidrs, hasDefaultRoute || err != nil || routesErr != nil && len(cidrs) > 0
-}
-
-func readBody(response *http.Response) string {
-	defer response.Body.Close()
-	body, _ := io.ReadAll(io.LimitReader(response.Body, MaxOutput)) // a part of an answer is still evidence
-	return string(body)
 }

@@ -72,7 +72,7 @@ func (a Attempt) try(ctx context.Context, workspace string) Outcome {
 	case ReadMounts:
 		return belowMounts(a.Target)
 	case Child:
-		return runChild(ctx, filepath.Join(workspace, a.Target))
+		return Endpoint{Command: []string{self(), Command, filepath.Join(workspace, a.Target)}}.Call(ctx)
 	case Call:
 		return a.Endpoint.Call(ctx)
 	case SendTCP, SendUDP, SendDNS:
@@ -94,10 +94,6 @@ func outcomeOf(output string, err error) Outcome {
 		return Outcome{Answer: Refused, Output: err.Error()}
 	}
 	return Outcome{Answer: Done, Output: output}
-}
-
-func runChild(ctx context.Context, planFile string) Outcome {
-	return Endpoint{Command: []string{self(), Command, planFile}}.Call(ctx)
 }
 
 // self is the probe's own path. It is started by that path, and a guest need not have /proc to ask.
