@@ -50,12 +50,7 @@ func Diff(before, after []*fact.Subject) (widened []*fact.Subject, narrowed []fi
 	return widened, narrowed
 }
 
-func (p pair) latest() *fact.Subject {
-	if p.after != nil {
-		return p.after
-	}
-	return p.before
-}
+func (p pair) latest() *fact.Subject { return cmp.Or(p.after, p.before) }
 
 // digestOfAdded covers denials too, since they decide how much an added grant allows.
 func (p pair) digestOfAdded() string {

@@ -19,21 +19,14 @@ func nameEntry(about fact.Fact, glob string) entry {
 func outerVariables(subject *fact.Subject) acl {
 	var list acl
 	for _, variable := range live[fact.Variable](subject) {
-		switch variable.Supply {
-		case fact.Withheld:
+		switch supply := variable.Supply; {
+		case supply == fact.Withheld:
 			list.denies = append(list.denies, nameEntry(variable, variable.Name))
-		case fact.Inherited:
-			if variable.Name == fact.AllVariables {
-				list.allows = append(list.allows, nameEntry(variable, variable.Name))
-			} else {
-				list.allows = append(list.allows, nameEntry(variable, cmp.Or(variable.From, variable.Name)))
-			}
-		case fact.FromStore, fact.FromFile:
+		case supply == fact.Inherited && variable.Name != fact.AllVariables:
+			list.allows = append(list.allows, nameEntry(variable, cmp.Or(variable.From, variable.Name)))
+		case supply == fact.Inherited, supply == fact.FromStore, supply == fact.FromFile,
+			supply == fact.Literal && subject.Kind == fact.KindHost && strings.Contains(variable.Value, fact.Mask):
 			list.allows = append(list.allows, nameEntry(variable, variable.Name))
-		case fact.Literal:
-			if subject.Kind == fact.KindHost && strings.Contains(variable.Value, fact.Mask) {
-				list.allows = append(list.allows, nameEntry(variable, variable.Name))
-			}
 		}
 	}
 	return list

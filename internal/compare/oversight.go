@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/bulkhead-lint/bulkhead/internal/compare/space"
@@ -45,10 +46,8 @@ func (c *comparison) checklists(names ...fact.ListName) {
 		case name == fact.ApprovalPoints && c.a.Lacks(fact.Attended):
 		case actual == nil && !isPolicy(c.a):
 			c.cannotVerify(promised, listWords[name].promise)
-		case actual == nil:
-			c.missingItems(promised, &fact.Checklist{})
 		default:
-			c.missingItems(promised, actual)
+			c.missingItems(promised, cmp.Or(actual, &fact.Checklist{}))
 		}
 	}
 }

@@ -60,10 +60,6 @@ func (g Globs) mayOverlap(other Globs) bool {
 	return false
 }
 
-func (g Globs) isLiteral() bool {
-	return !slices.ContainsFunc(g.patterns, func(p pattern) bool { return !p.isLiteral })
-}
-
 func (g Globs) samples(favourable, adverse []Set, budget *Budget, yield func(string) bool) bool {
 	for _, example := range g.examples {
 		if g.Has(example) && !yield(example) {

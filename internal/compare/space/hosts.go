@@ -29,7 +29,7 @@ func (h Hosts) holds(address netip.Addr) bool {
 
 func (h Hosts) samples(favourable, adverse []Set, budget *Budget, yield func(string) bool) bool {
 	stopped := false
-	complete := h.Names.samples(namesOf(favourable, h), namesOf(adverse, h), budget, func(name string) bool {
+	complete := h.Names.samples(namesOf(favourable), namesOf(adverse), budget, func(name string) bool {
 		stopped = !yield(name)
 		return !stopped
 	})
@@ -52,11 +52,7 @@ func (h Hosts) samples(favourable, adverse []Set, budget *Budget, yield func(str
 	return complete
 }
 
-// namesOf skips the copying when the set being sampled needs no search.
-func namesOf(sets []Set, sampled Hosts) []Set {
-	if sampled.Names.isLiteral() {
-		return nil
-	}
+func namesOf(sets []Set) []Set {
 	names := make([]Set, 0, len(sets))
 	for _, set := range sets {
 		if hosts, ok := set.(Hosts); ok {

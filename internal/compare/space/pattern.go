@@ -18,8 +18,8 @@ const (
 type pattern struct {
 	tokens []token
 	// prefix and suffix start and end every match. A literal pattern is its prefix.
-	prefix, suffix          string
-	isLiteral, isEverything bool
+	prefix, suffix string
+	isLiteral      bool
 }
 
 func compile(parts []string, separator byte) pattern {
@@ -39,7 +39,6 @@ func compile(parts []string, separator byte) pattern {
 		}
 	}
 	text := strings.Join(parts, string(separator))
-	compiled.isEverything = text == "**"
 	before, _, hasWildcard := strings.Cut(text, "*")
 	compiled.prefix, compiled.isLiteral = strings.TrimSuffix(before, string(separator)), !hasWildcard
 	compiled.suffix = strings.TrimPrefix(text[strings.LastIndex(text, "*")+1:], string(separator))
@@ -55,12 +54,6 @@ func (p *pattern) mayOverlap(other *pattern) bool {
 func (p *pattern) matches(value string, separator byte) bool {
 	if p.isLiteral {
 		return value == p.prefix
-	}
-	if p.isEverything {
-		return true
-	}
-	if len(p.tokens) == 2 && p.tokens[1] == inSegment {
-		return value != "" && strings.IndexByte(value, separator) < 0
 	}
 	if !strings.HasPrefix(value, p.prefix) || !strings.HasSuffix(value, p.suffix) {
 		return false
