@@ -1,10 +1,10 @@
 package main
 
 import (
-	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"go/build"
 	"io/fs"
 	"math/rand/v2"
 	"os"
@@ -21,10 +21,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/secret/secrettest"
 )
 
-func goRoot() (string, error) {
-	output, err := exec.Command("go", "env", "GOROOT").Output()
-	return strings.TrimSpace(string(output)), err
-}
+var goSources = os.DirFS(filepath.Join(build.Default.GOROOT, "src"))
 
 func write(name, text string) error {
 	return errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(text), 0o644))
@@ -42,25 +39,20 @@ func writePilots(dir string, scale int) error {
 	return err
 }
 
-func writeLargeTree(dir string, scale int) error {
-	root, err := goRoot()
+func writeLargeTree(dir string, scale int) (err error) {
 	for i := 0; i < 3*scale && err == nil; i++ {
-		err = os.CopyFS(filepath.Join(dir, fmt.Sprint("go", i)), os.DirFS(filepath.Join(root, "src")))
+		err = os.CopyFS(filepath.Join(dir, fmt.Sprint("go", i)), goSources)
 	}
 	return errors.Join(err, writePilots(dir, 1))
 }
 
 // writeImage makes a layer each of Go's src, pkg and test, and a script that only unpacks and lists them.
 func writeImage(dir string, scale int) error {
-	root, err := goRoot()
-	if err != nil {
-		return err
-	}
 	image := empty.Image
 	for i := range 3 * scale {
 		file := filepath.Join(dir, fmt.Sprintf("layer%d.tar.gz", i))
 		rename := fmt.Sprintf("--transform=s,^,usr/local/go%s/,", strings.Repeat(fmt.Sprint(i/3), min(i/3, 1)))
-		if output, err := exec.Command("tar", "-czf", file, rename, "-C", root, []string{"src", "pkg", "test"}[i%3]).CombinedOutput(); err != nil {
+		if output, err := exec.Command("tar", "-czf", file, rename, "-C", build.Default.GOROOT, []string{"src", "pkg", "test"}[i%3]).CombinedOutput(); err != nil {
 			return fmt.Errorf("tar: %w: %s", err, output)
 		}
 		layer, err := tarball.LayerFromFile(file)
@@ -82,42 +74,29 @@ func writeTranscripts(dir string, scale int) error {
 	const files, fileSize = 32, 32 << 20
 	messages, err := sourceTexts()
 	for i := 0; i < files*scale && err == nil; i++ {
-		err = writeTranscript(filepath.Join(dir, ".claude/projects/app", fmt.Sprintf("%d.jsonl", i)), messages, fileSize, rand.New(rand.NewPCG(uint64(i), 0)))
+		err = write(filepath.Join(dir, ".claude/projects/app", fmt.Sprintf("%d.jsonl", i)), transcript(messages, fileSize, rand.New(rand.NewPCG(uint64(i), 0))))
 	}
 	return err
 }
 
 func sourceTexts() ([][]byte, error) {
-	root, err := goRoot()
-	if err != nil {
-		return nil, err
-	}
-	sources := os.DirFS(filepath.Join(root, "src"))
-	names, err := fs.Glob(sources, "*/*.go")
+	names, err := fs.Glob(goSources, "*/*.go")
 	var texts [][]byte
 	for _, each := range names {
-		source, readErr := fs.ReadFile(sources, each)
+		source, readErr := fs.ReadFile(goSources, each)
 		text, encodeErr := json.Marshal(string(source[:min(len(source), 8<<10)]))
 		texts, err = append(texts, text), errors.Join(err, readErr, encodeErr)
 	}
 	return append(texts, []byte(`"use `+secrettest.Token(secrettest.GitHub, "")+`"`)), err
 }
 
-func writeTranscript(name string, messages [][]byte, size int, random *rand.Rand) error {
-	if err := write(name, ""); err != nil {
-		return err
-	}
-	file, err := os.Create(name)
-	if err != nil {
-		return err
-	}
-	out := bufio.NewWriter(file)
-	for written := 0; written < size; {
-		count, _ := fmt.Fprintf(out, `{"uuid":"%08x-%04x-4000-8000-%012x","requestId":"req_%016X","message":{"content":%s}}`+"\n",
+func transcript(messages [][]byte, size int, random *rand.Rand) string {
+	var text strings.Builder
+	for text.Len() < size {
+		fmt.Fprintf(&text, `{"uuid":"%08x-%04x-4000-8000-%012x","requestId":"req_%016X","message":{"content":%s}}`+"\n",
 			random.Uint32(), random.Uint32()>>16, random.Uint64()>>16, random.Uint64(), messages[random.IntN(len(messages))])
-		written += max(count, 1) // Flush reports a failure
 	}
-	return errors.Join(out.Flush(), file.Close())
+	return text.String()
 }
 
 // writePolicies writes 5,000 complete policies that differ in their name, repository, hosts and paths.
