@@ -118,13 +118,13 @@ func stageText(route finding.Route, stage finding.Stage) string {
 	inReach := map[setting]bool{}
 	for _, step := range route.Steps {
 		if step.Stage == finding.InReach {
-			inReach[setting{step.Rule, step.Location}] = true
+			inReach[setting{step.Rule, step.Location.Start()}] = true
 		}
 	}
 	for _, step := range route.Steps {
 		switch {
 		case step.Stage != stage:
-		case step.Rule == "" || stage == finding.WayOut && inReach[setting{step.Rule, step.Location}]:
+		case step.Rule == "" || stage == finding.WayOut && inReach[setting{step.Rule, step.Location.Start()}]:
 			texts = append(texts, strings.TrimSuffix(step.Message, "."))
 		case counts[step.Rule] == 0:
 			slots[step.Rule], counts[step.Rule] = len(texts), 1

@@ -14,7 +14,7 @@ type fix struct {
 	remedy string
 }
 
-func fixOf(step finding.Step) fix { return fix{at: step.Location, remedy: step.Fix} }
+func fixOf(step finding.Step) fix { return fix{at: step.Location.Start(), remedy: step.Fix} }
 
 const (
 	// maxTries bounds the exact search. Past it the best cut so far stands, which still leaves no route.
