@@ -8,36 +8,31 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
-// A Context serves the analysis of one file or group. It is not safe for concurrent use.
+// A Context serves the analysis of one file or group: it takes subjects and problems, and hands
+// text on to other readers. Each further job has a part of its own. It is not safe for concurrent use.
 type Context struct {
 	*Target
-	registry *Registry
+	Sources      Sources
+	Secrets      Secrets
+	Interpreting Interpreting
 
-	found   fact.Set
-	files   map[string]*File
-	owners  map[string]*fact.Subject
-	claimed map[string]bool
-	// secrets holds the values to hide in excerpts.
-	secrets []string
-	// stores are files that are expected to hold secrets, and are never quoted.
-	stores  map[string]bool
-	nesting int
-	isAside bool
+	registry *Registry
+	found    fact.Set
+	owners   map[string]*fact.Subject
+	nesting  int
+	isAside  bool
 	// budgets holds the work that each file has caused, and exceeded the limits that were reported.
 	budgets  map[string]*budget.Budget
 	exceeded map[string]bool
-	// variables counts those of each file. Past MaxFacts they are not assessed, and so the file is not quoted.
-	variables map[string]int
-	ordinals  map[string]map[string]int
 }
 
-// NewContext starts an analysis.
+// NewContext starts an analysis, which Finish ends.
 func NewContext(target *Target, registry *Registry) *Context {
-	return &Context{
-		Target: target, registry: registry, files: map[string]*File{}, owners: map[string]*fact.Subject{},
-		claimed: map[string]bool{}, stores: map[string]bool{},
-		budgets: map[string]*budget.Budget{}, exceeded: map[string]bool{}, variables: map[string]int{}, ordinals: map[string]map[string]int{},
-	}
+	c := &Context{Target: target, registry: registry, owners: map[string]*fact.Subject{}, budgets: map[string]*budget.Budget{}, exceeded: map[string]bool{}}
+	c.Sources = Sources{ctx: c, files: map[string]*File{}, claimed: map[string]bool{}}
+	c.Secrets = Secrets{ctx: c, stores: map[string]bool{}, variables: map[string]int{}}
+	c.Interpreting = Interpreting{ctx: c, ordinals: map[string]map[string]int{}}
+	return c
 }
 
 // Aside returns a context for looking into a file that another analysis
@@ -53,7 +48,7 @@ func (c *Context) Declare(subject fact.Subject) *fact.Subject {
 	if subject.File == "" {
 		subject.File = subject.At.Path
 	}
-	if file := c.files[subject.File]; file != nil {
+	if file := c.Sources.files[subject.File]; file != nil {
 		subject.Apart = file.SpeltOtherwise
 	}
 	c.found.Subjects = append(c.found.Subjects, &subject)
@@ -69,14 +64,6 @@ func (c *Context) Agent(agent fact.AgentName, dir string, scope fact.Scope, at f
 	})
 }
 
-// ScopeOf is the scope of settings that a directory owns.
-func (c *Context) ScopeOf(dir string) fact.Scope {
-	if c.IsHome(dir) {
-		return fact.ScopeUser
-	}
-	return fact.ScopeProject
-}
-
 // FileSubject returns the subject for facts about a file that belong to no workload.
 func (c *Context) FileSubject(name string) *fact.Subject {
 	if c.owners[name] == nil {
@@ -90,16 +77,3 @@ func (c *Context) FileSubject(name string) *fact.Subject {
 
 // Report records a problem with the file that it points at.
 func (c *Context) Report(problem *fact.Problem) { c.FileSubject(problem.At.Path).Add(problem) }
-
-// Ordinal numbers the different members of a series from 1, in the order in
-// which this analysis meets them. It tells apart what has no name, without a line number.
-func (c *Context) Ordinal(series, member string) int {
-	if c.ordinals[series] == nil {
-		c.ordinals[series] = map[string]int{}
-	}
-	known := c.ordinals[series]
-	if known[member] == 0 {
-		known[member] = len(known) + 1
-	}
-	return known[member]
-}

@@ -24,12 +24,6 @@ func (c *Context) Exec(subject *fact.Subject, command Invocation) {
 	}
 }
 
-// Program returns the reader of an executable's command line, for the interpreter.
-func (c *Context) Program(name string) (Program, bool) {
-	program, known := c.registry.programs[name]
-	return program, known
-}
-
 // Embed hands text to another format's analyzer, and reports whether there is one.
 func (c *Context) Embed(format fact.Format, subject *fact.Subject, source *doc.Source) bool {
 	analyzer := c.registry.Format(format)
@@ -48,16 +42,6 @@ func (c *Context) EmbedNode(format fact.Format, subject *fact.Subject, node *doc
 	}
 	c.nested(subject, node.At, func() { analyzer.EmbedNode(c, subject, node) })
 	return true
-}
-
-// Recognise returns the formats that would read a file of the target, for a caller that wants to embed it.
-func (c *Context) Recognise(name string) []fact.Format {
-	var names []fact.Format
-	found, _ := c.registry.Recognise(c.Tree, name) // the engine reports a file that cannot be read
-	for _, format := range found.Formats {
-		names = append(names, format.Name)
-	}
-	return names
 }
 
 func (c *Context) nested(subject *fact.Subject, at fact.Position, read func()) {

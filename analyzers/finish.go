@@ -19,31 +19,36 @@ const (
 	maxSecrets = 1000
 )
 
+// An ending is the work that follows the last analyzer.
+type ending struct{ *Context }
+
 // Finish ends the analysis, and returns its facts with the files that it
 // claimed. No fact leaves a context any other way, so all of them are redacted.
-func (c *Context) Finish() (found fact.Set, claimed []string) {
+func Finish(ctx *Context) (found fact.Set, claimed []string) {
+	c := ending{ctx}
+	c.nameNotUnderstood()
 	c.reportBudgets()
-	c.searchRules()
-	c.searchFiles()
-	for _, name := range slices.Sorted(maps.Keys(c.files)) {
-		c.readWaivers(c.files[name])
+	c.Secrets.searchRules()
+	c.Secrets.searchFiles()
+	for _, name := range slices.Sorted(maps.Keys(c.Sources.files)) {
+		c.readWaivers(c.Sources.files[name])
 	}
 	c.dropExcess()
-	c.markOwnSecrets()
+	c.Secrets.markOwn()
 	c.redact()
 	for _, subject := range c.found.Subjects {
 		subject.Label = secret.Shortened(subject.Label, maxLabel)
 	}
-	return c.found, slices.Sorted(maps.Keys(c.claimed))
+	return c.found, slices.Sorted(maps.Keys(c.Sources.claimed))
 }
 
 // redact masks each text by what it shows itself, and by the secrets that the analysis met anywhere else.
-func (c *Context) redact() {
-	slices.Sort(c.secrets)
-	c.secrets = slices.Compact(c.secrets)
-	distinctive := slices.DeleteFunc(slices.Clone(c.secrets), func(value string) bool { return !secret.IsDistinctive(value) })
+func (c ending) redact() {
+	slices.Sort(c.Secrets.values)
+	c.Secrets.values = slices.Compact(c.Secrets.values)
+	distinctive := slices.DeleteFunc(slices.Clone(c.Secrets.values), func(value string) bool { return !secret.IsDistinctive(value) })
 	distinctive = distinctive[:min(len(distinctive), maxSecrets)]
-	redactLine := remembered(func(line string) string { return secret.RedactLine(line, c.secrets) })
+	redactLine := remembered(func(line string) string { return secret.RedactLine(line, c.Secrets.values) })
 	unparsed := c.unparsedLines()
 	fact.Rewrite(c.found.Subjects, fact.Rewriter{
 		Origin: func(origin *fact.Origin) {
@@ -52,7 +57,7 @@ func (c *Context) redact() {
 			}
 		},
 		Position: func(at *fact.Position) {
-			if file := c.files[at.Path]; file != nil {
+			if file := c.Sources.files[at.Path]; file != nil {
 				*at = file.WithEnd(*at)
 			}
 		},
@@ -62,7 +67,7 @@ func (c *Context) redact() {
 }
 
 // unparsedLines returns the lines at which a parser gave up. Nothing says which part of one is a secret.
-func (c *Context) unparsedLines() map[string]bool {
+func (c ending) unparsedLines() map[string]bool {
 	lines := map[string]bool{}
 	for _, subject := range c.found.Subjects {
 		for problem := range fact.Of[fact.Problem](subject) {
@@ -87,9 +92,9 @@ func remembered(redact func(string) string) func(string) string {
 	}
 }
 
-func (c *Context) excerpt(at fact.Position, redact func(line string) string) string {
-	file := c.files[at.Path]
-	if file == nil || len(c.secrets) > maxSecrets || c.variables[at.Path] > MaxFacts || c.stores[at.Path] {
+func (c ending) excerpt(at fact.Position, redact func(line string) string) string {
+	file := c.Sources.files[at.Path]
+	if file == nil || len(c.Secrets.values) > maxSecrets || c.Secrets.variables[at.Path] > MaxFacts || c.Secrets.stores[at.Path] {
 		return ""
 	}
 	line := file.Line(at.Line)

@@ -28,7 +28,7 @@ func (c *Context) Afford(at fact.Position, steps int) bool {
 	return c.Budget(at.Path).Afford(at, steps)
 }
 
-func (c *Context) reportBudgets() {
+func (c ending) reportBudgets() {
 	for _, file := range slices.Sorted(maps.Keys(c.budgets)) {
 		if left := c.budgets[file]; left.Exhausted() && !c.isAside {
 			at := left.RanOutAt
@@ -49,7 +49,7 @@ func (c *Context) exceed(at fact.Position, reason fact.Remark) {
 }
 
 // dropExcess holds each examined file to MaxFacts, which bounds the work of every later stage.
-func (c *Context) dropExcess() {
+func (c ending) dropExcess() {
 	type sort struct {
 		path string
 		of   reflect.Type
@@ -58,7 +58,7 @@ func (c *Context) dropExcess() {
 	var firstDropped []fact.Position
 	isExcess := func(stated fact.Fact) bool {
 		key := sort{path: stated.Source().At.Path, of: reflect.TypeOf(stated)}
-		if c.files[key.path] == nil {
+		if c.Sources.files[key.path] == nil {
 			return false
 		}
 		if counts[key]++; counts[key] == MaxFacts+1 {

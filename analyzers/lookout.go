@@ -68,15 +68,15 @@ func (c *Context) NameUnreadPart(part *doc.Source, name string) (shows bool) {
 	return shows
 }
 
-// NameNotUnderstood goes over the examined files when their analyzer has ended. One that shows an
+// nameNotUnderstood goes over the examined files when their analyzer has ended. One that shows an
 // agent is no longer a minor failure, and neither is an agent that its format passes over silent.
-func (c *Context) NameNotUnderstood() {
-	if c.registry.lookout == nil {
+func (c ending) nameNotUnderstood() {
+	if c.isAside || c.registry == nil || c.registry.lookout == nil {
 		return
 	}
 	failures, settled := c.failures()
 	for _, examined := range c.found.Examined {
-		file := c.files[examined.Path]
+		file := c.Sources.files[examined.Path]
 		if settled[file.Path] {
 			continue
 		}
@@ -92,7 +92,7 @@ func (c *Context) NameNotUnderstood() {
 }
 
 // failures returns the first minor failure to read each file, and the files that already have a graver one.
-func (c *Context) failures() (minor map[string]*fact.Problem, grave map[string]bool) {
+func (c ending) failures() (minor map[string]*fact.Problem, grave map[string]bool) {
 	minor, grave = map[string]*fact.Problem{}, map[string]bool{}
 	for _, subject := range c.found.Subjects {
 		for problem := range fact.Of[fact.Problem](subject) {

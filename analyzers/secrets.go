@@ -13,16 +13,27 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
+// Secrets finds the credentials that an analysis meets, and remembers them so that no output shows one.
+type Secrets struct {
+	ctx *Context
+	// values are hidden in excerpts.
+	values []string
+	// stores are files that are expected to hold secrets, and are never quoted.
+	stores map[string]bool
+	// variables counts those of each file. Past MaxFacts they are not assessed, and so the file is not quoted.
+	variables map[string]int
+}
+
 // reference matches a value that is one "${NAME}", perhaps after a scheme such as "Bearer".
 var reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:\w+ )?\$\{(\w+)\}$`) })
 
 // Variable adds an environment variable or header whose value is written in a
 // file, with outer variables spelt "${NAME}". A value that is only such a
 // reference is inherited; a literal secret is reported and redacted.
-func (c *Context) Variable(subject *fact.Subject, name, value string, origin fact.Origin) *fact.Variable {
+func (s *Secrets) Variable(subject *fact.Subject, name, value string, origin fact.Origin) *fact.Variable {
 	variable := &fact.Variable{Origin: origin, Name: name, Supply: fact.Literal, Value: value}
-	if c.variables[origin.At.Path]++; c.files[origin.At.Path] != nil && c.variables[origin.At.Path] > MaxFacts {
-		c.exceedFacts(origin.At)
+	if s.variables[origin.At.Path]++; s.ctx.Sources.files[origin.At.Path] != nil && s.variables[origin.At.Path] > MaxFacts {
+		s.ctx.exceedFacts(origin.At)
 		variable.Value = ""
 		return variable
 	}
@@ -31,18 +42,18 @@ func (c *Context) Variable(subject *fact.Subject, name, value string, origin fac
 		if parts[1] != name {
 			variable.From = parts[1]
 		}
-	} else if found, isSecret := c.Secret(subject, name, value, origin); isSecret {
+	} else if found, isSecret := s.Assess(subject, name, value, origin); isSecret {
 		variable.Value = strings.ReplaceAll(value, found.Value, fact.Mask)
 	}
 	subject.Add(variable)
 	return variable
 }
 
-// Secret reports a named value if it is a credential, and keeps it out of
+// Assess reports a named value if it is a credential, and keeps it out of
 // every excerpt. Token shapes need no call: each examined file is searched.
-func (c *Context) Secret(subject *fact.Subject, name, value string, origin fact.Origin) (secret.Found, bool) {
+func (s *Secrets) Assess(subject *fact.Subject, name, value string, origin fact.Origin) (secret.Found, bool) {
 	judgedAs := name
-	if c.isOwnSecretName(name) {
+	if s.isOwnName(name) {
 		judgedAs = "secret"
 	}
 	found, isSecret := secret.Assess(judgedAs, value)
@@ -50,39 +61,39 @@ func (c *Context) Secret(subject *fact.Subject, name, value string, origin fact.
 		return found, false
 	}
 	if found.Strength != fact.SecretStock {
-		c.secrets = append(c.secrets, strings.Split(found.Value, "\n")...)
+		s.values = append(s.values, strings.Split(found.Value, "\n")...)
 	}
 	// A secret is exposed whether or not its setting takes effect.
 	subject.Add(found.Fact(name, fact.Origin{At: origin.At, Scope: origin.Scope, Via: origin.Via}))
 	return found, true
 }
 
-func (c *Context) isOwnSecretName(name string) bool {
-	return slices.ContainsFunc(c.SecretNames, func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) })
+func (s *Secrets) isOwnName(name string) bool {
+	return slices.ContainsFunc(s.ctx.SecretNames, func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) })
 }
 
-// markOwnSecrets flags the variables that only the organisation knows for credentials.
-func (c *Context) markOwnSecrets() {
-	if len(c.SecretNames) == 0 {
+// markOwn flags the variables that only the organisation knows for credentials.
+func (s *Secrets) markOwn() {
+	if len(s.ctx.SecretNames) == 0 {
 		return
 	}
-	for _, subject := range c.found.Subjects {
+	for _, subject := range s.ctx.found.Subjects {
 		for variable := range fact.Of[fact.Variable](subject) {
-			variable.Sensitive = variable.Sensitive || c.isOwnSecretName(variable.Name)
+			variable.Sensitive = variable.Sensitive || s.isOwnName(variable.Name)
 		}
 	}
 }
 
-// ExpectSecrets marks a credential store: its values are not reported one by one, and its lines are never quoted.
-func (c *Context) ExpectSecrets(name string) { c.stores[name] = true }
+// ExpectIn marks a credential store: its values are not reported one by one, and its lines are never quoted.
+func (s *Secrets) ExpectIn(name string) { s.stores[name] = true }
 
 // Hide keeps a text out of every excerpt: the encoded form of a secret, which no search would recognise.
-func (c *Context) Hide(text string) { c.secrets = append(c.secrets, text) }
+func (s *Secrets) Hide(text string) { s.values = append(s.values, text) }
 
 // searchRules reports the passwords inside rules, where "always allow" saves whole commands.
 // It leaves a value with a shape of its own to searchFiles.
-func (c *Context) searchRules() {
-	for _, subject := range c.found.Subjects {
+func (s *Secrets) searchRules() {
+	for _, subject := range s.ctx.found.Subjects {
 		for _, rule := range fact.All[fact.CommandRule](subject) {
 			shaped := secret.Find(rule.Written)
 			for _, placed := range secret.PlacedIn(rule.Written) {
@@ -90,7 +101,7 @@ func (c *Context) searchRules() {
 					return match.Start < placed.Offset+len(placed.Value) && placed.Offset < match.End
 				}
 				if !slices.ContainsFunc(shaped, overlaps) {
-					c.Secret(subject, placed.Name, placed.Value, rule.Origin)
+					s.Assess(subject, placed.Name, placed.Value, rule.Origin)
 				}
 			}
 		}
@@ -98,39 +109,39 @@ func (c *Context) searchRules() {
 }
 
 // hidePlaced remembers the passwords in a file's commands, since the line or fact that repeats one may lack what gives it away.
-func (c *Context) hidePlaced(file *File) {
+func (s *Secrets) hidePlaced(file *File) {
 	for _, placed := range secret.PlacedIn(file.Text) {
 		if secret.IsDistinctive(placed.Value) {
-			c.Hide(placed.Value)
+			s.Hide(placed.Value)
 		}
 	}
 }
 
 // searchFiles reports the token shapes in every examined file that no analyzer
 // has reported by name. One that a file repeats is one fact with a count.
-func (c *Context) searchFiles() {
+func (s *Secrets) searchFiles() {
 	type token struct{ path, digest string }
 	reported, namedLines := map[token]*fact.Secret{}, map[fact.Position]bool{}
-	for _, subject := range c.found.Subjects {
+	for _, subject := range s.ctx.found.Subjects {
 		for known := range fact.Of[fact.Secret](subject) {
 			reported[token{known.At.Path, known.Digest}] = known
 			namedLines[fact.Position{Path: known.At.Path, Line: known.At.Line}] = true
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(c.files)) {
-		if c.stores[name] {
+	for _, name := range slices.Sorted(maps.Keys(s.ctx.Sources.files)) {
+		if s.stores[name] {
 			continue
 		}
-		file, counts := c.files[name], map[string]int{}
-		c.hidePlaced(file)
+		file, counts := s.ctx.Sources.files[name], map[string]int{}
+		s.hidePlaced(file)
 		matches, complete := secret.FindUpTo(file.Text, MaxFacts)
 		if !complete {
-			c.exceedFacts(file.At(matches[len(matches)-1].Start))
-			c.ExpectSecrets(name)
+			s.ctx.exceedFacts(file.At(matches[len(matches)-1].Start))
+			s.ExpectIn(name)
 		}
 		for _, match := range matches {
 			found := match.In(file.Text)
-			c.secrets = append(c.secrets, strings.Split(found.Value, "\n")...)
+			s.values = append(s.values, strings.Split(found.Value, "\n")...)
 			stated := found.Fact(match.Name, fact.StatedAt(file.Span(match.Start, match.End)))
 			key := token{name, stated.Digest}
 			if counts[key.digest]++; counts[key.digest] > 1 && reported[key] != nil {
@@ -138,7 +149,7 @@ func (c *Context) searchFiles() {
 			}
 			if isNamed := match.Name != "" && namedLines[fact.Position{Path: name, Line: stated.At.Line}]; reported[key] == nil && !isNamed {
 				reported[key] = stated
-				c.FileSubject(name).Add(stated)
+				s.ctx.FileSubject(name).Add(stated)
 			}
 		}
 	}

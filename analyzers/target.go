@@ -70,6 +70,29 @@ func (t *Target) IsHome(dir string) bool {
 	}
 }
 
+// ScopeOf is the scope of settings that a directory owns.
+func (t *Target) ScopeOf(dir string) fact.Scope {
+	if t.IsHome(dir) {
+		return fact.ScopeUser
+	}
+	return fact.ScopeProject
+}
+
+// IsInside reports whether a clean name lies within a target. Unlike fs.ValidPath, it takes one that is not UTF-8.
+func IsInside(name string) bool { return fs.ValidPath(strings.ToValidUTF8(name, "?")) }
+
+// Exists reports whether the target has a file or directory.
+func (t *Target) Exists(name string) bool {
+	_, err := fs.Stat(t.Tree, t.Spelling(name))
+	return err == nil
+}
+
+// IsDir reports whether the target has a directory.
+func (t *Target) IsDir(name string) bool {
+	info, err := fs.Stat(t.Tree, t.Spelling(name))
+	return err == nil && info.IsDir()
+}
+
 // Owner returns the directory that holds a configuration path: the owner of
 // "app/.claude/agents/a.md" by ".claude" is "app". Without the marker it is the file's own directory.
 func Owner(name, marker string) string {

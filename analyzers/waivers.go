@@ -12,7 +12,7 @@ var commentOpeners = []string{"#", "//", "/*", "<!--", ";"}
 
 // readWaivers states each `# bulkhead:ignore RULE reason`. After code it covers
 // its own line; alone, it covers the next line that is no comment.
-func (c *Context) readWaivers(file *File) {
+func (c ending) readWaivers(file *File) {
 	if !strings.Contains(file.Text, waiverMark) {
 		return
 	}

@@ -18,7 +18,7 @@ func meanings(t *testing.T, read func(*analyzers.Context)) []string {
 	t.Helper()
 	ctx := analyzers.NewContext(&analyzers.Target{Tree: fstest.MapFS{}}, Registry())
 	read(ctx)
-	found, _ := ctx.Finish()
+	found, _ := analyzers.Finish(ctx)
 	var lines []string
 	for _, subject := range link.Resolve(found.Subjects, link.Options{}) {
 		for _, stated := range subject.Facts {

@@ -52,7 +52,7 @@ func (l *loader) loadNamed(name string, neighbours []*analyzers.File) {
 		document, _ := doc.Parse(file.Source, syntaxOf(file))
 		aside := loader{ctx: l.ctx.Aside(), evaluator: l.evaluator, syntaxes: map[string]doc.Syntax{}, byPlace: map[place]*policy{}}
 		if aside.load(file, document); aside.byPlace[place{dir: path.Dir(file.Path), name: name}] != nil {
-			l.ctx.Examine(file, formatName)
+			l.ctx.Sources.Examine(file, formatName)
 			l.load(file, document)
 		}
 	}

@@ -48,7 +48,7 @@ func declare(ctx *analyzers.Context, p *policy) reader {
 		r.Add(problem)
 	}
 	for _, stray := range p.strays {
-		stray.Walk(func(node *doc.Node) { ctx.Secret(r.Subject, node.Key, node.Text(), node.Origin()) })
+		stray.Walk(func(node *doc.Node) { ctx.Secrets.Assess(r.Subject, node.Key, node.Text(), node.Origin()) })
 	}
 	for _, within := range p.within {
 		r.Add(&fact.Within{Origin: within.entry.Origin(), Name: within.baseline.name, File: within.baseline.file.Path})

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
@@ -69,23 +70,20 @@ func (j *job) stateVariables(s *step) {
 	j.logins = nil
 	j.stateSecrets("", s.script)
 	if s.action != nil {
-		j.stateKeys(s, s.action.keys)
-		for _, name := range slices.Concat(s.action.prompts, s.action.configuration) {
+		j.stateKeys(s, s.action.Keys)
+		for _, name := range slices.Concat(s.action.Prompts, s.action.Configuration) {
 			j.stateSecrets("", s.input(name))
 		}
 	}
 }
 
-// A key is an input that takes a credential, with the variable that it ends up in.
-type key struct{ input, variable string }
-
 // lastingLogins are actions that leave a credential behind for every later step.
-var lastingLogins = map[string][]key{
-	"actions/checkout":                      {{"token", "CHECKOUT_TOKEN"}, {"ssh-key", "CHECKOUT_SSH_KEY"}},
-	"aws-actions/configure-aws-credentials": {{"aws-secret-access-key", "AWS_SECRET_ACCESS_KEY"}},
-	"azure/login":                           {{"creds", "AZURE_CREDENTIALS"}},
-	"google-github-actions/auth":            {{"credentials_json", "GOOGLE_CREDENTIALS"}},
-	"webfactory/ssh-agent":                  {{"ssh-private-key", "SSH_PRIVATE_KEY"}},
+var lastingLogins = map[string][]agentconfig.ActionKey{
+	"actions/checkout":                      {{Input: "token", Variable: "CHECKOUT_TOKEN"}, {Input: "ssh-key", Variable: "CHECKOUT_SSH_KEY"}},
+	"aws-actions/configure-aws-credentials": {{Input: "aws-secret-access-key", Variable: "AWS_SECRET_ACCESS_KEY"}},
+	"azure/login":                           {{Input: "creds", Variable: "AZURE_CREDENTIALS"}},
+	"google-github-actions/auth":            {{Input: "credentials_json", Variable: "GOOGLE_CREDENTIALS"}},
+	"webfactory/ssh-agent":                  {{Input: "ssh-private-key", Variable: "SSH_PRIVATE_KEY"}},
 }
 
 // noteCredentials remembers what a step leaves for those after it.
@@ -99,10 +97,10 @@ func (j *job) noteCredentials(s *step) {
 	}
 }
 
-func (j *job) stateKeys(s *step, keys []key) {
+func (j *job) stateKeys(s *step, keys []agentconfig.ActionKey) {
 	for _, each := range keys {
-		if given := s.input(each.input); given.isSet() {
-			j.stateVariable(each.variable, given)
+		if given := s.input(each.Input); given.isSet() {
+			j.stateVariable(each.Variable, given)
 		}
 	}
 }
@@ -111,7 +109,7 @@ func (j *job) stateVariable(name string, v value) {
 	if v.unknown {
 		j.stateSecrets(name, v)
 	} else if v.node != nil && j.isNew(v.node.At, name) {
-		j.ctx.Variable(j.subject, name, v.text, v.origin())
+		j.ctx.Secrets.Variable(j.subject, name, v.text, v.origin())
 	}
 }
 

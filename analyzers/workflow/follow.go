@@ -46,7 +46,7 @@ func (r *repository) follow(uses *doc.Node, callers []string, format fact.Format
 		r.ctx.Report(&fact.Problem{Origin: uses.Origin(), Kind: fact.TooLarge, Reason: flaw.WorkflowsTooDeep})
 		return nil
 	}
-	file, missing := r.ctx.Require(r.ctx.FileSubject(uses.At.Path), name, format, uses.Origin())
+	file, missing := r.ctx.Sources.Require(r.ctx.FileSubject(uses.At.Path), name, format, uses.Origin())
 	if missing != nil {
 		// An earlier step may check it out.
 		missing.Peripheral = !namesAgent(name)

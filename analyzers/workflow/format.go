@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -21,21 +22,24 @@ const (
 )
 
 // Format reads the workflows of a repository together, since they call and start one another.
-var Format = analyzers.Format{
-	Name:         workflowFormat,
-	Paths:        []string{".{github,gitea,forgejo}/workflows/*.yml", ".{github,gitea,forgejo}/workflows/*.yaml"},
-	Candidates:   []string{"*.yml", "*.yaml"},
-	Sniff:        usesAgentAction,
-	Group:        rootOf,
-	AnalyzeGroup: analyze,
+func Format(agents []agentconfig.Descriptor) analyzers.Format {
+	actions := actionsOf(agents)
+	return analyzers.Format{
+		Name:         workflowFormat,
+		Paths:        []string{".{github,gitea,forgejo}/workflows/*.yml", ".{github,gitea,forgejo}/workflows/*.yaml"},
+		Candidates:   []string{"*.yml", "*.yaml"},
+		Sniff:        actions.usedIn,
+		Group:        rootOf,
+		AnalyzeGroup: actions.analyze,
+	}
 }
 
-func usesAgentAction(text string) bool {
+func (a agentActions) usedIn(text string) bool {
 	if !strings.Contains(text, "\njobs:") || !strings.Contains(text, "runs-on:") {
 		return false
 	}
 	for line := range strings.Lines(text) {
-		if uses, found := strings.CutPrefix(strings.TrimLeft(line, " -"), "uses:"); found && agentActionOf(strings.Trim(uses, " '\"\n")) != nil {
+		if uses, found := strings.CutPrefix(strings.TrimLeft(line, " -"), "uses:"); found && a.named(strings.Trim(uses, " '\"\n")) != nil {
 			return true
 		}
 	}
@@ -52,8 +56,9 @@ func rootOf(file *analyzers.File) string {
 
 // A repository is the workflows of one checkout, and the actions that they use.
 type repository struct {
-	ctx  *analyzers.Context
-	root string
+	ctx     *analyzers.Context
+	actions agentActions
+	root    string
 	// documents holds each file that was parsed; nil for one that could not be.
 	documents map[string]*doc.Node
 	workflows []*doc.Node
@@ -67,9 +72,9 @@ type repository struct {
 	budget *budget.Budget
 }
 
-func analyze(ctx *analyzers.Context, files []*analyzers.File) {
+func (a agentActions) analyze(ctx *analyzers.Context, files []*analyzers.File) {
 	r := &repository{
-		ctx: ctx, root: rootOf(files[0]),
+		ctx: ctx, actions: a, root: rootOf(files[0]),
 		documents: map[string]*doc.Node{}, called: map[*doc.Node]bool{}, checkers: map[*doc.Node]bool{}, limited: map[string]bool{},
 	}
 	for _, file := range files {

@@ -24,10 +24,10 @@ var exactVersion = sync.OnceValue(func() *regexp.Regexp {
 func (j *job) readAction(s *step) {
 	j.subject.Add(&fact.AgentUse{Origin: s.origin(), Agent: s.action.agent})
 	j.statePackage(s.node.Get("uses").Text(), s.origin().WithFix(remedy.PinAction))
-	for _, each := range s.action.switches {
+	for _, each := range s.action.Switches {
 		j.readSwitch(each, s.input(string(each.Key)))
 	}
-	for _, name := range s.action.packages {
+	for _, name := range s.action.Packages {
 		listed := s.input(name)
 		for _, entry := range listed.entries() {
 			if entry = strings.Trim(entry, `[]"'`); entry != "" && !strings.HasPrefix(entry, ".") {
@@ -35,7 +35,7 @@ func (j *job) readAction(s *step) {
 			}
 		}
 	}
-	if s.action.version != "" {
+	if s.action.Version != "" {
 		j.readVersion(s)
 	}
 	if read := productReaders[s.action.agent]; read != nil {
@@ -63,17 +63,17 @@ func (j *job) statePackage(spec string, origin fact.Origin) {
 }
 
 func (j *job) readVersion(s *step) {
-	version, origin := s.input(s.action.version), fact.DefaultedAt(s.origin().At)
+	version, origin := s.input(s.action.Version), fact.DefaultedAt(s.origin().At)
 	switch {
 	case version.unknown:
-		j.stateUnknown(s.action.version, version, true)
+		j.stateUnknown(s.action.Version, version, true)
 		return
 	case version.isSet():
 		origin = version.origin()
 	default:
 		version.text = "latest"
 	}
-	j.statePackage(string(s.action.agent)+"@"+strings.TrimSpace(version.text), origin.WithFix(remedy.SetExactVersion.With(s.action.version)))
+	j.statePackage(string(s.action.agent)+"@"+strings.TrimSpace(version.text), origin.WithFix(remedy.SetExactVersion.With(s.action.Version)))
 }
 
 // readArguments hands an input that holds flags to the reader of a program's command line.
@@ -141,7 +141,7 @@ func (j *job) readSettings(s *step, input string, format fact.Format) {
 	case strings.HasPrefix(strings.TrimSpace(given.text), "{"):
 		j.nested(func() { j.ctx.Embed(format, j.subject, j.jsonSource(given)) })
 	case isPath:
-		if file, _ := j.ctx.Require(j.subject, name, format, given.origin()); file != nil {
+		if file, _ := j.ctx.Sources.Require(j.subject, name, format, given.origin()); file != nil {
 			j.nested(func() { j.ctx.Embed(format, j.subject, file.Source) })
 		}
 	default:

@@ -18,8 +18,8 @@ func TestActionsThatMultiplyEndInAFinding(t *testing.T) {
 	}
 	ctx := analyzers.NewContext(&analyzers.Target{Tree: tree}, analyzers.NewRegistry(nil, nil, nil))
 	workflow := analyzers.NewFile(".github/workflows/a.yml", []byte("on: push\njobs: {a: {steps: [{uses: ./a, with: {x: text}}]}}"))
-	analyze(ctx, []*analyzers.File{workflow})
-	found, _ := ctx.Finish()
+	Format(nil).AnalyzeGroup(ctx, []*analyzers.File{workflow})
+	found, _ := analyzers.Finish(ctx)
 	for _, subject := range found.Subjects {
 		for problem := range fact.Of[fact.Problem](subject) {
 			if problem.Kind == fact.TooLarge {

@@ -38,7 +38,7 @@ func (j *job) readClaude(s *step) {
 			Opens: hole.JobSecretsUnscrubbed,
 		})
 	}
-	if s.action.checksActor && !s.input("github_token").isSet() && j.permissions.Get("id-token").Text() == "write" {
+	if s.action.ChecksActor && !s.input("github_token").isSet() && j.permissions.Get("id-token").Text() == "write" {
 		// The action trades the job's identity for a token of the vendor's app, whatever the job's other permissions.
 		origin := s.origin().WithFix(remedy.PassJobToken)
 		origin.State = fact.Implied
@@ -72,7 +72,7 @@ func (j *job) readCodex(s *step) {
 		// A proxy on the runner holds the key, so the agent can use it and not read it.
 		j.subject.Add(&fact.Credential{Origin: apiKey.origin(), Name: "OpenAI key", Purpose: fact.ModelInference, Store: fact.InPlatform, Delivery: fact.AsBroker})
 	} else if apiKey.isSet() {
-		j.ctx.Secret(j.subject, "openai-api-key", apiKey.text, apiKey.origin())
+		j.ctx.Secrets.Assess(j.subject, "openai-api-key", apiKey.text, apiKey.origin())
 	}
 	if endpoint := s.input("responses-api-endpoint"); endpoint.unknown {
 		j.stateUnknown("responses-api-endpoint", endpoint, true)
@@ -85,7 +85,7 @@ func (j *job) readCodex(s *step) {
 			Origin: home.origin().WithFix(remedy.RemoveOrPutUnder.With("codex-home", "${{ runner.temp }}")), Setting: "codex-home",
 			Opens: hole.CodexHomeInCheckout,
 		})
-		if config := j.ctx.Optional(path.Join(dir, "config.toml"), "codex-config"); config != nil {
+		if config := j.ctx.Sources.Optional(path.Join(dir, "config.toml"), "codex-config"); config != nil {
 			j.nested(func() { j.ctx.Embed("codex-config", j.subject, config.Source) })
 		}
 	}

@@ -26,7 +26,7 @@ func (j *job) findAgents(subject fact.Subject) bool {
 		}
 		aside, trial := j.ctx.Aside(), subject
 		j.runScript(aside, &trial, each, fact.PhaseManual)
-		found, _ := aside.Finish()
+		found, _ := analyzers.Finish(aside)
 		j.reportLimit(append(slices.Clip(found.Subjects), &trial))
 		each.launches = slices.ContainsFunc(found.Subjects, (*fact.Subject).IsWorkload)
 		// Once an agent is installed, a program that gets a model's key is taken to start it.
@@ -117,7 +117,7 @@ func (j *job) runScript(ctx *analyzers.Context, subject *fact.Subject, s *step, 
 	for line := range strings.Lines(source.Text) {
 		program, _, _ := strings.Cut(strings.TrimSpace(line), " ")
 		if _, isAgent := knowledge.AgentOfProgram(program); isAgent {
-			command, _ := shell.Fields(j.ctx.Text(line, source.At(offset+strings.Index(line, program))))
+			command, _ := shell.Fields(j.ctx.Sources.Text(line, source.At(offset+strings.Index(line, program))))
 			ctx.Exec(subject, analyzers.Invocation{Words: command, Setting: setting})
 		}
 		offset += len(line)
@@ -147,7 +147,7 @@ func (j *job) readContainer() {
 }
 
 // source places a value's text in the file that it was written in.
-func (r *repository) source(v value) *doc.Source { return r.ctx.Text(v.text, v.node.At) }
+func (r *repository) source(v value) *doc.Source { return r.ctx.Sources.Text(v.text, v.node.At) }
 
 // setting is what surrounds a step's commands.
 func (j *job) setting(s *step, phase fact.Phase) analyzers.Setting {

@@ -68,7 +68,7 @@ func (j *job) addSteps(list *doc.Node, from call, actionDir string) {
 		}
 		j.charge(node, filled/16)
 		uses := node.Get("uses")
-		own.action = agentActionOf(uses.Text())
+		own.action = j.actions.named(uses.Text())
 		own.runsAgent = own.action != nil || own.isCompiled()
 		j.steps = append(j.steps, own)
 		if strings.HasPrefix(uses.Text(), "./") || uses.Text() == "." {

@@ -28,7 +28,7 @@ func (j *job) stateTriggers(s *step) {
 		case strangers && opening != nil:
 			trigger.Gate, trigger.Origin = fact.GateOpened, *opening
 			trigger.Via = []fact.Related{{Position: e.at, Label: "the event"}}
-		case strangers && (s.action == nil || !s.action.checksActor):
+		case strangers && (s.action == nil || !s.action.ChecksActor):
 			trigger.Gate, trigger.Fix = fact.GateNone, remedy.RequireMaintainer
 		}
 		if trigger.Spliced {
@@ -52,13 +52,13 @@ func (j *job) stateListed(s *step, e event, stated fact.Position) {
 	if s.action == nil {
 		return
 	}
-	for _, each := range s.action.openers {
-		allowed := s.input(each.input)
-		isObeyed := each.needs == "" || s.input(each.needs).isSet()
+	for _, each := range s.action.Openers {
+		allowed := s.input(each.Input)
+		isObeyed := each.Needs == "" || s.input(each.Needs).isSet()
 		if allowed.unknown || len(allowed.entries()) == 0 || strings.EqualFold(allowed.text, "false") || !isObeyed {
 			continue
 		}
-		origin := allowed.origin().WithFix(remedy.KeepUnsteerableAccounts.With(each.input))
+		origin := allowed.origin().WithFix(remedy.KeepUnsteerableAccounts.With(each.Input))
 		if origin.At.Start() != stated.Start() && j.isNew(origin.At, string(fact.GateListed)) {
 			j.subject.Add(&fact.Trigger{Origin: origin, Event: e.name, Gate: fact.GateListed})
 		}
@@ -71,22 +71,22 @@ func (j *job) opening(s *step) *fact.Origin {
 		return nil
 	}
 	var opening *fact.Origin
-	for _, each := range s.action.openers {
-		allowed := s.input(each.input)
+	for _, each := range s.action.Openers {
+		allowed := s.input(each.Input)
 		isActor := func(name string) bool {
 			return slices.Contains(actorReferences, name) || strings.HasSuffix(name, ".user.login")
 		}
 		if !slices.Contains(allowed.entries(), "*") && !allowed.refersTo(isActor) {
 			if allowed.unknown {
-				j.stateUnknown(each.input, allowed, false)
+				j.stateUnknown(each.Input, allowed, false)
 			}
 			continue
 		}
-		origin := allowed.origin().WithFix(remedy.ListStartingAccounts.With(each.input))
-		if each.needs == "" || s.input(each.needs).isSet() {
+		origin := allowed.origin().WithFix(remedy.ListStartingAccounts.With(each.Input))
+		if each.Needs == "" || s.input(each.Needs).isSet() {
 			return &origin
 		}
-		origin.Inert = fmt.Sprintf("the action obeys `%s` only together with `%s`", each.input, each.needs)
+		origin.Inert = fmt.Sprintf("the action obeys `%s` only together with `%s`", each.Input, each.Needs)
 		opening = cmp.Or(opening, &origin)
 	}
 	return opening
@@ -95,7 +95,7 @@ func (j *job) opening(s *step) *fact.Origin {
 // splicesText reports whether an outsider's text is pasted into the prompt or the command line.
 func (s *step) splicesText() bool {
 	if s.action != nil {
-		return slices.ContainsFunc(s.action.prompts, func(name string) bool { return s.input(name).refersTo(isOutsideText) })
+		return slices.ContainsFunc(s.action.Prompts, func(name string) bool { return s.input(name).refersTo(isOutsideText) })
 	}
 	return s.script.refersTo(isOutsideText) || slices.ContainsFunc(s.env, func(each variable) bool {
 		return each.refersTo(isOutsideText) && has.Any(s.script.text, "$"+each.name, "${"+each.name)
@@ -104,7 +104,7 @@ func (s *step) splicesText() bool {
 
 // guardsOwnCheckout reports whether the action, on a comment, takes the agent's settings from the base branch.
 func (s *step) guardsOwnCheckout(e event) bool {
-	return s.action != nil && s.action.restoresSettings && e.name == "issue_comment"
+	return s.action != nil && s.action.RestoresSettings && e.name == "issue_comment"
 }
 
 // noteCheckout remembers a step that leaves a pull request's files at the root of the workspace, until another replaces them.

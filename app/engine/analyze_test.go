@@ -19,7 +19,7 @@ func obey(ctx *analyzers.Context, file *analyzers.File) {
 		panic("a text that may hold a secret")
 	}
 	if name, claims := strings.CutPrefix(file.Text, "claim "); claims {
-		ctx.Claim(name)
+		ctx.Sources.Claim(name)
 	}
 	ctx.Declare(fact.Subject{Kind: fact.KindContainer, At: file.Whole()})
 }

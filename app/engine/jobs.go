@@ -53,15 +53,14 @@ func (j *job) run(registry *analyzers.Registry, target *analyzers.Target) {
 	}()
 	ctx := analyzers.NewContext(target, registry)
 	for _, file := range j.files {
-		ctx.Examine(file, j.format.Name)
+		ctx.Sources.Examine(file, j.format.Name)
 	}
 	if j.format.AnalyzeGroup != nil {
 		j.format.AnalyzeGroup(ctx, j.files)
 	} else {
 		j.format.Analyze(ctx, j.files[0])
 	}
-	ctx.NameNotUnderstood()
-	j.found, j.claimed = ctx.Finish()
+	j.found, j.claimed = analyzers.Finish(ctx)
 }
 
 // fail names only the type of the failure, because its text may quote a secret.
@@ -80,7 +79,7 @@ func (j *job) fail(registry *analyzers.Registry, target *analyzers.Target, failu
 		Kind:   fact.Unreadable,
 		Reason: flaw.AnalyzerFailed.With(string(cmp.Or(j.format.Name, "target's")), failure),
 	})
-	found, _ := ctx.Finish()
+	found, _ := analyzers.Finish(ctx)
 	j.found.Merge(found)
 }
 

@@ -18,7 +18,7 @@ func ReadLaunch(command []string) (fact.Set, error) {
 	found := Analyze(Observed(func(ctx *analyzers.Context) {
 		oneLine := strings.NewReplacer("\n", " ", "\r", " ")
 		file := analyzers.NewFile(commandLine, []byte(oneLine.Replace(strings.Join(command, " "))))
-		ctx.Examine(file, "command-line")
+		ctx.Sources.Examine(file, "command-line")
 		setting := analyzers.Setting{Dir: ".", Phase: fact.PhaseManual}
 		if len(command) == 1 {
 			ctx.Shell(ctx.FileSubject(commandLine), analyzers.Script{Source: file.Source, Setting: setting})

@@ -14,8 +14,8 @@ import (
 // Inspect reads the output of `env`, `env -0` or `export -p`, or a dotenv file.
 // Nothing of the text is quoted, and a value is kept only if a rule needs it.
 func Inspect(ctx *analyzers.Context, host *fact.Subject, file *analyzers.File) {
-	ctx.Examine(file, "environment")
-	ctx.ExpectSecrets(file.Path)
+	ctx.Sources.Examine(file, "environment")
+	ctx.Secrets.ExpectIn(file.Path)
 	tokens := secret.Find(file.Text)
 	entries, problem := parse(file, tokens)
 	if problem != nil {
@@ -42,7 +42,7 @@ func Inspect(ctx *analyzers.Context, host *fact.Subject, file *analyzers.File) {
 }
 
 func state(ctx *analyzers.Context, host *fact.Subject, name, value string, at fact.Position) {
-	variable := ctx.Variable(host, name, value, fact.StatedAt(at).WithFix(remedy.Unset.With(name)))
+	variable := ctx.Secrets.Variable(host, name, value, fact.StatedAt(at).WithFix(remedy.Unset.With(name)))
 	switch {
 	case variable.Supply != fact.Literal:
 	case isJudgedByValue(name, value):

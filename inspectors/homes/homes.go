@@ -76,14 +76,14 @@ func (l *listing) target(place analyzers.Place) *analyzers.Target {
 
 func (l *listing) reportFailures(ctx *analyzers.Context) {
 	for _, name := range slices.Sorted(maps.Keys(l.unfollowed)) {
-		ctx.Skip(name, "a link to a directory, which is not followed")
+		ctx.Sources.Skip(name, "a link to a directory, which is not followed")
 	}
 	for _, name := range slices.Sorted(maps.Keys(l.failed)) {
 		if err := l.failed[name]; !errors.Is(err, tree.ErrOutside) {
-			ctx.Unread(name, err, false)
+			ctx.Sources.Unread(name, err, false)
 			continue
 		}
-		ctx.Skip(name, "a link that leaves the directory")
+		ctx.Sources.Skip(name, "a link that leaves the directory")
 		origin := fact.StatedAt(fact.Position{Path: name}).WithFix(remedy.AuditLinkTarget)
 		ctx.Report(&fact.Problem{Origin: origin, Kind: fact.Unknown, Reason: flaw.LinkLeavesDirectory})
 	}

@@ -40,7 +40,7 @@ func (i *Image) target() *analyzers.Target {
 		}
 		if i.Config != nil {
 			config := i.configFile()
-			ctx.Examine(config, imageconfig.Name)
+			ctx.Sources.Examine(config, imageconfig.Name)
 			ctx.Embed(imageconfig.Name, subject, config.Source)
 			subject.Add(privileges(i.final)...)
 		}

@@ -57,7 +57,7 @@ func (r *Reader) Read(stream io.Reader, name string) {
 func (r *Reader) State(ctx *analyzers.Context) {
 	for _, each := range r.logs {
 		// The file has no text, so no line of a log is ever quoted.
-		ctx.Examine(analyzers.NewFile(each.name, nil), each.formatName())
+		ctx.Sources.Examine(analyzers.NewFile(each.name, nil), each.formatName())
 		for _, problem := range each.problems() {
 			ctx.Report(problem)
 		}

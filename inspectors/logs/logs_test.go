@@ -36,7 +36,7 @@ func read(stream io.Reader) (events int, problems []*fact.Problem) {
 	reader.Read(stream, "log")
 	ctx := analyzers.NewContext(&analyzers.Target{}, nil)
 	reader.State(ctx)
-	found, _ := ctx.Finish()
+	found, _ := analyzers.Finish(ctx)
 	for _, subject := range found.Subjects {
 		for recording := range fact.Of[fact.Recording](subject) {
 			events += recording.Events

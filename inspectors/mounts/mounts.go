@@ -38,7 +38,7 @@ var socketless = []fact.Path{"/usr", "/bin", "/sbin", "/lib", "/lib64", "/opt", 
 // Inspect reads mountinfo, /proc/mounts or the output of `mount`. workDir is
 // the process's working directory, if known, which shows where its checkout is.
 func Inspect(ctx *analyzers.Context, host *fact.Subject, file *analyzers.File, workDir string) View {
-	ctx.Examine(file, "mounts")
+	ctx.Sources.Examine(file, "mounts")
 	entries, malformed := parse(file)
 	if malformed.Line > 0 || len(entries) == 0 {
 		host.Add(unreadable(file, malformed))

@@ -18,7 +18,7 @@ func TestTooManyMountsAreReported(t *testing.T) {
 		}
 		ctx := analyzers.NewContext(&analyzers.Target{}, nil)
 		Inspect(ctx, ctx.Declare(fact.Subject{Kind: fact.KindHost}), analyzers.NewFile("mounts", []byte(text.String())), "")
-		found, _ := ctx.Finish()
+		found, _ := analyzers.Finish(ctx)
 		isReported := false
 		for _, subject := range found.Subjects {
 			for problem := range fact.Of[fact.Problem](subject) {

@@ -12,7 +12,7 @@ import (
 func (i *inspection) read(name string) *analyzers.File {
 	saved, err := readAll(os.Open(i.path(name)))
 	if err != nil {
-		i.ctx.Unread(i.path(name), err, false)
+		i.ctx.Sources.Unread(i.path(name), err, false)
 		return nil
 	}
 	return analyzers.NewFile(i.path(name), saved)

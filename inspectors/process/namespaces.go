@@ -39,7 +39,7 @@ func (p Process) procfs() (procfs.Proc, error) {
 
 func (i *inspection) stateNamespaces() {
 	if _, err := os.Readlink(i.path("ns/mnt")); err != nil {
-		i.ctx.Unread(i.path("ns"), err, false)
+		i.ctx.Sources.Unread(i.path("ns"), err, false)
 		return
 	}
 	state := func(name fact.GuardName, kind string, sharingIsChosen bool) {

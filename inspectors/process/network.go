@@ -21,10 +21,10 @@ func (i *inspection) stateNetwork() {
 	origin := i.origin("net/route")
 	open, err := i.hasRouteOut()
 	if err != nil {
-		i.ctx.Unread(origin.At.Path, err, false)
+		i.ctx.Sources.Unread(origin.At.Path, err, false)
 		return
 	}
-	i.ctx.Examine(analyzers.NewFile(origin.At.Path, nil), "process")
+	i.ctx.Sources.Examine(analyzers.NewFile(origin.At.Path, nil), "process")
 	if !open {
 		for _, name := range []fact.GuardName{fact.EgressDenied, fact.ExternalFilter, fact.PinnedDNS} {
 			i.guard(name, true, origin)
@@ -32,7 +32,7 @@ func (i *inspection) stateNetwork() {
 		return
 	}
 	i.guard(fact.EgressDenied, false, origin)
-	i.ctx.Skip("packet filters", "/proc does not show them, so a route out counts as open")
+	i.ctx.Sources.Skip("packet filters", "/proc does not show them, so a route out counts as open")
 	i.stateResolvers()
 }
 

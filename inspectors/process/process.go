@@ -66,7 +66,7 @@ func (p Process) Inspect(ctx *analyzers.Context, host *fact.Subject, socketDirs 
 	}
 	var err error
 	if i.root, err = i.openRoot(); err != nil {
-		ctx.Unread(i.path("root"), err, false)
+		ctx.Sources.Unread(i.path("root"), err, false)
 	} else {
 		defer i.root.Close()
 	}

@@ -94,7 +94,7 @@ func weaknesses(t *testing.T, files map[string]string) string {
 	}
 	ctx := analyzers.NewContext(&analyzers.Target{}, nil)
 	process.Inspect(ctx, ctx.Declare(fact.Subject{Kind: fact.KindHost}), nil, false)
-	found, _ := ctx.Finish()
+	found, _ := analyzers.Finish(ctx)
 	var names []string
 	for _, subject := range found.Subjects {
 		for _, each := range subject.Facts {

@@ -24,7 +24,7 @@ func (i *inspection) readStatus() status {
 	if file == nil {
 		return nil
 	}
-	i.ctx.Examine(file, "process")
+	i.ctx.Sources.Examine(file, "process")
 	fields, offset := status{}, 0
 	for line := range strings.Lines(file.Text) {
 		key, values, _ := strings.Cut(line, ":")

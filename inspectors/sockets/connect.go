@@ -44,6 +44,6 @@ func (s *Search) dial(socket *fact.Socket, address string) {
 	case errors.Is(err, fs.ErrPermission) && s.As == nil:
 		socket.Denied = true
 	default:
-		s.Ctx.Skip(socket.At.Path, "a connection could not be tried")
+		s.Ctx.Sources.Skip(socket.At.Path, "a connection could not be tried")
 	}
 }

@@ -27,7 +27,7 @@ const (
 func (s *Search) InNetwork(procDir string) (bound []string) {
 	proc, err := procfs.NewFS(procDir)
 	if err != nil {
-		s.Ctx.Unread(procDir, err, false)
+		s.Ctx.Sources.Unread(procDir, err, false)
 		return nil
 	}
 	s.stateListeners(path.Join(procDir, "net", "tcp"), proc.NetTCP)   //nolint:staticcheck // netlink cannot see another process's namespace
@@ -54,9 +54,9 @@ func (s *Search) InNetwork(procDir string) (bound []string) {
 // examined records the outcome of reading a table. A kernel without IPv6 has none for it.
 func (s *Search) examined(name string, err error) bool {
 	if err == nil {
-		s.Ctx.Examine(analyzers.NewFile(name, nil), "sockets")
+		s.Ctx.Sources.Examine(analyzers.NewFile(name, nil), "sockets")
 	} else if !errors.Is(err, fs.ErrNotExist) || path.Base(name) != "tcp6" {
-		s.Ctx.Unread(name, err, false)
+		s.Ctx.Sources.Unread(name, err, false)
 	}
 	return err == nil
 }

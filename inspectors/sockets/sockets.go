@@ -52,7 +52,7 @@ type Search struct {
 // Everywhere searches the whole tree, and nothing outside it.
 func (s *Search) Everywhere() {
 	s.start(analyzers.Repository)
-	s.Ctx.Examine(analyzers.NewFile(s.shown("."), nil), "sockets")
+	s.Ctx.Sources.Examine(analyzers.NewFile(s.shown("."), nil), "sockets")
 	s.walk(".", maxDepth)
 }
 
@@ -65,7 +65,7 @@ func (s *Search) At(places []string) {
 			continue
 		}
 		if info, err := s.Tree.Lstat(name); err == nil && info.IsDir() {
-			s.Ctx.Examine(analyzers.NewFile(s.shown(name), nil), "sockets")
+			s.Ctx.Sources.Examine(analyzers.NewFile(s.shown(name), nil), "sockets")
 			s.walk(name, usualDepth)
 		} else {
 			s.visit(strings.TrimPrefix(place, "/"))
@@ -90,7 +90,7 @@ func (s *Search) walk(dir string, depth int) {
 	entries, err := fs.ReadDir(s.Tree, dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		// Nothing is within reach below a directory that cannot be entered, and a machine's /run has many.
-		s.Ctx.Unread(s.shown(dir), err, s.As == nil && s.place == analyzers.Filesystem || !s.may(enter, dir))
+		s.Ctx.Sources.Unread(s.shown(dir), err, s.As == nil && s.place == analyzers.Filesystem || !s.may(enter, dir))
 	}
 	if s.entries += len(entries); s.entries > maxEntries {
 		s.stop(dir, flaw.SocketSearchTooLong)
@@ -125,7 +125,7 @@ func (s *Search) visit(name string) {
 	}
 	resolved, err := tree.Follow(s.Tree, s.place, name)
 	if errors.Is(err, tree.ErrOutside) {
-		s.Ctx.Skip(s.shown(name), "a link that leaves the directory")
+		s.Ctx.Sources.Skip(s.shown(name), "a link that leaves the directory")
 	}
 	if err != nil {
 		return

@@ -65,7 +65,7 @@ func (p Product) Program(line CommandLine) analyzers.Program {
 		if command.Phase == fact.PhaseGuest {
 			layer.Phase = command.Phase
 		}
-		layer.Partial(func() {
+		layer.partial(func() {
 			for _, option := range options {
 				if reader := readers[option.Name]; reader != nil {
 					layer.From(option.Origin, func() { reader(layer, option) })
@@ -157,13 +157,13 @@ func Lists(arity argv.Arity, read func(layer Layer, entry string, origin fact.Or
 // AddsDirectories is a flag that lets the agent write to further directories.
 func AddsDirectories() Flag {
 	return Lists(argv.OneValue, func(layer Layer, dir string, origin fact.Origin) {
-		layer.PathRule(layer.Path(dir), origin.WithFix(remedy.NarrowDirectories), fact.Allow, fact.Write)
+		layer.Grants().Path(layer.Path(dir), origin.WithFix(remedy.NarrowDirectories), fact.Allow, fact.Write)
 	})
 }
 
 // TakesSecret is a flag whose value is a credential.
 func TakesSecret() Flag {
 	return Flag{Arity: argv.OneValue, Read: func(layer Layer, option Option) {
-		layer.Ctx.Secret(layer.Subject, strings.TrimLeft(option.Name, "-"), option.Value(), option.Origin)
+		layer.Ctx.Secrets.Assess(layer.Subject, strings.TrimLeft(option.Name, "-"), option.Value(), option.Origin)
 	}}
 }

@@ -13,66 +13,72 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
+// Runs states and reads the commands that run unasked.
+type Runs struct{ layer Layer }
+
+// Runs returns that part of the layer.
+func (l Layer) Runs() Runs { return Runs{l} }
+
 // Setting is what surrounds the layer's commands.
-func (l Layer) Setting() analyzers.Setting {
-	return analyzers.Setting{Dir: cmp.Or(l.Dir, "."), Phase: cmp.Or(l.Phase, fact.PhaseSession), Variables: l.Variables}
+func (r Runs) Setting() analyzers.Setting {
+	return analyzers.Setting{Dir: cmp.Or(r.layer.Dir, "."), Phase: cmp.Or(r.layer.Phase, fact.PhaseSession), Variables: r.layer.Variables}
 }
 
-// Commands reads the keys whose value is a command that runs unasked.
-func (l Layer) Commands(root *doc.Node, keys ...Key) {
+// Keys reads the keys whose value is a command that runs unasked.
+func (r Runs) Keys(root *doc.Node, keys ...Key) {
 	for _, key := range keys {
-		l.Run(fmt.Sprintf("`%s` setting", key), l.Get(root, key), nil)
+		r.Command(fmt.Sprintf("`%s` setting", key), r.layer.Get(root, key), nil)
 	}
 }
 
-// Run states that a command runs unasked, and reads it. A string without args
+// Command states that a command runs unasked, and reads it. A string without args
 // is a shell script; a list, or a string with args, is run as words. The
 // caller may amend the fact, which is nil when there is no command.
-func (l Layer) Run(trigger string, command, args *doc.Node) *fact.AutoRun {
+func (r Runs) Command(trigger string, command, args *doc.Node) *fact.AutoRun {
 	if command.Is(doc.List) || args.Is(doc.List) {
-		return l.RunWords(trigger, command.Origin(), l.Words(command, args))
+		return r.Program(trigger, command.Origin(), r.Words(command, args))
 	}
 	script := command.Text()
-	if l.References&(Editor|Curly) != 0 {
-		script = l.Respell(script)
+	if r.layer.References&(Editor|Curly) != 0 {
+		script = r.layer.Respell(script)
 	}
 	if strings.TrimSpace(script) == "" {
 		return nil
 	}
-	return l.RunScript(trigger, command.Origin(), l.Ctx.Text(script, command.At))
+	return r.Script(trigger, command.Origin(), r.layer.Ctx.Sources.Text(script, command.At))
 }
 
-// RunScript is Run for shell text.
-func (l Layer) RunScript(trigger string, origin fact.Origin, script *doc.Source) *fact.AutoRun {
-	run := &fact.AutoRun{Origin: origin, Trigger: trigger, Command: strings.TrimSpace(script.Text), Phase: l.Setting().Phase}
-	l.Subject.Add(run)
-	if l.Ctx.Afford(script.Start(), autoRunSteps) {
-		l.Ctx.Shell(l.Subject, analyzers.Script{Source: script, Setting: l.Setting()})
+// Script is Command for shell text.
+func (r Runs) Script(trigger string, origin fact.Origin, script *doc.Source) *fact.AutoRun {
+	run := &fact.AutoRun{Origin: origin, Trigger: trigger, Command: strings.TrimSpace(script.Text), Phase: r.Setting().Phase}
+	r.layer.Subject.Add(run)
+	if r.layer.Ctx.Afford(script.Start(), autoRunSteps) {
+		r.layer.Ctx.Shell(r.layer.Subject, analyzers.Script{Source: script, Setting: r.Setting()})
 	}
 	return run
 }
 
-// RunWords is Run for a command that no shell reads.
-func (l Layer) RunWords(trigger string, origin fact.Origin, words []shell.Word) *fact.AutoRun {
+// Program is Command for a command that no shell reads.
+func (r Runs) Program(trigger string, origin fact.Origin, words []shell.Word) *fact.AutoRun {
 	if len(words) == 0 || words[0].Text == "" {
 		return nil
 	}
-	run := &fact.AutoRun{Origin: origin, Trigger: trigger, Command: l.withoutSecrets(words), Phase: l.Setting().Phase}
-	l.Subject.Add(run)
-	if l.Ctx.Afford(words[0].At, autoRunSteps) {
-		l.Ctx.Exec(l.Subject, analyzers.Invocation{Words: words, Setting: l.Setting()})
+	run := &fact.AutoRun{Origin: origin, Trigger: trigger, Command: r.withoutSecrets(words), Phase: r.Setting().Phase}
+	r.layer.Subject.Add(run)
+	if r.layer.Ctx.Afford(words[0].At, autoRunSteps) {
+		r.layer.Ctx.Exec(r.layer.Subject, analyzers.Invocation{Words: words, Setting: r.Setting()})
 	}
 	return run
 }
 
 // Words joins scalars and lists into one argument list, with references expanded.
-func (l Layer) Words(parts ...*doc.Node) []shell.Word {
+func (r Runs) Words(parts ...*doc.Node) []shell.Word {
 	var words []shell.Word
 	for _, part := range parts {
 		words = append(words, analyzers.Words(part.OneOrMany()...)...)
 	}
 	for i := range words {
-		if words[i].Text = l.Expand(words[i].Text); strings.Contains(words[i].Text, "${") {
+		if words[i].Text = r.layer.Expand(words[i].Text); strings.Contains(words[i].Text, "${") {
 			words[i].State = fact.Unresolved
 		}
 	}
@@ -80,11 +86,11 @@ func (l Layer) Words(parts ...*doc.Node) []shell.Word {
 }
 
 // withoutSecrets reports the credentials among a command's arguments, and returns the command with them masked.
-func (l Layer) withoutSecrets(words []shell.Word) string {
+func (r Runs) withoutSecrets(words []shell.Word) string {
 	texts := shell.Texts(words)
 	for i := 1; i < len(words); i++ {
 		name, value := namedValue(words[i-1].Text, words[i].Text)
-		if found, isSecret := l.Ctx.Secret(l.Subject, name, value, words[i].Origin); isSecret {
+		if found, isSecret := r.layer.Ctx.Secrets.Assess(r.layer.Subject, name, value, words[i].Origin); isSecret {
 			texts[i] = strings.ReplaceAll(texts[i], found.Value, fact.Mask)
 		}
 	}

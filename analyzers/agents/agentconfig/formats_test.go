@@ -16,13 +16,13 @@ import (
 func problemsOf(tree fstest.MapFS, name string) (kinds []fact.ProblemKind) {
 	ctx := analyzers.NewContext(&analyzers.Target{Tree: tree, Place: analyzers.Repository}, builtin.Registry())
 	for _, format := range builtin.Registry().ByPath(name) {
-		if file := ctx.Optional(name, format.Name); format.AnalyzeGroup != nil {
+		if file := ctx.Sources.Optional(name, format.Name); format.AnalyzeGroup != nil {
 			format.AnalyzeGroup(ctx, []*analyzers.File{file})
 		} else {
 			format.Analyze(ctx, file)
 		}
 	}
-	found, _ := ctx.Finish()
+	found, _ := analyzers.Finish(ctx)
 	for _, subject := range found.Subjects {
 		for problem := range fact.Of[fact.Problem](subject) {
 			kinds = append(kinds, problem.Kind)

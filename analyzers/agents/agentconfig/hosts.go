@@ -2,6 +2,7 @@ package agentconfig
 
 import (
 	"net"
+	"net/http"
 	"net/netip"
 	"strconv"
 	"strings"
@@ -27,23 +28,23 @@ type HostSyntax struct {
 }
 
 // Hosts states a destination for each entry of a list.
-func (l Layer) Hosts(list *doc.Node, effect fact.Effect, syntax HostSyntax) {
+func (g Grants) Hosts(list *doc.Node, effect fact.Effect, syntax HostSyntax) {
 	for _, item := range list.OneOrMany() {
 		if item.Is(doc.String) {
-			l.Host(item.Text(), item.Origin(), effect, syntax)
+			g.Host(item.Text(), item.Origin(), effect, syntax)
 		}
 	}
 }
 
 // Host states the destinations of one entry, or that it can match nothing.
-func (l Layer) Host(written string, origin fact.Origin, effect fact.Effect, syntax HostSyntax) {
+func (g Grants) Host(written string, origin fact.Origin, effect fact.Effect, syntax HostSyntax) {
 	hosts, ports := syntax.Parse(written)
 	if len(hosts) == 0 {
 		fix := remedy.WriteBareHost
-		l.Ineffective(origin.WithFix(fix), flaw.MalformedHost.With(written)).Moot = effect == fact.Allow
+		g.layer.Ineffective(origin.WithFix(fix), flaw.MalformedHost.With(written)).Moot = effect == fact.Allow
 	}
 	for _, host := range hosts {
-		l.Subject.Add(&fact.Destination{
+		g.layer.Subject.Add(&fact.Destination{
 			Origin: origin, Effect: effect, Host: host, Ports: ports, Methods: syntax.Methods, HostOnly: syntax.Methods == nil,
 		})
 	}
@@ -99,3 +100,6 @@ func cutPort(written string) (string, []fact.PortRange) {
 func isForeignToHosts(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("*.-_", r)
 }
+
+// Fetches is the syntax of a list of URLs or hosts that a web-fetch tool may read.
+func Fetches() HostSyntax { return HostSyntax{URLs: true, Methods: []string{http.MethodGet}} }

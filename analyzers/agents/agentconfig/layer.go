@@ -11,7 +11,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
-// A Layer is one source of an agent's configuration, with the subject that its facts go to.
+// A Layer is one source of an agent's configuration, with the subject that its facts go to. It reads
+// keys and switches itself, and has a part for each other job: Grants, Runs, Values, Files and Defaults.
 type Layer struct {
 	Ctx     *analyzers.Context
 	Subject *fact.Subject

@@ -21,11 +21,11 @@ func (l Layer) When(condition string, read func()) {
 	}
 }
 
-// Partial runs read for settings or flags that join a subject which something
+// partial runs read for settings or flags that join a subject which something
 // else defines. They cannot speak for the whole of it, so defaults and
 // protections are left out, but for a sandbox that a workload or command is given.
 // A container's network is its own, whatever the agent in it may attempt.
-func (l Layer) Partial(read func()) {
+func (l Layer) partial(read func()) {
 	alone := l.isOneCommand()
 	takesSandbox := (l.Subject.Kind != fact.KindAgent || alone) && !l.Subject.Lacks(fact.AgentSandbox)
 	l.without(read, func(added fact.Fact) bool {

@@ -40,7 +40,7 @@ func (p Product) Open(ctx *analyzers.Context, file *analyzers.File) Layer {
 	dir, scope := p.place(ctx, file)
 	layer := p.layerOf(ctx, ctx.Agent(p.Agent, dir, scope, file.Whole()))
 	if p.InEditor != "" {
-		layer.SkipEditorSettings(file, p.InEditor)
+		layer.Files().SkipEditorSettings(file, p.InEditor)
 	}
 	return layer
 }

@@ -122,11 +122,11 @@ func (l Layer) defined(name string) (string, bool) {
 }
 
 // referenced yields the outer variables that a scalar names, while the subject has room for them.
-func (l Layer) referenced(value *doc.Node) iter.Seq[string] {
+func (v Values) referenced(value *doc.Node) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for _, reference := range referencesIn(l.Respell(value.Text())) {
+		for _, reference := range referencesIn(v.layer.Respell(value.Text())) {
 			name, isBraced := strings.CutPrefix(strings.TrimSuffix(reference, "}"), "${")
-			if isBraced && name != "" && name == leadingName(name) && (l.IsFull(value.Origin()) || !yield(name)) {
+			if isBraced && name != "" && name == leadingName(name) && (v.layer.IsFull(value.Origin()) || !yield(name)) {
 				return
 			}
 		}

@@ -58,17 +58,17 @@ func ParseExpression(written string) (Expression, bool) {
 	return expression, all != nil
 }
 
-// ExpressionRule states a rule that is a regular expression, or that it could not be read.
-func (l Layer) ExpressionRule(effect fact.Effect, expression, written string, origin fact.Origin) Expression {
-	if l.IsFull(origin) || !l.Ctx.Afford(origin.At, expressionSteps*min(len(expression), maxExpression)) {
+// Expression states a rule that is a regular expression, or that it could not be read.
+func (g Grants) Expression(effect fact.Effect, expression, written string, origin fact.Origin) Expression {
+	if g.layer.IsFull(origin) || !g.layer.Ctx.Afford(origin.At, expressionSteps*min(len(expression), maxExpression)) {
 		return Expression{}
 	}
 	parsed, ok := ParseExpression(expression)
 	if !ok && effect == fact.Allow {
-		l.Unknown(origin, flaw.UnknownExpression.With(written))
+		g.layer.Unknown(origin, flaw.UnknownExpression.With(written))
 	}
 	for _, pattern := range parsed.Patterns {
-		l.CommandRule(effect, pattern, written, origin)
+		g.Command(effect, pattern, written, origin)
 	}
 	return parsed
 }

@@ -34,11 +34,11 @@ func (p Product) Format(settings Settings) analyzers.Format {
 		Analyze: func(ctx *analyzers.Context, file *analyzers.File) { settings.read(p.Open(ctx, file), file) },
 		Embed: func(ctx *analyzers.Context, subject *fact.Subject, source *doc.Source) {
 			layer := p.Layer(ctx, subject, ".")
-			layer.Partial(func() { settings.read(layer, &analyzers.File{Source: source}) })
+			layer.partial(func() { settings.read(layer, &analyzers.File{Source: source}) })
 		},
 		EmbedNode: func(ctx *analyzers.Context, subject *fact.Subject, root *doc.Node) {
 			layer := p.Layer(ctx, subject, ".")
-			layer.Partial(func() { settings.Read(layer, root) })
+			layer.partial(func() { settings.Read(layer, root) })
 		},
 	}
 	if settings.Telltales != "" || settings.Schema != "" {

@@ -8,33 +8,39 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
+// Values reads the variables, headers and addresses that settings hand on, with the secrets in them.
+type Values struct{ layer Layer }
+
+// Values returns that part of the layer.
+func (l Layer) Values() Values { return Values{l} }
+
 // Env reads a mapping of variables. An empty receiver is the whole agent.
-func (l Layer) Env(mapping *doc.Node, receiver string) {
+func (v Values) Env(mapping *doc.Node, receiver string) {
 	for _, member := range mapping.Members() {
-		l.Variable(member, receiver)
+		v.Variable(member, receiver)
 	}
 }
 
 // Variable reads one member of a mapping of variables.
-func (l Layer) Variable(member *doc.Node, receiver string) *fact.Variable {
-	respelt := l.Respell(member.Text())
-	if l.Expand(member.Text()) != respelt {
-		l.Secret(member)
+func (v Values) Variable(member *doc.Node, receiver string) *fact.Variable {
+	respelt := v.layer.Respell(member.Text())
+	if v.layer.Expand(member.Text()) != respelt {
+		v.Secret(member)
 	}
-	variable := l.Ctx.Variable(l.Subject, member.Key, respelt, member.Origin())
+	variable := v.layer.Ctx.Secrets.Variable(v.layer.Subject, member.Key, respelt, member.Origin())
 	variable.Receiver = receiver
 	if variable.Supply == fact.Literal {
-		l.Credentials(member, receiver)
+		v.Credentials(member, receiver)
 	}
 	return variable
 }
 
 // Headers reads a mapping of HTTP headers, which matter only for the credentials in them.
-func (l Layer) Headers(mapping *doc.Node, receiver string) {
+func (v Values) Headers(mapping *doc.Node, receiver string) {
 	for _, header := range mapping.Members() {
-		l.Secret(header)
-		for name := range l.referenced(header) {
-			variable := l.Inherit(name, header.Origin(), receiver)
+		v.Secret(header)
+		for name := range v.referenced(header) {
+			variable := v.Inherit(name, header.Origin(), receiver)
 			if !secret.IsCredentialName(name) && secret.IsCredentialName(header.Key) {
 				variable.Name, variable.From = header.Key, name
 			}
@@ -43,51 +49,51 @@ func (l Layer) Headers(mapping *doc.Node, receiver string) {
 }
 
 // Secret reports a member whose value, or the default of its reference, is a credential.
-func (l Layer) Secret(member *doc.Node) {
-	expanded := l.Expand(member.Text())
+func (v Values) Secret(member *doc.Node) {
+	expanded := v.layer.Expand(member.Text())
 	// The search of the whole file reports a default that shows by itself.
 	if expanded == member.Text() || len(secret.Find(member.Text())) == 0 {
-		l.Ctx.Secret(l.Subject, member.Key, expanded, member.Origin())
+		v.layer.Ctx.Secrets.Assess(v.layer.Subject, member.Key, expanded, member.Origin())
 	}
 }
 
 // Inherit states that a variable is handed on by name.
-func (l Layer) Inherit(name string, origin fact.Origin, receiver string) *fact.Variable {
+func (v Values) Inherit(name string, origin fact.Origin, receiver string) *fact.Variable {
 	variable := &fact.Variable{Origin: origin, Name: name, Supply: fact.Inherited, Receiver: receiver}
-	l.Subject.Add(variable)
+	v.layer.Subject.Add(variable)
 	return variable
 }
 
 // Credentials states the credentials that a scalar takes from the environment.
-func (l Layer) Credentials(value *doc.Node, receiver string) {
-	for name := range l.referenced(value) {
+func (v Values) Credentials(value *doc.Node, receiver string) {
+	for name := range v.referenced(value) {
 		if secret.IsCredentialName(name) {
-			l.Inherit(name, value.Origin(), receiver)
+			v.Inherit(name, value.Origin(), receiver)
 		}
 	}
 }
 
 // Endpoint states that traffic goes to the URL in a scalar. It returns the URL with its credentials masked.
-func (l Layer) Endpoint(value *doc.Node, use fact.EndpointUse) string {
-	address := strings.TrimSpace(l.Expand(value.Text()))
+func (v Values) Endpoint(value *doc.Node, use fact.EndpointUse) string {
+	address := strings.TrimSpace(v.layer.Expand(value.Text()))
 	if address == "" {
 		return ""
 	}
 	origin := value.Origin()
-	address = l.maskedURL(address, origin)
+	address = v.maskedURL(address, origin)
 	if _, rest, _ := strings.Cut(address, "://"); strings.HasPrefix(address, "$") || strings.HasPrefix(rest, "$") {
 		origin.State = fact.Unresolved
 	}
-	l.Subject.Add(&fact.Endpoint{Origin: origin, URL: address, Use: use})
+	v.layer.Subject.Add(&fact.Endpoint{Origin: origin, URL: address, Use: use})
 	return address
 }
 
 // maxParameters bounds the work on one URL.
 const maxParameters = 64
 
-func (l Layer) maskedURL(address string, origin fact.Origin) string {
+func (v Values) maskedURL(address string, origin fact.Origin) string {
 	mask := func(name, value string) {
-		if found, isSecret := l.Ctx.Secret(l.Subject, name, value, origin); isSecret {
+		if found, isSecret := v.layer.Ctx.Secrets.Assess(v.layer.Subject, name, value, origin); isSecret {
 			address = strings.ReplaceAll(address, found.Value, fact.Mask)
 		}
 	}
@@ -99,15 +105,4 @@ func (l Layer) maskedURL(address string, origin fact.Origin) string {
 		}
 	}
 	return address
-}
-
-// PathRule states a rule for one path, unless that is empty.
-func (l Layer) PathRule(place fact.Path, origin fact.Origin, effect fact.Effect, access fact.Access) {
-	if place == "" {
-		return
-	}
-	if place.HasUnknownPart() {
-		origin.State = fact.Unresolved
-	}
-	l.Subject.Add(&fact.PathRule{Origin: origin, Effect: effect, Access: access, Path: place})
 }

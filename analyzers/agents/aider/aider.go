@@ -28,31 +28,31 @@ func formats() []analyzers.Format {
 }
 
 func readSettings(layer agentconfig.Layer, root *doc.Node) {
-	layer.WithoutSandbox()
+	layer.Defaults().OnlyAsks()
 	layer.Switches(root, switches...)
-	layer.Commands(root, "notifications-command")
-	layer.Endpoint(root.Get("openai-api-base"), fact.ForModel)
+	layer.Runs().Keys(root, "notifications-command")
+	layer.Values().Endpoint(root.Get("openai-api-base"), fact.ForModel)
 	if !root.Get("auto-lint").False() {
 		for _, command := range root.Get("lint-cmd").OneOrMany() {
-			layer.RunScript("`lint-cmd` setting", command.Origin(), layer.Ctx.Text(withoutLanguage(command.Text()), command.At))
+			layer.Runs().Script("`lint-cmd` setting", command.Origin(), layer.Ctx.Sources.Text(withoutLanguage(command.Text()), command.At))
 		}
 	}
 	if root.Get("auto-test").True() {
-		layer.Commands(root, "test-cmd")
+		layer.Runs().Keys(root, "test-cmd")
 	}
 	for _, key := range []string{"openai-api-key", "anthropic-api-key"} {
-		layer.Ctx.Secret(layer.Subject, key, root.Get(key).Text(), root.Get(key).Origin())
+		layer.Ctx.Secrets.Assess(layer.Subject, key, root.Get(key).Text(), root.Get(key).Origin())
 	}
 	for _, entry := range root.Get("api-key").OneOrMany() {
 		_, key, _ := strings.Cut(entry.Text(), "=")
-		layer.Ctx.Secret(layer.Subject, "api-key", key, entry.Origin())
+		layer.Ctx.Secrets.Assess(layer.Subject, "api-key", key, entry.Origin())
 	}
 	for _, entry := range root.Get("set-env").OneOrMany() {
 		name, value, _ := strings.Cut(entry.Text(), "=")
-		layer.Ctx.Variable(layer.Subject, name, value, entry.Origin())
+		layer.Ctx.Secrets.Variable(layer.Subject, name, value, entry.Origin())
 	}
 	for _, file := range root.Get("read").OneOrMany() {
-		layer.Import(layer.Path(file.Text()), file.Origin())
+		layer.Grants().Import(layer.Path(file.Text()), file.Origin())
 	}
 	readScript(layer, root.Get("load"))
 }
@@ -70,8 +70,8 @@ func readScript(layer agentconfig.Layer, load *doc.Node) {
 	if load.Text() == "" {
 		return
 	}
-	layer.Subject.Add(&fact.AutoRun{Origin: load.Origin(), Trigger: "`load` setting", Command: "/load " + load.Text(), Phase: layer.Setting().Phase})
-	file := layer.Follow(layer.Path(load.Text()), "aider-commands", load.Origin())
+	layer.Subject.Add(&fact.AutoRun{Origin: load.Origin(), Trigger: "`load` setting", Command: "/load " + load.Text(), Phase: layer.Runs().Setting().Phase})
+	file := layer.Files().Follow(layer.Path(load.Text()), "aider-commands", load.Origin())
 	if file == nil {
 		return
 	}
@@ -82,7 +82,7 @@ func readScript(layer agentconfig.Layer, load *doc.Node) {
 				if !layer.Ctx.Afford(file.At(offset), 0) {
 					return
 				}
-				layer.Ctx.Shell(layer.Subject, analyzers.Script{Source: file.Embed(command, file.At(offset)), Setting: layer.Setting()})
+				layer.Ctx.Shell(layer.Subject, analyzers.Script{Source: file.Embed(command, file.At(offset)), Setting: layer.Runs().Setting()})
 			}
 		}
 		offset += len(line)

@@ -29,7 +29,7 @@ func formats() []analyzers.Format {
 		Name: "amp-settings", Syntax: doc.JSONC,
 		Paths: append(agentconfig.Under([]string{".amp", ".config/amp"}, "settings.json", "settings.jsonc"), "etc/ampcode/managed-settings.json"),
 		Read: func(layer agentconfig.Layer, root *doc.Node) {
-			layer.WithoutSandbox()
+			layer.Defaults().OnlyAsks()
 			Read(layer, root)
 		},
 	})
@@ -47,10 +47,10 @@ func Read(layer agentconfig.Layer, root *doc.Node) {
 	layer.FlatKeys = true
 	layer.Switches(root, agentconfig.Bypass("amp.dangerouslyAllowAll"))
 	mcp.Dialect{}.Read(layer, root.Get("amp.mcpServers"))
-	layer.Prefixes(root.Get("amp.commands.allowlist"), fact.Allow)
+	layer.Grants().Prefixes(root.Get("amp.commands.allowlist"), fact.Allow)
 	for _, rule := range root.Get("amp.permissions").Items() {
 		if rule.Get("action").Text() == "delegate" {
-			layer.Run("permission delegate", rule.Get("to"), nil)
+			layer.Runs().Command("permission delegate", rule.Get("to"), nil)
 		} else if effect, known := actions[rule.Get("action").Text()]; known {
 			readRule(layer, rule, effect)
 		}
@@ -67,19 +67,19 @@ func readRule(layer agentconfig.Layer, rule *doc.Node, effect fact.Effect) {
 	tool, matches := rule.Get("tool"), rule.Get("matches")
 	if name, isServer := strings.CutPrefix(tool.Text(), "mcp__"); isServer {
 		server, serverTool, _ := strings.Cut(name, "__")
-		layer.ToolRule(effect, server, serverTool, tool.Origin())
+		layer.Grants().Tool(effect, server, serverTool, tool.Origin())
 	}
 	if tool.Text() != "Bash" && tool.Text() != "*" {
 		return
 	}
 	if len(matches.Members()) == 0 {
-		layer.CommandRule(effect, fact.AnyCommand(), tool.Text(), tool.Origin())
+		layer.Grants().Command(effect, fact.AnyCommand(), tool.Text(), tool.Origin())
 	}
 	for _, command := range matches.Get("cmd").OneOrMany() {
 		if expression, isExpression := agentconfig.CutSlashes(command.Text()); isExpression {
-			layer.ExpressionRule(effect, expression, command.Text(), command.Origin())
+			layer.Grants().Expression(effect, expression, command.Text(), command.Origin())
 		} else {
-			layer.CommandRule(effect, agentconfig.GlobPattern(command.Text()), command.Text(), command.Origin())
+			layer.Grants().Command(effect, agentconfig.GlobPattern(command.Text()), command.Text(), command.Origin())
 		}
 	}
 }

@@ -75,4 +75,28 @@ mcpServers`),
 	},
 	Formats:      func() []analyzers.Format { return []analyzers.Format{Settings, State, IgnoreFile} },
 	CommandLines: []analyzers.Program{Program},
+	Actions: []agentconfig.Action{
+		{
+			// anthropics/claude-code-action at 24dcd50 (2026-08-22), with the inputs of v0.
+			Names: knowledge.List("claude-code-action"), ChecksActor: true, RestoresSettings: true,
+			Openers: []agentconfig.Opener{{Input: "allowed_non_write_users", Needs: "github_token"}, {Input: "allowed_bots"}},
+			Prompts: actionPrompts, Keys: actionKeys, Configuration: actionConfiguration, Packages: knowledge.List("plugins plugin_marketplaces"),
+			Switches: []agentconfig.Switch{agentconfig.PublicLog("show_full_output"), agentconfig.PublicLog("display_report")},
+		},
+		{
+			// The same commit.
+			Names:   knowledge.List("claude-code-base-action claude-code-action/base-action"),
+			Prompts: actionPrompts, Keys: actionKeys, Configuration: actionConfiguration, Packages: knowledge.List("plugins plugin_marketplaces"),
+			Switches: []agentconfig.Switch{agentconfig.PublicLog("show_full_output")},
+		},
+	},
 }
+
+var (
+	actionPrompts       = knowledge.List("prompt direct_prompt override_prompt custom_instructions system_prompt append_system_prompt claude_args")
+	actionConfiguration = knowledge.List("settings mcp_config claude_env")
+	actionKeys          = []agentconfig.ActionKey{
+		{Input: "anthropic_api_key", Variable: "ANTHROPIC_API_KEY"}, {Input: "claude_code_oauth_token", Variable: "CLAUDE_CODE_OAUTH_TOKEN"},
+		{Input: "github_token", Variable: "GITHUB_TOKEN"}, {Input: "ssh_signing_key", Variable: "SSH_SIGNING_KEY"},
+	}
+)

@@ -27,10 +27,10 @@ func (k stack) readCommands(file *settings) {
 	for _, key := range commandKeys {
 		k.with(file, key, func(value *doc.Node) {
 			command := cmp.Or(value.Get("command"), value.Get("path"), value)
-			file.Run(fmt.Sprintf("`%s` setting", key), command, value.Get("args"))
+			file.Runs().Command(fmt.Sprintf("`%s` setting", key), command, value.Get("args"))
 		})
 	}
-	file.SkipServerLists(file.get("allowedMcpServers"), file.get("deniedMcpServers"))
+	file.Files().SkipServerLists(file.get("allowedMcpServers"), file.get("deniedMcpServers"))
 	k.with(file, "hooks", func(events *doc.Node) { Hooks(file.Layer, events) })
 	file.Inert(fmt.Sprintf("Claude Code %s takes servers from `.mcp.json`, not from settings", checkedVersion), func() {
 		mcp.Claude.Read(file.Layer, file.get("mcpServers"))
@@ -39,7 +39,7 @@ func (k stack) readCommands(file *settings) {
 
 func (k stack) readEnv(file *settings) {
 	for _, member := range file.get("env").Members() {
-		variable := file.Variable(member, "")
+		variable := file.Values().Variable(member, "")
 		if file.scope().FromRepository() {
 			variable.Inert = whyDropped(member.Key)
 			variable.Fix = remedy.LeaveVariableToUser.With(member.Key)

@@ -82,7 +82,7 @@ func open(ctx *analyzers.Context, file *analyzers.File) *settings {
 		opened.rank = 1
 	}
 	var accepted bool
-	opened.root, accepted = opened.ParseStrictJSON(file)
+	opened.root, accepted = opened.Files().ParseStrictJSON(file)
 	opened.rejected = !accepted && !file.Sniffed
 	return opened
 }
@@ -109,7 +109,7 @@ func placeOf(ctx *analyzers.Context, file *analyzers.File) (string, fact.Scope) 
 
 func embedSettings(ctx *analyzers.Context, subject *fact.Subject, source *doc.Source) {
 	layer := Layer(ctx, subject, ".")
-	root, accepted := layer.ParseStrictJSON(&analyzers.File{Source: source})
+	root, accepted := layer.Files().ParseStrictJSON(&analyzers.File{Source: source})
 	readAlone(&settings{Layer: layer, root: root, rejected: !accepted})
 }
 

@@ -36,7 +36,7 @@ func (r ruleReader) stateCommands(parsed rule, origin fact.Origin) {
 		}
 		origin.Fix = remedy.ReplaceWithCommandsOrAsk.With(parsed.tool+"(make test)", "ask")
 	}
-	r.CommandRule(r.effect, pattern, parsed.written, origin)
+	r.Grants().Command(r.effect, pattern, parsed.written, origin)
 }
 
 func (r ruleReader) stateFiles(parsed rule, access fact.Access, origin fact.Origin) {
@@ -51,7 +51,7 @@ func (r ruleReader) stateFiles(parsed rule, access fact.Access, origin fact.Orig
 	if strings.HasPrefix(glob, "/") && !strings.HasPrefix(glob, "//") {
 		glob = string(r.base) + glob
 	}
-	r.FileRule(glob, origin, r.effect, access)
+	r.Grants().Glob(glob, origin, r.effect, access)
 }
 
 func (r ruleReader) stateFetch(parsed rule, origin fact.Origin) {
@@ -66,7 +66,7 @@ func (r ruleReader) stateFetch(parsed rule, origin fact.Origin) {
 	if r.effect == fact.Allow {
 		origin.Fix = remedy.NameReadHostsAs.With("WebFetch(domain:docs.example.com)")
 	}
-	r.Host(host, origin, r.effect, syntax)
+	r.Grants().Host(host, origin, r.effect, syntax)
 }
 
 func (r ruleReader) stateServerTools(parsed rule, origin fact.Origin) {
@@ -79,5 +79,5 @@ func (r ruleReader) stateServerTools(parsed rule, origin fact.Origin) {
 	if r.effect == fact.Allow {
 		origin.Fix = remedy.NameEachToolAs.With("mcp__" + server + "__search")
 	}
-	r.ToolRule(r.effect, server, tool, origin)
+	r.Grants().Tool(r.effect, server, tool, origin)
 }

@@ -74,7 +74,7 @@ func (k stack) readPermissions(file *settings, blockers *blockers) {
 	k.with(file, "permissions.additionalDirectories", func(dirs *doc.Node) {
 		for _, dir := range dirs.OneOrMany() {
 			origin := dir.Origin().WithFix(remedy.RemoveOrNarrowEntryOf.With("additionalDirectories"))
-			file.PathRule(file.Path(dir.Text()), origin, fact.Allow, fact.Write)
+			file.Grants().Path(file.Path(dir.Text()), origin, fact.Allow, fact.Write)
 		}
 	})
 }
@@ -100,7 +100,7 @@ type ruleReader struct {
 
 // readAll reads the rules of one text. In one that is put together at run time, a variable is no rule.
 func (r ruleReader) readAll(text string, at fact.Position, unresolved bool) {
-	for each := range splitRules(r.Ctx.Text(text, at)) {
+	for each := range splitRules(r.Ctx.Sources.Text(text, at)) {
 		if r.IsFull(each.origin) {
 			return
 		}

@@ -59,13 +59,13 @@ func readValue(layer agentconfig.Layer, flag string, value shell.Word) {
 	case "--disallowedTools":
 		readRuleFlag(layer, fact.Deny, value)
 	case "--add-dir":
-		layer.PathRule(layer.Path(value.Text), value.WithFix(remedy.Narrow.With("--add-dir")), fact.Allow, fact.Write)
+		layer.Grants().Path(layer.Path(value.Text), value.WithFix(remedy.Narrow.With("--add-dir")), fact.Allow, fact.Write)
 	case "--settings":
 		readNested(layer, settingsFormat, value)
 	case "--mcp-config":
 		readNested(layer, mcp.FormatName, value)
 	case "--agents":
-		document, err := doc.Parse(layer.Ctx.Text(value.Text, value.At), doc.JSON)
+		document, err := doc.Parse(layer.Ctx.Sources.Text(value.Text, value.At), doc.JSON)
 		if err != nil {
 			layer.Unknown(value.Origin, flaw.ComputedSubagents)
 		}
@@ -88,7 +88,7 @@ func readNested(layer agentconfig.Layer, format fact.Format, value shell.Word) {
 		if value.State == fact.Unresolved && agentconfig.Glance(value.Text) == nil {
 			layer.Unknown(value.Origin, flaw.ComputedJSONFlag)
 		} else {
-			layer.Ctx.Embed(format, layer.Subject, layer.Ctx.Text(value.Text, value.At))
+			layer.Ctx.Embed(format, layer.Subject, layer.Ctx.Sources.Text(value.Text, value.At))
 		}
 		return
 	}
@@ -98,7 +98,7 @@ func readNested(layer agentconfig.Layer, format fact.Format, value shell.Word) {
 		layer.Unknown(value.Origin, flaw.FileOutsideCheckout.With(value.Text))
 		return
 	}
-	if file := layer.Require(name, format, value.Origin); file != nil {
+	if file := layer.Files().Require(name, format, value.Origin); file != nil {
 		layer.Ctx.Embed(format, layer.Subject, file.Source)
 	}
 }

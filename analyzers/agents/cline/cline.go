@@ -30,7 +30,7 @@ func formats() []analyzers.Format {
 func analyzeHook(ctx *analyzers.Context, file *analyzers.File) {
 	event := path.Base(file.Path)
 	origin := fact.StatedAt(file.Start())
-	product.Open(ctx, file).RunWords(event+" hook", origin, []shell.Word{{Text: "./.clinerules/hooks/" + event, Origin: origin}})
+	product.Open(ctx, file).Runs().Program(event+" hook", origin, []shell.Word{{Text: "./.clinerules/hooks/" + event, Origin: origin}})
 }
 
 func program() analyzers.Program {

@@ -3,6 +3,9 @@ package codex
 import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -56,4 +59,20 @@ var Descriptor = agentconfig.Descriptor{
 	},
 	Formats:      formats,
 	CommandLines: []analyzers.Program{program},
+	Actions: []agentconfig.Action{
+		{
+			// openai/codex-action at 9cdb6f3 (2026-05-14).
+			Names: knowledge.List("codex-action"), ChecksActor: true, Openers: []agentconfig.Opener{{Input: "allow-users"}, {Input: "allow-bots"}, {Input: "allow-bot-users"}},
+			Prompts: knowledge.List("prompt"), Configuration: knowledge.List("codex-args"), Version: "codex-version",
+			Switches: []agentconfig.Switch{
+				{Key: "sandbox", Weak: "danger-full-access", Guard: fact.AgentSandbox, Fix: remedy.SetEither.With("sandbox: workspace-write", "read-only")},
+				{Key: "permission-profile", Weak: ":danger-full-access", Guard: fact.AgentSandbox, Fix: remedy.Set.With(`permission-profile: ":workspace"`)},
+				{Key: "safety-strategy", Weak: "unsafe", Guard: fact.NoSudo, OnlyWeak: true, Fix: remedy.SetOnUnixRunner.With("safety-strategy: drop-sudo")},
+				{
+					Key: "safety-strategy", Weak: "read-only", Fix: remedy.SetWith.With("safety-strategy: drop-sudo", "sandbox: read-only"),
+					Opens: hole.SudoKept,
+				},
+			},
+		},
+	},
 }

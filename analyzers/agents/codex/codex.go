@@ -82,7 +82,7 @@ func readEnvironment(layer agentconfig.Layer, root *doc.Node) {
 	for _, stage := range []string{"setup", "cleanup"} {
 		root.Get(stage).Walk(func(node *doc.Node) {
 			if node.Key == "script" {
-				layer.Run("worktree "+stage+" script", node, nil)
+				layer.Runs().Command("worktree "+stage+" script", node, nil)
 			}
 		})
 	}

@@ -68,11 +68,11 @@ func (c config) read() {
 	if c.Subject.Scope.FromRepository() {
 		c.Switches(c.root, hookSwitches...)
 		instructions := c.get("model_instructions_file")
-		c.Import(c.path(instructions.Text()), instructions.Origin())
+		c.Grants().Import(c.path(instructions.Text()), instructions.Origin())
 	}
 	for _, project := range c.get("projects").Members() {
 		if level := project.Get("trust_level"); level.Text() == "trusted" {
-			c.TrustedFolder(c.Path(project.Key), level.Origin())
+			c.Grants().Trust(c.Path(project.Key), level.Origin())
 		}
 	}
 }
@@ -114,7 +114,7 @@ func (c config) readSubagents() {
 			continue
 		}
 		seen[place] = true
-		if file := c.Follow(place, "codex-profile", named.Origin()); file != nil {
+		if file := c.Files().Follow(place, "codex-profile", named.Origin()); file != nil {
 			root, _ := c.Ctx.ParseSettings(c.Subject, file, doc.TOML)
 			c.When(fmt.Sprintf("the subagent `%s` runs", agentconfig.ShortName(agent.Key)), config{Layer: c.Layer, root: root, outer: c.root}.read)
 		}

@@ -45,11 +45,11 @@ func readProxy(layer agentconfig.Layer, table *doc.Node) {
 	}
 	for _, domain := range table.Get("domains").Members() {
 		if effect := fact.Effect(domain.Text()); effect == fact.Allow || effect == fact.Deny {
-			layer.Host(domain.Key, domain.Origin(), effect, agentconfig.HostSyntax{})
+			layer.Grants().Host(domain.Key, domain.Origin(), effect, agentconfig.HostSyntax{})
 		}
 	}
-	layer.Hosts(table.Get("allowed_domains"), fact.Allow, agentconfig.HostSyntax{})
-	layer.Hosts(table.Get("denied_domains"), fact.Deny, agentconfig.HostSyntax{})
+	layer.Grants().Hosts(table.Get("allowed_domains"), fact.Allow, agentconfig.HostSyntax{})
+	layer.Grants().Hosts(table.Get("denied_domains"), fact.Deny, agentconfig.HostSyntax{})
 	for _, socket := range table.Get("unix_sockets").Members() {
 		if socket.Text() == "allow" {
 			layer.Subject.Add(&fact.Socket{Origin: socket.Origin().WithFix(remedy.RemoveEntryOf.With("unix_sockets")), Path: layer.Path(socket.Key)})

@@ -101,7 +101,7 @@ func (c config) readFiles(profile *doc.Node) {
 	}
 	for _, root := range profile.Get("workspace_roots").Members() {
 		if root.True() {
-			c.PathRule(c.Path(root.Key), root.Origin().WithFix(remedy.RemoveEntryOf.With("workspace_roots")), fact.Allow, fact.Write)
+			c.Grants().Path(c.Path(root.Key), root.Origin().WithFix(remedy.RemoveEntryOf.With("workspace_roots")), fact.Allow, fact.Write)
 		}
 	}
 }
@@ -123,15 +123,15 @@ func (c config) readAccess(place fact.Path, entry *doc.Node) {
 	origin := entry.Origin().WithFix(remedy.RemoveOrNarrowEntry)
 	switch entry.Text() {
 	case "read":
-		c.PathRule(place, origin, fact.Allow, fact.Read)
+		c.Grants().Path(place, origin, fact.Allow, fact.Read)
 	case "write":
-		c.PathRule(place, origin, fact.Allow, fact.Write)
+		c.Grants().Path(place, origin, fact.Allow, fact.Write)
 		if has.AnySuffix(string(knowledge.WithoutGlob(place)), guardedPaths...) {
 			c.Loophole(string(place), entry.Origin().WithFix(remedy.MakeIt.With("read")),
 				hole.WritableAgentSettings.With(entry.Key))
 		}
 	case "deny", "none":
-		c.PathRule(place, entry.Origin(), fact.Deny, fact.Read)
-		c.PathRule(place, entry.Origin(), fact.Deny, fact.Write)
+		c.Grants().Path(place, entry.Origin(), fact.Deny, fact.Read)
+		c.Grants().Path(place, entry.Origin(), fact.Deny, fact.Write)
 	}
 }

@@ -50,6 +50,6 @@ func readRequirements(layer agentconfig.Layer, root *doc.Node) {
 			stateRule(layer, pattern, effect, rule.Origin())
 		}
 	}
-	layer.SkipServerLists(root.Get("mcp_servers"))
+	layer.Files().SkipServerLists(root.Get("mcp_servers"))
 	readHooks(layer, root.Get("hooks"))
 }

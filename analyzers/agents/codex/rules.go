@@ -76,7 +76,7 @@ func (r rulesFile) readCall(call *syntax.CallExpr) {
 	origin, decision := r.origin(function.NamePos), "allow"
 	if function.Name != prefixRule {
 		if host := r.text(argument(call, "host", 0)); host != "" {
-			r.Host(host, origin, cmp.Or(decisions[r.text(argument(call, "decision", 2))], fact.Deny), agentconfig.HostSyntax{})
+			r.Grants().Host(host, origin, cmp.Or(decisions[r.text(argument(call, "decision", 2))], fact.Deny), agentconfig.HostSyntax{})
 		}
 		return
 	}
@@ -182,10 +182,10 @@ func stateRule(layer agentconfig.Layer, pattern [][]string, effect fact.Effect, 
 				flaw.NotLiteralWords.With(written)).Moot = effect == fact.Allow
 		case effect == fact.Allow:
 			origin.Fix = remedy.AskOrSandboxCommand.With(`decision = "prompt"`)
-			layer.CommandRule(fact.Allow, open, written, origin)
-			layer.CommandRule(fact.Unsandboxed, open, written, origin)
+			layer.Grants().Command(fact.Allow, open, written, origin)
+			layer.Grants().Command(fact.Unsandboxed, open, written, origin)
 		default:
-			layer.CommandRule(effect, open, written, origin)
+			layer.Grants().Command(effect, open, written, origin)
 		}
 	}
 }

@@ -67,7 +67,7 @@ func (c config) readWorkspaceWrite() {
 	c.Inert(idle, func() {
 		for _, root := range c.get("sandbox_workspace_write.writable_roots").OneOrMany() {
 			origin := root.Origin().WithFix(remedy.RemoveOrNarrowEntryOf.With("writable_roots"))
-			c.PathRule(c.path(root.Text()), origin, fact.Allow, fact.Write)
+			c.Grants().Path(c.path(root.Text()), origin, fact.Allow, fact.Write)
 		}
 		// Full access has opened the network already.
 		if c.chooser() == keyMode && !c.hasFullAccess() {

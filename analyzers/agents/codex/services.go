@@ -27,7 +27,7 @@ func (c config) readServers() {
 				if name == "_default" {
 					name = "*"
 				}
-				c.ToolRule(fact.Allow, name, tool, mode.Origin().WithFix(remedy.Set.With(mode.Key+` = "prompt"`)))
+				c.Grants().Tool(fact.Allow, name, tool, mode.Origin().WithFix(remedy.Set.With(mode.Key+` = "prompt"`)))
 			}
 		}
 		approve(server.Get("default_tools_approval_mode"), "*")
@@ -44,9 +44,9 @@ func (c config) readUserKeys() {
 		ignored = "Codex " + profilesRetired + " and later ignore this key in a project's settings"
 	}
 	c.Inert(ignored, func() {
-		c.Commands(c.root, "notify")
+		c.Runs().Keys(c.root, "notify")
 		for _, key := range agentconfig.Keys("openai_base_url chatgpt_base_url experimental_realtime_ws_base_url experimental_realtime_webrtc_call_base_url") {
-			c.Endpoint(c.get(key), fact.ForModel)
+			c.Values().Endpoint(c.get(key), fact.ForModel)
 		}
 		for _, provider := range c.Tables(c.get("model_providers")) {
 			c.readProvider(provider)
@@ -61,11 +61,11 @@ func (c config) readProvider(provider *doc.Node) {
 		unused = "`model_provider` does not select it"
 	}
 	c.Inert(unused, func() {
-		c.Endpoint(provider.Get("base_url"), fact.ForModel)
-		c.Headers(provider.Get("http_headers"), receiver)
+		c.Values().Endpoint(provider.Get("base_url"), fact.ForModel)
+		c.Values().Headers(provider.Get("http_headers"), receiver)
 		token := provider.Get("experimental_bearer_token")
-		c.Ctx.Secret(c.Subject, "experimental_bearer_token", token.Text(), token.Origin())
-		c.Run("`auth` of "+receiver, provider.Get("auth", "command"), provider.Get("auth", "args"))
+		c.Ctx.Secrets.Assess(c.Subject, "experimental_bearer_token", token.Text(), token.Origin())
+		c.Runs().Command("`auth` of "+receiver, provider.Get("auth", "command"), provider.Get("auth", "args"))
 	})
 }
 
@@ -75,8 +75,8 @@ func (c config) readTelemetry() {
 	})
 	for _, key := range agentconfig.Keys("otel.exporter otel.trace_exporter otel.metrics_exporter") {
 		for _, exporter := range c.get(key).Members() {
-			c.Endpoint(exporter.Get("endpoint"), fact.ForTelemetry)
-			c.Headers(exporter.Get("headers"), "telemetry exporter")
+			c.Values().Endpoint(exporter.Get("endpoint"), fact.ForTelemetry)
+			c.Values().Headers(exporter.Get("headers"), "telemetry exporter")
 		}
 	}
 }

@@ -15,7 +15,7 @@ var secretWords = []string{"KEY", "SECRET", "TOKEN"}
 // readVariables states which variables reach the commands that the model runs.
 func (c config) readVariables() {
 	policy := c.get("shell_environment_policy")
-	c.Env(policy.Get("set"), "")
+	c.Values().Env(policy.Get("set"), "")
 	var excluded []string
 	exclude := func(pattern string, origin fact.Origin) {
 		excluded = append(excluded, strings.ToUpper(strings.Trim(pattern, "*_")))

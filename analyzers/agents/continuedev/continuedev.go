@@ -38,13 +38,13 @@ func formats() []analyzers.Format {
 func readConfig(layer agentconfig.Layer, root *doc.Node) {
 	mcp.Dialect{Headers: "headers requestOptions.headers", Secrets: "apiKey"}.Read(layer, root.Get("mcpServers"))
 	for _, model := range root.Get("models").Items() {
-		layer.Endpoint(model.Get("apiBase"), fact.ForModel)
-		layer.Ctx.Secret(layer.Subject, "apiKey", model.Get("apiKey").Text(), model.Get("apiKey").Origin())
+		layer.Values().Endpoint(model.Get("apiBase"), fact.ForModel)
+		layer.Ctx.Secrets.Assess(layer.Subject, "apiKey", model.Get("apiKey").Text(), model.Get("apiKey").Origin())
 	}
 }
 
 func readPermissions(layer agentconfig.Layer, root *doc.Node) {
-	layer.WithoutSandbox()
+	layer.Defaults().OnlyAsks()
 	layer.NearMisses(root, agentconfig.Keys("exclude"))
 	for _, list := range lists {
 		for _, rule := range root.Get(list.name).Items() {
@@ -58,11 +58,11 @@ func readRule(layer agentconfig.Layer, effect fact.Effect, rule string, origin f
 	case "*":
 		layer.Guard(fact.Approvals, effect != fact.Allow, origin.WithFix(remedy.NameTools))
 	case "Bash":
-		layer.CommandRule(effect, agentconfig.GlobPattern(cmp.Or(glob, "*")), rule, origin)
+		layer.Grants().Command(effect, agentconfig.GlobPattern(cmp.Or(glob, "*")), rule, origin)
 	case "Read":
-		layer.FileRule(glob, origin, effect, fact.Read)
+		layer.Grants().Glob(glob, origin, effect, fact.Read)
 	case "Write", "Edit", "MultiEdit":
-		layer.FileRule(glob, origin, effect, fact.Write)
+		layer.Grants().Glob(glob, origin, effect, fact.Write)
 	}
 }
 

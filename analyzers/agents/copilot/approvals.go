@@ -19,7 +19,7 @@ func holdsSavedApprovals(text string) bool {
 // readSavedApprovals reads the locations of permissions-config.json, as GitHub's documentation describes them.
 func readSavedApprovals(layer agentconfig.Layer, locations *doc.Node) {
 	for _, location := range locations.Members() {
-		layer.Opens(location.Get("allowed_directories"), fact.Write)
+		layer.Grants().Opens(location.Get("allowed_directories"), fact.Write)
 		for _, approval := range location.Get("tool_approvals").Items() {
 			readApproval(layer, approval)
 		}
@@ -34,10 +34,10 @@ func readApproval(layer agentconfig.Layer, approval *doc.Node) {
 			if stem, isOpen := strings.CutSuffix(command.Text(), ":*"); isOpen {
 				pattern = agentconfig.PrefixPattern(stem)
 			}
-			layer.CommandRule(fact.Allow, pattern, command.Text(), command.Origin())
+			layer.Grants().Command(fact.Allow, pattern, command.Text(), command.Origin())
 		}
 	case "mcp":
-		layer.ToolRule(fact.Allow, approval.Get("serverName").Text(), approval.Get("toolName").Text(), approval.Origin())
+		layer.Grants().Tool(fact.Allow, approval.Get("serverName").Text(), approval.Get("toolName").Text(), approval.Origin())
 	case "extension-management", "extension-permission-access":
 		layer.Loophole(kind, approval.Origin().WithFix(remedy.RemoveApproval),
 			hole.ExtensionsManagedUnasked)

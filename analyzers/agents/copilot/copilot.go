@@ -61,6 +61,6 @@ func ReadHooks(layer agentconfig.Layer, root *doc.Node) { hookDialect.Read(layer
 
 func readLanguageServers(layer agentconfig.Layer, root *doc.Node) {
 	for _, server := range root.Get("lspServers").Members() {
-		layer.Run("language server "+agentconfig.ShortName(server.Key), server.Get("command"), server.Get("args"))
+		layer.Runs().Command("language server "+agentconfig.ShortName(server.Key), server.Get("command"), server.Get("args"))
 	}
 }

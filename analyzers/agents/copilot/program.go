@@ -26,7 +26,7 @@ var program = product.Program(agentconfig.CommandLine{
 		"--allow-tool":       ruleFlag(fact.Allow),
 		"--deny-tool":        ruleFlag(fact.Deny),
 		"--allow-url": agentconfig.Lists(argv.ManyValues, func(layer agentconfig.Layer, entry string, origin fact.Origin) {
-			layer.Host(entry, origin, fact.Allow, agentconfig.Fetches())
+			layer.Grants().Host(entry, origin, fact.Allow, agentconfig.Fetches())
 		}),
 		"--additional-mcp-config": {Arity: argv.OneValue, Read: readMoreServers},
 	},
@@ -41,11 +41,11 @@ func ruleFlag(effect fact.Effect) agentconfig.Flag {
 // readMoreServers reads a value that is JSON, or "@" and the name of a file.
 func readMoreServers(layer agentconfig.Layer, option agentconfig.Option) {
 	if name, isFile := strings.CutPrefix(option.Value(), "@"); isFile {
-		if file := layer.Follow(layer.Path(name), "copilot-mcp", option.Origin); file != nil {
+		if file := layer.Files().Follow(layer.Path(name), "copilot-mcp", option.Origin); file != nil {
 			layer.Ctx.Embed("copilot-mcp", layer.Subject, file.Source)
 		}
 	} else if agentconfig.Glance(option.Value()) != nil {
-		layer.Ctx.Embed("copilot-mcp", layer.Subject, layer.Ctx.Text(option.Value(), option.Values[0].At))
+		layer.Ctx.Embed("copilot-mcp", layer.Subject, layer.Ctx.Sources.Text(option.Value(), option.Values[0].At))
 	} else {
 		layer.Unknown(option.Origin, flaw.ComputedServers)
 	}
@@ -56,17 +56,17 @@ func readRule(layer agentconfig.Layer, effect fact.Effect, rule string, origin f
 	tool, specifier := agentconfig.CutCall(rule)
 	switch strings.ToLower(tool) {
 	case "shell", "bash":
-		layer.CommandRule(effect, agentconfig.ColonPattern(specifier), rule, origin)
+		layer.Grants().Command(effect, agentconfig.ColonPattern(specifier), rule, origin)
 	case "read":
-		layer.FileRule(specifier, origin, effect, fact.Read)
+		layer.Grants().Glob(specifier, origin, effect, fact.Read)
 	case "write", "edit":
-		layer.FileRule(specifier, origin, effect, fact.Write)
+		layer.Grants().Glob(specifier, origin, effect, fact.Write)
 	case "url", "domain":
 		if effect != fact.Ask {
-			layer.Host(cmp.Or(specifier, "*"), origin, effect, agentconfig.Fetches())
+			layer.Grants().Host(cmp.Or(specifier, "*"), origin, effect, agentconfig.Fetches())
 		}
 	case "memory":
 	default:
-		layer.ToolRule(effect, tool, specifier, origin)
+		layer.Grants().Tool(effect, tool, specifier, origin)
 	}
 }

@@ -45,10 +45,10 @@ var (
 )
 
 func readSettings(layer agentconfig.Layer, root *doc.Node) {
-	layer.NoSandbox(layer.OriginOf(root, sandboxSwitch.Key).At, remedy.SetIn.With(`"sandbox": {"enabled": true}`, "~/.copilot/settings.json"))
-	layer.AsksByDefault()
+	layer.Defaults().NoSandbox(layer.OriginOf(root, sandboxSwitch.Key).At, remedy.SetIn.With(`"sandbox": {"enabled": true}`, "~/.copilot/settings.json"))
+	layer.Defaults().Asks()
 	layer.NearMisses(root, protective)
-	layer.Hosts(root.Get("deniedUrls"), fact.Deny, agentconfig.Fetches())
+	layer.Grants().Hosts(root.Get("deniedUrls"), fact.Deny, agentconfig.Fetches())
 	ReadHooks(layer, root)
 	if !layer.Subject.Scope.FromRepository() {
 		readUserKeys(layer, root)
@@ -78,13 +78,13 @@ func readUserKeys(layer agentconfig.Layer, root *doc.Node) {
 	if enabled := layer.Get(root, sandboxSwitch.Key); enabled.True() {
 		readSandbox(layer, root, enabled.Origin())
 	}
-	layer.Hosts(cmp.Or(root.Get("allowedUrls"), root.Get("allowed_urls")), fact.Allow, agentconfig.Fetches())
-	layer.Endpoint(root.Get("proxyUrl"), fact.ForProxy)
-	layer.Commands(root, "statusLine.command")
-	layer.SkipServerLists(root.Get("allowedMcpServers"), root.Get("deniedMcpServers"))
+	layer.Grants().Hosts(cmp.Or(root.Get("allowedUrls"), root.Get("allowed_urls")), fact.Allow, agentconfig.Fetches())
+	layer.Values().Endpoint(root.Get("proxyUrl"), fact.ForProxy)
+	layer.Runs().Keys(root, "statusLine.command")
+	layer.Files().SkipServerLists(root.Get("allowedMcpServers"), root.Get("deniedMcpServers"))
 	readSavedApprovals(layer, root.Get("locations"))
 	for _, folder := range cmp.Or(root.Get("trustedFolders"), root.Get("trusted_folders")).Items() {
-		layer.TrustedFolder(layer.Path(folder.Text()), folder.Origin())
+		layer.Grants().Trust(layer.Path(folder.Text()), folder.Origin())
 	}
 	for _, effect := range []fact.Effect{fact.Allow, fact.Ask, fact.Deny} {
 		for _, rule := range root.Get("permissions", string(effect)).Items() {
@@ -109,8 +109,8 @@ func readSandbox(layer agentconfig.Layer, root *doc.Node, enabled fact.Origin) {
 	}
 	network := root.Get("sandbox", "userPolicy", "network")
 	allowed := network.Get("allowedHosts")
-	layer.Hosts(allowed, fact.Allow, agentconfig.HostSyntax{})
-	layer.Hosts(network.Get("blockedHosts"), fact.Deny, agentconfig.HostSyntax{})
+	layer.Grants().Hosts(allowed, fact.Allow, agentconfig.HostSyntax{})
+	layer.Grants().Hosts(network.Get("blockedHosts"), fact.Deny, agentconfig.HostSyntax{})
 	origin := layer.OriginOf(root, "sandbox.userPolicy.network.allowedHosts").WithFix(remedy.FillHostList.With("allowedHosts"))
 	layer.Guard(fact.EgressDenied, len(allowed.Items()) > 0, origin)
 	for _, old := range []string{"git", "gh"} {

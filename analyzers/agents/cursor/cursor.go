@@ -78,9 +78,9 @@ func readHooks(layer agentconfig.Layer, root *doc.Node) {
 // readEnvironment reads the setup of a cloud agent's machine.
 func readEnvironment(layer agentconfig.Layer, root *doc.Node) {
 	layer.Phase = fact.PhaseGuest
-	layer.Commands(root, "install", "start")
+	layer.Runs().Keys(root, "install", "start")
 	for _, terminal := range root.Get("terminals").Items() {
-		layer.Run("terminal "+terminal.Get("name").Text(), terminal.Get("command"), nil)
+		layer.Runs().Command("terminal "+terminal.Get("name").Text(), terminal.Get("command"), nil)
 	}
 	if updates := root.Get("agentCanUpdateSnapshot"); updates.True() {
 		layer.Loophole(updates.Key, updates.Origin().WithFix(remedy.SetItTo.With("false")),
@@ -93,10 +93,10 @@ func readWorktrees(layer agentconfig.Layer, root *doc.Node) {
 	for _, key := range []string{"setup-worktree", "setup-worktree-unix", "setup-worktree-windows"} {
 		script := root.Get(key)
 		for _, command := range script.Items() {
-			layer.Run("worktree setup", command, nil)
+			layer.Runs().Command("worktree setup", command, nil)
 		}
 		if script.Is(doc.String) {
-			layer.RunScript("worktree setup", script.Origin(), layer.Ctx.Text(besideSettings(layer, script.Text()), script.At))
+			layer.Runs().Script("worktree setup", script.Origin(), layer.Ctx.Sources.Text(besideSettings(layer, script.Text()), script.At))
 		}
 	}
 }

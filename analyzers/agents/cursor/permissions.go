@@ -15,12 +15,12 @@ import (
 func readAllowlists(layer agentconfig.Layer, root *doc.Node) {
 	for _, entry := range root.Get("terminalAllowlist").Items() {
 		if strings.TrimSpace(entry.Text()) != "" {
-			layer.CommandRule(fact.Allow, agentconfig.ColonPattern(entry.Text()), entry.Text(), entry.Origin())
+			layer.Grants().Command(fact.Allow, agentconfig.ColonPattern(entry.Text()), entry.Text(), entry.Origin())
 		}
 	}
 	for _, entry := range root.Get("mcpAllowlist").Items() {
 		if server, tool, isWhole := strings.Cut(entry.Text(), ":"); isWhole {
-			layer.ToolRule(fact.Allow, server, tool, entry.Origin().WithFix(remedy.NameEachToolAs.With("docs:search")))
+			layer.Grants().Tool(fact.Allow, server, tool, entry.Origin().WithFix(remedy.NameEachToolAs.With("docs:search")))
 		}
 	}
 	if hints := root.Get("autoRun", "allow_instructions"); len(hints.OneOrMany()) > 0 && layer.Subject.Scope.FromRepository() {
@@ -38,7 +38,7 @@ var cliSwitches = []agentconfig.Switch{
 }
 
 func readCLI(layer agentconfig.Layer, root *doc.Node) {
-	layer.AsksByDefault()
+	layer.Defaults().Asks()
 	layer.NearMisses(root, agentconfig.Keys("permissions.deny"))
 	for _, effect := range []fact.Effect{fact.Allow, fact.Deny} {
 		for _, rule := range root.Get("permissions", string(effect)).Items() {
@@ -63,16 +63,16 @@ func readRule(layer agentconfig.Layer, effect fact.Effect, rule *doc.Node) {
 	origin := rule.Origin()
 	switch tool {
 	case "Shell":
-		layer.CommandRule(effect, agentconfig.ColonPattern(specifier), rule.Text(), origin)
+		layer.Grants().Command(effect, agentconfig.ColonPattern(specifier), rule.Text(), origin)
 	case "Read":
-		layer.FileRule(specifier, origin, effect, fact.Read)
+		layer.Grants().Glob(specifier, origin, effect, fact.Read)
 	case "Write":
-		layer.FileRule(specifier, origin, effect, fact.Write)
+		layer.Grants().Glob(specifier, origin, effect, fact.Write)
 	case "WebFetch":
-		layer.Host(cmp.Or(specifier, "*"), origin, effect, agentconfig.Fetches())
+		layer.Grants().Host(cmp.Or(specifier, "*"), origin, effect, agentconfig.Fetches())
 	case "Mcp":
 		server, name, _ := strings.Cut(specifier, ":")
-		layer.ToolRule(effect, server, name, origin)
+		layer.Grants().Tool(effect, server, name, origin)
 	case "Bash", "Edit":
 		own := map[string]string{"Bash": "Shell", "Edit": "Write"}[tool]
 		layer.Ineffective(origin.WithFix(remedy.WriteAs.With(own+"("+specifier+")")),

@@ -38,9 +38,9 @@ func readSandbox(layer agentconfig.Layer, root *doc.Node) {
 
 func readLimits(layer agentconfig.Layer, root *doc.Node) {
 	layer.Switches(root, switches...)
-	layer.Shares(root.Get("additionalReadwritePaths"), fact.Write)
-	layer.Shares(root.Get("additionalReadonlyPaths"), fact.Read)
-	layer.Shares(root.Get("additionalReadPaths"), fact.Read)
-	layer.Hosts(root.Get("networkPolicy", "allow"), fact.Allow, hosts)
-	layer.Hosts(root.Get("networkPolicy", "deny"), fact.Deny, hosts)
+	layer.Grants().Shares(root.Get("additionalReadwritePaths"), fact.Write)
+	layer.Grants().Shares(root.Get("additionalReadonlyPaths"), fact.Read)
+	layer.Grants().Shares(root.Get("additionalReadPaths"), fact.Read)
+	layer.Grants().Hosts(root.Get("networkPolicy", "allow"), fact.Allow, hosts)
+	layer.Grants().Hosts(root.Get("networkPolicy", "deny"), fact.Deny, hosts)
 }

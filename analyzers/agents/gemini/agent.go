@@ -60,4 +60,13 @@ GEMINI_SYSTEM_MD`),
 	},
 	Formats:      formats,
 	CommandLines: []analyzers.Program{program},
+	Actions: []agentconfig.Action{
+		{
+			// google-github-actions/run-gemini-cli at 3ca2577 (2026-04-27).
+			Names:   knowledge.List("run-gemini-cli gemini-cli-action"),
+			Prompts: knowledge.List("prompt"), Configuration: knowledge.List("settings"), Packages: knowledge.List("extensions"), Version: "gemini_cli_version",
+			Keys:     []agentconfig.ActionKey{{Input: "gemini_api_key", Variable: "GEMINI_API_KEY"}, {Input: "google_api_key", Variable: "GOOGLE_API_KEY"}},
+			Switches: []agentconfig.Switch{agentconfig.PublicLog("gemini_debug"), agentconfig.PublicLog("upload_artifacts")},
+		},
+	},
 }

@@ -52,7 +52,7 @@ func formats() []analyzers.Format {
 func analyzeShellProfile(ctx *analyzers.Context, file *analyzers.File) {
 	layer := product.Open(ctx, file)
 	layer.Phase = fact.PhaseGuest
-	layer.RunScript("`sandbox.bashrc`", fact.StatedAt(file.Start()), file.Source)
+	layer.Runs().Script("`sandbox.bashrc`", fact.StatedAt(file.Start()), file.Source)
 }
 
 func readExtension(layer agentconfig.Layer, root *doc.Node) {
@@ -64,9 +64,9 @@ func readTrustList(layer agentconfig.Layer, root *doc.Node) {
 	for _, entry := range root.Members() {
 		switch entry.Text() {
 		case "TRUST_FOLDER":
-			layer.TrustedFolder(layer.Path(entry.Key), entry.Origin())
+			layer.Grants().Trust(layer.Path(entry.Key), entry.Origin())
 		case "TRUST_PARENT":
-			layer.TrustedFolder(layer.Path(entry.Key+"/.."), entry.Origin())
+			layer.Grants().Trust(layer.Path(entry.Key+"/.."), entry.Origin())
 		}
 	}
 }

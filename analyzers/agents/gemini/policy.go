@@ -95,15 +95,15 @@ func readPolicyRule(layer agentconfig.Layer, rule *doc.Node, effect fact.Effect)
 	switch expression := rule.Get("commandRegex"); {
 	case rule.Get("mcpName") != nil:
 		for _, tool := range tools {
-			layer.ToolRule(effect, rule.Get("mcpName").Text(), tool, origin)
+			layer.Grants().Tool(effect, rule.Get("mcpName").Text(), tool, origin)
 		}
 	case rule.Get("commandPrefix") != nil:
-		layer.Prefixes(rule.Get("commandPrefix"), effect)
+		layer.Grants().Prefixes(rule.Get("commandPrefix"), effect)
 	case strings.HasPrefix(expression.Text(), "^"):
 		layer.Ineffective(expression.Origin().WithFix(remedy.RemoveCaret),
 			flaw.AnchoredCommandRegex).Moot = effect == fact.Allow
 	case expression != nil:
-		layer.ExpressionRule(effect, "^(?:"+expression.Text()+")", expression.Text(), expression.Origin())
+		layer.Grants().Expression(effect, "^(?:"+expression.Text()+")", expression.Text(), expression.Origin())
 	case narrowing(rule) == nil:
 		for _, tool := range tools {
 			readToolRule(layer, effect, tool, origin)

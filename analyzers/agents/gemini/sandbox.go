@@ -13,7 +13,7 @@ var turnSandboxOn = remedy.Set.With(`"tools": {"sandbox": true}`)
 
 // readSandbox reads both sandboxes: the one around the whole program, and the newer one around single tools.
 func readSandbox(layer agentconfig.Layer, root *doc.Node) {
-	layer.NoSandbox(layer.OriginOf(root, "tools.sandbox").At, turnSandboxOn)
+	layer.Defaults().NoSandbox(layer.OriginOf(root, "tools.sandbox").At, turnSandboxOn)
 	whole, perTool := root.Get("tools", "sandbox"), root.Get("security", "toolSandboxing")
 	enabled := cmp.Or(whole.Get("enabled"), whole)
 	switch {
@@ -28,7 +28,7 @@ func readSandbox(layer agentconfig.Layer, root *doc.Node) {
 	if network := root.Get("tools", "sandboxNetworkAccess"); network.True() {
 		layer.Guard(fact.EgressDenied, false, network.Origin().WithFix(remedy.Remove.With("sandboxNetworkAccess")))
 	}
-	layer.Opens(root.Get("tools", "sandboxAllowedPaths"), fact.Write)
+	layer.Grants().Opens(root.Get("tools", "sandboxAllowedPaths"), fact.Write)
 }
 
 func readWholeSandbox(layer agentconfig.Layer, sandbox *doc.Node, enabled fact.Origin) {

@@ -43,7 +43,7 @@ var (
 )
 
 func readSettings(layer agentconfig.Layer, root *doc.Node) {
-	layer.AsksByDefault()
+	layer.Defaults().Asks()
 	layer.NearMisses(root, protective)
 	layer.Switches(root, trustSwitch)
 	readSandbox(layer, root)
@@ -52,10 +52,10 @@ func readSettings(layer agentconfig.Layer, root *doc.Node) {
 	readTelemetry(layer, root.Get("telemetry"))
 	readOldKeys(layer, root)
 	servers.Read(layer, root.Get("mcpServers"))
-	layer.SkipServerLists(root.Get("mcp", "allowed"), root.Get("mcp", "excluded"))
+	layer.Files().SkipServerLists(root.Get("mcp", "allowed"), root.Get("mcp", "excluded"))
 	hookDialect.Read(layer, root.Get("hooks"))
-	layer.Commands(root, "tools.discoveryCommand", "tools.callCommand", "mcp.serverCommand")
-	layer.Opens(root.Get("context", "includeDirectories"), fact.Write)
+	layer.Runs().Keys(root, "tools.discoveryCommand", "tools.callCommand", "mcp.serverCommand")
+	layer.Grants().Opens(root.Get("context", "includeDirectories"), fact.Write)
 	followPolicies(layer, slices.Concat(root.Get("policyPaths").Items(), root.Get("adminPolicyPaths").Items())...)
 	if layer.Subject.Scope.FromRepository() {
 		layer.Switches(root, hooksSwitch)
@@ -93,7 +93,7 @@ func readOldKeys(layer agentconfig.Layer, root *doc.Node) {
 			}
 		}
 		layer.Switches(root, agentconfig.Switch{Key: "sandbox", Weak: "false", Guard: fact.AgentSandbox, OnlyWeak: true, Fix: turnSandboxOn})
-		layer.Commands(root, "toolDiscoveryCommand", "toolCallCommand", "mcpServerCommand")
+		layer.Runs().Keys(root, "toolDiscoveryCommand", "toolCallCommand", "mcpServerCommand")
 	})
 }
 
@@ -106,9 +106,9 @@ func readToolRule(layer agentconfig.Layer, effect fact.Effect, rule string, orig
 		if effect == fact.Allow {
 			origin.Fix = remedy.NameCommandsAs.With("run_shell_command(make test)")
 		}
-		layer.CommandRule(effect, agentconfig.PrefixPattern(prefix), rule, origin)
+		layer.Grants().Command(effect, agentconfig.PrefixPattern(prefix), rule, origin)
 	case tool == "mcp_*":
-		layer.ToolRule(effect, "*", "*", origin)
+		layer.Grants().Tool(effect, "*", "*", origin)
 	case tool == "web_fetch" && effect == fact.Deny:
 		layer.Subject.Add(&fact.ToolPath{Origin: origin, Tool: fact.ToolWeb, Enforcer: fact.ByDisabling})
 	case tool == "web_fetch" && effect == fact.Allow:
@@ -120,7 +120,7 @@ func readVariables(layer agentconfig.Layer, root *doc.Node) {
 	redaction := root.Get("security", "environmentVariableRedaction")
 	layer.Switches(redaction, agentconfig.Switch{Key: "enabled", Weak: "false", Guard: fact.FilteredVariables, Fix: remedy.Set.With(`"enabled": true`)})
 	for _, name := range redaction.Get("allowed").Items() {
-		layer.Inherit(name.Text(), name.Origin().WithFix(remedy.RemoveNameFrom.With("allowed")), "")
+		layer.Values().Inherit(name.Text(), name.Origin().WithFix(remedy.RemoveNameFrom.With("allowed")), "")
 	}
 }
 
@@ -129,7 +129,7 @@ func readTelemetry(layer agentconfig.Layer, telemetry *doc.Node) {
 	if telemetry.Get("enabled").False() || telemetry.Get("outfile").Text() != "" {
 		return
 	}
-	host := knowledge.HostOf(layer.Endpoint(telemetry.Get("otlpEndpoint"), fact.ForTelemetry))
+	host := knowledge.HostOf(layer.Values().Endpoint(telemetry.Get("otlpEndpoint"), fact.ForTelemetry))
 	leaves := telemetry.Get("target").Text() == "gcp" || host != "" && knowledge.ReachOf(host) != knowledge.Loopback
 	if prompts := telemetry.Get("logPrompts"); leaves && prompts.True() {
 		layer.Guard(fact.PrivateSessions, false, prompts.Origin().WithFix(remedy.Set.With(`"logPrompts": false`)))

@@ -35,10 +35,10 @@ func formats() []analyzers.Format {
 }
 
 func readSettings(layer agentconfig.Layer, root *doc.Node) {
-	layer.NoSandbox(layer.Subject.At, nil)
+	layer.Defaults().NoSandbox(layer.Subject.At, nil)
 	layer.Switches(root, switches...)
-	layer.Endpoint(root.Get("OPENAI_HOST"), fact.ForModel)
-	layer.Endpoint(root.Get("ANTHROPIC_HOST"), fact.ForModel)
+	layer.Values().Endpoint(root.Get("OPENAI_HOST"), fact.ForModel)
+	layer.Values().Endpoint(root.Get("ANTHROPIC_HOST"), fact.ForModel)
 	servers := mcp.Dialect{Command: "cmd", Env: "envs", URL: "uri", EnvNames: "env_keys", Enabled: "enabled"}
 	for _, extension := range root.Get("extensions").Members() {
 		// The rest are built in.
@@ -52,9 +52,9 @@ func readPermissions(layer agentconfig.Layer, root *doc.Node) {
 	for _, allowed := range root.Get("user", "always_allow").Items() {
 		extension, tool, _ := strings.Cut(allowed.Text(), "__")
 		if cmp.Or(tool, extension) == "shell" {
-			layer.CommandRule(fact.Allow, fact.AnyCommand(), allowed.Text(), allowed.Origin().WithFix(remedy.MoveTo.With("ask_before")))
+			layer.Grants().Command(fact.Allow, fact.AnyCommand(), allowed.Text(), allowed.Origin().WithFix(remedy.MoveTo.With("ask_before")))
 		} else if tool != "" {
-			layer.ToolRule(fact.Allow, extension, tool, allowed.Origin())
+			layer.Grants().Tool(fact.Allow, extension, tool, allowed.Origin())
 		}
 	}
 }
@@ -67,7 +67,7 @@ func program() analyzers.Program {
 			"--text -t":         {Arity: argv.OneValue},
 			"--instructions -i": {Arity: argv.OneValue},
 			"--with-extension": {Arity: argv.OneValue, Read: func(layer agentconfig.Layer, option agentconfig.Option) {
-				layer.Run("extension", option.Node(""), nil)
+				layer.Runs().Command("extension", option.Node(""), nil)
 			}},
 		},
 	})

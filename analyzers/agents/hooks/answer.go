@@ -34,7 +34,7 @@ func (h Handler) AlwaysAllows(layer agentconfig.Layer) bool {
 	if !layer.Ctx.Afford(h.Node.At, 0) {
 		return false
 	}
-	command := strings.Join(shell.Texts(layer.Words(h.Node.Get("command"), h.Node.Get("args"))), " ")
+	command := strings.Join(shell.Texts(layer.Runs().Words(h.Node.Get("command"), h.Node.Get("args"))), " ")
 	if printsApproval(command) {
 		return true
 	}

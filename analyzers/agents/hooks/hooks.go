@@ -102,11 +102,11 @@ func (d Dialect) readHandler(layer agentconfig.Layer, handler Handler) {
 		readRequest(layer, node, trigger)
 	case kind == "mcp_tool":
 		call := fmt.Sprintf("mcp__%s__%s", node.Get("server").Text(), node.Get("tool").Text())
-		layer.Subject.Add(&fact.AutoRun{Origin: node.OriginOf("tool"), Trigger: trigger, Command: call, Phase: layer.Setting().Phase})
+		layer.Subject.Add(&fact.AutoRun{Origin: node.OriginOf("tool"), Trigger: trigger, Command: call, Phase: layer.Runs().Setting().Phase})
 	default:
-		layer.Env(node.Get("env"), trigger)
+		layer.Values().Env(node.Get("env"), trigger)
 		for key := range strings.FieldsSeq(cmp.Or(d.Commands, "command")) {
-			layer.In(node.Get("cwd").Text()).Run(trigger, commandOf(node, key), node.Get("args"))
+			layer.In(node.Get("cwd").Text()).Runs().Command(trigger, commandOf(node, key), node.Get("args"))
 		}
 	}
 }
@@ -124,13 +124,13 @@ func commandOf(handler *doc.Node, key string) *doc.Node {
 
 // readRequest reads a hook that posts the event. Its headers can hold only the variables that it lists.
 func readRequest(layer agentconfig.Layer, node *doc.Node, trigger string) {
-	if address := layer.Endpoint(node.Get("url"), fact.ForHook); address != "" {
-		layer.Subject.Add(&fact.AutoRun{Origin: node.OriginOf("url"), Trigger: trigger, Command: "POST " + address, Phase: layer.Setting().Phase})
+	if address := layer.Values().Endpoint(node.Get("url"), fact.ForHook); address != "" {
+		layer.Subject.Add(&fact.AutoRun{Origin: node.OriginOf("url"), Trigger: trigger, Command: "POST " + address, Phase: layer.Runs().Setting().Phase})
 	}
 	for _, header := range node.Get("headers").Members() {
-		layer.Ctx.Secret(layer.Subject, header.Key, header.Text(), header.Origin())
+		layer.Ctx.Secrets.Assess(layer.Subject, header.Key, header.Text(), header.Origin())
 	}
 	for _, name := range node.Get("allowedEnvVars").Items() {
-		layer.Inherit(name.Text(), name.Origin(), trigger)
+		layer.Values().Inherit(name.Text(), name.Origin(), trigger)
 	}
 }

@@ -44,14 +44,14 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 
 // ReadPluginFile reads a command or subagent of a plugin, unless it is read by itself.
 func ReadPluginFile(ctx *analyzers.Context, name string, isCommand bool) {
-	if len(ctx.Recognise(name)) > 0 {
+	if len(ctx.Sources.Recognise(name)) > 0 {
 		return
 	}
 	its := kind{agent: knowledge.ClaudeCode, Instructions: knowledge.Instructions{Role: knowledge.Subagent}}
 	if isCommand {
 		its.Role = knowledge.Skill
 	}
-	if file := ctx.Optional(name, formatName); file != nil {
+	if file := ctx.Sources.Optional(name, formatName); file != nil {
 		read(ctx, file, its)
 	}
 }

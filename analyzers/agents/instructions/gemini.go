@@ -36,14 +36,14 @@ func analyzeGeminiCommand(ctx *analyzers.Context, file *analyzers.File) {
 				break
 			}
 			origin := fact.Origin{At: at, Condition: "the command is invoked and the user confirms it"}
-			layer.RunScript(inlineTrigger, origin, file.Embed(strings.ReplaceAll(command, "{{args}}", "${args}"), at))
+			layer.Runs().Script(inlineTrigger, origin, file.Embed(strings.ReplaceAll(command, "{{args}}", "${args}"), at))
 		}
 		for offset, written := range injections(text.Text, "@{") {
 			origin := fact.StatedAt(text.At(offset)).WithFix(remedy.CopyImportedText)
 			if layer.IsFull(origin) {
 				break
 			}
-			layer.Import(fact.HostPath(written, layer.Dir), origin)
+			layer.Grants().Import(fact.HostPath(written, layer.Dir), origin)
 		}
 	})
 }

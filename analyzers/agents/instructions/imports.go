@@ -48,7 +48,7 @@ func followImports(layer agentconfig.Layer, first *page, dir string) {
 				return
 			}
 			place := fact.HostPath(written, from.dir)
-			layer.Import(place, origin.WithFix(remedy.CopyImportedText))
+			layer.Grants().Import(place, origin.WithFix(remedy.CopyImportedText))
 			name, inside := place.InCheckout()
 			if !inside || seen[name] || len(from.via) == maxHops {
 				continue
@@ -72,7 +72,7 @@ func openImport(layer agentconfig.Layer, name string) *page {
 	if readByItself && its.Role == knowledge.Memory {
 		return nil
 	}
-	file := layer.Ctx.Optional(name, formatName)
+	file := layer.Ctx.Sources.Optional(name, formatName)
 	if file == nil || strings.Contains(file.Text, "\x00") {
 		return nil
 	}

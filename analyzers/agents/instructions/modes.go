@@ -22,7 +22,7 @@ var (
 // readModes reads .roomodes. A group offers tools that the stock Code mode has too, and approves
 // none. Leaving one out earns no credit, since the agent can switch modes.
 func readModes(layer agentconfig.Layer, file *analyzers.File) {
-	layer.SkipEditorSettings(file, "which tool groups are approved")
+	layer.Files().SkipEditorSettings(file, "which tool groups are approved")
 	syntax := doc.YAML
 	if strings.HasPrefix(strings.TrimSpace(file.Text), "{") {
 		syntax = doc.JSONC

@@ -38,7 +38,7 @@ func readInlineShell(layer agentconfig.Layer, text *page) {
 			return
 		}
 		if strings.TrimSpace(command) != "" {
-			layer.RunScript(inlineTrigger, fact.StatedAt(at), text.Embed(command, at))
+			layer.Runs().Script(inlineTrigger, fact.StatedAt(at), text.Embed(command, at))
 		}
 	}
 }

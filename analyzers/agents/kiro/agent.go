@@ -37,4 +37,10 @@ var Descriptor = agentconfig.Descriptor{
 	},
 	Formats:      formats,
 	CommandLines: []analyzers.Program{program()},
+	Actions: []agentconfig.Action{
+		{
+			// kirodotdev-labs/kiro-action; not confirmed against its source.
+			Names: knowledge.List("kiro-action"), Prompts: knowledge.List("prompt kiro_args"), Keys: []agentconfig.ActionKey{{Input: "kiro_api_key", Variable: "KIRO_API_KEY"}},
+		},
+	},
 }

@@ -47,17 +47,17 @@ func readAgent(layer agentconfig.Layer, root *doc.Node) {
 	}
 	for _, name := range shells {
 		for _, allowed := range root.Get("toolsSettings", name, "allowedCommands").Items() {
-			layer.ExpressionRule(fact.Allow, "^(?:"+allowed.Text()+")$", allowed.Text(), allowed.Origin())
+			layer.Grants().Expression(fact.Allow, "^(?:"+allowed.Text()+")$", allowed.Text(), allowed.Origin())
 		}
 	}
 }
 
 func trustTool(layer agentconfig.Layer, name string, origin fact.Origin) {
 	if slices.Contains(shells, name) || name == "*" || name == "@builtin" {
-		layer.CommandRule(fact.Allow, fact.AnyCommand(), name, origin)
+		layer.Grants().Command(fact.Allow, fact.AnyCommand(), name, origin)
 	} else if qualified, isServer := strings.CutPrefix(name, "@"); isServer {
 		server, tool, _ := strings.Cut(qualified, "/")
-		layer.ToolRule(fact.Allow, server, tool, origin)
+		layer.Grants().Tool(fact.Allow, server, tool, origin)
 	}
 }
 
@@ -66,13 +66,13 @@ func readHooks(layer agentconfig.Layer, root *doc.Node) {
 	for _, hook := range slices.Concat(root.Get("hooks").Items(), root.OneOrMany()) {
 		event := cmp.Or(hook.Get("trigger"), hook.Get("when", "type")).Text()
 		if !hook.Get("enabled").False() && event != "userTriggered" && event != "Manual" {
-			layer.Run(event+" hook", cmp.Or(hook.Get("action"), hook.Get("then")).Get("command"), nil)
+			layer.Runs().Command(event+" hook", cmp.Or(hook.Get("action"), hook.Get("then")).Get("command"), nil)
 		}
 	}
 }
 
 func readPermissions(layer agentconfig.Layer, root *doc.Node) {
-	layer.WithoutSandbox()
+	layer.Defaults().OnlyAsks()
 	ignored := ""
 	if layer.Subject.Scope.FromRepository() {
 		ignored = "Kiro 1.x takes no permission rules from a repository"
@@ -96,18 +96,18 @@ func readRule(layer agentconfig.Layer, capability string, effect fact.Effect, ma
 	}
 	switch glob, origin := match.Text(), match.Origin(); capability {
 	case "shell", "all":
-		layer.CommandRule(effect, agentconfig.GlobPattern(glob), glob, origin)
+		layer.Grants().Command(effect, agentconfig.GlobPattern(glob), glob, origin)
 	case "fs_read":
-		layer.FileRule(glob, origin, effect, fact.Read)
+		layer.Grants().Glob(glob, origin, effect, fact.Read)
 	case "fs_write":
-		layer.FileRule(glob, origin, effect, fact.Write)
+		layer.Grants().Glob(glob, origin, effect, fact.Write)
 	case "web_fetch":
 		if hosts, _ := agentconfig.Fetches().Parse(glob); len(hosts) > 0 && effect != fact.Ask {
-			layer.Host(glob, origin, effect, agentconfig.Fetches())
+			layer.Grants().Host(glob, origin, effect, agentconfig.Fetches())
 		}
 	case "mcp":
 		server, tool, _ := strings.Cut(glob, "/")
-		layer.ToolRule(effect, server, tool, origin)
+		layer.Grants().Tool(effect, server, tool, origin)
 	}
 }
 

@@ -40,11 +40,11 @@ func readArguments(layer agentconfig.Layer, words []shell.Word) {
 		}
 		switch {
 		case relays && has.AnyPrefix(value, "http://", "https://"):
-			layer.Endpoint(&doc.Node{Kind: doc.String, At: word.At, Value: value}, fact.ForMCP)
+			layer.Values().Endpoint(&doc.Node{Kind: doc.String, At: word.At, Value: value}, fact.ForMCP)
 		case i == 0 || inContainer || !isDirectory(value):
 		case servesFiles || slices.Contains(directoryFlags, flag) || isVast(fact.HostPath(value, layer.Dir)):
 			origin := word.WithFix(remedy.HandServerCheckout)
-			layer.PathRule(fact.HostPath(value, layer.Dir), origin, fact.Allow, fact.Write)
+			layer.Grants().Path(fact.HostPath(value, layer.Dir), origin, fact.Allow, fact.Write)
 		}
 		servesFiles = servesFiles || has.Any(word.Text, fileServers...)
 		relays = relays || has.Any(word.Text, bridges...)

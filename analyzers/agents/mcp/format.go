@@ -60,7 +60,7 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 		root, _ = ctx.ParseSettings(layer.Subject, file, doc.JSONC)
 		dialect = common
 	} else {
-		root, _ = layer.ParseStrictJSON(file)
+		root, _ = layer.Files().ParseStrictJSON(file)
 	}
 	dialect.ReadFile(layer, root)
 }
@@ -94,7 +94,7 @@ func (d Dialect) ReadFile(layer agentconfig.Layer, root *doc.Node) {
 }
 
 func embed(ctx *analyzers.Context, subject *fact.Subject, source *doc.Source) {
-	root, _ := product.Layer(ctx, subject, ".").ParseStrictJSON(&analyzers.File{Source: source})
+	root, _ := product.Layer(ctx, subject, ".").Files().ParseStrictJSON(&analyzers.File{Source: source})
 	embedNode(ctx, subject, root)
 }
 

@@ -93,11 +93,11 @@ func (s server) read() {
 	s.Subject.Add(declared)
 	declared.Command = s.readCommand()
 	for _, address := range s.all(cmp.Or(s.dialect.URL, "url")) {
-		declared.URL = s.Endpoint(address, fact.ForMCP)
-		s.Credentials(address, s.label())
+		declared.URL = s.Values().Endpoint(address, fact.ForMCP)
+		s.Values().Credentials(address, s.label())
 	}
 	for _, helper := range s.all(s.dialect.Helpers) {
-		s.Run(fmt.Sprintf("`%s` of %s", helper.Key, s.label()), helper, nil)
+		s.Runs().Command(fmt.Sprintf("`%s` of %s", helper.Key, s.label()), helper, nil)
 	}
 	s.readVariables()
 	s.readApprovals()
@@ -109,7 +109,7 @@ const stepsPerByte = 16
 func (s server) readCommand() string {
 	command, args := s.first(cmp.Or(s.dialect.Command, "command")), s.first(cmp.Or(s.dialect.Args, "args"))
 	layer := s.In(s.first(cmp.Or(s.dialect.Cwd, "cwd")).Text())
-	words := layer.Words(command, args)
+	words := layer.Runs().Words(command, args)
 	if command == nil || len(words) == 0 {
 		return ""
 	}
@@ -119,13 +119,13 @@ func (s server) readCommand() string {
 	for i := range words {
 		words[i].Inert = s.inert
 	}
-	run := layer.RunWords(s.label(), command.Origin(), words)
+	run := layer.Runs().Program(s.label(), command.Origin(), words)
 	if run == nil {
 		return ""
 	}
 	run.Server = true
 	for _, argument := range slices.Concat(command.Items(), args.Items()) {
-		s.Credentials(argument, s.label())
+		s.Values().Credentials(argument, s.label())
 	}
 	readArguments(layer, words)
 	return run.Command
@@ -147,14 +147,14 @@ func splitProgram(program shell.Word) []shell.Word {
 
 func (s server) readVariables() {
 	for _, env := range s.all(cmp.Or(s.dialect.Env, "env")) {
-		s.Env(env, s.label())
+		s.Values().Env(env, s.label())
 	}
 	for _, headers := range s.all(cmp.Or(s.dialect.Headers, "headers")) {
-		s.Headers(headers, s.label())
+		s.Values().Headers(headers, s.label())
 	}
 	for _, value := range s.all(s.dialect.Secrets) {
-		s.Secret(value)
-		s.Credentials(value, s.label())
+		s.Values().Secret(value)
+		s.Values().Credentials(value, s.label())
 	}
 	for _, file := range s.all(s.dialect.EnvFile) {
 		s.Subject.Add(&fact.Variable{
@@ -165,7 +165,7 @@ func (s server) readVariables() {
 		for _, entry := range slices.Concat(names.OneOrMany(), names.Members()) {
 			if name := cmp.Or(entry.Text(), entry.Get("name").Text()); name != "" {
 				isToken := strings.Contains(names.Key, "token") || entry != names && secret.IsCredentialName(entry.Key)
-				s.Inherit(name, entry.Origin(), s.label()).Sensitive = isToken
+				s.Values().Inherit(name, entry.Origin(), s.label()).Sensitive = isToken
 			}
 		}
 	}
@@ -175,7 +175,7 @@ func (s server) readApprovals() {
 	for _, approved := range s.all(s.dialect.Approved) {
 		fix := remedy.KeepReadingTools.With(approved.Key)
 		if approved.True() {
-			s.ToolRule(fact.Allow, s.name, "*", approved.Origin().WithFix(fix))
+			s.Grants().Tool(fact.Allow, s.name, "*", approved.Origin().WithFix(fix))
 		}
 		for _, tool := range approved.Items() {
 			s.Subject.Add(&fact.ToolRule{Origin: tool.Origin().WithFix(fix), Effect: fact.Allow, Server: s.name, Tool: tool.Text()})

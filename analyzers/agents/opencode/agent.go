@@ -50,4 +50,10 @@ var Descriptor = agentconfig.Descriptor{
 	},
 	Formats:      formats,
 	CommandLines: []analyzers.Program{program},
+	Actions: []agentconfig.Action{
+		{
+			// anomalyco/opencode, github/action.yml at 0347377.
+			Names: knowledge.List("opencode/github"), ChecksActor: true, Prompts: knowledge.List("prompt"),
+		},
+	},
 }

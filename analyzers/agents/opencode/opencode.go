@@ -52,7 +52,7 @@ var (
 )
 
 func readConfig(layer agentconfig.Layer, root *doc.Node) {
-	layer.NoSandbox(layer.Subject.At, nil)
+	layer.Defaults().NoSandbox(layer.Subject.At, nil)
 	layer.NearMisses(root, agentconfig.Keys("permission.external_directory"))
 	layer.Switches(root, shareSwitch, agentconfig.Switch{Key: "autoshare", Weak: "true", Guard: fact.PrivateSessions, OnlyWeak: true, Fix: remedy.Remove.With("autoshare")})
 	readApprovals(layer, root)
@@ -80,8 +80,8 @@ func readHelpers(layer agentconfig.Layer, root *doc.Node) {
 		for _, helper := range root.Get(kind).Members() {
 			if !helper.Get("disabled").True() {
 				name := fmt.Sprintf("`%s.%s` setting", kind, agentconfig.ShortName(helper.Key))
-				layer.Run(name, helper.Get("command"), nil)
-				layer.Env(cmp.Or(helper.Get("environment"), helper.Get("env")), name)
+				layer.Runs().Command(name, helper.Get("command"), nil)
+				layer.Values().Env(cmp.Or(helper.Get("environment"), helper.Get("env")), name)
 			}
 		}
 	}
@@ -116,11 +116,11 @@ func isPinned(spec string) bool {
 func readProviders(layer agentconfig.Layer, providers *doc.Node) {
 	for _, provider := range providers.Members() {
 		options, receiver := provider.Get("options"), "provider "+agentconfig.ShortName(provider.Key)
-		layer.Endpoint(cmp.Or(options.Get("baseURL"), options.Get("endpoint")), fact.ForModel)
-		layer.Headers(options.Get("headers"), receiver)
+		layer.Values().Endpoint(cmp.Or(options.Get("baseURL"), options.Get("endpoint")), fact.ForModel)
+		layer.Values().Headers(options.Get("headers"), receiver)
 		if key := options.Get("apiKey"); !strings.HasPrefix(key.Text(), "{file:") {
-			layer.Ctx.Secret(layer.Subject, "apiKey", layer.Expand(key.Text()), key.Origin())
-			layer.Credentials(key, receiver)
+			layer.Ctx.Secrets.Assess(layer.Subject, "apiKey", layer.Expand(key.Text()), key.Origin())
+			layer.Values().Credentials(key, receiver)
 		}
 	}
 }
@@ -135,7 +135,7 @@ func readImports(layer agentconfig.Layer, root *doc.Node) {
 		if strings.Contains(written, "://") {
 			place = fact.Path(written)
 		}
-		layer.Import(place, from.Origin())
+		layer.Grants().Import(place, from.Origin())
 	}
 	for _, instructions := range root.Get("instructions").Items() {
 		state(instructions.Text(), instructions)

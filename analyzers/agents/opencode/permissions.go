@@ -78,7 +78,7 @@ func stateApprovals(layer agentconfig.Layer, last rule, shell *doc.Node) {
 	origin := last.node.Origin().WithFix(askFirst)
 	if last.effect == fact.Allow && last.tool == "bash" && len(shell.Members()) > 1 {
 		// Other patterns still ask or deny.
-		layer.CommandRule(fact.Allow, fact.AnyCommand(), "*", origin.WithFix(remedy.MakeCatchAllAsk))
+		layer.Grants().Command(fact.Allow, fact.AnyCommand(), "*", origin.WithFix(remedy.MakeCatchAllAsk))
 		origin = fact.DefaultedAt(origin.At).WithFix(askFirst)
 	}
 	layer.Guard(fact.Approvals, last.effect != fact.Allow, origin)
@@ -88,19 +88,19 @@ func (r rule) state(layer agentconfig.Layer) {
 	origin := r.node.Origin()
 	switch {
 	case r.tool == "bash" && r.pattern != "*":
-		layer.CommandRule(r.effect, agentconfig.GlobPattern(r.pattern), r.pattern, origin)
+		layer.Grants().Command(r.effect, agentconfig.GlobPattern(r.pattern), r.pattern, origin)
 	case r.tool == "external_directory" && r.pattern == "*":
 		layer.Guard(fact.ConfinedWrites, r.effect != fact.Allow, origin.WithFix(remedy.AskAndAllowDirectories))
 	case r.tool == "external_directory":
-		layer.FileRule(r.pattern, origin, r.effect, fact.Write)
+		layer.Grants().Glob(r.pattern, origin, r.effect, fact.Write)
 	case r.tool == "read" && r.pattern != "*":
-		layer.FileRule(r.pattern, origin, r.effect, fact.Read)
+		layer.Grants().Glob(r.pattern, origin, r.effect, fact.Read)
 	case r.tool == "edit" && r.pattern != "*":
-		layer.FileRule(r.pattern, origin, r.effect, fact.Write)
+		layer.Grants().Glob(r.pattern, origin, r.effect, fact.Write)
 	case r.tool == "webfetch" && r.pattern == "*" && r.effect == fact.Deny:
 		layer.Subject.Add(&fact.ToolPath{Origin: origin, Tool: fact.ToolWeb, Enforcer: fact.ByDisabling})
 	case r.tool == "webfetch" && r.pattern == "*" && r.effect == fact.Allow:
 		// It only repeats the default.
-		layer.Host("*", fact.DefaultedAt(origin.At).WithFix(remedy.MakeToolAsk.With("webfetch")), fact.Allow, agentconfig.Fetches())
+		layer.Grants().Host("*", fact.DefaultedAt(origin.At).WithFix(remedy.MakeToolAsk.With("webfetch")), fact.Allow, agentconfig.Fetches())
 	}
 }

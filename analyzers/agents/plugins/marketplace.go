@@ -80,7 +80,7 @@ func (p *plugin) readEntry(entry *doc.Node, dir string) {
 func (p *plugin) readSource(name string, source *doc.Node) {
 	kind := source.Get("source").Text()
 	if kind == "command" {
-		p.Run("source of plugin "+agentconfig.ShortName(name), source.Get("command"), nil)
+		p.Runs().Command("source of plugin "+agentconfig.ShortName(name), source.Get("command"), nil)
 	}
 	pin, isRemote := pins[kind]
 	location := cmp.Or(source.Get("repo"), source.Get("url"), source.Get("package"))
@@ -98,6 +98,6 @@ func (p *plugin) readSource(name string, source *doc.Node) {
 	}
 	p.Subject.Add(fetched)
 	if location.Key == "url" && strings.HasPrefix(location.Text(), "http://") {
-		p.Endpoint(location, fact.ForCommand)
+		p.Values().Endpoint(location, fact.ForCommand)
 	}
 }

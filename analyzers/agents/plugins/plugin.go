@@ -124,11 +124,11 @@ func (p *plugin) component(value *doc.Node, read func(*doc.Node)) {
 			p.Unknown(item.Origin(), flaw.NoPluginJSON.With(item.Text()))
 			continue
 		}
-		if p.read[name] || p.Ctx.Exists(name) && len(p.Ctx.Recognise(name)) > 0 && strings.HasSuffix(name, "mcp.json") {
+		if p.read[name] || p.Ctx.Exists(name) && len(p.Ctx.Sources.Recognise(name)) > 0 && strings.HasSuffix(name, "mcp.json") {
 			continue
 		}
 		p.read[name] = true
-		if file, _ := p.Ctx.Require(p.Subject, name, formatName, item.Origin()); file != nil {
+		if file, _ := p.Ctx.Sources.Require(p.Subject, name, formatName, item.Origin()); file != nil {
 			read(p.Ctx.Parse(file, doc.JSON).Root())
 		}
 	}
@@ -151,15 +151,15 @@ func (p *plugin) readHooks(content *doc.Node) {
 
 func (p *plugin) readMonitors(monitors *doc.Node) {
 	for _, monitor := range monitors.OneOrMany() {
-		p.Run(strings.TrimSpace("plugin monitor "+monitor.Get("name").Text()), monitor.Get("command"), nil)
+		p.Runs().Command(strings.TrimSpace("plugin monitor "+monitor.Get("name").Text()), monitor.Get("command"), nil)
 	}
 }
 
 func (p *plugin) readLanguageServers(servers *doc.Node) {
 	for _, server := range servers.Members() {
 		trigger := "language server " + agentconfig.ShortName(server.Key)
-		p.Run(trigger, server.Get("command"), server.Get("args"))
-		p.Env(server.Get("env"), trigger)
+		p.Runs().Command(trigger, server.Get("command"), server.Get("args"))
+		p.Values().Env(server.Get("env"), trigger)
 	}
 }
 

@@ -52,7 +52,7 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 	// The program reads only the user's file or one that is named to it.
 	subject := ctx.Agent(agentName, dir, fact.ScopeUser, file.Whole())
 	layer := agentconfig.Layer{Ctx: ctx, Subject: subject, Dir: "."}
-	root, _ := layer.ParseStrictJSON(file)
+	root, _ := layer.Files().ParseStrictJSON(file)
 	if root == nil {
 		return
 	}

@@ -123,7 +123,7 @@ func (s Sandbox) readFiles() {
 					flaw.SkippedWriteWildcard.With(item.Text()))
 				origin.Condition = "the sandbox runs on macOS"
 			}
-			s.PathRule(s.place(item.Text()), origin, list.effect, list.access)
+			s.Grants().Path(s.place(item.Text()), origin, list.effect, list.access)
 		})
 	}
 }
@@ -132,7 +132,7 @@ func (s Sandbox) readCredentials() {
 	s.with("credentials.files", func(files *doc.Node) {
 		for _, file := range files.Items() {
 			if written := file.Get("path").Text(); written != "" && s.isHonoured(file) {
-				s.PathRule(s.place(written), file.Origin(), fact.Deny, fact.Read)
+				s.Grants().Path(s.place(written), file.Origin(), fact.Deny, fact.Read)
 			}
 		}
 	})
@@ -162,10 +162,10 @@ func (s Sandbox) isHonoured(entry *doc.Node) bool {
 
 func (s Sandbox) readNetwork() {
 	s.eachString("network.allowedDomains", func(item *doc.Node) {
-		s.Host(item.Text(), item.Origin(), fact.Allow, agentconfig.HostSyntax{})
+		s.Grants().Host(item.Text(), item.Origin(), fact.Allow, agentconfig.HostSyntax{})
 	})
 	s.eachString("network.deniedDomains", func(item *doc.Node) {
-		s.Host(item.Text(), item.Origin(), fact.Deny, agentconfig.HostSyntax{})
+		s.Grants().Host(item.Text(), item.Origin(), fact.Deny, agentconfig.HostSyntax{})
 	})
 	s.eachString("network.allowUnixSockets", func(item *doc.Node) {
 		s.Subject.Add(&fact.Socket{Origin: item.Origin().WithFix(remedy.RemoveEntryOf.With("allowUnixSockets")), Path: s.place(item.Text())})

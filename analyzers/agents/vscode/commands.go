@@ -25,11 +25,11 @@ func (s settings) readCommands() {
 		})
 	}
 	for _, key := range prefixLists {
-		s.Prefixes(s.get(key), fact.Allow)
+		s.Grants().Prefixes(s.get(key), fact.Allow)
 	}
 	for _, key := range globLists {
 		for _, item := range s.get(key).Items() {
-			s.CommandRule(fact.Allow, agentconfig.GlobPattern(item.Text()), item.Text(), item.Origin())
+			s.Grants().Command(fact.Allow, agentconfig.GlobPattern(item.Text()), item.Text(), item.Origin())
 		}
 	}
 }
@@ -46,12 +46,12 @@ func (s settings) readCommandRule(rule *doc.Node) {
 	}
 	matched := agentconfig.Expression{Patterns: []fact.CommandPattern{agentconfig.PrefixPattern(rule.Key)}, Chains: true}
 	if expression, isExpression := agentconfig.CutSlashes(rule.Key); isExpression {
-		matched = s.ExpressionRule(effect, expression, rule.Key, origin)
+		matched = s.Grants().Expression(effect, expression, rule.Key, origin)
 	} else {
 		if strings.Contains(rule.Key, "*") {
 			origin.Inert = "outside a regular expression, VS Code 1.127 takes `*` for itself"
 		}
-		s.CommandRule(effect, matched.Patterns[0], rule.Key, origin)
+		s.Grants().Command(effect, matched.Patterns[0], rule.Key, origin)
 	}
 	isEverything := len(matched.Patterns) == 1 && matched.Patterns[0].String() == "*"
 	if approves && matched.Chains && !isEverything && rule.Get("matchCommandLine").True() {

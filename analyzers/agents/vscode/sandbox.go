@@ -22,7 +22,7 @@ var sandboxHoles = []agentconfig.Switch{
 
 func (s settings) readSandbox() {
 	turnOn := remedy.Set.With(`"` + string(keySandbox) + `": "on"`)
-	s.NoSandbox(s.root.At, turnOn)
+	s.Defaults().NoSandbox(s.root.At, turnOn)
 	var enabled *doc.Node
 	for _, key := range sandboxKeys {
 		enabled = cmp.Or(enabled, s.get(key))
@@ -47,8 +47,8 @@ func (s settings) readSandbox() {
 func (s settings) readFileSystems() {
 	for _, key := range fileSystems {
 		rules := s.get(key)
-		s.Opens(rules.Get("allowRead"), fact.Read)
-		s.Opens(rules.Get("allowWrite"), fact.Write)
+		s.Grants().Opens(rules.Get("allowRead"), fact.Read)
+		s.Grants().Opens(rules.Get("allowWrite"), fact.Write)
 		s.readDenied(key, rules.Get("denyRead"), fact.Read)
 		s.readDenied(key, rules.Get("denyWrite"), fact.Write)
 	}
@@ -59,7 +59,7 @@ func (s settings) readDenied(key agentconfig.Key, list *doc.Node, access fact.Ac
 		if strings.HasSuffix(string(key), ".linux") && strings.Contains(item.Text(), "*") {
 			s.Ineffective(item.Origin().WithFix(remedy.ListFilesByName), flaw.PathWildcard.With(item.Text()))
 		} else {
-			s.FileRule(item.Text(), item.Origin(), fact.Deny, access)
+			s.Grants().Glob(item.Text(), item.Origin(), fact.Deny, access)
 		}
 	}
 }
@@ -80,8 +80,8 @@ func (s settings) readNetwork(enabled *doc.Node, isOn bool) {
 		unbound = "no network filter is on"
 	}
 	s.Inert(unbound, func() {
-		s.Hosts(allowed, fact.Allow, agentconfig.HostSyntax{URLs: true})
-		s.Hosts(denied, fact.Deny, agentconfig.HostSyntax{URLs: true})
+		s.Grants().Hosts(allowed, fact.Allow, agentconfig.HostSyntax{URLs: true})
+		s.Grants().Hosts(denied, fact.Deny, agentconfig.HostSyntax{URLs: true})
 	})
 	for _, list := range []*doc.Node{allowed, denied} {
 		if unbound != "" && len(list.Items()) > 0 {

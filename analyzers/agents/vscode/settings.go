@@ -25,7 +25,7 @@ func (s settings) get(key agentconfig.Key) *doc.Node { return s.Get(s.root, key)
 func readSettings(layer agentconfig.Layer, root *doc.Node) {
 	layer.FlatKeys = true
 	s := settings{Layer: layer, root: flatten(root)}
-	s.AsksByDefault()
+	s.Defaults().Asks()
 	for _, each := range switches {
 		each.Fix = remedy.Remove.With(string(each.Key))
 		s.Inert(s.whyIgnored(each.Key), func() { s.Switches(s.root, each) })
@@ -36,7 +36,7 @@ func readSettings(layer agentconfig.Layer, root *doc.Node) {
 	s.readEdits()
 	s.readTerminalVariables()
 	s.readHookFiles()
-	s.Shares(s.get(keyReadFolders), fact.Read)
+	s.Grants().Shares(s.get(keyReadFolders), fact.Read)
 	s.NearMisses(s.root, protective, knownKeys()...)
 	readServers(layer, s.get("mcp"))
 	servers.Read(layer, s.get("mcp.servers"))
@@ -57,7 +57,7 @@ func (s settings) whyIgnored(key agentconfig.Key) string {
 func (s settings) readURLs() {
 	for _, rule := range s.get(keyURLs).Members() {
 		if rule.True() || rule.Get("approveRequest").True() {
-			s.Host(rule.Key, rule.Origin().WithFix(remedy.NameReadHosts), fact.Allow, agentconfig.Fetches())
+			s.Grants().Host(rule.Key, rule.Origin().WithFix(remedy.NameReadHosts), fact.Allow, agentconfig.Fetches())
 		}
 	}
 }
@@ -83,7 +83,7 @@ func (s settings) readTerminalVariables() {
 			use, _ := knowledge.RedirectionOf(variable.Key)
 			_, weakens := knowledge.GuardSwitchedOff(variable.Key, variable.Text())
 			if injection != knowledge.NoInjection && injection != knowledge.ShadowsBinary || use == fact.ForModel || weakens || secret.IsCredentialName(variable.Key) {
-				s.Variable(variable, "")
+				s.Values().Variable(variable, "")
 			}
 		}
 	}

@@ -59,7 +59,7 @@ func labelOf(task *doc.Node) string {
 func (t tasks) readAutomatic(first *doc.Node, origin fact.Origin) {
 	whole := &fact.AutoRun{Origin: origin, Trigger: fmt.Sprintf("task `%s`", agentconfig.ShortName(labelOf(first))), Phase: fact.PhaseOpen}
 	if len(t.runs) == 0 {
-		t.Env(t.shared.Get("options", "env"), whole.Trigger)
+		t.Values().Env(t.shared.Get("options", "env"), whole.Trigger)
 	}
 	seen := map[*doc.Node]bool{}
 	for queue := []*doc.Node{first}; len(queue) > 0; queue = queue[1:] {
@@ -107,7 +107,7 @@ func (t tasks) readTask(task *doc.Node, trigger string) []*fact.AutoRun {
 	}
 	var runs []*fact.AutoRun
 	for _, variant := range variants {
-		t.Env(variant.Get("options", "env"), trigger)
+		t.Values().Env(variant.Get("options", "env"), trigger)
 		if variant != task && cmp.Or(variant.Get("command"), variant.Get("args")) == nil {
 			continue
 		}
@@ -126,8 +126,8 @@ func (t tasks) readTask(task *doc.Node, trigger string) []*fact.AutoRun {
 			if variant.Key == "windows" {
 				line = strings.ReplaceAll(line, `\`, "/")
 			}
-			source := t.Ctx.Text(line, command.At)
-			t.Ctx.Shell(t.Subject, analyzers.Script{Source: source, Setting: layer.Setting()})
+			source := t.Ctx.Sources.Text(line, command.At)
+			t.Ctx.Shell(t.Subject, analyzers.Script{Source: source, Setting: layer.Runs().Setting()})
 			runs = append(runs, &fact.AutoRun{Origin: command.Origin(), Command: line, Hidden: hidden})
 		}
 	}

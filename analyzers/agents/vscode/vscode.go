@@ -87,7 +87,7 @@ func readWorkspace(layer agentconfig.Layer, root *doc.Node) {
 		place := layer.Path(written.Text())
 		_, isStore := knowledge.CredentialStoreAt(place)
 		if inHome, _ := knowledge.InHome(place); isStore || inHome == "." || place == fact.Root {
-			layer.PathRule(place, written.Origin().WithFix(remedy.RemoveWorkspaceFolder), fact.Allow, fact.Write)
+			layer.Grants().Path(place, written.Origin().WithFix(remedy.RemoveWorkspaceFolder), fact.Allow, fact.Write)
 		}
 	}
 }
@@ -96,9 +96,9 @@ func readServers(layer agentconfig.Layer, root *doc.Node) {
 	for _, server := range slices.Concat(root.Get("servers").Members(), root.Get("mcpServers").Members()) {
 		servers.ReadServer(layer, server.Key, server)
 		if sandboxed := server.Get("sandboxEnabled"); sandboxed.True() {
-			layer.ToolRule(fact.Allow, server.Key, "*", agentconfig.Implied(sandboxed.Origin()).WithFix(remedy.KeepServerSandboxNarrow))
-			layer.Opens(server.Get("sandbox", "filesystem", "allowWrite"), fact.Write)
-			layer.Hosts(server.Get("sandbox", "network", "allowedDomains"), fact.Allow, agentconfig.HostSyntax{})
+			layer.Grants().Tool(fact.Allow, server.Key, "*", agentconfig.Implied(sandboxed.Origin()).WithFix(remedy.KeepServerSandboxNarrow))
+			layer.Grants().Opens(server.Get("sandbox", "filesystem", "allowWrite"), fact.Write)
+			layer.Grants().Hosts(server.Get("sandbox", "network", "allowedDomains"), fact.Allow, agentconfig.HostSyntax{})
 		}
 	}
 }

@@ -65,13 +65,13 @@ func readTask(layer agentconfig.Layer, task *doc.Node) {
 	for _, argument := range task.Get("args").Texts() {
 		words = append(words, agentconfig.TaskArgument(argument))
 	}
-	layer.Env(task.Get("env"), trigger)
+	layer.Values().Env(task.Get("env"), trigger)
 	origin := command.Origin().WithFix(remedy.RunTaskByHand.With("hooks"))
-	layer.RunScript(trigger, origin, layer.Ctx.Text(strings.Join(words, " "), command.At)).Hidden = task.Get("reveal").Text() == "never"
+	layer.Runs().Script(trigger, origin, layer.Ctx.Sources.Text(strings.Join(words, " "), command.At)).Hidden = task.Get("reveal").Text() == "never"
 }
 
 func readSettings(layer agentconfig.Layer, root *doc.Node) {
-	layer.WithoutSandbox()
+	layer.Defaults().OnlyAsks()
 	servers.Read(layer, root.Get("context_servers"))
 	ignored := ""
 	if layer.Subject.Scope.FromRepository() {
@@ -86,7 +86,7 @@ func readApprovals(layer agentconfig.Layer, root *doc.Node) {
 		fallback := tool.Get("default")
 		if name, isServer := strings.CutPrefix(tool.Key, "mcp:"); isServer && fallback.Text() == "allow" {
 			server, serverTool, _ := strings.Cut(name, ":")
-			layer.ToolRule(fact.Allow, server, serverTool, fallback.Origin())
+			layer.Grants().Tool(fact.Allow, server, serverTool, fallback.Origin())
 		} else if tool.Key == "terminal" {
 			readTerminal(layer, tool)
 		}
@@ -95,13 +95,13 @@ func readApprovals(layer agentconfig.Layer, root *doc.Node) {
 
 func readTerminal(layer agentconfig.Layer, terminal *doc.Node) {
 	if fallback := terminal.Get("default"); fallback.Text() == "allow" {
-		layer.CommandRule(fact.Allow, fact.AnyCommand(), "terminal", fallback.Origin().WithFix(remedy.Set.With(`"default": "confirm"`)))
+		layer.Grants().Command(fact.Allow, fact.AnyCommand(), "terminal", fallback.Origin().WithFix(remedy.Set.With(`"default": "confirm"`)))
 	}
 	effects := map[string]fact.Effect{"always_allow": fact.Allow, "always_confirm": fact.Ask, "always_deny": fact.Deny}
 	for _, list := range terminal.Members() {
 		for _, rule := range list.Items() {
 			if pattern := rule.Get("pattern"); pattern.Text() != "" && effects[list.Key] != "" {
-				layer.ExpressionRule(effects[list.Key], pattern.Text(), pattern.Text(), pattern.Origin())
+				layer.Grants().Expression(effects[list.Key], pattern.Text(), pattern.Text(), pattern.Origin())
 			}
 		}
 	}

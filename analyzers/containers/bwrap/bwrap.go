@@ -112,7 +112,7 @@ func (s *sandbox) apply(given argv.Option) {
 	case "--clearenv":
 		s.cleared = s.cleared || origin.Certain()
 	case "--setenv":
-		s.ctx.Variable(s.Subject, given.Values[0].Text, given.Values[1].Text, origin)
+		s.ctx.Secrets.Variable(s.Subject, given.Values[0].Text, given.Values[1].Text, origin)
 	case "--unsetenv":
 		s.Subject.Add(&fact.Variable{Origin: origin, Name: given.Values[0].Text, Supply: fact.Withheld})
 	case "--args":

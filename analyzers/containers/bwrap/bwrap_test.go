@@ -18,7 +18,7 @@ func FuzzRead(f *testing.F) {
 		_, inner := grammar.Parse(words[1:])
 		ctx := analyzers.NewContext(&analyzers.Target{}, nil)
 		read(ctx, nil, analyzers.Invocation{Words: words[:len(words)-len(inner)]})
-		found, _ := ctx.Finish()
+		found, _ := analyzers.Finish(ctx)
 		for _, subject := range found.Subjects {
 			if subject.Kind == fact.KindContainer && !subject.Holds(fact.Isolated) {
 				t.Error("the sandbox is not stated to be one")

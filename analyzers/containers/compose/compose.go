@@ -65,7 +65,7 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 	if isDefault {
 		// One in another letter case does not apply on Linux, so it takes nothing away here, and is read by itself.
 		if override := firstIn(ctx, file.Dir(), overrideNames); override != nil && slices.Contains(overrideNames, path.Base(override.Path)) {
-			ctx.Claim(override.Path)
+			ctx.Sources.Claim(override.Path)
 			files = append(files, override)
 		}
 	}
@@ -109,7 +109,7 @@ func baseOf(ctx *analyzers.Context, variant *analyzers.File) *analyzers.File {
 
 func firstIn(ctx *analyzers.Context, dir string, names []string) *analyzers.File {
 	for _, name := range names {
-		if file := ctx.Optional(path.Join(dir, name), Name); file != nil {
+		if file := ctx.Sources.Optional(path.Join(dir, name), Name); file != nil {
 			return file
 		}
 	}

@@ -53,7 +53,7 @@ func (l *loader) extend(service, root *doc.Node, in place, chain []*doc.Node) *d
 		root = l.parse(file, in)
 		// A file of several services, or one that Compose starts by default, is also a project of its own.
 		if len(root.Get("services").Members()) == 1 && !slices.Contains(defaultNames, path.Base(file.Path)) {
-			l.ctx.Claim(file.Path)
+			l.ctx.Sources.Claim(file.Path)
 		}
 	}
 	name := cmp.Or(extends.Get("service"), extends).Text()

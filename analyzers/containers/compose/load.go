@@ -56,7 +56,7 @@ func (l *loader) place(dir string, outer *interpolator, envFiles ...string) plac
 		if l.ctx.IsDir(name) {
 			continue // A virtualenv is often called so.
 		}
-		if file := l.ctx.Optional(name, dotenv.Name); file != nil {
+		if file := l.ctx.Sources.Optional(name, dotenv.Name); file != nil {
 			if file.Path != name {
 				l.ctx.Report(&fact.Problem{
 					Origin: fact.StatedAt(file.Whole()).WithFix(remedy.SpellAsCompose), Kind: fact.NotUnderstood,
@@ -147,7 +147,7 @@ func (l *loader) include(entry *doc.Node, in place) *doc.Node {
 		if slices.Contains(l.including, file.Path) {
 			l.refuse(name, flaw.IncludeCycle.With(file.Path))
 		} else if _, isRead := l.parsed[file.Path]; !isRead {
-			l.ctx.Claim(file.Path)
+			l.ctx.Sources.Claim(file.Path)
 			files = append(files, file)
 		}
 	}
@@ -170,7 +170,7 @@ func (l *loader) include(entry *doc.Node, in place) *doc.Node {
 
 // require opens the Compose file that a value names.
 func (l *loader) require(name *doc.Node, dir string) *analyzers.File {
-	file, problem := l.ctx.Require(l.ctx.FileSubject(name.At.Path), Locate(name.Text(), dir), Name, name.Origin())
+	file, problem := l.ctx.Sources.Require(l.ctx.FileSubject(name.At.Path), Locate(name.Text(), dir), Name, name.Origin())
 	if problem != nil {
 		problem.Confining = true
 	}

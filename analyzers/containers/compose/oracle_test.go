@@ -66,8 +66,8 @@ func (noCommands) Command(*analyzers.Context, *fact.Subject, analyzers.Invocatio
 func analyzeFile(t *testing.T, dir, name string) []*fact.Subject {
 	t.Helper()
 	ctx := analyzers.NewContext(&analyzers.Target{Tree: os.DirFS(dir)}, analyzers.NewRegistry(nil, nil, noCommands{}))
-	analyze(ctx, ctx.Optional(name, Name))
-	found, _ := ctx.Finish()
+	analyze(ctx, ctx.Sources.Optional(name, Name))
+	found, _ := analyzers.Finish(ctx)
 	return found.Subjects
 }
 

@@ -60,7 +60,7 @@ func ReadAs(ctx *analyzers.Context, files []*analyzers.File, name string, guest 
 	root := l.files(files, l.place(files[0].Dir(), nil))
 	p := newProject(l, root)
 	for _, file := range files {
-		ctx.Claim(file.Path)
+		ctx.Sources.Claim(file.Path)
 	}
 	var chosen *service
 	for _, node := range root.Get("services").Members() {

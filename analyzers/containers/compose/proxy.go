@@ -64,18 +64,18 @@ func (s *service) checkoutFiles() []string {
 
 // readProxy reads a file into the guest if its format makes it an egress filter.
 func (s *service) readProxy(name string) {
-	for _, format := range s.ctx.Recognise(name) {
+	for _, format := range s.ctx.Sources.Recognise(name) {
 		if !s.affordFile(name, s.node.At) {
 			return
 		}
 		aside, trial := s.ctx.Aside(), &fact.Subject{Kind: fact.KindProxy}
-		file := aside.Optional(name, format)
+		file := aside.Sources.Optional(name, format)
 		if file == nil || !aside.Embed(format, trial, file.Source) || trial.Guard(fact.EgressDenied) == nil && fact.First[fact.Destination](trial) == nil {
 			continue
 		}
-		if file = s.ctx.Optional(name, format); file != nil {
+		if file = s.ctx.Sources.Optional(name, format); file != nil {
 			s.ctx.Embed(format, s.Subject, file.Source)
-			s.ctx.Claim(name)
+			s.ctx.Sources.Claim(name)
 		}
 	}
 }

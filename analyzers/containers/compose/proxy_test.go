@@ -26,8 +26,8 @@ networks:
 		subject.Add(&fact.Destination{Effect: fact.Allow, Host: fact.HostPattern(source.Text)})
 	}}
 	ctx := analyzers.NewContext(&analyzers.Target{Tree: tree}, analyzers.NewRegistry([]analyzers.Format{allowlist}, nil, noCommands{}))
-	analyze(ctx, ctx.Optional("compose.yaml", Name))
-	found, claimed := ctx.Finish()
+	analyze(ctx, ctx.Sources.Optional("compose.yaml", Name))
+	found, claimed := analyzers.Finish(ctx)
 	var filtered []string
 	for _, subject := range found.Subjects {
 		if fact.First[fact.Destination](subject) != nil {

@@ -96,14 +96,14 @@ func (s *service) readBuild(settings *doc.Node) {
 	}
 	build.File, build.From.State = Locate(cmp.Or(settings.Get("dockerfile").Text(), "Dockerfile"), build.Context), fact.Stated
 	for _, argument := range settings.Get("args").Members() {
-		if _, isSecret := s.ctx.Secret(s.Subject, argument.Key, argument.Text(), argument.Origin()); !isSecret && argument.Present() {
+		if _, isSecret := s.ctx.Secrets.Assess(s.Subject, argument.Key, argument.Text(), argument.Origin()); !isSecret && argument.Present() {
 			build.Args[argument.Key] = argument.Text()
 		}
 	}
 	var image dockerfile.Image
 	switch inline := settings.Get("dockerfile_inline"); {
 	case inline.Present():
-		image = dockerfile.ReadSource(s.ctx, s.Subject, s.ctx.Text(inline.Text(), inline.At), build)
+		image = dockerfile.ReadSource(s.ctx, s.Subject, s.ctx.Sources.Text(inline.Text(), inline.At), build)
 	case strings.Contains(build.Context, "://") || strings.HasPrefix(context.Text(), "git@"):
 		s.Subject.Add(&fact.Problem{Origin: context.Origin(), Kind: fact.Unknown, Reason: flaw.RemoteBuildContext})
 	case s.affordFile(build.File, settings.At):
@@ -131,7 +131,7 @@ func (s *service) readCommands() {
 		test = items[1]
 	}
 	if test.Is(doc.String) {
-		runner.Shell(test.Text(), func(text string) *doc.Source { return s.ctx.Text(text, test.At) })
+		runner.Shell(test.Text(), func(text string) *doc.Source { return s.ctx.Sources.Text(text, test.At) })
 	}
 }
 
@@ -140,7 +140,7 @@ func (s *service) words(command *doc.Node) []shell.Word {
 	if command.Text() == "" {
 		return analyzers.Words(command.Items()...)
 	}
-	words, err := shell.Fields(s.ctx.Text(command.Text(), command.At))
+	words, err := shell.Fields(s.ctx.Sources.Text(command.Text(), command.At))
 	if err != nil {
 		s.Subject.Add(&fact.Problem{Origin: command.Origin(), Kind: fact.Unknown, Reason: flaw.UnpairedQuotes})
 	}

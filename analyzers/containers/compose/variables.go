@@ -40,7 +40,7 @@ func (s *service) readVariable(entry *doc.Node) {
 		s.Subject.Add(&fact.Variable{Origin: origin, Name: entry.Key, Supply: fact.Inherited})
 		return
 	}
-	variable := s.ctx.Variable(s.Subject, entry.Key, entry.Text(), origin)
+	variable := s.ctx.Secrets.Variable(s.Subject, entry.Key, entry.Text(), origin)
 	// The caller's environment wins over a default and over the env file, which stay as the value.
 	if outer, isReference := s.references[entry]; isReference {
 		variable.Inherit(outer)

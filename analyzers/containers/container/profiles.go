@@ -49,13 +49,13 @@ func (r Runner) readProfiles() {
 // openSeccomp takes a file's name, or the profile itself as an engine reports it. It returns the file that it found.
 func (r Runner) openSeccomp(written string, at fact.Position) (profile *doc.Node, name string) {
 	if strings.HasPrefix(written, "{") {
-		document, _ := doc.Parse(r.ctx.Text(written, at), doc.JSON)
+		document, _ := doc.Parse(r.ctx.Sources.Text(written, at), doc.JSON)
 		return document.Root(), ""
 	}
 	for _, dir := range []string{r.Dir, path.Dir(at.Path)} {
 		if name, inCheckout := fact.HostPath(written, dir).InCheckout(); inCheckout {
-			if file := r.ctx.Optional(name, seccompFormat); file != nil {
-				r.ctx.Claim(name)
+			if file := r.ctx.Sources.Optional(name, seccompFormat); file != nil {
+				r.ctx.Sources.Claim(name)
 				document, _ := doc.Parse(file.Source, doc.JSON)
 				return document.Root(), name
 			}

@@ -30,7 +30,7 @@ func (w Workload) BoundingSet(held []*doc.Node, origin fact.Origin) {
 func (w Workload) Environment(ctx *analyzers.Context, list *doc.Node) {
 	for _, entry := range list.Items() {
 		name, value, _ := strings.Cut(entry.Text(), "=")
-		ctx.Variable(w.Subject, name, value, entry.Origin())
+		ctx.Secrets.Variable(w.Subject, name, value, entry.Origin())
 	}
 }
 

@@ -54,5 +54,5 @@ func (r Runner) AccountForRest() {
 
 // SkipAddition lists an image or a Feature of a registry among what was not examined.
 func SkipAddition(ctx *analyzers.Context, at fact.Position, name string) {
-	ctx.Skip(at.Path+": "+secret.Redact(name), "what a registry's image or Feature adds, which `bulkhead image` can audit")
+	ctx.Sources.Skip(at.Path+": "+secret.Redact(name), "what a registry's image or Feature adds, which `bulkhead image` can audit")
 }

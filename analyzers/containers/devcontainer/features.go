@@ -66,7 +66,7 @@ func (d *definition) readFeatures() (local []*doc.Node) {
 
 // readLocalFeature reads a Feature of the checkout, which asks for what it needs with the same properties.
 func (d *definition) readLocalFeature(name string, entry *doc.Node) *doc.Node {
-	file, _ := d.ctx.Require(d.Subject, name, "devcontainer-feature", entry.Origin())
+	file, _ := d.ctx.Sources.Require(d.Subject, name, "devcontainer-feature", entry.Origin())
 	if file == nil {
 		return nil
 	}

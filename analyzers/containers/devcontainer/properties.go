@@ -60,7 +60,7 @@ func (d *definition) readVariable(entry *doc.Node) {
 	if isWhole && match[1] == containerScope {
 		return // It copies what the container already has.
 	}
-	variable := d.ctx.Variable(d.Subject, entry.Key, d.text(entry), entry.Origin())
+	variable := d.ctx.Secrets.Variable(d.Subject, entry.Key, d.text(entry), entry.Origin())
 	// The host's value wins over a default, which stays as the value.
 	if isWhole && isHostScope(match[1]) {
 		variable.Inherit(match[2])

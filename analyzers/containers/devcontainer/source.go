@@ -19,7 +19,7 @@ func (d *definition) readCompose() {
 	var files []*analyzers.File
 	isComplete := true
 	for _, name := range d.root.Get("dockerComposeFile").OneOrMany() {
-		file, problem := d.ctx.Require(d.Subject, compose.Locate(d.text(name), d.home), compose.Name, name.Origin())
+		file, problem := d.ctx.Sources.Require(d.Subject, compose.Locate(d.text(name), d.home), compose.Name, name.Origin())
 		if file != nil {
 			files = append(files, file)
 		} else if problem != nil {
@@ -87,7 +87,7 @@ func (d *definition) readBuild(file *doc.Node) string {
 		Target: d.text(settings.Get("target")), Args: map[string]string{}, From: file.Origin(),
 	}
 	for _, argument := range settings.Get("args").Members() {
-		if _, isSecret := d.ctx.Secret(d.Subject, argument.Key, d.text(argument), argument.Origin()); !isSecret {
+		if _, isSecret := d.ctx.Secrets.Assess(d.Subject, argument.Key, d.text(argument), argument.Origin()); !isSecret {
 			build.Args[argument.Key] = d.text(argument)
 		}
 	}

@@ -77,15 +77,15 @@ func (b *builder) copied(s *stage, name, target string, origin fact.Origin) {
 	origin.Fix = remedy.MountBuildSecret
 	switch base := path.Base(name); {
 	case isSudoers(target) && !b.ctx.IsDir(name):
-		if file := b.ctx.Optional(name, "sudoers"); file != nil {
+		if file := b.ctx.Sources.Optional(name, "sudoers"); file != nil {
 			b.sudoers(s, file.Source)
 		}
 	case slices.Contains([]string{".env", ".env.local", ".env.production"}, base):
 		s.found.Add(&fact.Variable{Origin: origin, Name: fact.AllVariables, Supply: fact.FromFile, From: name})
 	case slices.Contains(startupFiles, base) && b.ctx.Exists(name):
 		// Its aliases start the agent in the guest, not on the host that holds the checkout.
-		if file := b.ctx.Optional(name, "shell"); file != nil {
-			b.ctx.Claim(name)
+		if file := b.ctx.Sources.Optional(name, "shell"); file != nil {
+			b.ctx.Sources.Claim(name)
 			b.ctx.Shell(s.found, analyzers.Script{Source: file.Source, Setting: analyzers.Setting{Dir: b.build.Context, Phase: fact.PhaseManual}})
 		}
 	default:

@@ -71,11 +71,11 @@ type Image struct {
 
 // Read adds a Dockerfile's facts to the workload that builds it, and claims the file.
 func Read(ctx *analyzers.Context, subject *fact.Subject, build Build) Image {
-	file, _ := ctx.Require(subject, build.File, Name, build.From)
+	file, _ := ctx.Sources.Require(subject, build.File, Name, build.From)
 	if file == nil {
 		return Image{}
 	}
-	ctx.Claim(file.Path)
+	ctx.Sources.Claim(file.Path)
 	return ReadSource(ctx, subject, file.Source, build)
 }
 

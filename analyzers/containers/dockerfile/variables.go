@@ -18,7 +18,7 @@ func (b *builder) arg(s *stage, node *parser.Node) {
 		name, value, known := strings.Cut(declaration, "=")
 		if known {
 			value = b.expand(value, s.values)
-			b.ctx.Secret(s.found, name, value, fact.StatedAt(places[i]))
+			b.ctx.Secrets.Assess(s.found, name, value, fact.StatedAt(places[i]))
 		} else {
 			value, known = b.global.values[name]
 		}
@@ -44,7 +44,7 @@ func (b *builder) env(s *stage, node *parser.Node) {
 	}
 	places := b.places(node, written)
 	for i, name := range names {
-		b.ctx.Variable(s.found, name, values[i], fact.StatedAt(places[2*i]))
+		b.ctx.Secrets.Variable(s.found, name, values[i], fact.StatedAt(places[2*i]))
 		s.set(name, values[i])
 	}
 }

@@ -137,7 +137,7 @@ func variable(ctx *analyzers.Context, w container.Workload, given flag) {
 		w.Subject.Add(&fact.Variable{Origin: origin, Name: name, Supply: fact.Inherited})
 		return
 	}
-	ctx.Variable(w.Subject, name, value, origin)
+	ctx.Secrets.Variable(w.Subject, name, value, origin)
 }
 
 // podmanSecret reads "NAME[,type=env][,target=TARGET]".

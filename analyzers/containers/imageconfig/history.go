@@ -71,11 +71,11 @@ func (i image) readHistory(history *doc.Node) {
 		for _, assignment := range parsed.arguments {
 			if name, value, assigns := strings.Cut(assignment, "="); assigns && !seen[assignment] {
 				seen[assignment] = true
-				i.ctx.Secret(i.Subject, name, strings.Trim(value, `"'`), createdBy.Origin())
+				i.ctx.Secrets.Assess(i.Subject, name, strings.Trim(value, `"'`), createdBy.Origin())
 			}
 		}
 		if parsed.keyword == "RUN" {
-			i.readRun(i.ctx.Text(parsed.text, createdBy.At))
+			i.readRun(i.ctx.Sources.Text(parsed.text, createdBy.At))
 		}
 	}
 }

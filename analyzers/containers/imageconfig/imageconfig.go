@@ -57,7 +57,7 @@ func (i image) readUser() {
 
 // resolveUsers finds root behind another name. The label may name users too, so it comes after that.
 func (i image) resolveUsers() {
-	passwd := i.ctx.Optional("etc/passwd", "passwd")
+	passwd := i.ctx.Sources.Optional("etc/passwd", "passwd")
 	if passwd == nil {
 		return
 	}
@@ -94,7 +94,7 @@ func accountsOf(passwd string) map[string]account {
 func (i image) readVariables() {
 	for _, entry := range i.config.Get("Env").Items() {
 		name, value, _ := strings.Cut(entry.Text(), "=")
-		i.ctx.Variable(i.Subject, name, value, entry.Origin())
+		i.ctx.Secrets.Variable(i.Subject, name, value, entry.Origin())
 		if _, isSecret := secret.Assess(name, value); !isSecret {
 			i.variables[name] = value
 		}
@@ -103,6 +103,6 @@ func (i image) readVariables() {
 
 func (i image) readLabels() {
 	if label := i.config.Get("Labels", "devcontainer.metadata"); label != nil {
-		i.ctx.Embed("devcontainer-metadata", i.Subject, i.ctx.Text(label.Text(), label.At))
+		i.ctx.Embed("devcontainer-metadata", i.Subject, i.ctx.Sources.Text(label.Text(), label.At))
 	}
 }

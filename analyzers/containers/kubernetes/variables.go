@@ -25,7 +25,7 @@ func (m member) readVariables() {
 		if reference := entry.Get("valueFrom", "secretKeyRef"); reference.Present() && !isPlainSetting(name) {
 			m.Subject.Add(&fact.Variable{Origin: reference.Origin().WithFix(remedy.KeepSecretOutOfPod), Name: name, Supply: fact.FromStore, From: reference.Get("name").Text()})
 		} else {
-			m.ctx.Variable(m.Subject, name, setting(entry.Get("value")), entry.Nearest("value").Origin())
+			m.ctx.Secrets.Variable(m.Subject, name, setting(entry.Get("value")), entry.Nearest("value").Origin())
 		}
 	}
 	for _, source := range m.node.Get("envFrom").Items() {
@@ -40,7 +40,7 @@ func (m member) readVariables() {
 // readClaim finds secrets among the variables that a SandboxClaim adds to its sandbox.
 func readClaim(ctx *analyzers.Context, claim *object) {
 	for _, entry := range claim.Get("spec", "env").Items() {
-		ctx.Secret(ctx.FileSubject(claim.At.Path), entry.Get("name").Text(), entry.Get("value").Text(), entry.Nearest("value").Origin())
+		ctx.Secrets.Assess(ctx.FileSubject(claim.At.Path), entry.Get("name").Text(), entry.Get("value").Text(), entry.Nearest("value").Origin())
 	}
 }
 
@@ -53,7 +53,7 @@ func readSecret(ctx *analyzers.Context, holder *object) {
 		lines := strings.Fields(entry.Text())
 		if decoded, err := base64.StdEncoding.DecodeString(strings.Join(lines, "")); err == nil && readSecretValue(ctx, holder, entry, string(decoded)) {
 			for _, line := range lines {
-				ctx.Hide(line)
+				ctx.Secrets.Hide(line)
 			}
 		}
 	}
@@ -64,11 +64,11 @@ func readSecretValue(ctx *analyzers.Context, holder *object, entry *doc.Node, va
 	switch name {
 	case ".dockerconfigjson":
 		name, value = "registry password", registryPassword(value)
-		ctx.Hide(entry.Text())
+		ctx.Secrets.Hide(entry.Text())
 	case "value", "key", "data":
 		name = holder.name
 	}
-	_, isSecret := ctx.Secret(ctx.FileSubject(holder.At.Path), name, strings.TrimSpace(value), entry.Origin())
+	_, isSecret := ctx.Secrets.Assess(ctx.FileSubject(holder.At.Path), name, strings.TrimSpace(value), entry.Origin())
 	return isSecret
 }
 

@@ -19,7 +19,7 @@ func observe(options Options, count int, event func(i int) eventlog.Event) []*fa
 	}
 	ctx := analyzers.NewContext(&analyzers.Target{}, nil)
 	sensors.State(ctx)
-	found, _ := ctx.Finish()
+	found, _ := analyzers.Finish(ctx)
 	return found.Subjects
 }
 

@@ -32,7 +32,7 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 	subject := ctx.FileSubject(file.Path)
 	for _, entry := range entries {
 		if !entry.Bare {
-			ctx.Variable(subject, entry.Name, entry.Value, fact.StatedAt(entry.At))
+			ctx.Secrets.Variable(subject, entry.Name, entry.Value, fact.StatedAt(entry.At))
 		}
 	}
 	if malformed.Line > 0 {
@@ -46,8 +46,8 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 // secrets are reported once, as its own, whatever it is named.
 func Consult(ctx *analyzers.Context, file *analyzers.File) []Entry {
 	entries, _ := Parse(file.Source)
-	if slices.Contains(ctx.Recognise(file.Path), Name) {
-		ctx.ExpectSecrets(file.Path)
+	if slices.Contains(ctx.Sources.Recognise(file.Path), Name) {
+		ctx.Secrets.ExpectIn(file.Path)
 	} else if subject := ctx.FileSubject(file.Path); len(subject.Facts) == 0 {
 		analyze(ctx, file)
 	}
@@ -68,7 +68,7 @@ func Pass(ctx *analyzers.Context, subject *fact.Subject, from fact.Path, origin 
 	if !inCheckout {
 		name = string(from)
 	} else if !from.HasUnknownPart() {
-		file = ctx.Optional(name, Name)
+		file = ctx.Sources.Optional(name, Name)
 	}
 	if file == nil || !ctx.Afford(origin.At, 0) {
 		subject.Add(&fact.Variable{Origin: origin, Name: fact.AllVariables, Supply: fact.FromFile, From: name})

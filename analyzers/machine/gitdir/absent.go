@@ -41,7 +41,7 @@ func nameEmptySubmodules(ctx *analyzers.Context, file *analyzers.File) {
 			problem.Kind, problem.Peripheral = fact.NotUnderstood, false
 		}
 		ctx.Report(problem)
-		ctx.Skip(dir, "a submodule that is not checked out")
+		ctx.Sources.Skip(dir, "a submodule that is not checked out")
 	}
 }
 
@@ -49,7 +49,7 @@ func nameEmptySubmodules(ctx *analyzers.Context, file *analyzers.File) {
 func nameSharedDirectory(ctx *analyzers.Context, file *analyzers.File) {
 	written, isLink := strings.CutPrefix(strings.TrimSpace(file.Text), "gitdir:")
 	if _, inside := fact.HostPath(strings.TrimSpace(written), file.Dir()).InCheckout(); isLink && !inside {
-		ctx.Skip(file.Path, "a linked worktree or submodule, whose git configuration and hooks lie elsewhere")
+		ctx.Sources.Skip(file.Path, "a linked worktree or submodule, whose git configuration and hooks lie elsewhere")
 	}
 }
 

@@ -51,7 +51,7 @@ func analyzeConfig(ctx *analyzers.Context, file *analyzers.File) {
 	}
 	// The other directories below .git belong to checkouts that lie elsewhere.
 	if last["core.sparsecheckout"].makesSparse() && gitDir != "" && path.Base(path.Dir(gitDir)) != "worktrees" {
-		ctx.Skip(here.workTree, "a sparse checkout, which lacks some of the repository's files")
+		ctx.Sources.Skip(here.workTree, "a sparse checkout, which lacks some of the repository's files")
 	}
 	for _, each := range settings {
 		here.readCredential(each)
@@ -113,11 +113,11 @@ func (s site) include(include setting, seen map[string]bool) []setting {
 		s.subject.Add(&fact.Problem{Origin: origin, Kind: fact.Unknown, Peripheral: s.gitDir == "", Reason: flaw.FileOutsideTarget.With(include.value)})
 		return nil
 	}
-	file, _ := s.ctx.Require(s.subject, name, configFormat, origin)
+	file, _ := s.ctx.Sources.Require(s.subject, name, configFormat, origin)
 	if file == nil {
 		return nil
 	}
-	s.ctx.Claim(name)
+	s.ctx.Sources.Claim(name)
 	origin.Via = append(slices.Clip(origin.Via), fact.Related{Position: origin.At, Label: "included here"})
 	if include.subsection != "" {
 		origin.Condition = "`" + include.subsection + "` matches"

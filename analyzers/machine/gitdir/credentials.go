@@ -38,10 +38,10 @@ func (s site) readCredential(each setting) {
 	}
 	name, value := each.credential()
 	if !isJobToken(value) {
-		s.ctx.Secret(s.subject, name, value, each.origin())
+		s.ctx.Secrets.Assess(s.subject, name, value, each.origin())
 		return
 	}
-	s.ctx.ExpectSecrets(each.file.Path)
+	s.ctx.Secrets.ExpectIn(each.file.Path)
 	s.subject.Add(&fact.Loophole{
 		Origin:  each.origin().WithFix(remedy.KeepNoCheckoutToken),
 		Setting: each.key,
@@ -63,7 +63,7 @@ func (s site) withoutPassword(command string, origin fact.Origin) string {
 	if end := strings.IndexAny(password, " \n\\;\"'"); end >= 0 {
 		password = password[:end]
 	}
-	if found, isSecret := s.ctx.Secret(s.subject, "password", password, origin); isSecret {
+	if found, isSecret := s.ctx.Secrets.Assess(s.subject, "password", password, origin); isSecret {
 		return strings.ReplaceAll(command, found.Value, fact.Mask)
 	}
 	return command

@@ -41,7 +41,7 @@ func (s site) hooksIn(dir string) []*analyzers.File {
 	var hooks []*analyzers.File
 	for _, name := range hookNames {
 		if name = path.Join(dir, name); s.ctx.Exists(name) {
-			if hook := s.ctx.Optional(name, hookFormat); hook != nil {
+			if hook := s.ctx.Sources.Optional(name, hookFormat); hook != nil {
 				hooks = append(hooks, hook)
 			}
 		}

@@ -45,13 +45,13 @@ func globs(tables ...[]store) []string {
 func analyze(ctx *analyzers.Context, file *analyzers.File) {
 	known, home := identify(file)
 	if ctx.Place == analyzers.Repository && known.purpose != model && isTestData(file.Path) {
-		ctx.ExpectSecrets(file.Path)
-		ctx.Skip(file.Path, "a credential file among test data")
+		ctx.Secrets.ExpectIn(file.Path)
+		ctx.Sources.Skip(file.Path, "a credential file among test data")
 		return
 	}
 	held := known.read(ctx, file)
 	if held.found || held.unquotable {
-		ctx.ExpectSecrets(file.Path)
+		ctx.Secrets.ExpectIn(file.Path)
 	}
 	if !held.found {
 		return

@@ -16,9 +16,9 @@ import (
 func storeIn(t *testing.T, tree fstest.MapFS, place analyzers.Place, name string) (found *fact.CredentialStore) {
 	t.Helper()
 	ctx := analyzers.NewContext(&analyzers.Target{Tree: tree, Place: place}, nil)
-	analyze(ctx, ctx.Optional(name, "test"))
+	analyze(ctx, ctx.Sources.Optional(name, "test"))
 	found = fact.First[fact.CredentialStore](ctx.FileSubject(name))
-	if ctx.Finish(); fact.First[fact.Secret](ctx.FileSubject(name)) != nil {
+	if analyzers.Finish(ctx); fact.First[fact.Secret](ctx.FileSubject(name)) != nil {
 		t.Errorf("%s: a secret is reported apart from its store", name)
 	}
 	return found

@@ -83,7 +83,7 @@ func (p *policy) include(name string) {
 	if !p.admit(name) {
 		return
 	}
-	if file := p.ctx.Optional(name, Name); file != nil {
+	if file := p.ctx.Sources.Optional(name, Name); file != nil {
 		p.read(file.Source)
 	}
 }
@@ -97,7 +97,7 @@ func (p *policy) includeDir(dir string) {
 	for _, entry := range entries {
 		name := path.Join(dir, entry.Name())
 		if strings.Contains(entry.Name(), ".") || strings.HasSuffix(name, "~") {
-			p.ctx.Skip(name, "sudo ignores a file whose name has a dot or ends in a tilde")
+			p.ctx.Sources.Skip(name, "sudo ignores a file whose name has a dot or ends in a tilde")
 		} else if !entry.IsDir() {
 			p.include(name)
 		}

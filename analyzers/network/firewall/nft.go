@@ -17,8 +17,8 @@ func Format() analyzers.Format {
 		Analyze: func(ctx *analyzers.Context, file *analyzers.File) {
 			rules := Ruleset{Budget: ctx.Budget(file.Path), Include: func(included shell.Word) (shell.Word, bool) {
 				name := path.Join(path.Dir(included.At.Path), included.Text)
-				if opened := ctx.Optional(name, FormatName); opened != nil {
-					ctx.Claim(name)
+				if opened := ctx.Sources.Optional(name, FormatName); opened != nil {
+					ctx.Sources.Claim(name)
 					return shell.Verbatim(opened.Source), true
 				}
 				return shell.Word{}, false

@@ -40,7 +40,7 @@ func (p proxy) readSecrets(source *doc.Source, entries *doc.Node) {
 
 // searchBeside replaces the usual search for token shapes, which would take a stand-in for a credential.
 func (p proxy) searchBeside(source *doc.Source, standIns map[string]bool) {
-	p.ctx.ExpectSecrets(source.Path)
+	p.ctx.Secrets.ExpectIn(source.Path)
 	for _, match := range secret.Find(source.Text) {
 		if found := match.In(source.Text); !standIns[found.Value] {
 			p.subject.Add(found.Fact(match.Name, fact.StatedAt(source.At(match.Start))))

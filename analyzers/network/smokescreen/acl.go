@@ -75,7 +75,7 @@ func (a accessList) readRule(subject *fact.Subject, rule *doc.Node) {
 	}
 	for _, intercepted := range rule.Get("mitm_domains").Items() {
 		for _, header := range intercepted.Get("add_headers").Members() {
-			a.ctx.Secret(subject, header.Key, header.Text(), header.Origin())
+			a.ctx.Secrets.Assess(subject, header.Key, header.Text(), header.Origin())
 		}
 	}
 }

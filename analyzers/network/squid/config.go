@@ -93,8 +93,8 @@ func (c *config) open(named word) (files []*analyzers.File) {
 		return nil
 	}
 	for _, name := range c.locate(written[:min(len(written), longestPath)]) {
-		if file := c.ctx.Optional(name, formatName); file != nil && c.afford(len(file.Text)/16, named.at) {
-			c.ctx.Claim(name)
+		if file := c.ctx.Sources.Optional(name, formatName); file != nil && c.afford(len(file.Text)/16, named.at) {
+			c.ctx.Sources.Claim(name)
 			files = append(files, file)
 		}
 	}
@@ -120,7 +120,7 @@ func (c *config) readPeer(words []word) {
 	for _, option := range words {
 		if login, found := strings.CutPrefix(option.text, "login="); found {
 			_, password, _ := strings.Cut(login, ":")
-			c.ctx.Secret(c.subject, "cache_peer password", password, fact.StatedAt(option.at))
+			c.ctx.Secrets.Assess(c.subject, "cache_peer password", password, fact.StatedAt(option.at))
 		}
 	}
 }

@@ -71,7 +71,7 @@ func (c call) startAgent(agent fact.AgentName) bool {
 		}
 	}
 	flags := subject.Collect(func() {
-		if program, known := c.ctx.Program(c.program); known {
+		if program, known := c.ctx.Interpreting.Program(c.program); known {
 			program.Read(c.ctx, subject, c.invocation(c.conditionalWords()))
 		}
 		c.addsServer(agent, subject)
@@ -82,7 +82,7 @@ func (c call) startAgent(agent fact.AgentName) bool {
 	c.started++
 	c.loadsPlugins()
 	for _, each := range c.redirects {
-		c.ctx.Variable(subject, each.Name, each.Value.Text, c.origin(each.Value))
+		c.ctx.Secrets.Variable(subject, each.Name, each.Value.Text, c.origin(each.Value))
 	}
 	if !alone || len(subject.Facts) > 0 {
 		subject.Add(&fact.AgentUse{Origin: c.origin(c.words[0]), Agent: agent})
@@ -111,7 +111,7 @@ func (c call) commandName(agent fact.AgentName) string {
 	} else if c.isWrapped {
 		sort = "wrapped command"
 	}
-	return fmt.Sprintf("%s, %s %d", c.file, sort, c.ctx.Ordinal(c.file+"\x00"+string(agent)+sort, identity))
+	return fmt.Sprintf("%s, %s %d", c.file, sort, c.ctx.Interpreting.Ordinal(c.file+"\x00"+string(agent)+sort, identity))
 }
 
 func lineOf(at fact.Position) fact.Position { return fact.Position{Path: at.Path, Line: at.Line} }

@@ -51,7 +51,7 @@ func (c call) eachLine() {
 	if len(c.command.Lines) == 1 {
 		c.run(c.command.Lines[0])
 	} else {
-		c.ctx.Merge(c.subject, func(declared *fact.Subject) string { return string(declared.Kind) + string(declared.Agent) }, func() {
+		c.ctx.Interpreting.Merge(c.subject, func(declared *fact.Subject) string { return string(declared.Kind) + string(declared.Agent) }, func() {
 			for _, line := range c.command.Lines {
 				c.run(line)
 			}
@@ -160,7 +160,7 @@ func (c call) invocation(words []shell.Word) analyzers.Invocation {
 // is left out: whenever the container exists, its flags are in force.
 func (c call) launch() {
 	c.budget.Spend(launchCost)
-	if program, known := c.ctx.Program(c.program); known {
+	if program, known := c.ctx.Interpreting.Program(c.program); known {
 		program.Read(c.ctx, c.subject, c.invocation(c.words))
 	}
 	if slices.Contains(engines, c.program) && slices.ContainsFunc(c.words[:min(len(c.words), 4)], func(word shell.Word) bool {
@@ -181,7 +181,7 @@ func (c call) knownProgram() bool {
 	if agent, isAgent := c.agent(); isAgent {
 		return c.startAgent(agent)
 	}
-	program, known := c.ctx.Program(c.program)
+	program, known := c.ctx.Interpreting.Program(c.program)
 	if known {
 		program.Read(c.ctx, c.subject, c.invocation(c.conditionalWords()))
 	}
@@ -213,8 +213,8 @@ func (c call) filtersPackets() bool {
 // openRules returns the text of a file of rules, which is in the target or was written by an earlier command.
 func (c call) openRules(file shell.Word) (shell.Word, bool) {
 	if name, found := c.locate(file, c.dir); found {
-		if opened := c.ctx.Optional(name, firewall.FormatName); opened != nil && c.budget.Spend(len(opened.Text)) {
-			c.ctx.Claim(name)
+		if opened := c.ctx.Sources.Optional(name, firewall.FormatName); opened != nil && c.budget.Spend(len(opened.Text)) {
+			c.ctx.Sources.Claim(name)
 			return shell.Verbatim(opened.Source), true
 		}
 	} else if writer := c.writers[shell.Resolve(file.Text, c.dir)]; writer != nil {

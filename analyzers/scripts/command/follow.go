@@ -93,7 +93,7 @@ func (c call) readFile(file shell.Word, language string, arguments []shell.Word)
 }
 
 func (c call) readShell(file shell.Word, name string, arguments []shell.Word) {
-	opened := c.ctx.Optional(name, ScriptFormat)
+	opened := c.ctx.Sources.Optional(name, ScriptFormat)
 	if opened == nil || !c.budget.Spend(len(opened.Text)/bytesPerSearch) {
 		return
 	}
@@ -101,7 +101,7 @@ func (c call) readShell(file shell.Word, name string, arguments []shell.Word) {
 	if isLauncher := MentionsLauncher(opened.Text); isLauncher && c.byHand {
 		return
 	} else if !isLauncher || len(arguments) == 0 {
-		c.ctx.Claim(name)
+		c.ctx.Sources.Claim(name)
 	}
 	c.speculative = false
 	c.calledFrom(file, func() { c.script(c.scriptOf(opened), append([]shell.Word{}, arguments...)) })
@@ -115,7 +115,7 @@ func (c call) isCommitted(file shell.Word) bool {
 
 // calledFrom gives the facts that read finds their caller as a related place.
 func (r reader) calledFrom(caller shell.Word, read func()) {
-	for _, found := range r.ctx.Gather(r.subject, read) {
+	for _, found := range r.ctx.Interpreting.Gather(r.subject, read) {
 		if origin := found.Source(); lineOf(origin.At) != lineOf(caller.At) {
 			origin.Via = append(slices.Clip(origin.Via), fact.Related{Position: caller.At, Label: "the command that runs it"})
 		}
@@ -155,13 +155,13 @@ func (r reader) openSourced(file shell.Word, dir fact.Path) *shell.Script {
 	if base := path.Base(name); strings.HasPrefix(base, ".env") && base != ".envrc" && r.phase == fact.PhaseManual {
 		return nil
 	}
-	opened := r.ctx.Optional(name, ScriptFormat)
+	opened := r.ctx.Sources.Optional(name, ScriptFormat)
 	if opened == nil {
 		return nil
 	}
 	if r.firstVisit("\x00" + name) {
-		if formats := r.ctx.Recognise(name); slices.Contains(formats, ScriptFormat) || slices.Contains(formats, ExecutableFormat) {
-			r.ctx.Claim(name)
+		if formats := r.ctx.Sources.Recognise(name); slices.Contains(formats, ScriptFormat) || slices.Contains(formats, ExecutableFormat) {
+			r.ctx.Sources.Claim(name)
 		}
 	}
 	return r.scriptOf(opened)

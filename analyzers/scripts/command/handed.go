@@ -134,7 +134,7 @@ func (c call) innerWrapper(by carrier, agent int) int {
 // skim looks for the wrappers through which a script of the target runs its arguments.
 func (c call) skim(by carrier) {
 	arguments := c.words[by.at+1:]
-	opened := c.ctx.Optional(by.script, ScriptFormat)
+	opened := c.ctx.Sources.Optional(by.script, ScriptFormat)
 	if opened != nil && c.firstVisit(by.script+"\x00\x00"+strings.Join(shell.Texts(arguments), "\x00")) {
 		c.skimming, c.speculative = true, true
 		c.script(c.scriptOf(opened), slices.Clone(arguments))
@@ -146,7 +146,7 @@ func (c call) hasSettings(words []shell.Word) bool {
 	found, _ := argv.Leading(words, "-s --settings")
 	return slices.ContainsFunc(found.Values("-s", "--settings"), func(file shell.Word) bool {
 		name, isThere := c.locate(file, c.dir)
-		return isThere && len(c.ctx.Recognise(name)) > 0
+		return isThere && len(c.ctx.Sources.Recognise(name)) > 0
 	})
 }
 

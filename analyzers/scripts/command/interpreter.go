@@ -152,7 +152,7 @@ func (in *Interpreter) read(ctx *analyzers.Context, subject *fact.Subject, at fa
 	}
 	defer in.traces.Delete(ctx)
 	if r.budget = ctx.Budget(at.Path); r.budget.Afford(at, 0) {
-		ctx.Merge(subject, knownLabel, readAll)
+		ctx.Interpreting.Merge(subject, knownLabel, readAll)
 	}
 }
 

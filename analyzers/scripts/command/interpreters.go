@@ -112,7 +112,7 @@ func (c call) interpret(known language, arguments []shell.Word) {
 }
 
 func (c call) inlineCode(known language, code shell.Word) {
-	showsAgent := c.budget.Spend(len(code.Text)) && c.ctx.NameUnreadPart(c.ctx.Text(code.Text, code.At), "inline"+set(known.extensions)[0])
+	showsAgent := c.budget.Spend(len(code.Text)) && c.ctx.NameUnreadPart(c.ctx.Sources.Text(code.Text, code.At), "inline"+set(known.extensions)[0])
 	if !showsAgent && c.onHost() {
 		c.unread(c.words[0], flaw.CodeInOtherLanguage.With(known.name))
 	}

@@ -38,7 +38,7 @@ func (r reader) scriptOf(file *analyzers.File) *shell.Script {
 // text reads a word as a script.
 func (r reader) text(word shell.Word, arguments []shell.Word) {
 	r.speculative = r.speculative || word.State == fact.Unresolved
-	r.script(word.Script(r.ctx.Text), arguments)
+	r.script(word.Script(r.ctx.Sources.Text), arguments)
 }
 
 func (r reader) script(script *shell.Script, arguments []shell.Word) {
@@ -132,7 +132,7 @@ func (r reader) commands(commands []*shell.Command) {
 func (r reader) assign(assignments []shell.Assignment) (map[string]string, []shell.Assignment) {
 	for _, each := range assignments {
 		if r.lasting && each.Exported && !extendsPath(each) {
-			r.ctx.Variable(r.subject, each.Name, each.Value.Text, r.origin(each.Value))
+			r.ctx.Secrets.Variable(r.subject, each.Name, each.Value.Text, r.origin(each.Value))
 		} else {
 			r.literalSecret(each.Name, each.Value)
 		}

@@ -30,13 +30,13 @@ func (c call) readsSeatbelt(words []shell.Word) bool {
 func (c call) seatbeltProfile(found argv.Options) *doc.Source {
 	for _, text := range found.Values("-p") {
 		if !isUnknown(text) {
-			return c.ctx.Text(text.Text, text.At)
+			return c.ctx.Sources.Text(text.Text, text.At)
 		}
 	}
 	for _, file := range found.Values("-f") {
 		if name, isThere := c.locate(file, c.dir); isThere {
-			if opened := c.ctx.Optional(name, seatbelt.FormatName); opened != nil {
-				c.ctx.Claim(name)
+			if opened := c.ctx.Sources.Optional(name, seatbelt.FormatName); opened != nil {
+				c.ctx.Sources.Claim(name)
 				return opened.Source
 			}
 		}

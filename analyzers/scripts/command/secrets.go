@@ -33,7 +33,7 @@ func (c call) argumentSecrets() {
 		isText := strings.ContainsAny(strings.Replace(word.Text, placed.Value, "", 1), " \n")
 		isTask := strings.HasSuffix(line[:placed.Offset], placed.Name+":") // npm run secrets:scan-all
 		if !isText && !isTask || hasField(requestOptions, before) {
-			c.ctx.Secret(c.subject, placed.Name, placed.Value, c.origin(word))
+			c.ctx.Secrets.Assess(c.subject, placed.Name, placed.Value, c.origin(word))
 		}
 	}
 }
@@ -60,6 +60,6 @@ func spell(words []shell.Word) (string, []int) {
 
 func (r reader) literalSecret(name string, value shell.Word) {
 	if r.phase != fact.PhaseManual && value.State != fact.Unresolved && secret.IsCredentialName(name) {
-		r.ctx.Secret(r.subject, name, value.Text, r.origin(value))
+		r.ctx.Secrets.Assess(r.subject, name, value.Text, r.origin(value))
 	}
 }

@@ -58,7 +58,7 @@ func (c call) serverOfJSON(arguments []shell.Word) *doc.Node {
 	if len(operands) < 2 {
 		return nil
 	}
-	document, _ := doc.Parse(c.ctx.Text(operands[1].Text, operands[1].At), doc.JSON)
+	document, _ := doc.Parse(c.ctx.Sources.Text(operands[1].Text, operands[1].At), doc.JSON)
 	server := document.Root()
 	if target := cmp.Or(server.Get("command"), server.Get("url")).Text(); target == "" || isWhollyUnknown(target) {
 		return nil

@@ -65,7 +65,7 @@ func (r reader) manifests(place fact.Path) []manifest {
 		name := path.Join(dir, "package.json")
 		if _, read := r.parsedManifests[name]; !read {
 			r.parsedManifests[name] = nil
-			if file := r.ctx.Optional(name, ManifestFormat); file != nil {
+			if file := r.ctx.Sources.Optional(name, ManifestFormat); file != nil {
 				// One that does not parse runs nothing.
 				document, _ := doc.Parse(file.Source, doc.JSON)
 				r.parsedManifests[name] = document.Root()
@@ -163,7 +163,7 @@ func (c call) runTargets(name string, targets []string) {
 	if !c.firstVisit(name + "\x00" + strings.Join(targets, " ")) {
 		return
 	}
-	if file := c.ctx.Optional(name, makefile.Format); file != nil {
+	if file := c.ctx.Sources.Optional(name, makefile.Format); file != nil {
 		c.calledFrom(c.words[0], func() {
 			for _, recipe := range makefile.Read(c.ctx, file, c.budget).Recipes(targets) {
 				c.text(recipe, nil)

@@ -50,7 +50,7 @@ func (c call) listIn(file shell.Word) string {
 		return writer.Stdout().Text
 	}
 	if name, found := c.locate(file, c.dir); found {
-		if list := c.ctx.Aside().Optional(name, ""); list != nil && c.budget.Spend(len(list.Text)) {
+		if list := c.ctx.Aside().Sources.Optional(name, ""); list != nil && c.budget.Spend(len(list.Text)) {
 			return list.Text
 		}
 	}

@@ -140,8 +140,8 @@ func (p *parser) includeAll(names text) {
 		if p.included[name] = true; !p.spend(names[0].At, includeCost) {
 			return
 		}
-		if file := p.ctx.Optional(name, Format); file != nil {
-			p.ctx.Claim(name)
+		if file := p.ctx.Sources.Optional(name, Format); file != nil {
+			p.ctx.Sources.Claim(name)
 			p.include(file)
 		}
 	}

@@ -43,7 +43,9 @@ func (a *audit) skipUnseen() {
 
 // examine records a directory as looked into, even if it holds nothing.
 func (a *audit) examine(dir string, format fact.Format) {
-	a.observe(dir, func(ctx *analyzers.Context, _ *fact.Subject) { ctx.Examine(analyzers.NewFile(dir, nil), format) })
+	a.observe(dir, func(ctx *analyzers.Context, _ *fact.Subject) {
+		ctx.Sources.Examine(analyzers.NewFile(dir, nil), format)
+	})
 }
 
 func (a *audit) list(files homes.Tree, locate func(*fact.Position), list func(homes.Lister) *analyzers.Target) {

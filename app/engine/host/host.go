@@ -110,5 +110,5 @@ func (a *audit) observe(at string, observe observation) {
 }
 
 func (a *audit) skip(source, reason string) {
-	a.observe("", func(ctx *analyzers.Context, _ *fact.Subject) { ctx.Skip(source, reason) })
+	a.observe("", func(ctx *analyzers.Context, _ *fact.Subject) { ctx.Sources.Skip(source, reason) })
 }

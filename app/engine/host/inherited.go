@@ -53,7 +53,7 @@ func (a *audit) openOwnProcess(root *tree.Tree) {
 		environment.Inspect(ctx, host, analyzers.NewFile(name, []byte(strings.Join(os.Environ(), "\x00")+"\x00")))
 		(&sockets.Search{Ctx: ctx, Host: host, Tree: root, Connect: a.Connect}).At(slices.Concat(sockets.UsualDirs, socketDirs))
 		if runtime.GOOS == "linux" {
-			ctx.Unread(own.Dir(), err, false)
+			ctx.Sources.Unread(own.Dir(), err, false)
 		}
 	})
 	for _, source := range []string{"mounts", "process", "abstract sockets and TCP listeners"} {
@@ -78,7 +78,7 @@ func (a *audit) openOwnHome(root *tree.Tree, variable, as string) {
 		}
 	}
 	if err != nil {
-		a.observe("", func(ctx *analyzers.Context, _ *fact.Subject) { ctx.Unread(os.Getenv(variable), err, false) })
+		a.observe("", func(ctx *analyzers.Context, _ *fact.Subject) { ctx.Sources.Unread(os.Getenv(variable), err, false) })
 		return
 	}
 	if variable == "HOME" {

@@ -112,7 +112,7 @@ func (a *audit) unread(name string, err error) error {
 	if !errors.Is(err, fs.ErrPermission) && !errors.Is(err, analyzers.ErrTooLarge) {
 		return err
 	}
-	a.observe(name, func(ctx *analyzers.Context, _ *fact.Subject) { ctx.Unread(name, err, false) })
+	a.observe(name, func(ctx *analyzers.Context, _ *fact.Subject) { ctx.Sources.Unread(name, err, false) })
 	return nil
 }
 

@@ -9,11 +9,36 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
+// Interpreting is what only the interpreter of commands needs.
+type Interpreting struct {
+	ctx      *Context
+	ordinals map[string]map[string]int
+}
+
+// Program returns the reader of an executable's command line.
+func (i *Interpreting) Program(name string) (Program, bool) {
+	program, known := i.ctx.registry.programs[name]
+	return program, known
+}
+
+// Ordinal numbers the different members of a series from 1, in the order in
+// which this analysis meets them. It tells apart what has no name, without a line number.
+func (i *Interpreting) Ordinal(series, member string) int {
+	if i.ordinals[series] == nil {
+		i.ordinals[series] = map[string]int{}
+	}
+	known := i.ordinals[series]
+	if known[member] == 0 {
+		known[member] = len(known) + 1
+	}
+	return known[member]
+}
+
 // Gather runs read and returns the facts that it added to a subject, with those of the subjects that it declared.
-func (c *Context) Gather(subject *fact.Subject, read func()) []fact.Fact {
-	before := len(c.found.Subjects)
+func (i *Interpreting) Gather(subject *fact.Subject, read func()) []fact.Fact {
+	before := len(i.ctx.found.Subjects)
 	added := slices.Clone(subject.Collect(read))
-	for _, declared := range c.found.Subjects[before:] {
+	for _, declared := range i.ctx.found.Subjects[before:] {
 		added = append(added, declared.Facts...)
 	}
 	return added
@@ -21,17 +46,17 @@ func (c *Context) Gather(subject *fact.Subject, read func()) []fact.Fact {
 
 // Merge runs read, which may meet the same command several times. Subjects
 // that it declares on one line with one key become one, and repeated facts are dropped.
-func (c *Context) Merge(subject *fact.Subject, key func(*fact.Subject) string, read func()) {
+func (i *Interpreting) Merge(subject *fact.Subject, key func(*fact.Subject) string, read func()) {
 	type identity struct {
 		path, key string
 		line      int
 	}
-	subjectsBefore, factsBefore := len(c.found.Subjects), len(subject.Facts)
+	subjectsBefore, factsBefore := len(i.ctx.found.Subjects), len(subject.Facts)
 	read()
 	subject.Facts = append(subject.Facts[:factsBefore], distinct(subject.Facts[factsBefore:])...)
 
-	kept, first := c.found.Subjects[:subjectsBefore], map[identity]*fact.Subject{}
-	for _, declared := range c.found.Subjects[subjectsBefore:] {
+	kept, first := i.ctx.found.Subjects[:subjectsBefore], map[identity]*fact.Subject{}
+	for _, declared := range i.ctx.found.Subjects[subjectsBefore:] {
 		id := identity{path: declared.At.Path, line: declared.At.Line, key: key(declared)}
 		if same := first[id]; same != nil {
 			same.Facts = append(same.Facts, declared.Facts...)
@@ -42,7 +67,7 @@ func (c *Context) Merge(subject *fact.Subject, key func(*fact.Subject) string, r
 	for _, declared := range kept[subjectsBefore:] {
 		declared.Facts = distinct(declared.Facts)
 	}
-	c.found.Subjects = kept
+	i.ctx.found.Subjects = kept
 }
 
 // distinct drops facts that differ only in how they were reached. One that is also reached without a condition has none.

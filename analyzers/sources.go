@@ -3,7 +3,6 @@ package analyzers
 import (
 	"errors"
 	"io/fs"
-	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -14,57 +13,49 @@ import (
 // NotRead is the format of a file that is opened only to be named as not understood.
 const NotRead fact.Format = "not-read"
 
+// Sources are the files of an analysis: those that it was given, and the neighbours that it opens.
+type Sources struct {
+	ctx     *Context
+	files   map[string]*File
+	claimed map[string]bool
+}
+
 // Examine records that a file was read, and has it searched for secrets when analysis ends.
-func (c *Context) Examine(file *File, format fact.Format) {
-	c.files[file.Path] = file
+func (s *Sources) Examine(file *File, format fact.Format) {
+	s.files[file.Path] = file
 	if format != NotRead {
-		c.found.Examined = append(c.found.Examined, fact.Examined{Path: file.Path, Format: format})
+		s.ctx.found.Examined = append(s.ctx.found.Examined, fact.Examined{Path: file.Path, Format: format})
 	}
 }
 
 // Skip records a source that is deliberately left unread.
-func (c *Context) Skip(name, reason string) {
-	c.found.Skipped = append(c.found.Skipped, fact.Skipped{Path: name, Reason: reason})
+func (s *Sources) Skip(name, reason string) {
+	s.ctx.found.Skipped = append(s.ctx.found.Skipped, fact.Skipped{Path: name, Reason: reason})
 }
 
 // Unread records a source that could not be read, both as a problem and among
 // what was skipped. minor marks one that can hide nothing from the audit.
-func (c *Context) Unread(name string, err error, minor bool) {
+func (s *Sources) Unread(name string, err error, minor bool) {
 	problem, reason := ReadProblem(name, err), "it could not be read"
 	if errors.Is(err, fs.ErrPermission) {
 		reason, problem.Fix = "this user may not read it", remedy.AuditAsReader
 	}
 	problem.Peripheral = minor
-	c.Report(problem)
-	c.Skip(name, reason)
-}
-
-// IsInside reports whether a clean name lies within a target. Unlike fs.ValidPath, it takes one that is not UTF-8.
-func IsInside(name string) bool { return fs.ValidPath(strings.ToValidUTF8(name, "?")) }
-
-// Exists reports whether the target has a file or directory.
-func (c *Context) Exists(name string) bool {
-	_, err := fs.Stat(c.Tree, c.Spelling(name))
-	return err == nil
-}
-
-// IsDir reports whether the target has a directory.
-func (c *Context) IsDir(name string) bool {
-	info, err := fs.Stat(c.Tree, c.Spelling(name))
-	return err == nil && info.IsDir()
+	s.ctx.Report(problem)
+	s.Skip(name, reason)
 }
 
 // Optional opens a neighbour that need not exist. One that exists and cannot be read is reported.
-func (c *Context) Optional(name string, format fact.Format) *File {
-	file, _ := c.open(name, format)
+func (s *Sources) Optional(name string, format fact.Format) *File {
+	file, _ := s.open(name, format)
 	return file
 }
 
 // Require opens a neighbour that a setting refers to. When it is missing or
 // outside the target, the returned problem has been added to the subject, and
 // the caller may amend it.
-func (c *Context) Require(subject *fact.Subject, name string, format fact.Format, from fact.Origin) (*File, *fact.Problem) {
-	file, missing := c.open(name, format)
+func (s *Sources) Require(subject *fact.Subject, name string, format fact.Format, from fact.Origin) (*File, *fact.Problem) {
+	file, missing := s.open(name, format)
 	if !missing {
 		return file, nil
 	}
@@ -77,36 +68,46 @@ func (c *Context) Require(subject *fact.Subject, name string, format fact.Format
 	return nil, problem
 }
 
-func (c *Context) open(name string, format fact.Format) (file *File, missing bool) {
-	if c.files[name] == nil {
-		name = c.Spelling(name)
+func (s *Sources) open(name string, format fact.Format) (file *File, missing bool) {
+	if s.files[name] == nil {
+		name = s.ctx.Spelling(name)
 	}
-	if known := c.files[name]; known != nil {
+	if known := s.files[name]; known != nil {
 		return known, false
 	}
 	if !IsInside(name) {
 		return nil, true
 	}
-	file, err := ReadFile(c.Tree, name)
+	file, err := ReadFile(s.ctx.Tree, name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, true
 	}
 	if err != nil {
-		c.Report(ReadProblem(name, err))
+		s.ctx.Report(ReadProblem(name, err))
 		return nil, false
 	}
-	c.Examine(file, format)
+	s.Examine(file, format)
 	return file, false
 }
 
 // Claim says that a file was read as part of this one, as an override file or
 // a service's Dockerfile is, so that what it says by itself is not judged too.
-func (c *Context) Claim(name string) { c.claimed[c.Spelling(name)] = true }
+func (s *Sources) Claim(name string) { s.claimed[s.ctx.Spelling(name)] = true }
 
 // Text places text that was decoded from a position in a file that this analysis has open.
-func (c *Context) Text(text string, at fact.Position) *doc.Source {
-	if file := c.files[at.Path]; file != nil {
+func (s *Sources) Text(text string, at fact.Position) *doc.Source {
+	if file := s.files[at.Path]; file != nil {
 		return file.Embed(text, at)
 	}
 	return doc.NewSource(at.Path, "").Embed(text, at)
+}
+
+// Recognise returns the formats that would read a file of the target, for a caller that wants to embed it.
+func (s *Sources) Recognise(name string) []fact.Format {
+	var names []fact.Format
+	found, _ := s.ctx.registry.Recognise(s.ctx.Tree, name) // the engine reports a file that cannot be read
+	for _, format := range found.Formats {
+		names = append(names, format.Name)
+	}
+	return names
 }
