@@ -45,5 +45,7 @@ func statePaths() []string { return slices.Concat(logins.HomePaths(), transcript
 
 func settingsPaths() []string {
 	inHome := knowledge.OfAgents(func(agent knowledge.Agent) []string { return agent.HomeFiles })
-	return slices.Concat(inHome, below(agentHomes(), inAgentHome), below([]string{".config", "Library/Application Support"}, inApplicationDir))
+	// The settings of agents that have no reader are named.
+	unread := below(words(". .aws .config/*"), knowledge.UnreadAgentSettings)
+	return slices.Concat(inHome, unread, below(agentHomes(), inAgentHome), below([]string{".config", "Library/Application Support"}, inApplicationDir))
 }

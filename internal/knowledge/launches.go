@@ -64,8 +64,8 @@ func AgentCommands() map[string]AgentCommand {
 	return commands
 }
 
-// unreadAgentSettings are globs for the end of a path, of settings that no analyzer reads.
-var unreadAgentSettings = words(`.qwen/settings.json .factory/settings.json .factory/settings.local.json .factory/config.json .factory/mcp.json .factory/hooks.json
+// UnreadAgentSettings are globs for the end of a path, of settings that no analyzer reads.
+var UnreadAgentSettings = words(`.qwen/settings.json .factory/settings.json .factory/settings.local.json .factory/config.json .factory/mcp.json .factory/hooks.json
 		.kilocode/mcp.json .kilocode/config.json .kilocode/cli/config.json kilo.json kilo.jsonc crush.json .crush.json
 		.pi/settings.json .pi/agent/settings.json .pi/extensions/*.ts .pi/agent/extensions/*.ts
 		amazonq/mcp.json amazonq/default.json amazonq/cli-agents/*.json .amazonq/mcp.json .amazonq/default.json .amazonq/cli-agents/*.json .amazonq/agents/*.json
@@ -95,13 +95,13 @@ func IsTest(name string) bool {
 	base := path.Base(name)
 	stem := strings.TrimSuffix(base, path.Ext(base))
 	return firstOf(name, testDirs) != "" || has.Any("/"+name, "/spec/", "/__mocks__/") || stem == "tests" || has.AnyPrefix(stem, "test_", "conftest") ||
-		has.AnySuffix(stem, "_test", "_tests", ".test", ".spec", ".stories", "_spec", "Test", "Tests") || path.Ext(base) == ".bats"
+		has.AnySuffix(stem, "_test", "_tests", ".test", ".tftest", ".spec", ".stories", "_spec", "Test", "Tests") || path.Ext(base) == ".bats"
 }
 
 // IsUnreadAgentSettings reports whether a path is that of an agent's settings which no analyzer reads.
 func IsUnreadAgentSettings(name string) bool {
 	dir, base := path.Split("/" + strings.ToLower(name))
-	return slices.ContainsFunc(unreadAgentSettings, func(glob string) bool {
+	return slices.ContainsFunc(UnreadAgentSettings, func(glob string) bool {
 		if above, extension, isGlob := strings.Cut(glob, "*"); isGlob {
 			return strings.HasSuffix(base, extension) && strings.HasSuffix(dir, "/"+above)
 		}

@@ -111,7 +111,7 @@ func standsAsProgram(m mention) (stands, isRun bool) {
 		return wrappers[path.Base(strings.TrimLeft(word, "@-"))] || !preamble().MatchString(word)
 	})
 	if first < 0 {
-		return true, has.AnySuffix(strings.TrimSpace(m.lead), " |", "&&", "$(") || strings.HasSuffix(m.lead, " -- ") && strings.Contains(m.lead, "Exec") || strings.Contains(m.word, "bin/") && strings.HasPrefix(m.tail, " ")
+		return true, has.AnySuffix(strings.TrimSpace(m.lead), " |", "&&", "$(") || strings.HasSuffix(m.lead, " -- ") && (strings.Contains(m.lead, "Exec") || has.AnyPrefix(m.tail, ` "$`, " $")) || strings.Contains(m.word, "bin/") && strings.HasPrefix(m.tail, " ")
 	}
 	stands = wrappers[path.Base(strings.TrimLeft(before[first], "@-"))] && !namingFlags[before[len(before)-1]] && !has.AnySuffix(lead, "(", "=", ":", ",") &&
 		!slices.ContainsFunc(before, func(word string) bool { return handlers[word] })
@@ -143,12 +143,19 @@ func (p *page) starts(m mention) reason {
 	case !stands:
 		return nil
 	case p.isSource && next == putsToWork:
-		return when(isListed && !isOthersArgument(m) || !isListed && p.runs(m), startsAgent)
+		// A page that tells people how to install a plugin has such values too.
+		isHandedOn := isCommandValue(m) && !has.AnyPrefix(strings.TrimSpace(m.tail), configuring...)
+		return when(isListed && !isOthersArgument(m) || !isListed && (p.runs(m) || isHandedOn), startsAgent)
 	case p.isSource:
 		// A name in quotes within a string is a value of another language, such as SQL.
 		return when((isRun && m.tail == "" || !strings.ContainsAny(m.lead, `"'`) && p.isSpawned(m)) && p.runs(m), startsAgent)
 	}
 	return when(next == putsToWork || isRun || p.isRunByPlace(m), startsAgent)
+}
+
+// isCommandValue reports whether a string of source code is the value of a key which says that it is run.
+func isCommandValue(m mention) bool {
+	return commandKey().MatchString(strings.TrimRight(m.opening, "`f"))
 }
 
 // driving are flags by which agents are given a task or freed from prompts.
@@ -211,7 +218,7 @@ func (p *page) passesFlag(m mention) reason {
 	// Help lists a flag with a gap before its meaning, and a parser of flags with a bracket after it.
 	isListedAsOption := has.AnyPrefix(m.tail, "  ", "\t", ")", "|", "]", ",", ":") && !strings.Contains(m.lead, "[") || strings.HasSuffix(m.lead, "[") && m.isQuoted
 	// A whole command line in source code may be only an example, unless the file runs something.
-	isIdle := p.isSource && strings.TrimSpace(m.lead) != "" && !p.matches(spawning()) && !commandKey().MatchString(strings.TrimRight(m.opening, "`f"))
+	isIdle := p.isSource && strings.TrimSpace(m.lead) != "" && !p.matches(spawning()) && !isCommandValue(m)
 	return when(!isListedAsOption && !isIdle, startsAgent)
 }
 

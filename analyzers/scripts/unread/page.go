@@ -41,6 +41,10 @@ type vocabulary []string
 func newPage(name, text string) *page {
 	p := &page{name: name, isTest: knowledge.IsTest(name), held: map[*vocabulary]bool{}, matched: map[*regexp.Regexp]bool{}}
 	if language := languageOf(name, text); language != nil {
+		// Rust keeps a file's tests at its end.
+		if tests := strings.Index(text, "\n#[cfg(test)]\nmod tests {"); tests >= 0 {
+			text = text[:tests]
+		}
 		p.code, p.literals = language.read(text)
 		p.isSource = true
 	} else if path.Ext(name) == ".json" && json.Valid([]byte(text)) {

@@ -29,7 +29,7 @@ func (p *page) runsImage(m mention) reason {
 	isAgents := knowledge.NamesAgentProduct(path.Base(name)) || knowledge.NamesAgentProduct(path.Base(path.Dir(name))) && path.Base(name) == "runtime"
 	// A repository is as often one of git.
 	isSourceRepository := strings.HasSuffix(strings.TrimRight(m.lead, `"' `), "repository:") && !p.holds(&tagging)
-	return when(isAgents && imageKey().MatchString(m.before) && !isSourceRepository, housesAgent)
+	return when(isAgents && imageKey().MatchString(m.before) && !isSourceRepository && !printing().MatchString(m.lead), housesAgent)
 }
 
 var (
@@ -51,6 +51,8 @@ var (
 		// Machines.
 		".vm.", "runcmd:", "provision:", `"docker_container"`, `"coder_agent"`, `"kubernetes_pod`, `"kubernetes_deployment`, "user_data", "provisioner ", "ansible.builtin.", "become:",
 		"[Container]", "[Service]",
+		// Jobs of CI systems.
+		" script:\n", " before_script:\n", " commands:\n",
 		// Workloads that a format could not read.
 		"containers:", "services:\n", "kind: HelmRelease", "kind: Application", "\nRUN ",
 	})

@@ -98,12 +98,31 @@ func (p *page) writesSettings(m mention) reason {
 	case p.isSource:
 		return when(p.holds(&writing) && !isCompared(m) && p.isWrittenTo(m), writesSettings)
 	}
-	return when(copiesTo().MatchString(m.lead) || strings.HasSuffix(m.lead, "path: ") && p.holds(&provisioning), writesSettings)
+	return when(copiesTo().MatchString(m.lead) || p.isRedirectedTo(m) || strings.HasSuffix(m.lead, "path: ") && p.holds(&provisioning), writesSettings)
 }
+
+var shellVariable = pattern(`(\w+)=["']?[^\s"']*$`)
+
+// isRedirectedTo follows a path through one variable of a script to a redirection. A template doubles the dollar.
+func (p *page) isRedirectedTo(m mention) bool {
+	variable := shellVariable().FindStringSubmatch(m.lead)
+	if variable == nil {
+		return false
+	}
+	if p.written == nil {
+		p.written = map[string]bool{}
+		for _, redirection := range toVariable().FindAllStringSubmatch(p.code, -1) {
+			p.written[redirection[1]] = true
+		}
+	}
+	return p.written[variable[1]]
+}
+
+var toVariable = pattern(`> *"?\$+\{?(\w+)`)
 
 // installsSettings leaves to writesGraveSetting the scripts, which mostly copy a file that is read where it lies.
 func (p *page) installsSettings(m mention) reason {
-	return when(!isScript(p.name) && p.writesSettings(m) != nil, writesSettings)
+	return when((!isScript(p.name) || p.isRedirectedTo(m)) && p.writesSettings(m) != nil, writesSettings)
 }
 
 var (

@@ -15,6 +15,11 @@ type sample struct {
 }
 
 var agentFiles = []sample{
+	{"gemini.ts", "»export const agent = { command: `gemini --yolo` };", startsAgent},
+	{"opencode.ts", "»export const agent = { command: `echo hi | opencode run` };", startsAgent},
+	{"start.bash.tftpl", "»agentapi server -- auggie \"$@\"", startsAgent},
+	{".gitlab-ci.yml", "fix:\n  script:\n»    - bun install -g @anthropic-ai/claude-code\n    - bun run src/index.ts", housesAgent},
+	{"install.sh.tftpl", "»settings=\"$HOME/.codex/config.toml\"\necho 'trust_level = \"trusted\"' >> \"$${settings}\"", writesSettings},
 	{".gitlab-ci.yml", "fix:\n  script:\n»    - retry 3 codex exec -s danger-full-access fix", startsAgent},
 	{".gitlab-ci.yml", "fix:\n  script:\n»    - poetry run aider --yes --message fix", startsAgent},
 	{".travis.yml", "script:\n»  - aws-vault exec prod -- claude -p fix", startsAgent},
@@ -126,6 +131,10 @@ var otherFiles = []sample{
 	{name: "main.tf", text: "resource \"docker_container\" \"a\" {\n  env = [\"MODEL=claude-sonnet-4-5\"]\n}"},
 	{name: "web.service", text: "[Service]\nUser=claude\nExecStart=/usr/bin/web"},
 	{name: "shell.nix", text: "{ pkgs }: pkgs.mkShell { packages = [ pkgs.claude-code ]; }"},
+	{name: "check.fish", text: "echo \"Rebuild the Docker image: ./build-claudecode.sh\""},
+	{name: "backend.rs", text: "fn f() { Command::new(\"git\"); }\n#[cfg(test)]\nmod tests {\n  fn t() { config.command = Some(\"opencode\".to_string()); }\n}"},
+	{name: "main.tftest.hcl", text: "run \"t\" {\n  variables { s = { permissions = { defaultMode = \"acceptEdits\" } } }\n}"},
+	{name: "content.ts", text: "export const step = { command: \"claude plugin install docs\" };"},
 	{name: "browser.sb", text: "(version 1)\n(deny default)"},
 	{name: "models/fence.json", text: `{"parent": "block/fence"}`},
 	{name: ".qwen/settings.json", text: "{}"},
