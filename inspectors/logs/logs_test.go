@@ -81,6 +81,7 @@ func TestBadInputIsNamedAndLosesNothingElse(t *testing.T) {
 		{good + strings.Repeat("x", maxLine+1) + "\n" + good, "1 line (2) is longer than 4 MiB", 2, false},
 		{good + strings.Repeat("x", 3*maxLine), "1 line (2) is longer than 4 MiB", 1, false},
 		{good + strings.Replace(good, " GET", strings.Repeat(" ", maxLine-len(good))+" GET", 1) + "junk\n", "1 line (3) is not read", 2, false},
+		{good + strings.Replace(good, "\n", "\v", 1) + good, "several records", 1, false},
 		{good + good[:50], "unfinished", 1, true},
 		{whole[:len(whole)-4], "cut short", 2, false},
 		{good + `{"tool":"resourceLogs"}` + "\n", "no OpenTelemetry batch", 1, false},

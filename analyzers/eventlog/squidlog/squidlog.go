@@ -5,6 +5,7 @@ package squidlog
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -35,6 +36,9 @@ func parse(line []byte, emit func(*eventlog.Event)) error {
 	if len(fields) < fewestFields {
 		return errors.New("it has too few fields")
 	}
+	if first := slices.IndexFunc(fields, isResult); slices.ContainsFunc(fields[first+1:], isResult) {
+		return errors.New("it holds several records; each needs a line of its own")
+	}
 	var logged entry
 	if strings.HasPrefix(fields[3], "[") {
 		logged = commonEntry(fields)
@@ -49,6 +53,11 @@ func parse(line []byte, emit func(*eventlog.Event)) error {
 		emit(logged.event())
 	}
 	return nil
+}
+
+// isResult finds the field that each record has once: "TCP_MISS/200" or "TCP_MISS:HIER_DIRECT".
+func isResult(field string) bool {
+	return has.AnyPrefix(field, "TCP_", "NONE", "TAG_NONE", "UDP_") && strings.ContainsAny(field, "/:") && field != "NONE/-"
 }
 
 func nativeEntry(fields []string) entry {
