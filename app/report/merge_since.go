@@ -82,10 +82,10 @@ func recurrence(current, earlier finding.Result) func(finding.Finding) bool {
 				return false
 			}
 		}
-		isUnseen := func(at fact.Position) bool { return !reaches[found.Target].Covers(audits[found.Target], at.Path) }
-		// Drift is not fixed by leaving the policy out.
-		lacksPolicy := found.Rule.Group() == "policy" && slices.ContainsFunc(found.Related, func(related fact.Related) bool { return isUnseen(related.Position) })
-		return !isUnseen(found.Location) && !lacksPolicy
+		reach, audit := reaches[found.Target], audits[found.Target]
+		// Drift is not fixed by leaving the policy out, or by deleting it. It is the last of the related places.
+		lacksPolicy := found.Rule.Group() == "policy" && len(found.Related) > 0 && !reach.Read(audit, found.Related[len(found.Related)-1].Path)
+		return reach.Covers(audit, found.Location.Path) && !lacksPolicy
 	}
 }
 

@@ -87,6 +87,8 @@ func TestSinceKnowsAFindingWhosePasswordIsNowMasked(t *testing.T) {
 func TestSinceCallsNothingFixedThatWasNotLookedAt(t *testing.T) {
 	drift := sampleFinding("policy/drift", finding.High, "compose.yaml")
 	drift.Related = []fact.Related{{Position: fact.Position{Path: "/etc/bulkhead.yaml"}}}
+	nearDrift := drift
+	nearDrift.Related = []fact.Related{{Position: fact.Position{Path: "bulkhead.yaml"}}}
 	for name, each := range map[string]struct {
 		earlier, current finding.Target
 		gone             finding.Finding
@@ -101,6 +103,7 @@ func TestSinceCallsNothingFixedThatWasNotLookedAt(t *testing.T) {
 		"a scan from above":  {finding.Target{Kind: finding.TargetTree, Root: "."}, finding.Target{Kind: finding.TargetTree, Root: "app"}, openEgress("lib/a"), "app/lib"},
 		"a source not named": {finding.Target{Kind: finding.TargetHost}, finding.Target{Kind: finding.TargetHost}, openEgress("home/.aws/credentials"), "homes"},
 		"another kind":       {finding.Target{Kind: finding.TargetTree}, finding.Target{Kind: finding.TargetImage}, openEgress("compose.yaml"), "other"},
+		"a policy beside it": {finding.Target{Kind: finding.TargetTree, Root: "app"}, finding.Target{Kind: finding.TargetTree, Root: "app"}, nearDrift, "other"},
 		"a policy left out":  {finding.Target{Kind: finding.TargetTree, Root: "."}, finding.Target{Kind: finding.TargetTree, Root: "."}, drift, "other"},
 	} {
 		earlier, current := sampleAudit("", each.gone), sampleAudit("")

@@ -92,6 +92,11 @@ func (r Reach) Covers(earlier []Target, shown string) bool {
 	return r.holds(shown) && r.holds(baseOf(r.audits).InRoot(shown))
 }
 
+// Read reports whether a file that earlier audits showed at a path was examined again.
+func (r Reach) Read(earlier []Target, shown string) bool {
+	return r.examined[baseOf(earlier).InRoot(shown)] || r.examined[baseOf(r.audits).InRoot(shown)]
+}
+
 func countOfKind(audits []Target, kind TargetKind) int {
 	return len(slices.DeleteFunc(slices.Clone(audits), func(audit Target) bool { return audit.Kind != kind }))
 }
