@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -14,10 +15,15 @@ type focus struct {
 	*Reading
 	affected map[*fact.Subject]bool
 	labels   map[string]bool
+	// policies holds the paths of the files that were read as one.
+	policies map[string]bool
 }
 
 func (r *Reading) narrow(result *finding.Result) {
-	f := focus{Reading: r, affected: map[*fact.Subject]bool{}, labels: map[string]bool{}}
+	f := focus{Reading: r, affected: map[*fact.Subject]bool{}, labels: map[string]bool{}, policies: map[string]bool{}}
+	for _, examined := range result.Examined {
+		f.policies[examined.Path] = f.policies[examined.Path] || examined.Format == policyFormat
+	}
 	result.OtherWorkloads = 0
 	for _, subject := range r.Subjects {
 		if f.defines(subject) {
@@ -55,14 +61,20 @@ func (f focus) keeps(found finding.Finding) bool {
 	return f.Workspace.CoversShown(found.Location.Path) || f.affected[found.About] ||
 		slices.ContainsFunc(found.Related, func(related fact.Related) bool { return f.Workspace.CoversShown(related.Path) }) ||
 		isPolicyFinding && slices.ContainsFunc(found.About.Policies, func(policy *fact.Subject) bool { return f.affected[policy] }) ||
-		isSupplied(f.options.inRoot(found.Location.Path))
+		isSupplied(f.options.inRoot(found.Location.Path)) ||
+		// Nothing says what a broken policy binds. One in a directory above is taken to bind the named paths.
+		found.Rule.LeavesUnread() && f.policies[found.Location.Path] && f.holdsNamed(path.Dir(f.options.inRoot(found.Location.Path)))
+}
+
+func (f focus) holdsNamed(dir string) bool {
+	isBelow := func(named string) bool { return dir == "." || named == dir || strings.HasPrefix(named, dir+"/") }
+	return slices.ContainsFunc(f.Workspace.Dirs, isBelow) || slices.ContainsFunc(f.Workspace.Files, isBelow)
 }
 
 // bearsOn leaves out what was skipped elsewhere in the root, of which the summary says enough.
 func (f focus) bearsOn(skipped fact.Skipped, kept []finding.Finding) bool {
 	name := f.options.inRoot(skipped.Path)
-	holdsNamed := func(named string) bool { return named == name || strings.HasPrefix(named, name+"/") }
-	return name == f.options.Root || f.Workspace.CoversShown(skipped.Path) || slices.ContainsFunc(slices.Concat(f.Workspace.Dirs, f.Workspace.Files), holdsNamed) ||
+	return name == f.options.Root || f.Workspace.CoversShown(skipped.Path) || f.holdsNamed(name) || f.policies[skipped.Path] ||
 		slices.ContainsFunc(kept, func(found finding.Finding) bool { return found.Location.Path == skipped.Path })
 }
 
