@@ -59,13 +59,18 @@ func (f *auditFlags) conclude(cmd *cobra.Command, target finding.Target, found f
 	if err != nil {
 		return err
 	}
+	found.Merge(policies)
+	return f.judge(cmd, target, found, amend)
+}
+
+// judge is conclude for facts that already hold those of the policies.
+func (f *auditFlags) judge(cmd *cobra.Command, target finding.Target, found fact.Set, amend func(*finding.Result)) error {
 	options := engine.Options{Partial: true}
 	if settings, err := f.loadConfig(); err != nil {
 		return err
 	} else if settings != nil {
 		options.Config = *settings
 	}
-	found.Merge(policies)
 	result := engine.Judge(found, options)
 	if amend != nil {
 		amend(&result)

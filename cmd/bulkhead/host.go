@@ -26,11 +26,16 @@ func newHostCommand() *cobra.Command {
 				return err
 			}
 			sources.Stdin, sources.Progress = cmd.InOrStdin(), cmd.ErrOrStderr()
-			found, err := host.Read(sources)
+			policies, err := flags.policyFacts()
 			if err != nil {
 				return err
 			}
-			return flags.conclude(cmd, finding.Target{ID: "host", Kind: finding.TargetHost}, found, nil)
+			found, err := host.Read(sources, policies.Subjects)
+			if err != nil {
+				return err
+			}
+			found.Merge(policies)
+			return flags.judge(cmd, finding.Target{ID: "host", Kind: finding.TargetHost}, found, nil)
 		},
 	}
 	flags.register(cmd)

@@ -124,3 +124,17 @@ func TestHostRefusesBadSources(t *testing.T) {
 		}
 	}
 }
+
+func TestHostKnowsADeniedPathByItsAbsoluteName(t *testing.T) {
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	must(t, err)
+	key, _ := secrettest.Plant("{{secret:github}}")
+	writeFile(t, filepath.Join(dir, "home/keys/ci"), []byte(key))
+	writeFile(t, filepath.Join(dir, "policy.yaml"), []byte("bulkhead: v1\nname: laptop\nsandbox: {denyRead: ['"+filepath.Join(dir, "home/keys")+"']}\n"))
+	result, _ := audit(t, dir, "host", "--home", "home", "--policy", "policy.yaml")
+	if !slices.ContainsFunc(result.Findings, func(found finding.Finding) bool {
+		return found.Rule == "policy/drift" && found.Location.Path == "home/keys/ci"
+	}) {
+		t.Errorf("no drift among %+v", result.Findings)
+	}
+}

@@ -26,13 +26,22 @@ type Lister struct {
 	Tree Tree
 	// Wants reports whether an analyzer might read a file.
 	Wants func(name string) bool
+	// Denied are the paths of a home that a policy keeps from agents.
+	Denied []string
 }
 
 // Home lists a tree that is a user's home.
 func (l Lister) Home() *analyzers.Target {
 	found := l.start()
 	found.match(".", slices.Concat(statePaths(), settingsPaths()))
-	return found.target(analyzers.Home)
+	target := found.target(analyzers.Home)
+	target.Observe = func(ctx *analyzers.Context) {
+		for _, denied := range l.Denied {
+			found.searchDenied(ctx, denied)
+		}
+		found.reportFailures(ctx)
+	}
+	return target
 }
 
 // Managed lists the managed settings in a tree that is a machine's root.

@@ -120,11 +120,14 @@ func (c *comparison) needsNoGrant(access fact.Fact) bool {
 	return false
 }
 
-// exposedStores looks on a host for credentials that B keeps from agents, and that no agent's settings there do.
+// exposedStores looks on a host for credentials that B keeps from agents, and that no agent's sandbox there does.
+// A rule alone does not stop a command from reading one.
 // An agent whose settings fall short is reported by itself.
 func (c *comparison) exposedStores() {
 	for _, store := range live[fact.CredentialStore](c.a) {
-		keepsOut := func(agent *fact.Subject) bool { return closedBy(agent, store.Path) != nil }
+		keepsOut := func(agent *fact.Subject) bool {
+			return agent.Holds(fact.AgentSandbox) && closedBy(agent, store.Path) != nil
+		}
 		if promised := closedBy(c.b, store.Path); promised != nil && !slices.ContainsFunc(c.a.Inside, keepsOut) {
 			c.exceed(store, promised, "reading "+code(string(store.Path))).Fix =
 				remedy.KeepCredentialFromAgent

@@ -3,7 +3,9 @@ package host
 import (
 	"io"
 	"io/fs"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/builtin"
@@ -11,6 +13,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/inspectors/homes"
 	"github.com/bulkhead-lint/bulkhead/inspectors/tree"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/progress"
 )
 
@@ -35,6 +38,26 @@ func (a *audit) openRoot(given string) error {
 	})
 }
 
+// noteDenied finds what the policies deny in a home, whether they write "~" or its absolute path.
+func (a *audit) noteDenied(policies []*fact.Subject) {
+	for _, policy := range policies {
+		for rule := range fact.Of[fact.PathRule](policy) {
+			if rule.Effect != fact.Deny || rule.Access != fact.Read {
+				continue
+			}
+			for _, home := range a.homeDirs {
+				if home = filepath.ToSlash(home); home != "/" && rule.Path.Within(fact.Path(home)) {
+					rule.Path = fact.Home + rule.Path[len(home):]
+				}
+			}
+			name, isInHome := strings.CutPrefix(string(knowledge.WithoutGlob(rule.Path)), "~/")
+			if isInHome && analyzers.IsInside(name) && !slices.Contains(a.denied, name) {
+				a.denied = append(a.denied, name)
+			}
+		}
+	}
+}
+
 func (a *audit) skipUnseen() {
 	for _, source := range []string{"keychains", "editors' secret storage", "device-management settings"} {
 		a.skip(source, "bulkhead cannot see them")
@@ -50,7 +73,7 @@ func (a *audit) examine(dir string, format fact.Format) {
 
 func (a *audit) list(files homes.Tree, locate func(*fact.Position), list func(homes.Lister) *analyzers.Target) {
 	a.targets = append(a.targets, func() *analyzers.Target {
-		target := list(homes.Lister{Tree: files, Wants: engine.Wants})
+		target := list(homes.Lister{Tree: files, Wants: engine.Wants, Denied: a.denied})
 		target.Locate = locate
 		return target
 	})

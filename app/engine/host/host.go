@@ -50,15 +50,18 @@ type audit struct {
 	// homeDirs and rootDir are absolute.
 	homeDirs []string
 	rootDir  string
+	// denied are the paths below a home that a policy keeps from agents.
+	denied []string
 }
 
-// Read turns the sources into facts.
-func Read(sources Sources) (fact.Set, error) {
+// Read turns the sources into facts. It respells the policies' denials that lie in an audited home.
+func Read(sources Sources, policies []*fact.Subject) (fact.Set, error) {
 	a := &audit{Sources: sources}
 	defer a.close()
 	if err := a.open(); err != nil {
 		return fact.Set{}, err
 	}
+	a.noteDenied(policies)
 	launcher, err := readLauncher(sources.Launcher)
 	if err != nil {
 		return fact.Set{}, fmt.Errorf("--launcher: %w", err)
