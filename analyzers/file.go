@@ -83,6 +83,15 @@ func ReadFile(tree fs.FS, name string) (*File, error) {
 	return file, nil
 }
 
+// ReadAll reads a stream whose size is not known, up to MaxFileSize.
+func ReadAll(stream io.Reader) ([]byte, error) {
+	saved, err := io.ReadAll(io.LimitReader(stream, MaxFileSize+1))
+	if len(saved) > MaxFileSize {
+		return nil, ErrTooLarge
+	}
+	return saved, err
+}
+
 // readUpTo reads on until there are size bytes or the file ends.
 func readUpTo(file io.Reader, read []byte, size int) ([]byte, error) {
 	all := slices.Grow(read, size-len(read))

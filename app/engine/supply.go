@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -139,9 +140,9 @@ func ReadNamed(name string) ([]byte, error) {
 
 // ReadLimited reads a stream, up to the limit on a configuration file.
 func ReadLimited(name string, stream io.Reader) ([]byte, error) {
-	saved, err := io.ReadAll(io.LimitReader(stream, analyzers.MaxFileSize+1))
-	if err == nil && len(saved) > analyzers.MaxFileSize {
-		err = fmt.Errorf("%s: %w", name, analyzers.ErrTooLarge)
+	saved, err := analyzers.ReadAll(stream)
+	if errors.Is(err, analyzers.ErrTooLarge) {
+		err = fmt.Errorf("%s: %w", name, err)
 	}
 	return saved, err
 }

@@ -91,14 +91,6 @@ func (r *run) describe(name string) *policyDocument {
 	return document
 }
 
-// inForce returns the run's facts of a type that may take effect.
-func inForce[T any, P interface {
-	*T
-	fact.Fact
-}](r *run) []P {
-	return slices.DeleteFunc(fact.All[T, P](r.Subject), func(each P) bool { return each.Source().Inert != "" })
-}
-
 // wordFor spells a safeguard, or gives "" where the run's format does not show it.
 func (r *run) wordFor(guard fact.GuardName, on, off string) string {
 	switch {

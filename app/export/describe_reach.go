@@ -15,7 +15,7 @@ func (r *run) egress() *egressSection {
 		Default: fact.Allow, DNS: r.wordFor(fact.PinnedDNS, "managed", "guest"),
 		Proxy: proxyEntry{Location: r.wordFor(fact.ExternalFilter, "external", "guest")},
 	}
-	for _, denied := range inForce[fact.Destination](r) {
+	for _, denied := range fact.Live[fact.Destination](r.Subject) {
 		isWhole := denied.Ports == nil && denied.Methods == nil && denied.Paths == nil && denied.Except == nil
 		if denied.Effect == fact.Deny && denied.Certain() && isWhole && !r.several {
 			section.Deny = appendNew(section.Deny, denied.Host)
@@ -34,7 +34,7 @@ func (r *run) egress() *egressSection {
 // grants reports false when a destination takes in more ports than a policy can list.
 func (r *run) grants() ([]grantEntry, bool) {
 	var entries []grantEntry
-	for _, allowed := range inForce[fact.Destination](r) {
+	for _, allowed := range fact.Live[fact.Destination](r.Subject) {
 		if allowed.Effect != fact.Allow || allowed.State == fact.Unresolved {
 			continue
 		}
@@ -49,7 +49,7 @@ func (r *run) grants() ([]grantEntry, bool) {
 		}
 		entries = append(entries, entry)
 	}
-	for _, endpoint := range inForce[fact.Endpoint](r) {
+	for _, endpoint := range fact.Live[fact.Endpoint](r.Subject) {
 		host := knowledge.HostOf(endpoint.URL)
 		if slices.Contains([]fact.EndpointUse{fact.ForModel, fact.ForHook}, endpoint.Use) && host != "" && knowledge.ReachOf(host) == knowledge.Public {
 			entries = append(entries, grantEntry{Host: host})
@@ -60,7 +60,7 @@ func (r *run) grants() ([]grantEntry, bool) {
 
 func (r *run) credentials() []credentialEntry {
 	var entries []credentialEntry
-	for _, held := range inForce[fact.Credential](r) {
+	for _, held := range fact.Live[fact.Credential](r.Subject) {
 		entry := credentialEntry{Name: held.Name, Purpose: held.Purpose, Store: held.Store, Delivery: held.Delivery, Actions: held.Actions}
 		if held.Lifetime.Ends != fact.AfterDuration {
 			entry.Expires = held.Lifetime.Ends

@@ -25,12 +25,12 @@ func (r *run) sandbox() *sandboxSection {
 		r.container(section)
 	}
 	r.pathRules(section)
-	for _, hook := range inForce[fact.AutoRun](r) {
+	for _, hook := range fact.Live[fact.AutoRun](r.Subject) {
 		if !hook.Server && hook.Command != "" {
 			section.Hooks = appendNew(section.Hooks, hook.Command)
 		}
 	}
-	for _, server := range inForce[fact.MCPServer](r) {
+	for _, server := range fact.Live[fact.MCPServer](r.Subject) {
 		section.Servers = append(section.Servers, serverEntry{Name: server.Name, URL: server.URL, Command: server.Command, Tools: server.Tools})
 	}
 	return section
@@ -51,7 +51,7 @@ func (r *run) runtime() fact.Runtime {
 
 func (r *run) container(section *sandboxSection) {
 	var images, users []string
-	for _, image := range inForce[fact.Image](r) {
+	for _, image := range fact.Live[fact.Image](r.Subject) {
 		if !image.Base && image.State != fact.Unresolved {
 			images = appendNew(images, image.Reference)
 		}
@@ -59,11 +59,11 @@ func (r *run) container(section *sandboxSection) {
 	if len(images) == 1 {
 		section.Image = images[0]
 	}
-	for _, user := range inForce[fact.User](r) {
+	for _, user := range fact.Live[fact.User](r.Subject) {
 		users = appendNew(users, user.Name)
 	}
 	switch {
-	case slices.ContainsFunc(inForce[fact.User](r), (*fact.User).IsRoot):
+	case slices.ContainsFunc(fact.Live[fact.User](r.Subject), (*fact.User).IsRoot):
 		section.User = "root"
 	case len(users) == 1:
 		section.User = users[0]
@@ -73,7 +73,7 @@ func (r *run) container(section *sandboxSection) {
 	section.Rootfs = r.wordFor(fact.ReadOnlyRoot, "read-only", "writable")
 	if r.Holds(fact.DroppedCapabilities) {
 		section.Capabilities = closedList[string]{}
-		for _, capability := range inForce[fact.Capability](r) {
+		for _, capability := range fact.Live[fact.Capability](r.Subject) {
 			section.Capabilities = appendNew(section.Capabilities, capability.Name)
 		}
 	}
@@ -84,7 +84,7 @@ func (r *run) mounts() closedList[mountEntry] {
 		return nil
 	}
 	entries := closedList[mountEntry]{}
-	for _, mount := range inForce[fact.Mount](r) {
+	for _, mount := range fact.Live[fact.Mount](r.Subject) {
 		entry := mountEntry{Source: relative(mount.From), Access: mount.Access}
 		if path.IsAbs(mount.Target) {
 			entry.Target = mount.Target
@@ -103,12 +103,12 @@ func (r *run) mounts() closedList[mountEntry] {
 	if r.Kind == fact.KindAgent {
 		entries = append(entries, mountEntry{Role: fact.RoleCheckout, Source: relative(fact.HostPath(".", r.Dir)), Access: fact.Write})
 	}
-	for _, rule := range inForce[fact.PathRule](r) {
+	for _, rule := range fact.Live[fact.PathRule](r.Subject) {
 		if rule.Effect == fact.Allow && rule.Access == fact.Write && !rule.Path.Within(fact.Checkout) {
 			entries = appendNew(entries, mountEntry{Source: relative(rule.Path), Access: fact.Write})
 		}
 	}
-	for _, socket := range inForce[fact.Socket](r) {
+	for _, socket := range fact.Live[fact.Socket](r.Subject) {
 		if !socket.Denied {
 			entries = appendNew(entries, mountEntry{Source: relative(socket.Path), Access: fact.Write})
 		}
@@ -117,7 +117,7 @@ func (r *run) mounts() closedList[mountEntry] {
 }
 
 func (r *run) pathRules(section *sandboxSection) {
-	rules := inForce[fact.PathRule](r)
+	rules := fact.Live[fact.PathRule](r.Subject)
 	for _, rule := range rules {
 		// A policy has no way to open a part of what it denies writing to.
 		reopened := func(other *fact.PathRule) bool {
@@ -141,7 +141,7 @@ func (r *run) variables() closedList[string] {
 		return nil
 	}
 	names := closedList[string]{}
-	for _, variable := range inForce[fact.Variable](r) {
+	for _, variable := range fact.Live[fact.Variable](r.Subject) {
 		switch {
 		case variable.Supply == fact.Literal || variable.Supply == fact.Withheld:
 		case variable.Supply == fact.Inherited && variable.Name != fact.AllVariables:
@@ -154,7 +154,7 @@ func (r *run) variables() closedList[string] {
 }
 
 func (r *run) commands() *map[fact.Effect][]string {
-	rules := inForce[fact.CommandRule](r)
+	rules := fact.Live[fact.CommandRule](r.Subject)
 	if r.Lacks(fact.Approvals) || len(rules) == 0 && r.Kind != fact.KindAgent {
 		return nil
 	}

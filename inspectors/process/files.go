@@ -1,7 +1,6 @@
 package process
 
 import (
-	"io"
 	"io/fs"
 	"os"
 
@@ -24,11 +23,7 @@ func readAll(opened fs.File, err error) ([]byte, error) {
 		return nil, err
 	}
 	defer opened.Close()
-	saved, err := io.ReadAll(io.LimitReader(opened, analyzers.MaxFileSize+1))
-	if len(saved) > analyzers.MaxFileSize {
-		return nil, analyzers.ErrTooLarge
-	}
-	return saved, err
+	return analyzers.ReadAll(opened)
 }
 
 // inRoot returns the text of a file as the process sees it, or "" if it has none.

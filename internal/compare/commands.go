@@ -128,7 +128,7 @@ func (c *comparison) hooks() {
 
 func serverList(subject *fact.Subject) acl {
 	var list acl
-	for _, server := range live[fact.MCPServer](subject) {
+	for _, server := range fact.Live[fact.MCPServer](subject) {
 		address := commandSet(subject, server.Command)
 		if server.URL != "" {
 			address = space.Exactly(' ', strings.TrimSuffix(server.URL, "/"))

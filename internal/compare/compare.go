@@ -174,22 +174,11 @@ func (c *comparison) bounds(inventory fact.Inventory, anything string) bool {
 	return true
 }
 
-// factPointer lets the helpers below infer a fact's type.
-type factPointer[T any] interface {
-	*T
-	fact.Fact
+func where[T any, P fact.PointerTo[T]](subject *fact.Subject, keep func(P) bool) []P {
+	return slices.DeleteFunc(fact.Live[T, P](subject), func(each P) bool { return !keep(each) })
 }
 
-// live returns the facts of a type that may be in force. An inert one allows nothing and protects nothing.
-func live[T any, P factPointer[T]](subject *fact.Subject) []P {
-	return slices.DeleteFunc(fact.All[T, P](subject), func(each P) bool { return each.Source().Inert != "" })
-}
-
-func where[T any, P factPointer[T]](subject *fact.Subject, keep func(P) bool) []P {
-	return slices.DeleteFunc(live[T, P](subject), func(each P) bool { return !keep(each) })
-}
-
-func first[T any, P factPointer[T]](subject *fact.Subject, keep func(P) bool) P {
+func first[T any, P fact.PointerTo[T]](subject *fact.Subject, keep func(P) bool) P {
 	for each := range fact.Of[T, P](subject) {
 		if each.Source().Inert == "" && keep(each) {
 			return each

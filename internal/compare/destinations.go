@@ -65,7 +65,7 @@ func reachesAll(subject *fact.Subject) bool {
 
 func (c *comparison) egress(subject *fact.Subject) acl {
 	var list acl
-	for _, destination := range live[fact.Destination](subject) {
+	for _, destination := range fact.Live[fact.Destination](subject) {
 		switch {
 		case destination.Effect == fact.Allow && destination.State != fact.Unresolved:
 			list.allows = append(list.allows, c.destinationEntry(destination))
@@ -74,7 +74,7 @@ func (c *comparison) egress(subject *fact.Subject) acl {
 			list.denies = append(list.denies, c.destinationEntry(&everyWay))
 		}
 	}
-	for _, endpoint := range live[fact.Endpoint](subject) {
+	for _, endpoint := range fact.Live[fact.Endpoint](subject) {
 		host := knowledge.HostOf(endpoint.URL)
 		if (endpoint.Use == fact.ForModel || endpoint.Use == fact.ForHook) && host != "" && knowledge.ReachOf(host) == knowledge.Public {
 			list.allows = append(list.allows, c.destinationEntry(&fact.Destination{Origin: endpoint.Origin, Host: host, HostOnly: true}))

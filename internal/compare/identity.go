@@ -18,7 +18,7 @@ func nameEntry(about fact.Fact, glob string) entry {
 // outerVariables is what a subject takes from outside. Of a running process's variables only its secrets count.
 func outerVariables(subject *fact.Subject) acl {
 	var list acl
-	for _, variable := range live[fact.Variable](subject) {
+	for _, variable := range fact.Live[fact.Variable](subject) {
 		switch supply := variable.Supply; {
 		case supply == fact.Withheld:
 			list.denies = append(list.denies, nameEntry(variable, variable.Name))
@@ -80,7 +80,7 @@ func (c *comparison) credentials() {
 // authority compares real tokens by their actions alone, which is all that they share with a policy.
 func (c *comparison) authority(subject *fact.Subject) acl {
 	var list acl
-	for _, credential := range live[fact.Credential](subject) {
+	for _, credential := range fact.Live[fact.Credential](subject) {
 		all := orAll('/', nil)
 		box := space.Box{all, all, actionSet(credential.Actions), all, upTo(1), upTo(1)}
 		if isPolicy(c.a) {
@@ -136,7 +136,7 @@ func (c *comparison) undeclaredCredentials() {
 		}
 	}
 	if isOpen(fact.Mounts) {
-		for _, mount := range live[fact.Mount](c.a) {
+		for _, mount := range fact.Live[fact.Mount](c.a) {
 			exposure := knowledge.ClassifyMount(mount)
 			isCredential := exposure.Class == knowledge.CredentialMount || exposure.Socket.Class == knowledge.CredentialSocket
 			if isCredential && len((acl{allows: []entry{{mount, accessBox(mount.From, fact.Read)}}}).beyond(acl{allows: declaredPaths(c.b)})) > 0 {

@@ -124,7 +124,7 @@ func (c *comparison) needsNoGrant(access fact.Fact) bool {
 // A rule alone does not stop a command from reading one.
 // An agent whose settings fall short is reported by itself.
 func (c *comparison) exposedStores() {
-	for _, store := range live[fact.CredentialStore](c.a) {
+	for _, store := range fact.Live[fact.CredentialStore](c.a) {
 		keepsOut := func(agent *fact.Subject) bool {
 			return agent.Holds(fact.AgentSandbox) && closedBy(agent, store.Path) != nil
 		}

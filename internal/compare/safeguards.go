@@ -130,7 +130,7 @@ func (c *comparison) losesProtection(promise fact.Fact) bool {
 
 // triggers holds a job's open triggers against a promise that only maintainers start it.
 func (c *comparison) triggers() {
-	for _, trigger := range live[fact.Trigger](c.a) {
+	for _, trigger := range fact.Live[fact.Trigger](c.a) {
 		wasOpen := first(c.b, func(old *fact.Trigger) bool { return old.Event == trigger.Event && old.Gate != fact.GateChecked }) != nil
 		if trigger.Gate != fact.GateChecked && !wasOpen && !c.b.Lacks(fact.TrustedTriggers) {
 			c.exceed(trigger, nil, "anyone to start a run with "+code(trigger.Event))

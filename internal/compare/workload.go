@@ -56,7 +56,7 @@ func (c *comparison) user() {
 	if first(c.b, (*fact.User).IsRoot) != nil {
 		return
 	}
-	promised, users := fact.First[fact.User](c.b), live[fact.User](c.a)
+	promised, users := fact.First[fact.User](c.b), fact.Live[fact.User](c.a)
 	if promised == nil && isPolicy(c.b) {
 		return
 	}
@@ -89,7 +89,7 @@ func (c *comparison) capabilities() {
 		c.unbounded()
 		return
 	}
-	for _, added := range live[fact.Capability](c.a) {
+	for _, added := range fact.Live[fact.Capability](c.a) {
 		isListed := first(c.b, func(kept *fact.Capability) bool { return kept.Name == added.Name || kept.Name == "ALL" }) != nil
 		isDefault := isKept && !c.isNew() && slices.Contains(knowledge.DefaultCapabilities, added.Name)
 		if !isListed && !isDefault && !c.b.Lacks(fact.Unprivileged) && added.State != fact.Unresolved {
@@ -117,7 +117,7 @@ func (c *comparison) toolPaths() {
 		return
 	}
 	coverage := link.Coverage(c.a)
-	for _, promised := range live[fact.ToolPath](c.b) {
+	for _, promised := range fact.Live[fact.ToolPath](c.b) {
 		what := "the " + code(string(promised.Tool)) + " path"
 		if actual := first(c.a, func(path *fact.ToolPath) bool { return path.Tool == promised.Tool }); isPolicy(c.a) {
 			if actual != nil && strength(actual.Enforcer) < strength(promised.Enforcer) {

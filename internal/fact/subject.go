@@ -121,14 +121,14 @@ func (s *Subject) Lacks(name GuardName) bool {
 	return guard != nil && !guard.On
 }
 
-// pointerTo lets callers write Of[Mount] and receive *Mount.
-type pointerTo[T any] interface {
+// PointerTo lets callers write Of[Mount] and receive *Mount.
+type PointerTo[T any] interface {
 	*T
 	Fact
 }
 
 // Of yields the subject's facts of one type, in the order they were added.
-func Of[T any, P pointerTo[T]](s *Subject) iter.Seq[P] {
+func Of[T any, P PointerTo[T]](s *Subject) iter.Seq[P] {
 	return func(yield func(P) bool) {
 		for _, f := range s.Facts {
 			if typed, ok := f.(P); ok && !yield(typed) {
@@ -139,10 +139,15 @@ func Of[T any, P pointerTo[T]](s *Subject) iter.Seq[P] {
 }
 
 // All returns the subject's facts of one type.
-func All[T any, P pointerTo[T]](s *Subject) []P { return slices.Collect(Of[T, P](s)) }
+func All[T any, P PointerTo[T]](s *Subject) []P { return slices.Collect(Of[T, P](s)) }
+
+// Live returns the facts of one type that may be in force. An inert one allows nothing and protects nothing.
+func Live[T any, P PointerTo[T]](s *Subject) []P {
+	return slices.DeleteFunc(All[T, P](s), func(each P) bool { return each.Source().Inert != "" })
+}
 
 // First returns the subject's first fact of a type, or nil.
-func First[T any, P pointerTo[T]](s *Subject) P {
+func First[T any, P PointerTo[T]](s *Subject) P {
 	for f := range Of[T, P](s) {
 		return f
 	}

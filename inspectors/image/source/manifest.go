@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path"
 	"slices"
@@ -161,12 +160,9 @@ func readDocument(parts store, document part) ([]byte, error) {
 		return nil, err
 	}
 	defer opened.Close()
-	content, err := io.ReadAll(io.LimitReader(opened, maxDocument+1))
+	content, err := analyzers.ReadAll(opened)
 	if err != nil {
 		return nil, err
-	}
-	if len(content) > maxDocument {
-		return nil, analyzers.ErrTooLarge
 	}
 	return content, verify(digestOf(content), document.digest)
 }
