@@ -12,6 +12,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -22,7 +23,11 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/empty"
 	"github.com/google/go-containerregistry/pkg/v1/layout"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
+	"github.com/google/go-containerregistry/pkg/v1/partial"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
 func gzipped(t *testing.T, content []byte) []byte {
@@ -35,6 +40,36 @@ func gzipped(t *testing.T, content []byte) []byte {
 	return packed.Bytes()
 }
 
+func afterSkippableFrame(t *testing.T, content []byte) []byte {
+	t.Helper()
+	encoder, err := zstd.NewWriter(nil)
+	must(t, err)
+	return encoder.EncodeAll(content, []byte{0x50, 0x2a, 0x4d, 0x18, 2, 0, 0, 0, 'h', 'i'})
+}
+
+func TestImageLayoutWithTwoTagsAndAReferrer(t *testing.T) {
+	t.Parallel()
+	dir, image := t.TempDir(), leakyImage(t, "one")
+	subject, err := partial.Descriptor(image)
+	must(t, err)
+	referrer := mutate.Subject(mutate.ConfigMediaType(empty.Image, "application/vnd.oci.empty.v1+json"), *subject)
+	index := mutate.AppendManifests(empty.Index, mutate.IndexAddendum{Add: referrer.(v1.Image)})
+	for _, tag := range []string{"1", "latest"} {
+		tagged := v1.Descriptor{Annotations: map[string]string{"org.opencontainers.image.ref.name": tag}}
+		index = mutate.AppendManifests(index, mutate.IndexAddendum{Add: image, Descriptor: tagged})
+	}
+	_, err = layout.Write(dir, index)
+	must(t, err)
+	listed, err := os.ReadFile(filepath.Join(dir, "index.json"))
+	must(t, err)
+	// The second index does not say which entry is the referrer.
+	for _, key := range []string{"artifactType", "other"} {
+		writeFile(t, filepath.Join(dir, "index.json"), bytes.ReplaceAll(listed, []byte("artifactType"), []byte(key)))
+		result, _ := audit(t, dir, "image", ".")
+		wantImageFindings(t, result, leakIn("one"))
+	}
+}
+
 func TestImageArchives(t *testing.T) {
 	t.Parallel()
 	dir := savedImages(t, leakyImage(t, "one"), leakyImage(t, "two"))
@@ -43,11 +78,11 @@ func TestImageArchives(t *testing.T) {
 	var bomb bytes.Buffer
 	must(t, tar.NewWriter(&bomb).WriteHeader(&tar.Header{Name: "layer.tar", Size: 1 << 40}))
 	for file, content := range map[string][]byte{
-		"image.tgz": gzipped(t, saved), "cut.tar": saved[:700], "cut.tgz": gzipped(t, saved)[:400], "text.tar": []byte("hello"), "bomb.tgz": gzipped(t, bomb.Bytes()),
+		"image.tzst": afterSkippableFrame(t, saved), "image.tgz": gzipped(t, saved), "cut.tar": saved[:700], "cut.tgz": gzipped(t, saved)[:400], "text.tar": []byte("hello"), "bomb.tgz": gzipped(t, bomb.Bytes()),
 	} {
 		writeFile(t, filepath.Join(dir, file), content)
 	}
-	for _, file := range []string{"image.tar", "image.tgz"} {
+	for _, file := range []string{"image.tar", "image.tgz", "image.tzst"} {
 		result, _ := audit(t, dir, "image", file, "--tag=agent:2")
 		wantImageFindings(t, result, leakIn("two"))
 	}
@@ -89,12 +124,17 @@ func TestImageWrongDigest(t *testing.T) {
 
 func TestImageRegistry(t *testing.T) {
 	t.Parallel()
-	var locked atomic.Bool
+	var locked, throttled atomic.Bool
 	store := registry.New(registry.Logger(log.New(io.Discard, "", 0)))
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if _, password, _ := r.BasicAuth(); locked.Load() && password != "right" {
 			w.Header().Set("WWW-Authenticate", `Basic realm="test"`)
 			http.Error(w, "<html>\nno\n</html>", http.StatusUnauthorized)
+			return
+		}
+		if strings.Contains(r.URL.Path, "/manifests/") && throttled.Swap(false) {
+			w.Header().Set("Retry-After", "0")
+			w.WriteHeader(http.StatusTooManyRequests)
 			return
 		}
 		store.ServeHTTP(w, r)
@@ -111,8 +151,12 @@ func TestImageRegistry(t *testing.T) {
 	must(t, remote.WriteIndex(reference, index))
 
 	dir := t.TempDir()
+	throttled.Store(true)
 	result, _ := audit(t, dir, "image", reference.Name(), "--platform=linux/amd64")
 	wantImageFindings(t, result, leakIn("amd64"))
+	if !slices.ContainsFunc(result.Skipped, func(skipped fact.Skipped) bool { return strings.HasSuffix(skipped.Path, "linux/s390x") }) {
+		t.Errorf("the other platform is not named in %v", result.Skipped)
+	}
 	wantImageError(t, bulkhead(t, dir, "image", reference.Name(), "--platform=linux/mips"), "linux/s390x, linux/amd64")
 	wantImageError(t, bulkhead(t, dir, "image", host+"/agent:2"), "does not have it")
 

@@ -104,6 +104,9 @@ func notKept(name string, file placed) *fact.Problem {
 
 func (i *Image) skipped() []fact.Skipped {
 	var skipped []fact.Skipped
+	if i.OtherPlatforms != "" {
+		skipped = append(skipped, fact.Skipped{Path: i.OtherPlatforms, Reason: "other platforms of the index; choose one with --platform"})
+	}
 	binaries := 0
 	for _, contents := range i.Layers {
 		binaries += contents.Binaries

@@ -29,7 +29,12 @@ var (
 
 // IsCompressed reports whether the first four bytes of a stream are those of gzip or zstd.
 func IsCompressed(head []byte) bool {
-	return bytes.HasPrefix(head, gzipMagic) || bytes.HasPrefix(head, zstdMagic)
+	return bytes.HasPrefix(head, gzipMagic) || isZstd(head)
+}
+
+// isZstd also knows the sixteen kinds of skippable frame, with which pzstd starts a stream.
+func isZstd(head []byte) bool {
+	return bytes.HasPrefix(head, zstdMagic) || len(head) >= len(zstdMagic) && head[0]&0xf0 == 0x50 && bytes.HasPrefix(head[1:], []byte{0x2a, 0x4d, 0x18})
 }
 
 // decompress undoes gzip or zstd, and passes anything else through. It goes by
@@ -40,7 +45,7 @@ func decompress(stored *bufio.Reader) (io.ReadCloser, error) {
 	switch {
 	case bytes.HasPrefix(head, gzipMagic):
 		return gzip.NewReader(stored)
-	case bytes.HasPrefix(head, zstdMagic):
+	case isZstd(head):
 		decoder, err := zstd.NewReader(stored, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
 		if err != nil {
 			return nil, err

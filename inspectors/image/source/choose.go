@@ -9,13 +9,14 @@ import (
 
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/types"
 )
 
 var errEmpty = errors.New("it lists no image")
 
 // byTag returns the entries that carry the wanted tag, and that tag in full.
-// With none wanted, the entries must not be tagged as different images.
-func byTag[T any](entries []T, wanted string, tagsOf func(T) []string) (chosen []T, tag string, err error) {
+// With none wanted, the entries must not be different images under different tags.
+func byTag[T any](entries []T, wanted string, tagsOf func(T) []string, isSame func(a, b T) bool) (chosen []T, tag string, err error) {
 	var offered []string
 	for _, entry := range entries {
 		tags := tagsOf(entry)
@@ -35,7 +36,7 @@ func byTag[T any](entries []T, wanted string, tagsOf func(T) []string) (chosen [
 		err = errEmpty
 	case len(chosen) == 0:
 		err = fmt.Errorf("it holds no image tagged %s; it has %s", wanted, list(offered))
-	case wanted == "" && len(offered) > 1:
+	case wanted == "" && len(offered) > 1 && slices.ContainsFunc(entries, func(other T) bool { return !isSame(other, entries[0]) }):
 		err = fmt.Errorf("it holds several images; choose one with --tag: %s", list(offered))
 	}
 	return chosen, tag, err
@@ -62,9 +63,10 @@ func tagsOf(entry v1.Descriptor) []string {
 	return tags
 }
 
-// isAttachment recognises the attestations and signatures that are listed beside an image.
+// isAttachment recognises the attestations and signatures that are listed beside an image. Their tags hold its digest.
 func isAttachment(entry v1.Descriptor) bool {
-	return entry.Platform != nil && entry.Platform.OS == "unknown" ||
+	return entry.Platform != nil && entry.Platform.OS == "unknown" || entry.ArtifactType != "" && !types.MediaType(entry.ArtifactType).IsConfig() ||
+		slices.ContainsFunc(tagsOf(entry), func(tag string) bool { return strings.HasPrefix(tag[strings.LastIndex(tag, ":")+1:], "sha256-") }) ||
 		entry.Annotations["vnd.docker.reference.type"] != "" || entry.Annotations["io.containerd.manifest.subject"] != ""
 }
 

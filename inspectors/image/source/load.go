@@ -26,6 +26,9 @@ const (
 // load reads the configuration and layers of a plan.
 func (r reader) load(parts store, chosen plan) (*Image, error) {
 	image := &Image{Name: chosen.name}
+	if len(chosen.others) > 0 {
+		image.OtherPlatforms = list(chosen.others)
+	}
 	raw, err := readDocument(parts, chosen.config)
 	if err == nil {
 		image.ID = digestOf(raw)

@@ -43,6 +43,8 @@ type plan struct {
 	name   string
 	config part
 	layers []part
+	// others are the platforms of the images that an index lists beside it.
+	others []string
 }
 
 // fromStore prefers Docker's manifest, except that only an index can offer a choice of platforms.
@@ -72,11 +74,12 @@ func (r reader) fromStore(parts store) (*Image, error) {
 }
 
 func (r reader) planSaved(saved tarball.Manifest) (plan, error) {
-	images, name, err := byTag(saved, r.Tag, func(image tarball.Descriptor) []string { return image.RepoTags })
+	images, name, err := byTag(saved, r.Tag, func(image tarball.Descriptor) []string { return image.RepoTags },
+		func(a, b tarball.Descriptor) bool { return a.Config == b.Config })
 	if err != nil {
 		return plan{}, err
 	}
-	if len(images) > 1 {
+	if slices.ContainsFunc(images, func(other tarball.Descriptor) bool { return other.Config != images[0].Config }) {
 		return plan{}, errors.New("it holds several images that no tag tells apart; save them one by one")
 	}
 	chosen := plan{name: name, config: savedPart(images[0].Config)}
@@ -102,7 +105,15 @@ func savedPart(name string) part {
 }
 
 func (r reader) planLayout(parts store, index v1.IndexManifest) (plan, error) {
-	listed, name, err := byTag(slices.DeleteFunc(index.Manifests, isAttachment), r.Tag, tagsOf)
+	listed := slices.DeleteFunc(index.Manifests, isAttachment)
+	// An entry need not say that it refers to another, so its manifest is asked.
+	if len(listed) > 1 && len(listed) <= maxListed {
+		listed = slices.DeleteFunc(listed, func(entry v1.Descriptor) bool {
+			var document manifestOrIndex
+			return readJSON(parts, blob(entry), &document) == nil && document.Subject != nil && !document.Config.MediaType.IsConfig()
+		})
+	}
+	listed, name, err := byTag(listed, r.Tag, tagsOf, func(a, b v1.Descriptor) bool { return a.Digest == b.Digest })
 	if err != nil {
 		return plan{}, err
 	}
@@ -119,17 +130,26 @@ type manifestOrIndex struct {
 
 // planIndex descends from the entries of an index to the manifest of one image.
 func (r reader) planIndex(parts store, listed []v1.Descriptor) (plan, error) {
+	var others []string
 	for range maxIndexDepth {
-		entry, err := r.byPlatform(slices.DeleteFunc(listed, isAttachment))
+		listed = slices.DeleteFunc(listed, isAttachment)
+		entry, err := r.byPlatform(listed)
 		if err != nil {
 			return plan{}, err
+		}
+		for _, other := range listed {
+			if other.Digest != entry.Digest && other.Platform != nil {
+				others = append(others, other.Platform.String())
+			}
 		}
 		var document manifestOrIndex
 		if err := readJSON(parts, blob(entry), &document); err != nil {
 			return plan{}, fmt.Errorf("the manifest %s %w", Short(entry.Digest.String()), damaged(err))
 		}
 		if listed = document.Manifests; len(listed) == 0 {
-			return planManifest(document.Manifest)
+			chosen, err := planManifest(document.Manifest)
+			chosen.others = others
+			return chosen, err
 		}
 	}
 	return plan{}, layer.LimitError(fmt.Sprintf("its indexes nest more than %d deep", maxIndexDepth))

@@ -39,7 +39,8 @@ func (r reader) fromRegistry(ctx context.Context) (*Image, error) {
 		return nil, errors.New("--tag is for archives and layouts; put the tag in the reference")
 	}
 	puller, err := remote.NewPuller(
-		remote.WithAuthFromKeychain(authn.DefaultKeychain), remote.WithUserAgent("bulkhead"), remote.WithTransport(patientTransport()),
+		remote.WithAuthFromKeychain(authn.DefaultKeychain), remote.WithUserAgent("bulkhead"), remote.WithTransport(courteous{patientTransport()}),
+		remote.WithRetryStatusCodes(http.StatusRequestTimeout, http.StatusInternalServerError, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout),
 		remote.WithRetryBackoff(remote.Backoff{Duration: 200 * time.Millisecond, Factor: 3, Steps: 3}),
 	)
 	if err != nil {
@@ -102,6 +103,8 @@ func (r *repository) explain(err error) error {
 		switch status := refusal.StatusCode; status {
 		case http.StatusUnauthorized, http.StatusForbidden:
 			return fmt.Errorf("%s refused the login, or has no such repository (HTTP %d); try `docker login %[1]s`", host, status)
+		case http.StatusTooManyRequests:
+			return fmt.Errorf("%s limits the rate of requests (HTTP %d); try again later, or log in", host, status)
 		case http.StatusNotFound:
 			return fmt.Errorf("%s does not have it (HTTP %d)", host, status)
 		default:

@@ -38,6 +38,8 @@ type Image struct {
 	Config *v1.ConfigFile
 	// Layers are lowest first, and correspond to the configuration's diff IDs.
 	Layers []*layer.Contents
+	// OtherPlatforms names those of its index whose images were not read.
+	OtherPlatforms string
 }
 
 // A store holds the parts of images by name: "manifest.json", "blobs/sha256/…".

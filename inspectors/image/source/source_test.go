@@ -3,6 +3,7 @@ package source
 import (
 	"os"
 	"testing"
+	"time"
 )
 
 func TestLooksLikePath(t *testing.T) {
@@ -26,6 +27,15 @@ func TestWithTag(t *testing.T) {
 	} {
 		if got := withTag(image); got != want {
 			t.Errorf("withTag(%q) = %q", image, got)
+		}
+	}
+}
+
+func TestPauseIsWhatTheRegistryAsks(t *testing.T) {
+	now := time.Date(2026, 12, 1, 9, 0, 0, 0, time.UTC)
+	for header, want := range map[string]time.Duration{"7": 7 * time.Second, "Tue, 01 Dec 2026 09:00:30 GMT": 30 * time.Second, "": time.Second, "-1": time.Second} {
+		if got := pauseIn(header, now); got != want {
+			t.Errorf("%q: got %s, want %s", header, got, want)
 		}
 	}
 }
