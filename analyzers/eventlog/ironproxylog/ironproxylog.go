@@ -40,6 +40,9 @@ func read(record jsonline.Value, event *eventlog.Event) error {
 	}
 	event.Run, _ = eventlog.SplitHost(sent.Get("remote_addr").Text())
 	event.Host, event.Port = eventlog.SplitHost(cmp.Or(sent.Get("host").Text(), sent.Get("sni").Text()))
+	if event.Address = eventlog.RefusedAddress(record.Get("error").Text()); event.Address != "" {
+		event.Decision = eventlog.Denied
+	}
 	for transform := range record.Get("request_transforms").Items() {
 		if transform.Get("annotations").Get("action").Text() == "warn" && event.Decision == eventlog.Allowed {
 			event.Decision = eventlog.Audited

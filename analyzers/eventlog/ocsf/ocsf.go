@@ -50,7 +50,7 @@ func read(record jsonline.Value, event *eventlog.Event) error {
 		event.Time = time.UnixMilli(milliseconds)
 	}
 	event.Tokens = eventlog.Number(unmapped.Get("input_tokens")) + eventlog.Number(unmapped.Get("output_tokens"))
-	message := record.Get("message").Text()
+	message := record.Get("message").Text() + " " + record.Get("status_detail").Text()
 	if unmapped.Get("auto").Loose() == "true" {
 		message += " auto=true"
 	}
@@ -66,9 +66,13 @@ func classify(event *eventlog.Event, tag, activity, verdict, message string) {
 	switch tag {
 	case "NET", "HTTP":
 		event.Class = fact.NetworkEvent
+		if activity == "listen" {
+			// The proxy gives its own address when it starts.
+			event.Class, event.Host, event.Address, event.Port = fact.RunEvent, "", "", 0
+		}
 		switch strings.ToLower(verdict) {
 		case "denied", "blocked":
-			event.Decision = eventlog.Denied
+			event.Decision, event.Address = eventlog.Denied, cmp.Or(eventlog.RefusedAddress(message), event.Address)
 		case "allowed":
 			event.Decision = eventlog.Allowed
 			if has.Any(message, "L7_REQUEST audit", "decision=audit") {

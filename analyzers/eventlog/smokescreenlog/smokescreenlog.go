@@ -1,6 +1,6 @@
 // Package smokescreenlog reads Smokescreen's canonical log lines.
 //
-// It follows notes on commit a3294a6.
+// It follows the source at commit a3294a6.
 package smokescreenlog
 
 import (
@@ -41,7 +41,7 @@ func (p *parser) read(record jsonline.Value, event *eventlog.Event) error {
 	switch record.Get("msg").Text() {
 	case "CANONICAL-PROXY-DECISION":
 		event.SetTarget(record.Get("requested_host").Text())
-		refused := refusedAddress(record.Get("decision_reason").Text() + record.Get("error").Text())
+		refused := eventlog.RefusedAddress(record.Get("decision_reason").Text() + " " + record.Get("error").Text())
 		event.Address, _ = eventlog.SplitHost(cmp.Or(record.Get("outbound_remote_addr").Text(), refused))
 		event.Decision, event.Bytes = decision(record), eventlog.Number(record.Get("content_length"))
 		if event.TookEffect() && record.Get("proxy_type").Text() == "connect" && len(id)+len(event.Run) <= maxName {
@@ -69,11 +69,4 @@ func decision(record jsonline.Value) eventlog.Decision {
 		return eventlog.Audited
 	}
 	return eventlog.Allowed
-}
-
-// refusedAddress finds the address that a name resolved to in the reason for refusing it, the only place that has it.
-func refusedAddress(reason string) string {
-	_, rest, _ := strings.Cut(reason, "destination address (")
-	address, _, _ := strings.Cut(rest, ")")
-	return address
 }
