@@ -14,7 +14,9 @@ import (
 func (b *builder) readYAML() *Error { return (&yamlReader{builder: b}).readAll() }
 
 func (r *yamlReader) readAll() *Error {
-	decoder := yaml.NewDecoder(strings.NewReader(r.source.Text))
+	// The parser refuses a directive for YAML 1.2, whose syntax it reads all the same.
+	text := strings.ReplaceAll("\n"+r.source.Text, "\n%YAML 1.2", "\n%YAML 1.1")[1:]
+	decoder := yaml.NewDecoder(strings.NewReader(text))
 	for {
 		var document yaml.Node
 		switch err := decoder.Decode(&document); {
