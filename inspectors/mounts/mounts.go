@@ -16,10 +16,12 @@ type Sandbox string
 
 // The kinds of sandbox. Each has its own defaults, so the same value can be a choice in one and not in another.
 const (
-	Unseen     Sandbox = ""
-	BareHost   Sandbox = "bare host"
-	Container  Sandbox = "container"
-	Bubblewrap Sandbox = "bubblewrap"
+	Unseen   Sandbox = ""
+	BareHost Sandbox = "bare host"
+	// VirtualMachine is one that shares a directory with its host. Any other looks like a bare host.
+	VirtualMachine Sandbox = "virtual machine"
+	Container      Sandbox = "container"
+	Bubblewrap     Sandbox = "bubblewrap"
 )
 
 // View is what a table says of the process that sees it.
@@ -59,7 +61,9 @@ func Inspect(ctx *analyzers.Context, host *fact.Subject, file *analyzers.File, w
 	if view.Sandbox == BareHost {
 		return view
 	}
-	mounted.stateSafeguards(host, view)
+	if view.Sandbox != VirtualMachine {
+		mounted.stateSafeguards(host, view)
+	}
 	handed := mounted.handedOver(view)
 	markCheckout(handed, workDir)
 	for _, mount := range handed {
@@ -68,7 +72,7 @@ func Inspect(ctx *analyzers.Context, host *fact.Subject, file *analyzers.File, w
 			view.Targets = append(view.Targets, mount.Target)
 		}
 	}
-	if entries[0].root == "" {
+	if entries[0].root == "" && view.Sandbox != VirtualMachine {
 		origin := fact.StatedAt(file.Whole()).WithFix(remedy.GiveInstead.With("/proc/self/mountinfo"))
 		host.Add(&fact.Problem{Origin: origin, Kind: fact.Unknown, Reason: flaw.MountsWithoutSources})
 	}

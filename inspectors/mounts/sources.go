@@ -23,6 +23,9 @@ var (
 
 // sourceOf returns the host path behind a mount, or "" for the sandbox's own storage and what every sandbox has.
 func (t *table) sourceOf(each entry, view View) fact.Path {
+	if view.Sandbox == VirtualMachine {
+		return shareSource(each)
+	}
 	if dir, isKernel := kernelDirs[each.fsType]; isKernel {
 		return kernelSource(each, dir, view)
 	}
@@ -33,6 +36,8 @@ func (t *table) sourceOf(each entry, view View) fact.Path {
 		return fact.Root
 	case slices.Contains(engineFiles, each.target) && path.Dir(each.root) != "/etc":
 		return ""
+	case strings.HasPrefix(each.fsOption("aname"), "drvfs") && each.root != "":
+		return fact.Path(path.Join(string(shareSource(each)), each.root))
 	case each.root == "":
 		return guessFromTarget(each)
 	case slices.Contains(inMemory, each.fsType):

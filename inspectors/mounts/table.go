@@ -74,6 +74,9 @@ func (t *table) sandbox() Sandbox {
 		// bubblewrap mounts everything so, and a machine could not run sudo from such a root.
 		return Bubblewrap
 	case t.byTarget["/dev"].fsType == "devtmpfs", isWholeDisk(t.root) && t.byTarget["/dev"].fsType != "tmpfs":
+		if slices.ContainsFunc(t.entries, isShare) {
+			return VirtualMachine
+		}
 		return BareHost
 	}
 	return Container

@@ -72,7 +72,7 @@ func (p Process) Inspect(ctx *analyzers.Context, host *fact.Subject, socketDirs 
 	}
 	status := i.readStatus()
 	i.stateIdentity(status)
-	if i.view.Sandbox != mounts.BareHost {
+	if i.view.Sandbox != mounts.BareHost && i.view.Sandbox != mounts.VirtualMachine {
 		i.stateCapabilities(status)
 		i.stateFilters(status)
 		i.stateNamespaces()

@@ -54,6 +54,8 @@ var sockets = []Socket{
 	{Class: EngineSocket, What: "the host's runtime directory, with its engine sockets", dirs: words("/run")},
 	{Class: DesktopSocket, What: "the user's runtime directory, with its session sockets", dirs: words("/run/user /run/user/*")},
 	{Class: DesktopSocket, What: "the D-Bus socket", names: words("system_bus_socket tmp/dbus-* systemd/private"), dirs: words("/run/dbus /run/user/*/bus"), hints: words("DBUS_")},
+	{Class: EngineSocket, What: "the system manager's socket", dirs: words("/run/systemd")},
+	{Class: DesktopSocket, What: "WSL's socket for starting Windows programs", names: words("WSL/*_interop"), dirs: words("/run/WSL"), hints: words("WSL_INTEROP")},
 	{Class: DesktopSocket, What: "the X11 socket", names: words(".X11-unix"), hints: words("X11_SOCK XSOCK")},
 	{Class: DesktopSocket, What: "the Wayland socket", names: words("wayland-[0-9]"), hints: words("WAYLAND_DISPLAY")},
 	{Class: DesktopSocket, What: "a tmux or screen socket", names: words("tmux-[0-9$]*"), dirs: words("/run/screen /run/screen/*/* /run/tmux"), hints: words("TMUX")},
