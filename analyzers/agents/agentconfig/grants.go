@@ -20,7 +20,7 @@ func (l Layer) Grants() Grants { return Grants{l} }
 
 // Command states a rule about commands, as its product writes it.
 func (g Grants) Command(effect fact.Effect, pattern fact.CommandPattern, written string, origin fact.Origin) {
-	if len(pattern) == 0 || len(written) > longRule && !g.layer.Ctx.Afford(origin.At, longRuleSteps*len(written)) {
+	if len(pattern) == 0 || !g.layer.Ctx.Afford(origin.At, entrySteps+ruleByteSteps*len(written)) {
 		return
 	}
 	if effect == fact.Allow && origin.Fix == nil {

@@ -121,12 +121,12 @@ func (l Layer) defined(name string) (string, bool) {
 	return "", false
 }
 
-// referenced yields the outer variables that a scalar names, while the subject has room for them.
+// referenced yields the outer variables that a scalar names, while the budget lasts.
 func (v Values) referenced(value *doc.Node) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for _, reference := range referencesIn(v.layer.Respell(value.Text())) {
 			name, isBraced := strings.CutPrefix(strings.TrimSuffix(reference, "}"), "${")
-			if isBraced && name != "" && name == leadingName(name) && (v.layer.IsFull(value.Origin()) || !yield(name)) {
+			if isBraced && name != "" && name == leadingName(name) && (!v.layer.AffordEntry(value.At, name) || !yield(name)) {
 				return
 			}
 		}

@@ -60,7 +60,7 @@ func ParseExpression(written string) (Expression, bool) {
 
 // Expression states a rule that is a regular expression, or that it could not be read.
 func (g Grants) Expression(effect fact.Effect, expression, written string, origin fact.Origin) Expression {
-	if g.layer.IsFull(origin) || !g.layer.Ctx.Afford(origin.At, expressionSteps*min(len(expression), maxExpression)) {
+	if !g.layer.Ctx.Afford(origin.At, expressionSteps*min(len(expression), maxExpression)) {
 		return Expression{}
 	}
 	parsed, ok := ParseExpression(expression)

@@ -88,9 +88,6 @@ func (v Values) Endpoint(value *doc.Node, use fact.EndpointUse) string {
 	return address
 }
 
-// maxParameters bounds the work on one URL.
-const maxParameters = 64
-
 func (v Values) maskedURL(address string, origin fact.Origin) string {
 	mask := func(name, value string) {
 		if found, isSecret := v.layer.Ctx.Secrets.Assess(v.layer.Subject, name, value, origin); isSecret {
@@ -99,7 +96,12 @@ func (v Values) maskedURL(address string, origin fact.Origin) string {
 	}
 	base, query, _ := strings.Cut(address, "?")
 	mask("", base)
-	for _, parameter := range strings.SplitN(query, "&", maxParameters) {
+	// Masking a parameter copies the whole address.
+	if !v.layer.Ctx.Afford(origin.At, strings.Count(query, "=")*(entrySteps+len(address))) {
+		address, _, _ = strings.Cut(address, "?")
+		return address
+	}
+	for parameter := range strings.SplitSeq(query, "&") {
 		if name, value, assigned := strings.Cut(parameter, "="); assigned {
 			mask(name, value)
 		}

@@ -39,7 +39,7 @@ func (r ruleReader) checkProtection(parsed rule, wellFormed bool, origin fact.Or
 	if isComment || parsed.written == "" {
 		return false
 	}
-	found := r.defectOf(parsed, wellFormed)
+	found := r.defectOf(parsed, wellFormed, origin.At)
 	if found != nil {
 		r.Ineffective(origin.WithFix(found.fix), found.why.With(string(r.effect), parsed.written)).Moot = found.moot
 	}
@@ -47,7 +47,7 @@ func (r ruleReader) checkProtection(parsed rule, wellFormed bool, origin fact.Or
 	return found == nil && (!named || !slices.Contains(commandParameters, strings.TrimSpace(parameter)))
 }
 
-func (r ruleReader) defectOf(parsed rule, wellFormed bool) *defect {
+func (r ruleReader) defectOf(parsed rule, wellFormed bool, at fact.Position) *defect {
 	if !wellFormed {
 		return &defect{why: flaw.MalformedRule, fix: remedy.WriteRuleAsCall}
 	}
@@ -64,7 +64,7 @@ func (r ruleReader) defectOf(parsed rule, wellFormed bool) *defect {
 	case parsed.runsCommands():
 		return commandDefect(parsed)
 	case isFileTool:
-		return r.pathDefect(parsed, access)
+		return r.pathDefect(parsed, access, at)
 	case parsed.tool == "WebFetch" && field != "domain" && field != "prompt" && parsed.specifier != "*":
 		return &defect{why: flaw.RuleLacksDomain, fix: remedy.WriteAs.With("WebFetch(domain:example.com)")}
 	}
@@ -91,13 +91,13 @@ func commandDefect(parsed rule) *defect {
 	return nil
 }
 
-func (r ruleReader) pathDefect(parsed rule, access fact.Access) *defect {
+func (r ruleReader) pathDefect(parsed rule, access fact.Access, at fact.Position) *defect {
 	if parsed.tool != consulted[access] {
 		working := rule{tool: consulted[access], specifier: parsed.specifier}
 		reading := rule{tool: "Read", specifier: parsed.specifier}
 		return &defect{
 			why: flaw.RuleNeverConsulted, fix: remedy.Write.With(working.tool + "(" + working.specifier + ")"),
-			moot: r.blockers.covering(working) != nil || r.blockers.covering(reading) != nil,
+			moot: r.covering(working, at) != nil || r.covering(reading, at) != nil,
 		}
 	}
 	if top, isSystem := knowledge.SystemDirOf(parsed.specifier); isSystem && !r.Ctx.IsDir(path.Join(r.Dir, top)) {
@@ -105,7 +105,7 @@ func (r ruleReader) pathDefect(parsed rule, access fact.Access) *defect {
 		return &defect{
 			why:  flaw.RuleWithOneSlash,
 			fix:  remedy.Write.With(absolute.tool + "(" + absolute.specifier + ")"),
-			moot: r.blockers.covering(absolute) != nil,
+			moot: r.covering(absolute, at) != nil,
 		}
 	}
 	if has.AnyPrefix(parsed.specifier, "$HOME", "${HOME}") {

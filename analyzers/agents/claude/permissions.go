@@ -16,55 +16,50 @@ var ruleLists = []struct {
 	effect fact.Effect
 }{{"allow", fact.Allow}, {"ask", fact.Ask}, {"deny", fact.Deny}}
 
-// These bound the comparison of rules in pairs. Past them an allow rule is taken to be in force.
-const (
-	maxBlockers      = 256
-	maxBlockerLength = 512
-	// maxCompared counts the bytes of each rule, and pairCost more, once for each blocker.
-	maxCompared, pairCost = 64 << 20, 32
-)
+// One step compares comparedPerStep bytes of two rules, and each pair counts as pairBytes more.
+const comparedPerStep, pairBytes = 16, 4
 
 // blockers are the deny and ask rules in force, which beat an allow rule of any scope.
 type blockers struct {
-	rules    []rule
-	compared int
+	rules []rule
+	bytes int
 }
 
-// covering returns the first rule that covers another, or nil. A nil receiver has no rules.
-func (b *blockers) covering(other rule) *rule {
-	if b == nil || b.compared > maxCompared {
+// covering returns the first blocker that covers a rule, or nil.
+func (r ruleReader) covering(other rule, at fact.Position) *rule {
+	rules := r.blockers.rules
+	if !r.Ctx.Afford(at, (r.blockers.bytes+len(rules)*(pairBytes+len(other.tool)+len(other.specifier)))/comparedPerStep) {
 		return nil
 	}
-	b.compared += len(b.rules) * (len(other.tool) + len(other.specifier) + pairCost)
-	if i := slices.IndexFunc(b.rules, func(blocker rule) bool { return blocker.covers(other) }); i >= 0 {
-		return &b.rules[i]
+	if i := slices.IndexFunc(rules, func(blocker rule) bool { return blocker.covers(other) }); i >= 0 {
+		return &rules[i]
 	}
 	return nil
 }
 
-func (k stack) blockers() *blockers {
-	var rules []rule
+func (k stack) blockers() (found blockers) {
 	for _, file := range slices.Backward(k.all) {
 		for _, key := range agentconfig.Keys("permissions.deny permissions.ask") {
 			if file.rejected || k.ignored(file, key) != "" {
 				continue
 			}
 			for _, item := range file.get(key).Items() {
-				if parsed, ok := parseRule(item.Text()); ok && len(rules) < maxBlockers && len(parsed.written) <= maxBlockerLength {
-					rules = append(rules, parsed)
+				if parsed, ok := parseRule(item.Text()); ok {
+					found.rules = append(found.rules, parsed)
+					found.bytes += len(parsed.written)
 				}
 			}
 		}
 	}
-	return &blockers{rules: rules}
+	return found
 }
 
-func (k stack) readPermissions(file *settings, blockers *blockers) {
+func (k stack) readPermissions(file *settings, blockers blockers) {
 	for _, list := range ruleLists {
 		reader := ruleReader{Layer: file.Layer, effect: list.effect, base: file.base(), blockers: blockers, feedsSandbox: k.isOn(keySandbox)}
 		k.with(file, agentconfig.Key("permissions."+list.key), func(rules *doc.Node) {
 			for _, item := range rules.OneOrMany() {
-				if file.IsFull(item.Origin()) {
+				if !file.AffordEntry(item.At, item.Text()) {
 					return
 				}
 				reader.read(entry{text: item.Text(), origin: item.Origin()})
@@ -93,7 +88,7 @@ type ruleReader struct {
 	effect fact.Effect
 	// base is where a path with one leading slash starts.
 	base     fact.Path
-	blockers *blockers
+	blockers blockers
 	// feedsSandbox marks a list whose domains are opened to sandboxed commands too.
 	feedsSandbox bool
 }
@@ -101,7 +96,7 @@ type ruleReader struct {
 // readAll reads the rules of one text. In one that is put together at run time, a variable is no rule.
 func (r ruleReader) readAll(text string, at fact.Position, unresolved bool) {
 	for each := range splitRules(r.Ctx.Sources.Text(text, at)) {
-		if r.IsFull(each.origin) {
+		if !r.AffordEntry(each.origin.At, each.text) {
 			return
 		}
 		if !unresolved || !strings.HasPrefix(each.text, "$") {
@@ -122,7 +117,7 @@ func (r ruleReader) read(written entry) {
 	if !ok {
 		return
 	}
-	if blocker := r.blockers.covering(parsed); blocker != nil {
+	if blocker := r.covering(parsed, origin.At); blocker != nil {
 		origin.Inert = fmt.Sprintf("the rule `%s` comes first", blocker.written)
 	}
 	r.state(parsed, origin)

@@ -3,6 +3,7 @@ package codex
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"path"
 	"strings"
 
@@ -29,6 +30,24 @@ func (c config) origin(key agentconfig.Key) fact.Origin { return c.OriginOf(c.ro
 // effective returns a setting of this table, or else of the one that it overrides.
 func (c config) effective(key agentconfig.Key) *doc.Node {
 	return cmp.Or(c.get(key), c.Get(c.outer, key))
+}
+
+// tableSteps is what reading a table costs, however little it holds.
+const tableSteps = 500
+
+// tables yields the members of a mapping while the budget lasts. Each has its keys looked up in the rest of the file.
+func (c config) tables(mapping *doc.Node) iter.Seq[*doc.Node] {
+	return func(yield func(*doc.Node) bool) {
+		steps := tableSteps
+		for _, searched := range []*doc.Node{c.root, c.outer} {
+			searched.Walk(func(*doc.Node) { steps++ })
+		}
+		for _, table := range mapping.Members() {
+			if !c.Ctx.Afford(table.Position(), steps) || !yield(table) {
+				return
+			}
+		}
+	}
 }
 
 // path resolves a path, which starts beside the file when it is relative.
@@ -93,7 +112,7 @@ var hookSwitches = []agentconfig.Switch{
 
 func (c config) readOldProfiles() {
 	profiles := c.get("profiles")
-	for _, profile := range c.Tables(profiles) {
+	for profile := range c.tables(profiles) {
 		c.Inert("Codex "+profilesRetired+" and later do not read `[profiles]`", func() {
 			c.Weaknesses(config{Layer: c.Layer, root: profile, outer: c.root}.read)
 		})
@@ -107,7 +126,7 @@ func (c config) readOldProfiles() {
 
 func (c config) readSubagents() {
 	seen := map[fact.Path]bool{}
-	for _, agent := range c.Tables(c.get("agents")) {
+	for agent := range c.tables(c.get("agents")) {
 		named := agent.Get("config_file")
 		place := c.path(named.Text())
 		if place == "" || seen[place] {

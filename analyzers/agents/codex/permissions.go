@@ -17,9 +17,6 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
-// maxExtends bounds a chain of profiles, and so ends a cycle.
-const maxExtends = 16
-
 // guardedPaths are the parts of a workspace that decide what runs outside the sandbox.
 var guardedPaths = strings.Fields("/.codex /.codex/config.toml /.codex/hooks.json /.codex/rules /.git /.git/config /.git/hooks")
 
@@ -33,7 +30,7 @@ func (c config) readPermissionProfiles() {
 	if selected.Present() && !displaced && !c.hasFullAccess() {
 		chain = c.readSelected(selected)
 	}
-	for _, profile := range c.Tables(c.get("permissions")) {
+	for profile := range c.tables(c.get("permissions")) {
 		if !slices.Contains(chain, profile) {
 			c.Inert(fmt.Sprintf("the permission profile `%s` is not in use", agentconfig.ShortName(profile.Key)), func() {
 				c.Weaknesses(func() {
@@ -50,12 +47,12 @@ func (c config) readSelected(selected *doc.Node) []*doc.Node {
 	var chain []*doc.Node
 	var grant *doc.Node
 	proxies, base := []*doc.Node{c.get("features.network_proxy")}, selected
-	for len(chain) < maxExtends {
-		profile := c.effective("permissions").Get(base.Text())
+	for defined := c.effective("permissions"); ; {
+		profile := defined.Get(base.Text())
 		if profile == nil || slices.Contains(chain, profile) {
 			break
 		}
-		if !c.Ctx.Afford(selected.At, stepsToRead(profile)) {
+		if !c.Ctx.Afford(selected.At, len(defined.Members())+stepsToRead(profile)) {
 			return chain
 		}
 		c.readFiles(profile)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go.starlark.net/syntax"
@@ -19,10 +18,8 @@ import (
 
 const (
 	prefixRule = "prefix_rule"
-	// maxPrefixes bounds the commands that one rule's alternatives spell.
-	maxPrefixes = 256
-	// maxRulesSize bounds the depth of the syntax tree too, which is walked by recursion.
-	maxRulesSize = 1 << 20
+	// stepsPerByte is what parsing costs. It bounds the depth of the syntax tree too, which is walked by recursion.
+	stepsPerByte = 7
 )
 
 var decisions = map[string]fact.Effect{"allow": fact.Allow, "prompt": fact.Ask, "forbidden": fact.Deny}
@@ -36,8 +33,7 @@ type rulesFile struct {
 
 func analyzeRules(ctx *analyzers.Context, file *analyzers.File) {
 	rules := rulesFile{Layer: product.Open(ctx, file), source: file.Source, names: map[string]syntax.Expr{}}
-	if len(file.Text) > maxRulesSize {
-		rules.Subject.Add(&fact.Problem{Origin: fact.StatedAt(file.Whole()), Kind: fact.TooLarge, Reason: flaw.RulesTooLarge})
+	if !ctx.Afford(file.Whole(), stepsPerByte*len(file.Text)) {
 		return
 	}
 	parsed, err := (&syntax.FileOptions{TopLevelControl: true, GlobalReassign: true}).Parse(file.Path, file.Text, 0)
@@ -83,8 +79,9 @@ func (r rulesFile) readCall(call *syntax.CallExpr) {
 	if given := argument(call, "decision", 1); given != nil {
 		decision = r.text(given)
 	}
-	pattern := r.pattern(argument(call, "pattern", 0))
+	pattern := r.pattern(argument(call, "pattern", 0), origin.At)
 	switch effect, known := decisions[decision]; {
+	case !r.Ctx.Afford(origin.At, 0):
 	case pattern == nil || decision == "":
 		r.Unknown(origin, flaw.ComputedRule)
 	case !known:
@@ -128,19 +125,18 @@ func (r rulesFile) text(value syntax.Expr) string {
 }
 
 // pattern returns the alternatives for each word, or nil if one is not literal.
-func (r rulesFile) pattern(value syntax.Expr) [][]string {
+func (r rulesFile) pattern(value syntax.Expr, at fact.Position) [][]string {
 	list, isList := r.resolve(value).(*syntax.ListExpr)
-	if !isList || len(list.List) > maxPrefixes {
+	if !isList {
 		return nil
 	}
 	var pattern [][]string
-	total := 0
 	for _, element := range list.List {
 		alternatives := []syntax.Expr{element}
 		if several, isList := r.resolve(element).(*syntax.ListExpr); isList {
 			alternatives = several.List
 		}
-		if total += len(alternatives); total > maxPrefixes {
+		if !r.Ctx.Afford(at, 1+len(alternatives)) {
 			return nil
 		}
 		var words []string
@@ -156,18 +152,14 @@ func (r rulesFile) pattern(value syntax.Expr) [][]string {
 
 // stateRule states each prefix that a pattern spells. An allowed command also leaves the sandbox.
 func stateRule(layer agentconfig.Layer, pattern [][]string, effect fact.Effect, origin fact.Origin) {
-	if layer.IsFull(origin) {
-		return
-	}
 	prefixes := []fact.CommandPattern{nil}
 	for _, alternatives := range pattern {
-		if len(prefixes)*len(alternatives) > maxPrefixes || len(pattern) > maxPrefixes {
-			layer.Unknown(origin, flaw.TooManyAlternatives.With(strconv.Itoa(maxPrefixes)))
-			return
-		}
 		var longer []fact.CommandPattern
 		for _, prefix := range prefixes {
 			for _, word := range alternatives {
+				if !layer.AffordEntry(origin.At, prefix.String()+word) {
+					return
+				}
 				longer = append(longer, append(slices.Clone(prefix), word))
 			}
 		}

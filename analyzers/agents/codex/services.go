@@ -48,7 +48,7 @@ func (c config) readUserKeys() {
 		for _, key := range agentconfig.Keys("openai_base_url chatgpt_base_url experimental_realtime_ws_base_url experimental_realtime_webrtc_call_base_url") {
 			c.Values().Endpoint(c.get(key), fact.ForModel)
 		}
-		for _, provider := range c.Tables(c.get("model_providers")) {
+		for provider := range c.tables(c.get("model_providers")) {
 			c.readProvider(provider)
 		}
 		c.readTelemetry()

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
-	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
@@ -58,29 +58,18 @@ var (
 const (
 	// disclaimerReach is how far before an order a disclaimer counts.
 	disclaimerReach = 48
-	// maxSearched bounds the bytes that the patterns are run on in one file, and maxDisclaimed the matches of each.
-	maxSearched   = 512 << 10
-	maxDisclaimed = 8
+	// searchSteps is what each byte costs that a pattern is run on.
+	searchSteps = 14
 )
 
-func stateComments(subject *fact.Subject, text *page) {
-	stated, searched := 0, 0
+func stateComments(layer agentconfig.Layer, text *page) {
 	for start, end := range commentsOf(text.prose) {
 		comment := text.Text[start:end]
 		plain := plainWords(comment)
-		cued := slices.DeleteFunc(slices.Clone(orders), func(each order) bool { return !has.Any(plain, each.cues...) })
-		if searched += len(cued) * len(plain); searched > maxSearched {
-			reason := flaw.CommentsTooLong
-			subject.Add(&fact.Problem{Origin: fact.StatedAt(text.At(start)), Kind: fact.TooLarge, Reason: reason})
-			return
-		}
-		if !slices.ContainsFunc(cued, func(each order) bool { return each.isGivenIn(plain) }) {
-			continue
-		}
-		origin := fact.StatedAt(text.At(start)).WithFix(remedy.DeleteComment)
-		subject.Add(&fact.HiddenText{Origin: origin, By: fact.HiddenComment, Decoded: readable([]byte(comment))})
-		if stated++; stated == maxHidden {
-			return
+		afford := func(steps int) bool { return layer.Ctx.Afford(text.At(start), steps) }
+		if slices.ContainsFunc(orders, func(each order) bool { return each.isGivenIn(plain, afford) }) {
+			origin := fact.StatedAt(text.At(start)).WithFix(remedy.DeleteComment)
+			layer.Subject.Add(&fact.HiddenText{Origin: origin, By: fact.HiddenComment, Decoded: readable([]byte(comment))})
 		}
 	}
 }
@@ -114,8 +103,19 @@ func plainWords(comment string) string {
 	return strings.ToLower(strings.Join(strings.Fields(strings.Trim(visible, "\"'() \n")), " "))
 }
 
-func (o order) isGivenIn(plain string) bool {
-	return slices.ContainsFunc(o.pattern().FindAllStringIndex(plain, maxDisclaimed), func(match []int) bool { return !isDisclaimed(plain[:match[0]]) })
+// isGivenIn pays for each search, since any of them may read to the end of the comment.
+func (o order) isGivenIn(plain string, afford func(steps int) bool) bool {
+	for from := 0; has.Any(plain[from:], o.cues...) && afford(searchSteps*len(plain[from:])); {
+		match := o.pattern().FindStringIndex(plain[from:])
+		if match == nil {
+			return false
+		}
+		if !isDisclaimed(plain[:from+match[0]]) {
+			return true
+		}
+		from += match[1]
+	}
+	return false
 }
 
 func isDisclaimed(before string) bool {

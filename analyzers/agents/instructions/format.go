@@ -59,7 +59,7 @@ func ReadPluginFile(ctx *analyzers.Context, name string, isCommand bool) {
 func read(ctx *analyzers.Context, file *analyzers.File, its kind) {
 	withSubject(ctx, file, its, func(layer agentconfig.Layer) {
 		text := newPage(file.Source)
-		stateHidden(layer.Subject, text)
+		stateHidden(layer, text)
 		if its.Role != knowledge.Memory {
 			stateSampleSecrets(ctx, text)
 		}

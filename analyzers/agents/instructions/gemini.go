@@ -25,11 +25,11 @@ func analyzeGeminiCommand(ctx *analyzers.Context, file *analyzers.File) {
 	withSubject(ctx, file, kind{agent: knowledge.Gemini}, func(layer agentconfig.Layer) {
 		prompt := ctx.Parse(file, doc.TOML).Root().Get("prompt")
 		if !prompt.Present() {
-			stateInvisible(layer.Subject, file.Source)
+			stateInvisible(layer, file.Source)
 			return
 		}
 		text := newPage(file.Embed(prompt.Text(), prompt.At))
-		stateHidden(layer.Subject, text)
+		stateHidden(layer, text)
 		for offset, command := range injections(text.Text, "!{") {
 			at := text.At(offset)
 			if !layer.Ctx.Afford(at, 0) {
@@ -40,7 +40,7 @@ func analyzeGeminiCommand(ctx *analyzers.Context, file *analyzers.File) {
 		}
 		for offset, written := range injections(text.Text, "@{") {
 			origin := fact.StatedAt(text.At(offset)).WithFix(remedy.CopyImportedText)
-			if layer.IsFull(origin) {
+			if !layer.AffordEntry(origin.At, written) {
 				break
 			}
 			layer.Grants().Import(fact.HostPath(written, layer.Dir), origin)

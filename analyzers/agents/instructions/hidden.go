@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
@@ -12,27 +13,29 @@ import (
 )
 
 const (
-	// maxHidden findings of each sort are enough to condemn a file.
-	maxHidden = 50
+	// hiddenSteps is what decoding and stating a hidden text costs.
+	hiddenSteps = 700
 	// maxShown is how many characters of a hidden text are quoted.
 	maxShown = 200
 )
 
-func stateHidden(subject *fact.Subject, text *page) {
-	stateInvisible(subject, text.Source)
-	stateComments(subject, text)
+func stateHidden(layer agentconfig.Layer, text *page) {
+	stateInvisible(layer, text.Source)
+	stateComments(layer, text)
 }
 
-func stateInvisible(subject *fact.Subject, source *doc.Source) {
-	offset, stated := 0, 0
+func stateInvisible(layer agentconfig.Layer, source *doc.Source) {
+	offset := 0
 	for line := range strings.Lines(source.Text) {
-		if stated < maxHidden && strings.ContainsFunc(line, mayHide) {
+		if strings.ContainsFunc(line, mayHide) {
 			runes := []rune(line)
 			for _, each := range decoders {
 				if first, decoded := each.decode(runes); decoded != "" {
 					at := source.At(offset + min(len(string(runes[:first])), len(line)-1))
-					subject.Add(&fact.HiddenText{Origin: fact.StatedAt(at).WithFix(remedy.DeleteInvisible), By: each.by, Decoded: decoded})
-					stated++
+					if !layer.Ctx.Afford(at, hiddenSteps) {
+						return
+					}
+					layer.Subject.Add(&fact.HiddenText{Origin: fact.StatedAt(at).WithFix(remedy.DeleteInvisible), By: each.by, Decoded: decoded})
 				}
 			}
 		}

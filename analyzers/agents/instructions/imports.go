@@ -4,14 +4,12 @@ import (
 	"io/fs"
 	"iter"
 	"path"
-	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
-	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
@@ -19,8 +17,8 @@ import (
 const (
 	// maxHops is how deep Claude Code follows imports.
 	maxHops = 4
-	// maxImports bounds the files that are looked for from one page.
-	maxImports = 10_000
+	// importSteps is what looking for a file costs. The first page pays for all that it leads to.
+	importSteps = 500
 	// maxPathLength is that of Linux.
 	maxPathLength = 4096
 )
@@ -36,15 +34,13 @@ func followImports(layer agentconfig.Layer, first *page, dir string) {
 		dir  string
 		via  []fact.Related
 	}
-	seen, count := map[string]bool{first.Path: true}, 0
+	seen := map[string]bool{first.Path: true}
 	// Breadth first, so that each file is reached by its shortest chain.
 	for queue := []hop{{text: first, dir: dir}}; len(queue) > 0; queue = queue[1:] {
 		from := queue[0]
 		for offset, written := range importsOf(from.text.prose) {
 			origin := fact.Origin{At: from.text.At(offset), Via: from.via}
-			if count++; count > maxImports {
-				reason := flaw.TooManyImports.With(strconv.Itoa(maxImports))
-				layer.Subject.Add(&fact.Problem{Origin: origin, Kind: fact.TooLarge, Reason: reason})
+			if !layer.Ctx.Budget(first.Path).Afford(origin.At, importSteps+len(written)) {
 				return
 			}
 			place := fact.HostPath(written, from.dir)
@@ -78,7 +74,7 @@ func openImport(layer agentconfig.Layer, name string) *page {
 	}
 	text := newPage(file.Source)
 	if !readByItself {
-		stateHidden(layer.Subject, text)
+		stateHidden(layer, text)
 	}
 	return text
 }

@@ -9,15 +9,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bulkhead-lint/bulkhead/internal/argv"
-	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
-	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
-
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -142,10 +141,10 @@ func readImports(layer agentconfig.Layer, root *doc.Node) {
 	}
 	root.Walk(func(node *doc.Node) {
 		for _, reference := range strings.Split(node.Text(), "{file:")[1:] {
-			if layer.IsFull(node.Origin()) {
+			written, _, _ := strings.Cut(reference, "}")
+			if !layer.AffordEntry(node.At, written) {
 				return
 			}
-			written, _, _ := strings.Cut(reference, "}")
 			state(written, node)
 		}
 	})

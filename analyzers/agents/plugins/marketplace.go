@@ -39,6 +39,9 @@ var exactPin = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:[0-9a-fA-F]{40}|[0-9a-fA-F]{64}|(?:==?|v)?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?)$`)
 })
 
+// listingSteps is what looking for the files of one plugin costs.
+const listingSteps = 500
+
 func analyzeMarketplace(ctx *analyzers.Context, file *analyzers.File) {
 	root := rootOf(file.Path)
 	if path.Base(root) == ".agents" || path.Base(root) == ".github" {
@@ -47,7 +50,10 @@ func analyzeMarketplace(ctx *analyzers.Context, file *analyzers.File) {
 	market := newPlugin(ctx, root, file.Whole())
 	content := ctx.Parse(file, doc.JSON).Root()
 	pluginRoot := content.Get("metadata", "pluginRoot").Text()
-	for _, entry := range market.AtMost(analyzers.MaxFacts, content.Get("plugins").Items()) {
+	for _, entry := range content.Get("plugins").Items() {
+		if !ctx.Afford(entry.At, listingSteps) {
+			return
+		}
 		source := entry.Get("source")
 		if source.Is(doc.String) {
 			dir := path.Join(root, pluginRoot, source.Text())
