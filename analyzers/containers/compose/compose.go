@@ -59,7 +59,7 @@ var (
 )
 
 func analyze(ctx *analyzers.Context, file *analyzers.File) {
-	l := newLoader(ctx)
+	l := newLoader(ctx, file)
 	files := []*analyzers.File{file}
 	isDefault := slices.Contains(defaultNames, path.Base(file.Path))
 	if isDefault {

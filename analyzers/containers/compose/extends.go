@@ -10,9 +10,6 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
-// maxExtends is the longest chain of services that extend one another.
-const maxExtends = 32
-
 // extended returns a file's content with each service merged over the one that it extends.
 func (l *loader) extended(root *doc.Node, in place) *doc.Node {
 	if !root.Get("services").Is(doc.Map) {
@@ -22,9 +19,7 @@ func (l *loader) extended(root *doc.Node, in place) *doc.Node {
 	services.Children = nil
 	for _, service := range root.Get("services").Members() {
 		service = l.extend(service, root, in, nil)
-		values := 0
-		service.Walk(func(*doc.Node) { values++ })
-		if !l.afford(values, service.Position()) {
+		if values, _ := sizeOf(service); !l.afford(valuesPerService+values, service.Position()) {
 			break
 		}
 		services.Children = append(services.Children, service)
@@ -40,7 +35,7 @@ func (l *loader) extend(service, root *doc.Node, in place, chain []*doc.Node) *d
 	if !extends.Present() {
 		return service
 	}
-	if slices.Contains(chain, service) || len(chain) >= maxExtends {
+	if slices.Contains(chain, service) {
 		l.refuse(extends, flaw.ExtendsCycle)
 		return service
 	}
@@ -57,12 +52,19 @@ func (l *loader) extend(service, root *doc.Node, in place, chain []*doc.Node) *d
 		}
 	}
 	name := cmp.Or(extends.Get("service"), extends).Text()
+	if !l.budget.Afford(extends.At, len(chain)+len(root.Members())+len(root.Get("services").Members())) {
+		return service
+	}
 	base := root.Get("services", name)
 	if base == nil {
 		l.ctx.Report(&fact.Problem{Origin: extends.Origin(), Kind: fact.Unknown, Reason: flaw.MissingExtendedService.With(name), Confining: true})
 		return service
 	}
-	merged := *merge(l.extend(base, root, in, append(chain, service)), service)
+	// Once the budget has run out, the caller drops the service.
+	if base = l.extend(base, root, in, append(chain, service)); !l.affordAgain(base, extends.At) {
+		return service
+	}
+	merged := *merge(base, service)
 	merged.Key, merged.KeyAt, merged.At, merged.Tag = service.Key, service.KeyAt, service.At, service.Tag
 	return &merged
 }

@@ -5,14 +5,12 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/machine/dotenv"
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
-// Limits on interpolation, since a value can double on every line.
-const (
-	maxDefaultDepth = 16
-	maxInterpolated = 4 << 20
-)
+// maxDefaultDepth guards the stack against defaults within defaults.
+const maxDefaultDepth = 16
 
 // sessionVariables are set wherever a user runs Compose, so their defaults never apply.
 var sessionVariables = []string{"HOME", "PWD", "SSH_AUTH_SOCK"}
@@ -21,8 +19,9 @@ var sessionVariables = []string{"HOME", "PWD", "SSH_AUTH_SOCK"}
 // auditor. Any other is judged by its default, or stays as "${NAME}".
 type interpolator struct {
 	entries map[string]dotenv.Entry
-	spent   int
-	used    []fact.Related
+	// budget pays for each byte that is put in, since a value can double on every line.
+	budget *budget.Budget
+	used   []fact.Related
 }
 
 // define leaves secrets unknown, so that they reach no fact.
@@ -70,7 +69,7 @@ func (in *interpolator) substitute(text string, depth int) string {
 func (in *interpolator) value(ref reference, depth int) string {
 	unknown := "${" + ref.name + "}"
 	entry, isSet := in.entries[ref.name]
-	if in.spent += len(entry.Value); in.spent > maxInterpolated || depth > maxDefaultDepth {
+	if depth > maxDefaultDepth || isSet && !in.budget.Afford(entry.At, len(entry.Value)) {
 		return unknown
 	}
 	isEmpty := isSet && entry.Value == "" && strings.HasPrefix(ref.operator, ":")

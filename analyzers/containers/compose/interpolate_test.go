@@ -7,6 +7,7 @@ import (
 	"github.com/compose-spec/compose-go/v2/template"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/machine/dotenv"
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 )
 
 var (
@@ -18,7 +19,7 @@ var (
 )
 
 func interpolated(text string) string {
-	in := &interpolator{entries: map[string]dotenv.Entry{}}
+	in := &interpolator{budget: &budget.Budget{}, entries: map[string]dotenv.Entry{}}
 	for name, value := range definedVariables {
 		in.define([]dotenv.Entry{{Name: name, Value: value}})
 	}

@@ -3,41 +3,57 @@ package compose
 import (
 	"cmp"
 	"io/fs"
-	"strconv"
 
 	"github.com/bulkhead-lint/bulkhead/internal/budget"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
-	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
-// Limits on one project, whose services and files can multiply one another.
+// The weights of a project's work, whose services and files can multiply one another.
 const (
-	maxServices = 500
-	// maxFiles also bounds the documents of one file.
-	maxFiles      = 200
 	stepsPerValue = 35
-	// bytesPerValue weighs a file that is read again for each service that uses it.
+	// A service counts as valuesPerService more than it holds, for its defaults, and a file as valuesPerFile.
+	valuesPerService, valuesPerFile = 200, 20
+	// bytesPerValue weighs a file that is read on behalf of another.
 	bytesPerValue = 32
 )
 
 // afford charges values to the project's first file, and reports whether they may be read.
 func (l *loader) afford(values int, at fact.Position) bool {
-	l.budget = cmp.Or(l.budget, l.ctx.Budget(at.Path))
 	return l.budget.Afford(at, values*stepsPerValue)
 }
 
+// affordAgain charges for a service that another one has read once more, and reports whether it may be.
+func (l *loader) affordAgain(service *doc.Node, at fact.Position) bool {
+	if l.budget.Exhausted() {
+		return false
+	}
+	values, bytes := sizeOf(service)
+	return l.budget.Afford(at, values+bytes)
+}
+
+// merge joins what was read so far, for as long as the budget's reserve lasts.
+func (l *loader) merge(base, over *doc.Node) *doc.Node {
+	if base != nil && over != nil && l.budget.Spend(0) {
+		values, bytes := sizeOf(base, over)
+		if l.budget.Spend(values + bytes/bytesPerValue) {
+			return merge(base, over)
+		}
+	}
+	return cmp.Or(base, over)
+}
+
+func sizeOf(trees ...*doc.Node) (values, bytes int) {
+	for _, tree := range trees {
+		tree.Walk(func(node *doc.Node) { values, bytes = values+1, bytes+len(node.Key)+len(node.Value) })
+	}
+	return values, bytes
+}
+
 func (l *loader) affordFile(name string, at fact.Position) bool {
-	values := 1
+	values := valuesPerFile
 	if info, err := fs.Stat(l.ctx.Tree, l.ctx.Spelling(name)); err == nil {
 		values += int(min(info.Size()/bytesPerValue, budget.Steps))
 	}
 	return l.afford(values, at)
-}
-
-func (l *loader) exhaust(at fact.Position, limit int, of string) {
-	if !l.exhausted {
-		l.exhausted = true
-		reason := flaw.ProjectTooLarge.With(strconv.Itoa(limit), of)
-		l.ctx.Report(&fact.Problem{Origin: fact.StatedAt(at), Kind: fact.TooLarge, Reason: reason})
-	}
 }

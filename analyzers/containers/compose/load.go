@@ -29,8 +29,9 @@ type loader struct {
 	// including holds the files whose includes are being read.
 	including []string
 	// quiet leaves a file's syntax errors to its own analysis.
-	quiet, exhausted bool
-	budget           *budget.Budget
+	quiet bool
+	// budget is that of the project's first file.
+	budget *budget.Budget
 }
 
 // A place is what a file is read in: a project directory with its variables.
@@ -39,22 +40,25 @@ type place struct {
 	variables *interpolator
 }
 
-func newLoader(ctx *analyzers.Context) *loader {
+func newLoader(ctx *analyzers.Context, first *analyzers.File) *loader {
 	return &loader{
-		ctx: ctx, dirs: map[string]string{}, parsed: map[string]*doc.Node{},
+		ctx: ctx, budget: ctx.Budget(first.Path), dirs: map[string]string{}, parsed: map[string]*doc.Node{},
 		references: map[*doc.Node]string{}, definitions: map[*doc.Node][]fact.Related{},
 	}
 }
 
 // place reads a project's env files, by default ".env". The variables of an including project win over them.
 func (l *loader) place(dir string, outer *interpolator, envFiles ...string) place {
-	variables := &interpolator{entries: map[string]dotenv.Entry{}}
+	variables := &interpolator{budget: l.budget, entries: map[string]dotenv.Entry{}}
 	if len(envFiles) == 0 {
 		envFiles = []string{path.Join(dir, ".env")}
 	}
 	for _, name := range envFiles {
 		if l.ctx.IsDir(name) {
 			continue // A virtualenv is often called so.
+		}
+		if outer != nil && !l.affordFile(name, fact.Position{Path: name}) {
+			break
 		}
 		if file := l.ctx.Sources.Optional(name, dotenv.Name); file != nil {
 			if file.Path != name {
@@ -66,7 +70,7 @@ func (l *loader) place(dir string, outer *interpolator, envFiles ...string) plac
 			variables.define(dotenv.Consult(l.ctx, file))
 		}
 	}
-	if outer != nil {
+	if outer != nil && l.budget.Spend(len(outer.entries)) {
 		maps.Copy(variables.entries, outer.entries)
 	}
 	return place{dir: dir, variables: variables}
@@ -82,10 +86,10 @@ func (l *loader) files(files []*analyzers.File, in place) *doc.Node {
 		root := l.parse(file, in)
 		l.including = append(l.including, file.Path)
 		for _, entry := range root.Get("include").Items() {
-			merged = merge(merged, l.include(entry, in))
+			merged = l.merge(merged, l.include(entry, in))
 		}
 		l.including = l.including[:len(l.including)-1]
-		merged = merge(merged, l.extended(root, in))
+		merged = l.merge(merged, l.extended(root, in))
 	}
 	return merged
 }
@@ -96,8 +100,7 @@ func (l *loader) parse(file *analyzers.File, in place) *doc.Node {
 		return root
 	}
 	l.parsed[file.Path], l.dirs[file.Path] = nil, in.dir
-	if len(l.parsed) > maxFiles {
-		l.exhaust(file.Whole(), maxFiles, "files")
+	if isFirst := len(l.parsed) == 1; !isFirst && !l.affordFile(file.Path, file.Whole()) {
 		return nil
 	}
 	ctx := l.ctx
@@ -105,20 +108,12 @@ func (l *loader) parse(file *analyzers.File, in place) *doc.Node {
 		ctx = ctx.Aside()
 	}
 	var merged *doc.Node
-	for i, root := range documents(ctx, file) {
-		if i == maxFiles {
-			l.exhaust(root.At, maxFiles, "documents")
-			break
-		}
-		if count := len(root.Get("services").Members()); count > maxServices {
-			l.exhaust(root.Get("services").Position(), maxServices, "services")
-			return nil
-		}
+	for _, root := range documents(ctx, file) {
 		for _, service := range root.Get("services").Members() {
 			normalise(service)
 		}
 		root.Walk(func(node *doc.Node) { l.resolve(node, in.variables) })
-		merged = merge(merged, root)
+		merged = l.merge(merged, root)
 	}
 	l.parsed[file.Path] = merged
 	return merged
@@ -161,9 +156,6 @@ func (l *loader) include(entry *doc.Node, in place) *doc.Node {
 	var envFiles []string
 	for _, name := range entry.Get("env_file").Texts() {
 		envFiles = append(envFiles, path.Join(in.dir, name))
-	}
-	if slices.ContainsFunc(envFiles, func(name string) bool { return !l.affordFile(name, entry.At) }) {
-		return nil
 	}
 	return l.files(files, l.place(dir, in.variables, envFiles...))
 }

@@ -22,12 +22,15 @@ func (s *service) readPorts() {
 
 // networkOwner follows "network_mode: service:NAME" to the service whose network a service has.
 func (p *project) networkOwner(node *doc.Node) *doc.Node {
-	for range maxExtends {
+	// A longer chain is a cycle.
+	for range len(p.defined) + 1 {
 		name, isShared := strings.CutPrefix(node.Get("network_mode").Text(), "service:")
 		if !isShared {
 			return node
 		}
-		node = p.definition("services", name)
+		if node = p.definition("services", name); !p.affordAgain(node, node.Position()) {
+			break
+		}
 	}
 	return nil
 }

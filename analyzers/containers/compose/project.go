@@ -56,7 +56,7 @@ type Service struct {
 // ReadAs reads files as "docker compose -f" does, and claims them. The facts of
 // the named service go to the guest, and the other services get subjects of their own.
 func ReadAs(ctx *analyzers.Context, files []*analyzers.File, name string, guest *fact.Subject) (Service, bool) {
-	l := newLoader(ctx)
+	l := newLoader(ctx, files[0])
 	root := l.files(files, l.place(files[0].Dir(), nil))
 	p := newProject(l, root)
 	for _, file := range files {
@@ -78,9 +78,7 @@ func ReadAs(ctx *analyzers.Context, files []*analyzers.File, name string, guest 
 }
 
 func (p *project) declare(name string) {
-	if node := p.definition("services", name); len(p.services) >= maxServices {
-		p.exhaust(node.Position(), maxServices, "services")
-	} else if node.Is(doc.Map) {
+	if node := p.definition("services", name); node.Is(doc.Map) {
 		p.add(node, p.ctx.Declare(fact.Subject{Kind: fact.KindContainer, Name: name, Label: "compose service " + name, At: node.Position()}))
 	} else if node.Present() {
 		p.refuse(node, flaw.ServiceNotMapping.With(name))
