@@ -49,7 +49,8 @@ func (b *builder) words(node *parser.Node) []shell.Word {
 }
 
 func (b *builder) run(s *stage, node *parser.Node, phase fact.Phase) {
-	if node == nil || node.Next == nil {
+	// Each command goes through the variables and facts of its stage.
+	if node == nil || node.Next == nil || !b.ctx.Afford(b.at(node), len(s.values)+len(s.found.Facts)) {
 		return
 	}
 	runner := b.runner(s, phase)

@@ -16,9 +16,6 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
-// maxCopies bounds the paths that a stage remembers.
-const maxCopies = 500
-
 func (b *builder) copy(s *stage, node *parser.Node) {
 	words := arguments(node)
 	origin := fact.StatedAt(b.at(node))
@@ -37,6 +34,9 @@ func (b *builder) copy(s *stage, node *parser.Node) {
 	}
 	isDirectory := strings.HasSuffix(written, "/") || path.Base(written) == "." || slices.Contains(programDirs, destination)
 	for _, word := range words[:len(words)-1] {
+		if !b.ctx.Afford(origin.At, len(destination)) {
+			return
+		}
 		source := b.expand(word, s.values)
 		switch {
 		case strings.HasPrefix(source, "<<"):
@@ -68,11 +68,9 @@ func (b *builder) download(s *stage, node *parser.Node, url, destination string)
 }
 
 func (b *builder) copied(s *stage, name, target string, origin fact.Origin) {
-	if len(s.copies) < maxCopies {
-		s.copies[target] = name
-		if isUserOrSystemFile(target) {
-			s.found.Add(&fact.CopiedFile{Origin: origin, Name: name})
-		}
+	s.copies[target] = name
+	if isUserOrSystemFile(target) {
+		s.found.Add(&fact.CopiedFile{Origin: origin, Name: name})
 	}
 	origin.Fix = remedy.MountBuildSecret
 	switch base := path.Base(name); {

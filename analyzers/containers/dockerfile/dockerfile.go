@@ -81,7 +81,7 @@ func Read(ctx *analyzers.Context, subject *fact.Subject, build Build) Image {
 
 // ReadSource is Read for text that is already at hand. It claims nothing.
 func ReadSource(ctx *analyzers.Context, subject *fact.Subject, source *doc.Source, build Build) Image {
-	parsed, problem := parse(source)
+	parsed, problem := parse(ctx, source)
 	if problem != nil {
 		subject.Add(problem)
 	}
@@ -89,7 +89,7 @@ func ReadSource(ctx *analyzers.Context, subject *fact.Subject, source *doc.Sourc
 }
 
 func analyze(ctx *analyzers.Context, file *analyzers.File) {
-	parsed, problem := parse(file.Source)
+	parsed, problem := parse(ctx, file.Source)
 	if problem != nil {
 		ctx.Report(problem)
 	}

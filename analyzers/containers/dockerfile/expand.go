@@ -4,30 +4,20 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-
-	lexer "github.com/moby/buildkit/frontend/dockerfile/shell"
 )
 
-// Limits on expansion, since a value can double on every line.
-const (
-	maxWord     = 4 << 10
-	maxExpanded = 1 << 20
-)
+// maxWord guards the stack of the lexer, whose patterns cost the product of a word and a value. A longer one stays unknown.
+const maxWord = 4 << 10
 
 // operator matches the start of "${NAME:-default}", "${NAME/a/b}" and their like.
 var operator = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{(\w+):?([-+/])`) })
 
-// An expander substitutes ARG and ENV values, and leaves the unknown ones as "${NAME}".
-type expander struct {
-	lex   *lexer.Lex
-	spent int
-}
-
-func (e *expander) expand(word string, values map[string]string) string {
+// expand substitutes ARG and ENV values, and leaves the unknown ones as "${NAME}".
+func (b *builder) expand(word string, values map[string]string) string {
 	if len(word) > maxWord {
 		return strings.Trim(word, `"'`)
 	}
-	scope := lookup{expander: e, values: values, defaulted: map[string]bool{}}
+	scope := lookup{builder: b, values: values, defaulted: map[string]bool{}}
 	if strings.Contains(word, "${") {
 		for _, match := range operator().FindAllStringSubmatch(word, -1) {
 			if match[2] == "/" {
@@ -36,7 +26,7 @@ func (e *expander) expand(word string, values map[string]string) string {
 			scope.defaulted[match[1]] = true
 		}
 	}
-	expanded, _, err := e.lex.ProcessWord(word, scope)
+	expanded, _, err := b.lex.ProcessWord(word, scope)
 	if err != nil {
 		return word
 	}
@@ -45,15 +35,14 @@ func (e *expander) expand(word string, values map[string]string) string {
 
 // lookup serves the lexer the variables of one word.
 type lookup struct {
-	*expander
+	*builder
 	values map[string]string
 	// defaulted names are judged by the default that the word gives them.
 	defaulted map[string]bool
 }
 
 func (l lookup) Get(name string) (string, bool) {
-	if value, known := l.values[name]; known && l.spent+len(value) <= maxExpanded {
-		l.spent += len(value)
+	if value, known := l.values[name]; known && l.ctx.Afford(l.source.Start(), len(value)) {
 		return value, true
 	}
 	if l.defaulted[name] {

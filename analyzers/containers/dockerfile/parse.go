@@ -2,24 +2,20 @@ package dockerfile
 
 import (
 	"errors"
-	"strconv"
 	"strings"
 
 	"github.com/moby/buildkit/frontend/dockerfile/command"
 	"github.com/moby/buildkit/frontend/dockerfile/parser"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
-const (
-	// maxInstructions is far past the number of layers that an engine can stack.
-	maxInstructions = 5000
-	maxArguments    = 50_000
-	maxSize         = 1 << 20
-)
+// stepsPerByte is what parsing costs. Comments are free.
+const stepsPerByte = 4
 
 // A parsedFile holds the instructions that could be read.
 type parsedFile struct {
@@ -31,7 +27,7 @@ type parsedFile struct {
 }
 
 // parse returns what can be read, and the first reason for which the build would fail.
-func parse(source *doc.Source) (parsedFile, *fact.Problem) {
+func parse(ctx *analyzers.Context, source *doc.Source) (parsedFile, *fact.Problem) {
 	parsed := parsedFile{source: source, code: withoutComments(source), escape: '\\'}
 	refuse := func(line int, why fact.Remark) *fact.Problem {
 		problem := &fact.Problem{Origin: fact.StatedAt(source.AtLine(line, 1)), Kind: fact.Unreadable}
@@ -41,21 +37,12 @@ func parse(source *doc.Source) (parsedFile, *fact.Problem) {
 		}
 		return problem
 	}
-	tooLarge := func(limit, of string) *fact.Problem {
-		return &fact.Problem{Origin: fact.StatedAt(source.Start()), Kind: fact.TooLarge, Reason: flaw.DockerfileTooLarge.With(limit, of)}
-	}
-	if len(parsed.code.Text) > maxSize {
-		return parsed, tooLarge("1 MiB of", "instructions")
+	if !ctx.Afford(source.Start(), stepsPerByte*len(parsed.code.Text)) {
+		return parsed, nil
 	}
 	result, err := parser.Parse(strings.NewReader(source.Text))
 	if err != nil {
 		return parsed, refuse(explain(err))
-	}
-	if len(result.AST.Children) > maxInstructions {
-		return parsed, tooLarge(strconv.Itoa(maxInstructions), "instructions")
-	}
-	if countArguments(result.AST.Children) > maxArguments {
-		return parsed, tooLarge(strconv.Itoa(maxArguments), "arguments")
 	}
 	parsed.escape = result.EscapeToken
 	var problem *fact.Problem
@@ -74,13 +61,6 @@ func parse(source *doc.Source) (parsedFile, *fact.Problem) {
 		problem.Peripheral = true
 	}
 	return parsed, problem
-}
-
-func countArguments(instructions []*parser.Node) (count int) {
-	for _, node := range instructions {
-		count += len(arguments(node)) + len(node.Heredocs)
-	}
-	return count
 }
 
 // explain never passes on the parser's own words, which may quote a secret.

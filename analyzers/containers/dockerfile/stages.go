@@ -18,8 +18,12 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
-// maxVariables bounds what each stage copies from its parent, and each command from its stage.
-const maxVariables = 500
+const (
+	// wordSteps is what an instruction costs, and each of its arguments and here-documents.
+	wordSteps = 64
+	// inheritedSteps is what a stage pays for each variable and path that it copies from its parent.
+	inheritedSteps = 4
+)
 
 // A stage is a FROM with the instructions up to the next.
 type stage struct {
@@ -47,7 +51,7 @@ type inherited struct {
 // A builder follows a Dockerfile as a build would.
 type builder struct {
 	parsedFile
-	expander
+	lex   *lexer.Lex
 	ctx   *analyzers.Context
 	build Build
 	// global holds what precedes the first FROM.
@@ -62,6 +66,13 @@ func newBuilder(ctx *analyzers.Context, parsed parsedFile, build Build) *builder
 	b.global.values = map[string]string{"TARGETOS": "linux", "TARGETARCH": "amd64", "BUILDARCH": "amd64"}
 	current := b.global
 	for _, node := range parsed.instructions {
+		if !ctx.Afford(b.at(node), wordSteps*(1+len(arguments(node))+len(node.Heredocs))) {
+			// The rest may undo any user or entrypoint, so the image ends in a stage that has none.
+			unread := newStage()
+			unread.parent, unread.baseAt = current, b.at(node)
+			b.stages = append(b.stages, unread)
+			break
+		}
 		if node.Value == command.From {
 			current = b.from(node)
 		} else {
@@ -81,6 +92,7 @@ func (b *builder) from(node *parser.Node) *stage {
 	next := newStage()
 	if next.parent = b.named[strings.ToLower(reference)]; next.parent != nil {
 		next.inherited = next.parent.inherited
+		b.ctx.Afford(b.at(node), inheritedSteps*(len(next.values)+len(next.copies)))
 		next.values, next.copies = maps.Clone(next.values), maps.Clone(next.copies)
 	} else if next.base = reference; reference != "scratch" {
 		b.workload(next).Image(reference, fact.StatedAt(b.at(node))).Base = true

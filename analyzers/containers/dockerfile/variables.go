@@ -55,7 +55,7 @@ func (s *stage) set(name, value string) {
 	if found, isSecret := secret.Assess(name, value); isSecret && found.Strength != fact.SecretStock {
 		return
 	}
-	if len(s.values) < maxVariables && len(value) <= maxWord {
+	if len(value) <= maxWord {
 		s.values[name] = value
 	}
 }

@@ -8,15 +8,12 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/dockerfile"
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
-const (
-	// maxConsulted is the size of the largest Dockerfile that is read for a run of its image.
-	maxConsulted = 32 << 10
-	// consultCost is what that takes from the budget for each byte.
-	consultCost = 8
-)
+// consultCost is what each byte of a Dockerfile takes from the budget of a script that runs its image.
+const consultCost = 8
 
 // An engine remembers what Dockerfiles say, since a launcher's every form runs the same image.
 type engine struct {
@@ -43,7 +40,7 @@ func (e *engine) image(ctx *analyzers.Context, build *fact.ImageBuild, at fact.P
 func readImage(ctx *analyzers.Context, from recipe, at fact.Position) *fact.Subject {
 	from.dockerfile = ctx.Spelling(from.dockerfile)
 	info, err := fs.Stat(ctx.Tree, from.dockerfile)
-	if err != nil || info.Size() > maxConsulted || !ctx.Afford(at, int(info.Size())*consultCost) {
+	if err != nil || !ctx.Afford(at, int(min(info.Size(), budget.Steps))*consultCost) {
 		return nil
 	}
 	file, err := analyzers.ReadFile(ctx.Tree, from.dockerfile)
