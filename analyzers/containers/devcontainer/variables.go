@@ -20,7 +20,6 @@ const (
 	containerScope = "containerEnv"
 	// folderName stands for the name of the checkout's directory, which decides nothing.
 	folderName = "workspace"
-	maxFolder  = 256
 )
 
 func isHostScope(scope string) bool { return scope == "localEnv" || scope == "env" }
@@ -42,7 +41,7 @@ func (d *definition) text(value *doc.Node) string {
 			return "${" + name + "}"
 		case scope == "localWorkspaceFolder":
 			return string(fact.HostPath(".", d.Dir))
-		case scope == "containerWorkspaceFolder":
+		case scope == "containerWorkspaceFolder" && d.ctx.Afford(value.At, len(d.folder)):
 			return d.folder
 		case strings.HasSuffix(scope, "WorkspaceFolderBasename"):
 			return folderName
@@ -54,8 +53,7 @@ func (d *definition) text(value *doc.Node) string {
 }
 
 func workspaceFolder(root *doc.Node) string {
-	folder := root.Get("workspaceFolder").Text()
-	folder = strings.ReplaceAll(folder[:min(len(folder), maxFolder)], "${localWorkspaceFolderBasename}", folderName)
+	folder := strings.ReplaceAll(root.Get("workspaceFolder").Text(), "${localWorkspaceFolderBasename}", folderName)
 	return cmp.Or(folder, "/workspaces/"+folderName)
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/network/egress"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -13,9 +14,6 @@ import (
 )
 
 const ciliumNamespace = "io.kubernetes.pod.namespace"
-
-// maxRequests bounds the kinds of request that each peer of one rule is stated with.
-const maxRequests = 32
 
 var ciliumPeers = []string{"toEndpoints", "toEntities", "toCIDR", "toCIDRSet", "toFQDNs", "toServices", "toGroups", "toNodes"}
 
@@ -35,7 +33,7 @@ func (c *cluster) addCiliumPolicy(owner *object) {
 				flaw.EmptyCiliumEgress.With(owner.name))
 		}
 		for _, rule := range spec.Get("egress").Items() {
-			policy.readCiliumRule(rule)
+			policy.readCiliumRule(c.ctx, rule)
 		}
 		for _, rule := range spec.Get("egressDeny").Items() {
 			policy.readCiliumDenial(rule)
@@ -44,10 +42,20 @@ func (c *cluster) addCiliumPolicy(owner *object) {
 	}
 }
 
-func (n *networkPolicy) readCiliumRule(rule *doc.Node) {
-	hasPeer := slices.ContainsFunc(ciliumPeers, func(key string) bool { return rule.Get(key).Present() })
-	for _, request := range requestsOf(rule) {
-		if toPorts := rule.Get("toPorts"); !hasPeer && len(toPorts.Items()) > 0 {
+func (n *networkPolicy) readCiliumRule(ctx *analyzers.Context, rule *doc.Node) {
+	peers := 0
+	for _, key := range ciliumPeers {
+		if listed := rule.Get(key); listed.Present() {
+			peers += sizeOf(listed)
+		}
+	}
+	requests := requestsOf(rule)
+	// Each peer is stated with each request. Past the budget, any request is allowed.
+	if len(requests) == 0 || !ctx.Afford(rule.At, len(requests)*(factSteps*peers+len(rule.Members()))) {
+		requests = []fact.Destination{{HostOnly: true}}
+	}
+	for _, request := range requests {
+		if toPorts := rule.Get("toPorts"); peers == 0 && len(toPorts.Items()) > 0 {
 			n.open(request.Ports, toPorts, "a rule that names no peer")
 		}
 		n.readCiliumPeers(rule, request)
@@ -105,9 +113,6 @@ func requestsOf(rule *doc.Node) []fact.Destination {
 			request.Paths = egress.PathsOf(wholeMatches(filter.Get("path"))...)
 			requests = append(requests, request)
 		}
-	}
-	if len(requests) == 0 || len(requests) > maxRequests {
-		return []fact.Destination{{HostOnly: true}}
 	}
 	return requests
 }

@@ -7,15 +7,13 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
-	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
-	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // factSteps is the cost of a fact that several containers each get a copy of.
 const factSteps = 100
 
-// maxContainers is about twice those of one file whose safeguards analyzers.MaxFacts has room for.
-const maxContainers = 1000
+// containerSteps is the cost of a container, so that a file's budget ends soon after its safeguards pass analyzers.MaxFacts.
+const containerSteps = 7000
 
 // A cluster holds the objects that pods are joined with.
 type cluster struct {
@@ -24,8 +22,6 @@ type cluster struct {
 	policies []*networkPolicy
 	// budget is one for all files, since each join costs the product of two lists.
 	budget *budget.Budget
-	// containers counts those of each file.
-	containers map[string]int
 }
 
 func (c *cluster) add(each *object) {
@@ -51,20 +47,16 @@ func sizeOf(node *doc.Node) (size int) {
 	return size
 }
 
-// admit counts a container, and reports the first of a file that is not read.
-// It counts once more for each hundred keys of its pod that its settings are looked up among.
-func (c *cluster) admit(p *pod, entry *doc.Node) bool {
-	if c.containers[p.At.Path] > maxContainers {
-		return false
+// admit charges a container to its file, with the keys of its pod and the projected sources that it goes through.
+// It pays first, since a container that was read in part would earn credit for the rest.
+func (c *cluster) admit(p *pod, entry *doc.Node, volumes map[string]*doc.Node) bool {
+	for _, mount := range entry.Get("volumeMounts").Items() {
+		if !c.ctx.Afford(mount.At, factSteps*len(sourcesOf(volumes[mount.Get("name").Text()]))) {
+			return false
+		}
 	}
 	keys := len(p.spec.Members()) + len(p.spec.Get("securityContext").Members()) + len(p.metadata.Members()) + len(p.metadata.Get("annotations").Members())
-	if c.containers[p.At.Path] += 1 + keys/100; c.containers[p.At.Path] > maxContainers {
-		c.ctx.Report(&fact.Problem{
-			Origin: entry.Origin().WithFix(remedy.SplitManifest), Kind: fact.TooLarge,
-			Reason: flaw.TooManyContainers,
-		})
-	}
-	return c.containers[p.At.Path] <= maxContainers
+	return c.ctx.Afford(entry.Position(), containerSteps+keys)
 }
 
 // all yields the objects of some kinds, for as long as the budget lasts.

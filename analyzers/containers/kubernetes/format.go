@@ -23,7 +23,7 @@ func Format() analyzers.Format {
 }
 
 func analyze(ctx *analyzers.Context, files []*analyzers.File) {
-	c := &cluster{ctx: ctx, byKind: map[string][]*object{}, budget: ctx.Budget(""), containers: map[string]int{}}
+	c := &cluster{ctx: ctx, byKind: map[string][]*object{}, budget: ctx.Budget("")}
 	var pods []*pod
 	for _, file := range files {
 		var unread []*object

@@ -91,8 +91,7 @@ var fixes = &container.Fixes{
 // readPod declares one subject for each container.
 func (c *cluster) readPod(p *pod) {
 	entries := slices.Concat(p.spec.Get("initContainers").Items(), p.spec.Get("containers").Items(), p.spec.Get("ephemeralContainers").Items())
-	count := len(entries)
-	if entries = slices.DeleteFunc(entries, func(entry *doc.Node) bool { return !c.admit(p, entry) }); len(entries) == 0 && count > 0 {
+	if !c.ctx.Afford(p.spec.Position(), 0) {
 		return
 	}
 	network, token, roles := c.networkOf(p), c.tokenOf(p), c.rolesOf(p)
@@ -102,8 +101,11 @@ func (c *cluster) readPod(p *pod) {
 	}
 	c.checkPodContext(p)
 	for _, entry := range entries {
+		if !c.admit(p, entry, volumes) {
+			return
+		}
 		m := member{ctx: c.ctx, pod: p, node: entry}
-		m.Workload = container.Workload{Subject: c.ctx.Declare(p.subject(entry, count)), Dir: ".", Fixes: fixes}
+		m.Workload = container.Workload{Subject: c.ctx.Declare(p.subject(entry, len(entries))), Dir: ".", Fixes: fixes}
 		// A patch holds only some of a container's settings, so what it leaves out is not absent.
 		isWhole := hasImage(entry)
 		if isWhole || token.State == fact.Stated {

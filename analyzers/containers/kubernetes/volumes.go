@@ -9,13 +9,9 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
-	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
-
-// maxSources is more than any projected volume has. Each mount of the volume reads them all.
-const maxSources = 64
 
 // readMounts states the volumes that this container mounts. The pod's others are out of its reach.
 func (m member) readMounts(volumes map[string]*doc.Node) {
@@ -34,16 +30,14 @@ func (m member) readMounts(volumes map[string]*doc.Node) {
 		}
 		m.Mount(mount, origin)
 		m.readSecretFiles(volume.Get("secret", "secretName"), mount.Target)
-		sources := volume.Get("projected", "sources").Items()
-		if len(sources) > maxSources {
-			m.Unknown(flaw.TooManyProjectedSources, volume.Origin())
-		}
-		for _, source := range sources[:min(len(sources), maxSources)] {
+		for _, source := range sourcesOf(volume) {
 			m.readSecretFiles(source.Get("secret", "name"), mount.Target)
 			m.readProjectedToken(source.Get("serviceAccountToken"))
 		}
 	}
 }
+
+func sourcesOf(volume *doc.Node) []*doc.Node { return volume.Get("projected", "sources").Items() }
 
 // readSecretFiles states a mounted Secret. Many hold only certificates, so its name or place must show a credential.
 func (m member) readSecretFiles(name *doc.Node, target string) {

@@ -153,4 +153,5 @@ func (p *profile) evaluate(value *form) string {
 	return "${?}"
 }
 
+// maxPath is that of macOS.
 const maxPath = 1024
