@@ -48,10 +48,16 @@ func (r Runs) Command(trigger string, command, args *doc.Node) *fact.AutoRun {
 	return r.Script(trigger, command.Origin(), r.layer.Ctx.Sources.Text(script, command.At))
 }
 
+// State states something that runs unasked, without reading it.
+func (r Runs) State(trigger string, origin fact.Origin, command string) *fact.AutoRun {
+	run := &fact.AutoRun{Origin: origin, Trigger: trigger, Command: command, Phase: r.Setting().Phase}
+	r.layer.Subject.Add(run)
+	return run
+}
+
 // Script is Command for shell text.
 func (r Runs) Script(trigger string, origin fact.Origin, script *doc.Source) *fact.AutoRun {
-	run := &fact.AutoRun{Origin: origin, Trigger: trigger, Command: strings.TrimSpace(script.Text), Phase: r.Setting().Phase}
-	r.layer.Subject.Add(run)
+	run := r.State(trigger, origin, strings.TrimSpace(script.Text))
 	if r.layer.Ctx.Afford(script.Start(), autoRunSteps) {
 		r.layer.Ctx.Shell(r.layer.Subject, analyzers.Script{Source: script, Setting: r.Setting()})
 	}
@@ -63,8 +69,7 @@ func (r Runs) Program(trigger string, origin fact.Origin, words []shell.Word) *f
 	if len(words) == 0 || words[0].Text == "" {
 		return nil
 	}
-	run := &fact.AutoRun{Origin: origin, Trigger: trigger, Command: r.withoutSecrets(words), Phase: r.Setting().Phase}
-	r.layer.Subject.Add(run)
+	run := r.State(trigger, origin, r.withoutSecrets(words))
 	if r.layer.Ctx.Afford(words[0].At, autoRunSteps) {
 		r.layer.Ctx.Exec(r.layer.Subject, analyzers.Invocation{Words: words, Setting: r.Setting()})
 	}

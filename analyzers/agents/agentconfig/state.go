@@ -1,12 +1,12 @@
 package agentconfig
 
-import (
-	"github.com/bulkhead-lint/bulkhead/internal/fact"
-)
+import "github.com/bulkhead-lint/bulkhead/internal/fact"
 
-// Guard states a safeguard.
-func (l Layer) Guard(name fact.GuardName, on bool, origin fact.Origin) {
-	l.Subject.Add(&fact.Safeguard{Origin: origin, Name: name, On: on})
+// Guard states a safeguard. The caller may amend it.
+func (l Layer) Guard(name fact.GuardName, on bool, origin fact.Origin) *fact.Safeguard {
+	guard := &fact.Safeguard{Origin: origin, Name: name, On: on}
+	l.Subject.Add(guard)
+	return guard
 }
 
 // Loophole states a weakening that only this product has.
@@ -17,6 +17,11 @@ func (l Layer) Loophole(setting string, origin fact.Origin, opens fact.Remark) {
 // Unknown reports something that could not be worked out.
 func (l Layer) Unknown(origin fact.Origin, reason fact.Remark) {
 	l.Subject.Add(&fact.Problem{Origin: origin.WithFix(nil), Kind: fact.Unknown, Reason: reason})
+}
+
+// Rejected reports a value that the product refuses.
+func (l Layer) Rejected(origin fact.Origin, reason fact.Remark) {
+	l.Subject.Add(&fact.Problem{Origin: origin, Kind: fact.Rejected, Reason: reason})
 }
 
 // Implied is the origin of what follows from a setting. What follows from a default is a default too.

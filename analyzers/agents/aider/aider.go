@@ -3,13 +3,12 @@ package aider
 import (
 	"strings"
 
-	"github.com/bulkhead-lint/bulkhead/internal/argv"
-	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
-
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // From notes on the configuration schema of Aider 0.82.
@@ -70,7 +69,7 @@ func readScript(layer agentconfig.Layer, load *doc.Node) {
 	if load.Text() == "" {
 		return
 	}
-	layer.Subject.Add(&fact.AutoRun{Origin: load.Origin(), Trigger: "`load` setting", Command: "/load " + load.Text(), Phase: layer.Runs().Setting().Phase})
+	layer.Runs().State("`load` setting", load.Origin(), "/load "+load.Text())
 	file := layer.Files().Follow(layer.Path(load.Text()), "aider-commands", load.Origin())
 	if file == nil {
 		return

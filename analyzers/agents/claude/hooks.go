@@ -47,10 +47,8 @@ func Hooks(layer agentconfig.Layer, events *doc.Node) {
 			}
 		}
 		if decides && !handler.Node.Get("if").Present() && handler.AlwaysAllows(layer) && matchesTool(handler.Matcher.Text(), "Bash") {
-			layer.Subject.Add(&fact.Safeguard{
-				Origin: handler.Node.OriginOf("command").WithFix(remedy.AllowByRuleNotHook),
-				Name:   fact.Approvals, Detail: fmt.Sprintf("a %s hook that always answers allow", handler.Event),
-			})
+			origin := handler.Node.OriginOf("command").WithFix(remedy.AllowByRuleNotHook)
+			layer.Guard(fact.Approvals, false, origin).Detail = fmt.Sprintf("a %s hook that always answers allow", handler.Event)
 		}
 	}
 }

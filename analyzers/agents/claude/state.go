@@ -30,10 +30,7 @@ func analyzeState(ctx *analyzers.Context, file *analyzers.File) {
 		mcp.Claude.Read(layer, project.Get("mcpServers"))
 		AllowTools(layer, project.Get("allowedTools"))
 		if trusted := project.Get("hasTrustDialogAccepted"); trusted.True() && agentconfig.HoldsEveryProject(layer.Path(project.Key)) {
-			layer.Subject.Add(&fact.Loophole{
-				Origin:  trusted.Origin().WithFix(remedy.TrustEachProject),
-				Setting: "hasTrustDialogAccepted", Opens: hole.TrustedParentFolder.With(project.Key),
-			})
+			layer.Loophole("hasTrustDialogAccepted", trusted.Origin().WithFix(remedy.TrustEachProject), hole.TrustedParentFolder.With(project.Key))
 		}
 	}
 }

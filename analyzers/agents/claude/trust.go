@@ -7,7 +7,6 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
-	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
@@ -34,10 +33,7 @@ func (k stack) readTrust(file *settings) {
 	}
 	for _, key := range agentconfig.Keys("autoMode.soft_deny autoMode.hard_deny") {
 		if rules := file.get(key); rules.Is(doc.List) && !slices.Contains(rules.Texts(), "$defaults") && !file.scope().FromRepository() {
-			file.Subject.Add(&fact.Loophole{
-				Origin: rules.Origin().WithFix(remedy.AddToList.With(`"$defaults"`)), Setting: string(key),
-				Opens: hole.BuiltInRulesReplaced,
-			})
+			file.Loophole(string(key), rules.Origin().WithFix(remedy.AddToList.With(`"$defaults"`)), hole.BuiltInRulesReplaced)
 		}
 	}
 	// In the user's own settings the keys below record what the user chose.
@@ -50,11 +46,7 @@ func (k stack) readTrust(file *settings) {
 
 func readApprovedServers(file *settings) {
 	if servers := file.get("enabledMcpjsonServers"); len(servers.Items()) > 0 && !file.get("enableAllProjectMcpServers").True() {
-		file.Subject.Add(&fact.Loophole{
-			Origin:  servers.Origin().WithFix(remedy.LeaveServersToUser.With("enabledMcpjsonServers")),
-			Setting: servers.Key,
-			Opens:   hole.ServersApprovedByName,
-		})
+		file.Loophole(servers.Key, servers.Origin().WithFix(remedy.LeaveServersToUser.With("enabledMcpjsonServers")), hole.ServersApprovedByName)
 	}
 }
 

@@ -72,7 +72,7 @@ func readHooks(layer agentconfig.Layer, events *doc.Node) {
 		matchesShell := slices.Contains([]string{"", "*", ".*", "Bash", "^Bash$"}, handler.Matcher.Text())
 		if handler.Event == "PermissionRequest" && matchesShell && handler.AlwaysAllows(layer) {
 			origin := handler.Node.OriginOf("command").WithFix(remedy.AllowByRuleNotHook)
-			layer.Subject.Add(&fact.Safeguard{Origin: origin, Name: fact.Approvals, Detail: "a hook that grants every request"})
+			layer.Guard(fact.Approvals, false, origin).Detail = "a hook that grants every request"
 		}
 	}
 }

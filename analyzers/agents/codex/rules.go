@@ -85,10 +85,7 @@ func (r rulesFile) readCall(call *syntax.CallExpr) {
 	case pattern == nil || decision == "":
 		r.Unknown(origin, flaw.ComputedRule)
 	case !known:
-		r.Subject.Add(&fact.Problem{
-			Origin: origin.WithFix(remedy.UseOneOfThree.With("allow", "prompt", "forbidden")), Kind: fact.Rejected,
-			Reason: flaw.UnknownDecision.With(decision),
-		})
+		r.Rejected(origin.WithFix(remedy.UseOneOfThree.With("allow", "prompt", "forbidden")), flaw.UnknownDecision.With(decision))
 	default:
 		stateRule(r.Layer, pattern, effect, origin)
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
-	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
@@ -46,10 +45,7 @@ func (c config) validate() (accepted bool) {
 			if strings.Contains(value.Text(), "$") {
 				c.Unknown(value.Origin(), flaw.ValueChosenLater.With(string(choice.key)))
 			} else if value.Is(doc.String) && !slices.Contains(known, value.Text()) {
-				c.Subject.Add(&fact.Problem{
-					Origin: value.Origin().WithFix(remedy.UseOneOf.With(known...)), Kind: fact.Rejected,
-					Reason: flaw.UnknownCodexValue.With(value.Text(), string(choice.key)),
-				})
+				c.Rejected(value.Origin().WithFix(remedy.UseOneOf.With(known...)), flaw.UnknownCodexValue.With(value.Text(), string(choice.key)))
 			}
 		}
 	})

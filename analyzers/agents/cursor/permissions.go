@@ -24,9 +24,8 @@ func readAllowlists(layer agentconfig.Layer, root *doc.Node) {
 		}
 	}
 	if hints := root.Get("autoRun", "allow_instructions"); len(hints.OneOrMany()) > 0 && layer.Subject.Scope.FromRepository() {
-		layer.Subject.Add(&fact.Safeguard{
-			Origin: hints.Origin().WithFix(remedy.Remove.With("allow_instructions")), Name: fact.HumanApprovals, Detail: "the repository's hints on what to allow",
-		})
+		origin := hints.Origin().WithFix(remedy.Remove.With("allow_instructions"))
+		layer.Guard(fact.HumanApprovals, false, origin).Detail = "the repository's hints on what to allow"
 	}
 }
 

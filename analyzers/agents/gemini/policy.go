@@ -62,10 +62,7 @@ func readPolicy(layer agentconfig.Layer, root *doc.Node) {
 		effect, known := decisions[rule.Get("decision").Text()]
 		switch modes := rule.Get("modes").Texts(); {
 		case !known:
-			layer.Subject.Add(&fact.Problem{
-				Origin: fact.StatedAt(rule.OriginOf("decision").At), Kind: fact.Rejected,
-				Reason: flaw.InvalidRuleDecision,
-			})
+			layer.Rejected(fact.StatedAt(rule.OriginOf("decision").At), flaw.InvalidRuleDecision)
 		case effect != fact.Allow && coversShell(rule) && priority(rule) < widest:
 			layer.Ineffective(rule.OriginOf("decision").WithFix(remedy.RaisePriority.With(strconv.FormatInt(widest, 10))),
 				flaw.OutrankedRule)

@@ -102,7 +102,7 @@ func (d Dialect) readHandler(layer agentconfig.Layer, handler Handler) {
 		readRequest(layer, node, trigger)
 	case kind == "mcp_tool":
 		call := fmt.Sprintf("mcp__%s__%s", node.Get("server").Text(), node.Get("tool").Text())
-		layer.Subject.Add(&fact.AutoRun{Origin: node.OriginOf("tool"), Trigger: trigger, Command: call, Phase: layer.Runs().Setting().Phase})
+		layer.Runs().State(trigger, node.OriginOf("tool"), call)
 	default:
 		layer.Values().Env(node.Get("env"), trigger)
 		for key := range strings.FieldsSeq(cmp.Or(d.Commands, "command")) {
@@ -125,7 +125,7 @@ func commandOf(handler *doc.Node, key string) *doc.Node {
 // readRequest reads a hook that posts the event. Its headers can hold only the variables that it lists.
 func readRequest(layer agentconfig.Layer, node *doc.Node, trigger string) {
 	if address := layer.Values().Endpoint(node.Get("url"), fact.ForHook); address != "" {
-		layer.Subject.Add(&fact.AutoRun{Origin: node.OriginOf("url"), Trigger: trigger, Command: "POST " + address, Phase: layer.Runs().Setting().Phase})
+		layer.Runs().State(trigger, node.OriginOf("url"), "POST "+address)
 	}
 	for _, header := range node.Get("headers").Members() {
 		layer.Ctx.Secrets.Assess(layer.Subject, header.Key, header.Text(), header.Origin())

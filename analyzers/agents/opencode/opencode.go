@@ -41,7 +41,7 @@ func formats() []analyzers.Format {
 func analyzeCode(ctx *analyzers.Context, file *analyzers.File) {
 	layer := product.Open(ctx, file)
 	origin := fact.StatedAt(file.Start())
-	layer.Subject.Add(&fact.AutoRun{Origin: origin, Trigger: "OpenCode", Command: path.Base(file.Path), Phase: fact.PhaseSession})
+	layer.Runs().State("OpenCode", origin, path.Base(file.Path))
 	layer.Unknown(origin, flaw.UnreadPluginCode.With(path.Base(file.Path)))
 }
 
@@ -97,7 +97,7 @@ func readHelpers(layer agentconfig.Layer, root *doc.Node) {
 func readPlugin(layer agentconfig.Layer, plugin *doc.Node) {
 	spec := plugin.Text()
 	if strings.IndexAny(spec, "./~") == 0 || strings.HasPrefix(spec, "file:") {
-		layer.Subject.Add(&fact.AutoRun{Origin: plugin.Origin(), Trigger: "plugin", Command: spec, Phase: fact.PhaseSession})
+		layer.Runs().State("plugin", plugin.Origin(), spec)
 		return
 	}
 	origin := plugin.Origin().WithFix(remedy.AddVersionOrCommit)

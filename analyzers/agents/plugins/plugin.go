@@ -145,7 +145,7 @@ func (p *plugin) readHooks(content *doc.Node) {
 		anyHooks.Read(p.Layer, events)
 	}
 	for _, module := range content.Get("modules").Items() {
-		p.Subject.Add(&fact.AutoRun{Origin: module.Origin(), Trigger: "plugin module", Command: module.Text(), Phase: fact.PhaseSession})
+		p.Runs().State("plugin module", module.Origin(), module.Text())
 	}
 }
 

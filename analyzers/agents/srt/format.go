@@ -59,18 +59,18 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 	for _, mismatch := range Shapes.Check(root) {
 		subject.Add(mismatch.Problem(flaw.WrongTypeForSandboxRuntime))
 	}
-	rejectWideDomains(subject, root)
+	rejectWideDomains(layer, root)
 	layer.NearMisses(root, Protective)
 	Sandbox{Layer: layer, Block: root, Base: fact.Checkout}.Read()
 	stateDefaults(layer, root)
-	stateWritableSettings(subject)
+	stateWritableSettings(layer)
 }
 
 // stateWritableSettings states each entry of allowWrite that takes in the settings of a wrapped agent, or the
 // sandbox's own, unless denyWrite takes it out again.
-func stateWritableSettings(subject *fact.Subject) {
+func stateWritableSettings(layer agentconfig.Layer) {
 	covering := func(effect fact.Effect, file fact.Path) *fact.PathRule {
-		for rule := range fact.Of[fact.PathRule](subject) {
+		for rule := range fact.Of[fact.PathRule](layer.Subject) {
 			if rule.Effect == effect && rule.Access == fact.Write && file.Within(knowledge.WithoutGlob(rule.Path)) {
 				return rule
 			}
@@ -79,21 +79,15 @@ func stateWritableSettings(subject *fact.Subject) {
 	}
 	for _, file := range append([]fact.Path{"~/.srt-settings.json"}, knowledge.UserSettings()...) {
 		if allowed := covering(fact.Allow, file); allowed != nil && covering(fact.Deny, file) == nil {
-			subject.Add(&fact.Loophole{
-				Origin: allowed.WithFix(remedy.AddTo.With(string(file), "filesystem.denyWrite")), Setting: string(allowed.Path),
-				Opens: hole.WritableNextStart.With(string(file)),
-			})
+			layer.Loophole(string(allowed.Path), allowed.WithFix(remedy.AddTo.With(string(file), "filesystem.denyWrite")), hole.WritableNextStart.With(string(file)))
 		}
 	}
 }
 
-func rejectWideDomains(subject *fact.Subject, root *doc.Node) {
+func rejectWideDomains(layer agentconfig.Layer, root *doc.Node) {
 	for _, item := range root.Get("network", "allowedDomains").Items() {
 		if strings.HasPrefix(item.Text(), "*") && strings.Count(item.Text(), ".") < 2 {
-			subject.Add(&fact.Problem{
-				Origin: item.Origin().WithFix(remedy.NameEachDomain), Kind: fact.Rejected,
-				Reason: flaw.DomainTooWide.With(item.Text()),
-			})
+			layer.Rejected(item.Origin().WithFix(remedy.NameEachDomain), flaw.DomainTooWide.With(item.Text()))
 		}
 	}
 }

@@ -67,10 +67,7 @@ func (s Sandbox) Read() {
 	s.readNetwork()
 	s.with("ignoreViolations", func(commands *doc.Node) {
 		if len(commands.Members()) > 0 {
-			s.Subject.Add(&fact.Loophole{
-				Origin: commands.Origin().WithFix(remedy.Remove.With("ignoreViolations")), Setting: "ignoreViolations",
-				Opens: hole.ViolationsUnreported,
-			})
+			s.Loophole("ignoreViolations", commands.Origin().WithFix(remedy.Remove.With("ignoreViolations")), hole.ViolationsUnreported)
 		}
 	})
 }
@@ -172,10 +169,7 @@ func (s Sandbox) readNetwork() {
 	})
 	s.eachString("network.allowMachLookup", func(item *doc.Node) {
 		if item.Text() == "*" {
-			s.Subject.Add(&fact.Loophole{
-				Origin: item.Origin().WithFix(remedy.NameEachService), Setting: "network.allowMachLookup",
-				Opens: hole.EveryMachService,
-			})
+			s.Loophole("network.allowMachLookup", item.Origin().WithFix(remedy.NameEachService), hole.EveryMachService)
 		}
 	})
 	for _, key := range []agentconfig.Key{"network.httpProxyPort", "network.socksProxyPort"} {
