@@ -13,6 +13,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 var hookDialect = hooks.Dialect{
@@ -30,7 +31,7 @@ var (
 	toolEvents = append(strings.Fields("PostToolUse PostToolUseFailure PermissionDenied"), decidingEvents...)
 )
 
-func isEvent(name string) bool { return slices.Contains(strings.Fields(hookDialect.Events), name) }
+func isEvent(name string) bool { return has.Field(hookDialect.Events, name) }
 
 // Hooks states what a mapping of hooks runs, which of them never match, and which approve everything.
 func Hooks(layer agentconfig.Layer, events *doc.Node) {

@@ -34,11 +34,9 @@ var (
 
 func (k stack) readSandbox(file *settings) {
 	block := file.get("sandbox")
-	k.with(file, keySandbox, func(*doc.Node) { file.Switches(file.root, sandboxSwitch) })
+	k.switches(file, sandboxSwitch)
 	file.Inert(k.whySandboxIsOff(), func() {
-		for _, each := range []agentconfig.Switch{retrySwitch, failureSwitch} {
-			k.with(file, each.Key, func(*doc.Node) { file.Switches(file.root, each) })
-		}
+		k.switches(file, retrySwitch, failureSwitch)
 		k.with(file, "sandbox.excludedCommands", func(commands *doc.Node) { readExcluded(file, commands) })
 		ignored := func(key agentconfig.Key) string { return k.ignored(file, "sandbox."+key) }
 		srt.Sandbox{Layer: file.Layer, Block: block, Base: file.base(), Ignored: ignored}.Read()

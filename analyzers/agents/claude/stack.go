@@ -88,6 +88,13 @@ func (k stack) with(file *settings, key agentconfig.Key, read func(*doc.Node)) {
 	}
 }
 
+// switches is with for a table of switches.
+func (k stack) switches(file *settings, table ...agentconfig.Switch) {
+	for _, each := range table {
+		k.with(file, each.Key, func(*doc.Node) { file.Switches(file.root, each) })
+	}
+}
+
 func (k stack) read() {
 	k.deciders = map[agentconfig.Key]*settings{}
 	// A file that turns out to be rejected must not cancel what the others open.

@@ -28,9 +28,7 @@ var trustSwitches = []agentconfig.Switch{
 var hooksSwitch = agentconfig.HooksOff("disableAllHooks", "true", remedy.Remove.With("disableAllHooks"))
 
 func (k stack) readTrust(file *settings) {
-	for _, each := range trustSwitches {
-		k.with(file, each.Key, func(*doc.Node) { file.Switches(file.root, each) })
-	}
+	k.switches(file, trustSwitches...)
 	for _, key := range agentconfig.Keys("autoMode.soft_deny autoMode.hard_deny") {
 		if rules := file.get(key); rules.Is(doc.List) && !slices.Contains(rules.Texts(), "$defaults") && !file.scope().FromRepository() {
 			file.Loophole(string(key), rules.Origin().WithFix(remedy.AddToList.With(`"$defaults"`)), hole.BuiltInRulesReplaced)
@@ -38,7 +36,7 @@ func (k stack) readTrust(file *settings) {
 	}
 	// In the user's own settings the keys below record what the user chose.
 	if file.scope().FromRepository() {
-		k.with(file, hooksSwitch.Key, func(*doc.Node) { file.Switches(file.root, hooksSwitch) })
+		k.switches(file, hooksSwitch)
 		readApprovedServers(file)
 		readPlugins(file)
 	}

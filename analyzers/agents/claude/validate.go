@@ -24,7 +24,7 @@ var shapes = agentconfig.Shapes{
 
 var (
 	// disablers take the word "disable" where one would expect true.
-	disablers = agentconfig.Keys("permissions.disableBypassPermissionsMode permissions.disableAutoMode disableAutoMode")
+	disablers = slices.Concat(modeDisablers[modeBypass], modeDisablers[modeAuto])
 
 	protective = slices.Concat(disablers, managedOnly, inSandbox(srt.Protective), agentconfig.Keys(`permissions.deny permissions.ask
 		permissions.blockReadsOutsideWorkingDirectories sandbox.enabled sandbox.failIfUnavailable sandbox.allowUnsandboxedCommands hooks

@@ -35,7 +35,7 @@ func formats() []analyzers.Format {
 	return []analyzers.Format{
 		product.Format(agentconfig.Settings{
 			Name: "codex-requirements", Paths: agentconfig.Under(allDirs, "requirements.toml"), Syntax: doc.TOML, Read: readRequirements,
-			Telltales: "allowed_sandbox_modes allowed_approval_policies allowed_web_search_modes allow_managed_hooks_only",
+			Telltales: requirementKeys,
 		}),
 		product.Format(agentconfig.Settings{
 			Name: configFormat, Paths: agentconfig.Under(allDirs, "config.toml", "managed_config.toml"), Syntax: doc.TOML, Read: readConfig,

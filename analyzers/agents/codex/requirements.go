@@ -14,7 +14,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
-var requirementKeys = agentconfig.Keys("allowed_sandbox_modes allowed_approval_policies allowed_web_search_modes allow_managed_hooks_only")
+const requirementKeys = "allowed_sandbox_modes allowed_approval_policies allowed_web_search_modes allow_managed_hooks_only"
 
 // readRequirements reads the administrator's limits. An absent key sets none.
 func readRequirements(layer agentconfig.Layer, root *doc.Node) {
@@ -27,7 +27,7 @@ func readRequirements(layer agentconfig.Layer, root *doc.Node) {
 		return
 	}
 	layer.Subject.Scope = fact.ScopeManaged
-	layer.NearMisses(root, requirementKeys)
+	layer.NearMisses(root, agentconfig.Keys(requirementKeys))
 	if modes := root.Get("allowed_sandbox_modes"); slices.Contains(modes.Texts(), fullAccess) {
 		layer.Loophole(modes.Key, modes.Origin().WithFix(remedy.RemoveFromList.With("danger-full-access")),
 			hole.FullAccessPermitted)

@@ -11,6 +11,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 const policyFormat fact.Format = "gemini-policy"
@@ -18,7 +19,7 @@ const policyFormat fact.Format = "gemini-policy"
 var decisions = map[string]fact.Effect{"allow": fact.Allow, "ask_user": fact.Ask, "deny": fact.Deny}
 
 func looksLikePolicy(text string) bool {
-	return strings.Contains(text, "[[rule]]") && strings.Contains(text, "decision") && (strings.Contains(text, "toolName") || strings.Contains(text, "mcpName"))
+	return strings.Contains(text, "[[rule]]") && strings.Contains(text, "decision") && has.Any(text, "toolName", "mcpName")
 }
 
 func readPolicyFile(layer agentconfig.Layer, root *doc.Node) {

@@ -5,7 +5,6 @@ package hooks
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
@@ -13,6 +12,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // A Dialect describes a product's hooks. Each string holds names between spaces.
@@ -37,9 +37,6 @@ type Handler struct {
 	// Matcher is that of the handler or of its group, or nil.
 	Matcher *doc.Node
 }
-
-// Type is the handler's type, which is "command" unless stated.
-func (h Handler) Type() string { return cmp.Or(h.Node.Get("type").Text(), "command") }
 
 // Read states what the hooks of a mapping by event run and send.
 func (d Dialect) Read(layer agentconfig.Layer, events *doc.Node) []Handler {
@@ -92,11 +89,11 @@ func handlersOf(event *doc.Node) []Handler {
 // readHandler states what one hook runs and sends.
 func (d Dialect) readHandler(layer agentconfig.Layer, handler Handler) {
 	node, trigger := handler.Node, handler.Event+" hook"
-	if slices.Contains(strings.Fields(d.OnOpen), handler.Event) {
+	if has.Field(d.OnOpen, handler.Event) {
 		layer.Phase = fact.PhaseOpen
 	}
-	switch kind := handler.Type(); {
-	case slices.Contains(strings.Fields(d.Skipped), kind):
+	switch kind := cmp.Or(node.Get("type").Text(), "command"); {
+	case has.Field(d.Skipped, kind):
 		layer.Ineffective(node.OriginOf("type").WithFix(remedy.UseHandlerType.With("command")), flaw.HookTypeNeverRun.With(kind))
 	case kind == "http":
 		readRequest(layer, node, trigger)

@@ -20,7 +20,7 @@ import (
 // keys between spaces, with dots between their levels. The zero Dialect reads
 // command, args, cwd, env, url and headers; a field that is set replaces its default.
 type Dialect struct {
-	Command, Args, Cwd, Env, URL, Headers string
+	Command, Args, Env, URL, Headers string
 	// EnvFile is a file whose variables the server receives.
 	EnvFile string
 	// EnvNames hand over variables by name: a name, a list of names or of {name}, or a mapping to names.
@@ -81,12 +81,7 @@ func (s server) all(keys string) []*doc.Node {
 	return found
 }
 
-func (s server) first(keys string) *doc.Node {
-	if found := s.all(keys); len(found) > 0 {
-		return found[0]
-	}
-	return nil
-}
+func (s server) first(keys string) *doc.Node { return cmp.Or(s.all(keys)...) }
 
 func (s server) read() {
 	declared := &fact.MCPServer{Origin: s.node.Origin(), Name: s.name, Tools: s.first(s.dialect.Tools).Texts()}
@@ -108,7 +103,7 @@ const stepsPerByte = 16
 
 func (s server) readCommand() string {
 	command, args := s.first(cmp.Or(s.dialect.Command, "command")), s.first(cmp.Or(s.dialect.Args, "args"))
-	layer := s.In(s.first(cmp.Or(s.dialect.Cwd, "cwd")).Text())
+	layer := s.In(s.node.Get("cwd").Text())
 	words := layer.Runs().Words(command, args)
 	if command == nil || len(words) == 0 {
 		return ""
