@@ -3,6 +3,7 @@ package compose
 import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/dockerfile"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
@@ -45,17 +46,9 @@ func (p *project) definition(section, name string) *doc.Node {
 	return p.defined[[2]string{section, name}]
 }
 
-// Service is a Compose service that was read on another format's behalf.
-type Service struct {
-	// Copies is as in container.Workload.
-	Copies map[string]string
-	// Base is the image that it runs or is built from.
-	Base string
-}
-
 // ReadAs reads files as "docker compose -f" does, and claims them. The facts of
 // the named service go to the guest, and the other services get subjects of their own.
-func ReadAs(ctx *analyzers.Context, files []*analyzers.File, name string, guest *fact.Subject) (Service, bool) {
+func ReadAs(ctx *analyzers.Context, files []*analyzers.File, name string, guest *fact.Subject) (dockerfile.Image, bool) {
 	l := newLoader(ctx, files[0])
 	root := l.files(files, l.place(files[0].Dir(), nil))
 	p := newProject(l, root)
@@ -72,9 +65,9 @@ func ReadAs(ctx *analyzers.Context, files []*analyzers.File, name string, guest 
 	}
 	p.read()
 	if chosen == nil {
-		return Service{}, false
+		return dockerfile.Image{}, false
 	}
-	return Service{Copies: chosen.Copies, Base: chosen.base}, true
+	return dockerfile.Image{Copies: chosen.Copies, Base: chosen.base}, true
 }
 
 func (p *project) declare(name string) {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
-	"github.com/bulkhead-lint/bulkhead/internal/link"
 )
 
 // maxProxyFiles bounds the files of one mounted directory that are tried as a proxy's configuration.
@@ -35,7 +35,7 @@ func (s *service) readProxies() {
 // isProxied tells a guest, or a service that is pointed at a proxy, from the database beside it.
 func isProxied(subject *fact.Subject) bool {
 	namesProxy := func(variable *fact.Variable) bool { return strings.EqualFold(variable.Name, "HTTPS_PROXY") }
-	return subject.Role == fact.Guest || len(link.AgentsIn(subject)) > 0 || slices.ContainsFunc(fact.All[fact.Variable](subject), namesProxy)
+	return container.ShowsAgent(subject) || slices.ContainsFunc(fact.All[fact.Variable](subject), namesProxy)
 }
 
 // checkoutFiles returns the files that a service mounts or copies from the checkout, other than the whole of it.

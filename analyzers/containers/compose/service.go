@@ -131,7 +131,7 @@ func (s *service) readCommands() {
 		test = items[1]
 	}
 	if test.Is(doc.String) {
-		runner.Shell(test.Text(), func(text string) *doc.Source { return s.ctx.Sources.Text(text, test.At) })
+		runner.Shell(test.Text(), test.At, s.ctx.Sources.Text)
 	}
 }
 

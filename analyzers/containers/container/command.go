@@ -85,7 +85,7 @@ func (r Runner) Exec(words []shell.Word) {
 }
 
 // Shell reads a command that is given as text. place gives the text its positions.
-func (r Runner) Shell(text string, place func(string) *doc.Source) {
+func (r Runner) Shell(text string, at fact.Position, place func(string, fact.Position) *doc.Source) {
 	var rewritten strings.Builder
 	setting := r.Setting
 	for piece := range strings.SplitAfterSeq(text, " ") {
@@ -99,7 +99,7 @@ func (r Runner) Shell(text string, place func(string) *doc.Source) {
 		setting.Variables = map[string]string{strings.TrimPrefix(string(fact.Checkout), "$"): string(fact.Checkout)}
 		maps.Copy(setting.Variables, r.Variables)
 	}
-	r.ctx.Shell(r.subject, analyzers.Script{Source: place(rewritten.String()), Setting: setting})
+	r.ctx.Shell(r.subject, analyzers.Script{Source: place(rewritten.String(), at), Setting: setting})
 	r.AccountForRest()
 }
 

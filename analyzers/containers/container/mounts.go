@@ -102,7 +102,7 @@ func (m MountSpec) WithDriver(device, options string) MountSpec {
 }
 
 // Mount states a mount.
-func (w Workload) Mount(spec MountSpec, origin fact.Origin) *fact.Mount {
+func (w Workload) Mount(spec MountSpec, origin fact.Origin) {
 	mount := &fact.Mount{Origin: Decided(origin, ""), Target: spec.Target, Access: fact.Write}
 	if spec.ReadOnly {
 		mount.Access = fact.Read
@@ -117,7 +117,6 @@ func (w Workload) Mount(spec MountSpec, origin fact.Origin) *fact.Mount {
 		mount.Origin = Decided(origin, string(mount.From))
 	}
 	w.Subject.Add(mount)
-	return mount
 }
 
 // Device reads "HOST[:TARGET][:PERMISSIONS]". A CDI name, such as a GPU's, is no host path.

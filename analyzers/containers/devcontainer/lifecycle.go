@@ -36,7 +36,7 @@ func (d *definition) readHooks(runner container.Runner, property *doc.Node) {
 		if command.Is(doc.List) {
 			runner.Exec(d.words(command.Items()))
 		} else {
-			runner.Shell(d.text(command), func(text string) *doc.Source { return d.ctx.Sources.Text(text, command.At) })
+			runner.Shell(d.text(command), command.At, d.ctx.Sources.Text)
 		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/moby/buildkit/frontend/dockerfile/parser"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
-	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
@@ -72,7 +71,7 @@ func (b *builder) run(s *stage, node *parser.Node, phase fact.Phase) {
 		s.found.Add(&fact.Problem{Origin: fact.StatedAt(b.at(node)), Kind: fact.Unknown, Reason: reason, Peripheral: true})
 		return
 	}
-	runner.Shell(text, func(text string) *doc.Source { return within.Embed(text, at) })
+	runner.Shell(text, at, within.Embed)
 }
 
 // withBodies puts a command and its here-documents together again, as its shell receives them.

@@ -24,7 +24,7 @@ func (i image) readStart() {
 	switch check := i.config.Get("Healthcheck", "Test").Items(); {
 	case len(check) < 2:
 	case check[0].Text() == "CMD-SHELL":
-		runner.Shell(check[1].Text(), func(text string) *doc.Source { return i.ctx.Sources.Text(text, check[1].At) })
+		runner.Shell(check[1].Text(), check[1].At, i.ctx.Sources.Text)
 	default:
 		runner.Exec(i.command(check[1:]))
 	}
