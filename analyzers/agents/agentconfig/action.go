@@ -1,9 +1,6 @@
 package agentconfig
 
-import (
-	"github.com/bulkhead-lint/bulkhead/internal/fact"
-	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
-)
+import "github.com/bulkhead-lint/bulkhead/internal/fact"
 
 // An Action is a published GitHub action that runs a coding agent.
 type Action struct {
@@ -35,7 +32,7 @@ type Opener struct {
 
 // PublicLog is an input that puts the session where anyone can read it.
 func PublicLog(input Key) Switch {
-	return Switch{Key: input, Weak: "true", Guard: fact.PrivateSessions, OnlyWeak: true, Fix: remedy.Remove.With(string(input))}
+	return Switch{Key: input, Weak: "true", Guard: fact.PrivateSessions, OnlyWeak: true}
 }
 
 // An ActionKey is an input that takes a credential, with the variable that the agent finds it in.

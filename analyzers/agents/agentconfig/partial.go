@@ -14,6 +14,9 @@ func (l Layer) Weaknesses(read func()) {
 	})
 }
 
+// Ignored runs read for settings that the product passes over, and keeps their weaknesses as having no effect.
+func (l Layer) Ignored(reason string, read func()) { l.Inert(reason, func() { l.Weaknesses(read) }) }
+
 // When runs read for settings that only some sessions use. The condition completes "only when ...".
 func (l Layer) When(condition string, read func()) {
 	for _, added := range l.Subject.Collect(func() { l.Weaknesses(read) }) {

@@ -1,6 +1,7 @@
 package agentconfig
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,6 +30,7 @@ type Switch struct {
 	// Opens is the loophole of a weak value.
 	Opens fact.Remark
 
+	// Fix is the remedy for a weak value. The default is to remove the key.
 	Fix *fact.Fix
 }
 
@@ -45,9 +47,7 @@ func (l Layer) Switches(root *doc.Node, table ...Switch) {
 			value = node.Text()
 			if truth, ok := node.Bool(); ok && (each.isWeak("true") || each.isWeak("false")) {
 				value = strconv.FormatBool(truth)
-				if each.Fix != nil {
-					each.Fix = each.Fix.By(node.Changed(strconv.FormatBool(!truth)))
-				}
+				each.Fix = each.fix().By(node.Changed(strconv.FormatBool(!truth)))
 			}
 		}
 		l.Set(each, value, l.OriginOf(root, each.Key))
@@ -58,7 +58,7 @@ func (l Layer) Switches(root *doc.Node, table ...Switch) {
 func (l Layer) Set(setting Switch, value string, origin fact.Origin) {
 	weak := setting.isWeak(value)
 	if weak {
-		origin.Fix = setting.Fix
+		origin.Fix = setting.fix()
 	}
 	switch {
 	case value == "":
@@ -68,6 +68,8 @@ func (l Layer) Set(setting Switch, value string, origin fact.Origin) {
 		l.Loophole(string(setting.Key), origin, setting.Opens)
 	}
 }
+
+func (s Switch) fix() *fact.Fix { return cmp.Or(s.Fix, remedy.Remove.With(string(s.Key))) }
 
 func (s Switch) isWeak(value string) bool {
 	return slices.ContainsFunc(strings.Fields(s.Weak), func(weak string) bool { return strings.EqualFold(weak, value) })
@@ -125,5 +127,5 @@ func below(keys [][]string, parent string) [][]string {
 
 // Bypass is a setting that switches approvals off when true.
 func Bypass(key Key) Switch {
-	return Switch{Key: key, Weak: "true", Guard: fact.Approvals, OnlyWeak: true, Fix: remedy.Remove.With(string(key))}
+	return Switch{Key: key, Weak: "true", Guard: fact.Approvals, OnlyWeak: true}
 }

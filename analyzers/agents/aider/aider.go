@@ -8,7 +8,6 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
-	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // From notes on the configuration schema of Aider 0.82.
@@ -16,7 +15,7 @@ var (
 	product  = agentconfig.Product{Agent: agentName}
 	switches = []agentconfig.Switch{
 		agentconfig.Bypass("yes-always"), agentconfig.Bypass("yes"),
-		{Key: "verify-ssl", Weak: "false", Guard: fact.VerifiedTLS, OnlyWeak: true, Fix: remedy.Remove.With("verify-ssl")},
+		{Key: "verify-ssl", Weak: "false", Guard: fact.VerifiedTLS, OnlyWeak: true},
 	}
 )
 

@@ -39,7 +39,7 @@ func (k stack) readSandbox(file *settings) {
 		k.switches(file, retrySwitch, failureSwitch)
 		k.with(file, "sandbox.excludedCommands", func(commands *doc.Node) { readExcluded(file, commands) })
 		ignored := func(key agentconfig.Key) string { return k.ignored(file, "sandbox."+key) }
-		srt.Sandbox{Layer: file.Layer, Block: block, Base: file.base(), Ignored: ignored}.Read()
+		srt.Sandbox{Layer: file.Layer, Block: block, Base: file.base(), WhyIgnored: ignored}.Read()
 	})
 	if enabled, _ := k.decide(keySandbox); k.complete && enabled == nil && hasAny(block, srt.Protective) {
 		file.Ineffective(block.Origin().WithFix(remedy.AddUnder.With(`"enabled": true`, "sandbox")),

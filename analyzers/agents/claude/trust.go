@@ -21,7 +21,7 @@ var trustSwitches = []agentconfig.Switch{
 	},
 	{
 		Key: "skipDangerousModePermissionPrompt", Weak: "true",
-		Opens: hole.BypassWithoutWarning, Fix: remedy.Remove.With("skipDangerousModePermissionPrompt"),
+		Opens: hole.BypassWithoutWarning,
 	},
 }
 

@@ -113,9 +113,7 @@ var hookSwitches = []agentconfig.Switch{
 func (c config) readOldProfiles() {
 	profiles := c.get("profiles")
 	for profile := range c.tables(profiles) {
-		c.Inert("Codex "+profilesRetired+" and later do not read `[profiles]`", func() {
-			c.Weaknesses(config{Layer: c.Layer, root: profile, outer: c.root}.read)
-		})
+		c.Ignored("Codex "+profilesRetired+" and later do not read `[profiles]`", config{Layer: c.Layer, root: profile, outer: c.root}.read)
 	}
 	chosen := c.get("profile")
 	if mode := profiles.Get(chosen.Text(), string(keyMode)).Text(); mode != "" && mode != fullAccess && mode != c.get(keyMode).Text() {

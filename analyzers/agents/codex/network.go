@@ -11,8 +11,8 @@ import (
 )
 
 var networkSwitches = []agentconfig.Switch{
-	{Key: "allow_local_binding", Weak: "true", Guard: fact.NoPrivateRanges, Fix: remedy.Remove.With("allow_local_binding")},
-	{Key: "dangerously_allow_all_unix_sockets", Weak: "true", Guard: fact.FilteredSockets, Fix: remedy.Remove.With("dangerously_allow_all_unix_sockets")},
+	{Key: "allow_local_binding", Weak: "true", Guard: fact.NoPrivateRanges},
+	{Key: "dangerously_allow_all_unix_sockets", Weak: "true", Guard: fact.FilteredSockets},
 }
 
 // readNetwork states what sandboxed commands reach, given the setting that

@@ -32,11 +32,9 @@ func (c config) readPermissionProfiles() {
 	}
 	for profile := range c.tables(c.get("permissions")) {
 		if !slices.Contains(chain, profile) {
-			c.Inert(fmt.Sprintf("the permission profile `%s` is not in use", agentconfig.ShortName(profile.Key)), func() {
-				c.Weaknesses(func() {
-					c.readFiles(profile)
-					c.readNetwork(profile.Get("network", "enabled"), profile.Get("network"))
-				})
+			c.Ignored(fmt.Sprintf("the permission profile `%s` is not in use", agentconfig.ShortName(profile.Key)), func() {
+				c.readFiles(profile)
+				c.readNetwork(profile.Get("network", "enabled"), profile.Get("network"))
 			})
 		}
 	}

@@ -37,7 +37,7 @@ var (
 	}
 	plaintextSwitch = agentconfig.Switch{
 		Key: "storeTokenPlaintext", Weak: "true",
-		Opens: hole.LoginInPlainFile, Fix: remedy.Remove.With("storeTokenPlaintext"),
+		Opens: hole.LoginInPlainFile,
 	}
 	hooksSwitch = agentconfig.HooksOff("disableAllHooks", "true", remedy.Remove.With("disableAllHooks"))
 	protective  = agentconfig.Keys(`sandbox.enabled sandbox.allowBypass sandbox.userPolicy.network.allowedHosts
@@ -56,7 +56,7 @@ func readSettings(layer agentconfig.Layer, root *doc.Node) {
 	}
 	layer.Switches(root, hooksSwitch)
 	readPlugins(layer, root)
-	layer.Inert(checkedVersion+" does not take this key from a repository", func() { layer.Weaknesses(func() { readUserKeys(layer, root) }) })
+	layer.Ignored(checkedVersion+" does not take this key from a repository", func() { readUserKeys(layer, root) })
 	for _, key := range agentconfig.Keys("sandbox.enabled permissions.deny permissions.ask permissions.disableBypassPermissionsMode") {
 		if value := layer.Get(root, key); value.Present() && !value.False() {
 			layer.Ineffective(root.Get(key.Levels()[0]).Origin().WithFix(remedy.MoveToUserOrManaged), flaw.KeyNotFromRepository.With(checkedVersion, string(key)))

@@ -49,7 +49,7 @@ func readCLI(layer agentconfig.Layer, root *doc.Node) {
 		return
 	}
 	const checkedVersion = "Cursor 3.23"
-	layer.Inert(checkedVersion+" takes only `permissions` from a project's `cli.json`", func() { layer.Weaknesses(func() { layer.Switches(root, cliSwitches...) }) })
+	layer.Ignored(checkedVersion+" takes only `permissions` from a project's `cli.json`", func() { layer.Switches(root, cliSwitches...) })
 	for _, value := range []*doc.Node{root.Get("approvalMode"), root.Get("sandbox", "mode")} {
 		if value.Text() == "allowlist" || value.Text() == "enabled" {
 			layer.Ineffective(value.Origin().WithFix(remedy.MoveTo.With("~/.cursor/cli-config.json")), flaw.OnlyPermissionsFromProject.With(checkedVersion))

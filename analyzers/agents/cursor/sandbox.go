@@ -12,7 +12,7 @@ var (
 	protective = agentconfig.Keys("readBoundary disableTmpWrite networkPolicy.default networkPolicy.deny")
 	switches   = []agentconfig.Switch{
 		{Key: "readBoundary", Weak: "system", Default: "system", Guard: fact.HiddenCredentials, Fix: remedy.Set.With(`"readBoundary": "workspace"`)},
-		{Key: "enableSharedBuildCache", Weak: "true", Guard: fact.PrivateCache, Fix: remedy.Remove.With("enableSharedBuildCache")},
+		{Key: "enableSharedBuildCache", Weak: "true", Guard: fact.PrivateCache},
 		{Key: "networkPolicy.default", Weak: "allow", Default: "deny", Guard: fact.EgressDenied, Fix: remedy.SetAndListHosts.With(`"default": "deny"`, "allow")},
 	}
 )
@@ -21,7 +21,7 @@ func readSandbox(layer agentconfig.Layer, root *doc.Node) {
 	layer.NearMisses(root, protective)
 	if kind := root.Get("type"); kind.Text() == "insecure_none" {
 		layer.Guard(fact.AgentSandbox, false, kind.Origin().WithFix(remedy.Set.With(`"type": "workspace_readwrite"`)))
-		layer.Inert("the sandbox is off", func() { layer.Weaknesses(func() { readLimits(layer, root) }) })
+		layer.Ignored("the sandbox is off", func() { readLimits(layer, root) })
 		return
 	}
 	stated := layer.Subject.Collect(func() {

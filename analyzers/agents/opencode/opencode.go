@@ -53,7 +53,7 @@ var (
 func readConfig(layer agentconfig.Layer, root *doc.Node) {
 	layer.Defaults().NoSandbox(layer.Subject.At, nil)
 	layer.NearMisses(root, agentconfig.Keys("permission.external_directory"))
-	layer.Switches(root, shareSwitch, agentconfig.Switch{Key: "autoshare", Weak: "true", Guard: fact.PrivateSessions, OnlyWeak: true, Fix: remedy.Remove.With("autoshare")})
+	layer.Switches(root, shareSwitch, agentconfig.Switch{Key: "autoshare", Weak: "true", Guard: fact.PrivateSessions, OnlyWeak: true})
 	readApprovals(layer, root)
 	for _, agent := range slices.Concat(root.Get("agent").Members(), root.Get("mode").Members()) {
 		if !agent.Get("disable").True() {

@@ -52,14 +52,13 @@ type Sandbox struct {
 	Block *doc.Node
 	// Base is where relative paths start.
 	Base fact.Path
-	// Ignored says why a key of the block has no effect, or returns "". It may be nil.
-	Ignored func(agentconfig.Key) string
+	// WhyIgnored says why a key of the block has no effect, or returns "". It may be nil.
+	WhyIgnored func(agentconfig.Key) string
 }
 
 // Read states what the block opens and closes. Defaults depend on the product, and are left to it.
 func (s Sandbox) Read() {
 	for _, each := range switches {
-		each.Fix = remedy.Remove.With(string(each.Key))
 		s.with(each.Key, func(*doc.Node) { s.Switches(s.Block, each) })
 	}
 	s.readFiles()
@@ -77,8 +76,8 @@ func (s Sandbox) with(key agentconfig.Key, read func(*doc.Node)) {
 	if !value.Present() {
 		return
 	}
-	if s.Ignored != nil {
-		reason = s.Ignored(key)
+	if s.WhyIgnored != nil {
+		reason = s.WhyIgnored(key)
 	}
 	s.Inert(reason, func() { read(value) })
 }

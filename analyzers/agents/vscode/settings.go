@@ -27,7 +27,6 @@ func readSettings(layer agentconfig.Layer, root *doc.Node) {
 	s := settings{Layer: layer, root: flatten(root)}
 	s.Defaults().Asks()
 	for _, each := range switches {
-		each.Fix = remedy.Remove.With(string(each.Key))
 		s.Inert(s.whyIgnored(each.Key), func() { s.Switches(s.root, each) })
 	}
 	s.readCommands()
