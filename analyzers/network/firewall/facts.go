@@ -51,14 +51,6 @@ func (s *Ruleset) outbound(of family) []rule {
 	return met
 }
 
-const (
-	// stepsPerRule is what following one takes. Jumps multiply rules, and the destinations that they give.
-	stepsPerRule     = 35
-	destinationSteps = 8
-)
-
-func (s *Ruleset) mayFollow(rules int) bool { return s.Budget.Spend(rules * stepsPerRule) }
-
 // narrowTo limits the rules of a chain to the packets that a jump sends there.
 func narrowTo(rules []rule, entry rule) {
 	for i := range rules {
@@ -97,7 +89,15 @@ func (s *Ruleset) denial() *rule {
 
 func (s *Ruleset) state(subject *fact.Subject, denial *rule) {
 	denied := &fact.Safeguard{Origin: denial.Origin, Name: fact.EgressDenied, On: true}
-	subject.Add(denied, &fact.Safeguard{Origin: denial.Origin, Name: fact.PinnedDNS, On: true})
+	pinned := &fact.Safeguard{Origin: denial.Origin, Name: fact.PinnedDNS, On: true}
+	subject.Add(denied, pinned)
+	s.stateRules(subject)
+	if s.Budget.Exhausted() {
+		denied.Condition, pinned.Condition = notUndone, notUndone
+	}
+}
+
+func (s *Ruleset) stateRules(subject *fact.Subject) {
 	listed := map[string]bool{}
 	for _, each := range slices.Concat(s.outbound(ipv4), s.outbound(ipv6)) {
 		switch {
@@ -148,7 +148,7 @@ func (s *Ruleset) destinations(subject *fact.Subject, from rule, listed map[stri
 		listed[from.set], hosts = true, slices.Concat(hosts, s.sets[from.set])
 	}
 	for _, written := range hosts {
-		if !s.mayFollow(destinationSteps + len(from.ports)) {
+		if !s.mayFollow(destinationRules + len(from.ports) + len(written.Text)/bytesPerStep/stepsPerRule) {
 			return
 		}
 		host := resolvedName(written)

@@ -15,7 +15,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
-// A Ruleset gathers the commands of a script, which only have a meaning together. The zero value is empty.
+// A Ruleset gathers the commands of a script, which only have a meaning together. It needs a Budget.
 type Ruleset struct {
 	Budget *budget.Budget
 	// Include returns the text of a file that nftables rules include.
@@ -31,11 +31,21 @@ type Ruleset struct {
 	// included is the first included file that was not read, and removal the last command that removes unknown rules.
 	included *shell.Word
 	removal  fact.Origin
-	includes int
-
-	wordsRead int
-	unread    *fact.Problem
 }
+
+// What the work takes from the budget.
+const (
+	stepsPerWord = 32
+	bytesPerStep = 8
+	includeSteps = 1000
+	// stepsPerRule is what following one takes. Jumps multiply rules, and the destinations that they give.
+	stepsPerRule     = 35
+	destinationRules = 8
+	// movesPerStep is how many rules can make way for one that is inserted.
+	movesPerStep = 4
+)
+
+func (s *Ruleset) mayFollow(rules int) bool { return s.Budget.Spend(rules * stepsPerRule) }
 
 type verdict int
 
@@ -109,15 +119,12 @@ func (s *Ruleset) add(of family, chain string, added rule, first bool) {
 	if s.chains[of] == nil {
 		s.chains[of] = map[string][]rule{}
 	}
-	if first && len(s.chains[of][chain]) < maxInserted {
-		s.chains[of][chain] = slices.Insert(s.chains[of][chain], 0, added)
-	} else {
-		s.chains[of][chain] = append(s.chains[of][chain], added)
+	if rules := s.chains[of][chain]; !first {
+		s.chains[of][chain] = append(rules, added)
+	} else if s.Budget.Afford(added.At, len(rules)/movesPerStep) {
+		s.chains[of][chain] = slices.Insert(rules, 0, added)
 	}
 }
-
-// maxInserted is the length of a chain past which order is not kept, since inserting would take quadratic time.
-const maxInserted = 1000
 
 func (s *Ruleset) addToSet(name string, members ...shell.Word) {
 	if s.sets == nil {
@@ -135,9 +142,6 @@ func (s *Ruleset) StateInGuest(subject *fact.Subject) {
 		origin := denial.WithFix(remedy.FilterOutsideGuest)
 		subject.Add(&fact.Safeguard{Origin: origin, Name: fact.ExternalFilter})
 	}
-	if s.unread != nil {
-		subject.Add(s.unread)
-	}
 }
 
 // StateAlone gives a filter that no workload is known to run a subject of its
@@ -151,8 +155,5 @@ func (s *Ruleset) StateAlone(ctx *analyzers.Context) {
 		}
 		s.nameUnread(subject, denial)
 		s.state(subject, denial)
-	}
-	if s.unread != nil {
-		ctx.Report(s.unread)
 	}
 }

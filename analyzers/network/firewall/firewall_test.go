@@ -13,9 +13,10 @@ import (
 func stated(program, text string) *fact.Subject { return statedWithin(&budget.Budget{}, program, text) }
 
 func statedWithin(left *budget.Budget, program, text string) *fact.Subject {
-	rules := Ruleset{Budget: left}
+	input := shell.Verbatim(doc.NewSource("rules", text))
+	rules := Ruleset{Budget: left, Include: func(file shell.Word) (shell.Word, bool) { return input, file.Text == "rules" }}
 	var subject fact.Subject
-	rules.Read(program, nil, shell.Verbatim(doc.NewSource("rules", text)))
+	rules.Read(program, nil, input)
 	rules.StateInGuest(&subject)
 	return &subject
 }
@@ -32,16 +33,26 @@ func TestEachJumpToAChainCounts(t *testing.T) {
 	}
 }
 
-func TestRulesThatMultiplyAreReported(t *testing.T) {
+func TestRulesThatAreCutShortCloseNothing(t *testing.T) {
 	hosts := "{" + strings.Repeat("a,", 1000) + "}"
 	for name, text := range map[string]string{
-		"define": "define A = " + hosts + "\n" + dropping + strings.Repeat("ip daddr $A accept\n", 1000),
-		"jump":   dropping + "ip daddr " + hosts + " jump b }\nchain b {\n" + strings.Repeat("tcp dport 1 accept\n", 1000),
+		"define":  "define A = " + hosts + "\n" + dropping + strings.Repeat("ip daddr $A accept\n", 1000),
+		"jump":    dropping + "ip daddr " + hosts + " jump b }\nchain b {\n" + strings.Repeat("tcp dport 1 accept\n", 1000),
+		"words":   dropping + strings.Repeat("counter\n", budget.Steps/stepsPerWord) + "accept",
+		"inserts": dropping + "}}\n" + strings.Repeat("insert rule t a drop\n", 10_000),
+		"include": dropping + "include rules\n",
 	} {
 		var left budget.Budget
-		if problem := fact.First[fact.Problem](statedWithin(&left, "nft", text)); !left.Exhausted() && (problem == nil || problem.Kind != fact.TooLarge) {
-			t.Errorf("%s: got %v", name, problem)
+		if subject := statedWithin(&left, "nft", text); !left.Exhausted() || subject.Holds(fact.EgressDenied) || subject.Holds(fact.PinnedDNS) {
+			t.Errorf("%s: %d steps left the filter its credit", name, left.Spent())
 		}
+	}
+}
+
+func TestLateInsertedRuleComesFirst(t *testing.T) {
+	text := strings.Repeat("-A OUTPUT -j DROP\n", 2000) + "-I OUTPUT -j ACCEPT\n"
+	if stated("iptables-restore", text).Holds(fact.EgressDenied) {
+		t.Error("a rule that lets everything out was put last")
 	}
 }
 

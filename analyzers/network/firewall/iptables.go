@@ -19,7 +19,7 @@ func (s *Ruleset) iptables(of family, words []shell.Word) {
 	negated := false
 	for i, word := range words {
 		value := wordAt(words, i+1)
-		if items := strings.Count(value.Text, ","); items > 0 && !s.hasRoom(value.At, items, outputChain) {
+		if items := strings.Count(value.Text, ","); items > 0 && !s.Budget.Afford(value.At, items*stepsPerWord) {
 			return
 		}
 		switch word.Text {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -15,6 +16,10 @@ func Format() analyzers.Format {
 	return analyzers.Format{
 		Name: FormatName, Paths: []string{"*.nft", "nftables.conf"},
 		Analyze: func(ctx *analyzers.Context, file *analyzers.File) {
+			// A server's list of unwelcome addresses can be vast, and says nothing of what gets out.
+			if !has.Any(file.Text, "output", "include") {
+				return
+			}
 			rules := Ruleset{Budget: ctx.Budget(file.Path), Include: func(included shell.Word) (shell.Word, bool) {
 				name := path.Join(path.Dir(included.At.Path), included.Text)
 				if opened := ctx.Sources.Optional(name, FormatName); opened != nil {
@@ -94,6 +99,7 @@ func (n *nftReader) statement(words []shell.Word) {
 		}
 	}
 	switch first, second := wordAt(words, 0).Text, wordAt(words, 1).Text; {
+	case len(words) == 0 || !n.Budget.Afford(words[0].At, len(name)/bytesPerStep):
 	case first == "define" && len(words) > 3:
 		n.defined["$"+second], _ = n.operand(words[3:])
 	case first == "include" && len(words) > 1:
@@ -112,7 +118,7 @@ func (n *nftReader) statement(words []shell.Word) {
 	case kind == "set" && first == "elements" && len(words) > 2:
 		members, _ := n.operand(words[2:])
 		n.addToSet(name, members...)
-	case kind == "chain" && len(words) > 0:
+	case kind == "chain":
 		n.chainStatement(nftChain(name), words)
 	}
 }
@@ -123,12 +129,12 @@ func nftChain(name string) string { return "nft " + name }
 func (n *nftReader) chainStatement(chain string, words []shell.Word) {
 	switch words[0].Text {
 	case "type":
-		if wordAt(words, 1).Text == "filter" && wordAt(words, 3).Text == "output" && len(n.chains[ipv4][outputChain]) < maxInserted {
+		if wordAt(words, 1).Text == "filter" && wordAt(words, 3).Text == "output" {
 			n.add(ipv4, outputChain, rule{Origin: fact.StatedAt(words[0].At), verdict: jump, chain: chain}, false)
 			n.noteHook()
 		}
 	case "policy":
-		if slices.ContainsFunc(n.chains[ipv4][outputChain], func(each rule) bool { return each.chain == chain }) {
+		if hooks := n.chains[ipv4][outputChain]; n.mayFollow(len(hooks)) && slices.ContainsFunc(hooks, func(each rule) bool { return each.chain == chain }) {
 			n.policies = append(n.policies, n.rule(words))
 		}
 	default:
@@ -161,8 +167,11 @@ func (n *nftReader) operand(words []shell.Word) (values []shell.Word, length int
 		}
 		return words[1:end], end + 1
 	case n.defined[words[0].Text] != nil:
-		if values = n.defined[words[0].Text]; !n.hasRoom(words[0].At, len(values), outputChain) {
-			values = words[:1]
+		values = n.defined[words[0].Text]
+		for _, value := range values {
+			if !n.Budget.Afford(words[0].At, stepsPerWord+len(value.Text)/bytesPerStep) {
+				return words[:1], 1
+			}
 		}
 		return values, 1
 	}

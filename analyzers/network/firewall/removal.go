@@ -42,7 +42,10 @@ const notUndone = "nothing that was left unread undoes it"
 // doubt takes the credit from the rules so far of the chains whose name has a prefix.
 func (s *Ruleset) doubt(of family, prefix string, by fact.Origin) {
 	for name, rules := range s.chains[of] {
-		if strings.HasPrefix(name, prefix) && s.mayFollow(len(rules)) {
+		if !s.mayFollow(1 + len(rules)) {
+			break
+		}
+		if strings.HasPrefix(name, prefix) {
 			for i := range rules {
 				rules[i].weaken(notUndone)
 			}
@@ -65,11 +68,8 @@ func (n *nftReader) removeNft(words []shell.Word) {
 	}
 }
 
-// maxIncludes bounds the files that one ruleset takes in, which may include one another.
-const maxIncludes = 64
-
 func (n *nftReader) include(file shell.Word) {
-	if n.includes++; n.includes <= maxIncludes && n.Include != nil {
+	if n.Include != nil && n.Budget.Afford(file.At, includeSteps) {
 		if text, found := n.Include(file); found {
 			text.Condition = file.Condition
 			n.read(text)

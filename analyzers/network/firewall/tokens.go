@@ -2,20 +2,18 @@ package firewall
 
 import (
 	"iter"
-	"strconv"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
-	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
-
-// maxWords bounds the words in the files of one ruleset, with the items of its lists.
-const maxWords = 100_000
 
 // tokens yields the words of a text without its comments, each separator as a word of its own, and a last newline.
 func (s *Ruleset) tokens(text shell.Word, separators string) iter.Seq[shell.Word] {
 	return func(yield func(shell.Word) bool) {
+		if !s.Budget.Afford(text.At, len(text.Text)/bytesPerStep) {
+			return
+		}
 		locate, ends := text.Locator(), " \t"+separators
 		for start, rest := 0, text.Text; rest != ""; rest = text.Text[start:] {
 			length := 1
@@ -38,7 +36,7 @@ func (s *Ruleset) tokens(text shell.Word, separators string) iter.Seq[shell.Word
 				if strings.Contains(token.Text, "$") {
 					token.State = fact.Unresolved
 				}
-				if !s.hasRoom(token.At, 1, text.Text) || !yield(token) {
+				if !s.Budget.Afford(token.At, stepsPerWord) || !yield(token) {
 					return
 				}
 			}
@@ -46,19 +44,6 @@ func (s *Ruleset) tokens(text shell.Word, separators string) iter.Seq[shell.Word
 		}
 		yield(shell.Word{Text: "\n"})
 	}
-}
-
-// hasRoom counts words of a text.
-func (s *Ruleset) hasRoom(at fact.Position, words int, text string) bool {
-	if s.wordsRead += words; s.wordsRead > maxWords && s.unread == nil {
-		s.unread = &fact.Problem{
-			Origin: fact.StatedAt(at), Kind: fact.TooLarge,
-			Reason: flaw.TooManyFirewallWords.With(strconv.Itoa(maxWords)),
-			// A server's list of unwelcome addresses says nothing of what gets out.
-			Peripheral: !strings.Contains(strings.ToUpper(text), outputChain),
-		}
-	}
-	return s.wordsRead <= maxWords
 }
 
 // maxName bounds the search for the end of a "${NAME}".

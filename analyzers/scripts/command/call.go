@@ -213,7 +213,7 @@ func (c call) filtersPackets() bool {
 // openRules returns the text of a file of rules, which is in the target or was written by an earlier command.
 func (c call) openRules(file shell.Word) (shell.Word, bool) {
 	if name, found := c.locate(file, c.dir); found {
-		if opened := c.ctx.Sources.Optional(name, firewall.FormatName); opened != nil && c.budget.Spend(len(opened.Text)) {
+		if opened := c.ctx.Sources.Optional(name, firewall.FormatName); opened != nil {
 			c.ctx.Sources.Claim(name)
 			return shell.Verbatim(opened.Source), true
 		}
