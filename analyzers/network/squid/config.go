@@ -1,7 +1,6 @@
 package squid
 
 import (
-	"cmp"
 	"io/fs"
 	"path"
 	"strings"
@@ -33,16 +32,10 @@ type config struct {
 	access, bumps  []rule
 	included       map[string]bool
 	budget         *budget.Budget
-	words          int
 	reportedLookup bool
 
-	// granted and denied are what has been stated so far. Once denialSteps are used up, no further denial is.
+	// granted and denied are what has been stated so far.
 	granted, denied []passage
-	denialSteps     int
-}
-
-func newConfig(ctx *analyzers.Context, subject *fact.Subject, dir string) *config {
-	return &config{ctx: ctx, subject: subject, dir: dir, lists: builtInLists(), included: map[string]bool{}, denialSteps: budget.Steps / stepsPerValue}
 }
 
 func (c *config) afford(steps int, at fact.Position) bool {
@@ -50,7 +43,7 @@ func (c *config) afford(steps int, at fact.Position) bool {
 }
 
 func (c *config) read(source *doc.Source) {
-	c.included[source.Path], c.budget = true, cmp.Or(c.budget, c.ctx.Budget(source.Path))
+	c.included[source.Path] = true
 	for words := range c.directives(source) {
 		switch name := words[0].text; {
 		case name == "include":
@@ -93,7 +86,7 @@ func (c *config) open(named word) (files []*analyzers.File) {
 		return nil
 	}
 	for _, name := range c.locate(written[:min(len(written), longestPath)]) {
-		if file := c.ctx.Sources.Optional(name, formatName); file != nil && c.afford(len(file.Text)/16, named.at) {
+		if file := c.ctx.Sources.Optional(name, formatName); file != nil && c.afford(len(file.Text)/32, named.at) {
 			c.ctx.Sources.Claim(name)
 			files = append(files, file)
 		}
@@ -105,7 +98,13 @@ func (c *config) open(named word) (files []*analyzers.File) {
 }
 
 func (c *config) unknown(at fact.Position, reason fact.Remark) {
-	c.subject.Add(&fact.Problem{Origin: fact.StatedAt(at), Kind: fact.Unknown, Reason: reason, Confining: true})
+	c.report(&fact.Problem{Origin: fact.StatedAt(at), Kind: fact.Unknown, Reason: reason, Confining: true})
+}
+
+func (c *config) report(problem *fact.Problem) {
+	if c.budget.Spend(factCost * stepsPerValue) {
+		c.subject.Add(problem)
+	}
 }
 
 func (c *config) include(pattern word) {

@@ -127,7 +127,7 @@ func (c *config) checkWildcards() {
 		if named := c.lists[name]; named != nil && named.kind == "dstdomain" {
 			for _, value := range named.values {
 				if strings.Contains(value.text, "*") {
-					c.subject.Add(&fact.Problem{
+					c.report(&fact.Problem{
 						Origin: fact.StatedAt(value.at).WithFix(remedy.StartDomainWithDot), Kind: fact.Ineffective, Moot: !refuses[name],
 						Reason: flaw.SquidWildcard.With(value.text),
 					})

@@ -35,7 +35,7 @@ func (c *config) deny(line rule, tunnels, plain reading) {
 
 // getsPast reports whether an earlier grant lets out something of a denial, which was not refused before that grant either.
 func (c *config) getsPast(grant, denial passage) bool {
-	if c.denialSteps--; c.denialSteps < 0 {
+	if !c.afford(1, denial.at) {
 		return true
 	}
 	shared, meets := grant.and(denial.target)
@@ -44,8 +44,7 @@ func (c *config) getsPast(grant, denial passage) bool {
 	if !meets || isNone(ports) || denial.addresses.IsValid() && !shared.addresses.IsValid() {
 		return false
 	}
-	c.denialSteps -= len(c.denied)
-	return !slices.ContainsFunc(c.denied, func(earlier passage) bool {
+	return !c.afford(len(c.denied), denial.at) || !slices.ContainsFunc(c.denied, func(earlier passage) bool {
 		return earlier.contains(shared) && (earlier.ports == nil || slices.Equal(earlier.ports, grant.ports))
 	})
 }

@@ -42,16 +42,24 @@ func sniff(text string) bool {
 }
 
 func read(ctx *analyzers.Context, subject *fact.Subject, source *doc.Source) {
-	c := newConfig(ctx, subject, path.Dir(source.Path))
+	c := &config{
+		ctx: ctx, subject: subject, dir: path.Dir(source.Path), budget: ctx.Budget(source.Path),
+		lists: builtInLists(), included: map[string]bool{},
+	}
 	c.read(source)
 	// A file that others include does not hold the last rule.
-	isFragment := strings.HasSuffix(path.Dir(source.Path), ".d")
+	isFragment := strings.HasSuffix(c.dir, ".d")
 	origin := fact.DefaultedAt(source.Start())
 	if len(c.access) > 0 {
 		origin = fact.StatedAt(c.access[len(c.access)-1].at)
 	}
-	if !isFragment {
-		egress.Closed(subject, origin)
-	}
+	closing := subject.Collect(func() {
+		if !isFragment {
+			egress.Closed(subject, origin)
+		}
+	})
 	c.decide(isFragment)
+	if len(closing) > 0 && c.budget.Exhausted() {
+		closing[0].Source().Condition = "the rules that were left unread let nothing else out"
+	}
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
-// grantSteps is the cost of a destination that is stated.
-const grantSteps = 40
+// factCost is that of a destination or a problem that is stated.
+const factCost = 40
 
 // grant states what an allow rule lets out. stated holds what the same rule lets tunnels reach.
 func (c *config) grant(l *lane, line rule, read reading, stated map[fact.HostPattern]*fact.Destination) {
@@ -24,7 +24,7 @@ func (c *config) grant(l *lane, line rule, read reading, stated map[fact.HostPat
 		}
 		origin.Condition = "the agent shares the proxy's network namespace"
 	}
-	if allowed.isEmpty() || !c.afford(grantSteps*len(allowed.targets), line.at) {
+	if allowed.isEmpty() || !c.afford(factCost*len(allowed.targets), line.at) {
 		return
 	}
 	if allowed.targets == nil && stated[fact.AnyHost] == nil && !l.refuses(fact.AnyHost) {

@@ -11,6 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
@@ -129,4 +130,11 @@ func FuzzRead(f *testing.F) {
 			t.Error("it is neither open nor closed")
 		}
 	})
+}
+
+func TestRulesThatAreCutShortCloseNothing(t *testing.T) {
+	text := "acl a dstdomain " + strings.Repeat("a ", budget.Steps/stepsPerValue/wordCost) + "\nhttp_access allow all\n"
+	if analyse(text).Holds(fact.EgressDenied) {
+		t.Error("a proxy whose last rule was not read has credit")
+	}
 }

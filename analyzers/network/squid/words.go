@@ -4,7 +4,6 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
@@ -14,8 +13,8 @@ type word struct {
 	at   fact.Position
 }
 
-// maxWords bounds what a configuration and its files keep in memory.
-const maxWords = 500_000
+// wordCost is what keeping a word takes, in values that are weighed.
+const wordCost = 3
 
 // directives yields the words of each line, without comments and with continued lines joined.
 func (c *config) directives(source *doc.Source) iter.Seq[[]word] {
@@ -32,7 +31,7 @@ func (c *config) directives(source *doc.Source) iter.Seq[[]word] {
 				}
 				cursor += strings.Index(content[cursor:], text)
 				at := source.At(offset + cursor)
-				if c.words++; c.words > maxWords && !c.afford(budget.Steps, at) {
+				if !c.afford(wordCost, at) {
 					return
 				}
 				words = append(words, word{text: text, at: at})
