@@ -21,11 +21,15 @@ func absenceFormats() []analyzers.Format {
 	}
 }
 
+// listingCost is what looking into a directory takes from the budget.
+const listingCost = 200
+
 func nameEmptySubmodules(ctx *analyzers.Context, file *analyzers.File) {
-	entries, _ := parse(file.Text)
+	left := ctx.Budget(file.Path)
+	entries, _ := parse(file.Text, left)
 	for _, each := range entries {
 		dir := path.Join(file.Dir(), each.value)
-		if each.section != "submodule" || each.key != "path" || !analyzers.IsInside(dir) {
+		if each.section != "submodule" || each.key != "path" || !analyzers.IsInside(dir) || !left.Spend(listingCost) {
 			continue
 		}
 		held, _ := fs.ReadDir(ctx.Tree, dir) // one that is missing holds nothing either

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
@@ -67,18 +66,13 @@ func analyzeConfig(ctx *analyzers.Context, file *analyzers.File) {
 	}
 }
 
-// maxIncludes bounds the files that one configuration pulls in.
-const maxIncludes = 100
-
 // load returns a file's settings in the order in which git reads them, with each include in its place.
 func (s site) load(file *analyzers.File, from fact.Origin, seen map[string]bool) []setting {
 	seen[file.Path] = true
-	entries, halted := parse(file.Text)
-	if halted != nil && halted.isTooLarge {
-		s.subject.Add(&fact.Problem{Origin: fact.StatedAt(file.At(halted.offset)), Kind: fact.TooLarge, Reason: flaw.TooManyGitSettings})
-	} else if halted != nil {
+	entries, end := parse(file.Text, s.budget)
+	if end < len(file.Text) && s.budget.Afford(file.At(end), 0) {
 		s.subject.Add(&fact.Problem{
-			Origin: fact.StatedAt(file.At(halted.offset)), Kind: fact.Unreadable, Peripheral: s.gitDir == "",
+			Origin: fact.StatedAt(file.At(end)), Kind: fact.Unreadable, Peripheral: s.gitDir == "",
 			Reason: flaw.InvalidGitConfig,
 		})
 	}
@@ -97,16 +91,11 @@ func (s site) include(include setting, seen map[string]bool) []setting {
 	origin := include.origin()
 	name, inside := s.inTarget(include.value, include.file.Dir())
 	key := cmp.Or(name, include.value)
-	if seen[key] || len(seen) > maxIncludes {
+	if seen[key] || !s.budget.Afford(origin.At, includeCost) {
 		return nil
 	}
-	// One that cannot be read counts too.
 	seen[key] = true
-	switch {
-	case len(seen) > maxIncludes:
-		s.subject.Add(&fact.Problem{Origin: origin, Kind: fact.TooLarge, Reason: flaw.TooManyGitIncludes.With(strconv.Itoa(maxIncludes))})
-		return nil
-	case !inside:
+	if !inside {
 		if s.gitDir != "" {
 			s.subject.Add(&fact.Import{Origin: origin.WithFix(remedy.RemoveInclude), Path: fact.HostPath(include.value, include.file.Dir())})
 		}
@@ -114,7 +103,7 @@ func (s site) include(include setting, seen map[string]bool) []setting {
 		return nil
 	}
 	file, _ := s.ctx.Sources.Require(s.subject, name, configFormat, origin)
-	if file == nil {
+	if file == nil || !s.budget.Afford(origin.At, len(file.Text)/fileBytesPerStep) {
 		return nil
 	}
 	s.ctx.Sources.Claim(name)
@@ -125,21 +114,29 @@ func (s site) include(include setting, seen map[string]bool) []setting {
 	return s.load(file, origin, seen)
 }
 
-// What a setting that runs something takes from its file's budget.
+// What a setting that runs, holds or includes something takes from the budget.
 const (
-	commandCost   = 500
-	hooksPathCost = 10_000
-	stockByteCost = 8
+	settingCost      = 500
+	hooksPathCost    = 10_000
+	stockByteCost    = 8
+	viaCost          = 100
+	includeCost      = 20_000
+	fileBytesPerStep = 4
 )
 
+// mayState charges for a fact about a setting, which points at each include on the way there.
+func (s site) mayState(each setting, cost int) bool {
+	return s.budget.Spend(cost + len(each.from.Via)*viaCost)
+}
+
 func (s site) readSetting(each setting) {
-	command, cost := each.command(), commandCost
+	command, cost := each.command(), settingCost
 	if each.name() == hooksPathKey {
 		cost = hooksPathCost
 	} else if command == "" {
 		return
 	}
-	if !s.ctx.Afford(each.origin().At, cost+min(len(command), maxStockSize)*stockByteCost) {
+	if !s.mayState(each, cost+min(len(command), maxStockSize)*stockByteCost) {
 		return
 	}
 	origin := each.origin().WithFix(remedy.DeleteGitSetting.With(each.written()))

@@ -33,7 +33,7 @@ func (e entry) holdsCredential() bool {
 }
 
 func (s site) readCredential(each setting) {
-	if !each.holdsCredential() {
+	if !each.holdsCredential() || !s.mayState(each, settingCost) {
 		return
 	}
 	name, value := each.credential()

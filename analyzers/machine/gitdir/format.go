@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
@@ -33,9 +34,10 @@ func saysSomething(text string) bool {
 	if start := strings.TrimSpace(text); start != "" && !strings.ContainsAny(start[:1], "[#;") {
 		return false
 	}
-	entries, halted := parse(text)
-	isPadded := mayBeCutShort(text) && (halted == nil || !strings.Contains(text[halted.offset:], "\n"))
-	return isPadded || halted != nil && halted.isTooLarge || slices.ContainsFunc(entries, func(e entry) bool {
+	var left budget.Budget
+	entries, end := parse(text, &left)
+	isPadded := mayBeCutShort(text) && !strings.Contains(text[end:], "\n")
+	return isPadded || left.Exhausted() || slices.ContainsFunc(entries, func(e entry) bool {
 		// A directory that is bare, or names its work tree, is no plain .git and may have hooks of its own.
 		isUnusual := e.name() == "core.worktree" || e.name() == "core.bare" && e.value != "false"
 		return isUnusual || e.makesSparse() || e.command() != "" || e.name() == hooksPathKey || e.isAmong(includeKeys) || e.holdsCredential()
@@ -52,6 +54,7 @@ func mayBeCutShort(text string) bool {
 type site struct {
 	ctx     *analyzers.Context
 	subject *fact.Subject
+	budget  *budget.Budget
 	// gitDir is empty for a user's own configuration.
 	gitDir string
 	// workTree is where commands start.
@@ -66,7 +69,7 @@ func newSite(ctx *analyzers.Context, file *analyzers.File, gitDir, label string)
 		scope, workTree = fact.ScopeUser, "."
 	}
 	subject := ctx.Declare(fact.Subject{Kind: fact.KindFile, Name: path.Base(file.Path), Label: label, At: file.Whole(), Dir: workTree, Scope: scope})
-	return site{ctx: ctx, subject: subject, gitDir: gitDir, workTree: workTree}
+	return site{ctx: ctx, subject: subject, budget: ctx.Budget(file.Path), gitDir: gitDir, workTree: workTree}
 }
 
 // phase is when the site's commands run, unless a well-known tool put them there.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
@@ -28,10 +29,11 @@ func (s site) hooksAreElsewhere() bool {
 	if err != nil {
 		return false
 	}
-	entries, _ := parse(config.Text)
+	entries, end := parse(config.Text, &budget.Budget{})
 	for _, each := range slices.Backward(entries) {
 		if each.name() == hooksPathKey {
-			return !strings.HasSuffix(path.Clean(each.value), ".git/hooks")
+			// What was not read may move them back.
+			return end == len(config.Text) && !strings.HasSuffix(path.Clean(each.value), ".git/hooks")
 		}
 	}
 	return false

@@ -1,6 +1,10 @@
 package gitdir
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
+)
 
 // An entry is one key of a git configuration file.
 type entry struct {
@@ -19,22 +23,12 @@ func (e entry) name() string {
 	return e.section + "." + e.subsection + "." + e.key
 }
 
-// A halt is the place where reading stopped early.
-type halt struct {
-	offset int
-	// isTooLarge is set at the limit, and clear where git would refuse the file.
-	isTooLarge bool
-}
+// An entry takes steps for itself and for its header, which is part of its name.
+const entryCost, headerBytesPerStep = 64, 4
 
-// maxWeight is about 50,000 entries. Each counts with its header, which is part of its name.
-const (
-	maxWeight   = 8 << 20
-	entryWeight = 128
-)
-
-// parse reads git's configuration syntax, keeping positions.
-func parse(text string) (entries []entry, halted *halt) {
-	p, weight := parser{text: text}, 0
+// parse reads git's configuration syntax, keeping positions. It ends early where git would refuse the file, or where the budget runs out.
+func parse(text string, left *budget.Budget) (entries []entry, end int) {
+	p := parser{text: text}
 	var header entry
 	for p.skip(" \t\r\n"); p.at < len(text); p.skip(" \t\r\n") {
 		start, ok := p.at, true
@@ -44,8 +38,8 @@ func parse(text string) (entries []entry, halted *halt) {
 		case '[':
 			header, ok = p.header()
 		default:
-			if weight += entryWeight + len(header.section) + len(header.subsection); weight > maxWeight {
-				return entries, &halt{offset: start, isTooLarge: true}
+			if left.Spend(entryCost + (len(header.section)+len(header.subsection))/headerBytesPerStep); left.Exhausted() {
+				return entries, start
 			}
 			var read entry
 			if read, ok = p.entry(header); ok {
@@ -53,10 +47,10 @@ func parse(text string) (entries []entry, halted *halt) {
 			}
 		}
 		if !ok {
-			return entries, &halt{offset: start}
+			return entries, start
 		}
 	}
-	return entries, nil
+	return entries, len(text)
 }
 
 type parser struct {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/testtool"
 )
 
@@ -35,13 +36,13 @@ func TestParseAgreesWithGit(t *testing.T) {
 		list.Dir, list.Env = dir, []string{"GIT_CONFIG_NOSYSTEM=1"}
 		want, err := list.Output()
 
-		entries, halted := parse(sample)
+		entries, end := parse(sample, &budget.Budget{})
 		var got strings.Builder
 		for _, each := range entries {
 			got.WriteString(each.name() + "\n" + each.value + "\x00")
 		}
-		if (err != nil) != (halted != nil) || err == nil && got.String() != string(want) {
-			t.Errorf("%q: got %q, halted at %v; git gives %q, %v", sample, got.String(), halted, want, err)
+		if (err != nil) != (end < len(sample)) || err == nil && got.String() != string(want) {
+			t.Errorf("%q: got %q, ended at %d; git gives %q, %v", sample, got.String(), end, want, err)
 		}
 	}
 }
@@ -51,7 +52,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(sample)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		entries, _ := parse(text)
+		entries, _ := parse(text, &budget.Budget{})
 		for _, each := range entries {
 			if !strings.EqualFold(text[each.offset:each.offset+len(each.key)], each.key) || each.valueOffset > len(text) {
 				t.Errorf("%+v is misplaced", each)
@@ -77,7 +78,8 @@ func TestPlainConfigurationIsNotRecognised(t *testing.T) {
 
 func TestLongHeaderCountsWithEachKey(t *testing.T) {
 	text := `[a "` + strings.Repeat("x", 100_000) + "\"]\n" + strings.Repeat("k\n", 1000)
-	if _, halted := parse(text); halted == nil || !halted.isTooLarge || !saysSomething(text) {
-		t.Errorf("halted at %v", halted)
+	var left budget.Budget
+	if _, end := parse(text, &left); end == len(text) || !left.Exhausted() || !saysSomething(text) {
+		t.Errorf("ended at %d", end)
 	}
 }
