@@ -40,19 +40,15 @@ func (p *policy) state(subject *fact.Subject) {
 
 // matcher returns a test of whether any of some items, or any member of an alias among them, matches.
 func (p *policy) matcher(kind string, matches func(string) bool) func(items ...string) bool {
-	const maxDepth = 200
 	known := map[string]bool{}
-	depth := 0
 	var anyOf func(items ...string) bool
 	anyOf = func(items ...string) bool {
 		return slices.ContainsFunc(items, func(item string) bool {
 			members, isAlias := p.aliases[kind+" "+item]
-			if _, isKnown := known[item]; isAlias && !isKnown && depth < maxDepth {
+			if _, isKnown := known[item]; isAlias && !isKnown {
 				// An alias that contains itself finds this answer.
 				known[item] = false
-				depth++
 				known[item] = anyOf(members...)
-				depth--
 			}
 			return known[item] || !isAlias && !strings.HasPrefix(item, "!") && matches(item)
 		})

@@ -6,54 +6,48 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
-	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
-// Name is the format's name.
-const Name fact.Format = "sudoers"
+const formatName fact.Format = "sudoers"
 
-// Format reads a sudoers text that another format has come upon.
-func Format() analyzers.Format {
-	return analyzers.Format{Name: Name, Embed: func(ctx *analyzers.Context, subject *fact.Subject, source *doc.Source) {
-		rules := newPolicy(ctx)
-		rules.read(source)
-		rules.state(subject)
-	}}
-}
+// Format only names what ReadSystem examines.
+func Format() analyzers.Format { return analyzers.Format{Name: formatName} }
 
 // ReadSystem states what the sudoers of a root filesystem allow. Without the
 // main file the usual directory is still read, since installing sudo brings it into force.
 func ReadSystem(ctx *analyzers.Context, subject *fact.Subject) {
-	rules := newPolicy(ctx)
-	if rules.include("etc/sudoers"); !ctx.Exists("etc/sudoers") {
-		rules.includeDir("etc/sudoers.d")
+	const main, dir = "etc/sudoers", "etc/sudoers.d"
+	rules := &policy{ctx: ctx, budget: ctx.Budget(main), included: map[string]bool{}, aliases: map[string][]string{}, trusted: map[string]bool{}}
+	if rules.include(main); !ctx.Exists(main) {
+		rules.budget = ctx.Budget(dir)
+		rules.includeDir(dir)
 	}
 	rules.state(subject)
 }
 
+// What a statement or an item of its lists, a file, and text take from the budget.
 const (
-	// maxFiles bounds files that include one another.
-	maxFiles = 1024
-	// maxEntries bounds their statements and the items of their lists.
-	maxEntries = 200_000
+	entryCost    = 64
+	fileCost     = 1000
+	bytesPerStep = 4
 )
 
 // A policy is a sudoers file with all that it includes.
 type policy struct {
 	ctx      *analyzers.Context
+	budget   *budget.Budget
 	included map[string]bool
 	// aliases are keyed by kind and name: "Cmnd SHELLS".
 	aliases map[string][]string
 	rules   []rule
 	// trusted are the users who are never asked for a password.
 	trusted map[string]bool
-	entries int
 }
 
 type rule struct {
@@ -62,28 +56,18 @@ type rule struct {
 	grants []grant
 }
 
-func newPolicy(ctx *analyzers.Context) *policy {
-	return &policy{ctx: ctx, included: map[string]bool{}, aliases: map[string][]string{}, trusted: map[string]bool{}}
-}
-
-// admit reports whether a file or directory is new, and within the limit.
+// admit reports whether a file or directory is new, and within the budget.
 func (p *policy) admit(name string) bool {
-	if p.included[name] || len(p.included) > maxFiles {
-		return false
-	}
-	if p.included[name] = true; len(p.included) > maxFiles {
-		reason := flaw.TooManySudoersFiles.With(strconv.Itoa(maxFiles))
-		p.ctx.Report(&fact.Problem{Origin: fact.StatedAt(fact.Position{Path: name}), Kind: fact.TooLarge, Reason: reason})
-		return false
-	}
-	return true
+	isNew := !p.included[name]
+	p.included[name] = true
+	return isNew && p.budget.Afford(fact.Position{Path: name}, fileCost)
 }
 
 func (p *policy) include(name string) {
 	if !p.admit(name) {
 		return
 	}
-	if file := p.ctx.Sources.Optional(name, Name); file != nil {
+	if file := p.ctx.Sources.Optional(name, formatName); file != nil {
 		p.read(file.Source)
 	}
 }
@@ -105,8 +89,12 @@ func (p *policy) includeDir(dir string) {
 }
 
 func (p *policy) read(source *doc.Source) {
+	if !p.budget.Afford(source.Start(), len(source.Text)/bytesPerStep) {
+		return
+	}
 	for statement := range lines(source.Text) {
-		if !p.hasRoom(source, statement) {
+		at, entries := source.At(statement.offset), 1+strings.Count(statement.text, ",")+strings.Count(statement.text, ":")
+		if !p.budget.Afford(at, entries*entryCost) {
 			return
 		}
 		keyword := statement.text[:strings.IndexAny(statement.text+" ", " \t")]
@@ -122,21 +110,10 @@ func (p *policy) read(source *doc.Source) {
 			p.readDefaults(statement.text[len("Defaults"):])
 		default:
 			if users, grants := parseRule(statement.text); len(grants) > 0 {
-				p.rules = append(p.rules, rule{at: source.At(statement.offset), users: users, grants: grants})
+				p.rules = append(p.rules, rule{at: at, users: users, grants: grants})
 			}
 		}
 	}
-}
-
-func (p *policy) hasRoom(source *doc.Source, statement line) bool {
-	if p.entries > maxEntries {
-		return false
-	}
-	if p.entries += 1 + strings.Count(statement.text, ",") + strings.Count(statement.text, ":"); p.entries > maxEntries {
-		reason := flaw.TooManySudoersEntries.With(strconv.Itoa(maxEntries))
-		p.ctx.Report(&fact.Problem{Origin: fact.StatedAt(source.At(statement.offset)), Kind: fact.TooLarge, Reason: reason})
-	}
-	return p.entries <= maxEntries
 }
 
 func beside(file, written string) string {

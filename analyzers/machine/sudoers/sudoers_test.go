@@ -1,6 +1,7 @@
 package sudoers
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -56,6 +57,17 @@ func TestPolicies(t *testing.T) {
 	}
 }
 
+func TestLongChainOfAliasesHidesNothing(t *testing.T) {
+	var text strings.Builder
+	text.WriteString("node ALL=NOPASSWD: A1000\nCmnd_Alias A0 = ALL\n")
+	for i := range 1000 {
+		fmt.Fprintf(&text, "Cmnd_Alias A%d = A%d\n", i+1, i)
+	}
+	if got := openLines(text.String()); !slices.Equal(got, []int{1}) {
+		t.Errorf("lines %v", got)
+	}
+}
+
 func FuzzPolicy(f *testing.F) {
 	for text := range policies {
 		f.Add(text)
@@ -68,9 +80,10 @@ func FuzzPolicy(f *testing.F) {
 }
 
 func TestTooManyEntriesAreReported(t *testing.T) {
-	tree := fstest.MapFS{"etc/sudoers": {Data: []byte("node ALL=NOPASSWD:" + strings.Repeat("a,", maxEntries))}}
-	ctx := analyzers.NewContext(&analyzers.Target{Tree: tree}, nil)
+	tree := fstest.MapFS{"etc/sudoers": {Data: []byte("node ALL=NOPASSWD:" + strings.Repeat("a,", 200_000))}}
+	ctx := analyzers.NewContext(&analyzers.Target{Tree: tree}, analyzers.NewRegistry(nil, nil, nil))
 	ReadSystem(ctx, &fact.Subject{})
+	analyzers.Finish(ctx)
 	if problem := fact.First[fact.Problem](ctx.FileSubject("etc/sudoers")); problem == nil || problem.Kind != fact.TooLarge {
 		t.Errorf("got %v", problem)
 	}
