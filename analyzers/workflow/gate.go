@@ -28,11 +28,8 @@ type scopedCondition struct {
 	scope scope
 }
 
-// maxConditions bounds the work for one step. Leaving a condition out can only show a gate as weaker.
-const maxConditions = 64
-
 func (b barrier) and(test *doc.Node, values scope) barrier {
-	if test.Present() && len(b.conditions) < maxConditions {
+	if test.Present() {
 		b.conditions = append(slices.Clip(b.conditions), scopedCondition{condition(test), values})
 		b.size += len(test.Text())
 	}
@@ -77,11 +74,11 @@ func (b barrier) admits(e event) (anyone, strangers bool) {
 
 // before adds what stands before a job: its own condition and environment, and those of the jobs that it needs.
 func (r *repository) before(b barrier, job, jobs *doc.Node, values scope) barrier {
-	queue := []*doc.Node{job}
+	queue, queued := []*doc.Node{job}, map[*doc.Node]bool{job: true}
 	for i := 0; i < len(queue); i++ {
 		test, needs := queue[i].Get("if"), queue[i].Get("needs").OneOrMany()
-		needs = needs[:min(len(needs), maxConditions)]
-		if !r.charge(job, len(test.Text())/8+len(needs)*(1+(len(test.Text())+len(jobs.Members()))/128)) {
+		needWork := 1 + (len(test.Text())+len(jobs.Members()))/128
+		if !r.charge(job, len(test.Text())/8+len(needs)*needWork+(len(b.conditions)+len(queue[i].Members()))/32) {
 			break
 		}
 		b = b.and(test, values)
@@ -94,8 +91,8 @@ func (r *repository) before(b barrier, job, jobs *doc.Node, values scope) barrie
 				mentions(needed.Get("if"), actorChecks) && r.spend(needed, call{}) {
 				b.dispatched, b.routed = true, append(slices.Clip(b.routed), routedEvents(needed, condition(test))...)
 			}
-			if needed != nil && len(queue) < maxConditions && !slices.Contains(queue, needed) && (isAsked || !outlives) {
-				queue = append(queue, needed)
+			if needed != nil && !queued[needed] && (isAsked || !outlives) {
+				queue, queued[needed] = append(queue, needed), true
 			}
 		}
 	}

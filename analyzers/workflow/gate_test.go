@@ -5,10 +5,15 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 )
 
 func scalar(text string) *doc.Node { return &doc.Node{Kind: doc.String, Value: text} }
+
+func resolved(text string, in scope) value {
+	return (&repository{budget: &budget.Budget{}}).resolve(scalar(text), in)
+}
 
 var conditions = []struct {
 	event, test       string
@@ -47,7 +52,7 @@ func TestConditions(t *testing.T) {
 }
 
 func TestResolve(t *testing.T) {
-	values := scope{"inputs.empty": {}, "inputs.mode": {text: "fast"}, "inputs.key": scope{}.resolve(scalar("${{ secrets.KEY }}"))}
+	values := scope{"inputs.empty": {}, "inputs.mode": {text: "fast"}, "inputs.key": resolved("${{ secrets.KEY }}", nil)}
 	for _, each := range []struct{ written, text, references string }{
 		{"a ${{ inputs.mode }} b", "a fast b", ""},
 		{"${{ inputs.empty || 'it''s }}' }}", "it's }}", ""},
@@ -56,7 +61,7 @@ func TestResolve(t *testing.T) {
 		{"${{ toJSON(secrets) }}", "${SECRETS}", "secrets"},
 		{"${{ never closed", "${{ never closed", ""},
 	} {
-		if got := values.resolve(scalar(each.written)); got.text != each.text || !slices.Equal(got.references, words(each.references)) {
+		if got := resolved(each.written, values); got.text != each.text || !slices.Equal(got.references, words(each.references)) {
 			t.Errorf("%s: got %q from %q", each.written, got.text, got.references)
 		}
 	}
@@ -67,7 +72,7 @@ func FuzzCondition(f *testing.F) {
 		f.Add(each.test)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		scope{}.resolve(scalar(text))
+		resolved(text, nil)
 		if anyone, strangers := (barrier{}).and(scalar(text), nil).admits(event{name: "issues"}); strangers && !anyone {
 			t.Error("a stranger gets through where nobody does")
 		}

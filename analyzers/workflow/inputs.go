@@ -30,7 +30,7 @@ func (j *job) readAction(s *step) {
 	for _, name := range s.action.Packages {
 		listed := s.input(name)
 		for _, entry := range listed.entries() {
-			if entry = strings.Trim(entry, `[]"'`); entry != "" && !strings.HasPrefix(entry, ".") {
+			if entry = strings.Trim(entry, `[]"'`); entry != "" && !strings.HasPrefix(entry, ".") && j.mayFinish(packageWork) {
 				j.statePackage(entry, listed.origin().WithFix(remedy.CommitFetched.With(name)))
 			}
 		}
@@ -104,18 +104,20 @@ func (j *job) exec(s *step, given value, command []string, arguments []shell.Wor
 	})
 }
 
-// maxRule bounds the search for the end of a rule.
-const maxRule = 4096
-
 // withWholeRules joins the words of a rule that was written without quotes, as in `--allowedTools Bash(gh api:*)`.
 func withWholeRules(arguments []shell.Word) []shell.Word {
+	// A line that was cut short is reported by its length.
+	if len(arguments) >= shell.MaxWords {
+		return arguments
+	}
 	var joined []shell.Word
-	for _, word := range arguments {
-		if last := len(joined) - 1; last >= 0 && !strings.HasPrefix(word.Text, "--") && len(joined[last].Text) < maxRule &&
-			strings.Count(joined[last].Text, "(") > strings.Count(joined[last].Text, ")") {
-			joined[last].Text += " " + word.Text
-		} else {
-			joined = append(joined, word)
+	start, open := 0, 0
+	for i, word := range arguments {
+		open += strings.Count(word.Text, "(") - strings.Count(word.Text, ")")
+		if next := i + 1; open <= 0 || next == len(arguments) || strings.HasPrefix(arguments[next].Text, "--") {
+			rule := arguments[start]
+			rule.Text = strings.Join(shell.Texts(arguments[start:next]), " ")
+			joined, start, open = append(joined, rule), next, 0
 		}
 	}
 	return joined

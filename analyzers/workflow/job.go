@@ -37,8 +37,8 @@ type variable struct {
 }
 
 // withEnv adds an `env` mapping, whose values see only the variables outside it.
-func (c call) withEnv(mapping *doc.Node) call {
-	c.values = c.values.with("env", mapping, c.values)
+func (r *repository) withEnv(c call, mapping *doc.Node) call {
+	c.values = r.widen(c.values, "env", mapping, c.values)
 	c.env = slices.Clip(c.env)
 	for _, member := range mapping.Members() {
 		c.env = append(c.env, variable{name: member.Key, value: c.values["env."+strings.ToLower(member.Key)]})
@@ -86,13 +86,13 @@ func (j *job) isNew(at fact.Position, what string) bool {
 }
 
 func (r *repository) readWorkflow(root *doc.Node, from call) {
-	from = from.withEnv(root.Get("env"))
+	from = r.withEnv(from, root.Get("env"))
 	from.keys = len(root.Members())
 	for _, node := range root.Get("jobs").Members() {
 		if !r.spend(node, from) {
 			return
 		}
-		own := from.withEnv(node.Get("env"))
+		own := r.withEnv(from, node.Get("env"))
 		own.keys += len(node.Members())
 		own.barrier = r.before(from.barrier, node, root.Get("jobs"), from.values)
 		own.permissions = cmp.Or(node.Get("permissions"), root.Get("permissions"), from.permissions)
@@ -120,8 +120,9 @@ func (r *repository) callWorkflow(node *doc.Node, from call) {
 	r.called[root] = true
 	// A called workflow sees none of its caller's variables.
 	inner.env, inner.prefix = nil, from.prefix+node.Key+"/"
-	inner.values = r.defaultsOf(root.Get("on", "workflow_call", "inputs"), true).
-		with("inputs", node.Get("with"), from.values).with("secrets", node.Get("secrets"), from.values)
+	inner.values = r.defaultsOf(root.Get("on", "workflow_call", "inputs"), true)
+	inner.values = r.widen(inner.values, "inputs", node.Get("with"), from.values)
+	inner.values = r.widen(inner.values, "secrets", node.Get("secrets"), from.values)
 	r.readWorkflow(root, inner)
 }
 
@@ -178,7 +179,9 @@ func (j *job) within(from call, read func()) {
 		if _, isSecret := added.(*fact.Secret); !isSecret {
 			origin := added.Source()
 			origin.Inert = cmp.Or(origin.Inert, inert)
-			origin.Via = slices.Concat(origin.Via, from.via)
+			if j.mayFinish(len(from.via) * callerWork) {
+				origin.Via = slices.Concat(origin.Via, from.via)
+			}
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -34,5 +35,15 @@ func TestLongListOfTypesHidesNone(t *testing.T) {
 	document, _ := doc.Parse(doc.NewSource("a", "on: {issues: {types: ["+strings.Repeat("labeled, ", maxActivities)+"opened]}}"), doc.YAML)
 	if _, strangers := (barrier{}).admits(eventsOf(document.Root())[0]); !strangers {
 		t.Error("the last type was passed over")
+	}
+}
+
+func TestManyReferencesHideNone(t *testing.T) {
+	var text strings.Builder
+	for i := range 1000 {
+		fmt.Fprintf(&text, "${{ vars.v%d }}", i)
+	}
+	if !resolved(text.String()+"${{ github.event.issue.body }}", nil).refersTo(isOutsideText) {
+		t.Error("the last reference was passed over")
 	}
 }

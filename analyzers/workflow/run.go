@@ -130,19 +130,19 @@ func (j *job) runScript(ctx *analyzers.Context, subject *fact.Subject, s *step, 
 // readContainer reads the container that the job's steps run in as the command line that the runner makes of it.
 func (j *job) readContainer() {
 	container := j.node.Get("container")
-	options, volumes := j.values.resolve(container.Get("options")), container.Get("volumes").Items()
+	options, volumes := j.resolve(container.Get("options"), j.values), container.Get("volumes").Items()
 	if !options.isSet() && len(volumes) == 0 {
 		return
 	}
 	command := []shell.Word{{Text: "docker", Origin: container.Origin()}, {Text: "run", Origin: container.Origin()}}
 	for _, volume := range volumes {
-		command = append(command, shell.Word{Text: "--volume=" + j.values.resolve(volume).text, Origin: volume.Origin()})
+		command = append(command, shell.Word{Text: "--volume=" + j.resolve(volume, j.values).text, Origin: volume.Origin()})
 	}
 	if options.isSet() {
 		flags, _ := shell.Fields(j.source(options))
 		command = append(command, flags...)
 	}
-	command = append(command, shell.Word{Text: j.values.resolve(container.Get("image")).text, Origin: container.OriginOf("image")})
+	command = append(command, shell.Word{Text: j.resolve(container.Get("image"), j.values).text, Origin: container.OriginOf("image")})
 	j.ctx.Exec(j.subject, analyzers.Invocation{Words: command, Setting: j.setting(&step{call: j.call}, fact.PhaseManual)})
 }
 
@@ -163,7 +163,7 @@ func (j *job) setting(s *step, phase fact.Phase) analyzers.Setting {
 			setting.Variables[each.name] = text
 		}
 	}
-	if dir, inside := j.inCheckout(s.values.resolve(j.runDefault(s, "working-directory"))); inside {
+	if dir, inside := j.inCheckout(j.resolve(j.runDefault(s, "working-directory"), s.values)); inside {
 		setting.Dir = dir
 	}
 	return setting

@@ -55,18 +55,12 @@ func (j *job) addSteps(list *doc.Node, from call, actionDir string) {
 		if !j.spend(node, from) {
 			return
 		}
-		own := &step{call: from.withEnv(node.Get("env")), node: node, actionDir: actionDir}
+		own := &step{call: j.withEnv(from, node.Get("env")), node: node, actionDir: actionDir}
 		own.barrier = own.barrier.and(node.Get("if"), own.values)
-		own.script = own.values.resolve(node.Get("run"))
+		own.script = j.resolve(node.Get("run"), own.values)
 		for _, input := range node.Get("with").Members() {
-			own.inputs = append(own.inputs, variable{name: input.Key, value: own.values.resolve(input)})
+			own.inputs = append(own.inputs, variable{name: input.Key, value: j.resolve(input, own.values)})
 		}
-		// Filled in, a script or an input can be far longer than it is written.
-		filled := len(own.script.text)
-		for _, input := range own.inputs {
-			filled += len(input.text)
-		}
-		j.charge(node, filled/16)
 		uses := node.Get("uses")
 		own.action = j.actions.named(uses.Text())
 		own.runsAgent = own.action != nil || own.isCompiled()
@@ -85,7 +79,7 @@ func (j *job) addSteps(list *doc.Node, from call, actionDir string) {
 func (j *job) addComposite(caller *step, uses *doc.Node) {
 	inner := caller.into(uses)
 	root := j.follow(uses, inner.callers, actionFormat, path.Join(uses.Text(), "action.yml"), path.Join(uses.Text(), "action.yaml"))
-	inner.values = j.defaultsOf(root.Get("inputs"), true).with("inputs", caller.node.Get("with"), caller.values)
+	inner.values = j.widen(j.defaultsOf(root.Get("inputs"), true), "inputs", caller.node.Get("with"), caller.values)
 	outer := maps.Clone(caller.values)
 	maps.DeleteFunc(outer, func(name string, _ value) bool { return !strings.HasPrefix(name, "env.") })
 	maps.Copy(inner.values, outer)

@@ -36,26 +36,20 @@ func (v value) entries() []string {
 // A scope holds the values that expressions can name, by lower-case reference: "inputs.prompt", "env.model".
 type scope map[string]value
 
-// with returns a scope that also holds a mapping's members, as another scope resolves them.
-func (s scope) with(context string, mapping *doc.Node, resolver scope) scope {
+// widen returns a scope that also holds a mapping's members, as another scope resolves them.
+func (r *repository) widen(s scope, context string, mapping *doc.Node, resolver scope) scope {
 	if len(mapping.Members()) == 0 {
 		return s
 	}
 	wider := scope{}
 	maps.Copy(wider, s)
 	for _, member := range mapping.Members() {
-		wider[context+"."+strings.ToLower(member.Key)] = resolver.resolve(member)
+		wider[context+"."+strings.ToLower(member.Key)] = r.resolve(member, resolver)
 	}
 	return wider
 }
 
-// Inputs that repeat one another grow exponentially, so filling in stops at these sizes.
-const (
-	maxFilledText = 64 << 10
-	maxReferences = 256
-)
-
-func (s scope) resolve(node *doc.Node) value {
+func (r *repository) resolve(node *doc.Node, in scope) value {
 	resolved := value{node: node}
 	var text strings.Builder
 	for rest := node.Text(); rest != ""; {
@@ -64,28 +58,29 @@ func (s scope) resolve(node *doc.Node) value {
 		if !found {
 			break
 		}
-		part := s.lookUp(parseExpression(inside))
+		part := r.lookUp(parseExpression(inside), in)
+		// Inputs that repeat one another grow exponentially.
+		if !r.mayFinish(1 + len(part.text)/8 + referenceWork(part.references)) {
+			return value{node: node, text: placeholder(""), unknown: true}
+		}
 		if part.node != nil && text.Len() == 0 && strings.TrimSpace(after) == "" {
 			return part
 		}
-		if part.node != nil && text.Len()+len(part.text) > maxFilledText {
-			part.text, part.unknown = placeholder(""), true
-		}
 		text.WriteString(part.text)
 		resolved.unknown = resolved.unknown || part.unknown
-		resolved.references, rest = merged(resolved.references, part.references), after
+		resolved.references, rest = append(resolved.references, part.references...), after
 	}
-	resolved.text = text.String()
+	resolved.text, resolved.references = text.String(), distinct(resolved.references)
 	return resolved
 }
 
-func merged(references, more []string) []string {
-	for _, name := range more {
-		if len(references) < maxReferences && !slices.Contains(references, name) {
-			references = append(references, name)
-		}
-	}
-	return references
+func distinct(names []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(names, func(name string) bool {
+		isRepeated := seen[name]
+		seen[name] = true
+		return isRepeated
+	})
 }
 
 // cutExpression finds the first "${{ }}". Braces inside its strings do not end it.
@@ -100,28 +95,31 @@ func cutExpression(text string) (before, inside, after string, found bool) {
 	return text, "", "", false
 }
 
-func (s scope) lookUp(e *expression) value {
+func (r *repository) lookUp(e *expression, in scope) value {
 	if e.kind == stringLiteral {
 		return value{text: e.text}
 	}
-	if named, defined := s[e.text]; defined && e.kind == reference {
+	if named, defined := in[e.text]; defined && e.kind == reference {
 		return named
 	}
 	if e.kind == operation && e.text == "||" {
 		// The usual way to give an input a fallback.
-		if first := s.lookUp(e.operands[0]); !first.unknown && first.isSet() {
+		if first := r.lookUp(e.operands[0], in); !first.unknown && first.isSet() {
 			return first
 		} else if !first.unknown {
-			return s.lookUp(e.operands[1])
+			return r.lookUp(e.operands[1], in)
 		}
 	}
 	computed := value{unknown: true, text: placeholder("")}
 	for _, name := range e.references() {
-		if named, defined := s[name]; defined {
-			computed.references = merged(computed.references, named.references)
-		} else {
-			computed.references = merged(computed.references, []string{name})
+		sources := []string{name}
+		if named, defined := in[name]; defined {
+			sources = named.references
 		}
+		if !r.mayFinish(len(sources)) {
+			break
+		}
+		computed.references = append(computed.references, sources...)
 	}
 	if len(computed.references) > 0 {
 		computed.text = placeholder(computed.references[0])
