@@ -12,9 +12,6 @@ import (
 	"github.com/bulkhead-lint/bulkhead/schema"
 )
 
-// maxValues bounds one file.
-const maxValues = 150_000
-
 // place identifies a policy.
 type place struct{ dir, name string }
 
@@ -34,10 +31,6 @@ func (l *loader) load(file *analyzers.File, parsed *doc.Document) {
 	l.syntaxes[file.Path] = syntaxOf(file)
 	roots, defects, ok := l.read(file, parsed)
 	if !ok {
-		return
-	}
-	if countValues(roots) > maxValues {
-		l.ctx.Report(&fact.Problem{Origin: fact.StatedAt(file.Whole()), Kind: fact.TooLarge, Reason: flaw.TooManyPolicyValues.With(strconv.Itoa(maxValues))})
 		return
 	}
 	l.shortenLists(roots)
@@ -79,14 +72,6 @@ func (l *loader) read(file *analyzers.File, document *doc.Document) (roots []*do
 		defects = append(defects, invalid(duplicate.Kept.Position(), flaw.DuplicatePolicyKey.With(duplicate.Kept.Key), remedy.MergeEntries))
 	}
 	return document.Roots, defects, true
-}
-
-func countValues(roots []*doc.Node) int {
-	count := 0
-	for _, root := range roots {
-		root.Walk(func(*doc.Node) { count++ })
-	}
-	return count
 }
 
 // shortenLists spares validating entries that would not be judged.

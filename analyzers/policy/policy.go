@@ -79,6 +79,16 @@ func invalid(at fact.Position, reason fact.Remark, fix *fact.Fix) *fact.Problem 
 // maxValidators bounds the CUE contexts, each of which holds its own compiled schema.
 const maxValidators = 4
 
+func stepsToValidate(document *doc.Document) (steps int) {
+	const stepsPerValue = 45
+	if document != nil {
+		for _, root := range document.Roots {
+			root.Walk(func(*doc.Node) { steps += stepsPerValue })
+		}
+	}
+	return steps
+}
+
 func analyze(ctx *analyzers.Context, files []*analyzers.File) {
 	var evaluator schema.Evaluator
 	defer evaluator.Close()
@@ -92,7 +102,7 @@ func analyze(ctx *analyzers.Context, files []*analyzers.File) {
 	for i, file := range files {
 		if file.Supply == analyzers.SuppliedConstraints {
 			constraints = append(constraints, file)
-		} else {
+		} else if ctx.Afford(file.Whole(), stepsToValidate(parsed[i])) {
 			loader.load(file, parsed[i])
 		}
 	}
