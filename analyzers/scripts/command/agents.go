@@ -82,7 +82,9 @@ func (c call) startAgent(agent fact.AgentName) bool {
 	c.started++
 	c.loadsPlugins()
 	for _, each := range c.redirects {
-		c.ctx.Secrets.Variable(subject, each.Name, each.Value.Text, c.origin(each.Value))
+		if c.budget.Spend(redirectCost + len(each.Value.Text)/bytesPerUnit) {
+			c.ctx.Secrets.Variable(subject, each.Name, each.Value.Text, c.origin(each.Value))
+		}
 	}
 	if !alone || len(subject.Facts) > 0 {
 		subject.Add(&fact.AgentUse{Origin: c.origin(c.words[0]), Agent: agent})

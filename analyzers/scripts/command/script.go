@@ -23,8 +23,8 @@ const (
 	launchCost = 2000
 	// downloadCost is the same for a request.
 	downloadCost = 100
-	// maxExports bounds the variables that are handed on to the scripts that a script calls.
-	maxExports = 256
+	// redirectCost is the same for each variable that an agent obeys.
+	redirectCost = 200
 )
 
 func (r reader) scriptOf(file *analyzers.File) *shell.Script {
@@ -136,10 +136,10 @@ func (r reader) assign(assignments []shell.Assignment) (map[string]string, []she
 		} else {
 			r.literalSecret(each.Name, each.Value)
 		}
-		if !each.Exported || len(r.variables) >= maxExports || len(r.redirects) >= maxExports {
+		if !each.Exported {
 			continue
 		}
-		if redirectsAgent(each.Name, each.Value.Text) {
+		if redirectsAgent(each.Name, each.Value.Text) && r.budget.Spend(2*len(r.redirects)) {
 			r.redirects = append(slices.Clip(r.redirects), each)
 		}
 		if each.Value.Certain() && r.condition == "" {
