@@ -157,7 +157,7 @@ func (e *evaluator) matches(subject value, pattern *syntax.Word) truth {
 	if !strings.ContainsAny(glob, globCharacters) {
 		return truthOf(text == glob)
 	}
-	if matcher := e.compileGlob(glob, "^", "$", false); matcher != nil && pattern.Lit() != "" {
+	if matcher := e.compileGlob(glob, text, "^", "$", false); matcher != nil && pattern.Lit() != "" {
 		return truthOf(matcher.MatchString(text))
 	}
 	return undecided

@@ -34,7 +34,7 @@ func (e *evaluator) replaced(at spot, name string, replacement *syntax.Replace, 
 		if rest, anchored := strings.CutPrefix(glob, "#"); anchored {
 			anchor, glob = "^", rest
 		}
-		matcher := e.compileGlob(glob, anchor, "", false)
+		matcher := e.compileGlob(glob, text, anchor, "", false)
 		if matcher == nil || glob == "" || !e.spend(at, len(text)*(1+with.weight())/nodeWeight) {
 			return text
 		}
@@ -56,7 +56,7 @@ func (e *evaluator) trim(text, glob string, operator syntax.ParExpOperator) stri
 	case syntax.RemLargeSuffix:
 		before, after = "^(.*?)", "$"
 	}
-	if matcher := e.compileGlob(glob, before, after, operator == syntax.RemSmallPrefix); matcher != nil && e.Budget.Spend(len(text)) {
+	if matcher := e.compileGlob(glob, text, before, after, operator == syntax.RemSmallPrefix); matcher != nil && e.Budget.Spend(len(text)) {
 		if groups := matcher.FindStringSubmatch(text); groups != nil {
 			return groups[len(groups)-1]
 		}
@@ -66,14 +66,15 @@ func (e *evaluator) trim(text, glob string, operator syntax.ParExpOperator) stri
 
 const (
 	globCharacters = `*?[\(`
-	maxGlob        = 128
-	globCost       = 100
-	maxGlobsKept   = 256
+	// globCost is what compiling a pattern takes, and globByteCost each of its bytes.
+	globCost, globByteCost = 50, 16
+	// comparisonsPerStep is for matching, in which each byte of a pattern may meet each byte of the text.
+	comparisonsPerStep = 4
 )
 
-// compileGlob returns nil for a pattern that is not understood.
-func (e *evaluator) compileGlob(glob, before, after string, shortest bool) *regexp.Regexp {
-	if len(glob) > maxGlob || !e.Budget.Spend(globCost) {
+// compileGlob pays for matching a pattern against a text, and returns nil for one that is not understood.
+func (e *evaluator) compileGlob(glob, text, before, after string, shortest bool) *regexp.Regexp {
+	if !e.Budget.Spend(globCost + len(glob)*globByteCost + len(glob)*(len(glob)+len(text))/comparisonsPerStep) {
 		return nil
 	}
 	expression, err := pattern.Regexp(glob, 0)
@@ -84,14 +85,6 @@ func (e *evaluator) compileGlob(glob, before, after string, shortest bool) *rege
 	if shortest {
 		flags = "(?U:"
 	}
-	expression = "(?s)" + before + flags + expression + ")" + after
-	matcher, known := e.globs[expression]
-	if !known {
-		if len(e.globs) == maxGlobsKept {
-			clear(e.globs)
-		}
-		matcher, _ = regexp.Compile(expression)
-		e.globs[expression] = matcher
-	}
+	matcher, _ := regexp.Compile("(?s)" + before + flags + expression + ")" + after)
 	return matcher
 }

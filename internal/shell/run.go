@@ -2,7 +2,6 @@ package shell
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -95,7 +94,7 @@ func run(script *Script, environment Environment) *evaluator {
 	e := &evaluator{
 		Environment: environment, script: script, state: &state{},
 		functions: map[string]*function{}, aliases: map[string]value{}, skipped: map[omission]bool{},
-		reached: map[*syntax.Stmt]bool{}, globs: map[string]*regexp.Regexp{},
+		reached: map[*syntax.Stmt]bool{},
 	}
 	e.defineEnvironment()
 	e.statements(e.parse(script))
@@ -126,7 +125,6 @@ type evaluator struct {
 	aliases   map[string]value
 	sourcing  []string
 	reached   map[*syntax.Stmt]bool
-	globs     map[string]*regexp.Regexp
 	depth     int
 	forks     int
 	limited   bool
