@@ -6,8 +6,7 @@ func (r reader) control(section field) {
 	r.guard(fact.ExternalControl, section.get("location"), word("external"))
 	r.guardByDefault(fact.TrustedTriggers, section.get("triggers"), word("maintainers"))
 	r.guardByDefault(fact.Attended, section.get("attended"), toggle(true))
-	review, approvals, kill := section.get("reviewPaths"), section.get("approvals"), section.get("kill")
-	r.checklist(fact.ReviewPaths, review, review.fixedBy(words{".github/**"}))
+	r.checklist(fact.ReviewPaths, section.get("reviewPaths"), words{".github/**"})
 	r.events(section.get("events"))
 	for _, budget := range budgets {
 		if setting := section.get("budgets").get(string(budget.resource)); !setting.invalid() {
@@ -15,10 +14,10 @@ func (r reader) control(section field) {
 		}
 	}
 	if !section.get("attended").invalid() {
-		r.checklist(fact.ApprovalPoints, approvals,
-			approvals.fixedBy(words{"new-destination", "sensitive-identity", "broader-write", "policy-exception", "irreversible-action"}))
+		r.checklist(fact.ApprovalPoints, section.get("approvals"),
+			words{"new-destination", "sensitive-identity", "broader-write", "policy-exception", "irreversible-action"})
 	}
-	r.checklist(fact.KillSteps, kill, kill.fixedBy(words{"revoke", "block-egress", "stop-guest", "preserve-storage", "prevent-resume"}))
+	r.checklist(fact.KillSteps, section.get("kill"), words{"revoke", "block-egress", "stop-guest", "preserve-storage", "prevent-resume"})
 }
 
 var budgets = []struct {
@@ -37,6 +36,5 @@ func (r reader) events(events field) {
 		r.endpoint(sink, fact.ForAudit)
 	}
 	r.guard(fact.AppendOnlyLog, events.get("appendOnly"), toggle(true))
-	classes := events.get("classes")
-	r.checklist(fact.EventClasses, classes, classes.fixedBy(words{"run", "tool", "filesystem", "network", "mutation", "budget", "approval", "stop"}))
+	r.checklist(fact.EventClasses, events.get("classes"), words{"run", "tool", "filesystem", "network", "mutation", "budget", "approval", "stop"})
 }

@@ -101,9 +101,9 @@ func (r reader) guardByDefault(name fact.GuardName, setting field, safe value) {
 }
 
 // checklist states nothing about a list with an invalid entry, which may be the very one that seems missing.
-func (r reader) checklist(name fact.ListName, list field, fixed fact.Origin) {
+func (r reader) checklist(name fact.ListName, list field, full words) {
 	if !list.flawed() {
-		r.Add(&fact.Checklist{Origin: fixed, Name: name, Items: append([]string{}, list.texts()...)})
+		r.Add(&fact.Checklist{Origin: list.fixedBy(full), Name: name, Items: append([]string{}, list.texts()...)})
 	}
 }
 

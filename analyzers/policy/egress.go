@@ -23,9 +23,8 @@ func (r reader) egress(section field) {
 	r.guard(fact.Reauthorized, section.get("onResume"), word("reauthorize"))
 	proxy := section.get("proxy")
 	r.guard(fact.ExternalFilter, proxy.get("location"), word("external"))
-	logs, alerts := proxy.get("logs"), proxy.get("alerts")
-	r.checklist(fact.ProxyLogs, logs, logs.fixedBy(words{"destination", "address", "operation", "result", "bytes", "run"}))
-	r.checklist(fact.ProxyAlerts, alerts, alerts.fixedBy(words{"repeated-denial", "unexpected-package-source", "private-address", "destination-churn"}))
+	r.checklist(fact.ProxyLogs, proxy.get("logs"), words{"destination", "address", "operation", "result", "bytes", "run"})
+	r.checklist(fact.ProxyAlerts, proxy.get("alerts"), words{"repeated-denial", "unexpected-package-source", "private-address", "destination-churn"})
 	for _, entry := range section.get("deny").items() {
 		r.Add(&fact.Destination{Origin: entry.origin(), Effect: fact.Deny, Host: hostPattern(entry.text())})
 	}

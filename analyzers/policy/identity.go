@@ -6,8 +6,7 @@ import (
 )
 
 func (r reader) identity(section field) {
-	protected := section.get("protectedBranches")
-	r.checklist(fact.ProtectedBranches, protected, protected.fixedBy(words{"main"}))
+	r.checklist(fact.ProtectedBranches, section.get("protectedBranches"), words{"main"})
 	for _, entry := range r.inventory(fact.Credentials, section.get("credentials")) {
 		r.credential(entry)
 	}

@@ -108,7 +108,7 @@ func analyze(ctx *analyzers.Context, files []*analyzers.File) {
 	}
 	loader.loadBeside(files)
 	parallel.EachOn(maxValidators, len(loader.policies), func(i int) { loader.policies[i].validate() })
-	resolveAll(loader.policies)
+	resolveAll(loader.policies, loader.byPlace)
 	for _, file := range constraints {
 		constrainAll(ctx, &evaluator, file, loader.policies)
 	}

@@ -34,10 +34,9 @@ type resolver struct {
 	imposed map[string]*policy
 }
 
-func resolveAll(policies []*policy) {
-	r := resolver{byPlace: map[place]*policy{}, byName: map[string][]*policy{}, imposed: map[string]*policy{}}
+func resolveAll(policies []*policy, byPlace map[place]*policy) {
+	r := resolver{byPlace: byPlace, byName: map[string][]*policy{}, imposed: map[string]*policy{}}
 	for _, each := range policies {
-		r.byPlace[place{dir: path.Dir(each.file.Path), name: each.name}] = each
 		r.byName[each.name] = append(r.byName[each.name], each)
 		if each.binding == fact.FromWithin {
 			r.imposed[each.name] = each
