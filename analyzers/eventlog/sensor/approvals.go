@@ -35,9 +35,6 @@ func (r *run) observeApproval(event *eventlog.Event, at fact.Position) {
 		if earlier, known := r.given[id]; known && earlier.time.Before(event.Time) || !known && !r.keep(&r.notes, at) {
 			return
 		}
-		if r.given == nil {
-			r.given = map[string]approval{}
-		}
 		r.given[id] = approval{time: event.Time, kind: event.Transition}
 	case event.Transition != "" && (event.Class != fact.ApprovalEvent || event.ID == ""):
 		made := claim{

@@ -34,7 +34,12 @@ type note struct {
 }
 
 func newRun(sensors *Sensors, id string, byClient bool, start fact.Position) *run {
-	return &run{Sensors: sensors, id: id, start: start, usage: usage{isTimed: !byClient}, noted: map[note]bool{}}
+	return &run{
+		Sensors: sensors, id: id, start: start, noted: map[note]bool{}, sequences: map[string]*sequence{},
+		traffic:   traffic{contacted: map[uint64]bool{}},
+		usage:     usage{isTimed: !byClient, stated: map[fact.Resource]*fact.Usage{}},
+		approvals: approvals{given: map[string]approval{}},
+	}
 }
 
 func (r *run) observe(event *eventlog.Event, at fact.Position) {

@@ -45,9 +45,6 @@ func (r *run) observeSequence(event *eventlog.Event, at fact.Position) {
 }
 
 func (r *run) sequenceOf(source string, at fact.Position) *sequence {
-	if r.sequences == nil {
-		r.sequences = map[string]*sequence{}
-	}
 	if r.sequences[source] == nil && r.keep(&r.facts, at) {
 		r.sequences[source] = &sequence{}
 	}

@@ -52,9 +52,6 @@ func (r *run) observeHost(host hostInfo, event *eventlog.Event, at fact.Position
 	if r.churn.reached != nil && r.notes < maxNotes/2 || r.options.Hosts == 0 || !r.keep(&r.notes, at) {
 		return
 	}
-	if r.contacted == nil {
-		r.contacted = map[uint64]bool{}
-	}
 	r.contacted[hash] = true
 	r.churn.count(event, at, r.options.Hosts, r.options.Window)
 }

@@ -58,9 +58,6 @@ func (u *usage) account(event *eventlog.Event, at fact.Position) {
 func (u *usage) state(event *eventlog.Event, at fact.Position) {
 	known := u.stated[event.Resource]
 	if known == nil {
-		if u.stated == nil {
-			u.stated = map[fact.Resource]*fact.Usage{}
-		}
 		known = &fact.Usage{Resource: event.Resource}
 		u.stated[event.Resource] = known
 	}
