@@ -92,7 +92,7 @@ func (s *Ruleset) state(subject *fact.Subject, denial *rule) {
 	pinned := &fact.Safeguard{Origin: denial.Origin, Name: fact.PinnedDNS, On: true}
 	subject.Add(denied, pinned)
 	s.stateRules(subject)
-	if s.Budget.Exhausted() {
+	if s.budget.Exhausted() {
 		denied.Condition, pinned.Condition = notUndone, notUndone
 	}
 }

@@ -15,12 +15,12 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
-// A Ruleset gathers the commands of a script, which only have a meaning together. It needs a Budget.
+// A Ruleset gathers the commands of a script, which only have a meaning together.
 type Ruleset struct {
-	Budget *budget.Budget
 	// Include returns the text of a file that nftables rules include.
 	Include func(file shell.Word) (shell.Word, bool)
 
+	budget *budget.Budget
 	// chains holds, for each family, the rules of each chain in order.
 	chains [families]map[string][]rule
 	// policies holds what happens to IPv4 packets that no rule decides, in the order in which it is set.
@@ -31,6 +31,11 @@ type Ruleset struct {
 	// included is the first included file that was not read, and removal the last command that removes unknown rules.
 	included *shell.Word
 	removal  fact.Origin
+}
+
+// New returns an empty ruleset.
+func New(left *budget.Budget) *Ruleset {
+	return &Ruleset{budget: left, chains: [families]map[string][]rule{{}, {}}, sets: map[string][]shell.Word{}, hookedTables: map[string]bool{}}
 }
 
 // What the work takes from the budget.
@@ -45,7 +50,7 @@ const (
 	movesPerStep = 4
 )
 
-func (s *Ruleset) mayFollow(rules int) bool { return s.Budget.Spend(rules * stepsPerRule) }
+func (s *Ruleset) mayFollow(rules int) bool { return s.budget.Spend(rules * stepsPerRule) }
 
 type verdict int
 
@@ -116,20 +121,14 @@ func (s *Ruleset) Read(program string, arguments []shell.Word, input shell.Word)
 }
 
 func (s *Ruleset) add(of family, chain string, added rule, first bool) {
-	if s.chains[of] == nil {
-		s.chains[of] = map[string][]rule{}
-	}
 	if rules := s.chains[of][chain]; !first {
 		s.chains[of][chain] = append(rules, added)
-	} else if s.Budget.Afford(added.At, len(rules)/movesPerStep) {
+	} else if s.budget.Afford(added.At, len(rules)/movesPerStep) {
 		s.chains[of][chain] = slices.Insert(rules, 0, added)
 	}
 }
 
 func (s *Ruleset) addToSet(name string, members ...shell.Word) {
-	if s.sets == nil {
-		s.sets = map[string][]shell.Word{}
-	}
 	s.sets[name] = append(s.sets[name], members...)
 }
 

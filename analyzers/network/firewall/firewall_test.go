@@ -14,7 +14,8 @@ func stated(program, text string) *fact.Subject { return statedWithin(&budget.Bu
 
 func statedWithin(left *budget.Budget, program, text string) *fact.Subject {
 	input := shell.Verbatim(doc.NewSource("rules", text))
-	rules := Ruleset{Budget: left, Include: func(file shell.Word) (shell.Word, bool) { return input, file.Text == "rules" }}
+	rules := New(left)
+	rules.Include = func(file shell.Word) (shell.Word, bool) { return input, file.Text == "rules" }
 	var subject fact.Subject
 	rules.Read(program, nil, input)
 	rules.StateInGuest(&subject)

@@ -19,7 +19,7 @@ func (s *Ruleset) iptables(of family, words []shell.Word) {
 	negated := false
 	for i, word := range words {
 		value := wordAt(words, i+1)
-		if items := strings.Count(value.Text, ","); items > 0 && !s.Budget.Afford(value.At, items*stepsPerWord) {
+		if items := strings.Count(value.Text, ","); items > 0 && !s.budget.Afford(value.At, items*stepsPerWord) {
 			return
 		}
 		switch word.Text {
@@ -66,7 +66,7 @@ func (s *Ruleset) flush(of family, chain string) {
 	if chain != "" && chain[0] != '-' {
 		delete(s.chains[of], chain)
 	} else {
-		s.chains[of] = nil
+		clear(s.chains[of])
 	}
 }
 

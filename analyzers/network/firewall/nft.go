@@ -20,14 +20,15 @@ func Format() analyzers.Format {
 			if !has.Any(file.Text, "output", "include") {
 				return
 			}
-			rules := Ruleset{Budget: ctx.Budget(file.Path), Include: func(included shell.Word) (shell.Word, bool) {
+			rules := New(ctx.Budget(file.Path))
+			rules.Include = func(included shell.Word) (shell.Word, bool) {
 				name := path.Join(path.Dir(included.At.Path), included.Text)
 				if opened := ctx.Sources.Optional(name, FormatName); opened != nil {
 					ctx.Sources.Claim(name)
 					return shell.Verbatim(opened.Source), true
 				}
 				return shell.Word{}, false
-			}}
+			}
 			rules.Read("nft", nil, shell.Verbatim(file.Source))
 			rules.StateAlone(ctx)
 		},
@@ -99,7 +100,7 @@ func (n *nftReader) statement(words []shell.Word) {
 		}
 	}
 	switch first, second := wordAt(words, 0).Text, wordAt(words, 1).Text; {
-	case len(words) == 0 || !n.Budget.Afford(words[0].At, len(name)/bytesPerStep):
+	case len(words) == 0 || !n.budget.Afford(words[0].At, len(name)/bytesPerStep):
 	case first == "define" && len(words) > 3:
 		n.defined["$"+second], _ = n.operand(words[3:])
 	case first == "include" && len(words) > 1:
@@ -144,9 +145,6 @@ func (n *nftReader) chainStatement(chain string, words []shell.Word) {
 
 // noteHook remembers the table of the open chain, which its outermost block names after the family.
 func (n *nftReader) noteHook() {
-	if n.hookedTables == nil {
-		n.hookedTables = map[string]bool{}
-	}
 	head := n.blocks[0]
 	table := len(head) - 1
 	if head[0].Text != "table" && wordAt(head, 1).Text != "table" {
@@ -169,7 +167,7 @@ func (n *nftReader) operand(words []shell.Word) (values []shell.Word, length int
 	case n.defined[words[0].Text] != nil:
 		values = n.defined[words[0].Text]
 		for _, value := range values {
-			if !n.Budget.Afford(words[0].At, stepsPerWord+len(value.Text)/bytesPerStep) {
+			if !n.budget.Afford(words[0].At, stepsPerWord+len(value.Text)/bytesPerStep) {
 				return words[:1], 1
 			}
 		}

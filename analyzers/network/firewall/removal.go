@@ -69,7 +69,7 @@ func (n *nftReader) removeNft(words []shell.Word) {
 }
 
 func (n *nftReader) include(file shell.Word) {
-	if n.Include != nil && n.Budget.Afford(file.At, includeSteps) {
+	if n.Include != nil && n.budget.Afford(file.At, includeSteps) {
 		if text, found := n.Include(file); found {
 			text.Condition = file.Condition
 			n.read(text)

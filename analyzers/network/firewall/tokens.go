@@ -11,7 +11,7 @@ import (
 // tokens yields the words of a text without its comments, each separator as a word of its own, and a last newline.
 func (s *Ruleset) tokens(text shell.Word, separators string) iter.Seq[shell.Word] {
 	return func(yield func(shell.Word) bool) {
-		if !s.Budget.Afford(text.At, len(text.Text)/bytesPerStep) {
+		if !s.budget.Afford(text.At, len(text.Text)/bytesPerStep) {
 			return
 		}
 		locate, ends := text.Locator(), " \t"+separators
@@ -36,7 +36,7 @@ func (s *Ruleset) tokens(text shell.Word, separators string) iter.Seq[shell.Word
 				if strings.Contains(token.Text, "$") {
 					token.State = fact.Unresolved
 				}
-				if !s.Budget.Afford(token.At, stepsPerWord) || !yield(token) {
+				if !s.budget.Afford(token.At, stepsPerWord) || !yield(token) {
 					return
 				}
 			}

@@ -179,7 +179,7 @@ func (c call) try(read func(call)) (starts, hasFlags bool) {
 	aside := newTrace(c.file, true)
 	aside.budget, aside.depth = c.budget, c.depth
 	c.trace, c.ctx, c.subject = aside, c.ctx.Aside(), &fact.Subject{Kind: fact.KindContainer}
-	c.phase, c.redirects, c.speculative, c.skimming, c.rules = fact.PhaseManual, nil, true, false, &firewall.Ruleset{Budget: c.budget}
+	c.phase, c.redirects, c.speculative, c.skimming, c.rules = fact.PhaseManual, nil, true, false, firewall.New(c.budget)
 	read(c)
 	return c.started > 0, slices.ContainsFunc(c.subject.Facts, func(each fact.Fact) bool { return each.Source().Scope == fact.ScopeFlag })
 }

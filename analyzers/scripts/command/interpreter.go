@@ -137,7 +137,7 @@ func (in *Interpreter) read(ctx *analyzers.Context, subject *fact.Subject, at fa
 		dir: fact.HostPath(cmp.Or(setting.Dir, "."), "."), variables: setting.Variables,
 	}
 	readAll := func() {
-		r.rules = &firewall.Ruleset{Budget: r.budget}
+		r.rules = firewall.New(r.budget)
 		read(r)
 		switch r.phase {
 		case fact.PhaseGuest:
