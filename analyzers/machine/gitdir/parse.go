@@ -66,9 +66,7 @@ const (
 // skip passes over a run of the given bytes, and returns it.
 func (p *parser) skip(bytes string) string {
 	start := p.at
-	for p.at < len(p.text) && strings.IndexByte(bytes, p.text[p.at]) >= 0 {
-		p.at++
-	}
+	p.at = len(p.text) - len(strings.TrimLeft(p.text[start:], bytes))
 	return p.text[start:p.at]
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
@@ -27,9 +28,7 @@ var kubeconfig = keyed(doc.YAML, "token client-key-data password id-token refres
 
 // keyed reads a document whose credentials stand under certain keys, with spaces between them.
 func keyed(syntax doc.Syntax, keys string) reader {
-	return parsed(syntax, func(node *doc.Node) bool {
-		return slices.Contains(strings.Fields(keys), node.Key) && isReal(node.Value)
-	})
+	return parsed(syntax, func(node *doc.Node) bool { return has.Field(keys, node.Key) && isReal(node.Value) })
 }
 
 func underAnyKey(node *doc.Node) bool { return isReal(node.Value) }

@@ -3,6 +3,8 @@ package sudoers
 import (
 	"iter"
 	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // A line is one statement, with its continuations joined and its comment removed.
@@ -117,9 +119,5 @@ func (g *grant) read(piece string) bool {
 }
 
 func isOption(name string) bool {
-	switch strings.TrimSpace(name) {
-	case "CWD", "CHROOT", "ROLE", "TYPE", "APPARMOR_PROFILE", "NOTBEFORE", "NOTAFTER", "TIMEOUT":
-		return true
-	}
-	return false
+	return has.Field("CWD CHROOT ROLE TYPE APPARMOR_PROFILE NOTBEFORE NOTAFTER TIMEOUT", strings.TrimSpace(name))
 }
