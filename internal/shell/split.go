@@ -68,13 +68,8 @@ func (v value) wordAt(start spot) Word {
 		}
 	}
 	word.At = start.position()
-	// The pieces share the value's own list for as long as they are a run of it.
-	if len(v) > 0 && v[0].text == "" {
-		v = v[1:]
-	}
-	isShared := true
-	for i, n := range v {
-		if isShared = isShared && n.text != "" && n.script != nil; n.text == "" {
+	for _, n := range v {
+		if n.text == "" {
 			continue
 		}
 		word.Condition = cmp.Or(word.Condition, n.when)
@@ -88,13 +83,9 @@ func (v value) wordAt(start spot) Word {
 		} else if len(word.Via) < maxVia && n.spot != start {
 			word.relate(n.position())
 		}
-		if isShared {
-			word.pieces = slices.Clip(v[:i+1])
-		} else {
-			word.pieces = append(word.pieces, n)
-		}
+		word.pieces = append(word.pieces, n)
 	}
-	word.Via = slices.Clip(word.Via)
+	word.Via, word.pieces = slices.Clip(word.Via), slices.Clip(word.pieces)
 	return word
 }
 

@@ -133,12 +133,7 @@ func (v value) text() string {
 	if len(v) == 1 || len(v) == 2 && v[0].text == "" {
 		return v[len(v)-1].text
 	}
-	length := 0
-	for _, n := range v {
-		length += len(n.text)
-	}
 	var text strings.Builder
-	text.Grow(length)
 	for _, n := range v {
 		text.WriteString(n.text)
 	}

@@ -37,12 +37,7 @@ func (e *evaluator) variants(at spot, v value) (all []value, partial bool) {
 }
 
 func (v value) isFlat() bool {
-	for _, n := range v {
-		if n.kind == choiceNode {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(v, func(n *node) bool { return n.kind == choiceNode })
 }
 
 // isNew reports whether a value has text that no variant holds yet.
