@@ -66,15 +66,15 @@ func (e *evaluator) trim(text, glob string, operator syntax.ParExpOperator) stri
 
 const (
 	globCharacters = `*?[\(`
-	// globCost is what compiling a pattern takes, and globByteCost each of its bytes.
-	globCost, globByteCost = 50, 16
-	// comparisonsPerStep is for matching, in which each byte of a pattern may meet each byte of the text.
-	comparisonsPerStep = 4
+	// globCost is the least that compiling and matching a pattern takes.
+	globCost = 100
+	// comparisonsPerStep is for a long one, each byte of which may meet each of its own and of the text.
+	comparisonsPerStep = 8
 )
 
 // compileGlob pays for matching a pattern against a text, and returns nil for one that is not understood.
 func (e *evaluator) compileGlob(glob, text, before, after string, shortest bool) *regexp.Regexp {
-	if !e.Budget.Spend(globCost + len(glob)*globByteCost + len(glob)*(len(glob)+len(text))/comparisonsPerStep) {
+	if !e.Budget.Spend(max(globCost, len(glob)*(len(glob)+len(text))/comparisonsPerStep)) {
 		return nil
 	}
 	expression, err := pattern.Regexp(glob, 0)
