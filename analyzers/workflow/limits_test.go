@@ -9,6 +9,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
 func TestActionsThatMultiplyEndInAFinding(t *testing.T) {
@@ -45,5 +46,12 @@ func TestManyReferencesHideNone(t *testing.T) {
 	}
 	if !resolved(text.String()+"${{ github.event.issue.body }}", nil).refersTo(isOutsideText) {
 		t.Error("the last reference was passed over")
+	}
+}
+
+func TestUnclosedRuleHidesNoExcessOfWords(t *testing.T) {
+	arguments, _ := shell.Fields(doc.NewSource("a", "Bash( "+strings.Repeat("a ", shell.MaxWords)+"--unread"))
+	if got := len(withWholeRules(arguments)); got < shell.MaxWords {
+		t.Errorf("a line that was cut short passes for one of %d words", got)
 	}
 }
