@@ -164,3 +164,13 @@ type Listener struct {
 	Address string `json:"address,omitempty"`
 	Port    string `json:"port"`
 }
+
+// GuestFilter is a packet filter that a workload sets up inside itself. It stands on the rule that denies by default.
+type GuestFilter struct {
+	Origin
+	// LeavesIPv6 marks one that denies only over IPv4.
+	LeavesIPv6 bool `json:"leavesIPv6,omitempty"`
+}
+
+// IPv6Network shows that a workload joins a network that has IPv6.
+type IPv6Network struct{ Origin }

@@ -21,6 +21,7 @@ func Resolve(subjects []*fact.Subject, options Options) []*fact.Subject {
 	for _, subject := range subjects {
 		subject.OwnHosts = options.OwnHosts
 		deriveFromVariables(subject)
+		checkGuestFilters(subject)
 		settle(subject)
 		assignRole(subject, options)
 	}

@@ -229,6 +229,7 @@ var fixes = map[*fact.Fix]Sentence{
 	remedy.AnchorHostPattern:            "Use `dstdomain`, or anchor the pattern with `^` and `$`.",
 	remedy.CorrectPolicy:                "Correct it, so that the policy loads.",
 	remedy.DenyPrivateRangesFirst:       "Deny a `dst` list of the private and link-local ranges above this rule.",
+	remedy.FilterIPv6Too:                "Deny by default over IPv6 too, as with `ip6tables -P OUTPUT DROP`, or turn IPv6 off for the network.",
 	remedy.FilterOutsideGuest:           "Filter outside the guest: put it on an internal network whose only way out is a proxy.",
 	remedy.KeepToWorkingDirectories:     "Keep `{1}` to the working and scratch directories.",
 	remedy.MoveAboveAllowAll:            "Move it above the rule that allows everything.",

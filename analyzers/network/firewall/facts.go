@@ -1,7 +1,6 @@
 package firewall
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -16,95 +15,26 @@ import (
 
 const dnsPort = 53
 
-// outbound lists the rules that an outgoing packet meets, up to one that decides them all.
-func (s *Ruleset) outbound(of family) []rule {
-	var met []rule
-	within := map[string]bool{}
-	var walk func(chain string) (decided bool)
-	walk = func(chain string) bool {
-		within[chain] = true
-		defer delete(within, chain)
-		for _, each := range s.chains[of][chain] {
-			if !s.mayFollow(1) {
-				return false
-			}
-			decidesAll := each.matchesAll() && each.Condition == ""
-			if each.verdict == jump && !each.narrow && !within[each.chain] {
-				before := len(met)
-				if walk(each.chain) && decidesAll {
-					return true
-				}
-				if !s.mayFollow(len(met) - before) {
-					// Unnarrowed, they would seem to decide more than they do.
-					met = met[:before]
-				}
-				narrowTo(met[before:], each)
-			} else if each.verdict == accept || each.verdict == drop {
-				if met = append(met, each); decidesAll {
-					return true
-				}
-			}
-		}
-		return false
-	}
-	walk(outputChain)
-	return met
-}
-
-// narrowTo limits the rules of a chain to the packets that a jump sends there.
-func narrowTo(rules []rule, entry rule) {
-	for i := range rules {
-		if !rules[i].hasDestination() {
-			rules[i].hosts, rules[i].set = entry.hosts, entry.set
-		}
-		if len(rules[i].ports) == 0 {
-			rules[i].ports = entry.ports
-		}
-		rules[i].partial = rules[i].partial || entry.partial
-		rules[i].Condition = cmp.Or(rules[i].Condition, entry.Condition)
-	}
-}
-
-// denial returns the rule or policy that drops what nothing allows, or nil. A certain one is preferred.
-func (s *Ruleset) denial() *rule {
-	var found *rule
-	for _, policy := range s.policies {
-		switch {
-		case policy.verdict == drop && (found == nil || policy.Condition == ""):
-			found = &policy
-		case policy.verdict == accept && policy.Condition == "":
-			found = nil
-		}
-	}
-	for _, each := range s.outbound(ipv4) {
-		if each.verdict == drop && each.matchesAll() && (found == nil || found.Condition != "") {
-			found = &each
-		}
-	}
-	if found != nil && s.included != nil {
-		found.weaken(notUndone)
-	}
-	return found
-}
-
-func (s *Ruleset) state(subject *fact.Subject, denial *rule) {
-	denied := &fact.Safeguard{Origin: denial.Origin, Name: fact.EgressDenied, On: true}
-	pinned := &fact.Safeguard{Origin: denial.Origin, Name: fact.PinnedDNS, On: true}
+func (s *Ruleset) state(subject *fact.Subject, found filter) {
+	denied := &fact.Safeguard{Origin: found.denial.Origin, Name: fact.EgressDenied, On: true}
+	pinned := &fact.Safeguard{Origin: found.denial.Origin, Name: fact.PinnedDNS, On: true}
 	subject.Add(denied, pinned)
-	s.stateRules(subject)
+	s.stateRules(subject, found.before)
 	if s.budget.Exhausted() {
 		denied.Condition, pinned.Condition = notUndone, notUndone
 	}
 }
 
-func (s *Ruleset) stateRules(subject *fact.Subject) {
+func (s *Ruleset) stateRules(subject *fact.Subject, rules []rule) {
 	listed := map[string]bool{}
-	for _, each := range slices.Concat(s.outbound(ipv4), s.outbound(ipv6)) {
+	// Once a rule accepts every host, a later one keeps none out for certain.
+	acceptsAnyHost := false
+	for _, each := range rules {
 		switch {
-		case each.narrow, each.verdict == drop && !each.hasDestination():
+		case each.byDefault, each.verdict == drop && (!each.isNamed() || each.uncertain || each.notTransports&tcp != 0 || acceptsAnyHost):
 		case !s.mayFollow(len(each.ports)):
 			return
-		case each.hasDestination():
+		case each.isNamed():
 			s.destinations(subject, each, listed)
 		case len(each.ports) == 0:
 			origin := each.WithFix(remedy.RemoveRuleOrNameDestinations)
@@ -112,6 +42,7 @@ func (s *Ruleset) stateRules(subject *fact.Subject) {
 		default:
 			anyHost(subject, each)
 		}
+		acceptsAnyHost = acceptsAnyHost || each.verdict == accept && !each.isNamed() && !slices.Equal(each.ports, []fact.PortRange{fact.Port(dnsPort)})
 	}
 }
 
@@ -134,7 +65,7 @@ func anyHost(subject *fact.Subject, open rule) {
 	}
 }
 
-// destinations states the hosts of a rule. The members of a set are listed for the first rule that uses it.
+// destinations states the hosts of a rule. The members of a set are listed once for each effect and ports.
 func (s *Ruleset) destinations(subject *fact.Subject, from rule, listed map[string]bool) {
 	effect := fact.Allow
 	if from.verdict == drop {
@@ -144,8 +75,8 @@ func (s *Ruleset) destinations(subject *fact.Subject, from rule, listed map[stri
 		return
 	}
 	hosts := from.hosts
-	if !listed[from.set] {
-		listed[from.set], hosts = true, slices.Concat(hosts, s.sets[from.set])
+	if use := fmt.Sprint(from.set, effect, from.ports); !listed[use] {
+		listed[use], hosts = true, slices.Concat(hosts, s.sets[from.set])
 	}
 	for _, written := range hosts {
 		if !s.mayFollow(destinationRules + len(from.ports) + len(written.Text)/bytesPerStep/stepsPerRule) {

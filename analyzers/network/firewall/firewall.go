@@ -21,13 +21,10 @@ type Ruleset struct {
 	Include func(file shell.Word) (shell.Word, bool)
 
 	budget *budget.Budget
-	// chains holds, for each family, the rules of each chain in order.
-	chains [families]map[string][]rule
-	// policies holds what happens to IPv4 packets that no rule decides, in the order in which it is set.
-	policies []rule
-	sets     map[string][]shell.Word
-	// hookedTables are those of nftables that filter outgoing packets.
-	hookedTables map[string]bool
+	tables map[string]*table
+	// hooks are the chains that outgoing packets pass.
+	hooks []*chain
+	sets  map[string][]shell.Word
 	// included is the first included file that was not read, and removal the last command that removes unknown rules.
 	included *shell.Word
 	removal  fact.Origin
@@ -35,7 +32,7 @@ type Ruleset struct {
 
 // New returns an empty ruleset.
 func New(left *budget.Budget) *Ruleset {
-	return &Ruleset{budget: left, chains: [families]map[string][]rule{{}, {}}, sets: map[string][]shell.Word{}, hookedTables: map[string]bool{}}
+	return &Ruleset{budget: left, tables: map[string]*table{}, sets: map[string][]shell.Word{}}
 }
 
 // What the work takes from the budget.
@@ -52,48 +49,9 @@ const (
 
 func (s *Ruleset) mayFollow(rules int) bool { return s.budget.Spend(rules * stepsPerRule) }
 
-type verdict int
-
-const (
-	other verdict = iota
-	accept
-	drop
-	jump
-)
-
-const outputChain = "OUTPUT"
-
-// A family is a version of IP. The rules of nftables count as IPv4.
-type family int
-
-const (
-	ipv4 family = iota
-	ipv6
-	families
-)
-
-type rule struct {
-	fact.Origin
-	verdict verdict
-	// chain is where a jump leads.
-	chain string
-	hosts []shell.Word
-	set   string
-	ports []fact.PortRange
-	// narrow marks a rule that concerns no new connection of the guest's own: loopback, replies, ICMP or another user.
-	narrow bool
-	// partial marks one that matches only a protocol, or all but something.
-	partial bool
-}
-
-func (r rule) hasDestination() bool { return len(r.hosts) > 0 || r.set != "" }
-
-func (r rule) matchesAll() bool {
-	return !r.narrow && !r.partial && !r.hasDestination() && len(r.ports) == 0
-}
-
 // toolOf returns a program's name without its variants, and the family of its chains.
 func toolOf(program string) (tool string, of family) {
+	of = ipv4
 	if rest, isIPv6 := strings.CutPrefix(program, "ip6"); isIPv6 {
 		of, program = ipv6, "ip"+rest
 	}
@@ -107,24 +65,25 @@ func Reads(program string) bool {
 }
 
 // Read takes in a command, with its standard input.
-func (s *Ruleset) Read(program string, arguments []shell.Word, input shell.Word) {
-	switch tool, of := toolOf(program); tool {
+func (s *Ruleset) Read(program shell.Word, arguments []shell.Word, input shell.Word) {
+	tool, of := toolOf(program.Text)
+	isLoad := tool == "iptables-restore" || tool == "nft" && loadsFile(arguments)
+	// Input that is not known is at most one word.
+	if isLoad && !strings.ContainsAny(strings.TrimSpace(input.Text), " \n") {
+		if s.doubtAll(program.Origin); tool == "iptables-restore" {
+			// Its rules stand ahead of any that are added later.
+			s.insert(s.filterTable(of, program.Origin).chain(outputChain), 0, rule{Origin: program.Origin, verdict: accept, uncertain: true})
+		}
+	}
+	switch tool {
 	case "iptables":
 		s.iptables(of, arguments)
 	case "iptables-restore":
-		s.restore(of, input)
+		s.restore(of, arguments, input)
 	case "ipset":
 		s.ipset(arguments)
 	case "nft":
 		s.nftCommand(arguments, input)
-	}
-}
-
-func (s *Ruleset) add(of family, chain string, added rule, first bool) {
-	if rules := s.chains[of][chain]; !first {
-		s.chains[of][chain] = append(rules, added)
-	} else if s.budget.Afford(added.At, len(rules)/movesPerStep) {
-		s.chains[of][chain] = slices.Insert(rules, 0, added)
 	}
 }
 
@@ -134,25 +93,43 @@ func (s *Ruleset) addToSet(name string, members ...shell.Word) {
 
 // StateInGuest adds the filter to the workload in which the script runs.
 func (s *Ruleset) StateInGuest(subject *fact.Subject) {
-	denial := s.denial()
-	s.nameUnread(subject, denial)
-	if denial != nil {
-		s.state(subject, denial)
-		origin := denial.WithFix(remedy.FilterOutsideGuest)
-		subject.Add(&fact.Safeguard{Origin: origin, Name: fact.ExternalFilter})
+	agent := agentUser(subject)
+	found := s.strictest(ipv4, agent)
+	if s.nameUnread(subject, found.denial); found.denial == nil {
+		return
 	}
+	inGuest := &fact.GuestFilter{Origin: fact.StatedAt(found.denial.At)}
+	if overIPv6 := s.strictest(ipv6, agent); overIPv6.denial == nil || overIPv6.denial.Condition != found.denial.Condition {
+		inGuest.LeavesIPv6 = true
+	} else {
+		found.before = withRulesOf(overIPv6, found.before)
+	}
+	s.state(subject, found)
+	subject.Add(inGuest, &fact.Safeguard{Origin: found.denial.WithFix(remedy.FilterOutsideGuest), Name: fact.ExternalFilter})
+}
+
+// withRulesOf adds the rules of another family's filter, but not those that a table for both has given already.
+func withRulesOf(other filter, rules []rule) []rule {
+	stated := map[fact.Position]bool{}
+	for _, each := range rules {
+		stated[each.At.Start()] = true
+	}
+	isRepeated := func(each rule) bool { return stated[each.At.Start()] && each.notFamilies == 0 && !each.isNamed() }
+	return slices.Concat(rules, slices.DeleteFunc(other.before, isRepeated))
 }
 
 // StateAlone gives a filter that no workload is known to run a subject of its
 // own. One that does not restrict outbound traffic is some server's affair.
 func (s *Ruleset) StateAlone(ctx *analyzers.Context) {
-	if denial := s.denial(); denial != nil {
+	if found := s.strictest(ipv4, nil); found.denial != nil {
+		denial := found.denial
+		found.before = withRulesOf(s.strictest(ipv6, nil), found.before)
 		name := path.Base(denial.At.Path)
 		subject := ctx.Declare(fact.Subject{Kind: fact.KindProxy, Name: name, Label: "firewall " + name, At: denial.At})
 		if _, forAgent := knowledge.AgentOfName(denial.At.Path); forAgent || strings.Contains(denial.At.Path, ".devcontainer/") {
 			subject.Role = fact.Guest
 		}
 		s.nameUnread(subject, denial)
-		s.state(subject, denial)
+		s.state(subject, found)
 	}
 }

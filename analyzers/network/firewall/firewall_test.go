@@ -17,7 +17,7 @@ func statedWithin(left *budget.Budget, program, text string) *fact.Subject {
 	rules := New(left)
 	rules.Include = func(file shell.Word) (shell.Word, bool) { return input, file.Text == "rules" }
 	var subject fact.Subject
-	rules.Read(program, nil, input)
+	rules.Read(shell.Word{Text: program}, nil, input)
 	rules.StateInGuest(&subject)
 	return &subject
 }

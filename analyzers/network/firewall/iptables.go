@@ -6,53 +6,186 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
-// iptables reads one command line of iptables 1.8. Only the filter table decides what leaves.
+const outputChain = "OUTPUT"
+
+var (
+	iptablesFields = map[string]field{
+		"-d": addressField, "--destination": addressField, "--dst": addressField, "--dst-range": addressField,
+		"--dport": portField, "--dports": portField, "--destination-port": portField, "--destination-ports": portField,
+		"-p": protocolField, "--protocol": protocolField, "-o": interfaceField, "--out-interface": interfaceField,
+		"--state": stateField, "--ctstate": stateField, "--ctdir": stateField, "--uid-owner": userField, "--gid-owner": groupField, "--dst-type": localField,
+	}
+	iptablesActions = map[string]string{
+		"--append": "-A", "--insert": "-I", "--delete": "-D", "--replace": "-R", "--flush": "-F", "--policy": "-P", "--delete-chain": "-X",
+		"--new-chain": "-N", "--check": "-C", "--list": "-L", "--list-rules": "-S", "--zero": "-Z", "--rename-chain": "-E",
+	}
+	// iptablesTargets are those that end a packet's way. A queue hands it to a program, which may accept it.
+	iptablesTargets = map[string]verdict{"ACCEPT": accept, "NFQUEUE": accept, "QUEUE": accept, "DROP": drop, "REJECT": drop, "RETURN": leave}
+)
+
+const (
+	// knownModules match on nothing but the fields above, or on options that are then not understood.
+	knownModules = "tcp udp icmp icmp6 multiport state conntrack owner set iprange addrtype comment"
+	// idleOptions decide nothing about which connections match.
+	idleOptions = "--comment --reject-with --log-prefix --log-level --nflog-prefix --nflog-group --queue-num --icmp-type --icmpv6-type -w --wait -W -4 -6 -v -c --syn"
+)
+
+// filterTable is iptables' own. The commands for its other tables are passed over, and so earn nothing.
+func (s *Ruleset) filterTable(of family, at fact.Origin) *table {
+	filter := s.table(map[family]string{ipv4: "ip filter", ipv6: "ip6 filter"}[of], of)
+	s.hook(filter.chain(outputChain), at)
+	return filter
+}
+
+// An option is one of iptables', with the words up to the next.
+type option struct {
+	name    string
+	values  []shell.Word
+	negated bool
+}
+
+// optionsIn needs no table of arities, so an option that is not known cannot swallow another.
+func optionsIn(words []shell.Word) (options []option, hasUnknownWord bool) {
+	negated := false
+	for _, word := range words {
+		last := len(options) - 1
+		isText := last >= 0 && len(options[last].values) == 0 && has.AnySuffix(options[last].name, "--comment", "-prefix")
+		switch name, _, isJoined := strings.Cut(word.Text, "="); {
+		case word.Text == "!" && !isText:
+			negated = true
+		case strings.HasPrefix(word.Text, "-") && !isText:
+			if options, negated = append(options, option{name: name, negated: negated}), false; isJoined {
+				options[last+1].values = []shell.Word{word.From(len(name) + 1)}
+			}
+		case last < 0 || word.State == fact.Unresolved && len(options[last].values) > 0:
+			hasUnknownWord = hasUnknownWord || word.State == fact.Unresolved
+		default:
+			options[last].values = append(options[last].values, word)
+		}
+	}
+	return options, hasUnknownWord
+}
+
+// iptables reads one command line of iptables 1.8.
 func (s *Ruleset) iptables(of family, words []shell.Word) {
 	if len(words) == 0 {
 		return
 	}
-	var action, chain string
-	read := rule{Origin: fact.Origin{At: words[0].At, Condition: words[0].Condition}}
-	negated := false
-	for i, word := range words {
-		value := wordAt(words, i+1)
-		if items := strings.Count(value.Text, ","); items > 0 && !s.budget.Afford(value.At, items*stepsPerWord) {
-			return
+	options, hasUnknownWord := optionsIn(words)
+	read := ruleAt(words[0])
+	var action option
+	for _, each := range options {
+		if short, isLong := iptablesActions[each.name]; isLong {
+			each.name = short
 		}
-		switch word.Text {
-		case "-t", "--table":
+		switch value := wordAt(each.values, 0); {
+		case each.name == "-t" || each.name == "--table":
 			if value.Text != "filter" {
 				return
 			}
-		case "-P", "--policy":
-			action, chain = "-P", value.Text
-			read.target(wordAt(words, i+2).Text)
-		case "-A", "--append", "-I", "--insert", "-F", "--flush", "-D", "--delete", "-R", "--replace":
-			action, chain = "-"+strings.ToUpper(strings.TrimLeft(word.Text, "-")[:1]), value.Text
-		default:
-			read.match(word.Text, value, negated)
+		case len(each.name) == len("-A") && strings.Contains("AIDRFPXNCLSZE", each.name[1:]):
+			action = each
+		case s.budget.Afford(words[0].At, strings.Count(value.Text, ",")*stepsPerWord):
+			read.iptablesOption(each)
 		}
-		negated = word.Text == "!"
 	}
+	if hasUnknownWord {
+		if read.uncertain = true; read.verdict == carryOn {
+			read.verdict = accept
+		}
+	}
+	s.apply(s.filterTable(of, read.Origin), action, read)
+}
+
+func (r *rule) iptablesOption(given option) {
+	value := wordAt(given.values, 0)
+	switch given.name {
+	case "-j", "--jump":
+		r.target(value, jump)
+	case "-g", "--goto":
+		r.target(value, goTo)
+	case "-m", "--match":
+		r.uncertain = r.uncertain || !has.Field(knownModules, value.Text)
+	case "--match-set":
+		value.Text = "@" + value.Text
+		if direction, rest, _ := strings.Cut(wordAt(given.values, 1).Text, ","); direction == "dst" {
+			r.match(addressField, []shell.Word{value}, given.negated)
+			r.uncertain = r.uncertain || rest != ""
+		} else {
+			r.uncertain = true
+		}
+	default:
+		var values []shell.Word
+		for text := range strings.SplitSeq(value.Text, ",") {
+			value.Text = text
+			values = append(values, value)
+		}
+		if !has.Field(idleOptions, given.name) || given.negated {
+			r.match(iptablesFields[given.name], values, given.negated)
+		}
+	}
+}
+
+func (r *rule) target(name shell.Word, otherwise verdict) {
+	if known, ends := iptablesTargets[name.Text]; ends {
+		r.verdict = known
+	} else if name.State == fact.Unresolved {
+		r.verdict = accept
+	} else {
+		r.verdict, r.chain = otherwise, name.Text
+	}
+}
+
+func (s *Ruleset) apply(filter *table, action option, read rule) {
+	name, second := wordAt(action.values, 0), wordAt(action.values, 1)
+	if name.State == fact.Unresolved && action.name != "-N" && filter.chains[name.Text] == nil {
+		// It may be any chain, so only what opens is taken in.
+		name.Text, read.uncertain = outputChain, true
+	}
+	own := filter.chain(name.Text)
+	switch action.name {
+	case "-P":
+		if read.target(second, carryOn); name.Text == outputChain {
+			read.byDefault, own.policies = read.Condition == "", append(own.policies, read)
+		}
+	case "-A":
+		s.insert(own, len(own.rules), read)
+	case "-I":
+		s.insert(own, indexOf(second), read)
+	case "-D":
+		if second.Text == "" {
+			s.remove(own, read)
+		} else {
+			s.doubt(own, read.Origin)
+		}
+	case "-R":
+		s.doubt(own, read.Origin)
+		s.insert(own, unknownPlace, read)
+	case "-F":
+		if name.Text == "" {
+			s.flushTable(filter, read.Condition)
+		} else {
+			s.flush(own, read.Condition)
+		}
+	case "-E":
+		filter.chains[second.Text] = own
+	}
+}
+
+// indexOf reads the number of a rule, which counts from 1.
+func indexOf(number shell.Word) int {
+	index, err := strconv.Atoi(number.Text)
 	switch {
-	case action == "-P" && chain == outputChain && of == ipv4:
-		s.policies = append(s.policies, read)
-	case action == "-A" || action == "-I":
-		s.add(of, chain, read, action == "-I")
-	case action == "-D" && read.verdict != other:
-		s.remove(of, chain, read)
-	case action == "-D":
-		// It goes by a number, which counts the rules that were there before too.
-		s.doubt(of, chain, read.Origin)
-	case action == "-R":
-		s.doubt(of, chain, read.Origin)
-		s.add(of, chain, read, true)
-	case action == "-F" && read.Condition == "":
-		s.flush(of, chain)
+	case number.Text == "":
+		return 0
+	case err != nil || index < 1:
+		return unknownPlace
 	}
+	return index - 1
 }
 
 func wordAt(words []shell.Word, index int) shell.Word {
@@ -62,89 +195,9 @@ func wordAt(words []shell.Word, index int) shell.Word {
 	return shell.Word{}
 }
 
-func (s *Ruleset) flush(of family, chain string) {
-	if chain != "" && chain[0] != '-' {
-		delete(s.chains[of], chain)
-	} else {
-		clear(s.chains[of])
-	}
-}
-
-func (r *rule) target(name string) {
-	switch strings.ToUpper(name) {
-	case "ACCEPT":
-		r.verdict = accept
-	case "DROP", "REJECT":
-		r.verdict = drop
-	default:
-		r.verdict, r.chain = jump, name
-	}
-}
-
-func (r *rule) match(option string, value shell.Word, negated bool) {
-	if negated {
-		// All but loopback is everything that leaves.
-		r.partial = r.partial || value.Text != "lo" && !strings.HasSuffix(option, "-owner")
-		return
-	}
-	switch option {
-	case "-j", "--jump", "-g", "--goto":
-		r.target(value.Text)
-	case "-d", "--destination", "--dst", "--dst-range":
-		r.addHosts(value)
-	case "--dport", "--dports", "--destination-port", "--destination-ports":
-		r.addPorts(value.Text)
-	case "--match-set":
-		r.set = value.Text
-	case "-p", "--protocol":
-		r.protocol(value.Text)
-	case "-o", "--out-interface":
-		r.narrow = r.narrow || value.Text == "lo"
-	case "--state", "--ctstate":
-		r.narrow = r.narrow || !strings.Contains(strings.ToUpper(value.Text), "NEW")
-	case "--uid-owner", "--gid-owner", "--sport", "--sports", "--source-port":
-		r.narrow = true
-	}
-}
-
-func (r *rule) protocol(name string) {
-	r.partial = r.partial || name != "all"
-	r.narrow = r.narrow || strings.Contains(name, "icmp")
-}
-
-func (r *rule) addHosts(list shell.Word) {
-	for text := range strings.SplitSeq(list.Text, ",") {
-		if host := list; !slices.Contains([]string{"0.0.0.0/0", "0/0", "::/0", ""}, text) {
-			host.Text = text
-			r.hosts = append(r.hosts, host)
-		}
-	}
-}
-
-var serviceNames = map[string]int{"ssh": 22, "domain": dnsPort, "http": 80, "https": 443, "ntp": 123}
-
-// addPorts reads "80,443" and "1000:2000". A port that is not known may be any.
-func (r *rule) addPorts(list string) {
-	number := func(text string, otherwise int) int {
-		if port, err := strconv.Atoi(text); err == nil {
-			return port
-		}
-		if port, named := serviceNames[text]; named {
-			return port
-		}
-		return otherwise
-	}
-	for text := range strings.SplitSeq(list, ",") {
-		from, to, isRange := strings.Cut(strings.Replace(text, "-", ":", 1), ":")
-		if !isRange {
-			to = from
-		}
-		r.ports = append(r.ports, fact.PortRange{From: number(from, 1), To: number(to, 65535)})
-	}
-}
-
-// restore reads the input of iptables-restore.
-func (s *Ruleset) restore(of family, input shell.Word) {
+// restore reads the input of iptables-restore, which replaces each table that it names.
+func (s *Ruleset) restore(of family, arguments []shell.Word, input shell.Word) {
+	keeps := slices.ContainsFunc(arguments, func(word shell.Word) bool { return word.Text == "-n" || word.Text == "--noflush" })
 	var line []shell.Word
 	table := "*filter"
 	for token := range s.tokens(input, "\n") {
@@ -154,9 +207,11 @@ func (s *Ruleset) restore(of family, input shell.Word) {
 		}
 		switch first := wordAt(line, 0); {
 		case strings.HasPrefix(first.Text, "*"):
-			table = first.Text
+			if table = first.Text; table == "*filter" && !keeps {
+				s.flushTable(s.filterTable(of, first.Origin), first.Condition)
+			}
 		case table != "*filter":
-		case first.Text == ":"+outputChain:
+		case first.Text == ":"+outputChain && wordAt(line, 1).Text != "-":
 			first.Text = "-P"
 			s.iptables(of, []shell.Word{first, {Text: outputChain}, wordAt(line, 1)})
 		default:

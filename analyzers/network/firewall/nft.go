@@ -29,7 +29,7 @@ func Format() analyzers.Format {
 				}
 				return shell.Word{}, false
 			}
-			rules.Read("nft", nil, shell.Verbatim(file.Source))
+			rules.Read(shell.Word{Text: "nft"}, nil, shell.Verbatim(file.Source))
 			rules.StateAlone(ctx)
 		},
 	}
@@ -41,13 +41,24 @@ const FormatName fact.Format = "firewall-rules"
 // An nftReader reads the syntax of nftables 1.1, in blocks or as commands.
 type nftReader struct {
 	*Ruleset
-	// blocks are the heads of the open blocks, such as "chain output".
-	blocks  [][]shell.Word
+	// blocks are the open ones, outermost first.
+	blocks  []object
 	defined map[string][]shell.Word
 }
 
+// An object is what a block or a command is about.
+type object struct {
+	// kind is "table", "chain", "rule", "set", "element" or "ruleset".
+	kind  string
+	table *table
+	name  string
+}
+
 func (s *Ruleset) nftCommand(arguments []shell.Word, input shell.Word) {
-	if len(arguments) > 0 && !slices.ContainsFunc(arguments, func(word shell.Word) bool { return word.Text == "-f" || word.Text == "--file" }) {
+	if slices.ContainsFunc(arguments, func(word shell.Word) bool { return word.Text == "-c" || word.Text == "--check" }) {
+		return
+	}
+	if len(arguments) > 0 && !loadsFile(arguments) {
 		input = shell.Join(arguments)
 		input.Condition = arguments[0].Condition
 		// An address keeps the lookup that gave it.
@@ -63,13 +74,18 @@ func (s *Ruleset) nftCommand(arguments []shell.Word, input shell.Word) {
 	reader.read(input)
 }
 
+func loadsFile(arguments []shell.Word) bool {
+	return slices.ContainsFunc(arguments, func(word shell.Word) bool { return word.Text == "-f" || word.Text == "--file" })
+}
+
 func (n *nftReader) read(input shell.Word) {
 	var statement []shell.Word
 	inList := false
 	for token := range n.tokens(input, "\n;{},") {
 		switch {
 		case token.Text == "{" && opensBlock(statement):
-			n.blocks, statement = append(n.blocks, statement), nil
+			opened, _ := n.objectOf(statement)
+			n.blocks, statement = append(n.blocks, opened), nil
 		case token.Text == "{" || inList && token.Text == "}":
 			statement, inList = append(statement, token), token.Text == "{"
 		case inList && (token.Text == "\n" || token.Text == ","):
@@ -85,142 +101,138 @@ func (n *nftReader) read(input shell.Word) {
 }
 
 func opensBlock(head []shell.Word) bool {
-	return slices.ContainsFunc(head[:min(len(head), 2)], func(word shell.Word) bool {
-		return word.Text == "table" || word.Text == "chain" || word.Text == "set"
-	})
+	return slices.ContainsFunc(head[:min(len(head), 2)], func(word shell.Word) bool { return has.Field("table chain set map", word.Text) })
 }
+
+var nftFamilies = map[string]family{"ip": ipv4, "ip6": ipv6, "inet": ipv4 | ipv6, "arp": 0, "bridge": 0, "netdev": 0}
+
+// objectOf reads "[VERB] KIND [FAMILY] TABLE [NAME]", where a table's block spares the family and the table.
+func (n *nftReader) objectOf(words []shell.Word) (named object, rest []shell.Word) {
+	if has.Field(nftVerbs, words[0].Text) {
+		words = words[1:]
+	}
+	take := func() string {
+		word := wordAt(words, 0)
+		words = words[min(1, len(words)):]
+		return word.Text
+	}
+	if named.kind = take(); len(n.blocks) > 0 {
+		named.table = n.blocks[0].table
+	} else {
+		of := "ip"
+		if _, isFamily := nftFamilies[wordAt(words, 0).Text]; isFamily {
+			of = take()
+		}
+		named.table = n.table(of+" "+take(), nftFamilies[of])
+	}
+	if named.kind != "table" {
+		named.name = take()
+	}
+	return named, words
+}
+
+const nftVerbs = "add create insert replace delete destroy flush"
 
 func (n *nftReader) statement(words []shell.Word) {
-	var kind, name string
+	var open object
 	if len(n.blocks) > 0 {
-		head := n.blocks[len(n.blocks)-1]
-		kind, name = head[0].Text, head[len(head)-1].Text
-		if kind == "add" || kind == "create" {
-			kind = head[1].Text
-		}
+		open = n.blocks[len(n.blocks)-1]
 	}
-	switch first, second := wordAt(words, 0).Text, wordAt(words, 1).Text; {
-	case len(words) == 0 || !n.budget.Afford(words[0].At, len(name)/bytesPerStep):
-	case first == "define" && len(words) > 3:
-		n.defined["$"+second], _ = n.operand(words[3:])
+	switch first := wordAt(words, 0).Text; {
+	case len(words) == 0 || !n.budget.Afford(words[0].At, len(open.name)/bytesPerStep):
+	case (first == "define" || first == "redefine") && len(words) > 3:
+		n.defined["$"+words[1].Text], _ = n.operand(words[3:])
 	case first == "include" && len(words) > 1:
 		n.include(words[1])
-	case first == "delete" || first == "destroy" || first == "flush":
-		n.removeNft(words)
-	case second == "element" && len(words) > 5:
-		members, _ := n.operand(words[5:])
-		n.addToSet(words[4].Text, members...)
-	case second == "rule" && len(words) > 4:
-		chain := 3
-		if slices.Contains([]string{"inet", "ip", "ip6"}, words[2].Text) {
-			chain++
-		}
-		n.add(ipv4, nftChain(words[chain].Text), n.rule(words[chain:]), first == "insert")
-	case kind == "set" && first == "elements" && len(words) > 2:
+	case open.kind == "table" && first == "flags":
+		open.table.isDormant = slices.Contains(shell.Texts(words), "dormant")
+	case open.kind == "set" && first == "elements" && len(words) > 2:
 		members, _ := n.operand(words[2:])
-		n.addToSet(name, members...)
-	case kind == "chain":
-		n.chainStatement(nftChain(name), words)
+		n.addToSet(open.name, firstParts(members)...)
+	case open.kind == "chain":
+		n.chainStatement(open.table.chain(open.name), words)
+	case open.kind == "" && has.Field(nftVerbs+" rule", first):
+		n.command(words)
 	}
 }
 
-// nftChain keeps a chain that is only named "OUTPUT" apart from the hook.
-func nftChain(name string) string { return "nft " + name }
-
-func (n *nftReader) chainStatement(chain string, words []shell.Word) {
-	switch words[0].Text {
+func (n *nftReader) chainStatement(own *chain, words []shell.Word) {
+	switch first := words[0]; first.Text {
 	case "type":
 		if wordAt(words, 1).Text == "filter" && wordAt(words, 3).Text == "output" {
-			n.add(ipv4, outputChain, rule{Origin: fact.StatedAt(words[0].At), verdict: jump, chain: chain}, false)
-			n.noteHook()
+			n.hook(own, first.Origin)
 		}
 	case "policy":
-		if hooks := n.chains[ipv4][outputChain]; n.mayFollow(len(hooks)) && slices.ContainsFunc(hooks, func(each rule) bool { return each.chain == chain }) {
-			n.policies = append(n.policies, n.rule(words))
+		if policy := n.rules(first, words[1:])[0]; own.policies != nil {
+			policy.byDefault, own.policies = policy.Condition == "", append(own.policies, policy)
 		}
 	default:
-		n.add(ipv4, chain, n.rule(words), false)
+		for _, each := range n.rules(first, words) {
+			n.insert(own, len(own.rules), each)
+		}
 	}
 }
 
-// noteHook remembers the table of the open chain, which its outermost block names after the family.
-func (n *nftReader) noteHook() {
-	head := n.blocks[0]
-	table := len(head) - 1
-	if head[0].Text != "table" && wordAt(head, 1).Text != "table" {
-		table = max(table-1, 0)
-	}
-	n.hookedTables[head[table].Text] = true
-}
-
-// operand reads a value, a list in braces, or values parted by commas.
-func (n *nftReader) operand(words []shell.Word) (values []shell.Word, length int) {
+func (n *nftReader) command(words []shell.Word) {
+	verb := words[0]
+	named, rest := n.objectOf(words)
+	own := named.table.chain(named.name)
 	switch {
-	case len(words) == 0:
-		return nil, 0
-	case words[0].Text == "{":
-		end := slices.IndexFunc(words, func(word shell.Word) bool { return word.Text == "}" })
-		if end < 0 {
-			end = len(words)
+	case has.Field("delete destroy flush", verb.Text):
+		n.removeNft(verb, named, slices.ContainsFunc(words, func(word shell.Word) bool { return word.State == fact.Unresolved }))
+	case named.kind == "element":
+		members, _ := n.operand(rest)
+		n.addToSet(named.name, firstParts(members)...)
+	case named.kind == "rule":
+		index := len(own.rules)
+		if has.Field("position handle index", wordAt(rest, 0).Text) && len(rest) > 1 {
+			index, rest = unknownPlace, rest[2:]
+		} else if verb.Text == "insert" {
+			index = 0
 		}
-		return words[1:end], end + 1
-	case n.defined[words[0].Text] != nil:
-		values = n.defined[words[0].Text]
-		for _, value := range values {
-			if !n.budget.Afford(words[0].At, stepsPerWord+len(value.Text)/bytesPerStep) {
-				return words[:1], 1
-			}
+		if verb.Text == "replace" {
+			n.doubt(own, verb.Origin)
 		}
-		return values, 1
+		for _, each := range n.rules(words[len(words)-len(rest)-1], rest) {
+			each.Condition = verb.Condition
+			n.insert(own, index, each)
+		}
 	}
-	for values, length = words[:1:1], 1; wordAt(words, length).Text == ","; length += 2 {
-		values = append(values, wordAt(words, length+1))
-	}
-	return values, length
 }
 
-// nftMatches gives the option of iptables that means the same as a keyword.
-var nftMatches = map[string]string{
-	"daddr": "-d", "dport": "--dport", "sport": "--sport", "oif": "-o", "oifname": "-o", "state": "--state",
-	"skuid": "--uid-owner", "skgid": "--gid-owner", "l4proto": "-p", "protocol": "-p",
+// removeNft reads a command that deletes or flushes. One whose names are not known may mean any table.
+func (n *nftReader) removeNft(verb shell.Word, named object, isUnknown bool) {
+	switch empties := verb.Text == "flush"; {
+	case named.kind == "rule":
+		n.doubt(named.table.chain(named.name), verb.Origin)
+	case named.kind == "ruleset" || isUnknown && (named.kind == "table" || named.kind == "chain"):
+		condition := verb.Condition
+		if isUnknown {
+			condition = notDeleted
+		}
+		for _, each := range n.tables {
+			n.deleteTable(each, condition)
+		}
+	case named.kind == "table" && empties:
+		n.flushTable(named.table, verb.Condition)
+	case named.kind == "table":
+		n.deleteTable(named.table, verb.Condition)
+	case named.kind == "chain" && empties:
+		n.flush(named.table.chain(named.name), verb.Condition)
+	case named.kind == "chain":
+		n.deleteChain(named.table, named.name, verb.Condition)
+	}
 }
 
-func (n *nftReader) rule(words []shell.Word) rule {
-	read := rule{Origin: fact.Origin{At: words[0].At, Condition: words[0].Condition}}
-	for i := 0; i < len(words); i++ {
-		switch keyword := words[i].Text; keyword {
-		case "accept", "drop", "reject":
-			read.target(keyword)
-			return read
-		case "jump", "goto":
-			read.target(nftChain(wordAt(words, i+1).Text))
-		case "icmp", "icmpv6":
-			read.protocol(keyword)
-		default:
-			if option := nftMatches[keyword]; option != "" {
-				i += n.match(&read, option, words[i+1:])
-			}
+func (n *nftReader) include(file shell.Word) {
+	if n.Include != nil && n.budget.Afford(file.At, includeSteps) {
+		if text, found := n.Include(file); found {
+			text.Condition = file.Condition
+			n.read(text)
+			return
 		}
 	}
-	return read
-}
-
-// match applies the operand of a keyword, and returns how many words that took.
-func (n *nftReader) match(to *rule, option string, words []shell.Word) int {
-	if wordAt(words, 0).Text == "!=" {
-		to.match(option, wordAt(words, 1), true)
-		return 1
+	if n.included == nil {
+		n.included = &file
 	}
-	values, length := n.operand(words)
-	if option == "--state" {
-		values = []shell.Word{shell.Join(values)}
-	}
-	for _, value := range values {
-		if set, isSet := strings.CutPrefix(value.Text, "@"); isSet && option == "-d" {
-			to.set = set
-		} else {
-			to.match(option, value, false)
-		}
-	}
-	return length
 }

@@ -2,7 +2,6 @@ package firewall
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -10,74 +9,97 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
+const (
+	// notUndone is the condition of a rule that something unread may have removed.
+	notUndone = "nothing that was left unread undoes it"
+	// notDeleted is that of one which a conditional command removes.
+	notDeleted = "the command that deletes it does not run"
+)
+
+func (d destination) equals(other destination) bool {
+	return d.set == other.set && slices.EqualFunc(d.hosts, other.hosts, func(a, b shell.Word) bool { return a.Text == b.Text })
+}
+
 func (r rule) equals(other rule) bool {
-	return r.verdict == other.verdict && r.chain == other.chain && r.set == other.set && r.narrow == other.narrow && r.partial == other.partial &&
-		slices.Equal(r.ports, other.ports) && slices.EqualFunc(r.hosts, other.hosts, func(a, b shell.Word) bool { return a.Text == b.Text })
+	return r.verdict == other.verdict && r.chain == other.chain && r.misses == other.misses && r.uncertain == other.uncertain &&
+		r.notTransports == other.notTransports && slices.Equal(r.ports, other.ports) && slices.Equal(r.owners, other.owners) &&
+		r.destination.equals(other.destination) && r.except.equals(other.except)
 }
 
 // remove reads `iptables -D`. A rule that may be deleted still allows, and no longer certainly drops.
-func (s *Ruleset) remove(of family, chain string, removed rule) {
-	rules := s.chains[of][chain]
-	if !s.mayFollow(len(rules)) {
+func (s *Ruleset) remove(from *chain, removed rule) {
+	if !s.mayFollow(len(from.rules)) {
 		return
 	}
-	switch i := slices.IndexFunc(rules, removed.equals); {
+	switch i := slices.IndexFunc(from.rules, removed.equals); {
 	case i < 0:
-	case removed.Condition == "" || removed.Condition == rules[i].Condition:
-		s.chains[of][chain] = slices.Delete(rules, i, i+1)
+	case removed.uncertain || removed.misses:
+		// Two such rules may differ in what was not understood.
+		from.hasDoubtfulOrder = true
+	case removed.Condition == "" || removed.Condition == from.rules[i].Condition:
+		from.rules = slices.Delete(from.rules, i, i+1)
 	default:
-		rules[i].weaken("the command that deletes it does not run")
+		from.hasDoubtfulOrder = true
+		from.rules[i].weaken(notDeleted)
 	}
 }
 
-func (r *rule) weaken(condition string) {
-	if r.verdict != accept && r.Condition == "" {
-		r.Condition = condition
-	}
-}
-
-// notUndone is the condition of a rule that something unread may have removed.
-const notUndone = "nothing that was left unread undoes it"
-
-// doubt takes the credit from the rules so far of the chains whose name has a prefix.
-func (s *Ruleset) doubt(of family, prefix string, by fact.Origin) {
-	for name, rules := range s.chains[of] {
-		if !s.mayFollow(1 + len(rules)) {
-			break
-		}
-		if strings.HasPrefix(name, prefix) {
-			for i := range rules {
-				rules[i].weaken(notUndone)
-			}
-		}
-	}
-	s.removal = by
-}
-
-// removeNft reads a statement that deletes or flushes. Rules go by a handle that only the kernel knows.
-func (n *nftReader) removeNft(words []shell.Word) {
-	isHooked := slices.ContainsFunc(words[1:], func(word shell.Word) bool { return n.hookedTables[word.Text] || word.State == fact.Unresolved })
-	if kind := wordAt(words, 1).Text; len(n.hookedTables) == 0 || kind != "ruleset" && (!isHooked || kind == "set" || kind == "element") {
-		return
-	}
-	n.doubt(ipv4, nftChain(""), words[0].Origin)
-	if wordAt(words, 1).Text != "rule" && n.mayFollow(len(n.policies)) {
-		for i := range n.policies {
-			n.policies[i].weaken(notUndone)
+// weaken takes the credit from some rules. What they accept still counts, and so does whatever follows them.
+func (s *Ruleset) weaken(rules []rule, condition string) {
+	if s.mayFollow(1 + len(rules)) {
+		for i := range rules {
+			rules[i].weaken(condition)
 		}
 	}
 }
 
-func (n *nftReader) include(file shell.Word) {
-	if n.Include != nil && n.budget.Afford(file.At, includeSteps) {
-		if text, found := n.Include(file); found {
-			text.Condition = file.Condition
-			n.read(text)
-			return
+// doubt is for a command that removes a rule by a number or a handle, which only the kernel knows.
+func (s *Ruleset) doubt(from *chain, by fact.Origin) {
+	s.weaken(from.rules, notUndone)
+	s.removal, from.hasDoubtfulOrder = by, true
+}
+
+// doubtAll is for a command that loads rules which were not read, and may replace any.
+func (s *Ruleset) doubtAll(by fact.Origin) {
+	for _, base := range s.hooks {
+		s.doubt(base, by)
+		s.weaken(base.policies, notUndone)
+	}
+}
+
+func (s *Ruleset) flush(from *chain, condition string) {
+	if condition == "" {
+		from.rules, from.hasDoubtfulOrder = nil, false
+	} else if len(from.rules) > 0 {
+		from.hasDoubtfulOrder = true
+		s.weaken(from.rules, notDeleted)
+	}
+}
+
+func (s *Ruleset) flushTable(from *table, condition string) {
+	if s.mayFollow(len(from.chains)) {
+		for _, each := range from.chains {
+			s.flush(each, condition)
 		}
 	}
-	if n.included == nil {
-		n.included = &file
+}
+
+func (s *Ruleset) deleteChain(from *table, name, condition string) {
+	gone := from.chain(name)
+	if s.flush(gone, condition); condition == "" {
+		gone.isDeleted = true
+		delete(from.chains, name)
+	} else {
+		s.weaken(gone.policies, notDeleted)
+	}
+}
+
+func (s *Ruleset) deleteTable(gone *table, condition string) {
+	if s.mayFollow(1 + len(gone.chains)) {
+		for name := range gone.chains {
+			s.deleteChain(gone, name, condition)
+		}
+		gone.isDormant = gone.isDormant && condition != ""
 	}
 }
 

@@ -32,6 +32,11 @@ func (s *Ruleset) tokens(text shell.Word, separators string) iter.Seq[shell.Word
 				if closing := strings.IndexByte(rest[:min(len(rest), maxName)], '}'); strings.HasPrefix(rest, "${") && closing > 0 {
 					length = closing + 1
 				}
+				if rest[0] == '"' {
+					if closing := strings.IndexByte(rest[1:], '"'); closing >= 0 {
+						length = closing + len(`""`)
+					}
+				}
 				token := shell.Word{Text: strings.Trim(rest[:length], `"`), Origin: fact.Origin{At: locate(start), Condition: text.Condition}}
 				if strings.Contains(token.Text, "$") {
 					token.State = fact.Unresolved

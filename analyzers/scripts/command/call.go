@@ -206,7 +206,7 @@ func (c call) filtersPackets() bool {
 	}
 	input.Condition = c.condition
 	c.rules.Include = c.openRules
-	c.rules.Read(c.program, c.conditionalWords()[1:], input)
+	c.rules.Read(shell.Word{Text: c.program, Origin: fact.StatedAt(c.words[0].At)}, c.conditionalWords()[1:], input)
 	return true
 }
 

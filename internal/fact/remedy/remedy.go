@@ -236,6 +236,7 @@ var (
 	AnchorHostPattern            = step("anchor-host-pattern")
 	CorrectPolicy                = step("correct-policy")
 	DenyPrivateRangesFirst       = step("deny-private-ranges-first")
+	FilterIPv6Too                = step("filter-i-pv6too")
 	FilterOutsideGuest           = step("filter-outside-guest")
 	KeepToWorkingDirectories     = step("keep-to-working-directories")
 	MoveAboveAllowAll            = step("move-above-allow-all")
