@@ -23,7 +23,9 @@ type subjectFacts struct {
 
 // Facts writes what was read, as JSON.
 func Facts(out io.Writer, set fact.Set) error {
-	typed := func(each fact.Fact) typedFact { return typedFact{Type: reflect.TypeOf(each).Elem().Name(), Key: each.Source().At.Key.Steps(), Fact: each} }
+	typed := func(each fact.Fact) typedFact {
+		return typedFact{Type: reflect.TypeOf(each).Elem().Name(), Key: each.Source().At.Key.Steps(), Fact: each}
+	}
 	subjects := mapped(set.Subjects, func(subject *fact.Subject) subjectFacts {
 		return subjectFacts{Subject: subject, Facts: mapped(subject.Facts, typed)}
 	})

@@ -42,7 +42,9 @@ type placedKey struct {
 	at fact.Position
 }
 
-func placedKeyOf(found finding.Finding) placedKey { return placedKey{keyOf(found), found.Location.Start()} }
+func placedKeyOf(found finding.Finding) placedKey {
+	return placedKey{keyOf(found), found.Location.Start()}
+}
 
 // seenAudits remembers what has been merged. Each target says whether it came in a merged report.
 type seenAudits struct {

@@ -217,7 +217,6 @@ var fixes = map[*fact.Fix]Sentence{
 	remedy.SetUserOtherThanRoot:          "Set `{1}`, or another user that is not root.",
 	remedy.SetWithScratchSpace:           "Set `{1}`, and give it scratch space with `{2}`.",
 	remedy.SpellAsCompose:                "Spell its name as Compose does.",
-	remedy.SplitManifest:                 "Split the manifest into several files.",
 	remedy.StartEditorWithoutAgentSocket: "Start VS Code without `SSH_AUTH_SOCK`, or open the container with the `devcontainer` CLI.",
 	remedy.StartFromEngineSeccomp:        "Start from the engine's own seccomp profile, and add only the calls that are needed.",
 	remedy.UnshareNetwork:                "Use `--unshare-net` without `--share-net`, and reach a proxy through a bound socket.",

@@ -222,7 +222,6 @@ var (
 	SetUserOtherThanRoot          = step("set-user-other-than-root")
 	SetWithScratchSpace           = step("set-with-scratch-space")
 	SpellAsCompose                = step("spell-as-compose")
-	SplitManifest                 = step("split-manifest")
 	StartEditorWithoutAgentSocket = step("start-editor-without-agent-socket")
 	StartFromEngineSeccomp        = step("start-from-engine-seccomp")
 	UnshareNetwork                = step("unshare-network")
