@@ -4,7 +4,7 @@ DIST := dist
 VERSION = $(shell sed -n 's/^const version = "\(.*\)"/\1/p' cmd/bulkhead/version.go)
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
 
-.PHONY: build example test race lint docs bench fuzz dist clean
+.PHONY: build example test race conform lint docs bench fuzz dist clean
 
 build:
 	$(BUILD) -o bin/bulkhead ./cmd/bulkhead
@@ -18,6 +18,10 @@ test:
 race:
 	go test -race -short -timeout 40m ./...
 
+# LATEST=1 asks the newest releases. UPDATE=1 records the answers.
+conform:
+	conform/run ./... $(if $(UPDATE),-update)
+
 bin/golangci-lint-$(GOLANGCI_LINT)/golangci-lint:
 	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT)
 
@@ -29,6 +33,7 @@ lint: bin/golangci-lint-$(GOLANGCI_LINT)/golangci-lint
 # Rewrites the rule reference, the output that the README shows, and the table of gitleaks' patterns.
 docs:
 	go test ./internal/secret -run TestTheTableIsThatOfGitleaks -update
+	go test ./conform/... -update
 	go test ./cmd/bulkhead -run 'TestRuleReference|TestReadmeShows' -update
 
 bench: build

@@ -13,7 +13,7 @@ const module = "github.com/bulkhead-lint/bulkhead/"
 
 // layers is the table in docs/architecture.md. An import points down it, or stays within a row.
 var layers = [][]string{
-	{"cmd"},
+	{"cmd", "conform"},
 	{"app"},
 	{"inspectors"},
 	{"analyzers"},

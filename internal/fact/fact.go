@@ -52,6 +52,8 @@ type Origin struct {
 	// Inert is a clause saying why the setting has no effect today, with the
 	// vendor's version where one applies. It lowers a weakness and voids a protection.
 	Inert string `json:"inert,omitempty"`
+	// Releases is set where only some releases of an agent behave so.
+	Releases *Releases `json:"releases,omitempty"`
 	// Fix is nil where the format knows no remedy. Rules then give a general one.
 	Fix *Fix      `json:"fix,omitempty"`
 	Via []Related `json:"via,omitempty"`

@@ -18,6 +18,7 @@ type Options struct {
 // Resolve merges layers, settles competing facts, finds the guests and binds the policies.
 func Resolve(subjects []*fact.Subject, options Options) []*fact.Subject {
 	subjects = mergeLayers(subjects)
+	holdToReleases(subjects)
 	for _, subject := range subjects {
 		subject.OwnHosts = options.OwnHosts
 		deriveFromVariables(subject)
