@@ -45,7 +45,7 @@ var (
 	headFields = words("head.sha head.ref head_ref head_sha head_branch head_commit.id merge_commit_sha")
 )
 
-// stranger is the name of an account or a fork that no workflow mentions.
+// stranger is the name of an account or a fork that no workflow mentions. Its owner chose it, so it may hold any part of one.
 const stranger = "\x00stranger"
 
 // An event is one entry of a workflow's `on`.
@@ -55,6 +55,8 @@ type event struct {
 	settings *doc.Node
 	// types are the activities that it lists, once each.
 	types []string
+	// stamps are read only if a workflow depends on them.
+	stamps func() stamps
 }
 
 func eventsOf(root *doc.Node) []event {
@@ -103,13 +105,31 @@ func (e event) byAnyone(activity string) situation {
 	}
 }
 
+// byStrangers lists the ways in which someone with no access can cause an activity.
+func (e event) byStrangers(activity string) []situation {
+	var ways []situation
+	for _, association := range strangerAssociations {
+		way := e.byStranger(activity, association)
+		switch {
+		case activity == "labeled" && e.name != "pull_request_target":
+			ways = append(ways, way.withEach("github.event.label.name", e.stamps().labels)...)
+		case activity == "assigned":
+			ways = append(ways, way.withEach("github.event.assignee.login", e.stamps().assignees)...)
+		case !slices.Contains(maintainerActivities, activity):
+			ways = append(ways, way)
+		}
+	}
+	return ways
+}
+
 // byStranger is what is known of an event that someone with no access causes.
 // It says nothing of the issue under their comment, which may be a maintainer's.
 func (e event) byStranger(activity, association string) situation {
 	theirs, byAnyone := "github.event."+outsideEvents[e.name].objects[0]+".", e.byAnyone(activity)
 	return func(reference string) outcome {
 		if slices.Contains(actorReferences, reference) {
-			return known(stranger)
+			// A fork's owner can have Dependabot push to their branch.
+			return outcome{known: true, truthy: true, text: stranger, mayBeBot: e.name == "pull_request_target" || e.name == "workflow_run"}
 		}
 		switch strings.TrimPrefix(reference, theirs) {
 		case "author_association":
@@ -122,7 +142,9 @@ func (e event) byStranger(activity, association string) situation {
 		case "merged":
 			return boolean(false)
 		case "labels.*.name":
-			return outcome{known: true, truthy: true, isList: true}
+			return list(e.stamps().labels)
+		case "assignees.*.login":
+			return list(e.stamps().assignees)
 		case "event":
 			return known("pull_request")
 		}

@@ -64,8 +64,10 @@ type repository struct {
 	workflows []*doc.Node
 	// called marks the reusable workflows that were read on behalf of a caller.
 	called map[*doc.Node]bool
-	// checkers remembers whether a job has a step that looks up the actor.
-	checkers map[*doc.Node]bool
+	// lookups remembers what each job does about the actor.
+	lookups map[*doc.Node]lookup
+	// given remembers, by the object of an event, what its author can put on it.
+	given map[string]stamps
 	// limited marks the files whose scripts were reported as too large.
 	limited map[string]bool
 	// budget is that of the workflow in hand.
@@ -75,7 +77,8 @@ type repository struct {
 func (a agentActions) analyze(ctx *analyzers.Context, files []*analyzers.File) {
 	r := &repository{
 		ctx: ctx, actions: a, root: rootOf(files[0]),
-		documents: map[string]*doc.Node{}, called: map[*doc.Node]bool{}, checkers: map[*doc.Node]bool{}, limited: map[string]bool{},
+		documents: map[string]*doc.Node{}, called: map[*doc.Node]bool{}, lookups: map[*doc.Node]lookup{}, limited: map[string]bool{},
+		given: map[string]stamps{},
 	}
 	for _, file := range files {
 		r.workflows = append(r.workflows, r.parse(file))
@@ -96,6 +99,7 @@ func (r *repository) start(file *analyzers.File, root *doc.Node, events []event)
 	var first call
 	for _, e := range events {
 		if r.isOpenToOutsiders(e) {
+			e.stamps = func() stamps { return r.stampsOn(outsideEvents[e.name].objects[0]) }
 			first.events = append(first.events, e)
 		}
 	}

@@ -19,8 +19,10 @@ type barrier struct {
 	// actor. That is taken at its word, but for the events in routed, which it is seen to send here.
 	dispatched bool
 	routed     []string
-	// checked marks a check that cannot be evaluated: an environment's reviewers, or a script that looks up the actor.
+	// checked marks a lookup of the actor that ends the job, or that a condition waits for. It is taken at its word.
 	checked bool
+	// lookups are how a condition names the results of such steps: "steps.check.".
+	lookups []string
 }
 
 type scopedCondition struct {
@@ -32,6 +34,7 @@ func (b barrier) and(test *doc.Node, values scope) barrier {
 	if test.Present() {
 		b.conditions = append(slices.Clip(b.conditions), scopedCondition{condition(test), values})
 		b.size += len(test.Text())
+		b.checked = b.checked || has.Any(test.Text(), b.lookups...)
 	}
 	return b
 }
@@ -64,15 +67,15 @@ func (b barrier) admits(e event) (anyone, strangers bool) {
 			continue
 		}
 		anyone = true
-		if !isChecked && !slices.Contains(maintainerActivities, activity) &&
-			slices.ContainsFunc(strangerAssociations, func(association string) bool { return b.passes(e.byStranger(activity, association)) }) {
+		if !isChecked && slices.ContainsFunc(e.byStrangers(activity), b.passes) {
 			return true, true
 		}
 	}
 	return anyone, false
 }
 
-// before adds what stands before a job: its own condition and environment, and those of the jobs that it needs.
+// before adds what stands before a job: its own condition, and those of the jobs that it needs.
+// An environment is no barrier, since it has no reviewers until an administrator adds them.
 func (r *repository) before(b barrier, job, jobs *doc.Node, values scope) barrier {
 	queue, queued := []*doc.Node{job}, map[*doc.Node]bool{job: true}
 	for i := 0; i < len(queue); i++ {
@@ -82,12 +85,14 @@ func (r *repository) before(b barrier, job, jobs *doc.Node, values scope) barrie
 			break
 		}
 		b = b.and(test, values)
-		b.checked = b.checked || queue[i].Get("environment").Present() || i > 0 && r.looksUpActor(queue[i])
+		b.checked = b.checked || i > 0 && r.lookupIn(queue[i]).stops
 		outlives := mentions(test, outlivesSkips)
 		for _, name := range needs {
 			needed := jobs.Get(name.Text())
 			isAsked := strings.Contains(test.Text(), "needs."+name.Text()+".")
-			if isAsked && strings.Contains(test.Text(), name.Text()+".outputs.") && r.charge(job, len(needed.Get("if").Text())/16) &&
+			asksVerdict := isAsked && strings.Contains(test.Text(), name.Text()+".outputs.")
+			b.checked = b.checked || asksVerdict && r.lookupIn(needed).looks
+			if asksVerdict && r.charge(job, len(needed.Get("if").Text())/16) &&
 				mentions(needed.Get("if"), actorChecks) && r.spend(needed, call{}) {
 				b.dispatched, b.routed = true, append(slices.Clip(b.routed), routedEvents(needed, condition(test))...)
 			}
@@ -97,15 +102,6 @@ func (r *repository) before(b barrier, job, jobs *doc.Node, values scope) barrie
 		}
 	}
 	return b
-}
-
-func (r *repository) looksUpActor(job *doc.Node) bool {
-	looks, known := r.checkers[job]
-	if !known {
-		looks = slices.ContainsFunc(job.Get("steps").Items(), checksActor)
-		r.checkers[job] = looks
-	}
-	return looks
 }
 
 // routedEvents lists the events for which a job's scripts give the verdict that a
@@ -135,19 +131,8 @@ func routedEvents(dispatcher *doc.Node, test *expression) []string {
 	return routed
 }
 
-var (
-	// outlivesSkips are the functions that make a job run although one that it needs did not.
-	outlivesSkips = words("always() cancelled() failure()") //nolint:misspell // GitHub's spelling.
-	// actorChecks are what scripts and actions use to learn whether the actor is a maintainer.
-	actorChecks = words(`author_association getcollaboratorpermissionlevel checkcollaborator checkmembershipforuser getmembershipforuser
-		/collaborators/ /memberships/ check_membership check-user-permission check-actor-permissions repository-permission action-has-permission
-		get-user-teams-membership`)
-)
-
-func checksActor(step *doc.Node) bool {
-	return mentions(step.Get("uses"), actorChecks) || mentions(step.Get("run"), actorChecks) || mentions(step.Get("with", "script"), actorChecks) ||
-		mentions(step.Get("if"), actorChecks) && strings.Contains(step.Get("run").Text(), "exit 1")
-}
+// outlivesSkips are the functions that make a job run although one that it needs did not.
+var outlivesSkips = words("always() cancelled() failure()") //nolint:misspell // GitHub's spelling.
 
 func mentions(node *doc.Node, marks []string) bool {
 	return has.Any(strings.ToLower(node.Text()), marks...)

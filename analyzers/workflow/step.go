@@ -72,7 +72,9 @@ func (j *job) addSteps(list *doc.Node, from call, actionDir string) {
 		} else if name, _ := own.uses(); own.action == nil && knowledge.NamesAgentProduct(name) && !has.Any(name, "setup", "install") {
 			j.reportUnread(uses, flaw.UnknownActionOfAgent)
 		}
-		from.barrier.checked = from.barrier.checked || !own.runsAgent && checksActor(node) && !namesAgent(own.script.text)
+		if !own.runsAgent && !namesAgent(own.script.text) {
+			from.barrier = from.barrier.after(node)
+		}
 	}
 }
 
