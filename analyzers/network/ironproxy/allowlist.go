@@ -42,6 +42,7 @@ func (p proxy) readAllowlist(config *doc.Node) {
 	}
 	for _, rule := range config.Get("rules").Items() {
 		egress.Misspelt(p.subject, product, rule, "methods", "paths")
+		p.validate(rule)
 		host, limit := cmp.Or(rule.Get("host"), rule.Get("cidr")), cmp.Or(rule.Get("methods"), rule.Get("paths"))
 		grant := fact.Destination{HostOnly: !p.seesRequests}
 		if p.seesRequests {
@@ -59,6 +60,15 @@ func (p proxy) readAllowlist(config *doc.Node) {
 			origin.Via = []fact.Related{{Position: wider.At, Label: "allowed in full here"}}
 			egress.Ineffective(p.subject, origin, flaw.LimitBesideFullGrant.With(wider.Text(), limit.Key))
 		}
+	}
+}
+
+func (p proxy) validate(rule *doc.Node) {
+	strict := egress.Strict{Subject: p.subject, Product: product}
+	strict.Needs(rule, "host cidr")
+	strict.Apart(rule, "host", "cidr")
+	for _, pattern := range rule.Get("paths").Items() {
+		strict.Value(pattern, strings.HasPrefix(pattern.Text(), "/"))
 	}
 }
 

@@ -1,7 +1,7 @@
 // Package ironproxy reads the configuration of iron-proxy, an egress proxy for
 // untrusted workloads that also adds their credentials.
 //
-// It follows notes on iron-proxy 0.46.
+// It follows the source of iron-proxy 0.46.
 package ironproxy
 
 import (

@@ -50,9 +50,6 @@ func (s sandbox) readNetwork() {
 func (s sandbox) destinationOf(endpoint *doc.Node) fact.Destination {
 	host := endpoint.Get("host")
 	grant := fact.Destination{Origin: endpoint.Nearest("host").Origin(), Effect: fact.Allow, Host: egress.LabelGlob(host.Text())}
-	if strings.Contains(host.Text(), "*") && strings.Count(host.Text(), ".") < 2 {
-		s.reject(host, flaw.OpenShellShortWildcard.With(host.Text()))
-	}
 	for _, port := range cmp.Or(endpoint.Get("ports"), endpoint.Get("port")).OneOrMany() {
 		if number, ok := port.Int(); ok {
 			grant.Ports = append(grant.Ports, fact.Port(int(number)))
@@ -63,7 +60,6 @@ func (s sandbox) destinationOf(endpoint *doc.Node) fact.Destination {
 
 // readEndpoint states what an endpoint allows, and returns what it denies.
 func (s sandbox) readEndpoint(endpoint *doc.Node, grant fact.Destination) (denials []*fact.Destination) {
-	egress.Misspelt(s.Subject, product, endpoint, "enforcement", "protocol", "access", "rules", "deny_rules", "allowed_ips")
 	if risky := endpoint.Get("allow_uninspected_credentials"); risky.True() {
 		s.Subject.Add(&fact.Loophole{
 			Origin: risky.Origin().WithFix(remedy.RemoveItAndSetBoth.With("protocol", "enforcement: enforce")), Setting: risky.Key + string(grant.Host),
@@ -86,7 +82,7 @@ func (s sandbox) readEndpoint(endpoint *doc.Node, grant fact.Destination) (denia
 	}
 	s.allowRequests(endpoint, grant)
 	for _, rule := range endpoint.Get("deny_rules").Items() {
-		if rule.Get("query") == nil && endpoint.Get("protocol").Text() == "rest" {
+		if rule.Get("query") == nil && protocolOf(endpoint) == "rest" {
 			denial := narrowed(grant, rule)
 			denial.Effect, denial.At = fact.Deny, rule.At
 			denials = append(denials, &denial)
@@ -107,7 +103,7 @@ func (s sandbox) allow(grant fact.Destination) {
 // enforces reports whether an endpoint's limits on requests block anything, and states why when they do not.
 func (s sandbox) enforces(endpoint *doc.Node, host fact.HostPattern) bool {
 	limit := cmp.Or(endpoint.Get("rules"), endpoint.Get("deny_rules"), endpoint.Get("access"))
-	switch protocol := endpoint.Get("protocol").Text(); {
+	switch protocol := protocolOf(endpoint); {
 	case limit == nil, limit.Text() == "full":
 		return protocol != "" && protocol != "tcp"
 	case protocol == "" || protocol == "tcp":
@@ -127,7 +123,7 @@ func (s sandbox) enforces(endpoint *doc.Node, host fact.HostPattern) bool {
 
 func (s sandbox) allowRequests(endpoint *doc.Node, grant fact.Destination) {
 	rules, access := endpoint.Get("rules").Items(), endpoint.Get("access").Text()
-	switch protocol := endpoint.Get("protocol").Text(); {
+	switch protocol := protocolOf(endpoint); {
 	case protocol != "rest" && protocol != "websocket":
 		// Operations and tools are limited within one path.
 		if access == "read-only" || len(rules) > 0 {

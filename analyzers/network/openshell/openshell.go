@@ -1,6 +1,6 @@
 // Package openshell reads the policy of an NVIDIA OpenShell sandbox.
 //
-// It follows notes on OpenShell 0.0.111 and the documentation of the 0.1 series.
+// It follows the source of OpenShell 0.0.111.
 package openshell
 
 import (
@@ -52,7 +52,7 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 	for _, duplicate := range document.Duplicates {
 		s.reject(duplicate.Kept, flaw.OpenShellDuplicateKey.With(duplicate.Kept.Key))
 	}
-	egress.Misspelt(subject, product, root, append([]string{"process"}, sections...)...)
+	s.validate()
 	for _, guard := range builtIn {
 		s.Guard(guard, true, fact.DefaultedAt(root.At))
 	}
@@ -87,7 +87,6 @@ var workDirs = []fact.Path{"/sandbox", "/workspace", "/home/sandbox", "/tmp", "/
 
 func (s sandbox) readFilesystem() {
 	files := s.root.Get("filesystem_policy")
-	egress.Misspelt(s.Subject, product, files, "include_workdir", "read_only", "read_write")
 	isConfined := true
 	for _, entry := range files.Get("read_write").Items() {
 		written := fact.Path(path.Clean(entry.Text()))

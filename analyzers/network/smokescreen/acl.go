@@ -2,6 +2,7 @@ package smokescreen
 
 import (
 	"net/netip"
+	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
@@ -42,6 +43,9 @@ func (a accessList) denial(host fact.HostPattern) *doc.Node {
 func (a accessList) readShared(subject *fact.Subject) {
 	egress.Misspelt(subject, product, a.root, "default", "global_allow_list", "global_deny_list")
 	egress.Closed(subject, a.root.OriginOf("default", "action"))
+	for _, entry := range a.root.Get("global_deny_list").Items() {
+		validate(subject, entry)
+	}
 	for _, entry := range a.root.Get("global_allow_list").Items() {
 		if a.denial(egress.DeepGlob(entry.Text())) == nil {
 			allow(subject, entry)
@@ -74,6 +78,8 @@ func (a accessList) readRule(subject *fact.Subject, rule *doc.Node) {
 		}
 	}
 	for _, intercepted := range rule.Get("mitm_domains").Items() {
+		domain := intercepted.Get("domain")
+		egress.Strict{Subject: subject, Product: product}.Value(domain, slices.Contains(rule.Get("allowed_domains").Texts(), domain.Text()))
 		for _, header := range intercepted.Get("add_headers").Members() {
 			a.ctx.Secrets.Assess(subject, header.Key, header.Text(), header.Origin())
 		}
@@ -83,12 +89,18 @@ func (a accessList) readRule(subject *fact.Subject, rule *doc.Node) {
 // allow states a domain. Its "*." is any depth, and never the name itself.
 func allow(subject *fact.Subject, entry *doc.Node) fact.HostPattern {
 	host := egress.DeepGlob(entry.Text())
-	if strings.Contains(strings.TrimPrefix(entry.Text(), "*."), "*") {
-		egress.Rejected(subject, entry.Origin().WithFix(remedy.WriteLeadingWildcard),
-			flaw.InvalidSmokescreenWildcard.With(entry.Text()))
-	}
+	validate(subject, entry)
 	subject.Add(&fact.Destination{Origin: entry.Origin(), Effect: fact.Allow, Host: host, HostOnly: true})
 	return host
+}
+
+// validate demands a name in lower case, with no scheme or path.
+func validate(subject *fact.Subject, entry *doc.Node) {
+	name := strings.TrimPrefix(entry.Text(), "*.")
+	if strings.Contains(name, "*") {
+		egress.Rejected(subject, entry.Origin().WithFix(remedy.WriteLeadingWildcard), flaw.InvalidSmokescreenWildcard.With(entry.Text()))
+	}
+	egress.Strict{Subject: subject, Product: product}.Value(entry, name != "" && name == strings.ToLower(name) && !strings.Contains(name, "/"))
 }
 
 // readAllowedRange reads an exception to the refusal of private addresses. It opens no public one.

@@ -1,7 +1,7 @@
 // Package smokescreen reads the access list and the server settings of
 // Stripe's Smokescreen, a proxy that sees hosts only.
 //
-// It follows notes on commit a3294a6.
+// It follows the source at commit a3294a6.
 package smokescreen
 
 import (
@@ -72,11 +72,17 @@ func embed(ctx *analyzers.Context, guest *fact.Subject, source *doc.Source) {
 	}
 }
 
+const serverKeys = `ip port tls acl_file deny_ranges allow_ranges deny_addresses allow_addresses resolver_addresses statsd_address network
+	support_proxy_protocol deny_message_extra allow_missing_role connect_timeout idle_timeout exit_timeout read_header_timeout read_timeout
+	write_timeout stats_socket_dir stats_socket_file_mode transport_max_idle_conns transport_max_idle_conns_per_host time_connect dns_timeout
+	unsafe_allow_private_ranges mitm_ca_cert_file mitm_ca_key_file max_concurrent_requests max_request_rate max_request_burst
+	max_concurrent_connect_tunnels`
+
 func readServer(subject *fact.Subject, root *doc.Node) {
 	if root == nil {
 		return
 	}
-	egress.Misspelt(subject, product, root, "acl_file", "deny_ranges", "deny_addresses")
+	egress.Strict{Subject: subject, Product: product}.Keys(root, serverKeys)
 	if root.Get("acl_file").Text() == "" && subject.Kind == fact.KindProxy {
 		origin := root.Nearest("acl_file").Origin().WithFix(remedy.Set.With("acl_file"))
 		origin.Condition = "the command line gives no `--egress-acl-file`"

@@ -3,6 +3,7 @@ package squid
 import (
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
@@ -56,12 +57,36 @@ func (c *config) read(source *doc.Source) {
 		case name == "acl":
 			c.define(words[1].text, words[2].text, words[3:])
 		case name == "http_access":
-			c.access = append(c.access, rule{action: words[1].text, terms: words[2:], at: words[0].at})
+			c.access = append(c.access, c.spellOut(rule{action: words[1].text, terms: words[2:], at: words[0].at})...)
 		case name == "ssl_bump":
-			c.bumps = append(c.bumps, rule{action: words[1].text, terms: words[2:], at: words[0].at})
+			c.bumps = append(c.bumps, c.spellOut(rule{action: words[1].text, terms: words[2:], at: words[0].at})...)
 		}
 		c.readVerification(words)
 	}
+}
+
+// spellOut makes a rule for each line of each `all-of` list that a rule names. Any of them may match.
+func (c *config) spellOut(written rule) []rule {
+	rules := []rule{{action: written.action, at: written.at}}
+	for _, term := range written.terms {
+		choices := [][]word{{term}}
+		if named := c.lists[strings.ToLower(term.text)]; named != nil && named.kind == "all-of" {
+			choices = named.lines
+		}
+		rules = c.product(rules, choices)
+	}
+	return rules
+}
+
+func (c *config) product(rules []rule, choices [][]word) (longer []rule) {
+	for _, each := range rules {
+		for _, terms := range choices {
+			if c.afford((len(each.terms)+len(terms))/8+len(choices), each.at) {
+				longer = append(longer, rule{action: each.action, terms: slices.Concat(each.terms, terms), at: each.at})
+			}
+		}
+	}
+	return longer
 }
 
 // locate finds a file by the path that it has where Squid runs: the longest end of that path beside the configuration.

@@ -17,6 +17,8 @@ import (
 type list struct {
 	kind   string
 	values []word
+	// lines are the alternatives of an `all-of` list.
+	lines [][]word
 	// noLookup is the "-n" flag.
 	noLookup bool
 	// matches keeps what a list of expressions selects, for tunnels and for plain requests.
@@ -47,6 +49,12 @@ func (c *config) define(name, kind string, values []word) {
 		c.lists[name] = &list{kind: kind, matches: map[bool]match{}}
 	}
 	defined := c.lists[name]
+	if kind == "all-of" && len(values) > 0 {
+		for _, each := range c.spellOut(rule{terms: values, at: values[0].at}) {
+			defined.lines = append(defined.lines, each.terms)
+		}
+		return
+	}
 	for _, value := range values {
 		switch {
 		case strings.HasPrefix(value.text, "-"), value.text == "+i":
