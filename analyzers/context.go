@@ -58,10 +58,16 @@ func (c *Context) Declare(subject fact.Subject) *fact.Subject {
 // Agent declares one layer of an agent's configuration for a project or home
 // directory. Linking merges the layers of one agent and directory by scope.
 func (c *Context) Agent(agent fact.AgentName, dir string, scope fact.Scope, at fact.Position) *fact.Subject {
-	return c.Declare(fact.Subject{
+	layer := c.Declare(fact.Subject{
 		Kind: fact.KindAgent, Name: string(agent), Label: knowledge.AgentTitle(agent), At: at,
 		Role: fact.Guest, Agent: agent, Dir: dir, Scope: scope,
 	})
+	if scope == fact.ScopeUser && c.IsHome(dir) {
+		if installed := c.installedIn(dir, agent); installed != nil {
+			layer.Add(installed)
+		}
+	}
+	return layer
 }
 
 // FileSubject returns the subject for facts about a file that belong to no workload.

@@ -74,6 +74,9 @@ func Judge(subject *fact.Subject, rules []*Rule) []finding.Finding {
 	for _, pass.rule = range rules {
 		pass.rule.Check(pass)
 	}
+	if subject.Dating != nil {
+		namePin(pass.findings, Judge(subject.Dating.Current, rules), subject.Dating.Pin)
+	}
 	return pass.findings
 }
 

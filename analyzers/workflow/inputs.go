@@ -70,6 +70,7 @@ func (j *job) readVersion(s *step) {
 		return
 	case version.isSet():
 		origin = version.origin()
+		j.subject.Add(&fact.AgentUse{Origin: origin, Agent: s.action.agent, Release: fact.ExactRelease(strings.TrimSpace(version.text))})
 	default:
 		version.text = "latest"
 	}

@@ -64,7 +64,7 @@ func (o Options) judge(set fact.Set, subjects []*fact.Subject) finding.Result {
 	steps := map[*fact.Origin][]finding.Step{}
 	for _, found := range route.Find(subjects, findings) {
 		holder := *found.Subject
-		holder.Facts, steps[&found.Fact.Origin] = []fact.Fact{found.Fact}, found.Steps
+		holder.Facts, holder.Dating, steps[&found.Fact.Origin] = []fact.Fact{found.Fact}, nil, found.Steps
 		findings = append(findings, rules.Judge(&holder, rules.RouteRules)...)
 	}
 	result.Findings = o.distinct(findings)

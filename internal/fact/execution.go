@@ -119,6 +119,8 @@ const (
 type AgentUse struct {
 	Origin
 	Agent AgentName `json:"agent"`
+	// Release is set where the target pins one.
+	Release Release `json:"release,omitempty"`
 }
 
 // Leftover is state that an agent left behind.

@@ -9,10 +9,12 @@ import (
 // A Release is a version of an agent, without a "v": "2.1.240".
 type Release string
 
-// ExactRelease reads a version that names one release. A range or a tag names none.
-func ExactRelease(version string) (Release, bool) {
-	version = strings.TrimLeft(version, "=v")
-	return Release(version), semver.IsValid("v"+version) && strings.Count(version, ".") >= 2
+// ExactRelease reads a version that names one release. For a range or a tag it is empty, which stands for the current one.
+func ExactRelease(version string) Release {
+	if version = strings.TrimLeft(version, "=v"); !semver.IsValid("v"+version) || strings.Count(version, ".") < 2 {
+		return ""
+	}
+	return Release(version)
 }
 
 // Precedes reports whether the release is older than another.
@@ -27,9 +29,21 @@ type Releases struct {
 	Before Release   `json:"before,omitempty"`
 }
 
-// Pin is a release of an agent that a target installs, or that a home has run.
-type Pin struct {
-	Origin
-	Agent   AgentName `json:"agent"`
-	Release Release   `json:"release"`
+// Include reports whether a release is one of them.
+func (r Releases) Include(release Release) bool {
+	if release == "" {
+		return r.Before == ""
+	}
+	return (r.Since == "" || !release.Precedes(r.Since)) && (r.Before == "" || release.Precedes(r.Before))
+}
+
+// Dating says how a subject differs because an older release of its agent is in use.
+type Dating struct {
+	Pin *AgentUse
+	// Former are the facts that only older releases have, and Missing those that only newer ones do.
+	Former, Missing []Fact
+	// Notices report the protections among the missing.
+	Notices []Fact
+	// Current is the subject under the current release.
+	Current *Subject
 }

@@ -68,6 +68,8 @@ type Subject struct {
 	Outside []*Subject `json:"-"`
 	// BuiltIn marks an agent whose settings exist to be copied into an image. Linking fills it.
 	BuiltIn bool `json:"-"`
+	// Dating is nil unless a pinned release makes a difference. Linking fills it.
+	Dating *Dating `json:"-"`
 }
 
 // IsWorkload reports whether the subject is something that an agent may or may not run in.

@@ -30,6 +30,8 @@ type Agent struct {
 	ManagedDirs []string
 	// UserSettings is the file in a home that decides what its sandbox allows.
 	UserSettings string
+	// ReleasesDir is where its installer keeps each release in a home, under the version's number.
+	ReleasesDir string
 	// PluginMarker is the entry that makes a directory one of its plugins.
 	PluginMarker string
 

@@ -30,6 +30,7 @@ func Resolve(subjects []*fact.Subject, options Options) []*fact.Subject {
 	joinAgents(subjects)
 	joinCopiedSettings(subjects)
 	for _, subject := range subjects {
+		atCurrent(subject)
 		stateGaps(subject)
 	}
 	return subjects

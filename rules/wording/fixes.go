@@ -116,6 +116,7 @@ var fixes = map[*fact.Fix]Sentence{
 	remedy.NarrowRuleToCheckout:     "Remove the rule, or narrow it to the checkout, as in `{1}`.",
 	remedy.PinToCommit:              "Set `{1}` in this source to a full commit hash; a branch, tag or range can move.",
 	remedy.PinToDigest:              "Set `{1}` in this source to the archive's digest; a branch, tag or range can move.",
+	remedy.PinNewer:                 "Install {1} {2} or later.",
 	remedy.PinToVersion:             "Set `{1}` in this source to an exact version; a branch, tag or range can move.",
 	remedy.RaisePriority:            "Give it a `priority` above {1}.",
 	remedy.RemoveAndUseWith:         "Remove `{1}`; use `{2}` with `{3}`.",

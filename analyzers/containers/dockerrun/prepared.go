@@ -122,8 +122,8 @@ func (l launch) consult(workload container.Workload, build *fact.ImageBuild) boo
 		origin.Via = []fact.Related{{Position: stated.Source().At, Label: label}}
 		return origin
 	}
-	if use := fact.First[fact.AgentUse](built); use != nil {
-		workload.Subject.Add(&fact.AgentUse{Origin: from(use, "the image holds the agent"), Agent: use.Agent})
+	for use := range fact.Of[fact.AgentUse](built) {
+		workload.Subject.Add(&fact.AgentUse{Origin: from(use, "the image holds the agent"), Agent: use.Agent, Release: use.Release})
 	}
 	if user := fact.First[fact.User](built); user != nil {
 		workload.User(user.Name, from(user, "the image's user"))

@@ -23,15 +23,15 @@ var sharedNames = sync.OnceValue(func() map[string]fact.AgentName {
 	return names
 })
 
-func (r reader) noteAgent(agent fact.AgentName, origin fact.Origin) {
+func (r reader) noteAgent(agent fact.AgentName, release fact.Release, origin fact.Origin) {
 	if r.subject.Kind != fact.KindFile && r.subject.Kind != fact.KindAgent {
-		r.subject.Add(&fact.AgentUse{Origin: origin, Agent: agent})
+		r.subject.Add(&fact.AgentUse{Origin: origin, Agent: agent, Release: release})
 	}
 }
 
 func (r reader) installsAgent(spec shell.Word) {
 	if agent, known := knowledge.AgentOfPackage(packageName(spec.Text)); known {
-		r.noteAgent(agent, r.origin(spec))
+		r.noteAgent(agent, releaseOf(spec.Text), r.origin(spec))
 	}
 }
 
@@ -39,7 +39,7 @@ func (r reader) agentInstaller(fetched download) {
 	_, address, _ := strings.Cut(fetched.url, "://")
 	for _, agent := range knowledge.Agents {
 		if has.AnyPrefix(strings.TrimPrefix(address, "www."), agent.Installers...) {
-			r.noteAgent(agent.Name, fetched.origin)
+			r.noteAgent(agent.Name, fetched.release, fetched.origin)
 		}
 	}
 }
@@ -87,7 +87,7 @@ func (c call) startAgent(agent fact.AgentName) bool {
 		}
 	}
 	if !alone || len(subject.Facts) > 0 {
-		subject.Add(&fact.AgentUse{Origin: c.origin(c.words[0]), Agent: agent})
+		subject.Add(&fact.AgentUse{Origin: c.origin(c.words[0]), Agent: agent, Release: c.release})
 	}
 	if alone && len(subject.Facts) > 0 {
 		subject.Dir = c.commandName(agent)

@@ -24,6 +24,8 @@ type call struct {
 	sent    bool
 	words   []shell.Word
 	program string
+	// release is that of the package which a runner fetched the program from.
+	release fact.Release
 }
 
 var (

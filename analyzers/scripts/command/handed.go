@@ -72,7 +72,7 @@ func (c call) passesAgentFlag(by carrier) {
 	for i := by.at + 1; i < len(c.words); i++ {
 		if agent, isTelltale := telltaleFlags[optionName(c.words[i])]; isTelltale && !by.isRead {
 			if c.nameWrapper(by, i) {
-				c.noteAgent(agent, c.origin(c.words[i]))
+				c.noteAgent(agent, "", c.origin(c.words[i]))
 			}
 			return
 		}

@@ -17,6 +17,8 @@ import (
 type download struct {
 	url    string
 	origin fact.Origin
+	// release is the version that an installer is asked for.
+	release fact.Release
 }
 
 // A client is a program that fetches URLs.
@@ -137,6 +139,7 @@ func (c call) runsOutput(code shell.Word) {
 func (c call) runsOutputOf(producers []*shell.Command) (remote bool) {
 	for command := range c.upstream(producers, c.writers, c.isDownload) {
 		if fetched, found := c.downloads[command]; found {
+			fetched.release = fact.ExactRelease(c.words[len(c.words)-1].Text)
 			c.remoteScript(fetched)
 			remote = true
 		}

@@ -99,6 +99,7 @@ func (c call) runPackage(known runner, arguments []shell.Word) {
 	case named || isLocalSpec(command[0].Text):
 		c.run(command)
 	default:
+		c.release = releaseOf(command[0].Text)
 		c.run(renamed(command, programOfPackage(packageName(command[0].Text))))
 	}
 }
@@ -154,6 +155,10 @@ func packageName(spec string) string {
 		return spec[:end+1]
 	}
 	return spec
+}
+
+func releaseOf(spec string) fact.Release {
+	return fact.ExactRelease(strings.TrimPrefix(spec[len(packageName(spec)):], "@"))
 }
 
 // installs states the agents that a command installs.

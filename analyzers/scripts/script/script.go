@@ -62,7 +62,7 @@ func isLaunchingMakefile(text string) bool {
 
 func isLaunchingManifest(text string) bool {
 	_, scripts, found := strings.Cut(text, `"scripts"`)
-	return found && strings.HasPrefix(strings.TrimSpace(text), "{") && launches(scripts)
+	return strings.HasPrefix(strings.TrimSpace(text), "{") && (found && launches(scripts) || dependsOnAgent(text))
 }
 
 func (r reader) script(ctx *analyzers.Context, file *analyzers.File) {
@@ -83,6 +83,7 @@ func (r reader) manifest(ctx *analyzers.Context, file *analyzers.File) {
 		})
 		return
 	}
+	readDependencies(ctx, file, document.Root())
 	var scripts []shell.Word
 	for _, script := range document.Root().Get("scripts").Members() {
 		if launches(script.Text()) {

@@ -119,6 +119,7 @@ var (
 	NarrowRuleToCheckout     = step("narrow-rule-to-checkout")
 	PinToCommit              = step("pin-to-commit")
 	PinToDigest              = step("pin-to-digest")
+	PinNewer                 = step("pin-newer")
 	PinToVersion             = step("pin-to-version")
 	RaisePriority            = step("raise-priority")
 	RemoveAndUseWith         = step("remove-and-use-with")
