@@ -124,6 +124,10 @@ func (p *parser) quoted() (value string, quote byte) {
 			if meant, known := unescape(rest[i+1], quote); known {
 				c = meant
 				i++
+			} else if rest[i+1] == c {
+				// Between single quotes both stay, and the second escapes nothing.
+				text.WriteByte(c)
+				i++
 			}
 		}
 		text.WriteByte(c)

@@ -8,7 +8,7 @@ import (
 
 var words = strings.Fields
 
-// The tables were written for Git 2.47. A "*" is any
+// The tables follow the manual of Git 2.55. A "*" is any
 // subsection or key, and a key that may have a subsection is listed both ways.
 var (
 	// commandKeys hold a command that git runs in the course of ordinary work.
@@ -66,7 +66,7 @@ func after(text, prefix string) string {
 	return ""
 }
 
-// hookNames are those of githooks(5), Git 2.47. Git runs no other file.
+// hookNames are those of githooks(5), Git 2.55. Git runs no other file.
 var hookNames = words(`applypatch-msg pre-applypatch post-applypatch pre-commit pre-merge-commit prepare-commit-msg commit-msg post-commit
 	pre-rebase post-checkout post-merge pre-push pre-receive update proc-receive post-receive post-update reference-transaction
 	push-to-checkout pre-auto-gc post-rewrite sendemail-validate p4-changelist p4-prepare-changelist p4-post-changelist p4-pre-submit

@@ -28,17 +28,17 @@ type client struct {
 	output, insecure string
 }
 
-// clients has the options of curl 8 and Wget 1.25.
+// clients has the options of curl and Wget.
 var clients = []client{
 	{
 		programs: "curl", output: "-o --output", insecure: "-k --insecure",
-		valued: "-o -d -F -H -T -X -u -A -e -b -c -m -w -x -K -r -C -D -E --output --data --data-binary --data-raw --data-urlencode --json --form " +
+		valued: "-o -d -F -H -T -X -u -A -e -b -c -m -w -x -K -r -C -D -E -P -Q -t -U -y -Y -z --output --data --data-binary --data-raw --data-urlencode --json --form " +
 			"--header --upload-file --request --user --user-agent --referer --cookie --max-time --connect-timeout --write-out --proxy " +
 			"--proto --retry --retry-delay --retry-max-time --cacert --cert --key --unix-socket --resolve --output-dir",
 	},
 	{
 		programs: "wget", output: "-O --output-document", insecure: "--no-check-certificate",
-		valued: "-O -o -P -T -t -U --output-document --directory-prefix --header --post-data --post-file --body-file --timeout --tries",
+		valued: "-O -o -P -T -t -U -a -e -i -l -w -A -B -D -I -Q -R -X --output-document --directory-prefix --header --post-data --post-file --body-file --timeout --tries",
 	},
 	{programs: "http https xh fetch aria2c", output: "-o --output", valued: "-o --output"},
 	{programs: "iwr irm Invoke-WebRequest Invoke-RestMethod", output: "-OutFile", valued: "-OutFile"},

@@ -21,6 +21,8 @@ type runner struct {
 	valued  string
 	// from are the options that name the package when the command differs from it, and extra those that add others.
 	from, extra string
+	// call are the options whose value is a script.
+	call string
 	// prefersLocal marks a runner that takes the project's own dependency when there is one.
 	prefersLocal bool
 	// local marks a runner whose command is the project's own.
@@ -30,15 +32,19 @@ type runner struct {
 }
 
 const (
-	npmValued = "-p --package -c --call --registry --cache --prefix -w --workspace --node-options --loglevel"
-	uvValued  = "--from --with -w --with-requirements --with-editable -p --python --index --index-url -i --default-index --extra-index-url " +
-		"--directory --project --env-file --extra --group --package --constraints --spec --pip-args"
+	npmValued = "-p --package -c --call --registry --cache --prefix -w --workspace --node-options --loglevel --allow-scripts"
+	uvValued  = `--from -w --with --with-editable --with-requirements -c --constraints -b --build-constraints --overrides --env-file -p --python
+		--python-platform --torch-backend --index --default-index -i --index-url --extra-index-url -f --find-links --index-strategy --keyring-provider
+		-P --upgrade-package --upgrade-group --resolution --prerelease --prerelease-package --fork-strategy --exclude-newer --exclude-newer-package
+		--no-sources-package --reinstall-package --link-mode -C --config-setting --config-settings-package --no-build-isolation-package
+		--no-build-package --no-binary-package --cache-dir --refresh-package --color --allow-insecure-host --directory --project --config-file
+		--extra --no-extra --group --no-group --only-group --no-editable-package --package --spec --pip-args`
 )
 
-// runners has the options of npm 11, pnpm 10, Bun 1.2, uv 0.9 and pipx 1.7.
+// runners has the options of npm 11, pnpm 10, Bun 1.2, uv 0.12 and pipx 1.7.
 var runners = []runner{
-	{phrases: []string{"npx", "npm exec", "npm x", "bunx", "bun x"}, valued: npmValued, from: "-p --package", prefersLocal: true, example: "@1.2.3"},
-	{phrases: []string{"pnpm dlx", "pnpx", "yarn dlx"}, valued: npmValued, from: "-p --package", example: "@1.2.3"},
+	{phrases: []string{"npx", "npm exec", "npm x", "bunx", "bun x"}, valued: npmValued, from: "-p --package", call: "-c --call", prefersLocal: true, example: "@1.2.3"},
+	{phrases: []string{"pnpm dlx", "pnpx", "yarn dlx"}, valued: npmValued, from: "-p --package", call: "-c --call", example: "@1.2.3"},
 	{phrases: []string{"uvx", "uv tool run", "pipx run"}, valued: uvValued, from: "--from --spec", extra: "--with -w", example: "==1.2.3"},
 	{phrases: []string{"uv run"}, valued: uvValued, extra: "--with -w", local: true, example: "==1.2.3"},
 }
@@ -86,7 +92,7 @@ func (c call) runPackage(known runner, arguments []shell.Word) {
 			c.fetches(spec, known.example)
 		}
 	}
-	for _, code := range found.Values("-c", "--call") {
+	for _, code := range found.Values(set(known.call)...) {
 		c.text(code, nil)
 	}
 	if len(command) > 1 && command[1].Text == "--" {

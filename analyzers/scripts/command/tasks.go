@@ -22,7 +22,7 @@ const packageManagerValued = "--prefix -C --dir --cwd --filter -F -w --workspace
 var (
 	packageManagers = set("npm pnpm yarn bun")
 	// installScripts are those of a project's own scripts that installing its dependencies runs.
-	installScripts = set("preinstall install postinstall prepare")
+	installScripts = set("preinstall install postinstall prepublish preprepare prepare postprepare")
 	// packagesOfBinaries names the packages that are called otherwise than their executable.
 	packagesOfBinaries = map[string]string{
 		"tsc": "typescript", "playwright": "@playwright/test", "commitlint": "@commitlint/cli", "ng": "@angular/cli", "nest": "@nestjs/cli",

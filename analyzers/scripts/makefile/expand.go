@@ -24,11 +24,14 @@ var builtinVariables = map[string]string{"CURDIR": "${PWD}", "MAKE": "make", "MA
 // Recipes returns the commands that making some targets runs, or the first target if none is named.
 func (m *Makefile) Recipes(targets []string) []shell.Word {
 	byTarget := map[string][]*rule{}
+	if len(targets) == 0 {
+		targets = m.words(m.variables[".DEFAULT_GOAL"])
+	}
 	for _, each := range m.rules {
 		for _, target := range m.words(each.targets) {
 			byTarget[target] = append(byTarget[target], each)
 			if len(targets) == 0 && !strings.HasPrefix(target, ".") {
-				targets = append([]string{target}, m.words(m.variables[".DEFAULT_GOAL"])...)
+				targets = []string{target}
 			}
 		}
 	}
@@ -149,7 +152,18 @@ func (m *Makefile) function(name string, rest, reference text, arguments []text,
 	var operands []text
 	for written := rest.String(); m.spend(reference[0].At, len(rest)); {
 		comma := indexOutside(written, ",")
-		if comma < 0 {
+		if name == "foreach" && len(operands) == 2 {
+			return m.eachWord(operands[1], reference, func(word text) text {
+				variable := strings.TrimSpace(operands[0].String())
+				outer, isDefined := m.variables[variable]
+				m.variables[variable] = word.escaped()
+				body := m.expand(rest, arguments, depth)
+				if m.variables[variable] = outer; !isDefined {
+					delete(m.variables, variable)
+				}
+				return body
+			})
+		} else if comma < 0 {
 			operands = append(operands, m.expand(rest, arguments, depth))
 			break
 		}
@@ -160,6 +174,10 @@ func (m *Makefile) function(name string, rest, reference text, arguments []text,
 	case len(operands) == 0:
 	case slices.Contains([]string{"abspath", "realpath", "strip", "wildcard", "or", "firstword", "lastword"}, name):
 		return operands[0].trimmed()
+	case name == "addprefix" && len(operands) == 2:
+		return m.eachWord(operands[1], reference, func(word text) text { return slices.Concat(operands[0], word) })
+	case name == "addsuffix" && len(operands) == 2:
+		return m.eachWord(operands[1], reference, func(word text) text { return slices.Concat(word, operands[0]) })
 	case name == "dir":
 		return slices.Concat(reference.spelling("$(dirname "), operands[0], reference.spelling(")/"))
 	case name == "patsubst" && len(operands) == 3 && operands[0].String() == "%/":
@@ -174,4 +192,22 @@ func (m *Makefile) function(name string, rest, reference text, arguments []text,
 		return chosen
 	}
 	return reference.spelling(unknown)
+}
+
+// eachWord joins what becomes of each word of a list. The words of a command's output are not known.
+func (m *Makefile) eachWord(list, reference text, change func(word text) text) (joined text) {
+	written := list.String()
+	if strings.Contains(written, "$(") {
+		return reference.spelling(unknown)
+	}
+	offset := 0
+	for word := range strings.FieldsSeq(written) {
+		offset += strings.Index(written[offset:], word) + len(word)
+		changed := change(list.upTo(offset).from(offset - len(word)))
+		if !m.spend(reference[0].At, partCost*(len(list)+len(changed))+len(changed.String())) {
+			break
+		}
+		joined = append(append(joined, changed...), reference.spelling(" ")...)
+	}
+	return joined.trimmed()
 }

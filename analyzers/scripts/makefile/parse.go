@@ -28,6 +28,8 @@ type Makefile struct {
 	included  map[string]bool
 	variables map[string]text
 	rules     []*rule
+	// simple marks the variables that `:=` made, and overridden those that only another `override` changes.
+	simple, overridden map[string]bool
 	// immediate holds the commands that make runs while it reads the file.
 	immediate []text
 	// tooDeep is set once that limit has been reported.
@@ -42,6 +44,7 @@ type rule struct {
 // Read parses a Makefile. It never fails: a line that is not understood is passed over.
 func Read(ctx *analyzers.Context, file *analyzers.File, left *budget.Budget) *Makefile {
 	m := &Makefile{ctx: ctx, budget: left, dir: file.Dir(), included: map[string]bool{}, variables: map[string]text{}}
+	m.simple, m.overridden = map[string]bool{}, map[string]bool{}
 	m.include(file)
 	return m
 }
@@ -97,8 +100,8 @@ func (p *parser) line(line text) {
 			line = append(line.spelling("\n"), line...)
 		}
 		p.variables[p.defining] = append(p.variables[p.defining], line...)
-	case strings.HasPrefix(written, "\t") && p.rule != nil:
-		p.rule.recipe = append(p.rule.recipe, line)
+	case p.rule != nil && strings.HasPrefix(written, p.recipePrefix()):
+		p.rule.recipe = append(p.rule.recipe, line.from(len(p.recipePrefix())))
 	case keyword == "" || keyword[0] == '#':
 	case slices.Contains([]string{"ifeq", "ifneq", "ifdef", "ifndef"}, keyword):
 		p.conditions = append(p.conditions, "`"+keyword+" "+rest+"` holds")
@@ -118,6 +121,13 @@ func (p *parser) line(line text) {
 	default:
 		p.statement(line)
 	}
+}
+
+func (p *parser) recipePrefix() string {
+	if chosen := p.variables[".RECIPEPREFIX"]; len(chosen) > 0 && chosen[0].Text != "" {
+		return chosen[0].Text[:1]
+	}
+	return "\t"
 }
 
 // cutKeyword returns the first word of a line, and the rest.
@@ -149,9 +159,7 @@ func (p *parser) includeAll(names text) {
 
 // statement reads an assignment or the head of a rule.
 func (p *parser) statement(line text) {
-	if comment := indexOutside(line.String(), "#"); comment >= 0 {
-		line = line.upTo(comment)
-	}
+	line = p.withoutComment(line)
 	written := line.String()
 	split := indexOutside(written, ":=")
 	switch {
@@ -173,6 +181,20 @@ func (p *parser) statement(line text) {
 	}
 }
 
+func (p *parser) withoutComment(line text) (kept text) {
+	for len(line) > 0 && p.spend(line[0].At, len(line.String())/partCost) {
+		written := line.String()
+		comment := indexOutside(written, "#")
+		if comment < 0 {
+			return append(kept, line...)
+		} else if !strings.HasSuffix(written[:comment], `\`) {
+			return append(kept, line.upTo(comment)...)
+		}
+		kept, line = append(append(kept, line.upTo(comment-1)...), line.spelling("#")...), line.from(comment+1)
+	}
+	return kept
+}
+
 func (p *parser) assign(line text) {
 	head, _, _ := strings.Cut(line.String(), "=")
 	names := strings.Fields(strings.TrimRight(head, ":+?!"))
@@ -184,7 +206,14 @@ func (p *parser) assign(line text) {
 		value = slices.Concat(line.spelling("$(shell "), value, line.spelling(")"))
 	}
 	p.noteShellCalls(value)
-	if strings.HasSuffix(head, ":") {
+	if names[0] != "override" && p.overridden[name] {
+		return
+	}
+	p.overridden[name] = p.overridden[name] || names[0] == "override" && len(p.conditions) == 0
+	if !has.AnySuffix(head, "+", "?") {
+		p.simple[name] = strings.HasSuffix(head, ":")
+	}
+	if p.simple[name] {
 		value = p.expand(value, nil, 0).escaped()
 	}
 	previous := p.variables[name]

@@ -13,6 +13,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -57,7 +58,7 @@ func isLaunchingScript(text string) bool {
 }
 
 func isLaunchingMakefile(text string) bool {
-	return (strings.Contains(text, "\n\t") || strings.Contains(text, ";")) && !strings.HasPrefix(text, "#!") && launches(text)
+	return has.Any(text, "\n\t", ";", ".RECIPEPREFIX") && !strings.HasPrefix(text, "#!") && launches(text)
 }
 
 func isLaunchingManifest(text string) bool {
