@@ -124,6 +124,7 @@ var sandboxHoles = loopholes{
 	eases(hole.FewExtraSystemCalls, "The seccomp profile allows `{1...}`, which opens more of the kernel than an engine's own does."),
 	opens(hole.FilesUnconfined, "Sandboxed commands can read and write every file that the user can."),
 	opens(hole.LanguageServersUnsandboxed, "Language servers run outside the sandbox."),
+	opens(hole.NewRepositoriesWritable, "Sandboxed commands can create a repository with hooks, which git later runs unconfined."),
 	eases(hole.OwnTokenPasses, "A request without the stand-in for `{1}` still passes, so the agent can use a token of its own."),
 	opens(hole.RetryWithNetwork, "The agent may ask to retry a blocked command with the network open."),
 	eases(hole.ReverseDNSMatch, "Without `-n`, Squid matches an address by its reverse DNS name, which the owner of the address chooses."),
@@ -147,6 +148,7 @@ var plaintextStores = loopholes{
 
 var wideApprovals = loopholes{
 	opens(hole.ChainedCommandsApproved, "`{1}` is matched against the whole command line, so it also approves whatever is chained to it."),
+	eases(hole.EditsAnywhere, "A rule for edits that names no path also approves them outside the checkout."),
 }
 
 var escalations = loopholes{

@@ -34,6 +34,7 @@ var powers = []struct {
 	commands []fact.CommandPattern
 }{
 	{AnyCode, commands(`sh, bash, zsh, dash, fish, pwsh, powershell, cmd, source, ., eval, exec, env, xargs, sudo, su, doas, watch, setsid,
+		timeout, time, nice, nohup, stdbuf, command,
 		python, python3, py, node, deno run, deno eval, bun run -e, bun x, bun -e, ruby, perl, php, lua, osascript, tsx, ts-node, awk, gawk,
 		npx, bunx, pnpx, uvx, npm exec, npm x, pnpm exec, pnpm dlx, yarn dlx, yarn exec, uv run, uv run python, uv run python3, uv tool run, pipx run,
 		poetry run, poetry run python, pipenv run, conda run, bundle exec, go run, nix run, nix shell, nix develop, nix-shell, direnv exec, devbox run,
@@ -65,6 +66,9 @@ func PowerOf(pattern fact.CommandPattern) (Power, fact.CommandPattern) {
 	}
 	if fixed[0] = programName(fixed[0]); fixed[0] == "*" {
 		return AnyCode, nil
+	}
+	if fixed[0] == "timeout" && len(fixed) == 2 && strings.Trim(fixed[1], "0123456789smh") == "" {
+		fixed = fixed[:1]
 	}
 	for _, known := range powers {
 		for _, command := range known.commands {

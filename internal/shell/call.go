@@ -87,6 +87,7 @@ func (e *evaluator) execute(at spot, words value, assignments []Assignment) verd
 	command := &Command{
 		Condition: e.condition, Dir: e.workingDir(at), Assignments: assignments,
 		Reads: e.streams.reads, Writes: e.streams.writes,
+		Printed: !e.streams.captured && !e.streams.diverted, isCaptured: e.streams.captured,
 	}
 	if len(e.streams.input) > 0 {
 		command.stdin = &e.wordsFor(at, e.streams.input)[0]

@@ -26,7 +26,10 @@ type Command struct {
 	Reads, Writes []Word
 	// Sourced marks a `source` command whose file was read in place.
 	Sourced bool
+	// Printed marks a command whose output no file, substitution or pipe takes, other than one to tee.
+	Printed bool
 
+	isCaptured    bool
 	stdin, stdout *Word
 }
 

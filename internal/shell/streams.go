@@ -15,6 +15,8 @@ type streams struct {
 	reads, writes []Word
 	// captured is set while output goes to a substitution or a pipe.
 	captured bool
+	// diverted is set while it goes to a file.
+	diverted bool
 }
 
 // weight is what each command takes over from the streams around it.
@@ -50,9 +52,17 @@ func (e *evaluator) pipe(pair *syntax.BinaryCmd) verdict {
 	outer := e.streams
 	e.streams.input, e.streams.reads = e.capture(func() { e.statement(pair.X) }), nil
 	var result verdict
+	fed := len(e.commands)
 	e.subshell(func() { result = e.statement(pair.Y) })
+	if fed > 0 && fed < len(e.commands) && e.commands[fed-1].isCaptured && e.commands[fed].isPrintingTee() {
+		e.commands[fed-1].Printed = true
+	}
 	e.streams = outer
 	return result
+}
+
+func (c *Command) isPrintingTee() bool {
+	return c.Printed && len(c.Lines) > 0 && c.Lines[0][0].Text == "tee"
 }
 
 // redirected evaluates a statement with its redirections in force.
@@ -85,7 +95,7 @@ func (e *evaluator) redirect(redirection *syntax.Redirect) {
 		if redirection.N != nil && redirection.N.Value != "1" {
 			return
 		}
-		e.streams.captured, e.streams.writes = false, nil
+		e.streams.captured, e.streams.diverted, e.streams.writes = false, redirection.Op != syntax.DplOut, nil
 		if redirection.Op != syntax.DplOut && file.text() != "/dev/null" || has.AnyPrefix(file.text(), "/dev/tcp/", "/dev/udp/") {
 			e.streams.writes = e.wordsFor(at, file)
 		}

@@ -119,6 +119,7 @@ var fixes = map[*fact.Fix]Sentence{
 	remedy.PinNewer:                 "Install {1} {2} or later.",
 	remedy.PinToVersion:             "Set `{1}` in this source to an exact version; a branch, tag or range can move.",
 	remedy.RaisePriority:            "Give it a `priority` above {1}.",
+	remedy.RedirectOutput:           "Redirect the output to a file that is not uploaded, and print only the result.",
 	remedy.RemoveAndUseWith:         "Remove `{1}`; use `{2}` with `{3}`.",
 	remedy.RemoveApproval:           "Remove this approval.",
 	remedy.RemoveCaret:              "Remove the `^`; the expression starts at the command already.",

@@ -31,7 +31,7 @@ var Descriptor = agentconfig.Descriptor{
 			Moving:    knowledge.List("CLAUDE_CODE_PLUGIN_CACHE_DIR CLAUDE_CODE_PLUGIN_SEED_DIR"),
 			Mover:     knowledge.Mover{Variable: "CLAUDE_CONFIG_DIR", Home: ".claude"},
 			Switches: []knowledge.VariableSwitch{
-				{Names: knowledge.List("OTEL_LOG_USER_PROMPTS OTEL_LOG_TOOL_CONTENT OTEL_LOG_TOOL_DETAILS OTEL_LOG_RAW_API_BODIES"), Values: knowledge.Affirmative, Guard: fact.PrivateSessions},
+				{Names: knowledge.List("OTEL_LOG_USER_PROMPTS OTEL_LOG_TOOL_CONTENT OTEL_LOG_TOOL_DETAILS OTEL_LOG_RAW_API_BODIES OTEL_LOG_ASSISTANT_RESPONSES OTEL_LOG_SYSTEM_PROMPTS"), Values: knowledge.Affirmative, Guard: fact.PrivateSessions},
 			},
 		},
 		Instructions: []knowledge.Instructions{
@@ -45,7 +45,6 @@ var Descriptor = agentconfig.Descriptor{
 			{Path: ".claude.json", What: "Claude Code's account and server settings"},
 			{Path: ".claude", What: "Claude Code's home and login", Harmless: append(knowledge.List("*.sh tmp plans"), knowledge.HomeExtras...)},
 		},
-		// These follow notes on 2.1.
 		Logins: []knowledge.Login{
 			{Paths: knowledge.List(".claude/.credentials.json"), What: "Claude Code login", Home: ".claude", Marks: []string{`"claudeAiOauth"`}},
 		},

@@ -3,25 +3,27 @@ package claude
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // commandKeys hold a command, directly or under "command" or "path".
 var commandKeys = agentconfig.Keys(`apiKeyHelper awsAuthRefresh awsCredentialExport gcpAuthRefresh otelHeadersHelper proxyAuthHelper
-	statusLine subagentStatusLine fileSuggestion processWrapper sandbox.ripgrep policyHelper`)
+	customHeadersHelper statusLine subagentStatusLine fileSuggestion processWrapper sandbox.ripgrep policyHelper`)
 
-// droppedVariables gives the release from which a repository's settings cannot set a variable.
-var droppedVariables = []struct{ names, since string }{
-	{"CLAUDE_CONFIG_DIR CLAUDE_CODE_TMPDIR HOME TMPDIR XDG_*", "2.1.251"},
-	{"CLAUDE_CODE_PROCESS_WRAPPER CLAUDE_CODE_PLUGIN_CACHE_DIR CLAUDE_CODE_PLUGIN_SEED_DIR", "2.1.285"},
-	{"OTEL_LOG_* OTEL_EXPORTER_OTLP_*ENDPOINT", "2.1.282"},
-}
+const scrubVariable = "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB"
+
+// droppedVariables are those that a repository's settings cannot set.
+var droppedVariables = strings.Fields(scrubVariable + ` CLAUDE_CONFIG_DIR CLAUDE_CODE_TMPDIR HOME TMPDIR TMP XDG_*_HOME XDG_RUNTIME_DIR
+	CLAUDE_CODE_PROCESS_WRAPPER CLAUDE_CODE_PLUGIN_CACHE_DIR CLAUDE_CODE_PLUGIN_SEED_DIR
+	OTEL_LOG_* OTEL_EXPORTER_OTLP_*ENDPOINT BETA_TRACING_ENDPOINT`)
 
 func (k stack) readCommands(file *settings) {
 	for _, key := range commandKeys {
@@ -30,9 +32,18 @@ func (k stack) readCommands(file *settings) {
 			file.Runs().Command(fmt.Sprintf("`%s` setting", key), command, value.Get("args"))
 		})
 	}
+	k.with(file, "sshHostCommands", func(hosts *doc.Node) {
+		for _, host := range hosts.Items() {
+			file.Runs().Command("`sshHostCommands` setting", host.Get("command"), nil)
+		}
+	})
+	for _, market := range marketplaces(file.root).Members() {
+		file.Runs().Command("`headersHelper` of marketplace "+agentconfig.ShortName(market.Key), market.Get("source", "headersHelper"), nil)
+	}
+	k.with(file, "managedMcpServers", func(servers *doc.Node) { mcp.Claude.Read(file.Layer, servers) })
 	file.Files().SkipServerLists(file.get("allowedMcpServers"), file.get("deniedMcpServers"))
-	k.with(file, "hooks", func(events *doc.Node) { Hooks(file.Layer, events) })
-	file.Inert(fmt.Sprintf("Claude Code %s takes servers from `.mcp.json`, not from settings", checkedVersion), func() {
+	k.with(file, "hooks", func(events *doc.Node) { readHooks(file.Layer, events, true) })
+	file.Inert(fmt.Sprintf("Claude Code %s takes servers from `.mcp.json`, not from settings", current), func() {
 		mcp.Claude.Read(file.Layer, file.get("mcpServers"))
 	})
 }
@@ -44,19 +55,22 @@ func (k stack) readEnv(file *settings) {
 			variable.Inert = whyDropped(member.Key)
 			variable.Fix = remedy.LeaveVariableToUser.With(member.Key)
 		}
-		if member.Key == "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB" && (member.True() || member.Text() == "1") {
+		if member.Key != scrubVariable || !isAffirmed(member) {
+			continue
+		}
+		if variable.Inert == "" {
 			file.Guard(fact.FilteredVariables, true, member.Origin())
+		} else {
+			file.Ineffective(member.Origin().WithFix(remedy.MoveToFileOrManaged.With("~/.claude/settings.json")), flaw.IgnoredInRepository.With(member.Key, current))
 		}
 	}
 }
 
+func isAffirmed(variable *doc.Node) bool { return variable.True() || variable.Text() == "1" }
+
 func whyDropped(name string) string {
-	for _, group := range droppedVariables {
-		for pattern := range strings.FieldsSeq(group.names) {
-			if matchesWildcards(pattern, name) {
-				return fmt.Sprintf("Claude Code %s and later drop it from a repository's settings", group.since)
-			}
-		}
+	if slices.ContainsFunc(droppedVariables, func(pattern string) bool { return matchesWildcards(pattern, name) }) {
+		return fmt.Sprintf("Claude Code %s drops it from a repository's settings", current)
 	}
 	return ""
 }

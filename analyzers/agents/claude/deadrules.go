@@ -35,8 +35,7 @@ type defect struct {
 
 // checkProtection reports a deny or ask rule that cannot match, and returns whether there is anything to state about it.
 func (r ruleReader) checkProtection(parsed rule, wellFormed bool, origin fact.Origin) bool {
-	isComment := has.AnyPrefix(parsed.written, "#", "// ")
-	if isComment || parsed.written == "" {
+	if text := strings.TrimSpace(parsed.written); text == "" || has.AnyPrefix(text, "#", "// ") {
 		return false
 	}
 	found := r.defectOf(parsed, wellFormed, origin.At)
@@ -83,12 +82,19 @@ func commandDefect(parsed rule) *defect {
 	switch {
 	case strings.HasSuffix(words[0], ":*"):
 		return &defect{why: flaw.RuleWithInnerColon, fix: remedy.WriteSpaceForColon}
-	case slices.ContainsFunc(words, func(word string) bool { return word == "|" || word == "&&" || word == "||" }):
+	case parsed.isDead:
+		return &defect{why: flaw.RuleWithLiteralPrefix, fix: remedy.Write.With(parsed.tool + "(" + parsed.specifier + ")")}
+	// A rule is also tried on the whole line, but there a wildcard does not reach past these.
+	case strings.Contains(parsed.specifier, "*") && !parsed.isPrefix && slices.ContainsFunc(words, isSeparator):
 		return &defect{
 			why: flaw.RuleSpansCommands, fix: remedy.DenySingleCommand, moot: true,
 		}
 	}
 	return nil
+}
+
+func isSeparator(word string) bool {
+	return word == "&&" || word == "||" || strings.HasSuffix(word, ";")
 }
 
 func (r ruleReader) pathDefect(parsed rule, access fact.Access, at fact.Position) *defect {

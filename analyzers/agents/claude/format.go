@@ -1,6 +1,5 @@
 // Package claude reads Claude Code's settings, permission rules and flags.
-// Its tables were checked against the documentation of 2.1.240; entries from
-// later releases name their version.
+// conform/claude holds its tables to the program.
 package claude
 
 import (
@@ -57,11 +56,11 @@ func analyzeSettings(ctx *analyzers.Context, files []*analyzers.File) {
 	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
 		own := byDir[dir]
 		slices.SortStableFunc(own, func(a, b *settings) int { return a.rank - b.rank })
-		merged := stack{own: own, all: own, complete: true}
+		var fleet []*settings
 		if dir != "" {
-			merged.all = slices.Concat(own, byDir[""])
+			fleet = byDir[""]
 		}
-		merged.read()
+		readTogether(own, fleet, true)
 	}
 }
 
@@ -118,5 +117,5 @@ func embedSettingsNode(ctx *analyzers.Context, subject *fact.Subject, root *doc.
 }
 
 func readAlone(embedded *settings) {
-	stack{own: []*settings{embedded}, all: []*settings{embedded}}.read()
+	readTogether([]*settings{embedded}, nil, false)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
@@ -17,21 +18,19 @@ var (
 	wholeTools = map[string]fact.Tool{"Bash": fact.ToolShell, "WebFetch": fact.ToolWeb, "mcp__*": fact.ToolMCP}
 
 	fileTools = map[string]fact.Access{
-		"Read": fact.Read, "Glob": fact.Read, "Edit": fact.Write, "Write": fact.Write, "MultiEdit": fact.Write, "NotebookEdit": fact.Write,
+		"Read": fact.Read, "Glob": fact.Read, "Grep": fact.Read, "Edit": fact.Write, "Write": fact.Write, "MultiEdit": fact.Write, "NotebookEdit": fact.Write,
 	}
 	// consulted names the one tool whose path rules count for each access.
 	consulted = map[fact.Access]string{fact.Read: "Read", fact.Write: "Edit"}
 
 	// neverByPrefix are programs whose ways of running others still prompt under a wildcard rule.
 	neverByPrefix = strings.Fields("find watch setsid ionice flock")
-	// wrappers are taken off a command before it is matched, so a rule for one approves nothing that it wraps.
-	wrappers = strings.Fields("timeout time nice nohup stdbuf command builtin noglob")
 )
 
 func (r ruleReader) stateCommands(parsed rule, origin fact.Origin) {
 	pattern := agentconfig.GlobPattern(cmp.Or(parsed.specifier, "*"))
 	if r.effect == fact.Allow {
-		if pattern.Open() && slices.Contains(neverByPrefix, pattern[0]) || len(pattern) == 2 && pattern.Open() && slices.Contains(wrappers, pattern[0]) {
+		if pattern.Open() && slices.Contains(neverByPrefix, pattern[0]) {
 			return
 		}
 		origin.Fix = remedy.ReplaceWithCommandsOrAsk.With(parsed.tool+"(make test)", "ask")
@@ -41,12 +40,15 @@ func (r ruleReader) stateCommands(parsed rule, origin fact.Origin) {
 
 func (r ruleReader) stateFiles(parsed rule, access fact.Access, origin fact.Origin) {
 	if parsed.specifier != "" && parsed.tool != consulted[access] && origin.Inert == "" {
-		origin.Inert = fmt.Sprintf("Claude Code %s consults only `Read` and `Edit` rules for paths", checkedVersion)
+		origin.Inert = fmt.Sprintf("Claude Code %s consults only `Read` and `Edit` rules for paths", current)
 	}
 	if r.effect == fact.Allow {
 		origin.Fix = remedy.NarrowRuleToCheckout.With(consulted[access] + "(./src/**)")
 	}
-	// A bare tool name is taken for the project, which is what people mean by it.
+	// A bare tool name is taken for the project, which is what people mean by it. It reaches further.
+	if r.effect == fact.Allow && r.writesAnywhere && parsed.specifier == "" && access == fact.Write {
+		r.Loophole("edits", origin, hole.EditsAnywhere)
+	}
 	glob := cmp.Or(parsed.specifier, ".")
 	if strings.HasPrefix(glob, "/") && !strings.HasPrefix(glob, "//") {
 		glob = string(r.base) + glob

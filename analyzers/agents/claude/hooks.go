@@ -20,7 +20,7 @@ var hookDialect = hooks.Dialect{
 	Events: `SessionStart Setup InstructionsLoaded UserPromptSubmit UserPromptExpansion PreToolUse PermissionRequest PermissionDenied
 		PostToolUse PostToolUseFailure PostToolBatch Notification MessageDisplay SubagentStart SubagentStop TaskCreated TaskCompleted
 		Stop StopFailure TeammateIdle ConfigChange CwdChanged DirectoryAdded FileChanged WorktreeCreate WorktreeRemove PreCompact
-		PostCompact Elicitation ElicitationResult SessionEnd PreModelSwitch PostModelSwitch`,
+		PostCompact Elicitation ElicitationResult SessionEnd PreModelSwitch PostModelSwitch Interrupt PreSkillShellCommand`,
 	Foreign: map[string]string{"BeforeTool": "PreToolUse", "beforeShellExecution": "PreToolUse"},
 }
 
@@ -31,12 +31,16 @@ var (
 	toolEvents = append(strings.Fields("PostToolUse PostToolUseFailure PermissionDenied"), decidingEvents...)
 )
 
-func isEvent(name string) bool { return has.Field(hookDialect.Events, name) }
+func isEvent(name string) bool { return name != "" && has.Field(hookDialect.Events, name) }
 
 // Hooks states what a mapping of hooks runs, which of them never match, and which approve everything.
-func Hooks(layer agentconfig.Layer, events *doc.Node) {
-	checked := map[*doc.Node]bool{}
-	for _, handler := range hookDialect.Read(layer, events) {
+func Hooks(layer agentconfig.Layer, events *doc.Node) { readHooks(layer, events, false) }
+
+// readHooks leaves a broken guard to the check of a settings file, where it costs more than itself.
+func readHooks(layer agentconfig.Layer, events *doc.Node, guardsAreChecked bool) {
+	checked, dialect := map[*doc.Node]bool{}, hookDialect
+	dialect.Unloaded = skippedHooks(layer, events, guardsAreChecked)
+	for _, handler := range dialect.Read(layer, events) {
 		if !layer.Ctx.Afford(handler.Node.At, matcherSteps*min(len(handler.Matcher.Text()), maxMatcher)) {
 			return
 		}
@@ -109,19 +113,19 @@ func matcherDefect(matcher string) *defect {
 	return nil
 }
 
-// hookMismatches finds events that are not lists of groups, each with a list of handlers.
-func hookMismatches(events *doc.Node) []agentconfig.Mismatch {
-	var mismatches []agentconfig.Mismatch
+// skippedHooks reports the hooks that the program passes over, and returns every part of them.
+func skippedHooks(layer agentconfig.Layer, events *doc.Node, guardsAreChecked bool) map[*doc.Node]bool {
+	skipped := map[*doc.Node]bool{}
 	for _, event := range events.Members() {
-		found := agentconfig.Mappings.Misfit(event)
-		if i := slices.IndexFunc(event.Items(), func(group *doc.Node) bool { return !group.Get("hooks").Is(doc.List) }); i >= 0 {
-			found = event.Items()[i]
+		if !isEvent(event.Key) {
+			continue
 		}
-		if found != nil && isEvent(event.Key) {
-			mismatches = append(mismatches, agentconfig.Mismatch{
-				Key: agentconfig.Key("hooks." + event.Key), Want: "a list of groups, each with its own `hooks` list", Found: found,
-			})
+		for _, slip := range hookSlips(event) {
+			slip.part.Walk(func(part *doc.Node) { skipped[part] = true })
+			if isGuard := has.Field(guardEvents, event.Key); !isGuard || !guardsAreChecked {
+				layer.Ineffective(slip.Refusal("").Origin, flaw.HookNotLoaded.With(slip.Key, slip.Wants)).Moot = !isGuard
+			}
 		}
 	}
-	return mismatches
+	return skipped
 }

@@ -2,7 +2,6 @@ package claude
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
@@ -18,7 +17,6 @@ const (
 )
 
 var (
-	modes = strings.Fields("default manual acceptEdits plan auto dontAsk bypassPermissions delegate")
 	// modeGuards names the safeguard that a mode turns off.
 	modeGuards = map[string]fact.GuardName{modeBypass: fact.Approvals, modeAuto: fact.HumanApprovals}
 	// modeDisablers take a mode away from any scope.
@@ -36,13 +34,19 @@ func Mode(layer agentconfig.Layer, mode string, origin fact.Origin) {
 }
 
 func (k stack) readMode(file *settings) {
-	k.with(file, keyMode, func(mode *doc.Node) {
+	state := func(mode *doc.Node) {
 		origin := mode.Origin().WithFix(remedy.RemoveOrRefuseUnasked.With("defaultMode", "dontAsk"))
 		if k.disables(mode.Text()) {
 			origin.Inert = "the settings also disable this mode"
 		}
 		Mode(file.Layer, mode.Text(), origin)
-	})
+	}
+	if mode := file.get(keyMode); mode.Text() == modeBypass && file.scope().FromRepository() && k.managed(keyMode) == nil {
+		file.During(before(distrustsBypass), func() { state(mode) })
+		file.During(since(distrustsBypass), func() { k.with(file, keyMode, state) })
+	} else {
+		k.with(file, keyMode, state)
+	}
 	for _, key := range modeDisablers[modeAuto] {
 		if value := file.get(key); value.Text() == "disable" {
 			file.Guard(fact.HumanApprovals, true, value.Origin())

@@ -44,7 +44,7 @@ func (k stack) blockers() (found blockers) {
 				continue
 			}
 			for _, item := range file.get(key).Items() {
-				if parsed, ok := parseRule(item.Text()); ok {
+				if parsed, ok := parseRule(item.Text()); ok && !parsed.isDead {
 					found.rules = append(found.rules, parsed)
 					found.bytes += len(parsed.written)
 				}
@@ -57,6 +57,7 @@ func (k stack) blockers() (found blockers) {
 func (k stack) readPermissions(file *settings, blockers blockers) {
 	for _, list := range ruleLists {
 		reader := ruleReader{Layer: file.Layer, effect: list.effect, base: file.base(), blockers: blockers, feedsSandbox: k.isOn(keySandbox)}
+		reader.writesAnywhere = !k.isOn("permissions.blockWritesOutsideWorkingDirectories")
 		k.with(file, agentconfig.Key("permissions."+list.key), func(rules *doc.Node) {
 			for _, item := range rules.OneOrMany() {
 				if !file.AffordEntry(item.At, item.Text()) {
@@ -91,6 +92,8 @@ type ruleReader struct {
 	blockers blockers
 	// feedsSandbox marks a list whose domains are opened to sandboxed commands too.
 	feedsSandbox bool
+	// writesAnywhere marks a list in which a tool that edits, named without a path, is worth a word.
+	writesAnywhere bool
 }
 
 // readAll reads the rules of one text. In one that is put together at run time, a variable is no rule.
@@ -114,7 +117,7 @@ func (r ruleReader) read(written entry) {
 		}
 		return
 	}
-	if !ok {
+	if !ok || parsed.isDead {
 		return
 	}
 	if blocker := r.covering(parsed, origin.At); blocker != nil {

@@ -1,6 +1,8 @@
 package claude
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
@@ -13,6 +15,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -20,9 +23,9 @@ import (
 var Program = analyzers.Program{Names: []string{"claude", "claude-code"}, Read: readCommandLine}
 
 var grammar = argv.Grammar{Mixed: true, Flags: argv.Flags{
-	argv.ManyValues: "--allowedTools,--allowed-tools --disallowedTools,--disallowed-tools --add-dir --mcp-config",
+	argv.ManyValues: "--allowedTools,--allowed-tools --disallowedTools,--disallowed-tools --add-dir --mcp-config --tools",
 	// The text of a prompt may look like a flag.
-	argv.OneValue: "--permission-mode --settings --agents --plugin-url --system-prompt --append-system-prompt --append-subagent-system-prompt",
+	argv.OneValue: "--output-format --permission-mode --settings --agents --plugin-url --system-prompt --append-system-prompt --append-subagent-system-prompt",
 }}
 
 func readCommandLine(ctx *analyzers.Context, subject *fact.Subject, command analyzers.Invocation) {
@@ -30,6 +33,35 @@ func readCommandLine(ctx *analyzers.Context, subject *fact.Subject, command anal
 	options, _ := grammar.Parse(command.Words[1:])
 	for _, option := range options {
 		layer.From(option.Origin, func() { readOption(layer, agentconfig.Option(option)) })
+	}
+	last := func(name string) *argv.Option {
+		for i := range slices.Backward(options) {
+			if options[i].Name == name {
+				return &options[i]
+			}
+		}
+		return nil
+	}
+	if tools := cmp.Or(last("--tools"), last("--restricted")); tools != nil {
+		layer.From(tools.Origin, func() { readTools(layer, tools) })
+	}
+	// With --verbose, both kinds of JSON hold every message and every tool's output.
+	if format := last("--output-format"); format != nil && last("--verbose") != nil && subject.Kind == fact.KindJob && command.Printed &&
+		strings.HasSuffix(format.Value().Text, "json") {
+		layer.Guard(fact.PrivateSessions, false, format.WithFix(remedy.RedirectOutput)).Detail = "a transcript that is printed into the job's log"
+	}
+}
+
+// readTools closes the shell and the web where a list of the tools on offer leaves them out. --restricted has an empty one.
+func readTools(layer agentconfig.Layer, option *argv.Option) {
+	offered := strings.Join(shell.Texts(option.Values), ",")
+	if strings.Contains(offered, "default") || slices.ContainsFunc(option.Values, func(value shell.Word) bool { return value.State == fact.Unresolved }) {
+		return
+	}
+	for _, name := range []string{"Bash", "WebFetch"} {
+		if !strings.Contains(offered, name) && (name != "Bash" || !has.Any(offered, "PowerShell", "Monitor")) {
+			layer.Subject.Add(&fact.ToolPath{Origin: option.Origin, Tool: wholeTools[name], Enforcer: fact.ByDisabling})
+		}
 	}
 }
 
@@ -79,7 +111,7 @@ func readValue(layer agentconfig.Layer, flag string, value shell.Word) {
 }
 
 func readRuleFlag(layer agentconfig.Layer, effect fact.Effect, value shell.Word) {
-	ruleReader{Layer: layer, effect: effect, base: layer.Project()}.readAll(value.Text, value.At, value.State == fact.Unresolved)
+	ruleReader{Layer: layer, effect: effect, base: layer.Project(), writesAnywhere: true}.readAll(value.Text, value.At, value.State == fact.Unresolved)
 }
 
 // readNested reads a flag's value, which is JSON or the name of a file.

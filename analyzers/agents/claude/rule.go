@@ -14,26 +14,29 @@ type rule struct {
 	tool    string
 	// specifier is empty for a rule that covers the whole tool. A command's ends in " *", never ":*".
 	specifier string
+	// isPrefix marks a command that was written with ":*". What stands before that is taken
+	// literally, so with a "*" or a last space in it the rule isDead.
+	isPrefix, isDead bool
 }
 
 var unescape = strings.NewReplacer(`\(`, "(", `\)`, ")", `\\`, `\`)
 
 // parseRule reports false for text that the program skips as malformed.
 func parseRule(written string) (rule, bool) {
-	written = strings.TrimSpace(written)
 	tool, rest, hasSpecifier := strings.Cut(written, "(")
 	specifier, closed := strings.CutSuffix(rest, ")")
 	parsed := rule{written: written, tool: tool, specifier: strings.TrimSpace(specifier)}
 	if parsed.runsCommands() {
 		parsed.specifier = unescape.Replace(parsed.specifier)
 		if prefix, isPrefix := strings.CutSuffix(parsed.specifier, ":*"); isPrefix {
+			parsed.isPrefix, parsed.isDead = true, strings.Contains(prefix, "*") || strings.HasSuffix(prefix, " ")
 			parsed.specifier = strings.TrimSpace(prefix + " *")
 		}
 		if strings.Trim(parsed.specifier, "* ") == "" {
 			parsed.specifier = ""
 		}
 	}
-	return parsed, isToolName(tool) && hasSpecifier == closed
+	return parsed, isToolName(tool) && hasSpecifier == closed && (!hasSpecifier || specifier != "") && specifier != ":*"
 }
 
 func isToolName(name string) bool {

@@ -9,14 +9,14 @@ import (
 
 func TestParseRule(t *testing.T) {
 	for written, want := range map[string]string{
-		"Bash": "", "Bash(*)": "", "Bash(:*)": "", "Bash(git:*)": "git *", "Bash(npm run test:unit)": "npm run test:unit",
-		`Bash(echo \(a\))`: "echo (a)", " Read(~/.ssh/**) ": "~/.ssh/**", "mcp__my.server__tool": "",
+		"Bash": "", "Bash(*)": "", "Bash(git:*)": "git *", "Bash(npm run test:unit)": "npm run test:unit",
+		`Bash(echo \(a\))`: "echo (a)", "Read(~/.ssh/**)": "~/.ssh/**", "mcp__my.server__tool": "",
 	} {
 		if parsed, ok := parseRule(written); !ok || parsed.specifier != want {
 			t.Errorf("parseRule(%q) = %q, %v; want %q", written, parsed.specifier, ok, want)
 		}
 	}
-	for _, written := range []string{"", "Bash(rm -rf /)*", "Bash(ls", "(ls)", "rm -rf", ".env", "Bash (ls)"} {
+	for _, written := range []string{"", "Bash(rm -rf /)*", "Bash(ls", "(ls)", "rm -rf", ".env", "Bash (ls)", "Bash()", "Bash(:*)", " Bash(ls)"} {
 		if _, ok := parseRule(written); ok {
 			t.Errorf("parseRule(%q) took it for well formed", written)
 		}

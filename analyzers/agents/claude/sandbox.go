@@ -12,11 +12,17 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 const (
 	keySandbox agentconfig.Key = "sandbox.enabled"
 	keyRetry   agentconfig.Key = "sandbox.allowUnsandboxedCommands"
+	keyCovers  agentconfig.Key = "sandbox.network.covers"
+	keyPreset  agentconfig.Key = "sandbox.credentials.preset"
+
+	// coversAll turns the sandbox on, on macOS alone.
+	coversAll = "everything"
 )
 
 var (
@@ -30,18 +36,22 @@ var (
 		Key: "sandbox.failIfUnavailable", Weak: "false", Fix: remedy.SetUnder.With(`"failIfUnavailable": true`, "sandbox"),
 		Opens: hole.SandboxOptional,
 	}
+	limitsSwitch       = agentconfig.Switch{Key: "sandbox.limits", Weak: "network", Opens: hole.FilesUnconfined}
+	repositoriesSwitch = agentconfig.Switch{Key: "sandbox.allowNewRepositories", Weak: "true", Opens: hole.NewRepositoriesWritable}
 )
 
 func (k stack) readSandbox(file *settings) {
 	block := file.get("sandbox")
 	k.switches(file, sandboxSwitch)
 	file.Inert(k.whySandboxIsOff(), func() {
-		k.switches(file, retrySwitch, failureSwitch)
+		k.switches(file, retrySwitch, failureSwitch, limitsSwitch, repositoriesSwitch)
 		k.with(file, "sandbox.excludedCommands", func(commands *doc.Node) { readExcluded(file, commands) })
 		ignored := func(key agentconfig.Key) string { return k.ignored(file, "sandbox."+key) }
-		srt.Sandbox{Layer: file.Layer, Block: block, Base: file.base(), WhyIgnored: ignored}.Read()
+		shared := srt.Sandbox{Layer: file.Layer, Block: block, Base: file.base(), WhyIgnored: ignored}
+		shared.Read()
+		k.readSandboxLists(file, shared)
 	})
-	if enabled, _ := k.decide(keySandbox); k.complete && enabled == nil && hasAny(block, srt.Protective) {
+	if enabled, _ := k.decide(keySandbox); enabled == nil && k.whySandboxIsOff() != "" && hasAny(file.root, sandboxProtective) {
 		file.Ineffective(block.Origin().WithFix(remedy.AddUnder.With(`"enabled": true`, "sandbox")),
 			flaw.SandboxNeverEnabled)
 	}
@@ -49,7 +59,8 @@ func (k stack) readSandbox(file *settings) {
 
 // whySandboxIsOff is empty where other settings, out of sight, may well turn it on.
 func (k stack) whySandboxIsOff() string {
-	if enabled, _ := k.decide(keySandbox); enabled.True() || enabled == nil && !k.complete {
+	covers, _ := k.decide(keyCovers)
+	if enabled, _ := k.decide(keySandbox); enabled.True() || enabled == nil && (!k.complete || covers.Text() == coversAll) {
 		return ""
 	}
 	return "the sandbox is not enabled"
@@ -95,21 +106,13 @@ func (k stack) stateDefaults() {
 }
 
 func (k stack) stateSandboxDefaults(home, enabler *settings) {
-	block := enabler.get("sandbox")
 	implied := fact.Origin{At: enabler.get(keySandbox).Position(), State: fact.Implied}
-	subjects := make([]*fact.Subject, len(k.all))
-	for i, file := range k.all {
-		subjects[i] = file.Subject
-	}
-	credentials := srt.CredentialGuard(block, subjects...)
-	if k.isOn("permissions.blockReadsOutsideWorkingDirectories") {
-		credentials = &fact.Safeguard{Origin: implied, Name: fact.HiddenCredentials, On: true}
-	}
-	home.Subject.Add(credentials, k.egressGuard(implied))
+	k.stateCredentials(home, enabler.get("sandbox"), implied)
+	home.Subject.Add(k.egressGuard(implied))
 	if home != enabler {
 		return // the fleet's own stack states the rest
 	}
-	if !k.isOn("sandbox.filesystem.disabled") {
+	if k.confinesFiles() {
 		home.Guard(fact.ConfinedWrites, true, implied)
 	}
 	for _, absent := range []struct {
@@ -125,6 +128,38 @@ func (k stack) stateSandboxDefaults(home, enabler *settings) {
 			home.Set(absent.Switch, absent.value, home.OriginOf(home.root, absent.Key))
 		}
 	}
+}
+
+func (k stack) confinesFiles() bool {
+	limits, _ := k.decide(limitsSwitch.Key)
+	return !k.isOn("sandbox.filesystem.disabled") && limits.Text() != limitsSwitch.Weak
+}
+
+// stateCredentials says whether sandboxed commands can read the SSH and cloud keys.
+func (k stack) stateCredentials(home *settings, block *doc.Node, implied fact.Origin) {
+	subjects := make([]*fact.Subject, len(k.all))
+	for i, file := range k.all {
+		subjects[i] = file.Subject
+	}
+	byRules := srt.CredentialGuard(block, subjects...)
+	preset, _ := k.decide(keyPreset)
+	switch {
+	case k.isOn("permissions.blockReadsOutsideWorkingDirectories"):
+		home.Guard(fact.HiddenCredentials, true, implied)
+	case byRules.On || !k.confinesFiles() || slices.ContainsFunc(k.all, liftsPreset):
+		home.Subject.Add(byRules)
+	case preset.Text() == "none":
+		home.Guard(fact.HiddenCredentials, false, preset.Origin().WithFix(remedy.Remove.With("credentials.preset")))
+	default:
+		home.During(before(hidesCredentials), func() { home.Subject.Add(byRules) })
+		home.During(since(hidesCredentials), func() { home.Guard(fact.HiddenCredentials, true, implied) })
+	}
+}
+
+// liftsPreset reports settings that open a store again, or that ask for the scrubbing under which Linux has no preset.
+func liftsPreset(file *settings) bool {
+	return !file.scope().FromRepository() && (isAffirmed(file.root.Get("env", scrubVariable)) ||
+		slices.ContainsFunc(file.get("sandbox.filesystem.allowRead").Texts(), func(path string) bool { return has.Any(path, "/.ssh", "/.aws") }))
 }
 
 // egressGuard says whether a sandboxed command needs approval to reach an unlisted host.

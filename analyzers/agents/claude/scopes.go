@@ -11,19 +11,25 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
-const checkedVersion = "2.1.240"
-
 var (
 	// managedOnly are the protections that only managed settings can ask for.
 	managedOnly = agentconfig.Keys(`allowManagedPermissionRulesOnly allowManagedHooksOnly allowManagedMcpServersOnly
-		strictKnownMarketplaces blockedMarketplaces strictPluginOnlyCustomization disableCommandPluginSources disableSideloadFlags
+		strictKnownMarketplaces allowedMarketplaces blockedMarketplaces strictPluginOnlyCustomization disableCommandPluginSources disableSideloadFlags
 		allowedChannelPlugins policyHelper forceRemoteSettingsRefresh requiredMinimumVersion requiredMaximumVersion sshHostAllowlist
+		allowedProviders deniedModels disableLocalMcpServers sandbox.allowManagedExcludedCommandsOnly
 		sandbox.filesystem.allowManagedReadPathsOnly sandbox.network.allowManagedDomainsOnly`)
 	// trustedProtections and trustedWeakenings are not taken from a repository.
-	trustedProtections = agentconfig.Keys("sandbox.network.strictAllowlist autoMode.soft_deny autoMode.hard_deny autoMode.classifyAllShell processWrapper")
-	trustedWeakenings  = agentconfig.Keys("sandbox.filesystem.disabled sandbox.allowAppleEvents sandbox.ripgrep sandbox.credentials.allowPlaintextInject")
+	trustedProtections = agentconfig.Keys(`sandbox.network.strictAllowlist autoMode.soft_deny autoMode.hard_deny autoMode.classifyAllShell
+		processWrapper permissions.denyInsteadOfPrompting`)
+	trustedWeakenings = agentconfig.Keys(`sandbox.filesystem.disabled sandbox.allowAppleEvents sandbox.allowNestedUserNamespaces
+		sandbox.allowNewRepositories sandbox.ripgrep sandbox.credentials.allowPlaintextInject sandbox.credentials.preset
+		customHeadersHelper sshHostCommands`)
+	// coveredWeakenings are taken from a repository only where it has the sandbox cover everything.
+	coveredWeakenings = agentconfig.Keys("sandbox.limits sandbox.network.allow sandbox.network.allowLocalPorts")
+	// managedGrants open nothing outside managed settings.
+	managedGrants = agentconfig.Keys("managedMcpServers")
 	// trustedModes gives the release from which a repository cannot choose a mode.
-	trustedModes = map[string]string{modeAuto: "2.1.142", modeBypass: "2.1.257"}
+	trustedModes = map[string]string{modeAuto: "2.1.142", modeBypass: string(distrustsBypass)}
 
 	// locks lists the keys that a managed switch takes from every other scope.
 	locks = []struct {
@@ -33,11 +39,12 @@ var (
 		{"allowManagedPermissionRulesOnly", agentconfig.Keys("permissions.allow permissions.ask permissions.deny")},
 		{"allowManagedHooksOnly", agentconfig.Keys("hooks statusLine subagentStatusLine fileSuggestion")},
 		{"disableAllHooks", agentconfig.Keys("hooks statusLine subagentStatusLine fileSuggestion")},
-		{"sandbox.network.allowManagedDomainsOnly", agentconfig.Keys("sandbox.network.allowedDomains")},
+		{"sandbox.network.allowManagedDomainsOnly", agentconfig.Keys("sandbox.network.allowedDomains sandbox.network.allow sandbox.network.allowLocalPorts")},
+		{"sandbox.allowManagedExcludedCommandsOnly", agentconfig.Keys("sandbox.excludedCommands")},
 		{"sandbox.filesystem.allowManagedReadPathsOnly", agentconfig.Keys("sandbox.filesystem.allowRead")},
 	}
 	// adminRequired are dropped from a repository's settings once an administrator requires the sandbox (2.1.285).
-	adminRequired = agentconfig.Keys(`sandbox.excludedCommands sandbox.ignoreViolations sandbox.filesystem.allowWrite
+	adminRequired = agentconfig.Keys(`sandbox.excludedCommands sandbox.ignoreViolations sandbox.filesystem.allowWrite sandbox.filesystem.allow
 		sandbox.enableWeakerNestedSandbox sandbox.enableWeakerNetworkIsolation sandbox.network.allowedDomains
 		sandbox.network.allowUnixSockets sandbox.network.allowAllUnixSockets sandbox.network.allowMachLookup
 		sandbox.network.allowLocalBinding sandbox.network.httpProxyPort sandbox.network.socksProxyPort`)
@@ -46,15 +53,16 @@ var (
 // ignoredByScope says why the file cannot set a key, or returns "".
 func (s *settings) ignoredByScope(key agentconfig.Key) string {
 	switch {
-	case slices.Contains(managedOnly, key) && s.scope() != fact.ScopeManaged:
-		return fmt.Sprintf("Claude Code %s takes it only from managed settings", checkedVersion)
+	case s.scope() != fact.ScopeManaged && (slices.Contains(managedOnly, key) || slices.Contains(managedGrants, key)):
+		return fmt.Sprintf("Claude Code %s takes it only from managed settings", current)
 	case !s.scope().FromRepository():
 		return ""
 	case key == keyMode && trustedModes[s.get(key).Text()] != "":
 		return fmt.Sprintf("Claude Code %s and later ignore this mode in a repository's settings", trustedModes[s.get(key).Text()])
 	case slices.Contains(trustedProtections, key), slices.Contains(trustedWeakenings, key),
+		slices.Contains(coveredWeakenings, key) && s.get(keyCovers).Text() != coversAll,
 		key == "skipDangerousModePermissionPrompt" && s.scope() == fact.ScopeProject:
-		return fmt.Sprintf("Claude Code %s ignores it in a repository's settings", checkedVersion)
+		return fmt.Sprintf("Claude Code %s ignores it in a repository's settings", current)
 	}
 	return ""
 }
@@ -68,6 +76,9 @@ func (k stack) lockedOut(file *settings, key agentconfig.Key) string {
 		if slices.Contains(lock.keys, key) && k.managed(lock.by).True() {
 			return fmt.Sprintf("the managed settings have `%s`", lock.by)
 		}
+	}
+	if key == "sandbox.network.allowedDomains" && file.scope().FromRepository() && k.managed("sandbox.network.strictAllowlist").True() {
+		return "the managed settings have `sandbox.network.strictAllowlist`"
 	}
 	required := k.managed(keyRetry).False() || k.managed("sandbox.network.allowManagedDomainsOnly").True()
 	if required && file.scope().FromRepository() && slices.Contains(adminRequired, key) {
@@ -95,6 +106,6 @@ func (s *settings) reportWrongScope() {
 		if slices.Contains(managedOnly, key) {
 			fix, reason = remedy.MoveTo.With("managed-settings.json"), flaw.ManagedOnly
 		}
-		s.Ineffective(value.Origin().WithFix(fix), reason.With(string(key), checkedVersion))
+		s.Ineffective(value.Origin().WithFix(fix), reason.With(string(key), firstChecked))
 	}
 }

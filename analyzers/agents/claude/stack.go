@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 // settings is one file, or one text that a flag or workflow passes.
@@ -95,21 +96,38 @@ func (k stack) switches(file *settings, table ...agentconfig.Switch) {
 	}
 }
 
+// readTogether keeps a rejected file from cancelling what the others open, or from filling in what they leave out.
+func readTogether(own, fleet []*settings, complete bool) {
+	var loaded, rejected []*settings
+	for _, file := range own {
+		if file.validate(); file.rejected {
+			rejected = append(rejected, file)
+		} else {
+			loaded = append(loaded, file)
+		}
+	}
+	fleet = slices.DeleteFunc(slices.Clone(fleet), func(file *settings) bool { return file.rejected })
+	for _, files := range [][]*settings{loaded, rejected} {
+		if len(files) > 0 {
+			stack{own: files, all: slices.Concat(files, fleet), complete: complete}.read()
+			complete = false
+		}
+	}
+}
+
 func (k stack) read() {
 	k.deciders = map[agentconfig.Key]*settings{}
-	// A file that turns out to be rejected must not cancel what the others open.
-	for _, file := range k.own {
-		file.validate()
-	}
 	blockers := k.blockers()
 	for _, file := range k.own {
 		stated := file.Subject.Collect(func() {
-			k.readPermissions(file, blockers)
-			k.readMode(file)
-			k.readSandbox(file)
-			k.readCommands(file)
-			k.readEnv(file)
-			k.readTrust(file)
+			file.Dated(knowledge.ClaudeCode, arrivals, func() {
+				k.readPermissions(file, blockers)
+				k.readMode(file)
+				k.readSandbox(file)
+				k.readCommands(file)
+				k.readEnv(file)
+				k.readTrust(file)
+			})
 		})
 		file.voidIfRejected(stated)
 	}

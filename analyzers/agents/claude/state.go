@@ -28,7 +28,7 @@ func analyzeState(ctx *analyzers.Context, file *analyzers.File) {
 	mcp.Claude.Read(layer, root.Get("mcpServers"))
 	for _, project := range root.Get("projects").Members() {
 		mcp.Claude.Read(layer, project.Get("mcpServers"))
-		AllowTools(layer, project.Get("allowedTools"))
+		layer.Inert("Claude Code "+current+" does not take rules from this file", func() { AllowTools(layer, project.Get("allowedTools")) })
 		if trusted := project.Get("hasTrustDialogAccepted"); trusted.True() && agentconfig.HoldsEveryProject(layer.Path(project.Key)) {
 			layer.Loophole("hasTrustDialogAccepted", trusted.Origin().WithFix(remedy.TrustEachProject), hole.TrustedParentFolder.With(project.Key))
 		}

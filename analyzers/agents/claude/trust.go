@@ -7,6 +7,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
@@ -39,6 +40,10 @@ func (k stack) readTrust(file *settings) {
 		k.switches(file, hooksSwitch)
 		readApprovedServers(file)
 		readPlugins(file)
+		// The agent writes Markdown there unasked.
+		if memory := file.get("autoMemoryDirectory"); memory.Text() != "" {
+			file.Grants().Path(file.Path(memory.Text()+"/**/*.md"), memory.Origin().WithFix(remedy.Remove.With(memory.Key)), fact.Allow, fact.Write)
+		}
 	}
 }
 
@@ -58,12 +63,15 @@ func readPlugins(file *settings) {
 			file.Loophole("enabledPlugins."+plugin.Key, plugin.Origin().WithFix(remedy.LeavePluginToUserIn.With("enabledPlugins")), opens.With(plugin.Key))
 		}
 	}
-	for _, market := range file.get("extraKnownMarketplaces").Members() {
+	for _, market := range marketplaces(file.root).Members() {
 		source, opens := market.Get("source"), hole.RepositoryAddsMarketplace
+		if source == nil || len(marketplaceSource().Check(source)) > 0 {
+			continue
+		}
 		from := cmp.Or(source.Get("repo").Text(), source.Get("url").Text(), source.Get("path").Text(), market.Key)
 		if from == "anthropics/"+officialMarketplace || source.Get("source").Text() == "directory" {
 			opens = hole.RepositoryAddsKnownMarketplace
 		}
-		file.Loophole("extraKnownMarketplaces."+market.Key, market.Origin().WithFix(remedy.ManageMarketplace.With("extraKnownMarketplaces")), opens.With(from))
+		file.Loophole("extraKnownMarketplaces."+market.Key, market.Origin().WithFix(remedy.ManageMarketplace.With(marketplaces(file.root).Key)), opens.With(from))
 	}
 }

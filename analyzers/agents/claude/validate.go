@@ -7,27 +7,16 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/srt"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
-	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
-var shapes = agentconfig.Shapes{
-	agentconfig.Mapping: "permissions sandbox hooks env statusLine fileSuggestion enabledPlugins extraKnownMarketplaces autoMode",
-	agentconfig.List:    "permissions.allow permissions.ask permissions.deny",
-	agentconfig.Strings: "permissions.additionalDirectories sandbox.excludedCommands enabledMcpjsonServers disabledMcpjsonServers",
-	agentconfig.String:  "permissions.defaultMode apiKeyHelper awsAuthRefresh awsCredentialExport gcpAuthRefresh otelHeadersHelper model",
-	agentconfig.Number:  "cleanupPeriodDays",
-	agentconfig.Boolean: `sandbox.enabled sandbox.failIfUnavailable sandbox.autoAllowBashIfSandboxed sandbox.allowUnsandboxedCommands
-		enableAllProjectMcpServers disableAllHooks includeCoAuthoredBy`,
-}
-
 var (
-	// disablers take the word "disable" where one would expect true.
-	disablers = slices.Concat(modeDisablers[modeBypass], modeDisablers[modeAuto])
+	sandboxProtective = slices.Concat(inSandbox(srt.Protective), agentconfig.Keys("sandbox.filesystem.deny sandbox.filesystem.ask sandbox.network.deny sandbox.network.ask"))
 
-	protective = slices.Concat(disablers, managedOnly, inSandbox(srt.Protective), agentconfig.Keys(`permissions.deny permissions.ask
-		permissions.blockReadsOutsideWorkingDirectories sandbox.enabled sandbox.failIfUnavailable sandbox.allowUnsandboxedCommands hooks
+	protective = slices.Concat(modeDisablers[modeBypass], modeDisablers[modeAuto], managedOnly, sandboxProtective, agentconfig.Keys(`permissions.deny permissions.ask
+		permissions.blockReadsOutsideWorkingDirectories permissions.blockWritesOutsideWorkingDirectories permissions.denyInsteadOfPrompting
+		sandbox.enabled sandbox.failIfUnavailable sandbox.allowUnsandboxedCommands hooks
 		allowedMcpServers deniedMcpServers disabledMcpjsonServers allowedHttpHookUrls disableSkillShellExecution`))
 	// lookalikes are real keys within a slip of a protective one.
 	lookalikes = agentconfig.Keys("enabledMcpjsonServers")
@@ -53,30 +42,11 @@ func inSandbox(keys []agentconfig.Key) []agentconfig.Key {
 
 // validate reports values that the program rejects, and protections that it passes over.
 func (s *settings) validate() {
-	wrongType, unknownMode := flaw.WrongTypeLosesFile, flaw.UnknownModeLosesFile
-	if s.scope() == fact.ScopeManaged {
-		wrongType, unknownMode = flaw.WrongTypeLosesKey, flaw.UnknownModeLosesKey
-	}
-	mismatches := slices.Concat(shapes.Check(s.root), srt.Shapes.Check(s.get("sandbox")), hookMismatches(s.get("hooks")))
-	for _, mismatch := range mismatches {
-		s.reject(mismatch.Problem(wrongType))
-	}
-	if mode := s.get(keyMode); mode.Is(doc.String) && !slices.Contains(modes, mode.Text()) {
-		s.reject(&fact.Problem{
-			Origin: mode.Origin().WithFix(remedy.UseOneOfFour.With("default", "acceptEdits", "plan", "dontAsk")), Kind: fact.Rejected,
-			Reason: unknownMode.With(mode.Text()),
-		})
-	}
-	for _, key := range disablers {
-		if value := s.get(key); value.Present() && value.Text() != "disable" && !value.False() {
-			s.Ineffective(value.Origin().WithFix(remedy.Write.With(`"`+value.Key+`": "disable"`)),
-				flaw.NotDisableString.With(value.Key))
-		}
-	}
+	s.accept()
 	for _, key := range retired {
 		if value := s.get(key.written); len(value.Items()) > 0 {
 			s.Ineffective(value.Origin().WithFix(remedy.WriteAsRulesUnder.With(string(key.meant))),
-				flaw.KeyNotInSettings.With(checkedVersion, string(key.written)))
+				flaw.KeyNotInSettings.With(firstChecked, string(key.written)))
 		}
 	}
 	s.NearMisses(s.root, protective, lookalikes...)
@@ -84,15 +54,11 @@ func (s *settings) validate() {
 	s.reportWrongScope()
 }
 
-func (s *settings) reject(problem *fact.Problem) {
-	problem.Peripheral = s.byContent
-	s.rejected = s.rejected || s.scope() != fact.ScopeManaged
-	s.Subject.Add(problem)
-}
-
 // reportMisplaced reports each protective key that stands in the wrong mapping.
 func (s *settings) reportMisplaced() {
-	for _, key := range append(slices.Clone(protective), "sandbox") {
+	reported := map[*doc.Node]bool{}
+	// A list named deny or ask is most likely meant for `permissions`.
+	for _, key := range slices.Concat(agentconfig.Keys("sandbox permissions.deny permissions.ask"), protective) {
 		levels := key.Levels()
 		name := levels[len(levels)-1]
 		if name == "enabled" || name == "files" {
@@ -100,7 +66,8 @@ func (s *settings) reportMisplaced() {
 		}
 		for _, container := range append([]agentconfig.Key{""}, containers...) {
 			written := agentconfig.Key(strings.TrimPrefix(string(container)+"."+name, "."))
-			if value := s.get(written); value.Present() && written != key && !slices.Contains(protective, written) {
+			if value := s.get(written); value.Present() && !reported[value] && written != key && !slices.Contains(protective, written) {
+				reported[value] = true
 				s.Ineffective(value.Origin().WithFix(remedy.MoveTo.With(string(key))), flaw.KeyReadElsewhere.With(name, string(key)))
 			}
 		}

@@ -28,6 +28,8 @@ type Dialect struct {
 	Commands string
 	// Skipped are the handler types that the product accepts and never runs.
 	Skipped string
+	// Unloaded are handlers of one file that the product refuses. They are read as having no effect.
+	Unloaded map[*doc.Node]bool
 }
 
 // A Handler is one hook that runs, for the checks that only its product has.
@@ -55,7 +57,11 @@ func (d Dialect) Read(layer agentconfig.Layer, events *doc.Node) []Handler {
 		}
 		layer.Inert(inert, func() {
 			for _, handler := range handlers {
-				d.readHandler(layer, handler)
+				if d.Unloaded[handler.Node] {
+					layer.Inert("the hook is malformed", func() { d.readHandler(layer, handler) })
+				} else {
+					d.readHandler(layer, handler)
+				}
 			}
 		})
 	}

@@ -92,7 +92,8 @@ func (s Sandbox) eachString(key agentconfig.Key, read func(*doc.Node)) {
 	})
 }
 
-func (s Sandbox) place(written string) fact.Path {
+// Place resolves a path as the block writes it.
+func (s Sandbox) Place(written string) fact.Path {
 	if strings.IndexAny(written, "/~$") != 0 {
 		written = string(s.Base) + "/" + written
 	}
@@ -119,7 +120,7 @@ func (s Sandbox) readFiles() {
 					flaw.SkippedWriteWildcard.With(item.Text()))
 				origin.Condition = "the sandbox runs on macOS"
 			}
-			s.Grants().Path(s.place(item.Text()), origin, list.effect, list.access)
+			s.Grants().Path(s.Place(item.Text()), origin, list.effect, list.access)
 		})
 	}
 }
@@ -128,7 +129,7 @@ func (s Sandbox) readCredentials() {
 	s.with("credentials.files", func(files *doc.Node) {
 		for _, file := range files.Items() {
 			if written := file.Get("path").Text(); written != "" && s.isHonoured(file) {
-				s.Grants().Path(s.place(written), file.Origin(), fact.Deny, fact.Read)
+				s.Grants().Path(s.Place(written), file.Origin(), fact.Deny, fact.Read)
 			}
 		}
 	})
@@ -164,7 +165,7 @@ func (s Sandbox) readNetwork() {
 		s.Grants().Host(item.Text(), item.Origin(), fact.Deny, agentconfig.HostSyntax{})
 	})
 	s.eachString("network.allowUnixSockets", func(item *doc.Node) {
-		s.Subject.Add(&fact.Socket{Origin: item.Origin().WithFix(remedy.RemoveEntryOf.With("allowUnixSockets")), Path: s.place(item.Text())})
+		s.Subject.Add(&fact.Socket{Origin: item.Origin().WithFix(remedy.RemoveEntryOf.With("allowUnixSockets")), Path: s.Place(item.Text())})
 	})
 	s.eachString("network.allowMachLookup", func(item *doc.Node) {
 		if item.Text() == "*" {

@@ -155,7 +155,7 @@ func (c call) invocation(words []shell.Word) analyzers.Invocation {
 	if !inCheckout || c.dir.HasUnknownPart() {
 		dir = "."
 	}
-	return analyzers.Invocation{Words: words, Setting: analyzers.Setting{Dir: dir, Phase: c.phase, Variables: c.variables}}
+	return analyzers.Invocation{Words: words, Printed: c.command.Printed, Setting: analyzers.Setting{Dir: dir, Phase: c.phase, Variables: c.variables}}
 }
 
 // launch hands over a container's command line. The condition of the command

@@ -122,6 +122,7 @@ var (
 	PinNewer                 = step("pin-newer")
 	PinToVersion             = step("pin-to-version")
 	RaisePriority            = step("raise-priority")
+	RedirectOutput           = step("redirect-output")
 	RemoveAndUseWith         = step("remove-and-use-with")
 	RemoveApproval           = step("remove-approval")
 	RemoveCaret              = step("remove-caret")
