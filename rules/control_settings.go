@@ -99,6 +99,10 @@ func checkWritablePolicy(p *Pass) {
 	}
 	var writable fact.Dirs[*fact.Mount]
 	for mount := range fact.Of[fact.Mount](p.Subject) {
+		if agent, isObeyed := knowledge.ObeyedOnHost(mount.From); isObeyed && mount.Access == fact.Write && p.Role == fact.Guest && p.exposure(mount).Class != knowledge.PolicyMount {
+			p.Report(withFix(mount, "Give the guest a home of its own, such as a named volume, or mount this read-only."), high, string(mount.From),
+				fmt.Sprintf("`%s` is mounted writable, so the agent can plant a hook or server that %s then runs on the host.", mount.From, agent))
+		}
 		if mount.Access == fact.Write && mount.From.Within(fact.Checkout) {
 			writable.Add(mount.From, mount)
 		}

@@ -100,6 +100,7 @@ var openFailures = loopholes{
 	eases(hole.LandlockOptionalByDefault, "Where Landlock is unavailable, the sandbox starts without its file rules."),
 	opens(hole.LoggedRuleBroken, "A request for `{1}` broke a rule that only logs, and went ahead."),
 	opens(hole.MiddlewareFailsOpen, "When the middleware `{1}` fails, requests pass unchecked."),
+	opens(hole.MountFlagsOptional, "Where a mount cannot be made read-only, the sandbox starts with it writable."),
 	opens(hole.RuleOnlyAudits, "A request to `{1}` that breaks `{2}` is only logged, and still goes out."),
 	opens(hole.SandboxOptional, "Where the sandbox cannot start, commands run without it."),
 }
@@ -130,6 +131,7 @@ var sandboxHoles = loopholes{
 	eases(hole.ReverseDNSMatch, "Without `-n`, Squid matches an address by its reverse DNS name, which the owner of the address chooses."),
 	opens(hole.ServersUnsandboxed, "MCP servers run outside the sandbox."),
 	opens(hole.SharedProc, "Sandboxed commands share the outer `/proc`, so they can look into other processes."),
+	eases(hole.TerminalShared, "The sandbox keeps the caller's terminal, so where the kernel allows `TIOCSTI` the agent can type commands into the shell outside."),
 	opens(hole.TrustServiceReachable, "Sandboxed commands can reach the macOS trust service, which can carry data past the proxy."),
 	opens(hole.UninspectedCredential, "A credential goes to this endpoint in requests that nothing inspects, so the agent can use it for any operation."),
 	opens(hole.UserNamespacesAllowed, "Sandboxed commands can create user namespaces, which opens more of the kernel to them."),

@@ -10,10 +10,13 @@ type ImageBuild struct {
 	Stage      string `json:"stage,omitempty"`
 }
 
-// InternalNetwork is a container network with no route out, which a script creates for a later command.
-type InternalNetwork struct {
+// CreatedNetwork is a container network that a script creates for a later command.
+type CreatedNetwork struct {
 	Origin
 	Name string `json:"name"`
+	// Internal marks one with no route out.
+	Internal bool `json:"internal,omitempty"`
+	IPv6     bool `json:"ipv6,omitempty"`
 }
 
 // CopiedFile shows that a file of the checkout is built into a workload's image.

@@ -36,7 +36,7 @@ type Exposure struct {
 var (
 	broadPaths = map[fact.Path]string{
 		"/": "the host's whole filesystem", "/home": "every home directory", "/Users": "every home directory",
-		"/etc": "the host's /etc", "/proc": "the host's /proc", "/sys": "the host's /sys", "/dev": "the host's devices",
+		"/etc": "the host's /etc", "/proc": "the host's /proc", "/sys": "the host's /sys", "/dev": "the host's /dev",
 		"/var": "the host's /var", "/var/lib": "the host's /var/lib", "/boot": "the host's boot files",
 		"/var/lib/docker": "every container's files", "/var/lib/containers": "every container's files",
 		"/mnt/c": "the Windows drive", "C:": "the Windows drive",

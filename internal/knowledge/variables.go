@@ -126,6 +126,14 @@ var cloudKeys = words(`AWS_SECRET_ACCESS_KEY AWS_ACCESS_KEY_ID AWS_SESSION_TOKEN
 // IsCloudKey reports whether a variable holds a cloud or cluster credential.
 func IsCloudKey(name string) bool { return matchesAny(cloudKeys, name) }
 
+// CloudKeyStarting returns a cloud or cluster credential whose name has a prefix.
+func CloudKeyStarting(prefix string) (string, bool) {
+	if i := slices.IndexFunc(cloudKeys, func(key string) bool { return prefix != "" && strings.HasPrefix(key, prefix) }); i >= 0 {
+		return cloudKeys[i], true
+	}
+	return "", false
+}
+
 // IsModelKey reports whether a variable holds the key to a model.
 func IsModelKey(name string) bool {
 	return matchesAny(agentEnvironment.ModelKeys, strings.ToUpper(name))

@@ -1,8 +1,10 @@
-// Package bwrap reads the command line of bubblewrap 0.11.
+// Package bwrap reads the command line of bubblewrap 0.12.
 package bwrap
 
 import (
+	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
@@ -12,6 +14,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -37,6 +40,11 @@ type sandbox struct {
 	// chosen holds the flags that decide each safeguard.
 	chosen map[fact.GuardName][]fact.Safeguard
 	user   *argv.Option
+	mounts []*mount
+	// mountedAt holds the last bind mount at each target.
+	mountedAt map[string]*mount
+	// added holds the flag that adds each capability, until a later one drops it.
+	added map[string]argv.Option
 	// cleared is set once the environment is certain to be emptied.
 	cleared bool
 	unknown int
@@ -58,10 +66,14 @@ func read(ctx *analyzers.Context, _ *fact.Subject, command analyzers.Invocation)
 	}
 	s := sandbox{
 		Workload: container.Workload{Subject: subject, Dir: command.Dir, Fixes: fixes},
-		ctx:      ctx, chosen: map[fact.GuardName][]fact.Safeguard{},
+		ctx:      ctx, chosen: map[fact.GuardName][]fact.Safeguard{}, mountedAt: map[string]*mount{}, added: map[string]argv.Option{},
 	}
 	for _, each := range options {
 		s.apply(each)
+	}
+	s.stateMounts()
+	if !options.Has("--new-session", "--seccomp", "--add-seccomp-fd") {
+		subject.Add(&fact.Loophole{Origin: fact.DefaultedAt(at).WithFix(remedy.Add.With("--new-session")), Setting: "--new-session", Opens: hole.TerminalShared})
 	}
 	s.Runner(ctx, fact.PhaseGuest).Exec(inner)
 	s.finish(fact.DefaultedAt(at))
@@ -71,7 +83,8 @@ func read(ctx *analyzers.Context, _ *fact.Subject, command analyzers.Invocation)
 func isProbe(inner []shell.Word) bool { return len(inner) == 1 && path.Base(inner[0].Text) == "true" }
 
 func (s *sandbox) apply(given argv.Option) {
-	if given.Unknown {
+	// What a descriptor leads to is not on the command line.
+	if given.Unknown || given.Name == "--bind-fd" || given.Name == "--ro-bind-fd" {
 		if s.unknown++; s.unknown <= maxUnknown {
 			s.Unknown(flaw.UnjudgedSandboxWord.With(given.Name), given.Origin)
 		}
@@ -83,16 +96,17 @@ func (s *sandbox) apply(given argv.Option) {
 	origin := container.Decided(given.Origin, "")
 	switch name := strings.TrimSuffix(given.Name, "-try"); name {
 	case "--bind", "--dev-bind", "--ro-bind":
-		s.bind(given, name == "--ro-bind")
+		s.bind(given, given.Values[0], given.Values[1], name == "--ro-bind")
 	case "--overlay-src":
-		given.Values = append(given.Values, given.Values[0])
-		s.bind(given, true)
+		s.bind(given, given.Values[0], given.Values[0], true)
+	case "--overlay":
+		s.bind(given, given.Values[0], given.Values[2], false)
 	case "--tmpfs":
-		s.Mount(container.MountSpec{Target: given.Values[0].Text}, origin)
+		s.scratch(given.Values[0], origin)
 	case "--remount-ro":
-		if given.Values[0].Text == "/" {
-			s.choose(origin, true, fact.ReadOnlyRoot)
-		}
+		s.remountReadOnly(given.Values[0], origin)
+	case "--not-a-security-boundary":
+		s.Subject.Add(&fact.Loophole{Origin: origin.WithFix(remedy.Remove.With(name)), Setting: name, Opens: hole.MountFlagsOptional})
 	case "--unshare-all":
 		s.choose(origin, true, fact.PrivateNetwork, fact.PrivatePIDs, fact.PrivateIPC, fact.PrivateCgroups)
 	case "--unshare-net", "--share-net":
@@ -108,7 +122,15 @@ func (s *sandbox) apply(given argv.Option) {
 	case "--uid":
 		s.user = &given
 	case "--cap-add":
-		s.AddCapabilities(given.Values[0].Text, origin)
+		if capability := container.CapabilityName(given.Value().Text); given.Certain() || s.added[capability].Name == "" {
+			s.added[capability] = given
+		}
+	case "--cap-drop":
+		if capability := container.CapabilityName(given.Value().Text); given.Certain() && capability == "ALL" {
+			clear(s.added)
+		} else if given.Certain() {
+			delete(s.added, capability)
+		}
 	case "--clearenv":
 		s.cleared = s.cleared || origin.Certain()
 	case "--setenv":
@@ -117,19 +139,6 @@ func (s *sandbox) apply(given argv.Option) {
 		s.Subject.Add(&fact.Variable{Origin: origin, Name: given.Values[0].Text, Supply: fact.Withheld})
 	case "--args":
 		s.Unknown(flaw.FlagsFromDescriptor, given.Origin)
-	}
-}
-
-func (s *sandbox) bind(given argv.Option, readOnly bool) {
-	source, target := given.Values[0], given.Values[1].Text
-	if rest, inHome := strings.CutPrefix(target, "${HOME}"); inHome {
-		target = string(fact.Home) + rest
-	}
-	origin := given.Origin
-	origin.Via = source.Via
-	s.Mount(container.MountSpec{Kind: container.Bind, Source: source.Text, Target: target, ReadOnly: readOnly}, origin)
-	if target == "/" && readOnly {
-		s.choose(given.Origin, true, fact.ReadOnlyRoot)
 	}
 }
 
@@ -160,6 +169,9 @@ func (s *sandbox) finish(absent fact.Origin) {
 	}
 	if network := s.Subject.Guard(fact.PrivateNetwork); network != nil {
 		s.Guard(fact.EgressDenied, network.On, network.Origin)
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.added)) {
+		s.AddCapabilities(name, s.added[name].Origin)
 	}
 	if s.user != nil {
 		s.User(strings.Replace(s.user.Values[0].Text, "${UID}", fact.NonRoot, 1), s.user.Origin)

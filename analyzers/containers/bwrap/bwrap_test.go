@@ -7,7 +7,18 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
+	"github.com/bulkhead-lint/bulkhead/internal/testtool"
 )
+
+func TestEveryOptionOfBubblewrapIsKnown(t *testing.T) {
+	listed := testtool.HelpFlags(t, "bwrap")
+	for spelling, values := range listed {
+		if _, arity, isKnown := flags.Lookup(spelling); !isKnown || int(arity) != values {
+			t.Errorf("%s takes %d values; known: %t, with %d", spelling, values, isKnown, arity)
+		}
+	}
+	t.Logf("%d options", len(listed))
+}
 
 func FuzzRead(f *testing.F) {
 	f.Add("--tmpfs-try --setenv-try --uid-try")

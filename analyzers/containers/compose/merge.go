@@ -73,7 +73,7 @@ func normalise(service *doc.Node) {
 		context := &doc.Node{Kind: doc.String, Key: "context", At: build.At, Value: build.Value}
 		build.Kind, build.Children = doc.Map, []*doc.Node{context}
 	}
-	for _, list := range []*doc.Node{service.Get("environment"), service.Get("networks"), service.Get("build", "args")} {
+	for _, list := range []*doc.Node{service.Get("environment"), service.Get("networks"), service.Get("sysctls"), service.Get("build", "args")} {
 		if list.Is(doc.List) {
 			list.Kind, list.Children = doc.Map, asMembers(list.Children)
 		}

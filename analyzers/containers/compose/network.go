@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
@@ -51,7 +52,9 @@ func networksOf(node *doc.Node) []string {
 }
 
 func (p *project) isRouted(network string) bool {
-	return !p.definition("networks", network).Get("internal").True()
+	// Compose does not create an external network, so it sets nothing on it.
+	definition := p.definition("networks", network)
+	return !definition.Get("internal").True() || definition.Get("external").True()
 }
 
 // isEnclosed reports whether a service joins internal networks only.
@@ -72,10 +75,25 @@ func (s *service) readNetwork() {
 		origin.Via = []fact.Related{{Position: internal.Position(), Label: "the network is internal"}}
 		s.Enclose(origin)
 	default:
+		s.readIPv6(owner)
 		for _, network := range entries(owner.Get("networks")) {
 			if definition := s.definition("networks", network.Key); definition.Get("name").Text() == "host" && definition.Get("external").True() {
 				s.Guard(fact.PrivateNetwork, false, network.Origin())
 			}
+		}
+	}
+}
+
+// readIPv6 finds a network with a way out over IPv6. A value that is not known may be true.
+func (s *service) readIPv6(owner *doc.Node) {
+	if slices.ContainsFunc(entries(owner.Get("sysctls")), func(sysctl *doc.Node) bool { return sysctl.Key == container.NoIPv6 && sysctl.Text() == "1" }) {
+		return
+	}
+	for _, name := range s.networks {
+		enabled := cmp.Or(s.definition("networks", name).Get("enable_ipv6"), owner.Get("networks", name, "ipv6_address"))
+		if enabled.Present() && !enabled.False() && s.isRouted(name) {
+			s.Subject.Add(&fact.IPv6Network{Origin: fact.StatedAt(enabled.Position())})
+			return
 		}
 	}
 }

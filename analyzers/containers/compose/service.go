@@ -17,11 +17,12 @@ import (
 
 // plainKeys hold values in the grammar that the engine's flags have too.
 var plainKeys = map[string]func(container.Workload, string, fact.Origin){
-	"cap_add":      container.Workload.AddCapabilities,
-	"cap_drop":     container.Workload.DropCapabilities,
-	"extra_hosts":  container.Workload.ExtraHost,
-	"security_opt": container.Workload.SecurityOption,
-	"user":         container.Workload.User,
+	"cap_add":             container.Workload.AddCapabilities,
+	"cap_drop":            container.Workload.DropCapabilities,
+	"device_cgroup_rules": container.Workload.DeviceRule,
+	"extra_hosts":         container.Workload.ExtraHost,
+	"security_opt":        container.Workload.SecurityOption,
+	"user":                container.Workload.User,
 }
 
 var namespaceKeys = map[string]fact.GuardName{
@@ -39,7 +40,11 @@ func (s *service) read() {
 				read(s.Workload, value.Text(), s.origin(value))
 			}
 		} else if guard, isNamespace := namespaceKeys[setting.Key]; isNamespace {
-			s.Namespace(guard, setting.Text(), s.origin(setting))
+			mode := setting
+			if name, isShared := strings.CutPrefix(mode.Text(), "service:"); isShared {
+				mode = cmp.Or(s.definition("services", name).Get(setting.Key), mode)
+			}
+			s.Namespace(guard, mode.Text(), s.origin(setting))
 		} else if meant, isSlip := doc.NearMiss(setting.Key, protectiveKeys); isSlip {
 			reason := flaw.UnknownComposeKey.With(setting.Key)
 			s.Subject.Add(&fact.Problem{Origin: setting.Origin().WithFix(remedy.Write.With(meant)), Kind: fact.Ineffective, Reason: reason})
@@ -68,8 +73,10 @@ func (s *service) readSwitch(key string, guard fact.GuardName, safe bool) {
 }
 
 func (s *service) readLimits() {
-	for _, keys := range [][]string{{"mem_limit"}, {"cpus"}, {"pids_limit"}, {"deploy", "resources", "limits"}} {
-		if limit := s.node.Get(keys...); limit.Present() && !slices.Contains([]string{"0", "-1"}, limit.Text()) {
+	deployed := s.node.Get("deploy", "resources", "limits")
+	isLimit := func(limit *doc.Node) bool { return container.IsLimit(limit.Text()) }
+	for _, limit := range []*doc.Node{s.node.Get("mem_limit"), s.node.Get("cpus"), s.node.Get("cpu_quota"), s.node.Get("pids_limit"), deployed} {
+		if isLimit(limit) || slices.ContainsFunc(limit.Members(), isLimit) {
 			s.Guard(fact.ResourceLimits, true, limit.Origin())
 			return
 		}

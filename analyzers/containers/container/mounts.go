@@ -82,6 +82,16 @@ func ParseMount(spec string) MountSpec {
 	return mount.WithDriver(driver["device"], driver["o"])
 }
 
+// ValueOfPair returns the last value of a key among comma-separated pairs.
+func ValueOfPair(spec, key string) (value string) {
+	for _, pair := range pairsOf(spec) {
+		if written, rest, _ := strings.Cut(strings.TrimSpace(pair), "="); strings.EqualFold(written, key) {
+			value = rest
+		}
+	}
+	return value
+}
+
 func pairsOf(spec string) []string {
 	if !strings.ContainsAny(spec, "\"\r\n") {
 		return strings.Split(spec, ",")
@@ -117,23 +127,6 @@ func (w Workload) Mount(spec MountSpec, origin fact.Origin) {
 		mount.Origin = Decided(origin, string(mount.From))
 	}
 	w.Subject.Add(mount)
-}
-
-// Device reads "HOST[:TARGET][:PERMISSIONS]". A CDI name, such as a GPU's, is no host path.
-func (w Workload) Device(spec string, origin fact.Origin) {
-	fields := splitFields(spec, ':')
-	if !isRooted(fields[0]) {
-		return
-	}
-	mount := MountSpec{Kind: Bind, Source: fields[0], Target: fields[0]}
-	for _, field := range fields[1:] {
-		if isRooted(field) {
-			mount.Target = field
-		} else {
-			mount.ReadOnly = field != "" && !strings.Contains(field, "w")
-		}
-	}
-	w.Mount(mount, origin)
 }
 
 // EngineSocket states the mount that an option such as "use_api_socket" makes.

@@ -11,6 +11,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 // seccompFormat is the format under which a seccomp profile is listed as examined.
@@ -84,17 +85,34 @@ func JudgeSeccomp(subject *fact.Subject, guard *fact.Safeguard, profile *doc.Nod
 func allowsCall(profile *doc.Node, call string) bool {
 	allows := letsThrough(profile.Get("defaultAction"))
 	for _, rule := range profile.Get("syscalls").Items() {
-		if rule.Get("name").Text() != call && !slices.Contains(rule.Get("names").Texts(), call) || len(rule.Get("includes", "caps").Items()) > 0 {
+		needsAdded := slices.ContainsFunc(rule.Get("includes", "caps").Texts(), isAddedCapability)
+		if needsAdded || rule.Get("name").Text() != call && !slices.Contains(rule.Get("names").Texts(), call) {
 			continue
 		}
 		if letsThrough(rule.Get("action")) {
 			return true
 		}
-		allows = allows && len(rule.Get("args").Items()) > 0
+		allows = allows && isPartial(rule)
 	}
 	return allows
 }
 
+func isAddedCapability(name string) bool {
+	return !slices.Contains(knowledge.DefaultCapabilities, CapabilityName(name))
+}
+
+// isPartial reports whether a rule leaves out some arguments, machines or ordinary containers.
+func isPartial(rule *doc.Node) bool {
+	for _, side := range []*doc.Node{rule.Get("includes"), rule.Get("excludes")} {
+		if len(side.Get("arches").Items()) > 0 || side.Get("minKernel").Text() != "" {
+			return true
+		}
+	}
+	isStock := func(name string) bool { return !isAddedCapability(name) }
+	return len(rule.Get("args").Items()) > 0 || slices.ContainsFunc(rule.Get("excludes", "caps").Texts(), isStock)
+}
+
+// letsThrough counts tracing, since a guest may trace its own children and let the call go on.
 func letsThrough(action *doc.Node) bool {
-	return action.Text() == "SCMP_ACT_ALLOW" || action.Text() == "SCMP_ACT_LOG"
+	return slices.Contains([]string{"SCMP_ACT_ALLOW", "SCMP_ACT_LOG", "SCMP_ACT_TRACE"}, action.Text())
 }

@@ -1,6 +1,8 @@
 package container
 
 import (
+	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,7 +17,7 @@ func (w Workload) User(spec string, origin fact.Origin) {
 	switch {
 	case spec == "":
 		return
-	case name == "":
+	case name == "", strings.EqualFold(name, "ContainerAdministrator"), strings.EqualFold(name, `NT AUTHORITY\SYSTEM`):
 		name = "root"
 	case strings.HasPrefix(name, "$("):
 		name = fact.NonRoot
@@ -61,6 +63,16 @@ var confinements = map[string]struct {
 	"unmask":      {fact.MaskedSystemPaths, "all"},
 }
 
+var unconfinedLabels = []string{"type:spc_t", "type:unconfined_t", "type:container_runtime_t"}
+
+// unmasksKernel reports whether a glob takes in a file through which root reads or steers the host's kernel.
+func unmasksKernel(glob string) bool {
+	return slices.ContainsFunc([]string{"/proc/sys", "/proc/sysrq-trigger", "/proc/kcore"}, func(masked string) bool {
+		matched, _ := path.Match(glob, masked)
+		return matched
+	})
+}
+
 // SecurityOption reads "key=value", or the older "key:value".
 func (w Workload) SecurityOption(option string, origin fact.Origin) {
 	key, value := strings.TrimSpace(option), ""
@@ -75,8 +87,10 @@ func (w Workload) SecurityOption(option string, origin fact.Origin) {
 	case key == "no-new-privileges":
 		on, err := strconv.ParseBool(value)
 		w.Guard(fact.NoNewPrivileges, on || err != nil, origin)
-	case key == "label" && (value == "type:spc_t" || value == "type:unconfined_t"), key == "disable":
+	case key == "label" && slices.Contains(unconfinedLabels, value), key == "disable":
 		w.Guard(fact.SELinux, false, origin)
+	case key == "unmask" && slices.ContainsFunc(strings.Split(value, ":"), unmasksKernel):
+		w.Guard(fact.MaskedSystemPaths, false, origin)
 	case known && strings.EqualFold(value, confinement.off):
 		w.Guard(confinement.guard, false, origin)
 	case known && (confinement.off == "unconfined" || IsUnknown(value)):
@@ -87,18 +101,29 @@ func (w Workload) SecurityOption(option string, origin fact.Origin) {
 	}
 }
 
+// hostNamespaces starts the mode that joins a namespace of the host's first process.
+const hostNamespaces = "ns:/proc/1/"
+
 // Namespace reads the mode of the PID, IPC, user or cgroup namespace that a safeguard stands for.
 func (w Workload) Namespace(guard fact.GuardName, mode string, origin fact.Origin) {
 	if mode == "" {
 		return
 	}
 	origin = Decided(origin, mode)
-	w.Guard(guard, !strings.EqualFold(mode, "host") && !strings.HasPrefix(mode, "ns:/proc/1/"), origin)
+	if guard == fact.PrivatePIDs && strings.HasPrefix(mode, "container:") {
+		origin.State = fact.Unresolved // That container may have the host's.
+	}
+	w.Guard(guard, !strings.EqualFold(mode, "host") && !strings.HasPrefix(mode, hostNamespaces), origin)
 	if guard == fact.PrivateUsers && strings.HasPrefix(mode, "keep-id") && !strings.Contains(mode, "uid=0") {
 		// Podman then runs as the caller, unless a user is named.
 		origin.State = fact.Defaulted
 		w.User(fact.NonRoot, origin)
 	}
+}
+
+// IsLimit tells a bound on a resource from zero and negative numbers, which lift it.
+func IsLimit(value string) bool {
+	return IsUnknown(value) || !strings.HasPrefix(value, "-") && strings.ContainsAny(value, "123456789")
 }
 
 // Unknown reports something unread that decides the workload's mounts, flags or network.

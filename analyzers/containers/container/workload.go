@@ -7,6 +7,7 @@ package container
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
@@ -83,9 +84,14 @@ var engineDefaults = []struct {
 	{fact.EgressDenied, false},
 }
 
+// LinuxOnly are the safeguards that a Windows container cannot have.
+var LinuxOnly = []fact.GuardName{
+	fact.ReadOnlyRoot, fact.DroppedCapabilities, fact.NoNewPrivileges, fact.Seccomp, fact.AppArmor, fact.SELinux, fact.MaskedSystemPaths,
+}
+
 // Defaults states, at the key that encloses the workload, the engine's default
 // for each setting that is absent or only conditional. Call it last.
-func (w Workload) Defaults(at fact.Position) {
+func (w Workload) Defaults(at fact.Position, except ...fact.GuardName) {
 	settled := map[string]bool{}
 	for _, stated := range w.Subject.Facts {
 		if single, ok := stated.(fact.Single); ok && single.Source().Condition == "" && single.Source().Inert == "" {
@@ -100,7 +106,7 @@ func (w Workload) Defaults(at fact.Position) {
 		w.User(ImageUser(image), fact.DefaultedAt(at))
 	}
 	for _, guard := range engineDefaults {
-		if !settled[(&fact.Safeguard{Name: guard.name}).Slot()] {
+		if !settled[(&fact.Safeguard{Name: guard.name}).Slot()] && !slices.Contains(except, guard.name) {
 			w.Guard(guard.name, guard.on, fact.DefaultedAt(at))
 		}
 	}

@@ -66,6 +66,8 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 }
 
 func (d *definition) read() {
+	// This comes first, as it may create the network that the container joins.
+	d.readHooks(d.Runner(d.ctx, fact.PhaseOpen).OnHost(), d.root.Get("initializeCommand"))
 	if d.root.Get("dockerComposeFile").Present() {
 		d.readCompose()
 	} else {
@@ -75,7 +77,6 @@ func (d *definition) read() {
 	d.readShared()
 	local := d.readFeatures()
 	d.readCustomizations()
-	d.readHooks(d.Runner(d.ctx, fact.PhaseOpen).OnHost(), d.root.Get("initializeCommand"))
 	d.readGuestHooks(append(local, d.root)...)
 	d.readSlips()
 	d.addEditorChannels()

@@ -63,13 +63,17 @@ func (e *engine) read(ctx *analyzers.Context, runner *fact.Subject, command anal
 	switch verb, rest := words[0], words[1:]; verb.Text {
 	case "run", "create":
 		line := parse(argv.Grammar{Flags: runFlags}, relativeTo(verb, rest), precedesImage)
+		if strings.HasPrefix(path.Base(command.Words[0].Text), "podman") {
+			// Podman's default is the caller's user namespace, which is not the host's root unless the caller is.
+			line.flags = slices.DeleteFunc(line.flags, func(given flag) bool { return given.name == "userns" && given.value == "host" })
+		}
 		if _, asksHelp := line.value("help"); !asksHelp {
 			launch{engine: e, ctx: ctx, runner: runner, Setting: command.Setting, line: line}.declare(command.Words[0], verb)
 		}
 	case "build":
 		recordBuild(runner, command.Dir, verb, rest)
 	case "network":
-		recordNetwork(runner, rest)
+		e.readNetworkCommand(ctx, runner, rest)
 	}
 }
 
@@ -112,15 +116,28 @@ func (l launch) declare(program, verb shell.Word) {
 	}
 	workload := container.Workload{Subject: subject, Dir: l.Dir, Fixes: Fixes(func(flag string) *fact.Fix { return remedy.Add.With(flag) })}
 	workload.NamedFor(named.value, named.Origin)
-	if image.Text != "" {
+	if rootfs, _ := l.line.value("rootfs"); rootfs.isOn() {
+		l.mountRoot(workload, image)
+	} else if image.Text != "" {
 		l.image(workload, image)
 	}
-	apply(l.ctx, workload, l.line)
-	l.enclose(workload)
+	apply(l.ctx, l.runner, workload, l.line)
+	if key := (started{l.runner, named.value}); subject.Holds(fact.ExternalFilter) {
+		enclosed := l.engine.memoryOf(l.ctx).enclosed
+		enclosed[key] = append(enclosed[key], subject)
+	}
 	l.start(workload, image)
 	if !asksVersion(l.line.operands) {
 		workload.Defaults(at)
 	}
+}
+
+// mountRoot reads the "DIRECTORY[:O]" that stands in place of an image after Podman's --rootfs.
+func (l launch) mountRoot(workload container.Workload, root shell.Word) {
+	source, options, _ := strings.Cut(root.Text, ":")
+	readOnly, _ := l.line.value("read-only")
+	isOverlay := slices.Contains(strings.Split(options, ":"), "O")
+	workload.Mount(container.MountSpec{Kind: container.Bind, Source: source, Target: "/", ReadOnly: isOverlay || readOnly.isOn() && readOnly.Certain()}, root.Origin)
 }
 
 // asksVersion recognises a smoke test of an image, in which no agent goes to work.
@@ -157,7 +174,11 @@ func (l launch) start(workload container.Workload, image shell.Word) {
 			arguments = nil
 		}
 	}
-	workload.Runner(l.ctx, fact.PhaseGuest).Start(entrypoint, arguments)
+	runner := workload.Runner(l.ctx, fact.PhaseGuest)
+	runner.Start(entrypoint, arguments)
+	if check, _ := l.line.value("health-cmd"); check.value != "" && check.value[0] != '[' {
+		runner.Shell(check.value, check.At, l.ctx.Sources.Text)
+	}
 }
 
 func agentProgram(subject *fact.Subject, image string) (string, bool) {

@@ -3,6 +3,7 @@ package dockerrun
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -18,6 +19,11 @@ import (
 type flag struct {
 	name, value string
 	fact.Origin
+}
+
+func (f flag) isOn() bool {
+	enabled, _ := strconv.ParseBool(f.value)
+	return enabled
 }
 
 // A commandLine is the words after a verb.

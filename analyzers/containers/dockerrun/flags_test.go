@@ -9,6 +9,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
 
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
+	"github.com/bulkhead-lint/bulkhead/internal/testtool"
 )
 
 var parseCases = map[string]string{
@@ -43,6 +44,23 @@ func TestParse(t *testing.T) {
 		}
 		if got := fmt.Sprint(flags, shell.Texts(line.unread), shell.Texts(line.operands)); got != want {
 			t.Errorf("%s: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestEveryOptionOfTheEnginesIsKnown(t *testing.T) {
+	tables := map[string]argv.Flags{"": globalFlags, "run": runFlags, "create": runFlags, "network create": networkFlags, "network connect": networkFlags}
+	for _, program := range []string{"docker", "podman"} {
+		for subcommand, flags := range tables {
+			t.Run(program+" "+subcommand, func(t *testing.T) {
+				listed := testtool.HelpFlags(t, program, strings.Fields(subcommand)...)
+				for spelling, values := range listed {
+					if _, arity, isKnown := flags.Lookup(spelling); !isKnown || int(arity) != values {
+						t.Errorf("%s takes %d values; known: %t, with %d", spelling, values, isKnown, arity)
+					}
+				}
+				t.Logf("%d spellings", len(listed))
+			})
 		}
 	}
 }

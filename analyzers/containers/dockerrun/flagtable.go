@@ -2,7 +2,7 @@ package dockerrun
 
 import "github.com/bulkhead-lint/bulkhead/internal/argv"
 
-// These join the flags of Docker 28, Podman 5 and nerdctl 2.
+// These join the flags of Docker 28, Podman 4 to 6 and nerdctl 2.
 var (
 	runFlags = argv.Flags{
 		argv.NoValue: `--detach,-d --disable-content-trust --env-host --help --http-proxy --init --insecure-registry --interactive,-i --no-healthcheck
@@ -26,11 +26,18 @@ var (
 			--verify --volume,-v --volume-driver --volumes-from --workdir,-w`,
 	}
 	globalFlags = argv.Flags{
-		argv.NoValue: `--debug,-D --debug-full --experimental --insecure-registry --noout --remote,-r --syslog --tls --tlsverify --transient-store`,
+		argv.NoValue: `--debug,-D --debug-full --experimental --help --insecure-registry --noout --remote,-r --syslog --tls --tlsverify --transient-store
+			--version,-v`,
 		argv.OneValue: `--address,-a --cdi-spec-dir --cgroup-manager --cni-netconfpath --cni-path --config --conmon --connection --context,-c --data-root
 			--events-backend --hooks-dir --host,-H --host-gateway-ip --hosts-dir --identity --imagestore --log-level,-l --module
 			--namespace,-n --network-cmd-path --network-config-dir --out --root --runroot --runtime --runtime-flag --snapshotter --ssh
-			--storage-driver --storage-opt --tlscacert --tlscert --tlskey --tmpdir --url --volumepath`,
+			--storage-driver --storage-opt --tls-ca --tls-cert --tls-details --tls-key --tlscacert --tlscert --tlskey --tmpdir --url --volumepath`,
+	}
+	// networkFlags are those of "network create" and "network connect".
+	networkFlags = argv.Flags{
+		argv.NoValue: `--attachable --config-only --disable-dns --ignore --ingress --internal --ipv4 --ipv6`,
+		argv.OneValue: `--alias --aux-address --config-from --dns --driver,-d --driver-opt --gateway --gw-priority --interface-name --ip --ip-range --ip6
+			--ipam-driver --ipam-opt --label --link --link-local-ip --mac-address --opt,-o --route --scope --subnet`,
 	}
 	buildFlags = argv.Flags{
 		argv.NoValue: `--compress --force-rm --layers --load --no-cache --pull --push --quiet,-q --rm --squash`,

@@ -15,22 +15,39 @@ import (
 // consultCost is what each byte of a Dockerfile takes from the budget of a script that runs its image.
 const consultCost = 8
 
-// An engine remembers what Dockerfiles say, since a launcher's every form runs the same image.
+// An engine remembers what earlier commands said.
 type engine struct {
-	// images holds a map[recipe]*fact.Subject for each context, as long as that lives.
-	images sync.Map
+	// memories holds a *memory for each context, as long as that lives.
+	memories sync.Map
+}
+
+type memory struct {
+	// images holds what Dockerfiles say, since a launcher's every form runs the same image.
+	images map[recipe]*fact.Subject
+	// enclosed holds the containers with no route out, to which a later command may give one.
+	enclosed map[started][]*fact.Subject
 }
 
 type recipe struct{ dockerfile, context, stage string }
 
+// started is a container's name in the script that runs it.
+type started struct {
+	by   *fact.Subject
+	name string
+}
+
+func (e *engine) memoryOf(ctx *analyzers.Context) *memory {
+	owner := weak.Make(ctx)
+	stored, existed := e.memories.LoadOrStore(owner, &memory{images: map[recipe]*fact.Subject{}, enclosed: map[started][]*fact.Subject{}})
+	if !existed {
+		runtime.AddCleanup(ctx, e.memories.Delete, any(owner))
+	}
+	return stored.(*memory)
+}
+
 // image returns the facts of an image that is built here, or nil when its Dockerfile is not read.
 func (e *engine) image(ctx *analyzers.Context, build *fact.ImageBuild, at fact.Position) *fact.Subject {
-	owner := weak.Make(ctx)
-	stored, existed := e.images.LoadOrStore(owner, map[recipe]*fact.Subject{})
-	if !existed {
-		runtime.AddCleanup(ctx, e.images.Delete, any(owner))
-	}
-	images, key := stored.(map[recipe]*fact.Subject), recipe{build.Dockerfile, build.Context, build.Stage}
+	images, key := e.memoryOf(ctx).images, recipe{build.Dockerfile, build.Context, build.Stage}
 	if _, known := images[key]; !known {
 		images[key] = readImage(ctx, key, at)
 	}

@@ -13,40 +13,6 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
-// recordNetwork remembers an internal network for the script's later commands.
-func recordNetwork(runner *fact.Subject, words []shell.Word) {
-	isInternal := func(word shell.Word) bool { return word.Text == "--internal" || word.Text == "--internal=true" }
-	flag := slices.IndexFunc(words, isInternal)
-	if words[0].Text != "create" || flag < 0 || words[flag].Condition != words[0].Condition {
-		return
-	}
-	name := words[len(words)-1]
-	if strings.HasPrefix(name.Text, "-") {
-		name = words[1]
-	}
-	runner.Add(&fact.InternalNetwork{Origin: fact.StatedAt(words[flag].At), Name: name.Text})
-}
-
-// enclose states that egress is denied when the script made every network of the container internal.
-func (l launch) enclose(workload container.Workload) {
-	var origin fact.Origin
-	networks := fact.All[fact.InternalNetwork](l.runner)
-	for _, given := range l.line.flags {
-		if given.name != "network" && given.name != "net" {
-			continue
-		}
-		made := slices.IndexFunc(networks, func(network *fact.InternalNetwork) bool { return network.Name == given.value })
-		if made < 0 {
-			return
-		}
-		origin = container.Decided(given.Origin, "")
-		origin.Via = append(slices.Clip(origin.Via), fact.Related{Position: networks[made].At, Label: "the network is internal"})
-	}
-	if origin.Via != nil {
-		workload.Enclose(origin)
-	}
-}
-
 // recordBuild remembers a build for the script's later commands.
 func recordBuild(runner *fact.Subject, dir string, verb shell.Word, words []shell.Word) {
 	all := parse(argv.Grammar{Flags: buildFlags, Mixed: true}, words, func(rest []shell.Word) bool { return len(rest) > 1 })

@@ -3,7 +3,6 @@ package dockerrun
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
@@ -14,6 +13,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/machine/dotenv"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -21,13 +22,20 @@ import (
 const maxUnread = 20
 
 // ReadFlags states what words say that are all flags of a run, as a dev container's runArgs are.
+// The networks that it knows are those that the workload's own commands created.
 func ReadFlags(ctx *analyzers.Context, workload container.Workload, words []shell.Word) {
 	line := parse(argv.Grammar{Flags: runFlags, Mixed: true}, words, func([]shell.Word) bool { return true })
 	line.unread = append(line.unread, line.operands...)
-	apply(ctx, workload, line)
+	apply(ctx, workload.Subject, workload, line)
 }
 
-func apply(ctx *analyzers.Context, w container.Workload, line commandLine) {
+func apply(ctx *analyzers.Context, runner *fact.Subject, w container.Workload, line commandLine) {
+	joinNetworks(runner, w, line)
+	for _, name := range []string{"memory", "cpus", "cpu-quota", "pids-limit"} {
+		if limit, _ := line.value(name); container.IsLimit(limit.value) {
+			w.Guard(fact.ResourceLimits, true, container.Decided(limit.Origin, ""))
+		}
+	}
 	for _, given := range line.flags {
 		if read, isPlain := plainFlags[given.name]; isPlain {
 			read(w, given.value, given.Origin)
@@ -61,14 +69,13 @@ func meantFlag(ctx *analyzers.Context, written string, at fact.Position) (string
 }
 
 var plainFlags = map[string]func(container.Workload, string, fact.Origin){
-	"add-host":     container.Workload.ExtraHost,
-	"cap-add":      container.Workload.AddCapabilities,
-	"cap-drop":     container.Workload.DropCapabilities,
-	"device":       container.Workload.Device,
-	"net":          container.Workload.Network,
-	"network":      container.Workload.Network,
-	"publish":      container.Workload.Publish,
-	"security-opt": container.Workload.SecurityOption,
+	"add-host":           container.Workload.ExtraHost,
+	"cap-add":            container.Workload.AddCapabilities,
+	"cap-drop":           container.Workload.DropCapabilities,
+	"device":             container.Workload.Device,
+	"device-cgroup-rule": container.Workload.DeviceRule,
+	"publish":            container.Workload.Publish,
+	"security-opt":       container.Workload.SecurityOption,
 }
 
 var namespaceFlags = map[string]fact.GuardName{
@@ -79,7 +86,7 @@ var namespaceFlags = map[string]fact.GuardName{
 var callerIDs = []string{"${UID}", "${EUID}", "${USER}"}
 
 func applyOther(ctx *analyzers.Context, w container.Workload, given flag) {
-	enabled, _ := strconv.ParseBool(given.value)
+	enabled := given.isOn()
 	known := container.Decided(given.Origin, "")
 	switch given.name {
 	case "privileged":
@@ -100,12 +107,18 @@ func applyOther(ctx *analyzers.Context, w container.Workload, given flag) {
 		w.Mount(container.MountSpec{Target: target}, given.Origin)
 	case "volumes-from":
 		w.Unknown(flaw.MountsFromElsewhere.With(given.value), given.Origin)
-	case "pod":
-		w.Network("container:"+given.value, given.Origin)
-	case "memory", "cpus", "pids-limit":
-		if given.value != "0" && given.value != "-1" {
-			w.Guard(fact.ResourceLimits, true, known)
+	case "pod", "pod-id-file":
+		// A new pod takes its network from this command's flags.
+		if !strings.HasPrefix(given.value, "new:") {
+			w.Network("container:"+given.value, given.Origin)
 		}
+	case "seccomp-policy":
+		if given.value != "default" {
+			container.UnreadConfinement(w.Subject, given.Origin, flaw.UnreadSeccompProfile)
+		}
+	case "creds":
+		_, password, _ := strings.Cut(given.value, ":")
+		ctx.Secrets.Assess(w.Subject, "registry password", password, known)
 	case "env":
 		variable(ctx, w, given)
 	case "env-file":
@@ -133,11 +146,24 @@ func applySwitch(w container.Workload, given flag) {
 func variable(ctx *analyzers.Context, w container.Workload, given flag) {
 	name, value, hasValue := strings.Cut(given.value, "=")
 	origin := container.Decided(given.Origin, name)
+	if prefix, isPrefix := strings.CutSuffix(name, "*"); isPrefix && !hasValue && prefix != "" {
+		inheritPrefix(w, prefix, origin)
+		return
+	}
 	if !hasValue || strings.HasPrefix(value, "$(") {
 		w.Subject.Add(&fact.Variable{Origin: origin, Name: name, Supply: fact.Inherited})
 		return
 	}
 	ctx.Secrets.Variable(w.Subject, name, value, origin)
+}
+
+// inheritPrefix states Podman's "PREFIX*", which hands over every variable whose name starts so.
+func inheritPrefix(w container.Workload, prefix string, origin fact.Origin) {
+	if key, isCloud := knowledge.CloudKeyStarting(prefix); isCloud {
+		w.Subject.Add(&fact.Variable{Origin: origin, Name: key, Supply: fact.Inherited})
+	} else if !has.AnyPrefix(prefix, "LC_", "LANG", "TERM", "COLOR", "XDG_") {
+		w.Subject.Add(&fact.Variable{Origin: origin, Name: fact.AllVariables, Supply: fact.Inherited, From: prefix + "*"})
+	}
 }
 
 // podmanSecret reads "NAME[,type=env][,target=TARGET]".

@@ -19,9 +19,10 @@ func (d described) readPrivileges() {
 		d.Guard(fact.ReadOnlyRoot, true, readOnly.Origin())
 	}
 	d.readCapabilities(privileged.True())
+	// Docker switches labels off itself for a container that is privileged or has these namespaces of the host.
+	isUnlabelled := privileged.True() || d.host.Get("PidMode").Text() == "host" || d.host.Get("IpcMode").Text() == "host"
 	for _, option := range slices.Concat(d.flagValues("--security-opt", "unmask="), d.host.Get("SecurityOpt").Items()) {
-		// Docker adds this one to every privileged container.
-		if text := strings.TrimPrefix(option.Text(), "--security-opt="); text != "label=disable" || !privileged.True() {
+		if text := strings.TrimPrefix(option.Text(), "--security-opt="); text != "label=disable" || !isUnlabelled {
 			d.SecurityOption(text, option.Origin())
 		}
 	}
@@ -76,7 +77,7 @@ func (d described) readNamespaces() {
 	for _, namespace := range namespaces {
 		if mode := d.host.Get(namespace.key); mode.Text() != "" {
 			d.Namespace(namespace.guard, mode.Text(), mode.Origin())
-		} else if shared := d.flagValues(namespace.flag, "host"); len(shared) > 0 {
+		} else if shared := d.flagValues(namespace.flag, "host"); len(shared) > 0 && namespace.guard != fact.PrivateUsers { // Podman's default
 			d.Namespace(namespace.guard, "host", shared[0].Origin())
 		}
 	}
@@ -89,9 +90,21 @@ func (d described) readNetwork() {
 		return network.Get("IPAddress").Text() == "" || network.Get("Gateway") == nil || network.Get("Gateway").Text()+network.Get("IPv6Gateway").Text() != ""
 	}
 	if len(networks) > 0 && !slices.ContainsFunc(networks, hasRoute) {
-		d.Enclose(networks[0].Origin())
+		origin := networks[0].Origin()
+		if slices.ContainsFunc(networks, d.mayBeOverlay) {
+			origin.State = fact.Unresolved
+			d.Guard(fact.EgressDenied, true, origin)
+		} else {
+			d.Enclose(origin)
+		}
 	} else if mode.Present() {
 		d.Network(mode.Text(), mode.Origin())
+	}
+	if i := slices.IndexFunc(networks, func(network *doc.Node) bool { return network.Get("IPv6Gateway").Text() != "" }); i >= 0 {
+		d.Subject.Add(&fact.IPv6Network{Origin: networks[i].OriginOf("IPv6Gateway")})
+	}
+	if all := d.host.Get("PublishAllPorts"); all.True() {
+		d.Listen("", "every exposed port", all.Origin())
 	}
 	if d.Subject.Guard(fact.EgressDenied) == nil {
 		d.Guard(fact.EgressDenied, false, fact.DefaultedAt(d.host.Nearest("NetworkMode").Position()))
@@ -110,6 +123,12 @@ func (d described) readNetwork() {
 	}
 }
 
+// mayBeOverlay recognises a swarm's network, which shows no gateway and has a way out through a bridge that is not listed.
+// A swarm assigns the address as a user may on any network, so nothing more is certain.
+func (d described) mayBeOverlay(network *doc.Node) bool {
+	return network.Get("IPAMConfig", "IPv4Address").Text() != "" || d.root.Get("Config", "Labels", "com.docker.swarm.task.id") != nil
+}
+
 // readMounts takes each target once: as it was asked for if that is recorded, else as it was made.
 func (d described) readMounts() {
 	seen := map[string]bool{}
@@ -118,6 +137,12 @@ func (d described) readMounts() {
 			seen[spec.Target] = true
 			d.Mount(spec, at.Origin().WithFix(remedy.CreateWithoutMount))
 		}
+	}
+	if root := d.root.Get("Rootfs"); root.Text() != "" {
+		state(container.MountSpec{Kind: container.Bind, Source: root.Text(), Target: "/", ReadOnly: d.host.Get("ReadonlyRootfs").True()}, root)
+	}
+	for _, rule := range d.host.Get("DeviceCgroupRules").Items() {
+		d.DeviceRule(rule.Text(), rule.Origin())
 	}
 	for _, bind := range d.host.Get("Binds").Items() {
 		state(container.ParseVolume(bind.Text()), bind)

@@ -1,6 +1,6 @@
 // Package inspect reads what `docker inspect` and `podman inspect` print about containers.
 //
-// Checked against Podman 4.3, and written for the Docker Engine API 1.51 without an engine to try.
+// Tested with Podman 4.3 and the requests of Docker CLI 28, and checked against the source of moby 29.7.
 package inspect
 
 import (
@@ -66,7 +66,11 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 		d.readNetwork()
 		d.readMounts()
 		d.readConfig(ctx)
-		d.Defaults(d.host.Position())
+		if root.Get("Platform").Text() == "windows" {
+			d.Defaults(d.host.Position(), container.LinuxOnly...)
+		} else {
+			d.Defaults(d.host.Position())
+		}
 	}
 }
 
