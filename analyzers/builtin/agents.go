@@ -11,12 +11,15 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/common"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/continuedev"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/copilot"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/crush"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/cursor"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/droid"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/gemini"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/goose"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/kiro"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/opencode"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/openhands"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/pi"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/roo"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/srt"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/vscode"
@@ -44,6 +47,9 @@ var agents = []agentconfig.Descriptor{
 	zed.Descriptor,
 	continuedev.Descriptor,
 	openhands.Descriptor,
+	droid.Descriptor,
+	crush.Descriptor,
+	pi.Descriptor,
 	srt.Descriptor,
 	common.Descriptor,
 }

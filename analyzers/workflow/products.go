@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
@@ -20,6 +21,7 @@ var productReaders = map[fact.AgentName]func(*job, *step){
 	knowledge.Codex:      (*job).readCodex,
 	knowledge.Gemini:     (*job).readGemini,
 	knowledge.OpenCode:   (*job).readOpenCode,
+	knowledge.Droid:      (*job).readDroid,
 	knowledge.Kiro:       (*job).readKiro,
 }
 
@@ -122,6 +124,15 @@ func (j *job) readOpenCode(s *step) {
 	if share.isTrue() || !share.isSet() {
 		j.subject.Add(&fact.Safeguard{Origin: origin.WithFix(remedy.Set.With("share: false")), Name: fact.PrivateSessions})
 	}
+}
+
+func (j *job) readDroid(s *step) {
+	j.readArguments(s, "droid_args", "droid", "exec")
+	j.subject.Scope = fact.ScopeUser
+	j.readSettings(s, "settings", "droid-settings")
+	j.subject.Scope = ""
+	origin := agentconfig.Implied(s.origin().WithFix(remedy.NarrowJobPermissions))
+	j.subject.Add(&fact.Safeguard{Origin: origin, Name: fact.Approvals, Detail: "the action's own `--skip-permissions-unsafe`"})
 }
 
 func (j *job) readKiro(s *step) {

@@ -31,11 +31,7 @@ var otherCommands = []AgentCommand{
 	{Names: words("kilocode @kilocode/cli"), IsUnread: true, Starts: words("run serve")},
 	{Names: words("sweagent mini-swe-agent trae-cli"), IsUnread: true, Starts: words("run run-batch")},
 	{Names: words("codebuddy qodercli iflow junie plandex gptme codebuff"), IsUnread: true, Starts: words("tell")},
-	{Names: words("@mariozechner/pi-coding-agent @charmland/crush @factory/cli"), IsUnread: true, Starts: words("run exec")},
-	{Names: words("droid"), IsUnread: true, IsShared: true, Starts: words("exec --auto")},
-	{Names: words("crush"), IsUnread: true, IsShared: true, Starts: words("run --yolo -y")},
 	{Names: words("kilo"), IsUnread: true, IsShared: true, Starts: words("run serve --auto")},
-	{Names: words("pi"), IsUnread: true, IsShared: true, Starts: words("-p --print --mode --provider --model --no-session")},
 	{Names: words("q qchat"), IsUnread: true, IsShared: true, Starts: words("chat")},
 	{Names: words("kimi"), IsUnread: true, IsShared: true, Starts: words("--yolo --print --prompt -p")},
 	{Names: words("vibe"), IsUnread: true, IsShared: true, Starts: words("--prompt -p --auto-approve")},
@@ -65,9 +61,8 @@ func AgentCommands() map[string]AgentCommand {
 }
 
 // UnreadAgentSettings are globs for the end of a path, of settings that no analyzer reads.
-var UnreadAgentSettings = words(`.qwen/settings.json .factory/settings.json .factory/settings.local.json .factory/config.json .factory/mcp.json .factory/hooks.json
-		.kilocode/mcp.json .kilocode/config.json .kilocode/cli/config.json kilo.json kilo.jsonc crush.json .crush.json
-		.pi/settings.json .pi/agent/settings.json .pi/extensions/*.ts .pi/agent/extensions/*.ts
+var UnreadAgentSettings = words(`.qwen/settings.json
+		.kilocode/mcp.json .kilocode/config.json .kilocode/cli/config.json kilo.json kilo.jsonc
 		amazonq/mcp.json amazonq/default.json amazonq/cli-agents/*.json .amazonq/mcp.json .amazonq/default.json .amazonq/cli-agents/*.json .amazonq/agents/*.json
 		.augment/settings.json .augment/settings.local.json .openhands/config.toml .openhands/settings.json .openhands/agent_settings.json
 		.openhands/mcp.json .openhands/hooks.json .openhands/setup.sh .junie/mcp/mcp.json .junie/allowlist.json .trae/mcp.json trae_config.yaml

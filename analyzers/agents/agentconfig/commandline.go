@@ -6,12 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bulkhead-lint/bulkhead/internal/argv"
-	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
-
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -37,6 +36,10 @@ type CommandLine struct {
 	Signs string
 	// Flags are keyed by their spellings, the usual one first: "--yolo -y". Any other flag takes no value.
 	Flags map[string]Flag
+	// Subcommands are read like flags, when they are the first operand.
+	Subcommands map[string]func(Layer, Option)
+	// NeverAsks, if set, reports whether the agent runs commands unasked by default. It is given the subcommand and the flags' usual spellings.
+	NeverAsks func(given []string) bool
 	// Read, if set, is given all the options, for flags whose meaning depends on one another.
 	Read func(Layer, []Option)
 }
@@ -55,8 +58,9 @@ func (p Product) Program(line CommandLine) analyzers.Program {
 		for _, option := range given {
 			options = append(options, Option(option))
 		}
+		named := namesOf(options, operands)
 		if program := command.Words[0]; slices.Contains(line.Shared, strings.TrimSuffix(path.Base(program.Text), ".exe")) {
-			if !line.isShown(options, operands) {
+			if !line.isShown(named) {
 				return
 			}
 			subject.Add(&fact.AgentUse{Origin: program.Origin, Agent: p.Agent})
@@ -71,17 +75,35 @@ func (p Product) Program(line CommandLine) analyzers.Program {
 					layer.From(option.Origin, func() { reader(layer, option) })
 				}
 			}
+			line.readSubcommand(layer, operands)
 			line.readTogether(layer, options)
 		})
+		if line.NeverAsks != nil && line.NeverAsks(named) && !subject.Lacks(fact.Approvals) {
+			layer.From(command.Words[0].Origin, func() { layer.Defaults().NeverAsks(command.Words[0].At, nil) })
+		}
 	}
 	return analyzers.Program{Names: slices.Concat(line.Names, line.Shared), Read: read}
 }
 
-func (c CommandLine) isShown(options []Option, operands []shell.Word) bool {
+// namesOf returns the first operand, and the usual spelling of each flag.
+func namesOf(options []Option, operands []shell.Word) []string {
 	given := shell.Texts(operands[:min(1, len(operands))])
 	for _, option := range options {
 		given = append(given, option.Name)
 	}
+	return given
+}
+
+func (c CommandLine) readSubcommand(layer Layer, operands []shell.Word) {
+	if len(operands) == 0 {
+		return
+	}
+	if verb := operands[0]; c.Subcommands[verb.Text] != nil {
+		layer.From(verb.Origin, func() { c.Subcommands[verb.Text](layer, Option{Name: verb.Text, Origin: verb.Origin}) })
+	}
+}
+
+func (c CommandLine) isShown(given []string) bool {
 	return slices.ContainsFunc(strings.Fields(c.Signs), func(sign string) bool {
 		return !slices.ContainsFunc(strings.Split(sign, "+"), func(part string) bool { return !slices.Contains(given, part) })
 	})

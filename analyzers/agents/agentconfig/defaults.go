@@ -24,6 +24,11 @@ func (d Defaults) NoSandbox(at fact.Position, fix *fact.Fix) {
 // Asks states that the agent asks before it runs a command, unless a setting says otherwise.
 func (d Defaults) Asks() { d.layer.Guard(fact.Approvals, true, fact.DefaultedAt(d.layer.Subject.At)) }
 
+// NeverAsks states that the agent runs commands unasked, unless a setting says otherwise.
+func (d Defaults) NeverAsks(at fact.Position, fix *fact.Fix) {
+	d.layer.Guard(fact.Approvals, false, fact.DefaultedAt(at).WithFix(cmp.Or(fix, remedy.UseClosedContainer)))
+}
+
 // OnlyAsks states the defaults of an agent that has only prompts, in the file that holds its approval settings.
 func (d Defaults) OnlyAsks() {
 	d.NoSandbox(d.layer.Subject.At, nil)

@@ -14,7 +14,7 @@ import (
 var Descriptor = agentconfig.Descriptor{
 	Agent: knowledge.Agent{
 		Name: knowledge.AnyAgent, Title: "any agent",
-		Packages:    knowledge.List("@qwen-code/qwen-code @mariozechner/pi-coding-agent"),
+		Packages:    knowledge.List("@qwen-code/qwen-code"),
 		Marks:       knowledge.List("coding-agent code-agent swe-agent agentbox agent-sandbox"),
 		ProjectDirs: knowledge.List(".agents .devcontainer"),
 		HomeFiles:   knowledge.List(".mcp.json .env .agents/skills/*/SKILL.md"),
@@ -29,13 +29,11 @@ MOONSHOT_API_KEY XAI_API_KEY ZHIPU_API_KEY`),
 		},
 		Logins: []knowledge.Login{
 			{Paths: knowledge.List(".qwen/oauth_creds.json"), What: "Qwen Code login"},
-			{Paths: knowledge.List(".pi/agent/auth.json"), What: "pi login", Keys: "key access refresh"},
 			{Paths: knowledge.List(".mcp-auth/*/*_tokens.json"), ForServers: true},
 		},
 		Signs: knowledge.Signs{
-			Names: knowledge.List("qwen-code kilocode auggie swe-agent coding-agent coding-agents droid-action"),
-			Flags: knowledge.List("--skip-permissions-unsafe"),
-			SDKs:  knowledge.List("sweagent minisweagent @qwen-code/sdk @augmentcode/auggie-sdk auggie_sdk @factory/droid-sdk pi-coding-agent"),
+			Names: knowledge.List("qwen-code kilocode auggie swe-agent coding-agent coding-agents"),
+			SDKs:  knowledge.List("sweagent minisweagent @qwen-code/sdk @augmentcode/auggie-sdk auggie_sdk"),
 		},
 	},
 	Formats: func() []analyzers.Format {

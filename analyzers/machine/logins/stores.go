@@ -44,9 +44,10 @@ func storeOf(agent fact.AgentName, login knowledge.Login) store {
 	if login.Home != "" {
 		known.agent = agent
 	}
-	switch {
-	case login.ForServers:
+	if login.ForServers {
 		known.what, known.purpose = "MCP server login", ""
+	}
+	switch {
 	case login.Keys != "":
 		known.read = keyed(doc.JSON, login.Keys)
 	case login.Form == knowledge.NamedInYAML:

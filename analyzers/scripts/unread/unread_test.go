@@ -32,7 +32,7 @@ var agentFiles = []sample{
 	{"agent.desktop", "»Exec=gnome-terminal -- claude", startsAgent},
 	{".run/fix.xml", "»<option name=\"SCRIPT_TEXT\" value=\"claude -p fix\" />", startsAgent},
 	{"run.py", "import sh\n»sh.claude('-p', task)", startsAgent},
-	{".Factory/Settings.json", "»{\"autonomyLevel\": \"auto-high\"}", &flaw.UnreadConfiguration},
+	{".Augment/Settings.json", "»{\"shell\": \"bash\"}", &flaw.UnreadConfiguration},
 	{"run.py", "import subprocess\n»subprocess.run(['claude', '-p', task])", startsAgent},
 	{"run.py", "import os\n»os.system(f\"codex exec {task}\")", startsAgent},
 	{"run.py", "import subprocess\ncmd = [\n»    \"gemini\",\n    \"--yolo\",\n]\nsubprocess.run(cmd)", startsAgent},

@@ -1,0 +1,44 @@
+package agentconfig
+
+import (
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+// Modules is the format of JavaScript and TypeScript that an agent loads from some directories as it starts.
+func (p Product) Modules(name fact.Format, dirs ...string) analyzers.Format {
+	return analyzers.Format{
+		Name: name, Paths: Under(dirs, "*.js", "*.ts", "*/index.js", "*/index.ts"),
+		Analyze: func(ctx *analyzers.Context, file *analyzers.File) {
+			p.Open(ctx, file).Runs().Module(knowledge.AgentTitle(p.Agent), file.Name(), fact.StatedAt(file.Start()))
+		},
+	}
+}
+
+// Module states JavaScript or TypeScript that runs inside the agent, and that it is not read.
+func (r Runs) Module(trigger, name string, origin fact.Origin) {
+	r.State(trigger, origin, name)
+	r.layer.Unknown(origin, flaw.UnreadPluginCode.With(name))
+}
+
+// Package states a package of npm or git that the agent installs and loads.
+func (r Runs) Package(spec string, origin fact.Origin) {
+	r.layer.Subject.Add(&fact.Package{Origin: origin.WithFix(remedy.AddVersionOrCommit), Spec: spec, Pinned: isExact(spec), Phase: fact.PhaseSession})
+}
+
+// isExact reports whether a package's name ends in a commit, or in a full version that is no tag of git.
+func isExact(spec string) bool {
+	const commitLength = 40
+	ref := spec[strings.LastIndexAny(spec, "@#")+1:]
+	if len(ref) >= commitLength && strings.Trim(ref, "0123456789abcdef") == "" {
+		return true
+	}
+	version, _, _ := strings.Cut(ref, "-")
+	return !has.Any(spec, "#", "git:", "://") && strings.Count(version, ".") == 2 && strings.Trim(version, "0123456789.") == ""
+}
