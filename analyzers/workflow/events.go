@@ -55,8 +55,15 @@ type event struct {
 	settings *doc.Node
 	// types are the activities that it lists, once each.
 	types []string
-	// stamps are read only if a workflow depends on them.
-	stamps func() stamps
+	// readStamps is called only if a workflow depends on them. It is nil where no outsider causes the event.
+	readStamps func() stamps
+}
+
+func (e event) stamps() stamps {
+	if e.readStamps == nil {
+		return stamps{}
+	}
+	return e.readStamps()
 }
 
 func eventsOf(root *doc.Node) []event {

@@ -99,7 +99,7 @@ func (r *repository) start(file *analyzers.File, root *doc.Node, events []event)
 	var first call
 	for _, e := range events {
 		if r.isOpenToOutsiders(e) {
-			e.stamps = func() stamps { return r.stampsOn(outsideEvents[e.name].objects[0]) }
+			e.readStamps = func() stamps { return r.stampsOn(outsideEvents[e.name].objects[0]) }
 			first.events = append(first.events, e)
 		}
 	}
