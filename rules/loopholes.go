@@ -124,6 +124,7 @@ var sandboxHoles = loopholes{
 	opens(hole.EveryMachService, "Sandboxed commands can call every macOS service, the keychain and the launcher among them."),
 	eases(hole.FewExtraSystemCalls, "The seccomp profile allows `{1...}`, which opens more of the kernel than an engine's own does."),
 	opens(hole.FilesUnconfined, "Sandboxed commands can read and write every file that the user can."),
+	opens(hole.GitConfigWritable, "Sandboxed commands can edit `.git/config`, and so choose programs that git later runs outside the sandbox."),
 	opens(hole.LanguageServersUnsandboxed, "Language servers run outside the sandbox."),
 	opens(hole.NewRepositoriesWritable, "Sandboxed commands can create a repository with hooks, which git later runs unconfined."),
 	eases(hole.OwnTokenPasses, "A request without the stand-in for `{1}` still passes, so the agent can use a token of its own."),

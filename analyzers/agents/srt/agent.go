@@ -7,12 +7,15 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
-const agentName fact.AgentName = "srt"
+const (
+	agentName fact.AgentName = "srt"
+	title                    = "sandbox-runtime"
+)
 
 // Descriptor is sandbox-runtime's.
 var Descriptor = agentconfig.Descriptor{
 	Agent: knowledge.Agent{
-		Name: agentName, Title: "sandbox-runtime",
+		Name: agentName, Title: title,
 		HomeFiles: knowledge.List(".srt-settings.json"),
 		Signs: knowledge.Signs{
 			Settings: knowledge.List(".srt-settings.json"),

@@ -10,7 +10,6 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
-	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 // Format reads a settings file of sandbox-runtime.
@@ -52,44 +51,39 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 	// The program reads only the user's file or one that is named to it.
 	subject := ctx.Agent(agentName, dir, fact.ScopeUser, file.Whole())
 	layer := agentconfig.Layer{Ctx: ctx, Subject: subject, Dir: "."}
-	root, _ := layer.Files().ParseStrictJSON(file)
+	root, accepted := layer.Files().ParseStrictJSON(file)
+	if root == nil && accepted {
+		layer.Rejected(fact.StatedAt(file.Start()).WithFix(remedy.AddBoth.With("network", "filesystem")), flaw.RefusedWithoutKey.With(title, "network"))
+	}
 	if root == nil {
 		return
 	}
-	for _, mismatch := range Shapes.Check(root) {
-		subject.Add(mismatch.Problem(flaw.WrongTypeForSandboxRuntime))
-	}
-	rejectWideDomains(layer, root)
+	validate(layer, root, file.Sniffed)
 	layer.NearMisses(root, Protective)
-	Sandbox{Layer: layer, Block: root, Base: fact.Checkout}.Read()
+	Sandbox{Layer: layer, Block: root, Base: fact.Checkout, AmendPath: amendPath}.Read()
+	readRequests(layer, root.Get("network"))
+	readDetours(layer, root.Get("network"))
+	readHelpers(layer, root)
+	layer.Switches(root, GitConfigSwitch)
+	settlePaths(layer, root.Get("filesystem"))
+	if !readOpenWrites(layer, root) && !root.Get("filesystem", "disabled").True() {
+		layer.Guard(fact.ConfinedWrites, true, fact.Origin{At: root.At, State: fact.Implied})
+	}
 	stateDefaults(layer, root)
-	stateWritableSettings(layer)
+	StateWritableSettings(layer, "~/.srt-settings.json")
 }
 
-// stateWritableSettings states each entry of allowWrite that takes in the settings of a wrapped agent, or the
-// sandbox's own, unless denyWrite takes it out again.
-func stateWritableSettings(layer agentconfig.Layer) {
-	covering := func(effect fact.Effect, file fact.Path) *fact.PathRule {
-		for rule := range fact.Of[fact.PathRule](layer.Subject) {
-			if rule.Effect == effect && rule.Access == fact.Write && file.Within(knowledge.WithoutGlob(rule.Path)) {
-				return rule
-			}
-		}
-		return nil
-	}
-	for _, file := range append([]fact.Path{"~/.srt-settings.json"}, knowledge.UserSettings()...) {
-		if allowed := covering(fact.Allow, file); allowed != nil && covering(fact.Deny, file) == nil {
-			layer.Loophole(string(allowed.Path), allowed.WithFix(remedy.AddTo.With(string(file), "filesystem.denyWrite")), hole.WritableNextStart.With(string(file)))
-		}
-	}
-}
+// GitConfigSwitch lifts a built-in protection.
+var GitConfigSwitch = agentconfig.Switch{Key: "filesystem.allowGitConfig", Weak: "true", Opens: hole.GitConfigWritable}
 
-func rejectWideDomains(layer agentconfig.Layer, root *doc.Node) {
-	for _, item := range root.Get("network", "allowedDomains").Items() {
-		if strings.HasPrefix(item.Text(), "*") && strings.Count(item.Text(), ".") < 2 {
-			layer.Rejected(item.Origin().WithFix(remedy.NameEachDomain), flaw.DomainTooWide.With(item.Text()))
-		}
+// readHelpers reads the programs that build the sandbox, and so run outside it.
+func readHelpers(layer agentconfig.Layer, root *doc.Node) {
+	for _, key := range agentconfig.Keys("bwrapPath socatPath seccomp.applyPath windows.srtWin.path") {
+		program := layer.Get(root, key)
+		layer.Runs().Program("`"+string(key)+"` setting", program.Origin(), layer.Runs().Words(program))
 	}
+	search := root.Get("ripgrep", "command")
+	layer.Runs().Program("`ripgrep` setting", search.Origin(), layer.Runs().Words(search, root.Get("ripgrep", "args")))
 }
 
 // stateDefaults says what holds for the whole process tree that the sandbox wraps.
@@ -103,9 +97,6 @@ func stateDefaults(layer agentconfig.Layer, root *doc.Node) {
 		if subject.Guard(name) == nil {
 			layer.Guard(name, true, fact.DefaultedAt(root.At))
 		}
-	}
-	if !root.Get("filesystem", "disabled").True() {
-		layer.Guard(fact.ConfinedWrites, true, implied)
 	}
 	subject.Add(CredentialGuard(root, subject))
 	layer.Covers(implied, fact.Tools()...)

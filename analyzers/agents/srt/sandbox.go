@@ -15,7 +15,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
-// switches follow notes on sandbox-runtime 0.0.79, and the documentation of Claude Code 2.1.240.
+const onMacOS = "the sandbox runs on macOS"
+
 var switches = []agentconfig.Switch{
 	{Key: "network.allowAllUnixSockets", Weak: "true", Guard: fact.FilteredSockets},
 	{Key: "network.allowLocalBinding", Weak: "true", Guard: fact.NoLoopback},
@@ -54,6 +55,8 @@ type Sandbox struct {
 	Base fact.Path
 	// WhyIgnored says why a key of the block has no effect, or returns "". It may be nil.
 	WhyIgnored func(agentconfig.Key) string
+	// AmendPath is given each rule about files, with its path as written. It may be nil.
+	AmendPath func(layer agentconfig.Layer, written string, rule *fact.PathRule)
 }
 
 // Read states what the block opens and closes. Defaults depend on the product, and are left to it.
@@ -85,6 +88,9 @@ func (s Sandbox) with(key agentconfig.Key, read func(*doc.Node)) {
 func (s Sandbox) eachString(key agentconfig.Key, read func(*doc.Node)) {
 	s.with(key, func(list *doc.Node) {
 		for _, item := range list.OneOrMany() {
+			if item.Get("literal").True() {
+				item = item.Get("path")
+			}
 			if item.Is(doc.String) && item.Text() != "" {
 				read(item)
 			}
@@ -115,21 +121,38 @@ func (s Sandbox) readFiles() {
 			origin := item.Origin()
 			if list.effect == fact.Allow {
 				origin.Fix = remedy.RemoveOrNarrowEntryOf.With(string(list.key))
-			} else if list.access == fact.Write && strings.ContainsAny(strings.TrimSuffix(item.Text(), "/**"), "*?[") {
+			} else if list.access == fact.Write && item.Key != "path" && strings.ContainsAny(strings.TrimSuffix(item.Text(), "/**"), "*?[") {
 				s.Ineffective(origin.WithFix(remedy.ListFilesByName),
 					flaw.SkippedWriteWildcard.With(item.Text()))
-				origin.Condition = "the sandbox runs on macOS"
+				origin.Condition = onMacOS
 			}
-			s.Grants().Path(s.Place(item.Text()), origin, list.effect, list.access)
+			s.statePath(item.Text(), origin, list.effect, list.access)
 		})
 	}
+}
+
+func (s Sandbox) statePath(written string, origin fact.Origin, effect fact.Effect, access fact.Access) {
+	for _, stated := range s.Subject.Collect(func() { s.Grants().Path(s.Place(written), origin, effect, access) }) {
+		if rule, isRule := stated.(*fact.PathRule); isRule && s.AmendPath != nil {
+			s.AmendPath(s.Layer, written, rule)
+		}
+	}
+}
+
+// maskOrigin is that of a credential's entry. Where a mask finds nothing to replace, the value is by default left as it is.
+func maskOrigin(entry *doc.Node) fact.Origin {
+	origin, onMiss := entry.Origin(), entry.Get("onExtractNoMatch").Text()
+	if entry.Get("mode").Text() == "mask" && entry.Get("extract").Present() && onMiss != "deny" && onMiss != "error" {
+		origin.Condition = "`extract` matches"
+	}
+	return origin
 }
 
 func (s Sandbox) readCredentials() {
 	s.with("credentials.files", func(files *doc.Node) {
 		for _, file := range files.Items() {
 			if written := file.Get("path").Text(); written != "" && s.isHonoured(file) {
-				s.Grants().Path(s.Place(written), file.Origin(), fact.Deny, fact.Read)
+				s.statePath(written, maskOrigin(file), fact.Deny, fact.Read)
 			}
 		}
 	})
@@ -138,6 +161,8 @@ func (s Sandbox) readCredentials() {
 			variable := &fact.Variable{Origin: entry.Origin(), Name: entry.Get("name").Text(), Supply: fact.Withheld}
 			if entry.Get("mode").Text() == "mask" && !entry.Get("injectHosts").Present() {
 				variable.Supply, variable.Fix = fact.Inherited, remedy.ListReceivingHosts.With("injectHosts")
+			} else {
+				variable.Origin = maskOrigin(entry)
 			}
 			if variable.Name != "" && s.isHonoured(entry) {
 				s.Subject.Add(variable)

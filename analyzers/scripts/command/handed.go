@@ -143,8 +143,9 @@ func (c call) skim(by carrier) {
 
 // hasSettings reports whether sandbox-runtime is given a file of the target, which is read by itself.
 func (c call) hasSettings(words []shell.Word) bool {
-	found, _ := argv.Leading(words, "-s --settings")
-	return slices.ContainsFunc(found.Values("-s", "--settings"), func(file shell.Word) bool {
+	found, _ := argv.Leading(words, "-s --settings --control-fd")
+	// Other settings may arrive on that descriptor.
+	return !found.Has("--control-fd") && slices.ContainsFunc(found.Values("-s", "--settings"), func(file shell.Word) bool {
 		name, isThere := c.locate(file, c.dir)
 		return isThere && len(c.ctx.Sources.Recognise(name)) > 0
 	})

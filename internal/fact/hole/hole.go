@@ -36,6 +36,7 @@ var (
 	FolderAndServersTrustedUnasked  = named("folder-and-servers-trusted-unasked")
 	FolderTrustedUnasked            = named("folder-trusted-unasked")
 	FullAccessPermitted             = named("full-access-permitted")
+	GitConfigWritable               = named("git-config-writable")
 	GitCredentialsInSandbox         = named("git-credentials-in-sandbox")
 	GitHubTokenInSandbox            = named("github-token-in-sandbox")
 	HookFailsOpen                   = named("hook-fails-open")

@@ -2,6 +2,7 @@
 package form
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -79,7 +80,11 @@ func Either(choices ...Form) Form { return Form{choices: choices} }
 type Fields map[string]Form
 
 // Object is a mapping with named members. It takes any other key, unless Closed or Others say otherwise.
-func Object(fields Fields) Form {
+func Object(tables ...Fields) Form {
+	fields := Fields{}
+	for _, table := range tables {
+		maps.Copy(fields, table)
+	}
 	object := Form{kind: doc.Map, fields: map[string]Form{}}
 	for keys, form := range fields {
 		for key := range strings.FieldsSeq(keys) {
