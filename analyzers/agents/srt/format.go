@@ -21,16 +21,6 @@ var Format = analyzers.Format{
 	Analyze:    analyze,
 }
 
-// Shapes are the types that the keys of a block must have.
-var Shapes = agentconfig.Shapes{
-	agentconfig.Mapping: "network filesystem credentials ignoreViolations",
-	agentconfig.Strings: `network.allowedDomains network.deniedDomains network.allowUnixSockets network.allowMachLookup
-		filesystem.allowWrite filesystem.denyWrite filesystem.allowRead filesystem.denyRead`,
-	agentconfig.Boolean: `network.allowAllUnixSockets network.allowLocalBinding network.strictAllowlist filesystem.disabled
-		enableWeakerNestedSandbox enableWeakerNetworkIsolation allowAppleEvents`,
-	agentconfig.Mappings: "credentials.files credentials.envVars",
-}
-
 // Protective are the keys of a block whose loss goes unnoticed.
 var Protective = agentconfig.Keys(`network.allowedDomains network.deniedDomains network.strictAllowlist
 	filesystem.denyRead filesystem.denyWrite credentials.files credentials.envVars`)
