@@ -89,6 +89,8 @@ const (
 type Instructions struct {
 	Role  InstructionRole
 	Globs []string
+	// FrontMatter is the format of settings that their front matter has, if any.
+	FrontMatter fact.Format
 }
 
 // LoginForm says where in a file the credential is.

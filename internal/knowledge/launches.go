@@ -25,7 +25,7 @@ var otherCommands = []AgentCommand{
 	{Names: words("sbx"), IsShared: true, Starts: words("run create")},
 
 	{Names: words("claude-code-acp claude-agent-acp codex-acp @zed-industries/claude-code-acp @zed-industries/codex-acp"), IsUnread: true},
-	{Names: words("openhands openhands-ai openhands.core.main"), IsUnread: true, Starts: words("serve web acp")},
+	{Names: words("openhands.core.main"), IsUnread: true},
 	{Names: words("qwen qwen-code @qwen-code/qwen-code"), IsUnread: true},
 	{Names: words("auggie @augmentcode/auggie"), IsUnread: true},
 	{Names: words("kilocode @kilocode/cli"), IsUnread: true, Starts: words("run serve")},
@@ -64,8 +64,8 @@ func AgentCommands() map[string]AgentCommand {
 var UnreadAgentSettings = words(`.qwen/settings.json
 		.kilocode/mcp.json .kilocode/config.json .kilocode/cli/config.json kilo.json kilo.jsonc
 		amazonq/mcp.json amazonq/default.json amazonq/cli-agents/*.json .amazonq/mcp.json .amazonq/default.json .amazonq/cli-agents/*.json .amazonq/agents/*.json
-		.augment/settings.json .augment/settings.local.json .openhands/config.toml .openhands/settings.json .openhands/agent_settings.json
-		.openhands/mcp.json .openhands/hooks.json .openhands/setup.sh .junie/mcp/mcp.json .junie/allowlist.json .trae/mcp.json trae_config.yaml
+		.augment/settings.json .augment/settings.local.json .openhands/config.toml .openhands/settings.json
+		.openhands/setup.sh .junie/mcp/mcp.json .junie/allowlist.json .trae/mcp.json trae_config.yaml
 		.vibe/config.toml .kimi/config.toml .iflow/settings.json .codebuddy/settings.json .qoder/settings.json .rovodev/config.yml .devin/config.json
 		.gemini/*.sb fence.json .fence.json fence.jsonc`)
 

@@ -19,10 +19,11 @@ var Descriptor = agentconfig.Descriptor{
 		Installers: knowledge.List("aider.chat/install"),
 		Marks:      knowledge.List("aider"),
 		Homes:      knowledge.List(".aider"),
-		HomeFiles:  knowledge.List(".aider.conf.yml"),
+		HomeFiles:  knowledge.List(".aider.conf.yml .aider.model.settings.yml .aider/oauth-keys.env"),
 		Environment: knowledge.Environment{
 			Prefixes:  knowledge.List("AIDER_"),
 			Endpoints: knowledge.List("AIDER_OPENAI_API_BASE"),
+			Steering:  knowledge.List("AIDER_LOAD AIDER_LINT_CMD AIDER_TEST_CMD AIDER_NOTIFICATIONS_COMMAND"),
 			Switches: []knowledge.VariableSwitch{
 				{Names: knowledge.List("AIDER_VERIFY_SSL"), Values: knowledge.Negative, Guard: fact.VerifiedTLS},
 				{Names: knowledge.List("AIDER_YES_ALWAYS AIDER_YES"), Values: knowledge.Affirmative, Guard: fact.Approvals},

@@ -1,6 +1,8 @@
 package aider
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
@@ -10,7 +12,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
-// From notes on the configuration schema of Aider 0.82.
+// Checked against the source of Aider 0.86.
 var (
 	product  = agentconfig.Product{Agent: agentName}
 	switches = []agentconfig.Switch{
@@ -20,9 +22,25 @@ var (
 )
 
 func formats() []analyzers.Format {
-	return []analyzers.Format{product.Format(agentconfig.Settings{
-		Name: "aider-config", Paths: []string{".aider.conf.yml", ".aider.conf.yaml"}, Syntax: doc.YAML, Telltales: "yes-always", Read: readSettings,
-	})}
+	return []analyzers.Format{
+		product.Format(agentconfig.Settings{
+			Name: "aider-config", Paths: []string{".aider.conf.yml", ".aider.conf.yaml"}, Syntax: doc.YAML, Telltales: "yes-always", Read: readSettings,
+		}),
+		{Name: "aider-models", Paths: []string{".aider.model.settings.yml"}, Analyze: analyzeModels},
+	}
+}
+
+// analyzeModels reads a list of models, whose extra parameters go into every request.
+func analyzeModels(ctx *analyzers.Context, file *analyzers.File) {
+	models := ctx.Parse(file, doc.YAML).Root().Items()
+	product.OpenIfUsed(ctx, file, func(layer agentconfig.Layer) {
+		for _, model := range models {
+			extra := model.Get("extra_params")
+			layer.Values().Endpoint(cmp.Or(extra.Get("api_base"), extra.Get("base_url")), fact.ForModel)
+			layer.Values().Headers(extra.Get("extra_headers"), "")
+			ctx.Secrets.Assess(layer.Subject, "api_key", extra.Get("api_key").Text(), extra.Get("api_key").Origin())
+		}
+	})
 }
 
 func readSettings(layer agentconfig.Layer, root *doc.Node) {
@@ -30,12 +48,12 @@ func readSettings(layer agentconfig.Layer, root *doc.Node) {
 	layer.Switches(root, switches...)
 	layer.Runs().Keys(root, "notifications-command")
 	layer.Values().Endpoint(root.Get("openai-api-base"), fact.ForModel)
-	if !root.Get("auto-lint").False() {
+	if !root.Get("auto-lint").False() || root.Get("lint").True() {
 		for _, command := range root.Get("lint-cmd").OneOrMany() {
 			layer.Runs().Script("`lint-cmd` setting", command.Origin(), layer.Ctx.Sources.Text(withoutLanguage(command.Text()), command.At))
 		}
 	}
-	if root.Get("auto-test").True() {
+	if root.Get("auto-test").True() || root.Get("test").True() {
 		layer.Runs().Keys(root, "test-cmd")
 	}
 	for _, key := range []string{"openai-api-key", "anthropic-api-key"} {
@@ -75,12 +93,12 @@ func readScript(layer agentconfig.Layer, load *doc.Node) {
 	}
 	offset := 0
 	for line := range strings.Lines(file.Text) {
-		for _, runs := range []string{"/run ", "/test ", "!"} {
+		for runs, program := range map[string]string{"/run ": "", "/test ": "", "!": "", "/git ": "git "} {
 			if command, isRun := strings.CutPrefix(strings.TrimSpace(line), runs); isRun {
 				if !layer.Ctx.Afford(file.At(offset), 0) {
 					return
 				}
-				layer.Ctx.Shell(layer.Subject, analyzers.Script{Source: file.Embed(command, file.At(offset)), Setting: layer.Runs().Setting()})
+				layer.Ctx.Shell(layer.Subject, analyzers.Script{Source: file.Embed(program+command, file.At(offset)), Setting: layer.Runs().Setting()})
 			}
 		}
 		offset += len(line)
@@ -90,11 +108,22 @@ func readScript(layer agentconfig.Layer, load *doc.Node) {
 // program reads each flag as the key of the same name.
 func program() analyzers.Program {
 	flags := map[string]agentconfig.Flag{"--no-verify-ssl": agentconfig.TurnsOff(fact.VerifiedTLS), "--yes-always --yes": agentconfig.TurnsOff(fact.Approvals)}
-	for name := range strings.FieldsSeq("--openai-api-base --openai-api-key --anthropic-api-key --api-key --set-env --load --lint-cmd") {
+	for name := range strings.FieldsSeq("--openai-api-base --openai-api-key --anthropic-api-key --api-key --set-env --load --lint-cmd --read --notifications-command") {
 		flags[name] = agentconfig.Flag{Arity: argv.OneValue, Read: func(layer agentconfig.Layer, option agentconfig.Option) {
 			readSettings(layer, &doc.Node{Kind: doc.Map, At: option.At, Children: []*doc.Node{option.Node(strings.TrimPrefix(name, "--"))}})
 		}}
 	}
 	flags["--message --msg -m"] = agentconfig.Flag{Arity: argv.OneValue}
-	return product.Program(agentconfig.CommandLine{Names: []string{"aider"}, Flags: flags})
+	flags["--test-cmd"] = agentconfig.Flag{Arity: argv.OneValue}
+	flags["--config -c"] = agentconfig.Loads("aider-config")
+	return product.Program(agentconfig.CommandLine{Names: []string{"aider"}, Flags: flags, Read: readTestCommand})
+}
+
+func readTestCommand(layer agentconfig.Layer, options []agentconfig.Option) {
+	runs := slices.ContainsFunc(options, func(option agentconfig.Option) bool { return option.Name == "--auto-test" || option.Name == "--test" })
+	for _, option := range options {
+		if runs && option.Name == "--test-cmd" {
+			layer.Runs().Command("`test-cmd` setting", option.Node(""), nil)
+		}
+	}
 }

@@ -21,9 +21,13 @@ var Descriptor = agentconfig.Descriptor{
 		Extensions:     knowledge.List("sourcegraph.amp"),
 		Marks:          knowledge.List("ampcode"),
 		Homes:          knowledge.List(".config/amp .local/share/amp"),
+		HomeFiles:      knowledge.List(".config/amp/plugins/*.{js,ts} .config/amp/plugins/*/index.{js,ts}"),
+		ProjectDirs:    knowledge.List(".amp"),
+		ManagedDirs:    product.ManagedPaths,
 		Environment: knowledge.Environment{
 			Prefixes:  knowledge.List("AMP_API_KEY AMP_SETTINGS_FILE"),
 			ModelKeys: knowledge.List("AMP_API_KEY"),
+			Endpoints: knowledge.List("AMP_URL"),
 			Moving:    knowledge.List("AMP_SETTINGS_FILE"),
 		},
 		Stores: []knowledge.CredentialStore{

@@ -1,6 +1,7 @@
 package amp
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,23 +14,28 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
-// Checked against a copy of Amp's permissions reference of January 2026.
+// Checked against Amp's release of 2026-09-23.
 var (
-	product = agentconfig.Product{Agent: agentName, Dirs: []string{".amp"}, UserPaths: []string{".config/amp"}, ManagedPaths: []string{"etc/ampcode"}}
-	actions = map[string]fact.Effect{"allow": fact.Allow, "ask": fact.Ask, "reject": fact.Deny}
+	product = agentconfig.Product{
+		Agent: agentName, Dirs: []string{".amp", ".agents"}, UserPaths: []string{".config/amp", ".config/agents"},
+		ManagedPaths: []string{"etc/ampcode", "Library/Application Support/ampcode"},
+	}
+	// Without the key Amp does not ask either, so to remove it is no remedy.
+	turnPromptsOn = remedy.Set.With(`"amp.dangerouslyAllowAll": false`)
+	actions       = map[string]fact.Effect{"allow": fact.Allow, "ask": fact.Ask, "reject": fact.Deny}
 )
 
 // Keys lists the settings that Read reads.
 func Keys() []agentconfig.Key {
-	return agentconfig.Keys("amp.dangerouslyAllowAll amp.permissions amp.mcpServers amp.mcpPermissions amp.commands.allowlist")
+	return agentconfig.Keys("amp.dangerouslyAllowAll amp.permissions amp.mcpServers amp.mcpPermissions amp.commands.allowlist amp.guardedFiles.allowlist")
 }
 
 func formats() []analyzers.Format {
 	format := product.Format(agentconfig.Settings{
 		Name: "amp-settings", Syntax: doc.JSONC,
-		Paths: append(agentconfig.Under([]string{".amp", ".config/amp"}, "settings.json", "settings.jsonc"), "etc/ampcode/managed-settings.json"),
+		Paths: append(agentconfig.Under([]string{".amp", ".config/amp"}, "settings.json", "settings.jsonc"), agentconfig.Under(product.ManagedPaths, "managed-settings.json")...),
 		Read: func(layer agentconfig.Layer, root *doc.Node) {
-			layer.Defaults().OnlyAsks()
+			stateDefaults(layer, root)
 			Read(layer, root)
 		},
 	})
@@ -39,26 +45,57 @@ func formats() []analyzers.Format {
 			return slices.Contains(Keys(), agentconfig.Key(member.Key))
 		})
 	}
-	return []analyzers.Format{format}
+	return []analyzers.Format{
+		format,
+		product.Format(agentconfig.Settings{
+			Name: "amp-mcp", Paths: agentconfig.Under([]string{".agents", ".config/agents", ".config/amp"}, "skills/*/mcp.json"), Syntax: doc.JSON, Read: mcp.Dialect{}.ReadFile,
+		}),
+		product.Modules("amp-plugin", ".amp/plugins", ".config/amp/plugins"),
+	}
+}
+
+// stateDefaults says whether Amp asks, which it does only once one of three keys is written.
+func stateDefaults(layer agentconfig.Layer, root *doc.Node) {
+	layer.Defaults().NoSandbox(layer.Subject.At, nil)
+	if cmp.Or(root.Get("amp.permissions"), root.Get("amp.guardedFiles.allowlist"), root.Get("amp.dangerouslyAllowAll")) == nil {
+		layer.Defaults().NeverAsks(layer.Subject.At, turnPromptsOn)
+	} else {
+		layer.Defaults().Asks()
+	}
 }
 
 // Read states Amp's settings, which may stand in an editor's file too.
 func Read(layer agentconfig.Layer, root *doc.Node) {
 	layer.FlatKeys = true
-	layer.Switches(root, agentconfig.Bypass("amp.dangerouslyAllowAll"))
+	layer.Switches(root, agentconfig.Switch{Key: "amp.dangerouslyAllowAll", Weak: "true", Guard: fact.Approvals, OnlyWeak: true, Fix: turnPromptsOn})
+	layer.Values().Endpoint(root.Get("amp.url"), fact.ForModel)
+	layer.Values().Endpoint(root.Get("amp.proxy"), fact.ForProxy)
+	layer.Grants().Opens(root.Get("amp.guardedFiles.allowlist"), fact.Write)
 	mcp.Dialect{}.Read(layer, root.Get("amp.mcpServers"))
-	layer.Grants().Prefixes(root.Get("amp.commands.allowlist"), fact.Allow)
-	for _, rule := range root.Get("amp.permissions").Items() {
-		if rule.Get("action").Text() == "delegate" {
-			layer.Runs().Command("permission delegate", rule.Get("to"), nil)
-		} else if effect, known := actions[rule.Get("action").Text()]; known {
-			readRule(layer, rule, effect)
-		}
-	}
+	layer.Inert("Amp no longer reads this key", func() { layer.Grants().Prefixes(root.Get("amp.commands.allowlist"), fact.Allow) })
+	readRules(layer, root.Get("amp.permissions").Items())
 	for _, rule := range root.Get("amp.mcpPermissions").Items() {
 		matches := rule.Get("matches").Members()
 		if rule.Get("action").Text() == "allow" && !slices.ContainsFunc(matches, func(match *doc.Node) bool { return match.Text() != "*" }) {
 			layer.Loophole("amp.mcpPermissions", rule.Origin().WithFix(remedy.MatchEachServer), hole.AnyServerStarts)
+		}
+	}
+}
+
+// readRules reads a list in which the first match wins.
+func readRules(layer agentconfig.Layer, rules []*doc.Node) {
+	shadowed := map[string]string{}
+	for _, rule := range rules {
+		tool, action, context := rule.Get("tool").Text(), rule.Get("action").Text(), rule.Get("context")
+		layer.Inert(cmp.Or(shadowed["*"], shadowed[tool]), func() {
+			if action == "delegate" {
+				layer.Runs().Command("permission delegate", rule.Get("to"), nil)
+			} else if effect, known := actions[action]; known && (effect == fact.Allow || context == nil) {
+				readRule(layer, rule, effect)
+			}
+		})
+		if len(rule.Get("matches").Members()) == 0 && context == nil && actions[action] != "" {
+			shadowed[tool] = "an earlier rule decides every call of the tool"
 		}
 	}
 }
@@ -86,7 +123,11 @@ func readRule(layer agentconfig.Layer, rule *doc.Node, effect fact.Effect) {
 
 func program() analyzers.Program {
 	return product.Program(agentconfig.CommandLine{
-		Shared: []string{"amp"}, Signs: "--dangerously-allow-all --execute --stream-json --mcp-config threads",
-		Flags: map[string]agentconfig.Flag{"--execute -x": {}, "--dangerously-allow-all": agentconfig.TurnsOff(fact.Approvals)},
+		Shared: []string{"amp"}, Signs: "--dangerously-allow-all --execute --stream-json --mcp-config --settings-file --no-tui threads",
+		Flags: map[string]agentconfig.Flag{
+			"--execute -x": {}, "--dangerously-allow-all": agentconfig.TurnsOff(fact.Approvals),
+			"--mcp-config": agentconfig.Loads("amp-mcp"), "--settings-file": agentconfig.Loads("amp-settings"),
+			"--visibility": agentconfig.Sets(agentconfig.Switch{Key: "--visibility", Weak: "unlisted public", Guard: fact.PrivateSessions, OnlyWeak: true}),
+		},
 	})
 }

@@ -19,15 +19,27 @@ var Descriptor = agentconfig.Descriptor{
 		Extensions:  knowledge.List("saoudrizwan.claude-dev"),
 		Marks:       knowledge.List("cline"),
 		Homes:       knowledge.List(".cline"),
+		HomeFiles:   knowledge.List(".cline/data/globalState.json .cline/{hooks,plugins}/* .cline/plugins/*/index.* Documents/Cline/{Hooks,Plugins,Rules}/*"),
 		ProjectDirs: knowledge.List(".clinerules"),
+		Environment: knowledge.Environment{
+			Prefixes:  knowledge.List("CLINE_"),
+			ModelKeys: knowledge.List("CLINE_API_KEY"),
+			Moving:    knowledge.List("CLINE_DATA_DIR CLINE_MCP_SETTINGS_PATH CLINE_GLOBAL_SETTINGS_PATH CLINE_PROVIDER_SETTINGS_PATH"),
+			Mover:     knowledge.Mover{Variable: "CLINE_DIR", Home: ".cline"},
+		},
 		Instructions: []knowledge.Instructions{
-			{Role: knowledge.Prose, Globs: knowledge.List(".clinerules .clinerules/**/*.md .clinerules/**/*.txt")},
+			{Role: knowledge.Prose, Globs: knowledge.List(".clinerules .clinerules/**/*.md .clinerules/**/*.txt .cline/{rules,workflows,agents}/**/*.md Documents/Cline/{Rules,Workflows}/*.md")},
+		},
+		Stores: []knowledge.CredentialStore{
+			{Path: ".cline", What: "Cline's state and logins"},
 		},
 		Logins: []knowledge.Login{
 			{Paths: knowledge.List(".cline/data/secrets.json .cline/data/settings/providers.json"), What: "Cline login", Home: ".cline"},
 		},
 		Records: []knowledge.Records{
 			{Home: ".cline", Hold: knowledge.Sessions, Globs: knowledge.List("data/tasks/** data/sessions/**")},
+			{Home: ".cline", Hold: knowledge.Worktrees, Globs: knowledge.List("worktrees/*/*/.git")},
+			{Home: ".cline", Hold: knowledge.Notes, Globs: knowledge.List("data/logs/*")},
 			{In: knowledge.EditorDir, Hold: knowledge.Sessions, Globs: knowledge.List("globalStorage/saoudrizwan.claude-dev/tasks/*/*.json")},
 		},
 		Signs: knowledge.Signs{

@@ -19,11 +19,21 @@ var Descriptor = agentconfig.Descriptor{
 		Packages:       knowledge.List("@continuedev/cli"),
 		Extensions:     knowledge.List("continue.continue"),
 		Homes:          knowledge.List(".continue"),
+		HomeFiles:      knowledge.List(".continue/" + blockDirs + "/*.{yaml,yml,json}"),
+		Environment: knowledge.Environment{
+			ModelKeys: knowledge.List("CONTINUE_API_KEY"),
+			Endpoints: knowledge.List("CONTINUE_API_BASE"),
+			Mover:     knowledge.Mover{Variable: "CONTINUE_GLOBAL_DIR", Home: ".continue"},
+		},
 		Instructions: []knowledge.Instructions{
-			{Role: knowledge.Prose, Globs: knowledge.List(".continuerules .continue/{rules,prompts}/**/*.md")},
+			{Role: knowledge.Prose, Globs: knowledge.List(".continuerules .continue/{rules,prompts,agents,checks}/**/*.md")},
+		},
+		Logins: []knowledge.Login{
+			{Paths: knowledge.List(".continue/auth.json"), What: "Continue login", Home: ".continue"},
 		},
 		Records: []knowledge.Records{
 			{Home: ".continue", Hold: knowledge.Sessions, Globs: knowledge.List("sessions/*.json")},
+			{Home: ".continue", Hold: knowledge.Notes, Globs: knowledge.List("logs/* dev_data/**/*.jsonl")},
 		},
 		Signs: knowledge.Signs{
 			Settings: knowledge.List(".continue/config.yaml"),

@@ -16,11 +16,13 @@ var Descriptor = agentconfig.Descriptor{
 		Name: agentName, Title: "Goose",
 		SharedPrograms: knowledge.List("goose"),
 		Starts:         knowledge.List("run session acp"),
-		Installers:     knowledge.List("github.com/block/goose/rel"),
+		Installers:     knowledge.List("github.com/block/goose/rel github.com/aaif-goose/goose/rel"),
 		Homes:          knowledge.List(".config/goose .local/share/goose"),
+		HomeFiles:      knowledge.List(".agents/plugins/*/hooks/hooks.json"),
 		Environment: knowledge.Environment{
 			Prefixes: knowledge.List("GOOSE_MODE GOOSE_PROVIDER GOOSE_MODEL"),
 			Steering: knowledge.List("GOOSE_SEARCH_PATHS"),
+			Moving:   knowledge.List("GOOSE_PATH_ROOT"),
 			Switches: []knowledge.VariableSwitch{
 				{Names: knowledge.List("GOOSE_MODE"), Values: knowledge.List("auto"), Guard: fact.Approvals},
 				{Names: knowledge.List("GOOSE_MODE"), Values: knowledge.List("smart_approve"), Guard: fact.HumanApprovals},
@@ -37,6 +39,7 @@ var Descriptor = agentconfig.Descriptor{
 		},
 		Records: []knowledge.Records{
 			{Home: ".local/share/goose", Hold: knowledge.Sessions, Globs: knowledge.List("sessions/**")},
+			{Home: ".local/state/goose", Hold: knowledge.Notes, Globs: knowledge.List("logs/**")},
 		},
 		Signs: knowledge.Signs{
 			Names:    knowledge.List("block-goose"),

@@ -4,17 +4,16 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/bulkhead-lint/bulkhead/internal/argv"
-	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
-
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
-// From notes on Goose's guide to its configuration files, which is undated.
+// Checked against Goose's guide to its configuration at 1c220d7, and its source.
 var (
 	product  = agentconfig.Product{Agent: agentName, UserPaths: []string{".config/goose", "AppData/Roaming/Block/goose/config"}}
 	switches = []agentconfig.Switch{
@@ -39,6 +38,7 @@ func readSettings(layer agentconfig.Layer, root *doc.Node) {
 	layer.Switches(root, switches...)
 	layer.Values().Endpoint(root.Get("OPENAI_HOST"), fact.ForModel)
 	layer.Values().Endpoint(root.Get("ANTHROPIC_HOST"), fact.ForModel)
+	layer.Values().Endpoint(root.Get("otel_exporter_otlp_endpoint"), fact.ForTelemetry)
 	servers := mcp.Dialect{Command: "cmd", Env: "envs", URL: "uri", EnvNames: "env_keys", Enabled: "enabled"}
 	for _, extension := range root.Get("extensions").Members() {
 		// The rest are built in.
@@ -62,10 +62,15 @@ func readPermissions(layer agentconfig.Layer, root *doc.Node) {
 // program tells the agent from the migration tool of the same name.
 func program() analyzers.Program {
 	return product.Program(agentconfig.CommandLine{
-		Shared: []string{"goose"}, Signs: "session run+--text run+--instructions run+--recipe --with-extension --with-builtin",
+		Shared: []string{"goose"}, Signs: "session run+--text run+--instructions run+--recipe --with-extension --with-builtin --with-streamable-http-extension",
 		Flags: map[string]agentconfig.Flag{
 			"--text -t":         {Arity: argv.OneValue},
 			"--instructions -i": {Arity: argv.OneValue},
+			"--with-streamable-http-extension": {Arity: argv.OneValue, Read: func(layer agentconfig.Layer, option agentconfig.Option) {
+				address := option.Node("")
+				address.Value, _, _ = strings.Cut(address.Value, " ") // options follow
+				layer.Values().Endpoint(address, fact.ForMCP)
+			}},
 			"--with-extension": {Arity: argv.OneValue, Read: func(layer agentconfig.Layer, option agentconfig.Option) {
 				layer.Runs().Command("extension", option.Node(""), nil)
 			}},

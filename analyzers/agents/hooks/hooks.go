@@ -26,6 +26,8 @@ type Dialect struct {
 	OnOpen string
 	// Commands are the keys of a handler that hold a command. The default is "command".
 	Commands string
+	// Directory is the key of a handler's working directory. The default is "cwd".
+	Directory string
 	// Skipped are the handler types that the product accepts and never runs.
 	Skipped string
 	// Unloaded are handlers of one file that the product refuses. They are read as having no effect.
@@ -109,7 +111,7 @@ func (d Dialect) readHandler(layer agentconfig.Layer, handler Handler) {
 	default:
 		layer.Values().Env(node.Get("env"), trigger)
 		for key := range strings.FieldsSeq(cmp.Or(d.Commands, "command")) {
-			layer.In(node.Get("cwd").Text()).Runs().Command(trigger, commandOf(node, key), node.Get("args"))
+			layer.In(node.Get(cmp.Or(d.Directory, "cwd")).Text()).Runs().Command(trigger, commandOf(node, key), node.Get("args"))
 		}
 	}
 }

@@ -63,6 +63,9 @@ func read(ctx *analyzers.Context, file *analyzers.File, its kind) {
 		if its.Role != knowledge.Memory {
 			stateSampleSecrets(ctx, text)
 		}
+		if its.FrontMatter != "" {
+			ctx.EmbedNode(its.FrontMatter, layer.Subject, text.frontMatter(layer.Subject, structuredKeys...))
+		}
 		switch its.Role {
 		case knowledge.Skill:
 			readSkill(layer, text)

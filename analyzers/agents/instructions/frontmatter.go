@@ -105,4 +105,4 @@ func (p *page) readEntry(each entry) (*doc.Node, *fact.Problem) {
 }
 
 // structuredKeys mean nothing as plain text.
-var structuredKeys = strings.Fields("hooks mcpServers mcp-servers mcp_servers permission")
+var structuredKeys = strings.Fields("hooks mcpServers mcp-servers mcp_servers permissions permission")

@@ -16,12 +16,17 @@ var Descriptor = agentconfig.Descriptor{
 		Installers: knowledge.List("cli.kiro.dev/install"),
 		Marks:      knowledge.List("kiro"),
 		Homes:      knowledge.List(".kiro"),
+		HomeFiles:  knowledge.List(".kiro/workspace-roots/*/permissions.yaml .kiro/hooks/*.hook .kiro/steering/**/*.md"),
 		Environment: knowledge.Environment{
 			Prefixes:  knowledge.List("KIRO_API_KEY"),
 			ModelKeys: knowledge.List("KIRO_API_KEY"),
 		},
 		Instructions: []knowledge.Instructions{
-			{Role: knowledge.Prose, Globs: knowledge.List(".kiro/{steering,prompts,agents}/**/*.md")},
+			{Role: knowledge.Prose, Globs: knowledge.List(".kiro/agents/**/*.md"), FrontMatter: "kiro-agent"},
+			{Role: knowledge.Prose, Globs: knowledge.List(".kiro/{steering,prompts}/**/*.md")},
+		},
+		Stores: []knowledge.CredentialStore{
+			{Path: ".local/share/kiro-cli", What: "the Kiro login"},
 		},
 		Logins: []knowledge.Login{
 			{Paths: knowledge.List(".aws/sso/cache/kiro-auth-token*.json"), What: "Kiro login"},
@@ -39,7 +44,7 @@ var Descriptor = agentconfig.Descriptor{
 	CommandLines: []analyzers.Program{program()},
 	Actions: []agentconfig.Action{
 		{
-			// kirodotdev-labs/kiro-action; not confirmed against its source.
+			// kirodotdev-labs/kiro-action 0.2.1. Given a prompt, it checks no actor.
 			Names: knowledge.List("kiro-action"), Prompts: knowledge.List("prompt kiro_args"), Keys: []agentconfig.ActionKey{{Input: "kiro_api_key", Variable: "KIRO_API_KEY"}},
 		},
 	},

@@ -2,22 +2,22 @@ package kiro
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
-
-	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
-
-	"github.com/bulkhead-lint/bulkhead/internal/argv"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/hooks"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
-// These follow the files of IDE 1.x and CLI 3 as others describe them, and are not confirmed by Kiro's maker.
+// These follow the documentation of IDE 1.0 and CLI 3, and of CLI 2 for `allowedTools` and `toolsSettings`.
 var (
 	product = agentconfig.Product{
 		Agent: knowledge.Kiro, Dirs: []string{".kiro"}, ManagedPaths: []string{"etc/kiro"},
@@ -42,6 +42,20 @@ func formats() []analyzers.Format {
 func readAgent(layer agentconfig.Layer, root *doc.Node) {
 	mcp.Approving.Read(layer, root.Get("mcpServers"))
 	hooks.Dialect{}.Read(layer, root.Get("hooks"))
+	readHookList(layer, root.Get("hooks").Items())
+	// They hold only while this agent is in use, so its limits earn no credit.
+	layer.Weaknesses(func() { readRules(layer, root.Get("permissions", "rules")) })
+	for _, name := range []string{"write", "fs_write"} {
+		layer.Grants().Opens(root.Get("toolsSettings", name, "allowedPaths"), fact.Write)
+	}
+	for _, name := range []string{"read", "fs_read"} {
+		layer.Grants().Opens(root.Get("toolsSettings", name, "allowedPaths"), fact.Read)
+	}
+	for _, resource := range slices.Concat(root.Get("resources").Items(), root.Get("prompt").OneOrMany()) {
+		if file, isFile := strings.CutPrefix(resource.Text(), "file://"); isFile && has.AnyPrefix(file, "/", "~") && layer.Subject.Scope.FromRepository() {
+			layer.Grants().Import(layer.Path(file), resource.Origin())
+		}
+	}
 	for _, tool := range root.Get("allowedTools").Items() {
 		trustTool(layer, tool.Text(), tool.Origin())
 	}
@@ -53,7 +67,11 @@ func readAgent(layer agentconfig.Layer, root *doc.Node) {
 }
 
 func trustTool(layer agentconfig.Layer, name string, origin fact.Origin) {
-	if slices.Contains(shells, name) || name == "*" || name == "@builtin" {
+	isShell := func(tool string) bool {
+		matches, _ := path.Match(strings.TrimPrefix(name, "@builtin/"), tool)
+		return matches
+	}
+	if slices.ContainsFunc(shells, isShell) || name == "@builtin" {
 		layer.Grants().Command(fact.Allow, fact.AnyCommand(), name, origin)
 	} else if qualified, isServer := strings.CutPrefix(name, "@"); isServer {
 		server, tool, _ := strings.Cut(qualified, "/")
@@ -63,7 +81,11 @@ func trustTool(layer agentconfig.Layer, name string, origin fact.Origin) {
 
 // readHooks reads a list of hooks, or the older file that is one hook.
 func readHooks(layer agentconfig.Layer, root *doc.Node) {
-	for _, hook := range slices.Concat(root.Get("hooks").Items(), root.OneOrMany()) {
+	readHookList(layer, slices.Concat(root.Get("hooks").Items(), root.OneOrMany()))
+}
+
+func readHookList(layer agentconfig.Layer, list []*doc.Node) {
+	for _, hook := range list {
 		event := cmp.Or(hook.Get("trigger"), hook.Get("when", "type")).Text()
 		if !hook.Get("enabled").False() && event != "userTriggered" && event != "Manual" {
 			layer.Runs().Command(event+" hook", cmp.Or(hook.Get("action"), hook.Get("then")).Get("command"), nil)
@@ -77,17 +99,27 @@ func readPermissions(layer agentconfig.Layer, root *doc.Node) {
 	if layer.Subject.Scope.FromRepository() {
 		ignored = "Kiro 1.x takes no permission rules from a repository"
 	}
-	layer.Inert(ignored, func() {
-		for _, rule := range root.Get("rules").Items() {
-			matches := rule.Get("match").OneOrMany()
-			if len(matches) == 0 {
-				matches = []*doc.Node{{Kind: doc.String, At: rule.At, Value: "*"}}
-			}
-			for _, match := range matches {
-				readRule(layer, rule.Get("capability").Text(), fact.Effect(rule.Get("effect").Text()), match)
+	layer.Inert(ignored, func() { readRules(layer, root.Get("rules")) })
+}
+
+func readRules(layer agentconfig.Layer, rules *doc.Node) {
+	for _, rule := range rules.Items() {
+		capability, effect := rule.Get("capability").Text(), fact.Effect(rule.Get("effect").Text())
+		// A limit with exceptions may leave anything open.
+		if effect != fact.Allow && len(rule.Get("exclude").OneOrMany()) > 0 {
+			continue
+		}
+		matches := rule.Get("match").OneOrMany()
+		if len(matches) == 0 {
+			matches = []*doc.Node{{Kind: doc.String, At: rule.At, Value: "*"}}
+			if capability == "fs_write" || capability == "filesystem" {
+				matches[0].Value = "/**"
 			}
 		}
-	})
+		for _, match := range matches {
+			readRule(layer, capability, effect, match)
+		}
+	}
 }
 
 func readRule(layer agentconfig.Layer, capability string, effect fact.Effect, match *doc.Node) {
@@ -95,11 +127,14 @@ func readRule(layer agentconfig.Layer, capability string, effect fact.Effect, ma
 		return
 	}
 	switch glob, origin := match.Text(), match.Origin(); capability {
-	case "shell", "all":
+	case "shell", "builtin", "all":
 		layer.Grants().Command(effect, agentconfig.GlobPattern(glob), glob, origin)
 	case "fs_read":
 		layer.Grants().Glob(glob, origin, effect, fact.Read)
 	case "fs_write":
+		layer.Grants().Glob(glob, origin, effect, fact.Write)
+	case "filesystem":
+		layer.Grants().Glob(glob, origin, effect, fact.Read)
 		layer.Grants().Glob(glob, origin, effect, fact.Write)
 	case "web_fetch":
 		if hosts, _ := agentconfig.Fetches().Parse(glob); len(hosts) > 0 && effect != fact.Ask {

@@ -10,9 +10,9 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 )
 
-// From notes on Windsurf's page on hooks, which is undated. Its events are unconfirmed, so none is taken for a slip.
+// Checked against Windsurf's page on hooks, which is undated.
 var product = agentconfig.Product{
-	Agent: agentName, Dirs: []string{".windsurf", ".devin"}, UserPaths: []string{".codeium"}, References: agentconfig.Editor,
+	Agent: agentName, Dirs: []string{".windsurf", ".devin"}, UserPaths: []string{".codeium"}, References: agentconfig.Editor, ProjectVariables: "ROOT_WORKSPACE_PATH",
 	ManagedPaths: []string{"etc/windsurf", "etc/devin", "Library/Application Support/Windsurf", "ProgramData/Windsurf"},
 	InEditor:     "Windsurf's auto-execution",
 }
@@ -32,5 +32,9 @@ func formats() []analyzers.Format {
 }
 
 func readHooks(layer agentconfig.Layer, root *doc.Node) {
-	hooks.Dialect{Commands: "command powershell"}.Read(layer, root.Get("hooks"))
+	hooks.Dialect{
+		Events: `pre_read_code post_read_code pre_write_code post_write_code pre_run_command post_run_command pre_mcp_tool_use post_mcp_tool_use
+			pre_user_prompt post_cascade_response post_cascade_response_with_transcript post_setup_worktree`,
+		Commands: "command powershell", Directory: "working_directory",
+	}.Read(layer, root.Get("hooks"))
 }

@@ -84,6 +84,7 @@ var (
 	SandboxNeverEnabled        = named("sandbox-never-enabled")
 	SkippedReadWildcard        = named("skipped-read-wildcard")
 	SkippedWriteWildcard       = named("skipped-write-wildcard")
+	StrayContinuePermission    = named("stray-continue-permission")
 	UnboundSetting             = named("unbound-setting")
 	UndefinedProfile           = named("undefined-profile")
 	UnknownApprovalKind        = named("unknown-approval-kind")
