@@ -11,13 +11,17 @@ import (
 var containerRules = []*Rule{
 	{
 		ID: "execution/privileged", Usual: critical,
-		Summary: "A privileged container, or docker-in-docker",
+		Summary: "A privileged container, or docker-in-docker; medium when a stock dev container image brings it",
 		Why:     "A privileged container has every capability and every host device. Mounting the host's disk from inside takes one command.",
 		Bad:     "privileged: true",
 		Good:    "cap_drop: [ALL]",
 		Fix:     "Run the guest unprivileged, and build images through a service outside the sandbox.",
 		Check: func(p *Pass) {
-			p.ReportOff(fact.Unprivileged, critical, "The container is privileged, so the agent can mount the host's disks and become root on the host.")
+			for _, guard := range p.off(fact.Unprivileged) {
+				isStock := guard.State == fact.Defaulted && !p.isPolicy()
+				p.Report(guard, pick(isStock, medium, critical), string(guard.Name)+guard.Detail,
+					"The container is privileged, so the agent can mount the host's disks and become root on the host."+because(guard))
+			}
 		},
 	},
 	{
@@ -44,7 +48,7 @@ var containerRules = []*Rule{
 		Check: func(p *Pass) {
 			for added := range fact.Of[fact.Capability](p.Subject) {
 				if known, ok := knowledge.DangerousCapability(added.Name); ok {
-					p.Report(added, pick(known.Escapes, high, medium), added.Name, fmt.Sprintf("With `%s` the agent can %s.", added.Name, known.Allows))
+					p.Report(added, pick(known.Escapes, high, lowIf(added.State == fact.Defaulted, medium)), added.Name, fmt.Sprintf("With `%s` the agent can %s.", added.Name, known.Allows))
 				}
 			}
 		},

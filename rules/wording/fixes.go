@@ -188,6 +188,7 @@ var fixes = map[*fact.Fix]Sentence{
 	remedy.ListNamesForDNS:               "List the names of `toFQDNs` under `rules.dns` too.",
 	remedy.ManageNetworkPolicy:           "Remove `networkPolicyManagement`, or add a NetworkPolicy that selects these pods.",
 	remedy.MountBuildSecret:              "Do not copy it. Give a build step its secret with `RUN --mount=type=secret`.",
+	remedy.MountByString:                 "Write the mount as a string that ends in `,readonly`.",
 	remedy.MoveToComposeService:          "Move these settings to the service in the Compose file.",
 	remedy.MoveToEachContainer:           "Move it to each container's `securityContext`.",
 	remedy.NameProfileIn:                 "Remove it from `{1}`, or name a profile in its place.",
@@ -227,6 +228,7 @@ var fixes = map[*fact.Fix]Sentence{
 	remedy.StartEditorWithoutAgentSocket: "Start VS Code without `SSH_AUTH_SOCK`, or open the container with the `devcontainer` CLI.",
 	remedy.StartFromEngineSeccomp:        "Start from the engine's own seccomp profile, and add only the calls that are needed.",
 	remedy.UnshareNetwork:                "Use `--unshare-net` without `--share-net`, and reach a proxy through a bound socket.",
+	remedy.UseBaseImage:                  "Start from the `base` image, whose label adds nothing, and install the tools in a Dockerfile.",
 	remedy.UseOrInternalNetwork:          "Use `{1}`, or an internal network with a proxy.",
 
 	// Proxies and firewalls.

@@ -105,6 +105,9 @@ var flaws = map[*fact.Remark]Sentence{
 
 	// Containers and sandboxes.
 	&flaw.CommandNotPOSIX:             "The command is not written for a POSIX shell, so it was not read.",
+	&flaw.CiliumKeyMissing:            "`{1}` rules need `{2}`, so Cilium refuses the whole policy.",
+	&flaw.CiliumKeysClash:             "`{1}` and `{2}` cannot stand together, so Cilium refuses the whole policy.",
+	&flaw.CiliumValueRefused:          "This is no valid value of `{1}`, so Cilium refuses the whole policy.",
 	&flaw.ComposeDuplicateKey:         "The key `{1}` is written twice, so Compose refuses the file.",
 	&flaw.ComposeNameCase:             "Compose reads it as `{1}` on macOS and Windows but not on Linux, and only the first was judged.",
 	&flaw.ComposeNotBoolean:           "`{1}` is neither `true` nor `false`, so Compose refuses the file.",
@@ -136,6 +139,7 @@ var flaws = map[*fact.Remark]Sentence{
 	&flaw.NotLinuxContainer:           "It is not a Linux container, so it was not read.",
 	&flaw.ProfileOnNode:               "The {1} profile lies on the node, so its rules were not read.",
 	&flaw.PropertiesNotMapping:        "It holds a {1} where a mapping of properties belongs.",
+	&flaw.ReadOnlyMountIgnored:        "The dev container tools drop `readonly` from this mount, so `{1}` is writable.",
 	&flaw.RemoteBuildContext:          "The build's context is remote, so its Dockerfile was not read.",
 	&flaw.RunArgsBesideCompose:        "`runArgs` is ignored beside `dockerComposeFile`.",
 	&flaw.ServiceNotMapping:           "The service `{1}` is not a mapping, so Compose refuses the file.",

@@ -109,6 +109,10 @@ func (l *loader) parse(file *analyzers.File, in place) *doc.Node {
 	}
 	var merged *doc.Node
 	for _, root := range documents(ctx, file) {
+		// A job is a container like any service, which ends.
+		if services := root.Get("services"); services.Is(doc.Map) {
+			services.Children = slices.Concat(services.Children, root.Get("jobs").Members())
+		}
 		for _, service := range root.Get("services").Members() {
 			normalise(service)
 		}

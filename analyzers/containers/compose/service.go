@@ -128,7 +128,7 @@ func (s *service) readCommands() {
 		}
 	}
 	runner.Start(s.words(s.node.Get("entrypoint")), s.words(s.node.Get("command")))
-	for _, hook := range slices.Concat(s.node.Get("post_start").Items(), s.node.Get("pre_stop").Items()) {
+	for _, hook := range slices.Concat(s.node.Get("pre_start").Items(), s.node.Get("post_start").Items(), s.node.Get("pre_stop").Items()) {
 		runner.Exec(s.words(hook.Get("command")))
 	}
 	test := s.node.Get("healthcheck", "test")

@@ -1,6 +1,6 @@
 // Package devcontainer reads devcontainer.json with the Compose files or the
 // Dockerfile behind it, and the image label that holds the same properties. It
-// follows notes on the Dev Container CLI 0.88.
+// follows the Dev Container CLI 0.91.
 package devcontainer
 
 import (
@@ -33,6 +33,10 @@ type definition struct {
 	home string
 	// folder is where the container has the workspace.
 	folder string
+	// isComposed is set when Compose starts the container.
+	isComposed bool
+	// labelled is the remote user that the label of a well-known image sets.
+	labelled fact.User
 }
 
 func newDefinition(ctx *analyzers.Context, subject *fact.Subject, root *doc.Node) *definition {
@@ -68,19 +72,24 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 func (d *definition) read() {
 	// This comes first, as it may create the network that the container joins.
 	d.readHooks(d.Runner(d.ctx, fact.PhaseOpen).OnHost(), d.root.Get("initializeCommand"))
-	if d.root.Get("dockerComposeFile").Present() {
+	// An image or a Dockerfile wins over Compose files.
+	if d.isComposed = d.root.Get("dockerComposeFile").Present() && d.root.Get("image") == nil && d.dockerfile() == nil; d.isComposed {
 		d.readCompose()
+		d.readUser(d.root.Get("containerUser"))
 	} else {
 		d.readSingle()
 	}
+	// An agent runs in a terminal or an extension, and so as the remote user if there is one.
+	d.User(d.labelled.Name, d.labelled.Origin)
+	d.readUser(d.root.Get("remoteUser"))
 	d.BypassEntrypoint()
 	d.readShared()
-	local := d.readFeatures()
+	local := d.readFeatures(d.root.Get("features"))
 	d.readCustomizations()
 	d.readGuestHooks(append(local, d.root)...)
 	d.readSlips()
 	d.addEditorChannels()
-	if d.root.Get("dockerComposeFile") == nil {
+	if !d.isComposed {
 		d.Defaults(d.root.Nearest("runArgs").Position())
 	}
 }
@@ -97,6 +106,11 @@ func embedMetadata(ctx *analyzers.Context, subject *fact.Subject, source *doc.So
 		d.root, d.folder = fragment, workspaceFolder(fragment)
 		d.readShared()
 		d.readCustomizations()
+	}
+	for _, property := range []string{"containerUser", "remoteUser"} {
+		for _, fragment := range fragments {
+			d.readUser(fragment.Get(property))
+		}
 	}
 	d.readGuestHooks(fragments...)
 }

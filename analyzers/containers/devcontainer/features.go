@@ -22,46 +22,60 @@ type feature struct {
 
 var debugger = feature{off: []fact.GuardName{fact.Seccomp}, capability: "SYS_PTRACE"}
 
-// features are those of github.com/devcontainers/features, by the names that their forks keep too.
+var outsideDocker = feature{off: []fact.GuardName{fact.SELinux}, engineSocket: true}
+
+var sudo = feature{off: []fact.GuardName{fact.NoSudo}}
+
+// features are those of github.com/devcontainers/features, by the names that their forks keep too, and by their earlier names.
 var features = map[string]feature{
-	"docker-in-docker":         {off: []fact.GuardName{fact.Unprivileged}},                // 4.0.0
-	"docker-outside-of-docker": {off: []fact.GuardName{fact.SELinux}, engineSocket: true}, // 1.10.0
-	"docker-from-docker":       {engineSocket: true},                                      // its earlier name
-	"go":                       debugger,                                                  // 1.3.4
-	"rust":                     debugger,                                                  // 1.5.1
-	"common-utils":             {off: []fact.GuardName{fact.NoSudo}},
+	"docker-in-docker":         {off: []fact.GuardName{fact.Unprivileged}}, // 4.0.0
+	"docker-outside-of-docker": outsideDocker,                              // 1.10.0
+	"docker-from-docker":       outsideDocker,
+	"go":                       debugger, // 1.3.4
+	"golang":                   debugger,
+	"rust":                     debugger, // 1.5.1
+	"common-utils":             sudo,
+	"common":                   sudo,
+}
+
+// builtIn is what the labels of the project's own images add, as of July 2026.
+var builtIn = map[string]feature{
+	"cpp": debugger, "go": debugger, "rust": debugger,
+	"universal": {off: []fact.GuardName{fact.Unprivileged, fact.Seccomp}, capability: debugger.capability},
 }
 
 // readFeatures returns the properties of those in the checkout, whose hooks are yet to be read.
-func (d *definition) readFeatures() (local []*doc.Node) {
+// The tools install a Feature whatever its value is, false included.
+func (d *definition) readFeatures(listed *doc.Node) (local []*doc.Node) {
 	isRead := map[string]bool{}
-	for _, entry := range d.root.Get("features").Members() {
-		if entry.False() {
-			continue
-		}
+	for entries := slices.Clone(listed.Members()); len(entries) > 0; entries = entries[1:] {
+		entry := entries[0]
 		name := path.Base(container.Repository(entry.Key))
 		origin := fact.Origin{At: entry.Position(), State: fact.Implied}
 		d.NamedFor(name, origin)
 		if strings.HasPrefix(entry.Key, ".") {
 			if file := compose.Locate(entry.Key+"/devcontainer-feature.json", d.home); !isRead[file] {
-				isRead[file], local = true, append(local, d.readLocalFeature(file, entry))
+				properties := d.readLocalFeature(file, entry)
+				isRead[file], local, entries = true, append(local, properties), append(entries, properties.Get("dependsOn").Members()...)
 			}
 			continue
 		}
 		if !strings.HasPrefix(entry.Key, "ghcr.io/devcontainers/features/") {
 			container.SkipAddition(d.ctx, entry.Position(), container.Repository(entry.Key))
 		}
-		implied := features[name]
-		origin.Fix = remedy.RemoveFeature.With(name)
-		for _, guard := range implied.off {
-			d.Guard(guard, false, origin).Detail = "the " + name + " Feature"
-		}
-		d.AddCapabilities(implied.capability, origin)
-		if implied.engineSocket {
-			d.EngineSocket(origin)
-		}
+		d.addFeature(features[strings.ToLower(name)], "the "+name+" Feature", origin.WithFix(remedy.RemoveFeature.With(name)))
 	}
 	return local
+}
+
+func (d *definition) addFeature(added feature, from string, origin fact.Origin) {
+	for _, guard := range added.off {
+		d.Guard(guard, false, origin).Detail = from
+	}
+	d.AddCapabilities(added.capability, origin)
+	if added.engineSocket {
+		d.EngineSocket(origin)
+	}
 }
 
 // readLocalFeature reads a Feature of the checkout, which asks for what it needs with the same properties.

@@ -7,13 +7,14 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // readShared reads the properties that apply however the container is started, and in an image's label.
 func (d *definition) readShared() {
-	// False cannot undo what a Feature, a label or the service asks for.
-	if privileged := d.root.Get("privileged"); privileged.True() {
+	// False cannot undo what a Feature, a label or the service asks for. Any text counts as true, "false" too.
+	if privileged := d.root.Get("privileged"); privileged.True() || privileged.Is(doc.String) && privileged.Text() != "" {
 		d.Guard(fact.Unprivileged, false, privileged.Origin().WithFix(remedy.Remove.With(`"privileged": true`)))
 	}
 	for _, capability := range d.root.Get("capAdd").OneOrMany() {
@@ -27,10 +28,6 @@ func (d *definition) readShared() {
 	for _, mount := range mounts[:min(len(mounts), analyzers.MaxFacts+1)] {
 		d.readMount(mount)
 	}
-	// An agent runs in a terminal or an extension, and so as the remote user.
-	if user := cmp.Or(d.root.Get("remoteUser"), d.root.Get("containerUser")); user.Present() {
-		d.User(d.text(user), user.Origin())
-	}
 	for _, property := range []string{"containerEnv", "remoteEnv"} {
 		for _, variable := range d.root.Get(property).Members() {
 			d.readVariable(variable)
@@ -41,14 +38,22 @@ func (d *definition) readShared() {
 	}
 }
 
+func (d *definition) readUser(user *doc.Node) { d.User(d.text(user), user.Origin()) }
+
 func (d *definition) readMount(mount *doc.Node) {
-	if !mount.Is(doc.Map) {
-		d.Mount(container.ParseMount(d.text(mount)), mount.Origin())
-		return
+	spec, origin := container.ParseMount(d.text(mount)), mount.Origin()
+	if mount.Is(doc.Map) {
+		spec, origin = container.MountSpec{Source: d.text(mount.Get("source")), Target: d.text(mount.Get("target"))}, mount.Nearest("source").Origin()
+		spec.Kind = cmp.Or(container.MountKind(mount.Get("type").Text()), container.KindOf(spec.Source))
 	}
-	spec := container.MountSpec{Source: d.text(mount.Get("source")), Target: d.text(mount.Get("target"))}
-	spec.Kind = cmp.Or(container.MountKind(mount.Get("type").Text()), container.KindOf(spec.Source))
-	d.Mount(spec, mount.Nearest("source").Origin())
+	switch readOnly := cmp.Or(mount.Get("readonly"), mount.Get("readOnly")); {
+	case d.isComposed && (spec.ReadOnly || readOnly.True()):
+		d.ineffective(mount, flaw.ReadOnlyMountIgnored.With(spec.Target), remedy.MoveToComposeService)
+		spec.ReadOnly = false
+	case readOnly.True():
+		d.ineffective(readOnly, flaw.ReadOnlyMountIgnored.With(spec.Target), remedy.MountByString)
+	}
+	d.Mount(spec, origin)
 }
 
 func (d *definition) readVariable(entry *doc.Node) {

@@ -2,6 +2,7 @@ package devcontainer
 
 import (
 	"cmp"
+	"path"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/compose"
@@ -55,9 +56,13 @@ func (d *definition) protects(flags *doc.Node) bool {
 	return fact.First[fact.User](trial.Subject) != nil
 }
 
+func (d *definition) dockerfile() *doc.Node {
+	return cmp.Or(d.root.Get("build", "dockerfile"), d.root.Get("dockerFile"))
+}
+
 // readSingle reads a container that the tools start themselves, from an image or a Dockerfile.
 func (d *definition) readSingle() {
-	if file := cmp.Or(d.root.Get("build", "dockerfile"), d.root.Get("dockerFile")); file.Present() {
+	if file := d.dockerfile(); file.Present() {
 		d.readImageLabel(d.readBuild(file), file)
 	} else if image := d.root.Get("image"); image.Present() {
 		d.readImageLabel(d.Image(d.text(image), image.Origin()).Reference, image)
@@ -69,6 +74,7 @@ func (d *definition) readSingle() {
 	case mount.Text() != "":
 		d.readMount(mount)
 	}
+	d.readUser(d.root.Get("containerUser"))
 	dockerrun.ReadFlags(d.ctx, d.Workload, d.words(d.root.Get("runArgs").Items()))
 	for _, port := range d.root.Get("appPort").OneOrMany() {
 		if port.Is(doc.Number) {
@@ -97,13 +103,15 @@ func (d *definition) readBuild(file *doc.Node) string {
 }
 
 // readImageLabel states what the label of a well-known image adds. Its remoteUser
-// beats the user of the Dockerfile and of the service, which only the container's first process has.
+// beats containerUser, runArgs, the Dockerfile and the service, whose user only the container's first process has.
 func (d *definition) readImageLabel(image string, from *doc.Node) {
 	user, isKnown := container.RemoteUser(image)
 	if !isKnown {
 		return
 	}
-	d.User(user, fact.Origin{At: from.Position(), State: fact.Implied})
+	d.labelled = fact.User{Origin: fact.Origin{At: from.Position(), State: fact.Implied}, Name: user}
+	name := path.Base(container.Repository(image))
+	d.addFeature(builtIn[name], "the `"+name+"` image", fact.DefaultedAt(from.Position()).WithFix(remedy.UseBaseImage))
 	origin := fact.DefaultedAt(from.Position()).WithFix(remedy.RemoveSudoersFile.With("/etc/sudoers.d/"+user, "no-new-privileges"))
 	d.Guard(fact.NoSudo, false, origin).Detail = "the base image"
 }

@@ -20,22 +20,32 @@ type cluster struct {
 	ctx      *analyzers.Context
 	byKind   map[string][]*object
 	policies []*networkPolicy
+	// unreadPolicies wait for the groups of ranges that they may name.
+	unreadPolicies []*object
 	// budget is one for all files, since each join costs the product of two lists.
 	budget *budget.Budget
 }
 
 func (c *cluster) add(each *object) {
 	switch each.kind {
-	case "NetworkPolicy":
-		c.addNetworkPolicy(each)
-	case "CiliumNetworkPolicy", "CiliumClusterwideNetworkPolicy":
-		c.addCiliumPolicy(each)
+	case "NetworkPolicy", "CiliumNetworkPolicy", "CiliumClusterwideNetworkPolicy":
+		c.unreadPolicies = append(c.unreadPolicies, each)
 	case "Secret":
 		readSecret(c.ctx, each)
 	case "SandboxClaim":
 		readClaim(c.ctx, each)
 	default:
 		c.byKind[each.kind] = append(c.byKind[each.kind], each)
+	}
+}
+
+func (c *cluster) readPolicies() {
+	for _, each := range c.unreadPolicies {
+		if each.kind == "NetworkPolicy" {
+			c.addNetworkPolicy(each)
+		} else {
+			c.addCiliumPolicy(each)
+		}
 	}
 }
 

@@ -1,7 +1,7 @@
 // Package kubernetes reads manifests: each container of each pod, joined with
 // the network policies that select it and the roles of its service account.
 //
-// It follows notes on Kubernetes 1.34, Cilium 1.18 and agent-sandbox 0.5.6.
+// It follows Kubernetes 1.34, and the source of Cilium 1.20 and agent-sandbox 0.5.6.
 package kubernetes
 
 import (
@@ -36,6 +36,7 @@ func analyze(ctx *analyzers.Context, files []*analyzers.File) {
 		}
 		nameUnread(ctx, file, unread)
 	}
+	c.readPolicies()
 	for _, each := range pods {
 		c.readPod(each)
 	}
@@ -46,7 +47,7 @@ func analyze(ctx *analyzers.Context, files []*analyzers.File) {
 var joinedKinds = map[string]bool{
 	"NetworkPolicy": true, "CiliumNetworkPolicy": true, "CiliumClusterwideNetworkPolicy": true,
 	"ServiceAccount": true, "Role": true, "ClusterRole": true, "RoleBinding": true, "ClusterRoleBinding": true,
-	"Secret": true, "SandboxClaim": true,
+	"Secret": true, "SandboxClaim": true, "CiliumCIDRGroup": true, "Namespace": true,
 }
 
 // cutShort is a length near that at which the text given to sniff ends before its file does.

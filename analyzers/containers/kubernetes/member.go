@@ -87,7 +87,11 @@ func (m member) readPrivileges() {
 	for _, dropped := range own.Get("capabilities", "drop").OneOrMany() {
 		m.DropCapabilities(setting(dropped), dropped.Origin())
 	}
-	if user := m.inherited("runAsUser"); user.Present() {
+	user := m.inherited("runAsUser")
+	if m.pod.isWindows() {
+		user = m.inherited("windowsOptions", "runAsUserName")
+	}
+	if user.Present() {
 		m.User(setting(user), user.Origin())
 	} else if nonRoot := m.inherited("runAsNonRoot"); nonRoot.True() {
 		m.User(fact.NonRoot, nonRoot.Origin())
@@ -119,13 +123,17 @@ func (m member) readProfile(guard fact.GuardName, kind *doc.Node) {
 func (m member) defaults() {
 	at := m.node.Nearest("securityContext").Position()
 	hasOwnKernel := has.Any(m.pod.spec.Get("runtimeClassName").Text(), ownKernels...)
-	if !m.inherited("seccompProfile", "type").Present() && !hasOwnKernel {
+	if !m.inherited("seccompProfile", "type").Present() && !hasOwnKernel && !m.pod.isWindows() {
 		m.Guard(fact.Seccomp, false, fact.DefaultedAt(at)).Detail = "Kubernetes' default, unless the node sets `seccompDefault`"
 	}
 	if m.Subject.Guard(fact.EgressDenied) == nil {
 		m.Guard(fact.EgressDenied, false, fact.DefaultedAt(m.pod.spec.Position()))
 	}
-	m.Defaults(at)
+	if m.pod.isWindows() {
+		m.Defaults(at, container.LinuxOnly...)
+	} else {
+		m.Defaults(at)
+	}
 }
 
 func (m member) readCommands() {

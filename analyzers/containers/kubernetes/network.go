@@ -37,14 +37,21 @@ func (c *cluster) networkOf(p *pod) []fact.Fact {
 		return nil // Network plugins do not filter the node's own network.
 	}
 	selecting := p.managedPolicy()
-	labels := p.labels()
+	labels := c.labelsOf(p)
 	for _, policy := range c.policies {
 		if !c.afford(p, 1) {
 			return nil
 		}
-		if p.meets(policy.object, policy.reach) && c.afford(p, policy.size) && selects(policy.selector, labels) && c.afford(p, len(policy.facts)) {
-			policy.used = true
-			selecting = append(selecting, policy)
+		reaches := p.reachedBy(policy)
+		if reaches == never || !c.afford(p, policy.size) {
+			continue
+		}
+		switch selected := min(reaches, selects(policy.selector, labels)); {
+		case selected == never || !c.afford(p, len(policy.facts)):
+		case selected == surely:
+			policy.used, selecting = true, append(selecting, policy)
+		default:
+			selecting = append(selecting, policy.openings())
 		}
 	}
 	if combined := combine(selecting); combined != nil {
@@ -55,6 +62,27 @@ func (c *cluster) networkOf(p *pod) []fact.Fact {
 		return append(p.ignoredPolicy(), &fact.Safeguard{Origin: origin, Name: fact.EgressDenied, Detail: "`Unmanaged`, under which no policy is made"})
 	}
 	return nil
+}
+
+// reachedBy lets a clusterwide policy reach any pod. A distant one that names no namespace may be a separate example.
+func (p *pod) reachedBy(policy *networkPolicy) selection {
+	switch isEverywhere := policy.isClusterwide() && policy.reach == ""; {
+	case p.meets(policy.object, policy.reach), isEverywhere && p.namespace != "":
+		return surely
+	case isEverywhere:
+		return perhaps
+	}
+	return never
+}
+
+func (n *networkPolicy) isClusterwide() bool { return n.kind == "CiliumClusterwideNetworkPolicy" }
+
+// openings returns what a policy allows, without the credit for what it denies.
+func (n *networkPolicy) openings() *networkPolicy {
+	return &networkPolicy{object: n.object, facts: slices.DeleteFunc(slices.Clone(n.facts), func(each fact.Fact) bool {
+		destination, isDestination := each.(*fact.Destination)
+		return isDestination && destination.Effect == fact.Deny
+	})}
 }
 
 // unmanaged returns the setting by which a SandboxTemplate gets no policy from the controller, or nil.
@@ -77,7 +105,7 @@ func (p *pod) ignoredPolicy() []fact.Fact {
 }
 
 func (n *networkPolicy) namespaceSelected() string {
-	if n.kind != "CiliumClusterwideNetworkPolicy" {
+	if !n.isClusterwide() {
 		return n.namespace
 	}
 	for _, label := range n.selector.Get("matchLabels").Members() {

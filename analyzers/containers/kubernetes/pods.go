@@ -63,6 +63,10 @@ func (p *pod) isSandbox() bool { return strings.HasSuffix(p.group, "agents.x-k8s
 
 func (p *pod) isSandboxTemplate() bool { return p.isSandbox() && p.kind == "SandboxTemplate" }
 
+func (p *pod) isWindows() bool {
+	return cmp.Or(p.spec.Get("os", "name"), p.spec.Get("nodeSelector", "kubernetes.io/os")).Text() == "windows"
+}
+
 func (p *pod) serviceAccount() string {
 	return cmp.Or(p.spec.Get("serviceAccountName").Text(), p.spec.Get("serviceAccount").Text(), "default")
 }

@@ -2,6 +2,7 @@ package seatbelt
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
@@ -11,11 +12,11 @@ import (
 
 var credentialStores = []fact.Path{"~/.ssh/id_ed25519", "~/.aws/credentials"}
 
-// allowing returns the rule that allows an operation on a place, or nil. The last rule that matches decides.
+// allowing returns the rule that allows an operation on a place, or nil. Within a rank, the last rule that matches decides.
 func (p *profile) allowing(operation string, place fact.Path) *rule {
-	for _, byDefault := range []bool{false, true} {
+	for asked := range fallback + 1 {
 		for _, each := range slices.Backward(p.rules) {
-			if each.isDefault != byDefault || each.operation != operation || each.place != fact.Root && !place.Within(each.place) {
+			if each.rank != asked || each.operation != operation || !each.matches(place) {
 				continue
 			}
 			if !each.allows {
@@ -25,6 +26,21 @@ func (p *profile) allowing(operation string, place fact.Path) *rule {
 		}
 	}
 	return nil
+}
+
+// matches takes the root for any file at all, and a path in the home for one in any user's.
+func (r *rule) matches(place fact.Path) bool {
+	own := r.place
+	if inHome, isInHome := knowledge.InHome(own); isInHome {
+		own = fact.HostPath("~/"+inHome, ".")
+	}
+	switch {
+	case r.pattern != nil:
+		return r.pattern.MatchString(strings.Replace(string(place), string(fact.Home), "/Users/user", 1))
+	case r.isLiteral:
+		return place == own
+	}
+	return own == fact.Root || place.Within(own) || own == "/Users" && place.Within(fact.Home)
 }
 
 // state gives only weaknesses: the agent behind the profile earns no credit from it.

@@ -23,6 +23,8 @@ func (f *form) head() string {
 	return f.items[0].text
 }
 
+var unescape = strings.NewReplacer(`\\`, `\`, `\"`, `"`)
+
 // parse returns the forms of a profile, and whether its brackets and quotes pair up.
 func parse(source *doc.Source) ([]*form, bool) {
 	open := []*form{{}}
@@ -41,11 +43,21 @@ func parse(source *doc.Source) ([]*form, bool) {
 				return nil, false
 			}
 		case '"':
-			text, _, isClosed := strings.Cut(rest[1:], `"`)
-			if !isClosed {
+			// A regular expression is written #"...", and has no escapes.
+			isRaw := offset > 0 && source.Text[offset-1] == '#'
+			for ; length < len(rest) && rest[length] != '"'; length++ {
+				if rest[length] == '\\' && !isRaw {
+					length++
+				}
+			}
+			if length >= len(rest) {
 				return nil, false
 			}
-			parent.items, length = append(parent.items, &form{text: text}), len(text)+len(`""`)
+			text := rest[1:length]
+			if length++; !isRaw {
+				text = unescape.Replace(text)
+			}
+			parent.items = append(parent.items, &form{text: text})
 		default:
 			if length = strings.IndexAny(rest, " \t\r\n();\""); length < 0 {
 				length = len(rest)

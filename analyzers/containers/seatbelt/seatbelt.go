@@ -4,6 +4,7 @@ package seatbelt
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -30,9 +31,21 @@ type rule struct {
 	allows    bool
 	operation string
 	place     fact.Path
-	// isDefault marks one that decides only what no other rule does.
-	isDefault bool
+	// isLiteral marks one for the place itself, and nothing in it.
+	isLiteral bool
+	// pattern is set for a denial by regular expression, which has no place.
+	pattern *regexp.Regexp
+	rank    rank
 }
+
+// A rank orders rules before their position does: those that name the operation are asked first, then wildcards, then the default.
+type rank int
+
+const (
+	named rank = iota
+	wildcard
+	fallback
+)
 
 type profile struct {
 	subject    *fact.Subject
@@ -86,44 +99,82 @@ func (p *profile) leaveUnread(at fact.Position) {
 func (p *profile) readRule(written *form) {
 	names := written.items[1:]
 	filters := slices.DeleteFunc(slices.Clone(names), func(item *form) bool { return !item.isList || item.head() == "with" })
-	isDefault := slices.ContainsFunc(names, func(item *form) bool { return item.text == "default" })
 	for _, operation := range []string{connect, read, write} {
-		if !isDefault && !slices.ContainsFunc(names, func(item *form) bool { return covers(item.text, operation) }) {
+		decided := rule{at: written.at, allows: written.head() == "allow", operation: operation, place: fact.Root}
+		switch {
+		case slices.ContainsFunc(names, func(item *form) bool { return item.text == operation }):
+		case slices.ContainsFunc(names, func(item *form) bool { return covers(item.text, operation) }):
+			decided.rank = wildcard
+		case slices.ContainsFunc(names, func(item *form) bool { return item.text == "default" }):
+			decided.rank = fallback
+		default:
 			continue
 		}
-		decided := rule{at: written.at, allows: written.head() == "allow", operation: operation, place: fact.Root, isDefault: isDefault}
 		if len(filters) == 0 {
 			p.rules = append(p.rules, decided)
 		}
 		for _, filter := range filters {
-			place, isKnown := p.placeOf(filter, operation)
-			if decided.at, decided.place = filter.at, place; place != "" {
-				p.rules = append(p.rules, decided)
-			} else if !isKnown && decided.allows {
-				p.leaveUnread(filter.at)
-			} else if !isKnown {
-				p.unreadDenials[operation] = filter.at
-			}
+			p.readFilter(decided, filter)
 		}
 	}
 }
 
-func covers(name, operation string) bool {
-	family, isWildcard := strings.CutSuffix(name, "*")
-	return name == operation || isWildcard && strings.HasPrefix(operation, family)
+func (p *profile) readFilter(decided rule, filter *form) {
+	if filter.head() == "require-any" {
+		for _, each := range filter.items[1:] {
+			p.readFilter(decided, each)
+		}
+		return
+	}
+	place, isKnown := p.placeOf(filter, decided)
+	decided.at, decided.place, decided.isLiteral = filter.at, place, filter.head() == "literal" || filter.head() == "path"
+	if !decided.allows && decided.operation != connect {
+		decided.pattern = patternOf(filter)
+	}
+	switch {
+	case place != "", decided.pattern != nil:
+		p.rules = append(p.rules, decided)
+	case isKnown:
+	case decided.allows:
+		p.leaveUnread(filter.at)
+	default:
+		p.unreadDenials[decided.operation] = filter.at
+	}
 }
 
+// patternOf returns a regular expression that is cheap to compile and needs no user's name, or nil.
+func patternOf(filter *form) *regexp.Regexp {
+	const longest = 200
+	if filter.head() != "regex" || len(filter.items) != 2 {
+		return nil
+	}
+	text := filter.items[1].text
+	if text == "" || len(text) > longest || has.Any(text, "{", "Users") {
+		return nil
+	}
+	pattern, _ := regexp.Compile(text) // One that does not compile is left unread.
+	return pattern
+}
+
+func covers(name, operation string) bool {
+	family, isWildcard := strings.CutSuffix(name, "*")
+	return isWildcard && strings.HasPrefix(operation, family)
+}
+
+// ownDevices start the names of a process's own streams and terminal.
+var ownDevices = []string{"/dev/std", "/dev/fd", "/dev/tty", "/dev/pt", "/dev/zero", "/dev/random", "/dev/urandom", "/dev/dtracehelper"}
+
 // placeOf returns what a filter matches. Any other host counts as the root, and this machine as no place.
-func (p *profile) placeOf(filter *form, operation string) (place fact.Path, isKnown bool) {
+func (p *profile) placeOf(filter *form, of rule) (place fact.Path, isKnown bool) {
 	if len(filter.items) < 2 {
 		return "", false
 	}
 	kind, text := filter.head(), p.evaluate(filter.items[len(filter.items)-1])
 	switch {
-	case operation == connect && kind == "remote" && has.AnyPrefix(text, "*:", "ip", "tcp", "udp"):
-		return fact.Root, true
-	case operation == connect:
-		return "", strings.HasPrefix(text, "localhost:") || kind == "literal" && strings.HasSuffix(text, "/mDNSResponder")
+	case of.operation == connect:
+		return peerOf(kind, filter.items[1].text, text, of.allows)
+	case len(filter.items) == 2 && has.AnyPrefix(strings.TrimPrefix(text, "^"), ownDevices...) && !strings.Contains(text, "|"):
+		return "", true
 	case kind != "subpath" && kind != "literal" && kind != "path" || len(filter.items) > 2 || text == "":
 		return "", false
 	}
@@ -133,6 +184,22 @@ func (p *profile) placeOf(filter *form, operation string) (place fact.Path, isKn
 		return "", true // the directory itself, and nothing in it
 	}
 	return place, true
+}
+
+// peerOf reads a network filter such as (remote tcp "*:443"). Without an address, that is the protocol again.
+func peerOf(kind, protocol, address string, allows bool) (place fact.Path, isKnown bool) {
+	isIP := has.AnyPrefix(protocol, "ip", "tcp", "udp")
+	switch isAll := address == protocol || address == "*:*"; {
+	case !isIP:
+		return "", !allows && !strings.HasPrefix(kind, "require-") || kind == "literal" && strings.HasSuffix(address, "/mDNSResponder")
+	case kind == "local" && allows && (isAll || address == "localhost:*"):
+		// A socket that is not yet bound has every local address, wherever it connects to.
+		return fact.Root, true
+	case kind == "remote" && allows && (isAll || strings.HasPrefix(address, "*:")), kind == "remote" && isAll && (protocol == "ip" || protocol == "tcp"):
+		return fact.Root, true
+	}
+	// A denial of one port, or of UDP alone, closes nothing.
+	return "", has.AnyPrefix(address, "localhost:", "*:") || kind == "remote" && address == protocol
 }
 
 func (p *profile) evaluate(value *form) string {

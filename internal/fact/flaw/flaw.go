@@ -110,6 +110,9 @@ var (
 // Containers and sandboxes.
 var (
 	CommandNotPOSIX             = named("command-not-posix")
+	CiliumKeyMissing            = named("cilium-key-missing")
+	CiliumKeysClash             = named("cilium-keys-clash")
+	CiliumValueRefused          = named("cilium-value-refused")
 	ComposeDuplicateKey         = named("compose-duplicate-key")
 	ComposeNameCase             = named("compose-name-case")
 	ComposeNotBoolean           = named("compose-not-boolean")
@@ -141,6 +144,7 @@ var (
 	NotLinuxContainer           = named("not-linux-container")
 	ProfileOnNode               = named("profile-on-node")
 	PropertiesNotMapping        = named("properties-not-mapping")
+	ReadOnlyMountIgnored        = named("read-only-mount-ignored")
 	RemoteBuildContext          = named("remote-build-context")
 	RunArgsBesideCompose        = named("run-args-beside-compose")
 	ServiceNotMapping           = named("service-not-mapping")

@@ -193,6 +193,7 @@ var (
 	ListNamesForDNS               = step("list-names-for-dns")
 	ManageNetworkPolicy           = step("manage-network-policy")
 	MountBuildSecret              = step("mount-build-secret")
+	MountByString                 = step("mount-by-string")
 	MoveToComposeService          = step("move-to-compose-service")
 	MoveToEachContainer           = step("move-to-each-container")
 	NameProfileIn                 = step("name-profile-in")
@@ -232,6 +233,7 @@ var (
 	StartEditorWithoutAgentSocket = step("start-editor-without-agent-socket")
 	StartFromEngineSeccomp        = step("start-from-engine-seccomp")
 	UnshareNetwork                = step("unshare-network")
+	UseBaseImage                  = step("use-base-image")
 	UseOrInternalNetwork          = step("use-or-internal-network")
 )
 
