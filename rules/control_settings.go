@@ -43,7 +43,7 @@ var settingRules = []*Rule{
 	},
 	{
 		ID: "control/guest-writable-policy", Usual: high,
-		Summary: "The guest can change its own policy or logs; medium for a hook or host-side script that a sandboxed guest can write",
+		Summary: "The guest can change its own policy or logs, or the home of an agent on the host; medium for a hook or host-side script that a sandboxed guest can write",
 		Why:     "A rule that the agent can edit binds it only until the next start, and a script that the host runs for it is a way out of the sandbox.",
 		Bad:     "volumes: [./policy:/etc/claude-code]",
 		Good:    "volumes: [./policy:/etc/claude-code:ro]",
