@@ -75,9 +75,11 @@ var autoTrust = loopholes{
 var guardsOff = loopholes{
 	opens(hole.BuiltInAskListDropped, "The built-in list of commands that always ask, such as `rm` and `curl`, is dropped."),
 	opens(hole.BuiltInRulesReplaced, "This list replaces the built-in rules of auto mode."),
+	opens(hole.CommandRulesSkipped, "The user's and the project's rules are not loaded, so commands that they forbid can run."),
 	opens(hole.JobSecretsUnscrubbed, "The job's secrets are no longer kept from the commands that the agent runs."),
 	opens(hole.UserHooksOff, "The repository switches off the user's own hooks, guards included."),
 	opens(hole.UserHooksOffByName, "The repository switches off hooks by name, the user's own included."),
+	eases(hole.UserSettingsSkipped, "The user's own settings are not loaded, protections included."),
 	eases(hole.ViolationsUnreported, "Some attempts to leave the sandbox are blocked without being reported."),
 }
 
@@ -88,7 +90,6 @@ var bypassOffers = loopholes{
 	eases(hole.BypassWithoutWarning, "A session with approvals off starts without a warning."),
 	eases(hole.FullAccessPermitted, "Users and trusted projects may still switch the sandbox off."),
 	eases(hole.NeverAsks, "Codex never asks. It refuses what its sandbox forbids, so this matters only if the sandbox is switched off."),
-	opens(hole.RetiredApprovalPolicy, "The approval policy `untrusted` is retired: Codex 0.149 and later refuse to start with it."),
 	opens(hole.ShellInQuietMode, "The repository gives a shell to the `{1}` mode, which users expect to run no commands."),
 }
 

@@ -32,7 +32,6 @@ var fixes = map[*fact.Fix]Sentence{
 	remedy.PassIn:                "Pass `{1}` in `{2}`.",
 	remedy.Pin:                   "Pin it: `{1}`.",
 	remedy.Remove:                "Remove `{1}`.",
-	remedy.RemoveBoth:            "Remove `{1}` and `{2}`.",
 	remedy.RemoveEntryOf:         "Remove this entry from `{1}`.",
 	remedy.RemoveFrom:            "Remove `{1}` from `{2}`.",
 	remedy.RemoveFromList:        "Remove `{1}` from the list.",

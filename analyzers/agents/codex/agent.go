@@ -14,7 +14,7 @@ var Descriptor = agentconfig.Descriptor{
 	Agent: knowledge.Agent{
 		Name: knowledge.Codex, Title: "Codex",
 		Programs:     knowledge.List("codex"),
-		Starts:       knowledge.List("exec resume review app-server mcp-server proto"),
+		Starts:       knowledge.List("exec resume fork review app-server remote-control mcp-server proto"),
 		Packages:     knowledge.List("@openai/codex"),
 		Installers:   knowledge.List("chatgpt.com/codex/install"),
 		Extensions:   knowledge.List("openai.chatgpt"),
@@ -36,7 +36,6 @@ var Descriptor = agentconfig.Descriptor{
 			{Path: ".codex/auth.json", What: "the Codex login"},
 			{Path: ".codex", What: "Codex's home and login", Harmless: knowledge.HomeExtras},
 		},
-		// These follow notes on its commit 025e22c.
 		Logins: []knowledge.Login{
 			{Paths: knowledge.List(".codex/auth.json"), What: "Codex login", Home: ".codex", Marks: []string{`"OPENAI_API_KEY" "refresh_token"`, `"OPENAI_API_KEY" "auth_mode"`}},
 			{Paths: knowledge.List(".codex/.credentials.json"), ForServers: true},

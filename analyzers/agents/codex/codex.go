@@ -1,5 +1,5 @@
 // Package codex reads the configuration, rules, hooks and flags of OpenAI
-// Codex. Its tables follow notes on the documentation of 0.134 and later.
+// Codex. conform/codex holds it to the program.
 package codex
 
 import (
@@ -8,18 +8,16 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig/form"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/hooks"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
-const (
-	configFormat fact.Format = "codex-config"
-	// profilesRetired is the release from which profiles are files of their own.
-	profilesRetired = "0.134"
-)
+const configFormat fact.Format = "codex-config"
 
 var (
 	systemDirs = []string{"etc/codex", "ProgramData/OpenAI/Codex"}
@@ -47,7 +45,7 @@ func formats() []analyzers.Format {
 		}),
 		product.Format(agentconfig.Settings{
 			Name: "codex-hooks", Paths: agentconfig.Under(allDirs, "hooks.json"), Syntax: doc.JSON,
-			Read: func(layer agentconfig.Layer, root *doc.Node) { readHooks(layer, root.Get("hooks")) },
+			Read: readHooksFile,
 		}),
 		product.Format(agentconfig.Settings{
 			Name: "codex-environment", Paths: []string{".codex/environments/*.toml"}, Syntax: doc.TOML, Read: readEnvironment,
@@ -61,10 +59,18 @@ func formats() []analyzers.Format {
 
 var hookDialect = hooks.Dialect{
 	Events: `SessionStart SessionEnd UserPromptSubmit PreToolUse PermissionRequest PostToolUse PreCompact PostCompact
-		SubagentStart SubagentStop Stop Interrupt`,
+		PreModelRequest PostModelRequest SubagentStart SubagentStop Stop Interrupt`,
 	Foreign:  map[string]string{"BeforeTool": "PreToolUse", "beforeShellExecution": "PreToolUse"},
 	Commands: "command commandWindows command_windows",
 	Skipped:  "prompt agent",
+}
+
+// readHooksFile reads the hooks of a file that Codex drops too, so that one slip hides nothing.
+func readHooksFile(layer agentconfig.Layer, root *doc.Node) {
+	for _, misfit := range form.Object(form.Fields{"description": form.Any, "hooks": hooksForm()}).Closed().Check(root) {
+		layer.Ineffective(misfit.Refusal(title).Origin, flaw.HooksFileDropped.With(misfit.Key))
+	}
+	readHooks(layer, root.Get("hooks"))
 }
 
 func readHooks(layer agentconfig.Layer, events *doc.Node) {

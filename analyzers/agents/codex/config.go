@@ -86,23 +86,24 @@ func (c config) read() {
 	readHooks(c.Layer, c.get("hooks"))
 	if c.Subject.Scope.FromRepository() {
 		c.Switches(c.root, hookSwitches...)
-		instructions := c.get("model_instructions_file")
-		c.Grants().Import(c.path(instructions.Text()), instructions.Origin())
-	}
-	for _, project := range c.get("projects").Members() {
-		if level := project.Get("trust_level"); level.Text() == "trusted" {
-			c.Grants().Trust(c.Path(project.Key), level.Origin())
+		for _, key := range agentconfig.Keys("model_instructions_file experimental_compact_prompt_file") {
+			c.Grants().Import(c.path(c.get(key).Text()), c.get(key).Origin())
 		}
+		c.readPlugins()
 	}
 }
 
 var switches = []agentconfig.Switch{
 	{Key: "web_search", Weak: "live", Opens: hole.LiveWebSearch, Fix: remedy.Set.With(`web_search = "cached"`)},
 	{Key: "features.web_search_request", Weak: "true", Opens: hole.LiveWebSearch, Fix: remedy.Remove.With("web_search_request")},
-	{
-		Key: "approvals_reviewer", Weak: "auto_review guardian_subagent", Default: "user", Guard: fact.HumanApprovals,
+	modelReviews("user"),
+}
+
+func modelReviews(byDefault string) agentconfig.Switch {
+	return agentconfig.Switch{
+		Key: "approvals_reviewer", Weak: "auto_review guardian_subagent", Default: byDefault, OnlyWeak: byDefault == "", Guard: fact.HumanApprovals,
 		Fix: remedy.Set.With(`approvals_reviewer = "user"`),
-	},
+	}
 }
 
 var hookSwitches = []agentconfig.Switch{
@@ -111,15 +112,26 @@ var hookSwitches = []agentconfig.Switch{
 }
 
 func (c config) readOldProfiles() {
-	profiles := c.get("profiles")
+	profiles, chosen := c.get("profiles"), c.get("profile")
 	for profile := range c.tables(profiles) {
-		c.Ignored("Codex "+profilesRetired+" and later do not read `[profiles]`", config{Layer: c.Layer, root: profile, outer: c.root}.read)
+		read := config{Layer: c.Layer, root: profile, outer: c.root}.read
+		c.During(before(profilesRetired), func() {
+			if profile.Key == chosen.Text() {
+				c.Weaknesses(read)
+			} else {
+				c.When(fmt.Sprintf("a session uses the profile `%s`", agentconfig.ShortName(profile.Key)), read)
+			}
+		})
+		c.During(since(profilesRetired), func() { c.Ignored("Codex "+profilesRetiredIn+" and later do not read `[profiles]`", read) })
 	}
-	chosen := c.get("profile")
-	if mode := profiles.Get(chosen.Text(), string(keyMode)).Text(); mode != "" && mode != fullAccess && mode != c.get(keyMode).Text() {
-		c.Ineffective(chosen.Origin().WithFix(remedy.MoveProfileToTop),
-			flaw.RetiredProfileKey.With(profilesRetired, chosen.Text()))
-	}
+	origin, mode := chosen.Origin().WithFix(remedy.MoveProfileToTop), profiles.Get(chosen.Text(), string(keyMode)).Text()
+	c.During(since(profilesRetired), func() {
+		if chosen.Is(doc.String) && !c.Subject.Scope.FromRepository() {
+			c.Rejected(origin, flaw.RefusedKey.With(title, "profile"))
+		} else if mode != "" && mode != fullAccess && mode != c.get(keyMode).Text() {
+			c.Ineffective(origin, flaw.RetiredProfileKey.With(profilesRetiredIn, chosen.Text()))
+		}
+	})
 }
 
 func (c config) readSubagents() {

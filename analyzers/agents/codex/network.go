@@ -49,7 +49,9 @@ func readProxy(layer agentconfig.Layer, table *doc.Node) {
 		}
 	}
 	layer.Grants().Hosts(table.Get("allowed_domains"), fact.Allow, agentconfig.HostSyntax{})
-	layer.Grants().Hosts(table.Get("denied_domains"), fact.Deny, agentconfig.HostSyntax{})
+	for _, socket := range table.Get("allow_unix_sockets").Items() {
+		layer.Subject.Add(&fact.Socket{Origin: socket.Origin().WithFix(remedy.RemoveEntryOf.With("allow_unix_sockets")), Path: layer.Path(socket.Text())})
+	}
 	for _, socket := range table.Get("unix_sockets").Members() {
 		if socket.Text() == "allow" {
 			layer.Subject.Add(&fact.Socket{Origin: socket.Origin().WithFix(remedy.RemoveEntryOf.With("unix_sockets")), Path: layer.Path(socket.Key)})

@@ -21,13 +21,8 @@ import (
 var guardedPaths = strings.Fields("/.codex /.codex/config.toml /.codex/hooks.json /.codex/rules /.git /.git/config /.git/hooks")
 
 func (c config) readPermissionProfiles() {
-	selected, displaced := c.get(keyProfile), c.chooser() != keyProfile
-	if selected.Present() && displaced && selected.Text() != ":"+fullAccess {
-		c.Ineffective(selected.Origin().WithFix(remedy.RemoveBoth.With("sandbox_mode", "--sandbox")),
-			flaw.DisplacedProfile.With(selected.Text()))
-	}
 	var chain []*doc.Node
-	if selected.Present() && !displaced && !c.hasFullAccess() {
+	if selected := c.get(keyProfile); selected.Present() && !c.hasFullAccess() {
 		chain = c.readSelected(selected)
 	}
 	for profile := range c.tables(c.get("permissions")) {
@@ -53,12 +48,15 @@ func (c config) readSelected(selected *doc.Node) []*doc.Node {
 		if !c.Ctx.Afford(selected.At, len(defined.Members())+stepsToRead(profile)) {
 			return chain
 		}
+		c.checkFiles(profile)
 		c.readFiles(profile)
 		chain, proxies = append(chain, profile), append(proxies, profile.Get("network"))
 		grant, base = cmp.Or(grant, profile.Get("network", "enabled")), profile.Get("extends")
 	}
 	isBuiltIn := strings.HasPrefix(base.Text(), ":")
-	if base.Present() && !isBuiltIn {
+	if isBuiltIn && !has.Field(":read-only :workspace", base.Text()) {
+		c.Rejected(base.Origin().WithFix(remedy.SetEither.With(base.Key+` = ":workspace"`, `":read-only"`)), flaw.UnknownCodexValue.With(base.Text(), base.Key))
+	} else if base.Present() && !isBuiltIn {
 		c.Unknown(base.Origin(), flaw.UndefinedProfile.With(base.Text()))
 		c.readNetwork(grant, proxies...)
 		return chain
@@ -83,10 +81,28 @@ func stepsToRead(profile *doc.Node) (steps int) {
 
 func isOpen(entry *doc.Node) bool { return entry.Text() == "read" || entry.Text() == "write" }
 
+// checkFiles reports the paths that Codex refuses, which it does only in a profile that is in use.
+func (c config) checkFiles(profile *doc.Node) {
+	refuse := func(entry *doc.Node, wants string) {
+		c.Rejected(entry.Origin().WithFix(remedy.GiveValue.With("filesystem", wants)), flaw.RefusedValue.With(title, "filesystem", wants))
+	}
+	for _, entry := range profile.Get("filesystem").Members() {
+		isOnWindows := strings.Contains(entry.Key, `\`) || strings.Contains(entry.Key, ":/")
+		if !entry.Is(doc.Number) && entry.Key != "~" && !has.AnyPrefix(entry.Key, "/", "~/", ":") && !isOnWindows {
+			refuse(entry, "paths that start with `/`, `~/` or `:`")
+		}
+		entry.Walk(func(each *doc.Node) {
+			if isOpen(each) && strings.ContainsAny(strings.TrimSuffix(each.Key, "/**"), "*?[") && !isOnWindows {
+				refuse(each, "wildcards only in what it denies")
+			}
+		})
+	}
+}
+
 func (c config) readFiles(profile *doc.Node) {
 	for _, entry := range profile.Get("filesystem").Members() {
 		place := c.special(entry.Key)
-		if place == "" || entry.Key == ":root" && entry.Text() == "read" {
+		if place == "" || entry.Is(doc.Number) || entry.Key == ":root" && entry.Text() == "read" {
 			continue // reading the disk is stated as a safeguard
 		}
 		c.readAccess(place, entry)

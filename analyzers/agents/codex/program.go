@@ -2,6 +2,9 @@ package codex
 
 import (
 	"cmp"
+	"net/url"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
@@ -14,29 +17,53 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
-const bypassFlag = "--dangerously-bypass-approvals-and-sandbox"
+const (
+	bypassFlag = "--dangerously-bypass-approvals-and-sandbox"
+	reviewFlag = "--approve-for-me"
+	fullAuto   = "--full-auto"
+)
 
 // program reads the flags of the codex command into the subject that runs it.
 var program = product.Program(agentconfig.CommandLine{
 	Names: []string{"codex"},
 	Flags: map[string]agentconfig.Flag{
 		bypassFlag + " --yolo":                  {},
+		reviewFlag + " --not-so-yolo":           {},
+		fullAuto:                                {Read: reportFullAuto},
 		"--sandbox -s":                          {Arity: argv.OneValue},
 		"--ask-for-approval -a":                 {Arity: argv.OneValue},
 		"--config -c":                           {Arity: argv.OneValue},
 		"--enable":                              {Arity: argv.OneValue},
+		"--disable":                             {Arity: argv.OneValue},
+		"--cd -C":                               {Arity: argv.OneValue},
+		"--listen":                              {Arity: argv.OneValue, Read: readListener},
 		"--dangerously-auto-approve-everything": agentconfig.TurnsOff(fact.Approvals, fact.AgentSandbox),
 		"--add-dir":                             agentconfig.AddsDirectories(),
 		"--dangerously-bypass-hook-trust":       agentconfig.OpensLoophole(hole.HooksRunUnreviewed),
+		"--trust":                               agentconfig.OpensLoophole(hole.FolderAndServersTrustedUnasked),
+		"--ignore-rules":                        agentconfig.OpensLoophole(hole.CommandRulesSkipped),
+		"--ignore-user-config":                  agentconfig.OpensLoophole(hole.UserSettingsSkipped),
 	},
 	Read: readOverrides,
 })
+
+func reportFullAuto(layer agentconfig.Layer, option agentconfig.Option) {
+	layer.During(since(fullAutoRetired), func() {
+		layer.Ineffective(option.WithFix(remedy.RemoveFlagAndUse.With("--sandbox workspace-write")), flaw.RetiredFlag.With(title, fullAuto)).Moot = true
+	})
+}
+
+func readListener(layer agentconfig.Layer, option agentconfig.Option) {
+	if address, err := url.Parse(option.Value()); err == nil && address.Scheme == "ws" {
+		layer.Subject.Add(&fact.Listener{Origin: option.WithFix(remedy.ListenOn.With("127.0.0.1")), Address: address.Hostname(), Port: address.Port()})
+	}
+}
 
 // readOverrides reads the flags as the table of settings that they stand for.
 func readOverrides(layer agentconfig.Layer, options []agentconfig.Option) {
 	table := overrides{members: map[*doc.Node]map[string]*doc.Node{}, root: &doc.Node{Kind: doc.Map}}
 	// Each flag overrides those before it in this list, wherever it stands.
-	for _, name := range []string{"--config", "--enable", "--search", "--full-auto", "--sandbox", "--ask-for-approval", bypassFlag} {
+	for _, name := range []string{"--config", "--enable", "--disable", "--search", fullAuto, reviewFlag, "--sandbox", "--ask-for-approval", bypassFlag, "--cd"} {
 		for _, option := range options {
 			if option.Name == name {
 				table.add(layer, option)
@@ -47,7 +74,7 @@ func readOverrides(layer agentconfig.Layer, options []agentconfig.Option) {
 		return
 	}
 	for _, added := range layer.Subject.Collect(func() { readConfig(layer, table.root) }) {
-		if table.bypass != nil && added.Source().At.Start() == table.bypass.At.Start() {
+		if table.preset != nil && added.Source().At.Start() == table.preset.At.Start() {
 			added.Source().Fix = remedy.RemoveFlagAndUse.With("--sandbox workspace-write")
 		}
 	}
@@ -57,7 +84,8 @@ type overrides struct {
 	root *doc.Node
 	// members indexes each table that an override has reached into.
 	members map[*doc.Node]map[string]*doc.Node
-	bypass  *agentconfig.Option
+	// preset is the flag that stands for several settings.
+	preset *agentconfig.Option
 }
 
 func (o *overrides) add(layer agentconfig.Layer, option agentconfig.Option) {
@@ -69,21 +97,47 @@ func (o *overrides) add(layer agentconfig.Layer, option agentconfig.Option) {
 		if key, value, assigned := strings.Cut(option.Value(), "="); assigned {
 			o.set(agentconfig.Key(strings.TrimSpace(key)), parseValue(layer, value, option.Values[0].At))
 		}
-	case "--enable":
-		set(agentconfig.Key("features."+option.Value()), "true")
+	case "--enable", "--disable":
+		if option.Value() != "" {
+			o.set(agentconfig.Key("features."+option.Value()), &doc.Node{Kind: doc.Bool, At: option.At, Value: strconv.FormatBool(option.Name == "--enable")})
+		}
 	case "--search":
 		set("web_search", "live")
-	case "--full-auto":
+	case fullAuto:
 		set(keyMode, workspaceWrite)
+	case reviewFlag:
+		o.preset = &option
+		set(keyMode, workspaceWrite)
+		set(keyApproval, onRequest)
+		set("approvals_reviewer", "auto_review")
 	case "--sandbox":
+		o.displaceProfile(layer, option.Value())
 		set(keyMode, option.Value())
 	case "--ask-for-approval":
 		set(keyApproval, option.Value())
 	case bypassFlag:
-		o.bypass = &option
+		o.preset = &option
+		o.displaceProfile(layer, fullAccess)
 		set(keyMode, fullAccess)
 		set(keyApproval, neverAsk)
+	case "--cd":
+		isConfined := o.root.Get(string(keyMode)).Text() == readOnly || o.root.Get(string(keyProfile)).Text() == ":"+readOnly
+		if dir := layer.Path(option.Value()); option.Value() != "" && agentconfig.HoldsEveryProject(dir) && !isConfined {
+			layer.Grants().Path(dir, option.WithFix(remedy.NarrowDirectories), fact.Allow, fact.Write)
+		}
 	}
+}
+
+// displaceProfile is for the flags that beat a permission profile, as `sandbox_mode` does not.
+func (o *overrides) displaceProfile(layer agentconfig.Layer, mode string) {
+	profile := o.root.Get(string(keyProfile))
+	if profile == nil || mode == "" {
+		return
+	}
+	if profile.Text() != fullProfile {
+		layer.Ineffective(profile.Origin().WithFix(remedy.Remove.With("--sandbox")), flaw.DisplacedProfile.With(profile.Text()))
+	}
+	o.root.Children = slices.DeleteFunc(o.root.Children, func(member *doc.Node) bool { return member == profile })
 }
 
 func (o *overrides) set(key agentconfig.Key, value *doc.Node) {

@@ -2,11 +2,13 @@ package codex
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/srt"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
@@ -14,42 +16,123 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
-const requirementKeys = "allowed_sandbox_modes allowed_approval_policies allowed_web_search_modes allow_managed_hooks_only"
+const (
+	requirementsFile = "/etc/codex/requirements.toml"
+	requirementKeys  = `allowed_sandbox_modes allowed_approval_policies allowed_approvals_reviewers allowed_permission_profiles
+		allowed_web_search_modes allow_managed_hooks_only`
+)
 
-// readRequirements reads the administrator's limits. An absent key sets none.
+// limitOf names the requirement that stands for a setting, which itself is ignored among the requirements.
+var limitOf = map[string]string{
+	"sandbox_mode": "allowed_sandbox_modes", "approval_policy": "allowed_approval_policies",
+	"approvals_reviewer": "allowed_approvals_reviewers", "web_search": "allowed_web_search_modes",
+}
+
+// requirements are the administrator's limits. An absent key sets none.
+type requirements struct{ config }
+
 func readRequirements(layer agentconfig.Layer, root *doc.Node) {
 	if len(root.Members()) == 0 {
 		return
 	}
 	if layer.Subject.Scope != fact.ScopeManaged && strings.EqualFold(path.Base(path.Dir(root.At.Path)), ".codex") {
-		layer.Ineffective(root.Children[0].Origin().WithFix(remedy.InstallFileAs.With("/etc/codex/requirements.toml")),
+		layer.Ineffective(root.Children[0].Origin().WithFix(remedy.InstallFileAs.With(requirementsFile)),
 			flaw.MisplacedRequirements)
 		return
 	}
 	layer.Subject.Scope = fact.ScopeManaged
-	layer.NearMisses(root, agentconfig.Keys(requirementKeys))
-	if modes := root.Get("allowed_sandbox_modes"); slices.Contains(modes.Texts(), fullAccess) {
-		layer.Loophole(modes.Key, modes.Origin().WithFix(remedy.RemoveFromList.With("danger-full-access")),
-			hole.FullAccessPermitted)
-	} else if modes.Present() {
-		layer.Guard(fact.AgentSandbox, true, modes.Origin())
+	r := requirements{config{Layer: layer, root: root}}
+	r.NearMisses(root, agentconfig.Keys(requirementKeys))
+	for _, member := range root.Members() {
+		if limit := limitOf[member.Key]; limit != "" {
+			r.Ineffective(member.Origin().WithFix(remedy.MoveTo.With("/etc/codex/managed_config.toml")), flaw.KeyReadElsewhere.With(member.Key, limit))
+		}
 	}
-	if policies := root.Get("allowed_approval_policies"); policies.Present() && !slices.Contains(policies.Texts(), neverAsk) {
-		layer.Guard(fact.Approvals, true, policies.Origin())
+	misfits := requirementsForm().Check(root)
+	if r.refuse(misfits); len(misfits) == 0 {
+		r.read()
+	} else {
+		r.Weaknesses(r.read)
 	}
-	if network := root.Get("experimental_network"); network.Get("enabled").True() {
-		layer.Guard(fact.EgressDenied, true, network.OriginOf("enabled"))
-		readProxy(layer, network)
+}
+
+func (r requirements) read() {
+	keepsSandbox := r.readSandboxLimits()
+	r.readApprovalLimits(keepsSandbox)
+	if network := r.get("experimental_network"); network.Get("enabled").True() {
+		// The proxy filters only sandboxed commands.
+		if keepsSandbox {
+			r.Guard(fact.EgressDenied, true, network.OriginOf("enabled"))
+		}
+		readProxy(r.Layer, network)
+		r.Grants().Hosts(network.Get("denied_domains"), fact.Deny, agentconfig.HostSyntax{})
 	}
-	for _, rule := range root.Get("rules", "prefix_rules").Items() {
-		var pattern [][]string
+	for profile := range r.tables(r.get("permissions")) {
+		r.When(fmt.Sprintf("a session uses the permission profile `%s`", agentconfig.ShortName(profile.Key)), func() {
+			r.readFiles(profile)
+			if !r.get("experimental_network.enabled").True() {
+				r.readNetwork(profile.Get("network", "enabled"), profile.Get("network"))
+			}
+		})
+	}
+	var rules []commandRule
+	for _, rule := range r.get("rules.prefix_rules").Items() {
+		var pattern pattern
 		for _, element := range rule.Get("pattern").Items() {
 			pattern = append(pattern, cmp.Or(element.Get("token"), element.Get("any_of")).Texts())
 		}
-		if effect := decisions[rule.Get("decision").Text()]; effect == fact.Ask || effect == fact.Deny {
-			stateRule(layer, pattern, effect, rule.Origin())
+		if effect := decisions[strings.TrimSuffix(rule.Get("decision").Text(), "-user")]; effect == fact.Ask || effect == fact.Deny {
+			rules = append(rules, commandRule{pattern: pattern, effect: effect, origin: rule.Origin()})
 		}
 	}
-	layer.Files().SkipServerLists(root.Get("mcp_servers"))
-	readHooks(layer, root.Get("hooks"))
+	stateRules(r.Layer, rules)
+	r.Files().SkipServerLists(r.get("mcp_servers"))
+	r.readUserKeys()
+	readHooks(r.Layer, r.get("hooks"))
+}
+
+// readSandboxLimits reports whether the sandbox must stay on. Any one of three limits sees to that.
+func (r requirements) readSandboxLimits() bool {
+	var keeper *doc.Node
+	modes := []*doc.Node{r.get("allowed_sandbox_modes")}
+	for _, hosts := range r.get("remote_sandbox_config").Items() {
+		modes = append(modes, hosts.Get("allowed_sandbox_modes"))
+	}
+	offers := slices.DeleteFunc(slices.Clone(modes), func(list *doc.Node) bool { return !slices.Contains(list.Texts(), fullAccess) })
+	if len(offers) == 0 {
+		keeper = modes[0]
+	}
+	if profiles := r.get("allowed_permission_profiles"); profiles.Get(fullProfile).True() {
+		offers = append(offers, profiles.Get(fullProfile))
+	} else {
+		keeper = cmp.Or(keeper, profiles)
+	}
+	hidden := r.get("permissions.filesystem.deny_read")
+	for _, item := range hidden.Items() {
+		r.Grants().Path(r.Path(item.Text()), item.Origin(), fact.Deny, fact.Read)
+		keeper = cmp.Or(keeper, hidden)
+	}
+	if keeper == nil {
+		for _, offer := range offers {
+			r.Loophole(offer.Key, offer.Origin().WithFix(remedy.RemoveFromList.With(fullAccess)), hole.FullAccessPermitted)
+		}
+		return false
+	}
+	r.Guard(fact.AgentSandbox, true, keeper.Origin())
+	if hidden.Present() && srt.HidesCredentials(r.Subject) {
+		r.Guard(fact.HiddenCredentials, true, agentconfig.Implied(hidden.Origin()))
+	}
+	return true
+}
+
+// readApprovalLimits credits no policy but `untrusted` by itself, since the others ask only at the sandbox's edge.
+func (r requirements) readApprovalLimits(keepsSandbox bool) {
+	policies := r.get("allowed_approval_policies")
+	if keepsSandbox || len(policies.Items()) == 1 && policies.Items()[0].Text() == untrusted {
+		r.Guard(fact.Approvals, true, cmp.Or(policies, r.root.Children[0]).Origin())
+	}
+	reviewers := r.get("allowed_approvals_reviewers")
+	if people := slices.Contains(reviewers.Texts(), "user"); reviewers.Present() && (!people || len(reviewers.Items()) == 1) {
+		r.Guard(fact.HumanApprovals, people, reviewers.Origin().WithFix(remedy.AddToList.With("user")))
+	}
 }

@@ -3,8 +3,9 @@ package codex
 import (
 	"cmp"
 	"errors"
+	"regexp"
 	"slices"
-	"strings"
+	"sync"
 
 	"go.starlark.net/syntax"
 
@@ -24,6 +25,9 @@ const (
 
 var decisions = map[string]fact.Effect{"allow": fact.Allow, "prompt": fact.Ask, "forbidden": fact.Deny}
 
+// formatted finds the start of an f-string, which Codex's Starlark has and the parser's has not.
+var formatted = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\s\[(,=+])f(["'])`) })
+
 // rulesFile is Starlark, of which only literals and the names bound to them are worked out.
 type rulesFile struct {
 	agentconfig.Layer
@@ -36,7 +40,11 @@ func analyzeRules(ctx *analyzers.Context, file *analyzers.File) {
 	if !ctx.Afford(file.Whole(), stepsPerByte*len(file.Text)) {
 		return
 	}
-	parsed, err := (&syntax.FileOptions{TopLevelControl: true, GlobalReassign: true}).Parse(file.Path, file.Text, 0)
+	options := &syntax.FileOptions{TopLevelControl: true, GlobalReassign: true}
+	parsed, err := options.Parse(file.Path, file.Text, 0)
+	if err != nil {
+		parsed, err = options.Parse(file.Path, formatted().ReplaceAllString(file.Text, "$1+$2"), 0)
+	}
 	if err != nil {
 		refused, _ := errors.AsType[syntax.Error](err)
 		rules.Subject.Add(&fact.Problem{
@@ -44,51 +52,77 @@ func analyzeRules(ctx *analyzers.Context, file *analyzers.File) {
 		})
 		return
 	}
-	syntax.Walk(parsed, func(node syntax.Node) bool {
+	var found []commandRule
+	stated := rules.Subject.Collect(func() {
+		for _, statement := range parsed.Stmts {
+			found = append(found, rules.readStatement(statement)...)
+		}
+	})
+	// A refused file protects nothing, and what it allows comes back once it is corrected.
+	if slices.ContainsFunc(stated, isRefusal) {
+		found = slices.DeleteFunc(found, func(rule commandRule) bool { return rule.effect != fact.Allow })
+	}
+	stateRules(rules.Layer, found)
+}
+
+func isRefusal(stated fact.Fact) bool {
+	problem, isProblem := stated.(*fact.Problem)
+	return isProblem && problem.Kind == fact.Rejected
+}
+
+func (r rulesFile) readStatement(statement syntax.Stmt) (found []commandRule) {
+	syntax.Walk(statement, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.AssignStmt:
 			if name, isName := node.LHS.(*syntax.Ident); isName {
-				rules.names[name.Name] = nil
+				r.names[name.Name] = nil
 				if node.Op == syntax.EQ {
-					rules.names[name.Name] = node.RHS
+					r.names[name.Name] = node.RHS
 				}
 			}
 		case *syntax.CallExpr:
-			rules.readCall(node)
+			rule, isRule := r.readCall(node)
+			if plain, isPlain := statement.(*syntax.ExprStmt); rule.effect != fact.Allow && (!isPlain || plain.X != node) {
+				rule.origin.Condition = "the file's code reaches the rule"
+			}
+			if isRule {
+				found = append(found, rule)
+			}
 		}
 		return true
 	})
+	return found
 }
 
 func (r rulesFile) origin(at syntax.Position) fact.Origin {
 	return fact.StatedAt(fact.Position{Path: r.source.Path, Line: int(at.Line), Column: int(at.Col)})
 }
 
-func (r rulesFile) readCall(call *syntax.CallExpr) {
+func (r rulesFile) readCall(call *syntax.CallExpr) (rule commandRule, isRule bool) {
 	function, isName := call.Fn.(*syntax.Ident)
-	if !isName || function.Name != prefixRule && function.Name != "network_rule" {
-		return
+	if !isName || parameters[function.Name] == "" {
+		return rule, false
 	}
 	origin, decision := r.origin(function.NamePos), "allow"
 	if function.Name != prefixRule {
-		if host := r.text(argument(call, "host", 0)); host != "" {
+		if host := r.text(argument(call, "host", 0)); !r.refuses(origin, r.faultOfNetworkRule(call)) && host != "" {
 			r.Grants().Host(host, origin, cmp.Or(decisions[r.text(argument(call, "decision", 2))], fact.Deny), agentconfig.HostSyntax{})
 		}
-		return
+		return rule, false
 	}
 	if given := argument(call, "decision", 1); given != nil {
 		decision = r.text(given)
 	}
 	pattern := r.pattern(argument(call, "pattern", 0), origin.At)
-	switch effect, known := decisions[decision]; {
-	case !r.Ctx.Afford(origin.At, 0):
+	effect, known := decisions[decision]
+	switch {
+	case !r.Ctx.Afford(origin.At, 0), r.refuses(origin, r.faultOfPrefixRule(call, pattern, origin.At)):
 	case pattern == nil || decision == "":
 		r.Unknown(origin, flaw.ComputedRule)
 	case !known:
 		r.Rejected(origin.WithFix(remedy.UseOneOfThree.With("allow", "prompt", "forbidden")), flaw.UnknownDecision.With(decision))
-	default:
-		stateRule(r.Layer, pattern, effect, origin)
 	}
+	return commandRule{pattern: pattern, effect: effect, origin: origin}, known && pattern != nil
 }
 
 // argument returns an argument by name or by position, or nil.
@@ -122,12 +156,12 @@ func (r rulesFile) text(value syntax.Expr) string {
 }
 
 // pattern returns the alternatives for each word, or nil if one is not literal.
-func (r rulesFile) pattern(value syntax.Expr, at fact.Position) [][]string {
+func (r rulesFile) pattern(value syntax.Expr, at fact.Position) pattern {
 	list, isList := r.resolve(value).(*syntax.ListExpr)
 	if !isList {
 		return nil
 	}
-	var pattern [][]string
+	var pattern pattern
 	for _, element := range list.List {
 		alternatives := []syntax.Expr{element}
 		if several, isList := r.resolve(element).(*syntax.ListExpr); isList {
@@ -145,36 +179,4 @@ func (r rulesFile) pattern(value syntax.Expr, at fact.Position) [][]string {
 		pattern = append(pattern, words)
 	}
 	return pattern
-}
-
-// stateRule states each prefix that a pattern spells. An allowed command also leaves the sandbox.
-func stateRule(layer agentconfig.Layer, pattern [][]string, effect fact.Effect, origin fact.Origin) {
-	prefixes := []fact.CommandPattern{nil}
-	for _, alternatives := range pattern {
-		var longer []fact.CommandPattern
-		for _, prefix := range prefixes {
-			for _, word := range alternatives {
-				if !layer.AffordEntry(origin.At, prefix.String()+word) {
-					return
-				}
-				longer = append(longer, append(slices.Clone(prefix), word))
-			}
-		}
-		prefixes = longer
-	}
-	for _, prefix := range prefixes {
-		open, written := append(slices.Clone(prefix), "*"), prefix.String()
-		switch {
-		case len(prefix) == 0:
-		case slices.Contains(prefix, "*") || strings.Contains(prefix[0], " ") && !strings.Contains(prefix[0], "/"):
-			layer.Ineffective(origin.WithFix(remedy.SplitPatternWords),
-				flaw.NotLiteralWords.With(written)).Moot = effect == fact.Allow
-		case effect == fact.Allow:
-			origin.Fix = remedy.AskOrSandboxCommand.With(`decision = "prompt"`)
-			layer.Grants().Command(fact.Allow, open, written, origin)
-			layer.Grants().Command(fact.Unsandboxed, open, written, origin)
-		default:
-			layer.Grants().Command(effect, open, written, origin)
-		}
-	}
 }

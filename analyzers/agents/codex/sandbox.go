@@ -6,6 +6,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
@@ -19,19 +20,34 @@ const (
 	readOnly       = "read-only"
 	workspaceWrite = "workspace-write"
 	fullAccess     = "danger-full-access"
-	neverAsk       = "never"
+	fullProfile    = ":" + fullAccess
+
+	onRequest = "on-request"
+	neverAsk  = "never"
+	untrusted = "untrusted"
 )
 
-// chooser returns the key that decides the sandbox. A mode displaces a permission profile.
+// chooser returns the key that decides the sandbox. The nearest table that has either key decides, and in it a profile beats a mode.
 func (c config) chooser() agentconfig.Key {
-	if c.effective(keyMode) == nil && c.effective(keyProfile) != nil {
+	if c.get(keyProfile) != nil || c.get(keyMode) == nil && c.effective(keyProfile) != nil {
 		return keyProfile
 	}
 	return keyMode
 }
 
 func (c config) hasFullAccess() bool {
-	return strings.TrimPrefix(c.effective(c.chooser()).Text(), ":") == fullAccess
+	if c.chooser() == keyProfile {
+		return c.effective(keyProfile).Text() == fullProfile
+	}
+	return c.effective(keyMode).Text() == fullAccess
+}
+
+// confinement is the setting that would turn the sandbox on.
+func (c config) confinement() string {
+	if c.chooser() == keyProfile {
+		return `default_permissions = ":workspace"`
+	}
+	return `sandbox_mode = "workspace-write"`
 }
 
 func (c config) readSandbox() {
@@ -39,11 +55,7 @@ func (c config) readSandbox() {
 	chosen := c.origin(chooser)
 	switch {
 	case c.hasFullAccess():
-		if chooser == keyMode {
-			chosen.Fix = remedy.UseSandboxMode.With("workspace-write")
-		} else {
-			chosen.Fix = remedy.Set.With(`default_permissions = ":workspace"`)
-		}
+		chosen.Fix = c.confinementFix()
 		c.Guard(fact.AgentSandbox, false, chosen)
 		c.Guard(fact.EgressDenied, false, agentconfig.Implied(chosen))
 	case !strings.Contains(c.get(chooser).Text(), "$"):
@@ -55,8 +67,23 @@ func (c config) readSandbox() {
 			c.Guard(fact.EgressDenied, true, fact.DefaultedAt(c.origin(keyNetwork).At))
 		}
 	}
+	c.reportDisplacedMode()
 	c.readWorkspaceWrite()
 	c.readPermissionProfiles()
+}
+
+func (c config) confinementFix() *fact.Fix {
+	if c.chooser() == keyProfile {
+		return remedy.Set.With(c.confinement())
+	}
+	return remedy.UseSandboxMode.With(workspaceWrite)
+}
+
+// reportDisplacedMode reports a mode that would hold back more than the profile beside it may.
+func (c config) reportDisplacedMode() {
+	if mode, profile := c.get(keyMode), c.get(keyProfile); mode.Text() == readOnly && profile.Text() == ":workspace" {
+		c.Ineffective(mode.Origin().WithFix(remedy.Remove.With(string(keyProfile))), flaw.DisplacedMode)
+	}
 }
 
 func (c config) readWorkspaceWrite() {
@@ -76,18 +103,24 @@ func (c config) readWorkspaceWrite() {
 	})
 }
 
+// readApprovals rests on the sandbox: Codex asks only for what that forbids, unless its policy is `untrusted`.
 func (c config) readApprovals() {
-	policy, origin := c.get(keyApproval).Text(), c.origin(keyApproval).WithFix(remedy.UseApprovalPolicy.With("on-request"))
-	if policy == neverAsk && c.hasFullAccess() {
-		c.Guard(fact.Approvals, false, origin)
-		return
+	policy, origin, chosen := c.effective(keyApproval).Text(), c.origin(keyApproval), c.origin(c.chooser())
+	switch hasFullAccess := c.hasFullAccess(); {
+	case policy == untrusted:
+		c.Guard(fact.Approvals, true, origin)
+	case hasFullAccess && c.get(keyApproval).Text() == neverAsk:
+		c.Guard(fact.Approvals, false, origin.WithFix(remedy.SetWith.With(`approval_policy = "on-request"`, c.confinement())))
+	case hasFullAccess:
+		c.Guard(fact.Approvals, false, agentconfig.Implied(chosen).WithFix(c.confinementFix())).Detail = "full access, under which Codex has nothing to ask for"
+	case chosen.State == fact.Defaulted:
+		c.Guard(fact.Approvals, true, fact.DefaultedAt(origin.At))
+	case origin.State == fact.Defaulted:
+		c.Guard(fact.Approvals, true, agentconfig.Implied(chosen))
+	default:
+		c.Guard(fact.Approvals, true, origin)
 	}
-	c.Guard(fact.Approvals, true, origin.WithFix(nil))
-	switch policy {
-	case neverAsk:
-		c.Loophole(string(keyApproval), origin,
-			hole.NeverAsks)
-	case "untrusted":
-		c.Ineffective(origin, hole.RetiredApprovalPolicy)
+	if c.get(keyApproval).Text() == neverAsk && !c.hasFullAccess() {
+		c.Loophole(string(keyApproval), origin.WithFix(remedy.UseApprovalPolicy.With(onRequest)), hole.NeverAsks)
 	}
 }

@@ -7,9 +7,11 @@ func named(code fact.Code) fact.Remark { return fact.Remark{Code: code} }
 
 // Any format.
 var (
-	TrustsAllBelow    = named("trusts-all-below")
-	UserHooksOff      = named("user-hooks-off")
-	WritableNextStart = named("writable-next-start")
+	CommandRulesSkipped = named("command-rules-skipped")
+	TrustsAllBelow      = named("trusts-all-below")
+	UserHooksOff        = named("user-hooks-off")
+	UserSettingsSkipped = named("user-settings-skipped")
+	WritableNextStart   = named("writable-next-start")
 )
 
 // Agents.
@@ -53,7 +55,6 @@ var (
 	RepositoryEnablesOfficialPlugin = named("repository-enables-official-plugin")
 	RepositoryEnablesPlugin         = named("repository-enables-plugin")
 	RepositoryInstallsPlugin        = named("repository-installs-plugin")
-	RetiredApprovalPolicy           = named("retired-approval-policy")
 	RetryWithNetwork                = named("retry-with-network")
 	SandboxOptional                 = named("sandbox-optional")
 	ServerToolsUnconfirmed          = named("server-tools-unconfirmed")

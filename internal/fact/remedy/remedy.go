@@ -33,7 +33,6 @@ var (
 	PassIn                = step("pass-in")
 	Pin                   = step("pin")
 	Remove                = step("remove")
-	RemoveBoth            = step("remove-both")
 	RemoveEntryOf         = step("remove-entry-of")
 	RemoveFrom            = step("remove-from")
 	RemoveFromList        = step("remove-from-list")
