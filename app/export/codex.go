@@ -1,7 +1,6 @@
 package export
 
 import (
-	"maps"
 	"path"
 	"slices"
 
@@ -10,7 +9,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
-// codexConfig follows notes on the documentation of Codex CLI 0.134.
+// codexConfig is held to the program by conform/codex.
 type codexConfig struct {
 	SandboxMode    string          `toml:"sandbox_mode"`
 	ApprovalPolicy string          `toml:"approval_policy"`
@@ -106,15 +105,12 @@ func (c *codexConfig) environment(p *plan) {
 	p.keep(promiseEnv, promiseDenyEnv)
 	c.Environment.Inherit, c.Environment.Filters = "all", map[string]string{}
 	if !p.allowsAny(fact.Variables) {
-		for _, name := range append(p.variables(fact.Inherited), p.credentialVariables()...) {
+		// Without these two, a command finds neither programs nor its home.
+		for _, name := range slices.Concat([]string{"HOME", "PATH"}, p.variables(fact.Inherited), p.credentialVariables()) {
 			c.Environment.Filters[name] = "include"
 		}
 	}
 	for _, name := range p.variables(fact.Withheld) {
 		c.Environment.Filters[name] = "exclude"
-	}
-	// With nothing to include, Codex would include everything.
-	if !p.allowsAny(fact.Variables) && !slices.Contains(slices.Collect(maps.Values(c.Environment.Filters)), "include") {
-		c.Environment.Inherit, c.Environment.Filters = "none", nil
 	}
 }

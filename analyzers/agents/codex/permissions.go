@@ -20,6 +20,9 @@ import (
 // guardedPaths are the parts of a workspace that decide what runs outside the sandbox.
 var guardedPaths = strings.Fields("/.codex /.codex/config.toml /.codex/hooks.json /.codex/rules /.git /.git/config /.git/hooks")
 
+// confining are the built-in profiles that have a sandbox, and the only ones that another may extend.
+var confining = []string{":read-only", ":workspace"}
+
 func (c config) readPermissionProfiles() {
 	var chain []*doc.Node
 	if selected := c.get(keyProfile); selected.Present() && !c.hasFullAccess() {
@@ -54,8 +57,8 @@ func (c config) readSelected(selected *doc.Node) []*doc.Node {
 		grant, base = cmp.Or(grant, profile.Get("network", "enabled")), profile.Get("extends")
 	}
 	isBuiltIn := strings.HasPrefix(base.Text(), ":")
-	if isBuiltIn && !has.Field(":read-only :workspace", base.Text()) {
-		c.Rejected(base.Origin().WithFix(remedy.SetEither.With(base.Key+` = ":workspace"`, `":read-only"`)), flaw.UnknownCodexValue.With(base.Text(), base.Key))
+	if isBuiltIn && !slices.Contains(confining, base.Text()) {
+		c.Rejected(base.Origin().WithFix(remedy.UseOneOf.With(confining...)), flaw.UnknownCodexValue.With(base.Text(), base.Key))
 	} else if base.Present() && !isBuiltIn {
 		c.Unknown(base.Origin(), flaw.UndefinedProfile.With(base.Text()))
 		c.readNetwork(grant, proxies...)
