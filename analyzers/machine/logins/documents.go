@@ -24,7 +24,7 @@ type holding struct {
 
 type reader func(*analyzers.Context, *analyzers.File) holding
 
-var kubeconfig = keyed(doc.YAML, "token client-key-data password id-token refresh-token access-token")
+var kubeconfig = keyed(doc.YAML, "token client-key-data password id-token refresh-token access-token client-secret")
 
 // keyed reads a document whose credentials stand under certain keys, with spaces between them.
 func keyed(syntax doc.Syntax, keys string) reader {

@@ -15,7 +15,8 @@ type place struct {
 	knowledge.Records
 }
 
-var shellHistories = place{Records: knowledge.Records{Hold: knowledge.Notes, Globs: knowledge.List(`.bash_history .zsh_history .zhistory .sh_history .ash_history
+var shellHistories = place{Records: knowledge.Records{Hold: knowledge.Notes, Globs: knowledge.List(`.bash_history .zsh_history .zhistory .histfile .sh_history .ash_history
+	.local/share/powershell/PSReadLine/*_history.txt AppData/Roaming/Microsoft/Windows/PowerShell/PSReadLine/*_history.txt
 	.local/share/fish/fish_history .python_history .node_repl_history .psql_history .mysql_history .sqlite_history .rediscli_history`)}}
 
 func placesIn(where knowledge.RecordPlace) (places []place) {
