@@ -28,10 +28,11 @@ func HelpFlags(tb testing.TB, program string, subcommand ...string) map[string]i
 		var spellings []string
 		values := 0
 		for word := range strings.FieldsSeq(entry) {
+			if startsSentence(word) {
+				break
+			}
 			if word[0] == '-' {
 				spellings = append(spellings, strings.TrimSuffix(word, ","))
-			} else if startsSentence(word) {
-				break
 			} else {
 				values++
 			}

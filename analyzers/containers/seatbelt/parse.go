@@ -25,6 +25,22 @@ func (f *form) head() string {
 
 var unescape = strings.NewReplacer(`\\`, `\`, `\"`, `"`)
 
+// quoted returns the string that a text starts with and its written length, which is 0 if it has no end.
+// A raw one is a regular expression, written #"...", and has no escapes.
+func quoted(text string, isRaw bool) (string, int) {
+	for end := 1; end < len(text); end++ {
+		switch {
+		case text[end] == '"' && isRaw:
+			return text[1:end], end + 1
+		case text[end] == '"':
+			return unescape.Replace(text[1:end]), end + 1
+		case text[end] == '\\' && !isRaw:
+			end++
+		}
+	}
+	return "", 0
+}
+
 // parse returns the forms of a profile, and whether its brackets and quotes pair up.
 func parse(source *doc.Source) ([]*form, bool) {
 	open := []*form{{}}
@@ -43,19 +59,9 @@ func parse(source *doc.Source) ([]*form, bool) {
 				return nil, false
 			}
 		case '"':
-			// A regular expression is written #"...", and has no escapes.
-			isRaw := offset > 0 && source.Text[offset-1] == '#'
-			for ; length < len(rest) && rest[length] != '"'; length++ {
-				if rest[length] == '\\' && !isRaw {
-					length++
-				}
-			}
-			if length >= len(rest) {
+			var text string
+			if text, length = quoted(rest, offset > 0 && source.Text[offset-1] == '#'); length == 0 {
 				return nil, false
-			}
-			text := rest[1:length]
-			if length++; !isRaw {
-				text = unescape.Replace(text)
 			}
 			parent.items = append(parent.items, &form{text: text})
 		default:
