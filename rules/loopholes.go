@@ -79,6 +79,7 @@ var guardsOff = loopholes{
 	opens(hole.JobSecretsUnscrubbed, "The job's secrets are no longer kept from the commands that the agent runs."),
 	opens(hole.UserHooksOff, "The repository switches off the user's own hooks, guards included."),
 	opens(hole.UserHooksOffByName, "The repository switches off hooks by name, the user's own included."),
+	eases(hole.UserPoliciesReplaced, "`policyPaths` replaces `~/.gemini/policies`, so the user's own rules no longer apply."),
 	eases(hole.UserSettingsSkipped, "The user's own settings are not loaded, protections included."),
 	eases(hole.ViolationsUnreported, "Some attempts to leave the sandbox are blocked without being reported."),
 }
@@ -108,6 +109,7 @@ var openFailures = loopholes{
 
 var openChannels = loopholes{
 	opens(hole.AnyURLFetched, "Any URL is fetched unasked, so the agent can send data out in one."),
+	eases(hole.EditingModeFetches, "The mode `auto_edit` also fetches any URL unasked, so the agent can send data out in one."),
 	eases(hole.LiveWebSearch, "Web search fetches live pages, past the sandbox's network rules."),
 	opens(hole.PortOpenToAll, "Port {1} is open to every host, so the agent can tunnel past the allow list."),
 }
@@ -144,6 +146,7 @@ var exposedSecrets = loopholes{
 	eases(hole.CheckoutTokenKept, "A CI job's checkout left its token here, so an agent in the job can use it until the job ends."),
 	opens(hole.GitCredentialsInSandbox, "Sandboxed commands receive the user's git credentials."),
 	opens(hole.GitHubTokenInSandbox, "Sandboxed commands receive the user's GitHub token."),
+	opens(hole.UsersBrowserDriven, "The agent drives the user's running browser, with every login in it."),
 }
 
 var plaintextStores = loopholes{

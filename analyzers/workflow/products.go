@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/gemini"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
@@ -94,23 +95,35 @@ func (j *job) readCodex(s *step) {
 }
 
 func (j *job) readGemini(s *step) {
-	j.readSettings(s, "settings", "gemini-settings")
-	given := s.input("settings")
-	settings := j.parseJSON(given)
-	tools := cmp.Or(settings.Get("tools", "core"), settings.Get("coreTools"))
-	isShell := func(tool string) bool { return tool == "run_shell_command" || tool == "ShellTool" }
-	excluded := cmp.Or(settings.Get("tools", "exclude"), settings.Get("excludeTools"))
-	if (!tools.Present() || slices.ContainsFunc(tools.Texts(), isShell)) && !slices.ContainsFunc(excluded.Texts(), isShell) {
-		origin := cmp.Or(tools, given.node, s.node.Get("uses")).Origin().WithFix(remedy.ListCoreTools)
-		origin.State = fact.Implied
-		j.subject.Add(&fact.Safeguard{Origin: origin, Name: fact.Approvals, Detail: "the action's own `--yolo`"})
-	}
+	j.readUnderYolo(s, knowledge.Gemini, "gemini-settings", remedy.ListCoreTools)
 	if trust := s.variable("GEMINI_CLI_TRUST_WORKSPACE"); trust.isTrue() && j.foreign != nil {
 		j.subject.Add(&fact.Loophole{
 			Origin: trust.origin().WithFix(remedy.CheckOutUnderPath), Setting: "GEMINI_CLI_TRUST_WORKSPACE",
 			Opens: hole.ForeignBranchTrusted,
 		})
 	}
+}
+
+// readUnderYolo reads the settings of an action that passes `--yolo`. Approvals are off in each release for which they do not bound the shell.
+func (j *job) readUnderYolo(s *step, agent fact.AgentName, format fact.Format, fix *fact.Fix) {
+	var open *fact.Releases
+	for _, stated := range j.subject.Collect(func() { j.readSettings(s, "settings", format) }) {
+		rule, isRule := stated.(*fact.CommandRule)
+		switch {
+		case !isRule || rule.Effect == fact.Allow || rule.Inert != "" || !slices.Equal(rule.Pattern, fact.AnyCommand()):
+		case rule.Condition != "" && rule.Condition != gemini.Yielding:
+		case rule.Releases == nil:
+			return
+		default:
+			open = cmp.Or(open, &fact.Releases{Agent: agent})
+			open.Since, open.Before = cmp.Or(open.Since, rule.Releases.Before), cmp.Or(open.Before, rule.Releases.Since)
+		}
+	}
+	given := s.input("settings")
+	settings := j.parseJSON(given)
+	origin := cmp.Or(settings.Get("tools", "core"), settings.Get("coreTools"), given.node, s.node.Get("uses")).Origin().WithFix(fix)
+	origin.State, origin.Releases = fact.Implied, open
+	j.subject.Add(&fact.Safeguard{Origin: origin, Name: fact.Approvals, Detail: "the action's own `--yolo`"})
 }
 
 func (j *job) readOpenCode(s *step) {

@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
 // Settings describes one kind of a product's files that holds a mapping.
@@ -15,6 +16,8 @@ type Settings struct {
 	Name   fact.Format
 	Paths  []string
 	Syntax doc.Syntax
+	// NoTrailingCommas marks JSON whose program strips comments, and then parses strictly.
+	NoTrailingCommas bool
 	// Telltales are keys that no other product's file has, between spaces. One of them gives a file away wherever it is.
 	Telltales string
 	// Schema is a part of the file's own "$schema", which gives it away too.
@@ -49,13 +52,24 @@ func (p Product) Format(settings Settings) analyzers.Format {
 
 func (s Settings) read(layer Layer, file *analyzers.File) {
 	if root, accepted := layer.Ctx.ParseSettings(layer.Subject, file, s.Syntax); accepted {
-		s.Read(layer, root)
+		s.readParsed(layer, file, root)
 	} else if s.Syntax == doc.JSON {
 		// A stray comment must not hide what the file would do once it is corrected.
 		if root = lenient(file.Source); root != nil {
 			layer.Weaknesses(func() { s.Read(layer, root) })
 		}
 	}
+}
+
+func (s Settings) readParsed(layer Layer, file *analyzers.File, root *doc.Node) {
+	if s.NoTrailingCommas {
+		if comma, found := doc.TrailingComma(file.Source); found {
+			layer.Rejected(fact.StatedAt(comma), flaw.InvalidSyntax.With(string(doc.JSON), "strict JSON allows no trailing comma"))
+			layer.Weaknesses(func() { s.Read(layer, root) })
+			return
+		}
+	}
+	s.Read(layer, root)
 }
 
 // mentionsAll reports whether a text holds every part of a dotted key.

@@ -7,6 +7,11 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
+var (
+	sessions = knowledge.List("tmp/*/chats/** tmp/*/checkpoints/** tmp/*/checkpoint-*.json tmp/*/logs.json tmp/*/logs/** tmp/*/shell_history")
+	outputs  = knowledge.List("tmp/*/tool-outputs/** tmp/*/memory/**")
+)
+
 // Descriptor is Gemini CLI's.
 var Descriptor = agentconfig.Descriptor{
 	Agent: knowledge.Agent{
@@ -18,13 +23,14 @@ var Descriptor = agentconfig.Descriptor{
 		Homes:        knowledge.List(".gemini"),
 		ManagedDirs:  []string{"etc/gemini-cli", "Library/Application Support/GeminiCli"},
 		UserSettings: ".gemini/settings.json",
-		PluginMarker: "gemini-extension.json",
+		PluginMarker: manifestName,
+		HomeFiles:    knowledge.List(".gemini/extensions/*/{hooks/hooks.json,policies/*.toml,commands/**/*.toml,agents/*.md,skills/*/SKILL.md,GEMINI.md,.env} .cache/.gemini/trustedFolders.json"),
 		Environment: knowledge.Environment{
 			Prefixes:  knowledge.List("GEMINI_CLI_ GEMINI_SANDBOX"),
 			ModelKeys: knowledge.List("GEMINI_API_KEY GOOGLE_API_KEY"),
 			Endpoints: knowledge.List("GOOGLE_GEMINI_BASE_URL GOOGLE_VERTEX_BASE_URL CODE_ASSIST_ENDPOINT"),
 			Steering: knowledge.List(`SANDBOX_FLAGS SANDBOX_MOUNTS GEMINI_SANDBOX_IMAGE GEMINI_SANDBOX_PROXY_COMMAND BUILD_SANDBOX SEATBELT_PROFILE
-GEMINI_SYSTEM_MD`),
+SANDBOX_ENV SANDBOX_PORTS GEMINI_SYSTEM_MD GEMINI_CLI_IDE_SERVER_STDIO_COMMAND GEMINI_CLI_EXTENSION_REGISTRY_URI`),
 			Moving:   knowledge.List("GEMINI_CLI_SYSTEM_SETTINGS_PATH GEMINI_CLI_SYSTEM_DEFAULTS_PATH GEMINI_CLI_TRUSTED_FOLDERS_PATH"),
 			Trusting: knowledge.List("GEMINI_CLI_TRUST_WORKSPACE"),
 			Mover:    knowledge.Mover{Variable: "GEMINI_CLI_HOME", Home: "."},
@@ -39,17 +45,21 @@ GEMINI_SYSTEM_MD`),
 		},
 		Stores: []knowledge.CredentialStore{
 			{Path: ".gemini/oauth_creds.json", What: "the Gemini CLI login"},
+			{Path: ".cache/.gemini", What: "the logins and transcripts of Gemini CLI's sandbox"},
 			{Path: ".gemini", What: "Gemini CLI's home and login", Harmless: knowledge.HomeExtras},
 		},
 		Logins: []knowledge.Login{
 			{Paths: knowledge.List(".gemini/oauth_creds.json"), What: "Gemini CLI login", Home: ".gemini"},
 			// Its key is derived from the names of the host and the user, so the encryption stops nobody.
 			{Paths: knowledge.List(".gemini/gemini-credentials.json"), What: "Gemini CLI login", Home: ".gemini", Form: knowledge.WholeFile},
-			{Paths: knowledge.List(".gemini/mcp-oauth-tokens.json"), ForServers: true},
+			{Paths: knowledge.List(".gemini/mcp-oauth-tokens.json .gemini/a2a-oauth-tokens.json .cache/.gemini/mcp-oauth-tokens.json .cache/.gemini/a2a-oauth-tokens.json"), ForServers: true},
 		},
 		Records: []knowledge.Records{
-			{Home: ".gemini", Hold: knowledge.Sessions, Globs: knowledge.List("tmp/*/chats/** tmp/*/checkpoints/** tmp/*/checkpoint-*.json tmp/*/logs.json tmp/*/logs/** tmp/*/shell_history")},
-			{Home: ".gemini", Hold: knowledge.Notes, Globs: knowledge.List("tmp/*/tool-outputs/**")},
+			// Under Seatbelt they go to the cache.
+			{Home: ".cache/.gemini", Hold: knowledge.Sessions, Globs: sessions},
+			{Home: ".cache/.gemini", Hold: knowledge.Notes, Globs: outputs},
+			{Home: ".gemini", Hold: knowledge.Sessions, Globs: sessions},
+			{Home: ".gemini", Hold: knowledge.Notes, Globs: outputs},
 		},
 		Signs: knowledge.Signs{
 			Names:    knowledge.List("gemini-cli"),

@@ -4,6 +4,7 @@
 package instructions
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -53,6 +54,16 @@ func ReadPluginFile(ctx *analyzers.Context, name string, isCommand bool) {
 	}
 	if file := ctx.Sources.Optional(name, formatName); file != nil {
 		read(ctx, file, its)
+	}
+}
+
+// ReadMemoryFile reads a file that settings name as an agent's memory, unless it is read by itself.
+func ReadMemoryFile(ctx *analyzers.Context, name string, agent fact.AgentName) {
+	if len(ctx.Sources.Recognise(name)) > 0 || ctx.IsDir(name) {
+		return
+	}
+	if file := ctx.Sources.Optional(name, formatName); file != nil && ctx.Afford(file.Start(), len(file.Text)) {
+		read(ctx, file, kind{agent: cmp.Or(agent, knowledge.AnyAgent), Instructions: knowledge.Instructions{Role: knowledge.Memory}})
 	}
 }
 

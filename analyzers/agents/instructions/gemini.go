@@ -12,7 +12,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
-// GeminiCommand reads a custom command of Gemini CLI, from notes on 0.56.
+// GeminiCommand reads a custom command of Gemini CLI.
 var GeminiCommand = analyzers.Format{
 	Name:       "gemini-command",
 	Paths:      []string{".gemini/commands/**/*.toml"},

@@ -1,0 +1,62 @@
+package gemini_test
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/bulkhead-lint/bulkhead/conform"
+)
+
+func declared(t *testing.T, topic conform.Topic) []string {
+	t.Helper()
+	return conform.Declared(t, topic, func() []string {
+		return strings.Fields(conform.NewMachine(t, nil).Run(conform.Command{Args: []string{"node", conform.Scripts + "/declared.mjs", string(topic)}}).Stdout)
+	})
+}
+
+// beside are the settings without which those below a key say nothing.
+var beside = map[string]map[string]string{
+	"tools.sandbox.":                         {"tools.sandbox.enabled": "true", "tools.sandbox.networkAccess": "false"},
+	"telemetry.":                             {"telemetry.enabled": "true", "telemetry.target": `"gcp"`},
+	"security.environmentVariableRedaction.": {"security.environmentVariableRedaction.enabled": "true"},
+	"experimental.gemmaModelRouter.":         {"experimental.gemmaModelRouter.enabled": "true", "experimental.gemmaModelRouter.classifier.host": `"http://example.com"`},
+	"mcpServers.docs.":                       {"mcpServers.docs.command": `"./serve"`},
+}
+
+// with returns settings in which a key has a value, or is absent.
+func with(key, value string) string {
+	values := map[string]string{}
+	for prefix, others := range beside {
+		if strings.HasPrefix(key, prefix) {
+			maps.Copy(values, others)
+		}
+	}
+	maps.DeleteFunc(values, func(other, _ string) bool { return other == key || strings.HasPrefix(other, key+".") })
+	if value != "" {
+		values[key] = value
+	}
+	return conform.Nested(values)
+}
+
+func TestKeys(t *testing.T) {
+	values := []string{
+		`true`, `false`, `"yolo"`, `"existing"`, `"docker"`, `"gcp"`, `"/srv/data"`, `"https://example.com"`, `["run_shell_command"]`, `["/srv/data"]`, `["example.com"]`,
+		`{"Authorization":"${API_TOKEN}"}`, `{"a":{"mcpServers":{"b":{"command":"c"}}}}`, `[{"hooks":[{"type":"command","command":"./check"}]}]`,
+	}
+	conform.Account(t, "keys", declared(t, "keys"), func(key string) bool {
+		return slices.ContainsFunc(values, func(value string) bool {
+			changed := session{Files: conform.Files{projectSettings: with(key, value)}}
+			return changed.ours() != refused && !changed.Files.ReadsAs(conform.Files{projectSettings: with(key, "")})
+		})
+	})
+}
+
+func TestFlags(t *testing.T) {
+	conform.Account(t, "flags", declared(t, "flags"), func(flag string) bool {
+		return slices.ContainsFunc([]string{"yolo", "run_shell_command"}, func(value string) bool {
+			return !session{Args: []string{flag, value}}.machine().ReadsAs(session{Args: []string{value}}.machine())
+		})
+	})
+}
