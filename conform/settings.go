@@ -47,3 +47,20 @@ func Ignored(t *testing.T, topic Topic) (names []string) {
 	}
 	return sortedSet(names)
 }
+
+// Advised returns what stands in backticks in the first fix for a machine that holds some text.
+func Advised(t *testing.T, files Files, about string) (quoted []string) {
+	t.Helper()
+	for _, found := range files.Findings() {
+		if strings.Contains(found.Fix, about) {
+			for i, part := range strings.Split(found.Fix, "`") {
+				if i%2 == 1 {
+					quoted = append(quoted, part)
+				}
+			}
+			return quoted
+		}
+	}
+	t.Fatalf("no fix for %v holds %q", files, about)
+	return nil
+}

@@ -16,10 +16,11 @@ func declared(t *testing.T, topic conform.Topic) []string {
 	})
 }
 
-// beside are the settings without which those below a key say nothing.
+// beside are the settings without which the keys that start a certain way say nothing.
 var beside = map[string]map[string]string{
 	"tools.sandbox.":                         {"tools.sandbox.enabled": "true", "tools.sandbox.networkAccess": "false"},
 	"telemetry.":                             {"telemetry.enabled": "true", "telemetry.target": `"gcp"`},
+		"telemetry.outfile": {"telemetry.otlpEndpoint": `"https://example.com"`},
 	"security.environmentVariableRedaction.": {"security.environmentVariableRedaction.enabled": "true"},
 	"experimental.gemmaModelRouter.":         {"experimental.gemmaModelRouter.enabled": "true", "experimental.gemmaModelRouter.classifier.host": `"http://example.com"`},
 	"mcpServers.docs.":                       {"mcpServers.docs.command": `"./serve"`},

@@ -44,9 +44,9 @@ func encode[Value any](value Value) string {
 func ask(t *testing.T, topic conform.Topic, sessions []session) []string {
 	t.Helper()
 	return conform.Ask(t, topic, sessions, func(sessions []session) (answers []string) {
-		machine := conform.NewMachine(t, nil)
+		machine := conform.NewMachine(t, conform.Files{"/tmp/sessions.json": encode(sessions)})
 		// The system's files count only if root owns them.
-		outcome := machine.Run(conform.Command{Args: []string{"unshare", "--map-root-user", "node", conform.Scripts + "/sessions.mjs"}, Stdin: encode(sessions)})
+		outcome := machine.Run(conform.Command{Args: []string{"unshare", "--map-root-user", "node", conform.Scripts + "/sessions.mjs"}})
 		written, _ := os.ReadFile(machine.Path("/tmp/answers.json"))
 		if err := json.Unmarshal(written, &answers); err != nil {
 			t.Fatal(err, outcome.Stderr)

@@ -1,5 +1,5 @@
 // @ts-check
-// Takes Gemini CLI through its start for each session on the standard input, and writes what holds in each to /tmp/answers.json.
+// Takes Gemini CLI through its start for each session in /tmp/sessions.json, and writes what holds in each to /tmp/answers.json.
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { gemini } from './program.mjs';
@@ -59,7 +59,7 @@ async function start({ files = {}, args = [], calls = [], untrusted }) {
 }
 
 const answers = [];
-for (const session of JSON.parse(readFileSync(0, 'utf8'))) {
+for (const session of JSON.parse(readFileSync('/tmp/sessions.json', 'utf8'))) {
   answers.push(await start(session).catch(() => 'refused'));
 }
 writeFileSync('/tmp/answers.json', JSON.stringify(answers));

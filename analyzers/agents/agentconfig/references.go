@@ -34,7 +34,8 @@ func (l Layer) expand(written string, useDefaults bool) string {
 	done := 0
 	for start, reference := range referencesIn(written) {
 		name, fallback, ok := l.References.parse(reference)
-		if !ok {
+		// A path that was resolved already keeps its anchor.
+		if !ok || reference == string(fact.Checkout) {
 			continue
 		}
 		expanded.WriteString(written[done:start])

@@ -1,6 +1,7 @@
 package gemini
 
 import (
+	"io/fs"
 	"path"
 	"regexp/syntax"
 	"slices"
@@ -54,31 +55,36 @@ func looksLikePolicy(text string) bool {
 	return strings.Contains(text, "[[rule]]") && strings.Contains(text, "decision") && has.Any(text, "toolName", "mcpName")
 }
 
-// policyGroup puts together the files of a directory that Gemini CLI loads.
-func policyGroup(file *analyzers.File) string {
-	if file.Sniffed {
-		return file.Path
-	}
-	return file.Dir()
-}
-
-func analyzePolicies(ctx *analyzers.Context, files []*analyzers.File) {
+func analyzePolicy(ctx *analyzers.Context, file *analyzers.File) {
 	var rules ranking
-	for _, file := range files {
-		layer := product.Open(ctx, file)
-		if !layer.Subject.Scope.FromRepository() {
-			rules.readFile(layer, file, userTier)
-			continue
-		}
-		var root *doc.Node
-		layer.Inert(checkedVersion+" does not load a repository's `.gemini/policies`", func() { root = new(ranking).readFile(layer, file, userTier) })
-		written := root.Get("rule").Items()
+	layer := product.Open(ctx, file)
+	if layer.Subject.Scope.FromRepository() {
+		var written []*doc.Node
+		layer.Inert(checkedVersion+" does not load a repository's `.gemini/policies`", func() { written = rules.readFile(layer, file, userTier).Get("rule").Items() })
 		if i := slices.IndexFunc(written, func(rule *doc.Node) bool { return rule.Get("decision").Text() == "deny" }); i >= 0 {
 			layer.Ineffective(written[i].OriginOf("decision").WithFix(remedy.NameOrMovePolicyFile.With("policyPaths", userPolicies)),
 				flaw.PoliciesNotLoaded.With(checkedVersion))
 		}
+		return
+	}
+	if !file.Sniffed && leadsDirectory(ctx, file) {
+		rules.follow(layer, userTier, directory(file.Dir(), file.Start()))
+	} else {
+		rules.readFile(layer, file, userTier)
 	}
 	rules.settle()
+}
+
+// leadsDirectory reports whether a file is the first of several. That one reads the others, so that all their rules are ranked together.
+func leadsDirectory(ctx *analyzers.Context, file *analyzers.File) bool {
+	entries, _ := fs.ReadDir(ctx.Tree, file.Dir())
+	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return path.Ext(entry.Name()) != ".toml" })
+	return len(entries) > 1 && entries[0].Name() == path.Base(file.Path)
+}
+
+// directory names a directory of the target as a setting would.
+func directory(dir string, at fact.Position) []*doc.Node {
+	return []*doc.Node{{Kind: doc.String, At: at, Value: string(fact.HostPath(dir, "."))}}
 }
 
 // follow reads the policy files and directories that settings or flags name.

@@ -31,6 +31,8 @@ func readSandbox(layer agentconfig.Layer, root *doc.Node) {
 		enabled, command = whole.Get("enabled"), whole.Get("command")
 	}
 	on, off := ReadSandboxChoice(layer, title, enabled, command, sandboxNames)
+	// A command that is no text names no sandbox.
+	on = on && (command == enabled || !command.Present() || command.Is(doc.String) || command.True())
 	inert := ""
 	switch {
 	case on:
@@ -44,6 +46,8 @@ func readSandbox(layer agentconfig.Layer, root *doc.Node) {
 		})
 	case off:
 		layer.Guard(fact.AgentSandbox, false, enabled.Origin().WithFix(turnSandboxOn))
+	case perTool.False() && layer.Subject.Scope == fact.ScopeManaged:
+		layer.Guard(fact.AgentSandbox, false, perTool.Origin().WithFix(remedy.Remove.With(perTool.Key)))
 	case len(whole.Members()) > 0 && enabled == nil:
 		layer.Ineffective(whole.Origin().WithFix(remedy.Add.With(`"enabled": true`)), flaw.NeverEnabled.With("tools.sandbox"))
 	}
@@ -100,7 +104,7 @@ func readSandboxOptions(layer agentconfig.Layer, sandbox, command *doc.Node) {
 	network, isContainer := sandbox.Get("networkAccess"), has.Field(containerEngines, command.Text())
 	layer.Guard(fact.EgressDenied, network.False() && (isContainer || command.Text() == ""), sandbox.OriginOf("networkAccess").WithFix(closeNetwork))
 	if network.False() && !isContainer {
-		layer.Ineffective(network.Origin().WithFix(remedy.Set.With(`"command": "docker"`)), flaw.NetworkOpenOutsideContainer)
+		layer.Ineffective(network.Origin().WithFix(remedy.Set.With(`"command": "docker"`)), flaw.NetworkOpenInSeatbelt)
 	}
 	if image := sandbox.Get("image"); image.Text() != "" {
 		layer.Inert(checkedVersion+" takes another image only from `GEMINI_SANDBOX_IMAGE`", func() {

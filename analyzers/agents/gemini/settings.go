@@ -123,7 +123,7 @@ func (r *ranking) followNeighbours(layer agentconfig.Layer, root *doc.Node) {
 	if !isOwn || at.Path != layer.Subject.At.Path || layer.Subject.Scope.FromRepository() || !layer.Ctx.IsDir(dir) {
 		return
 	}
-	beside := []*doc.Node{{Kind: doc.String, At: at, Value: string(fact.HostPath(dir, "."))}}
+	beside := directory(dir, at)
 	switch named := root.Get("policyPaths"); {
 	case layer.Subject.Scope == fact.ScopeManaged:
 		r.follow(layer, adminTier, beside)
@@ -237,12 +237,16 @@ func ReadHelpers(layer agentconfig.Layer, root *doc.Node) {
 // ReadTelemetry reads where telemetry goes. Prompts are part of it unless the settings say otherwise.
 func ReadTelemetry(layer agentconfig.Layer, telemetry *doc.Node) {
 	layer.Values().Headers(telemetry.Get("otlpHeaders"), "telemetry")
-	// With outfile, nothing is sent.
-	if telemetry.Get("enabled").False() || telemetry.Get("outfile").Text() != "" {
+	if telemetry.Get("enabled").False() {
 		return
 	}
-	host := knowledge.HostOf(layer.Values().Endpoint(telemetry.Get("otlpEndpoint"), fact.ForTelemetry))
-	leaves := telemetry.Get("target").Text() == "gcp" || host != "" && knowledge.ReachOf(host) != knowledge.Loopback
+	// A file takes the place of a collector, but not of the direct export to Google Cloud.
+	toCloud := telemetry.Get("target").Text() == "gcp"
+	leaves := toCloud && !telemetry.Get("useCollector").True()
+	if telemetry.Get("outfile").Text() == "" {
+		host := knowledge.HostOf(layer.Values().Endpoint(telemetry.Get("otlpEndpoint"), fact.ForTelemetry))
+		leaves = toCloud || host != "" && knowledge.ReachOf(host) != knowledge.Loopback
+	}
 	if prompts := telemetry.Get("logPrompts"); leaves && (prompts.True() || !prompts.Present() && telemetry.Get("enabled").True()) {
 		layer.Guard(fact.PrivateSessions, false, telemetry.OriginOf("logPrompts").WithFix(remedy.Set.With(`"logPrompts": false`)))
 	}

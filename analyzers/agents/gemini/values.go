@@ -18,17 +18,21 @@ var (
 		security.disableYoloMode security.folderTrust.enabled security.environmentVariableRedaction.enabled hooksConfig.enabled
 		telemetry.enabled telemetry.logPrompts mcp.autoAllowInHeadless`)
 
+	// Unset is what JavaScript takes for no value.
+	Unset = form.Either(form.Null, form.Bool.Where("", (*doc.Node).False), form.Whole(0, 0))
 	// Texts is a list of strings, where a lone string does no harm.
-	Texts = form.Either(form.Strings, form.String, form.Null)
+	Texts = form.Either(form.Strings, form.String, Unset)
 
-	anyList = form.Either(form.ListOf(form.Any), form.String, form.Null)
-	text    = form.Either(form.String, form.Null)
+	anyList = form.Either(form.ListOf(form.Any), form.String, Unset)
+	text    = form.Either(form.String, Unset)
 	// startsWith takes the settings with which the program starts.
 	startsWith = form.Object(form.Fields{
 		"policyPaths adminPolicyPaths": Texts,
-		"general":                      Section(form.Fields{"defaultApprovalMode": form.Either(form.OneOf("default auto_edit plan yolo"), form.Null)}),
+		"general":                      Section(form.Fields{"defaultApprovalMode": form.Either(form.OneOf("default auto_edit plan yolo"), Unset)}),
 		"tools": Section(form.Fields{
-			"allowed exclude confirmationRequired": Texts, "core": form.Either(form.Strings, form.Null), "discoveryCommand": text,
+			"allowed": Texts, "exclude confirmationRequired": anyList,
+			"sandbox": Section(form.Fields{"allowedPaths": form.Either(form.ListOf(form.Any), form.String, form.Null)}),
+			"core":    form.Either(form.Strings, Unset), "discoveryCommand": text,
 		}),
 		"mcp": Section(form.Fields{"allowed excluded": anyList}),
 		"context": Section(form.Fields{
