@@ -10,6 +10,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // Gemini CLI only warns of a value of the wrong type, and goes on to use it. These tables say what comes of that.
@@ -25,10 +26,12 @@ var (
 
 	anyList = form.Either(form.ListOf(form.Any), form.String, Unset)
 	text    = form.Either(form.String, Unset)
+	// `yolo` is discarded, not refused.
+	mode = form.Text("`default`, `auto_edit` or `plan`", func(text string) bool { return has.Field("default auto_edit plan yolo", text) })
 	// startsWith takes the settings with which the program starts.
 	startsWith = form.Object(form.Fields{
 		"policyPaths adminPolicyPaths": Texts,
-		"general":                      Section(form.Fields{"defaultApprovalMode": form.Either(form.OneOf("default auto_edit plan yolo"), Unset)}),
+		"general":                      Section(form.Fields{"defaultApprovalMode": form.Either(mode, Unset)}),
 		"tools": Section(form.Fields{
 			"allowed": Texts, "exclude confirmationRequired": anyList,
 			"sandbox": Section(form.Fields{"allowedPaths": form.Either(form.ListOf(form.Any), form.String, form.Null)}),
