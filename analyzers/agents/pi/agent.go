@@ -8,10 +8,9 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
-const (
-	agentName fact.AgentName = "pi"
-	home                     = ".pi/agent"
-)
+const agentName fact.AgentName = "pi"
+
+const home = ".pi/agent"
 
 // Descriptor is pi's.
 var Descriptor = agentconfig.Descriptor{
