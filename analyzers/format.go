@@ -60,6 +60,8 @@ type Setting struct {
 // Invocation is a command given as words. Words[0] is the program.
 type Invocation struct {
 	Words []shell.Word
+	// AsRoot is set behind sudo or doas, unless they name another user.
+	AsRoot bool
 	// Printed marks a command whose output goes where the script's does, such as into a job's log.
 	Printed bool
 	Setting

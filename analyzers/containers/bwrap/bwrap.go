@@ -47,6 +47,7 @@ type sandbox struct {
 	added map[string]argv.Option
 	// cleared is set once the environment is certain to be emptied.
 	cleared bool
+	asRoot  bool
 	unknown int
 }
 
@@ -67,6 +68,10 @@ func read(ctx *analyzers.Context, _ *fact.Subject, command analyzers.Invocation)
 	s := sandbox{
 		Workload: container.Workload{Subject: subject, Dir: command.Dir, Fixes: fixes},
 		ctx:      ctx, chosen: map[fact.GuardName][]fact.Safeguard{}, mountedAt: map[string]*mount{}, added: map[string]argv.Option{},
+	}
+	// Started by root, the guest stays root with every capability, and can remount what is read-only. Another uid loses them.
+	if s.asRoot = command.AsRoot; s.asRoot && !slices.ContainsFunc(options.Values("--uid"), func(uid shell.Word) bool { return uid.Text != "0" }) {
+		s.added["ALL"] = argv.Option{Name: "--cap-add", Origin: fact.Origin{At: at, State: fact.Implied, Fix: remedy.Add.With("--cap-drop ALL")}}
 	}
 	for _, each := range options {
 		s.apply(each)
@@ -173,9 +178,12 @@ func (s *sandbox) finish(absent fact.Origin) {
 	for _, name := range slices.Sorted(maps.Keys(s.added)) {
 		s.AddCapabilities(name, s.added[name].Origin)
 	}
-	if s.user != nil {
+	switch {
+	case s.user != nil:
 		s.User(strings.Replace(s.user.Values[0].Text, "${UID}", fact.NonRoot, 1), s.user.Origin)
-	} else {
+	case s.asRoot:
+		s.User("root", fact.Origin{At: absent.At, State: fact.Implied, Fix: remedy.Remove.With("sudo")})
+	default:
 		s.User(fact.NonRoot, absent)
 	}
 	if !s.cleared {

@@ -76,6 +76,7 @@ func (c call) run(words []shell.Word) {
 		return
 	}
 	inner, assignments := unwrap(words)
+	c.asRoot = endsAsRoot(words, c.asRoot)
 	if len(assignments) > 0 {
 		c.variables = maps.Clone(c.variables)
 		c.variables, c.redirects = c.assign(assignments)
@@ -155,7 +156,7 @@ func (c call) invocation(words []shell.Word) analyzers.Invocation {
 	if !inCheckout || c.dir.HasUnknownPart() {
 		dir = "."
 	}
-	return analyzers.Invocation{Words: words, Printed: c.command.Printed, Setting: analyzers.Setting{Dir: dir, Phase: c.phase, Variables: c.variables}}
+	return analyzers.Invocation{Words: words, AsRoot: c.asRoot, Printed: c.command.Printed, Setting: analyzers.Setting{Dir: dir, Phase: c.phase, Variables: c.variables}}
 }
 
 // launch hands over a container's command line. The condition of the command

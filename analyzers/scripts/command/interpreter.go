@@ -78,6 +78,8 @@ type reader struct {
 	lasting bool
 	// speculative is set for text that only may be a script, whose syntax errors mean nothing.
 	speculative bool
+	// asRoot is set behind sudo or doas.
+	asRoot bool
 	// isMain is set for the command that a script, a container or a launch exists to run.
 	isMain bool
 	// isWrapped is set behind a program that only its arguments show to be a wrapper.
