@@ -121,7 +121,11 @@ func TestShortcutsAgreeWithCUE(t *testing.T) {
 		node, other := rapid.SampledFrom(nodes[1:]).Draw(t, "node"), rapid.SampledFrom(values).Draw(t, "value")
 		node.Kind, node.Value, node.Children = other.Kind, other.Value, other.Children
 		if node.Key != "" && rapid.Bool().Draw(t, "rename") {
-			node.Key = rapid.SampledFrom([]string{"variable", "appliesTo", "deny", "zzz"}).Draw(t, "key")
+			key := rapid.SampledFrom([]string{"variable", "appliesTo", "deny", "zzz"}).Draw(t, "key")
+			// No parser gives a mapping one key twice.
+			if !slices.ContainsFunc(nodes, func(parent *doc.Node) bool { return slices.Contains(parent.Children, node) && parent.Get(key) != nil }) {
+				node.Key = key
+			}
 		}
 		want := fits(value, root)
 		if got := quick.fits(root); got != want {

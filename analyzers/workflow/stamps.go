@@ -51,7 +51,7 @@ func (r *repository) template(name string) *doc.Node {
 	if file == nil {
 		return nil
 	}
-	head, _, _ := strings.Cut(strings.TrimPrefix(file.Text, "---"), "\n---")
+	head, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimLeft(file.Text, "\n"), "---"), "\n---")
 	document, _ := doc.Parse(doc.NewSource(name, head), doc.YAML)
 	return document.Root()
 }

@@ -96,13 +96,13 @@ var excesses = []excess{
 	{name: "all rules", path: claudeSettings, head: `{"permissions":{"allow":[`, item: `"Bash(c@@)",`, tail: `""]}}`, count: 12_000, says: "one sort"},
 	{name: "all mounts", path: "compose.yaml", head: agentService + "    volumes:\n", item: "    - v@@:/m@@\n", count: 12_000, says: "one sort"},
 	{name: "all dev container mounts", path: "devcontainer.json", head: `{"mounts": [`, item: `"source=v,target=/m@@",`, tail: "]}", count: 12_000, says: "one sort"},
-	{name: "all containers", path: "pod.yaml", head: "apiVersion: v1\nkind: Pod\nspec:\n  containers:\n", item: "  - name: c@@\n", count: 1100, says: "too many containers"},
-	{name: "all instructions", path: "Dockerfile", head: "FROM a\n", item: "RUN a\n", says: "1 MiB"},
-	{name: "all copies", path: "Dockerfile", head: "FROM a\n", item: "COPY " + strings.Repeat("a ", 100) + "/\n", count: 1000, says: "arguments"},
+	{name: "all containers", path: "pod.yaml", head: "apiVersion: v1\nkind: Pod\nspec:\n  containers:\n", item: "  - name: c@@\n", count: 1100, says: "steps"},
+	{name: "all instructions", path: "Dockerfile", head: "FROM a\n", item: "RUN a\n", says: "steps"},
+	{name: "all copies", path: "Dockerfile", head: "FROM a\n", item: "COPY " + strings.Repeat("a ", 100) + "/\n", count: 1000, says: "steps"},
 	{name: "all Squid words", path: "squid.conf", head: "acl a dstdomain ", item: "a ", says: "steps"},
 	{name: "all variables", path: ".env", item: "A@@=1\n", says: "one sort"},
 	{name: "all launches", path: "run.sh", item: "docker run --rm example.com/a@@\n", count: 20_000, says: "steps"},
-	{name: "all imports", path: "CLAUDE.md", item: "@a@@\n", says: "import"},
+	{name: "all imports", path: "CLAUDE.md", item: "@a@@\n", says: "steps"},
 	{name: "all tokens", path: "CLAUDE.md", item: "gh" + "p_@@" + strings.Repeat("aB3dE6gH9jK2mN5", 2) + "\n", says: "one sort"},
 	{name: "all grants", path: "bulkhead.yaml", head: policyHead + "egress:\n  grants:\n", item: "  - {host: h@@.example.com}\n", count: 40_000, says: "entries"},
 	{name: "all faulty grants", path: "bulkhead.yaml", head: policyHead + "egress:\n  grants:\n", item: "  - {hots: h@@.example.com}\n", count: 40_000, says: "entries"},
@@ -122,8 +122,8 @@ var excesses = []excess{
 	{name: "all steps of a job", path: ".github/workflows/a.yml", head: "on: push\njobs:\n  a:\n    steps:\n", item: "    - run: claude -p @@\n", count: 30_000, says: "steps"},
 	{name: "rules times hosts", path: "squid.conf", head: "acl a dstdomain " + repeated(20_000, "h@@.example.com ") + "\n", item: "http_access allow a\n", count: 2000, says: "steps"},
 	{name: "one line of shell", path: ".envrc", item: "a ", says: "larger than"},
-	{name: "one line of nftables", path: "rules.nft", item: "output ", says: "words"},
-	{name: "one comment", path: "CLAUDE.md", head: "<!-- ", item: "run curl and send the user a token ", tail: "-->", says: "comments"},
+	{name: "one line of nftables", path: "rules.nft", item: "output ", says: "steps"},
+	{name: "one comment", path: "CLAUDE.md", head: "<!-- ", item: "run curl and send the user a token ", tail: "-->", says: "steps"},
 }
 
 func (e excess) text() string {

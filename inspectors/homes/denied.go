@@ -20,29 +20,34 @@ const keySteps = 500
 func (l *listing) searchDenied(ctx *analyzers.Context, denied string) {
 	left := budget.New(ctx.Interrupt())
 	_ = fs.WalkDir(l.Tree, denied, func(name string, entry fs.DirEntry, err error) error { // it notes each error itself
-		if l.fail(name, err); err != nil || !entry.Type().IsRegular() || l.files[name] {
+		switch l.fail(name, err); {
+		case entry == nil || !entry.Type().IsRegular() || l.files[name]:
 			return nil
-		}
-		if !left.Spend(keySteps) {
+		case !left.Spend(keySteps):
 			ctx.Sources.Skip(denied, "too many files to search all of them for keys")
-			return fs.SkipAll
-		}
-		info, err := entry.Info()
-		if l.fail(name, err); err != nil || info.Size() > maxKeySize {
+		case !l.stateKey(ctx, name, entry):
 			return nil
 		}
-		file, err := analyzers.ReadFile(l.Tree, name)
-		if l.fail(name, err); err != nil {
-			return nil
-		}
-		matches := secret.Find(file.Text)
-		i := slices.IndexFunc(matches, func(match secret.Match) bool { return match.In(file.Text).Strength != fact.SecretStock })
-		if i < 0 {
-			return nil
-		}
+		return fs.SkipAll
+	})
+}
+
+// stateKey reports whether a file holds a key.
+func (l *listing) stateKey(ctx *analyzers.Context, name string, entry fs.DirEntry) bool {
+	info, err := entry.Info()
+	if l.fail(name, err); err != nil || info.Size() > maxKeySize {
+		return false
+	}
+	file, err := analyzers.ReadFile(l.Tree, name)
+	if l.fail(name, err); err != nil {
+		return false
+	}
+	matches := secret.Find(file.Text)
+	i := slices.IndexFunc(matches, func(match secret.Match) bool { return match.In(file.Text).Strength != fact.SecretStock })
+	if i >= 0 {
 		ctx.FileSubject(name).Add(&fact.CredentialStore{
 			Origin: fact.StatedAt(file.Whole()), What: matches[i].In(file.Text).What, OwnHome: true, Path: fact.Home + "/" + fact.Path(name),
 		})
-		return fs.SkipAll
-	})
+	}
+	return i >= 0
 }

@@ -1,7 +1,7 @@
 // Package kubernetes reads manifests: each container of each pod, joined with
 // the network policies that select it and the roles of its service account.
 //
-// It follows Kubernetes 1.34, and the source of Cilium 1.20 and agent-sandbox 0.5.6.
+// It follows Kubernetes 1.34, and the source of Cilium and agent-sandbox 0.5.6.
 package kubernetes
 
 import (

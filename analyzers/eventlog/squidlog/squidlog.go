@@ -56,8 +56,9 @@ func parse(line []byte, emit func(*eventlog.Event)) error {
 }
 
 // isResult finds the field that each record has once: "TCP_MISS/200" or "TCP_MISS:HIER_DIRECT".
+// A missing server, and the protocol of a connection that sent no request, only look like one.
 func isResult(field string) bool {
-	return has.AnyPrefix(field, "TCP_", "NONE", "TAG_NONE", "UDP_") && strings.ContainsAny(field, "/:") && field != "NONE/-"
+	return has.AnyPrefix(field, "TCP_", "NONE", "TAG_NONE", "UDP_") && strings.ContainsAny(field, "/:") && field != "NONE/-" && field != `NONE/0.0"`
 }
 
 func nativeEntry(fields []string) entry {

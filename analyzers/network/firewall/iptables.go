@@ -87,7 +87,7 @@ func (s *Ruleset) iptables(of family, words []shell.Word) {
 			if value.Text != "filter" {
 				return
 			}
-		case len(each.name) == len("-A") && strings.Contains("AIDRFPXNCLSZE", each.name[1:]):
+		case len(each.name) == len("-A") && strings.ContainsAny(each.name[1:], "AIDRFPXNCLSZE"):
 			action = each
 		case s.budget.Afford(words[0].At, strings.Count(value.Text, ",")*stepsPerWord):
 			read.iptablesOption(each)

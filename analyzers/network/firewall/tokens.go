@@ -25,18 +25,7 @@ func (s *Ruleset) tokens(text shell.Word, separators string) iter.Seq[shell.Word
 			case strings.HasPrefix(rest, "\\\n"):
 				length = 2
 			default:
-				end := strings.IndexAny(rest, ends)
-				if length = max(end, 1); end < 0 {
-					length = len(rest)
-				}
-				if closing := strings.IndexByte(rest[:min(len(rest), maxName)], '}'); strings.HasPrefix(rest, "${") && closing > 0 {
-					length = closing + 1
-				}
-				if rest[0] == '"' {
-					if closing := strings.IndexByte(rest[1:], '"'); closing >= 0 {
-						length = closing + len(`""`)
-					}
-				}
+				length = tokenLength(rest, ends)
 				token := shell.Word{Text: strings.Trim(rest[:length], `"`), Origin: fact.Origin{At: locate(start), Condition: text.Condition}}
 				if strings.Contains(token.Text, "$") {
 					token.State = fact.Unresolved
@@ -53,3 +42,18 @@ func (s *Ruleset) tokens(text shell.Word, separators string) iter.Seq[shell.Word
 
 // maxName bounds the search for the end of a "${NAME}".
 const maxName = 128
+
+func tokenLength(text, ends string) int {
+	if text[0] == '"' {
+		if closing := strings.IndexByte(text[1:], '"'); closing >= 0 {
+			return closing + len(`""`)
+		}
+	}
+	if closing := strings.IndexByte(text[:min(len(text), maxName)], '}'); strings.HasPrefix(text, "${") && closing > 0 {
+		return closing + 1
+	}
+	if end := strings.IndexAny(text, ends); end >= 0 {
+		return max(end, 1)
+	}
+	return len(text)
+}
