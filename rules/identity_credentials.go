@@ -62,7 +62,7 @@ var credentialRules = []*Rule{
 		ID: "identity/credential-readable", Usual: medium,
 		Summary: "A sandbox that is on and can still read credential stores; low when that is the agent's default",
 		Why:     "Most agent sandboxes limit writes and leave the whole disk readable, ~/.ssh and ~/.aws included.",
-		Bad:     `"sandbox": {"enabled": true}`,
+		Bad:     `"sandbox": {"enabled": true, "credentials": {"preset": "none"}}`,
 		Good:    `"sandbox": {"enabled": true, "filesystem": {"denyRead": ["~/.ssh", "~/.aws"]}}`,
 		Fix:     "Deny reads of the credential stores, or of everything outside the checkout.",
 		Check: func(p *Pass) {

@@ -49,6 +49,8 @@ type Event struct {
 
 	// The rest is what only other products' logs say.
 
+	// CountsForProcess marks a Seq that goes on from one run of a process to its next, and starts again with each process.
+	CountsForProcess bool
 	// Also lists the further classes that the same record shows.
 	Also []fact.EventClass
 	// Tokens is what this one event used.

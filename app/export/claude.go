@@ -9,7 +9,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
-// claudeSettings was checked against the documentation of Claude Code 2.1.
+// claudeSettings is held to the program by conform/claude.
 type claudeSettings struct {
 	Permissions struct {
 		DefaultMode   string   `json:"defaultMode"`
@@ -98,6 +98,10 @@ func (s *claudeSettings) commands(p *plan) {
 				pattern = stem + "*"
 			}
 			*lists[rule.Effect] = append(*lists[rule.Effect], "Bash("+pattern+")")
+			// Beside another wildcard, a last " *" stands for at least one word there.
+			if stem, isOpen := strings.CutSuffix(pattern, " *"); isOpen && spansWords {
+				*lists[rule.Effect] = append(*lists[rule.Effect], "Bash("+strings.Replace(stem+")", ":*)", "*)", 1))
+			}
 		}
 	}
 }
@@ -181,6 +185,10 @@ var claudeTools = map[fact.Tool][]string{
 func (s *claudeSettings) tools(p *plan) {
 	if s.DisableAllHooks = p.forbidsHooks(); s.DisableAllHooks {
 		p.keep(promiseHooks, toolPromise(fact.ToolHooks))
+	}
+	// A deny rule hides a server's tools, and its process starts all the same.
+	if p.enforcer(fact.ToolMCP) == fact.ByDisabling {
+		s.AllowedServers = []claudeServer{}
 	}
 	p.keepTools(fact.ByApproval, fact.ToolFiles, fact.ToolMCP, fact.ToolWeb)
 	for _, tool := range fact.Tools() {

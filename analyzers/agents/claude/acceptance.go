@@ -19,11 +19,11 @@ func (s *settings) accept() {
 	dropped := map[*doc.Node]bool{}
 	for _, misfit := range settingsForm().Check(s.root) {
 		isQuoted := misfit.Found.Is(doc.String) && has.Field("true false", misfit.Found.Value) && strings.Contains(misfit.Wants, "`true`")
-		if isManaged && (isQuoted || misfit.Found.Is(doc.Null)) {
+		if isManaged && isQuoted {
 			continue
 		}
 		problem := rejection(misfit, isManaged)
-		problem.Peripheral = isManaged && !isAboutProtection(misfit.Key)
+		problem.Peripheral = isManaged && (misfit.Found.Is(doc.Null) || !isAboutProtection(misfit.Key))
 		s.reject(problem)
 		dropped[misfit.Found] = true
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig/form"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -18,6 +19,12 @@ import (
 var commandKeys = agentconfig.Keys(`apiKeyHelper awsAuthRefresh awsCredentialExport gcpAuthRefresh otelHeadersHelper proxyAuthHelper
 	customHeadersHelper statusLine subagentStatusLine fileSuggestion processWrapper sandbox.ripgrep policyHelper`)
 
+// commandForms are those of the keys that the program passes over when they have another.
+var commandForms = map[agentconfig.Key]form.Form{
+	"statusLine": commandForm, "subagentStatusLine": commandForm, "fileSuggestion": commandForm,
+	"policyHelper": form.Object(form.Fields{"path!": form.String}),
+}
+
 const scrubVariable = "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB"
 
 // droppedVariables are those that a repository's settings cannot set.
@@ -28,6 +35,9 @@ var droppedVariables = strings.Fields(scrubVariable + ` CLAUDE_CONFIG_DIR CLAUDE
 func (k stack) readCommands(file *settings) {
 	for _, key := range commandKeys {
 		k.with(file, key, func(value *doc.Node) {
+			if wanted, isMapping := commandForms[key]; isMapping && !file.rejected && len(wanted.Check(value)) > 0 {
+				return
+			}
 			command := cmp.Or(value.Get("command"), value.Get("path"), value)
 			file.Runs().Command(fmt.Sprintf("`%s` setting", key), command, value.Get("args"))
 		})
@@ -38,7 +48,9 @@ func (k stack) readCommands(file *settings) {
 		}
 	})
 	for _, market := range marketplaces(file.root).Members() {
-		file.Runs().Command("`headersHelper` of marketplace "+agentconfig.ShortName(market.Key), market.Get("source", "headersHelper"), nil)
+		if helper := market.Get("source", "headersHelper"); helper.Is(doc.String) {
+			file.Runs().Command("`headersHelper` of marketplace "+agentconfig.ShortName(market.Key), helper, nil)
+		}
 	}
 	k.with(file, "managedMcpServers", func(servers *doc.Node) { mcp.Claude.Read(file.Layer, servers) })
 	file.Files().SkipServerLists(file.get("allowedMcpServers"), file.get("deniedMcpServers"))
@@ -61,7 +73,7 @@ func (k stack) readEnv(file *settings) {
 		if variable.Inert == "" {
 			file.Guard(fact.FilteredVariables, true, member.Origin())
 		} else {
-			file.Ineffective(member.Origin().WithFix(remedy.MoveToFileOrManaged.With("~/.claude/settings.json")), flaw.IgnoredInRepository.With(member.Key, current))
+			file.Ineffective(member.Origin().WithFix(remedy.MoveToFileOrManaged.With("~/.claude/settings.json")), flaw.DroppedVariable.With(member.Key))
 		}
 	}
 }

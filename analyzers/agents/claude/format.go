@@ -45,22 +45,23 @@ func Layer(ctx *analyzers.Context, subject *fact.Subject, dir string) agentconfi
 }
 
 func analyzeSettings(ctx *analyzers.Context, files []*analyzers.File) {
-	byDir := map[string][]*settings{}
+	byDir, enablesSandbox := map[string][]*settings{}, false
 	for _, file := range files {
 		if !belongsToAnotherProduct(file) {
 			opened := open(ctx, file)
 			byDir[opened.Subject.Dir] = append(byDir[opened.Subject.Dir], opened)
+			enablesSandbox = enablesSandbox || opened.get(keySandbox).True()
 		}
 	}
 	// The fleet's files have the empty directory, and so are read first.
 	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
 		own := byDir[dir]
 		slices.SortStableFunc(own, func(a, b *settings) int { return a.rank - b.rank })
-		var fleet []*settings
-		if dir != "" {
-			fleet = byDir[""]
+		if dir == "" {
+			stack{own: own, complete: true, isEnabledBelow: enablesSandbox}.readWith(nil)
+		} else {
+			stack{own: own, complete: true}.readWith(byDir[""])
 		}
-		readTogether(own, fleet, true)
 	}
 }
 
@@ -117,5 +118,5 @@ func embedSettingsNode(ctx *analyzers.Context, subject *fact.Subject, root *doc.
 }
 
 func readAlone(embedded *settings) {
-	readTogether([]*settings{embedded}, nil, false)
+	stack{own: []*settings{embedded}}.readWith(nil)
 }

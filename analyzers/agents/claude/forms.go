@@ -4,7 +4,6 @@ import (
 	"math"
 	"regexp"
 	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig/form"
@@ -53,15 +52,17 @@ var settingsForm = sync.OnceValue(func() form.Form {
 		skipDangerousModePermissionPrompt skipWebFetchPreflight skipWorkflowUsageWarning syncClaudeAiPlugins syncClaudeAiSkills
 		useAutoModeDuringPlan`: form.Either(form.Bool, form.Null),
 
-		`allowedHttpHookUrls availableModels claudeMdExcludes companyAnnouncements disabledMcpjsonServers enabledMcpjsonServers
-		fallbackModel httpHookAllowedEnvVars pluginSuggestionMarketplaces`: form.Strings,
+		`allowedHttpHookUrls availableModels claudeMdExcludes companyAnnouncements fallbackModel httpHookAllowedEnvVars
+		pluginSuggestionMarketplaces`: form.Strings,
+		"disabledMcpjsonServers enabledMcpjsonServers": form.Either(form.Strings, matching("a list of strings", `^[\w-]+$`)),
 
-		"disableAutoMode disableDeepLinkRegistration": form.Either(disable, form.Null),
-		"feedbackDrafts":     form.Either(form.OneOf("notify quiet off"), form.Null),
-		"autoUpdatesChannel": form.OneOf("latest stable rc"),
-		"daemonColdStart":    form.OneOf("transient ask"),
-		"defaultShell":       form.OneOf("bash powershell"),
-		"defaultView":        form.OneOf("chat transcript"),
+		"disableAutoMode":             form.Either(disable, form.Null),
+		"disableDeepLinkRegistration": form.Either(disable, form.Bool, form.Null),
+		"feedbackDrafts":              form.Either(form.OneOf("notify quiet off"), form.Null),
+		"autoUpdatesChannel":          form.OneOf("latest stable rc"),
+		"daemonColdStart":             form.OneOf("transient ask"),
+		"defaultShell":                form.OneOf("bash powershell"),
+		"defaultView":                 form.OneOf("chat transcript"),
 		"managedSourcesBehavior parentSettingsBehavior": form.OneOf("first-wins merge"),
 		"totalTokensReminder":                           form.OneOf("off infinite fixed countdown padded-countdown"),
 		"tui":                                           form.OneOf("default fullscreen"),
@@ -77,7 +78,7 @@ var settingsForm = sync.OnceValue(func() form.Form {
 		"attribution":           form.Either(form.Object(form.Fields{"commit pr": form.String, "sessionUrl": form.Bool}), form.Bool),
 		"breakReminder":         form.Object(form.Fields{"enabled": form.Bool, "intervalMinutes breakThresholdMinutes": positive, "message": form.String}),
 		"enabledPlugins":        form.MapOf(form.Either(form.Bool, form.Strings)),
-		"fileSuggestion":        form.Object(form.Fields{"type!": form.OneOf("command"), "command!": form.String}),
+		"fileSuggestion":        commandForm,
 		"forceLoginOrgUUID":     form.Either(form.String, form.Strings),
 		"modelOverrides":        form.MapOf(form.String),
 		"pluginConfigs":         form.MapOf(form.Object(form.Fields{"mcpServers": form.MapOf(form.MapOf(option)), "options": form.MapOf(option)})),
@@ -95,17 +96,10 @@ var settingsForm = sync.OnceValue(func() form.Form {
 	})
 })
 
+// sandboxForm leaves out the other lists named allow, ask and deny, in which a slip costs at most its own entry.
 func sandboxForm() form.Form {
-	some := func(item form.Form) form.Form {
-		return form.Either(item, form.ListOf(item).Where("a list that is not empty", func(list *doc.Node) bool { return len(list.Children) > 0 }))
-	}
-	// An entry is a string, or a mapping that says more about it.
-	entries := func(plain form.Form, fields form.Fields) form.Form {
-		return form.ListOf(form.Either(plain, form.Object(fields).Closed()))
-	}
-	host, paths := matching("a host", `^[^\s/]+$`), some(matching("a path that starts with `/`", `^/`))
 	variable := matching("a variable's name", `^[A-Za-z_]\w*$`)
-	write := form.OneOf("write")
+	paths := form.Either(form.String, form.Strings.Where("a list that is not empty", func(list *doc.Node) bool { return len(list.Children) > 0 }))
 	return form.Object(form.Fields{
 		`enabled failIfUnavailable autoAllowBashIfSandboxed allowUnsandboxedCommands allowManagedExcludedCommandsOnly
 		enableWeakerNestedSandbox enableWeakerNetworkIsolation allowAppleEvents allowNestedUserNamespaces allowNewRepositories`: form.Bool,
@@ -123,19 +117,12 @@ func sandboxForm() form.Form {
 			"tlsTerminate": form.Object(form.Fields{
 				"caCertPath caKeyPath": form.Filled, "excludeDomains": form.Strings, "extraCaCertPaths": form.ListOf(form.Filled), "onlyWhereNeeded": form.Bool,
 			}),
-			"allow": entries(host, form.Fields{"domain!": some(host), "access": form.OneOf("read"), "path": paths, "when": form.Filled}),
-			"ask deny": entries(host, form.Fields{
-				"domain!": some(host), "access": write, "path yesCovers": paths, "when": form.Filled, "reason": form.String, "yesLasts": form.OneOf("request session"),
-				"unless": entries(paths, form.Fields{"domain": some(host), "path": paths, "when": form.Filled, "mutations": form.Strings}),
-			}),
 		}),
 		"filesystem": form.Object(form.Fields{
 			"allowWrite denyWrite allowRead denyRead": form.Strings,
 			"allowManagedReadPathsOnly disabled":      form.Bool,
 
-			"allow": entries(form.String, form.Fields{"path!": some(form.String)}),
-			"deny":  entries(form.String, form.Fields{"path!": some(form.String), "access": write}),
-			"ask":   entries(form.String, form.Fields{"path!": some(form.String), "access": write, "reason": form.String, "yesLasts": form.OneOf("session")}),
+			"deny": form.ListOf(form.Either(paths, form.Object(form.Fields{"path!": paths}))),
 		}),
 		"credentials": form.Object(form.Fields{
 			"preset":               form.OneOf("standard none"),
@@ -154,17 +141,24 @@ func credentialsForm(key string, named form.Form) form.Form {
 		form.Object(form.Fields{
 			key: named, "mode!": form.OneOf("deny mask"), "extract": matching("an expression with a group", `\(`),
 			"onExtractNoMatch": form.OneOf("warn deny error"), "decode": form.OneOf("jwt"), "maskClaims injectHosts": form.Strings, "maskDuplicates": form.Bool,
+		}).Where("entries with `decode` beside any `maskClaims`", func(entry *doc.Node) bool {
+			return entry.Get("maskClaims") == nil || entry.Get("decode") != nil
 		}),
 		form.Object(form.Fields{key: named, "mode!": form.OneOf("deny")}),
 	))
 }
 
+var commandForm = form.Object(form.Fields{"type!": form.OneOf("command"), "command!": form.String})
+
 const marketplaceKinds = "url github git npm file directory skills-dir hostPattern pathPattern settings"
 
 var marketplaceSource = sync.OnceValue(func() form.Form {
-	choices := []form.Form{form.Object(form.Fields{"source!": form.OneOf("skills-dir")})}
+	choices := []form.Form{
+		form.Object(form.Fields{"source!": form.OneOf("skills-dir")}),
+		form.Object(form.Fields{"source!": form.OneOf("url"), "url!": address(), "headersHelper": form.String}),
+	}
 	for _, each := range [][2]string{
-		{"github", "repo! ref path"}, {"git", "url! ref path"}, {"url", "url! headersHelper"}, {"npm", "package! version registry"},
+		{"github", "repo! ref path"}, {"git", "url! ref path"}, {"npm", "package! version registry"},
 		{"file directory", "path!"}, {"hostPattern", "hostPattern!"}, {"pathPattern", "pathPattern!"}, {"settings", "name!"},
 	} {
 		choices = append(choices, form.Object(form.Fields{"source!": form.OneOf(each[0]), each[1]: form.String}))
@@ -180,7 +174,7 @@ var handlerForms = sync.OnceValue(func() map[string]form.Form {
 		"command":  {"command!": form.String, "args": form.Strings, "shell": form.OneOf("bash powershell"), "async asyncRewake": form.Bool, "onFailure": onFailure},
 		"prompt":   {"prompt! model": form.String, "continueOnBlock": form.Bool},
 		"agent":    {"prompt! model": form.String},
-		"http":     {"url!": matching("a URL", `^\s*[A-Za-z][\w+.-]*:`), "headers": form.MapOf(form.String), "allowedEnvVars": form.Strings, "onFailure": onFailure},
+		"http":     {"url!": address(), "headers": form.MapOf(form.String), "allowedEnvVars": form.Strings, "onFailure": onFailure},
 		"mcp_tool": {"server! tool!": form.String, "input": form.Mapping},
 	} {
 		fields["if statusMessage"], fields["once"] = form.String, form.Bool
@@ -190,13 +184,15 @@ var handlerForms = sync.OnceValue(func() map[string]form.Form {
 	return forms
 })
 
+func address() form.Form { return matching("a URL", `^\s*[A-Za-z][\w+.-]*:`) }
+
 func matching(wants, expression string) form.Form {
 	return form.Text(wants, regexp.MustCompile(expression).MatchString)
 }
 
 func number(wants string, fits func(float64) bool) form.Form {
 	return form.Number.Where(wants, func(value *doc.Node) bool {
-		parsed, err := strconv.ParseFloat(strings.TrimSpace(value.Value), 64)
+		parsed, err := strconv.ParseFloat(value.Value, 64)
 		return err == nil && fits(parsed)
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 var (
@@ -30,12 +31,32 @@ var (
 func (r ruleReader) stateCommands(parsed rule, origin fact.Origin) {
 	pattern := agentconfig.GlobPattern(cmp.Or(parsed.specifier, "*"))
 	if r.effect == fact.Allow {
+		pattern = widened(pattern, parsed.specifier)
 		if pattern.Open() && slices.Contains(neverByPrefix, pattern[0]) {
 			return
 		}
 		origin.Fix = remedy.ReplaceWithCommandsOrAsk.With(parsed.tool+"(make test)", "ask")
 	}
+	// Beside another wildcard, a last " *" stands for at least one word.
+	if stem, isOpen := strings.CutSuffix(parsed.specifier, " *"); isOpen && r.effect != fact.Allow && strings.Contains(stem, "*") {
+		pattern = append(pattern, "*")
+	}
 	r.Grants().Command(r.effect, pattern, parsed.written, origin)
+}
+
+// widened opens a pattern at its first wildcard, which spans words, so that options and operands of any kind fit there.
+// One that is broad as it stands is left alone, since its finding's fingerprint holds it.
+func widened(pattern fact.CommandPattern, specifier string) fact.CommandPattern {
+	star := strings.Index(specifier, "*")
+	if power, _ := knowledge.PowerOf(pattern); star <= 0 || power != knowledge.NoPower {
+		return pattern
+	}
+	pattern = agentconfig.GlobPattern(specifier[:star+1])
+	// In a variable's value it makes room for a program.
+	if len(pattern) == 2 && strings.Contains(pattern[0], "=") {
+		pattern[0] = "*"
+	}
+	return pattern
 }
 
 func (r ruleReader) stateFiles(parsed rule, access fact.Access, origin fact.Origin) {

@@ -48,7 +48,9 @@ func readCommandLine(ctx *analyzers.Context, subject *fact.Subject, command anal
 	// With --verbose, both kinds of JSON hold every message and every tool's output.
 	if format := last("--output-format"); format != nil && last("--verbose") != nil && subject.Kind == fact.KindJob && command.Printed &&
 		strings.HasSuffix(format.Value().Text, "json") {
-		layer.Guard(fact.PrivateSessions, false, format.WithFix(remedy.RedirectOutput)).Detail = "a transcript that is printed into the job's log"
+		layer.From(format.Origin, func() {
+			layer.Guard(fact.PrivateSessions, false, format.WithFix(remedy.RedirectOutput)).Detail = "a transcript that is printed into the job's log"
+		})
 	}
 }
 

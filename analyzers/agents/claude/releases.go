@@ -9,7 +9,7 @@ import (
 // current is the release that conform/claude asks.
 const current = "2.1.358"
 
-// firstChecked is a value of three flaws, and so of their fingerprints. What they say has held since.
+// firstChecked is a value of three flaws, and so of their fingerprints.
 const firstChecked = "2.1.240"
 
 const (

@@ -60,7 +60,7 @@ func (k stack) readSandbox(file *settings) {
 // whySandboxIsOff is empty where other settings, out of sight, may well turn it on.
 func (k stack) whySandboxIsOff() string {
 	covers, _ := k.decide(keyCovers)
-	if enabled, _ := k.decide(keySandbox); enabled.True() || enabled == nil && (!k.complete || covers.Text() == coversAll) {
+	if enabled, _ := k.decide(keySandbox); enabled.True() || enabled == nil && (!k.complete || k.isEnabledBelow || covers.Text() == coversAll) {
 		return ""
 	}
 	return "the sandbox is not enabled"

@@ -21,7 +21,7 @@ func (k stack) readSandboxLists(file *settings, block srt.Sandbox) {
 			}
 		})
 		k.with(file, agentconfig.Key("sandbox.network."+list.key), func(entries *doc.Node) {
-			for _, entry := range entries.Items() {
+			for _, entry := range entries.OneOrMany() {
 				stateHosts(file, entry, list.effect)
 			}
 		})
@@ -37,7 +37,7 @@ func statePaths(block srt.Sandbox, entry *doc.Node, effect fact.Effect) {
 	for _, item := range cmp.Or(entry.Get("path"), entry).OneOrMany() {
 		origin := item.Origin()
 		switch {
-		case item.Text() == "":
+		case !item.Is(doc.String) || item.Text() == "":
 			continue
 		case effect == fact.Allow:
 			origin.Fix = remedy.RemoveOrNarrowEntryOf.With("filesystem.allow")

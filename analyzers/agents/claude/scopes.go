@@ -31,14 +31,14 @@ var (
 	// trustedModes gives the release from which a repository cannot choose a mode.
 	trustedModes = map[string]string{modeAuto: "2.1.142", modeBypass: string(distrustsBypass)}
 
+	hookKeys = agentconfig.Keys("hooks statusLine subagentStatusLine fileSuggestion")
 	// locks lists the keys that a managed switch takes from every other scope.
 	locks = []struct {
 		by   agentconfig.Key
 		keys []agentconfig.Key
 	}{
 		{"allowManagedPermissionRulesOnly", agentconfig.Keys("permissions.allow permissions.ask permissions.deny")},
-		{"allowManagedHooksOnly", agentconfig.Keys("hooks statusLine subagentStatusLine fileSuggestion")},
-		{"disableAllHooks", agentconfig.Keys("hooks statusLine subagentStatusLine fileSuggestion")},
+		{"allowManagedHooksOnly", hookKeys},
 		{"sandbox.network.allowManagedDomainsOnly", agentconfig.Keys("sandbox.network.allowedDomains sandbox.network.allow sandbox.network.allowLocalPorts")},
 		{"sandbox.allowManagedExcludedCommandsOnly", agentconfig.Keys("sandbox.excludedCommands")},
 		{"sandbox.filesystem.allowManagedReadPathsOnly", agentconfig.Keys("sandbox.filesystem.allowRead")},
@@ -69,8 +69,14 @@ func (s *settings) ignoredByScope(key agentconfig.Key) string {
 
 // lockedOut says which managed setting takes a key from the file, or returns "".
 func (k stack) lockedOut(file *settings, key agentconfig.Key) string {
+	if off, by := k.decide("disableAllHooks"); off.True() && slices.Contains(hookKeys, key) && (file.scope() != fact.ScopeManaged || by.scope() == fact.ScopeManaged) {
+		return fmt.Sprintf("the %s settings have `disableAllHooks`", by.scope())
+	}
 	if file.scope() == fact.ScopeManaged {
 		return ""
+	}
+	if k.isPinned(file, key) {
+		return "the managed settings confine files"
 	}
 	for _, lock := range locks {
 		if slices.Contains(lock.keys, key) && k.managed(lock.by).True() {
@@ -85,6 +91,14 @@ func (k stack) lockedOut(file *settings, key agentconfig.Key) string {
 		return "the managed settings require the sandbox, so Claude Code 2.1.285 and later drop it"
 	}
 	return ""
+}
+
+// isPinned reports a key that would lift all limits on files, where an administrator has set some.
+func (k stack) isPinned(file *settings, key agentconfig.Key) bool {
+	return file.scope() != fact.ScopeManaged && (key == "sandbox.filesystem.disabled" || key == limitsSwitch.Key) &&
+		slices.ContainsFunc(k.all, func(other *settings) bool {
+			return other.scope() == fact.ScopeManaged && (other.get("sandbox.filesystem").Present() || other.get(keyPreset).Text() == "standard")
+		})
 }
 
 // managed returns the value that managed settings give a key, or nil.

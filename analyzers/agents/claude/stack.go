@@ -41,6 +41,8 @@ type stack struct {
 	own []*settings
 	// complete marks a stack in which an absent key takes its default, rather than another source's value.
 	complete bool
+	// isEnabledBelow marks the fleet's stack where a user or a project turns the sandbox on.
+	isEnabledBelow bool
 	// deciders remembers the file that decides each key, since every file asks about all the others.
 	deciders map[agentconfig.Key]*settings
 }
@@ -58,7 +60,7 @@ func (k stack) decide(key agentconfig.Key) (*doc.Node, *settings) {
 
 func (k stack) strongest(key agentconfig.Key) *settings {
 	for _, file := range slices.Backward(k.all) {
-		if file.get(key).Present() && file.ignoredByScope(key) == "" {
+		if file.get(key).Present() && file.ignoredByScope(key) == "" && !k.isPinned(file, key) {
 			return file
 		}
 	}
@@ -96,10 +98,10 @@ func (k stack) switches(file *settings, table ...agentconfig.Switch) {
 	}
 }
 
-// readTogether keeps a rejected file from cancelling what the others open, or from filling in what they leave out.
-func readTogether(own, fleet []*settings, complete bool) {
+// readWith keeps a rejected file from cancelling what the others open, or from filling in what they leave out.
+func (k stack) readWith(fleet []*settings) {
 	var loaded, rejected []*settings
-	for _, file := range own {
+	for _, file := range k.own {
 		if file.validate(); file.rejected {
 			rejected = append(rejected, file)
 		} else {
@@ -109,8 +111,9 @@ func readTogether(own, fleet []*settings, complete bool) {
 	fleet = slices.DeleteFunc(slices.Clone(fleet), func(file *settings) bool { return file.rejected })
 	for _, files := range [][]*settings{loaded, rejected} {
 		if len(files) > 0 {
-			stack{own: files, all: slices.Concat(files, fleet), complete: complete}.read()
-			complete = false
+			k.own, k.all = files, slices.Concat(files, fleet)
+			k.read()
+			k.complete = false
 		}
 	}
 }

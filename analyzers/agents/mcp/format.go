@@ -28,7 +28,7 @@ var Format = analyzers.Format{
 
 var product = agentconfig.Product{References: agentconfig.WithDefaults | agentconfig.Editor, ProjectVariables: "CLAUDE_PROJECT_DIR"}
 
-// Claude is the dialect of Claude Code, from notes on 2.1.240.
+// Claude is the dialect of Claude Code 2.1.358.
 var Claude = Dialect{Helpers: "headersHelper"}
 
 // common takes the keys of every product, for a file whose reader is unknown.

@@ -54,6 +54,7 @@ func analyzeMarketplace(ctx *analyzers.Context, file *analyzers.File) {
 		if !ctx.Afford(entry.At, listingSteps) {
 			return
 		}
+		market.Runs().Command("`headersHelper` of plugin "+agentconfig.ShortName(entry.Get("name").Text()), entry.Get("headersHelper"), nil)
 		source := entry.Get("source")
 		if source.Is(doc.String) {
 			dir := path.Join(root, pluginRoot, source.Text())

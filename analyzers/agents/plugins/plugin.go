@@ -1,5 +1,5 @@
 // Package plugins reads plugins and the marketplaces that list them. Its
-// tables follow notes on Claude Code 2.1.240.
+// tables follow Claude Code 2.1.358.
 package plugins
 
 import (

@@ -8,10 +8,10 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
-// readClaude follows notes on Claude Code 2.1.240. Every event counts in the sequence, whatever its name.
+// readClaude follows logs of Claude Code 2.1.358. Every event counts in the sequence, whatever its name.
 func readClaude(event *eventlog.Event, name string, has attributes) {
 	if sequence := has.get("event.sequence"); sequence != "" {
-		event.Seq = new(eventlog.Count(sequence))
+		event.Seq, event.CountsForProcess = new(eventlog.Count(sequence)), true
 	}
 	switch name {
 	case "tool_decision":

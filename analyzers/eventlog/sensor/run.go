@@ -23,6 +23,7 @@ type run struct {
 	ending
 	approvals
 	sequences map[string]*sequence
+	spans     []span
 	// found holds the facts that one event was enough for, and noted their keys.
 	found []fact.Fact
 	noted map[note]bool
@@ -90,12 +91,12 @@ func (r *run) observeBreach(event *eventlog.Event, at fact.Position) {
 	}
 }
 
-func (r *run) state(subject *fact.Subject) {
+func (r *run) state(subject *fact.Subject, ends spanEnds) {
 	observed := slices.DeleteFunc(fact.AllEventClasses(), func(class fact.EventClass) bool { return !slices.Contains(r.classes, class) })
 	subject.Add(&fact.Recording{Origin: fact.StatedAt(r.start), Events: r.events, Classes: observed})
 	subject.Add(r.found...)
 	subject.Add(slices.Concat(
 		r.denials.facts(fact.Denials), r.churn.facts(fact.NewHosts),
-		r.gaps(), r.totals(), r.late(), r.unapproved(),
+		r.gaps(), r.processGaps(ends), r.totals(), r.late(), r.unapproved(),
 	)...)
 }

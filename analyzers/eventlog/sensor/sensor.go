@@ -106,8 +106,9 @@ func (s *Sensors) overflowed(at fact.Position) {
 
 // State declares a subject for each run.
 func (s *Sensors) State(ctx *analyzers.Context) {
+	ends := endsOf(s.order)
 	for _, each := range s.order {
-		each.state(ctx.Declare(fact.Subject{Kind: fact.KindRecord, Name: each.id, Label: "run " + each.id, At: each.start, Role: fact.Guest}))
+		each.state(ctx.Declare(fact.Subject{Kind: fact.KindRecord, Name: each.id, Label: "run " + each.id, At: each.start, Role: fact.Guest}), ends)
 	}
 	if s.overflow != nil {
 		ctx.Report(&fact.Problem{

@@ -27,6 +27,10 @@ func (r *run) observeSequence(event *eventlog.Event, at fact.Position) {
 	if event.Seq == nil {
 		return
 	}
+	if event.CountsForProcess {
+		r.observeSpan(event, at)
+		return
+	}
 	numbers := r.sequences[event.Source]
 	if numbers == nil {
 		if numbers = r.sequenceOf(kept(event.Source), at); numbers == nil {

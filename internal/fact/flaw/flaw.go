@@ -43,6 +43,7 @@ var (
 	DomainTooWide              = named("domain-too-wide")
 	DomainsWithoutProxy        = named("domains-without-proxy")
 	DroppedExpression          = named("dropped-expression")
+	DroppedVariable            = named("dropped-variable")
 	EndAnchoredCommandRegex    = named("end-anchored-command-regex")
 	HookDiscarded              = named("hook-discarded")
 	HookNotLoaded              = named("hook-not-loaded")
