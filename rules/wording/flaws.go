@@ -37,7 +37,6 @@ var flaws = map[*fact.Remark]Sentence{
 	&flaw.ComputedSubagents:          "The subagents of this flag are not written out as JSON, so they were not read.",
 	&flaw.DisplacedMode:              "`default_permissions` beats `sandbox_mode` in the same file, so the sandbox is not read-only.",
 	&flaw.DisplacedProfile:           "A flag that sets the sandbox mode displaces the permission profile `{1}`, so none of its limits apply.",
-	&flaw.DisplacedProfile:           "`sandbox_mode` displaces the permission profile `{1}`, so none of its limits apply.",
 	&flaw.DomainTooWide:              "`{1}` is too wide for `allowedDomains`, so sandbox-runtime rejects the file.",
 	&flaw.DomainsWithoutProxy:        "`domains` restricts nothing while `features.network_proxy` is off, so every host is reachable.",
 	&flaw.DroppedExpression:          "Gemini CLI drops a rule whose expression is long, is not RE2, or repeats a group that holds a repeat.",
