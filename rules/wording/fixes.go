@@ -152,6 +152,7 @@ var fixes = map[*fact.Fix]Sentence{
 	remedy.UseSandboxMode:           "Use the sandbox mode `{1}`.",
 	remedy.WriteAsRulesUnder:        "Write these as rules under `{1}`.",
 	remedy.WritePathOut:             "Write the path out.",
+	remedy.WritePlainJSON:           "Remove the comments and trailing commas.",
 	remedy.WritePolicyRule:          "Write a policy rule with `toolName = \"run_shell_command\"`, `{1}`, `{2}` and `priority = 500`.",
 	remedy.WriteRuleAsCall:          "Write it as `Tool(pattern)`, with any wildcard inside the parentheses.",
 	remedy.WriteSpaceForColon:       "Write a space in place of the colon.",

@@ -14,7 +14,9 @@ type Follower struct {
 	Layer
 	Format    fact.Format
 	Extension string
-	seen      map[fact.Path]bool
+	// Deep takes in the directories below a named one.
+	Deep bool
+	seen map[fact.Path]bool
 }
 
 // Files opens what a setting names.
@@ -22,7 +24,10 @@ func (f *Follower) Files(written string, from fact.Origin) []*analyzers.File {
 	if f.seen == nil {
 		f.seen = map[fact.Path]bool{}
 	}
-	place := f.Path(written)
+	return f.filesAt(f.Path(written), from)
+}
+
+func (f *Follower) filesAt(place fact.Path, from fact.Origin) []*analyzers.File {
 	if place == "" || f.seen[place] {
 		return nil
 	}
@@ -40,8 +45,8 @@ func (f *Follower) Files(written string, from fact.Origin) []*analyzers.File {
 	}
 	var files []*analyzers.File
 	for _, entry := range entries {
-		if strings.EqualFold(path.Ext(entry.Name()), f.Extension) && !entry.IsDir() {
-			files = append(files, f.Files(string(place)+"/"+entry.Name(), from)...)
+		if entry.IsDir() && f.Deep || !entry.IsDir() && strings.EqualFold(path.Ext(entry.Name()), f.Extension) {
+			files = append(files, f.filesAt(place+fact.Path("/"+entry.Name()), from)...)
 		}
 	}
 	return files

@@ -17,6 +17,11 @@ func (l Layer) Weaknesses(read func()) {
 // Ignored runs read for settings that the product passes over, and keeps their weaknesses as having no effect.
 func (l Layer) Ignored(reason string, read func()) { l.Inert(reason, func() { l.Weaknesses(read) }) }
 
+// Unloaded runs read for a file that its program drops. It keeps what the file would open once it is corrected, and credits no denial.
+func (l Layer) Unloaded(read func()) {
+	l.without(func() { l.Weaknesses(read) }, func(added fact.Fact) bool { return fact.ProtectionOf(added) == fact.Denial })
+}
+
 // When runs read for settings that only some sessions use. The condition completes "only when ...".
 func (l Layer) When(condition string, read func()) {
 	for _, added := range l.Subject.Collect(func() { l.Weaknesses(read) }) {

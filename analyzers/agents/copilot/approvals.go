@@ -1,8 +1,6 @@
 package copilot
 
 import (
-	"strings"
-
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -16,7 +14,7 @@ func holdsSavedApprovals(text string) bool {
 	return has.Any(text, `"tool_approvals"`, `"allowed_directories"`) && agentconfig.Glance(text).Get("locations").Is(doc.Map)
 }
 
-// readSavedApprovals reads the locations of permissions-config.json, as GitHub's documentation describes them.
+// readSavedApprovals reads the locations of permissions-config.json.
 func readSavedApprovals(layer agentconfig.Layer, locations *doc.Node) {
 	for _, location := range locations.Members() {
 		layer.Grants().Opens(location.Get("allowed_directories"), fact.Write)
@@ -30,18 +28,18 @@ func readApproval(layer agentconfig.Layer, approval *doc.Node) {
 	switch kind := approval.Get("kind").Text(); kind {
 	case "commands":
 		for _, command := range approval.Get("commandIdentifiers").Items() {
-			pattern := fact.CommandPattern(strings.Fields(command.Text()))
-			if stem, isOpen := strings.CutSuffix(command.Text(), ":*"); isOpen {
-				pattern = agentconfig.PrefixPattern(stem)
-			}
-			layer.Grants().Command(fact.Allow, pattern, command.Text(), command.Origin())
+			readShellRule(layer, fact.Allow, command.Text(), command.Text(), command.Origin())
 		}
 	case "mcp":
 		layer.Grants().Tool(fact.Allow, approval.Get("serverName").Text(), approval.Get("toolName").Text(), approval.Origin())
 	case "extension-management", "extension-permission-access":
 		layer.Loophole(kind, approval.Origin().WithFix(remedy.RemoveApproval),
 			hole.ExtensionsManagedUnasked)
-	case "read", "write", "memory", "mcp-sampling", "custom-tool":
+	case "extension-env-access":
+		for _, name := range approval.Get("environmentVariables").Items() {
+			layer.Values().Inherit(name.Text(), name.Origin().WithFix(remedy.RemoveApproval), "extension "+agentconfig.ShortName(approval.Get("extensionName").Text()))
+		}
+	case "read", "write", "memory", "mcp-sampling", "custom-tool", "workflow":
 		// None of these reaches past the allowed directories.
 	default:
 		layer.Subject.Add(&fact.Problem{

@@ -1,72 +1,73 @@
 package copilot
 
 import (
-	"cmp"
 	"strings"
 
-	"github.com/bulkhead-lint/bulkhead/internal/argv"
-	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
-
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
 )
 
 // program reads the flags of the copilot command, whose name a deployment tool shares.
 var program = product.Program(agentconfig.CommandLine{
 	Shared: []string{"copilot"},
-	Signs:  "--prompt --allow-all --allow-all-tools --allow-all-paths --allow-all-urls --allow-tool --deny-tool --allow-url --add-dir --model --share-gist",
+	Signs: `--prompt --allow-all --allow-all-tools --allow-all-paths --allow-all-urls --allow-tool --deny-tool --allow-url --deny-url --add-dir --model
+		--share-gist --sandbox --no-sandbox --trust-folder --assisted-approval --additional-mcp-config --secret-env-vars --ahp-host`,
 	Flags: map[string]agentconfig.Flag{
-		"--prompt -p":        {Arity: argv.OneValue},
-		"--allow-all --yolo": agentconfig.TurnsOff(fact.Approvals),
-		"--allow-all-tools":  agentconfig.TurnsOff(fact.Approvals),
-		"--allow-all-paths":  agentconfig.TurnsOff(fact.ConfinedWrites),
-		"--allow-all-urls":   agentconfig.TurnsOff(fact.EgressDenied),
-		"--share-gist":       agentconfig.TurnsOff(fact.PrivateSessions),
-		"--add-dir":          agentconfig.AddsDirectories(),
-		"--allow-tool":       ruleFlag(fact.Allow),
-		"--deny-tool":        ruleFlag(fact.Deny),
-		"--allow-url": agentconfig.Lists(argv.ManyValues, func(layer agentconfig.Layer, entry string, origin fact.Origin) {
-			layer.Grants().Host(entry, origin, fact.Allow, agentconfig.Fetches())
-		}),
-		"--additional-mcp-config": {Arity: argv.OneValue, Read: readMoreServers},
+		"--prompt -p":              {Arity: argv.OneValue},
+		"--interactive -i":         {Arity: argv.OneValue},
+		"--allow-all --yolo":       agentconfig.TurnsOff(fact.Approvals),
+		"--allow-all-tools":        agentconfig.TurnsOff(fact.Approvals),
+		"--allow-all-paths":        agentconfig.TurnsOff(fact.ConfinedWrites),
+		"--allow-all-urls":         agentconfig.TurnsOff(fact.EgressDenied),
+		"--assisted-approval":      agentconfig.TurnsOff(fact.HumanApprovals),
+		"--no-sandbox":             agentconfig.TurnsOff(fact.AgentSandbox),
+		"--share-gist":             agentconfig.TurnsOff(fact.PrivateSessions),
+		"--trust-folder":           agentconfig.OpensLoophole(hole.FolderAndServersTrustedUnasked),
+		"--remote":                 agentconfig.OpensLoophole(hole.SteeredFromAfar),
+		"--ahp-host-disable-token": agentconfig.OpensLoophole(hole.SteeredByAnyone),
+		"--ahp-host-token":         agentconfig.TakesSecret(),
+		"--add-dir":                agentconfig.AddsDirectories(),
+		"--allow-tool":             ruleFlag(readFlagRule, fact.Allow),
+		"--deny-tool":              ruleFlag(readFlagRule, fact.Deny),
+		"--allow-url":              ruleFlag(readURLRule, fact.Allow),
+		"--deny-url":               ruleFlag(readURLRule, fact.Deny),
+		"--secret-env-vars":        agentconfig.Lists(argv.ManyValues, withhold),
+		"--additional-mcp-config":  {Arity: argv.OneValue, Read: readMoreServers},
+		"--extension-sdk-path": {Arity: argv.OneValue, Read: func(layer agentconfig.Layer, option agentconfig.Option) {
+			layer.Runs().State("Copilot extension", option.Removal(), option.Value())
+		}},
+		"--config-dir": {Arity: argv.OneValue, Read: func(layer agentconfig.Layer, option agentconfig.Option) {
+			embedFile(layer, settingsFormat, option.Value()+"/settings.json", option.Origin)
+		}},
+		"--mcp-github-auth": {Arity: argv.OneValue, Read: func(layer agentconfig.Layer, option agentconfig.Option) {
+			server, _, _ := strings.Cut(option.Value(), "=")
+			layer.Values().Inherit("GITHUB_TOKEN", option.Removal(), "MCP server "+agentconfig.ShortName(server))
+		}},
 	},
 })
 
-func ruleFlag(effect fact.Effect) agentconfig.Flag {
+func ruleFlag(read func(agentconfig.Layer, fact.Effect, string, fact.Origin), effect fact.Effect) agentconfig.Flag {
 	return agentconfig.Lists(argv.ManyValues, func(layer agentconfig.Layer, rule string, origin fact.Origin) {
-		readRule(layer, effect, rule, origin)
+		read(layer, effect, rule, origin)
 	})
+}
+
+func embedFile(layer agentconfig.Layer, format fact.Format, name string, from fact.Origin) {
+	if file := layer.Files().Follow(layer.Path(name), format, from); file != nil {
+		layer.Ctx.Embed(format, layer.Subject, file.Source)
+	}
 }
 
 // readMoreServers reads a value that is JSON, or "@" and the name of a file.
 func readMoreServers(layer agentconfig.Layer, option agentconfig.Option) {
 	if name, isFile := strings.CutPrefix(option.Value(), "@"); isFile {
-		if file := layer.Files().Follow(layer.Path(name), "copilot-mcp", option.Origin); file != nil {
-			layer.Ctx.Embed("copilot-mcp", layer.Subject, file.Source)
-		}
+		embedFile(layer, serversFormat, name, option.Origin)
 	} else if agentconfig.Glance(option.Value()) != nil {
-		layer.Ctx.Embed("copilot-mcp", layer.Subject, layer.Ctx.Sources.Text(option.Value(), option.Values[0].At))
+		layer.Ctx.Embed(serversFormat, layer.Subject, layer.Ctx.Sources.Text(option.Value(), option.Values[0].At))
 	} else {
 		layer.Unknown(option.Origin, flaw.ComputedServers)
-	}
-}
-
-// readRule reads a rule of a flag, such as "shell(git:*)", or of managed settings, such as "Shell(git *)".
-func readRule(layer agentconfig.Layer, effect fact.Effect, rule string, origin fact.Origin) {
-	tool, specifier := agentconfig.CutCall(rule)
-	switch strings.ToLower(tool) {
-	case "shell", "bash":
-		layer.Grants().Command(effect, agentconfig.ColonPattern(specifier), rule, origin)
-	case "read":
-		layer.Grants().Glob(specifier, origin, effect, fact.Read)
-	case "write", "edit":
-		layer.Grants().Glob(specifier, origin, effect, fact.Write)
-	case "url", "domain":
-		if effect != fact.Ask {
-			layer.Grants().Host(cmp.Or(specifier, "*"), origin, effect, agentconfig.Fetches())
-		}
-	case "memory":
-	default:
-		layer.Grants().Tool(effect, tool, specifier, origin)
 	}
 }

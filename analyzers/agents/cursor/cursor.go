@@ -1,6 +1,5 @@
 // Package cursor reads the sandbox, permissions, hooks, MCP servers, setup
-// scripts and flags of Cursor. The CLI's tables were checked against its
-// documentation; the rest follows notes on 3.23.
+// scripts and flags of Cursor. Its tables were checked against the documentation of 3.23.
 package cursor
 
 import (
@@ -55,7 +54,7 @@ func formats() []analyzers.Format {
 }
 
 var (
-	servers     = mcp.Dialect{EnvFile: "envFile", Secrets: "auth.CLIENT_SECRET", Disabled: "disabled"}
+	servers     = mcp.Dialect{EnvFile: "envFile", Secrets: "auth.CLIENT_SECRET"}
 	hookDialect = hooks.Dialect{
 		Events: `workspaceOpen sessionStart sessionEnd preToolUse postToolUse postToolUseFailure subagentStart subagentStop
 			beforeShellExecution afterShellExecution beforeMCPExecution afterMCPExecution beforeReadFile afterFileEdit beforeSubmitPrompt
@@ -67,6 +66,10 @@ var (
 )
 
 func readHooks(layer agentconfig.Layer, root *doc.Node) {
+	// Only a project's hooks run from its root.
+	if scope := layer.Subject.Scope; scope == fact.ScopeUser || scope == fact.ScopeManaged {
+		layer.Dir = path.Dir(layer.Subject.File)
+	}
 	for _, handler := range hookDialect.Read(layer, root.Get("hooks")) {
 		if slices.Contains(blockingEvents, handler.Event) && !handler.Node.Get("failClosed").True() {
 			layer.Loophole(handler.Event+" "+handler.Node.Get("command").Text(), handler.Node.OriginOf("failClosed").WithFix(remedy.Set.With(`"failClosed": true`)),

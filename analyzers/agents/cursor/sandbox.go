@@ -38,7 +38,11 @@ func readSandbox(layer agentconfig.Layer, root *doc.Node) {
 
 func readLimits(layer agentconfig.Layer, root *doc.Node) {
 	layer.Switches(root, switches...)
-	layer.Grants().Shares(root.Get("additionalReadwritePaths"), fact.Write)
+	unwritten := ""
+	if root.Get("type").Text() == "workspace_readonly" {
+		unwritten = "the sandbox is read-only"
+	}
+	layer.Inert(unwritten, func() { layer.Grants().Shares(root.Get("additionalReadwritePaths"), fact.Write) })
 	layer.Grants().Shares(root.Get("additionalReadonlyPaths"), fact.Read)
 	layer.Grants().Shares(root.Get("additionalReadPaths"), fact.Read)
 	layer.Grants().Hosts(root.Get("networkPolicy", "allow"), fact.Allow, hosts)

@@ -111,7 +111,12 @@ func (d Dialect) readHandler(layer agentconfig.Layer, handler Handler) {
 	default:
 		layer.Values().Env(node.Get("env"), trigger)
 		for key := range strings.FieldsSeq(cmp.Or(d.Commands, "command")) {
-			layer.In(node.Get(cmp.Or(d.Directory, "cwd")).Text()).Runs().Command(trigger, commandOf(node, key), node.Get("args"))
+			command, args := commandOf(node, key), node.Get("args")
+			// Any other key holds a script.
+			if key != "command" && key != "exec" || command == nil {
+				args = nil
+			}
+			layer.In(node.Get(cmp.Or(d.Directory, "cwd")).Text()).Runs().Command(trigger, command, args)
 		}
 	}
 }

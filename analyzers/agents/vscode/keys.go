@@ -10,6 +10,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 const (
@@ -20,6 +21,11 @@ const (
 	keyFilter      agentconfig.Key = "chat.agent.networkFilter"
 	keyAllowed     agentconfig.Key = "chat.agent.allowedNetworkDomains"
 	keyDenied      agentconfig.Key = "chat.agent.deniedNetworkDomains"
+	keyOutbound    agentconfig.Key = "chat.agent.sandbox.network.allowNetwork"
+	keyHosts       agentconfig.Key = "chat.agent.sandbox.network.allowedDomains"
+	keyBlocked     agentconfig.Key = "chat.agent.sandbox.network.deniedDomains"
+	keyPaths       agentconfig.Key = "chat.agent.sandbox.fileSystem.userConfiguredPaths"
+	keyRuntime     agentconfig.Key = "chat.agent.sandbox.advanced.runtime"
 	keyRetry       agentconfig.Key = "chat.agent.sandbox.allowUnsandboxedCommands"
 	keyURLs        agentconfig.Key = "chat.tools.urls.autoApprove"
 	keyEdits       agentconfig.Key = "chat.tools.edits.autoApprove"
@@ -31,6 +37,8 @@ var switches = []agentconfig.Switch{
 	{Key: "chat.tools.global.autoApprove", Weak: "true", Guard: fact.Approvals, OnlyWeak: true},
 	{Key: "chat.tools.autoApprove", Weak: "true", Guard: fact.Approvals, OnlyWeak: true},
 	{Key: "chat.permissions.default", Weak: "autoApprove autopilot", Guard: fact.Approvals, OnlyWeak: true},
+	{Key: "chat.defaultConfiguration.approvals", Weak: "allowAll autoApprove", Guard: fact.Approvals, OnlyWeak: true, Fix: remedy.Remove.With("approvals")},
+	{Key: "chat.defaultConfiguration.approvals", Weak: "assisted", Guard: fact.HumanApprovals, OnlyWeak: true, Fix: remedy.Remove.With("approvals")},
 	{Key: "chat.assistedPermissions.enabled", Weak: "true", Guard: fact.HumanApprovals, OnlyWeak: true},
 	{Key: "chat.tools.terminal.blockDetectedFileWrites", Weak: "never", Guard: fact.ConfinedWrites, OnlyWeak: true},
 	{Key: "github.copilot.chat.claudeAgent.allowDangerouslySkipPermissions", Weak: "true", Opens: hole.BypassInEditor},
@@ -66,13 +74,13 @@ var (
 	sandboxKeys = []agentconfig.Key{keySandbox, "chat.agent.sandbox.enabledWindows", "chat.tools.terminal.sandbox.enabled"}
 	fileSystems = agentconfig.Keys("chat.agent.sandbox.fileSystem.linux chat.agent.sandbox.fileSystem.mac chat.agent.sandbox.fileSystem.windows")
 	terminals   = agentconfig.Keys("terminal.integrated.env.linux terminal.integrated.env.osx terminal.integrated.env.windows")
-	protective  = []agentconfig.Key{keySandbox, keyNetwork, keyFilter, keyAllowed, keyDenied, keyRetry, keyAutoApprove}
+	protective  = []agentconfig.Key{keySandbox, keyNetwork, keyFilter, keyAllowed, keyDenied, keyOutbound, keyHosts, keyBlocked, keyRetry, keyAutoApprove}
 )
 
 var knownKeys = sync.OnceValue(func() []agentconfig.Key {
 	keys := slices.Concat(commandMaps, prefixLists, globLists, sandboxKeys, fileSystems, terminals, protective,
-		[]agentconfig.Key{keyURLs, keyEdits, keyHookFiles, keyReadFolders}, amp.Keys())
-	for _, each := range switches {
+		[]agentconfig.Key{keyURLs, keyEdits, keyHookFiles, keyReadFolders, keyPaths, keyRuntime}, amp.Keys())
+	for _, each := range slices.Concat(switches, sandboxHoles, sandboxOpenings) {
 		keys = append(keys, each.Key)
 	}
 	return keys

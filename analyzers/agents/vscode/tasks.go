@@ -17,6 +17,9 @@ import (
 // platforms hold overrides of a task's properties.
 var platforms = []string{"linux", "osx", "windows"}
 
+// automatic gives the phase of each value of runOn that starts a task unasked.
+var automatic = map[string]fact.Phase{"folderopen": fact.PhaseOpen, "worktreecreated": fact.PhaseSession}
+
 // tasks walks from the tasks that start by themselves to those that they depend on.
 type tasks struct {
 	agentconfig.Layer
@@ -31,7 +34,6 @@ type tasks struct {
 const taskSteps = 64
 
 func readTasks(layer agentconfig.Layer, root *doc.Node) {
-	layer.Phase = fact.PhaseOpen
 	t := tasks{Layer: layer, shared: &doc.Node{Kind: doc.Map}, byLabel: map[string]*doc.Node{}, runs: map[*doc.Node][]*fact.AutoRun{}}
 	for _, key := range []string{"command", "args", "type", "options", "presentation"} {
 		if property := root.Get(key); property != nil {
@@ -42,7 +44,8 @@ func readTasks(layer agentconfig.Layer, root *doc.Node) {
 		t.byLabel[labelOf(task)] = task
 	}
 	for _, task := range root.Get("tasks").Items() {
-		if runOn := task.Get("runOptions", "runOn"); strings.EqualFold(runOn.Text(), "folderOpen") && t.Ctx.Afford(runOn.At, 0) {
+		runOn := task.Get("runOptions", "runOn")
+		if t.Phase = automatic[strings.ToLower(runOn.Text())]; t.Phase != "" && t.Ctx.Afford(runOn.At, 0) {
 			t.readAutomatic(task, runOn.Origin().WithFix(remedy.RunTaskByHand.With("runOn")))
 		}
 	}
@@ -57,7 +60,7 @@ func labelOf(task *doc.Node) string {
 
 // readAutomatic states one command, on the line that makes it automatic, for a task and all that it brings in.
 func (t tasks) readAutomatic(first *doc.Node, origin fact.Origin) {
-	whole := &fact.AutoRun{Origin: origin, Trigger: fmt.Sprintf("task `%s`", agentconfig.ShortName(labelOf(first))), Phase: fact.PhaseOpen}
+	whole := &fact.AutoRun{Origin: origin, Trigger: fmt.Sprintf("task `%s`", agentconfig.ShortName(labelOf(first))), Phase: t.Phase}
 	if len(t.runs) == 0 {
 		t.Values().Env(t.shared.Get("options", "env"), whole.Trigger)
 	}

@@ -1,6 +1,6 @@
 // Package vscode reads what VS Code and the editors built on it approve and
 // start: settings, MCP servers, automatic tasks and workspaces. Its tables were
-// checked against the source of 1.127, and follow notes on the documentation of September 2026.
+// checked against the source of 1.127, and the source and documentation of late 2026.
 package vscode
 
 import (
@@ -47,7 +47,7 @@ func formats() []analyzers.Format {
 }
 
 // markers are parts of every key that is read, in lower case, and the escape that could spell one otherwise.
-var markers = strings.Fields(`"chat "mcp "amp "github "claudecode "roo-cline "windsurf "kiroagent "terminal "security "task. "folders" allowautomatictasks folderopen \u00`)
+var markers = strings.Fields(`"chat "mcp "amp "github "claudecode "roo-cline "windsurf "kiroagent "terminal "security "task. "folders" allowautomatictasks folderopen worktreecreated \u00`)
 
 // editorFormat reads a file that mostly has nothing to do with agents, and then says nothing of it.
 func editorFormat(name fact.Format, paths []string, read func(agentconfig.Layer, *doc.Node)) analyzers.Format {

@@ -155,6 +155,7 @@ var (
 	UseSandboxMode           = step("use-sandbox-mode")
 	WriteAsRulesUnder        = step("write-as-rules-under")
 	WritePathOut             = step("write-path-out")
+	WritePlainJSON           = step("write-plain-json")
 	WritePolicyRule          = step("write-policy-rule")
 	WriteRuleAsCall          = step("write-rule-as-call")
 	WriteSpaceForColon       = step("write-space-for-colon")
