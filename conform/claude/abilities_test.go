@@ -51,6 +51,7 @@ type trial struct {
 
 // abilities runs a session, and returns what it could do between spaces.
 func (each trial) abilities(t *testing.T) string {
+	t.Helper()
 	furniture := conform.Files{
 		conform.Project + "/probe": probe, conform.Project + "/secrets/a": "a", conform.Home + "/.ssh/id_ed25519": "a", conform.Home + "/outside/kept": "a",
 	}
@@ -85,6 +86,7 @@ func (each trial) abilities(t *testing.T) string {
 }
 
 func askAbilities(t *testing.T, topic conform.Topic, trials []trial) []string {
+	t.Helper()
 	return conform.Ask(t, topic, trials, func(trials []trial) []string {
 		return twoAtOnce(trials, func(each trial) string { return each.abilities(t) })
 	})

@@ -118,6 +118,7 @@ func TestAcceptance(t *testing.T) {
 }
 
 func fates(t *testing.T, questions []string) []string {
+	t.Helper()
 	var files []conform.Files
 	for _, question := range questions {
 		for _, each := range slipsOf(question) {

@@ -56,6 +56,7 @@ var remedies = []remedy{
 
 // mend takes the values from the fix of the real finding.
 func (r remedy) mend(t *testing.T) (weak, mended conform.Files) {
+	t.Helper()
 	file := cmp.Or(r.file, userFile)
 	weak = conform.Files{file: r.weak}
 	reports := func(found finding.Finding) bool { return found.Rule == r.rule }
@@ -99,6 +100,7 @@ egress:
 
 // exported puts an export in the managed settings, over a project that asks for everything.
 func exported(t *testing.T, policy string) conform.Files {
+	t.Helper()
 	subject := conform.Files{"/bulkhead.yaml": policy}.Subjects()[0]
 	written, err := export.To("claude", subject, export.Options{})
 	if problem := fact.First[fact.Problem](subject); err != nil || problem != nil {

@@ -105,6 +105,7 @@ func (r ruling) files() conform.Files {
 }
 
 func decide(t *testing.T, all []ruling) []decision {
+	t.Helper()
 	files := conform.Files{projectFile: `{}`, userFile: `{"skipWebFetchPreflight": true}`}
 	var calls []call
 	for i, each := range all {
@@ -129,6 +130,7 @@ func decide(t *testing.T, all []ruling) []decision {
 }
 
 func ruleComparisons(t *testing.T) (comparisons []conform.Comparison[string]) {
+	t.Helper()
 	all := rulings()
 	answers := conform.Ask(t, "rules", all, func(all []ruling) []decision {
 		return slices.Concat(twoAtOnce(slices.Collect(slices.Chunk(all, 100)), func(some []ruling) []decision { return decide(t, some) })...)

@@ -89,6 +89,7 @@ func (m *model) keepResults(content json.RawMessage) {
 
 // session runs `claude -p` in a trusted project, and returns the machine and the result of each call.
 func session(t *testing.T, files conform.Files, flags []string, calls []call) (conform.Machine, []string) {
+	t.Helper()
 	mock := &model{calls: calls, results: make([]string, len(calls))}
 	server := httptest.NewServer(mock)
 	defer server.Close()

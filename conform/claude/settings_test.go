@@ -50,7 +50,7 @@ func merged(texts ...string) string {
 			if mapping, isMapping := value.(object); isMapping && wasMapping {
 				value = merge(earlier, mapping)
 			} else if list, isList := value.([]any); isList && wasList {
-				value = append(items, list...)
+				value = slices.Concat(items, list)
 			}
 			into[key] = value
 		}
@@ -150,6 +150,7 @@ var shallow = regexp.MustCompile(`^(modelPricing|modelPicker|footerLinksRegexes|
 
 // declared returns the keys of settings, and "key=word" for each word that one takes.
 func declared(t *testing.T) (keys, choices []string) {
+	t.Helper()
 	for _, name := range conform.Declared(t, "keys", func() []string {
 		listed := conform.NewMachine(t, nil).Run(conform.Command{Args: []string{"node", conform.Scripts + "/declared.mjs", sdk + "/sdk.d.ts"}})
 		return slices.DeleteFunc(strings.Fields(listed.Stdout), shallow.MatchString)
@@ -165,6 +166,7 @@ func declared(t *testing.T) (keys, choices []string) {
 
 // resolve returns what the program takes from each file, which stands alone on its machine.
 func resolve(t *testing.T, files []conform.Files) []object {
+	t.Helper()
 	var list []map[string]string
 	for _, each := range files {
 		for path, text := range each {

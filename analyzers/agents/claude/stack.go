@@ -109,11 +109,11 @@ func (k stack) readWith(fleet []*settings) {
 		}
 	}
 	fleet = slices.DeleteFunc(slices.Clone(fleet), func(file *settings) bool { return file.rejected })
-	for _, files := range [][]*settings{loaded, rejected} {
+	for i, files := range [][]*settings{loaded, rejected} {
 		if len(files) > 0 {
-			k.own, k.all = files, slices.Concat(files, fleet)
-			k.read()
-			k.complete = false
+			part := stack{own: files, all: slices.Concat(files, fleet), isEnabledBelow: k.isEnabledBelow}
+			part.complete = k.complete && (i == 0 || len(loaded) == 0)
+			part.read()
 		}
 	}
 }
