@@ -113,6 +113,7 @@ var openChannels = loopholes{
 	opens(hole.AnyURLFetched, "Any URL is fetched unasked, so the agent can send data out in one."),
 	eases(hole.EditingModeFetches, "The mode `auto_edit` also fetches any URL unasked, so the agent can send data out in one."),
 	eases(hole.LiveWebSearch, "Web search fetches live pages, past the sandbox's network rules."),
+	eases(hole.PagesDriveServer, "Pages of `{1}` may call the agent's server, and so run commands."),
 	opens(hole.PortOpenToAll, "Port {1} is open to every host, so the agent can tunnel past the allow list."),
 }
 
@@ -172,4 +173,5 @@ var escalations = loopholes{
 
 var relocatedSettings = loopholes{
 	opens(hole.CodexHomeInCheckout, "Codex's home is in the checkout, so the repository's files count as the user's own settings."),
+	opens(hole.RepositoryChoosesShell, "Every command runs through `{1}`, which the repository chooses, whatever the rules approve."),
 }

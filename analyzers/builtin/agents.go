@@ -14,8 +14,10 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/crush"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/cursor"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/droid"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/fence"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/gemini"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/goose"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/kilo"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/kiro"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/opencode"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/openhands"
@@ -37,6 +39,7 @@ var agents = []agentconfig.Descriptor{
 	vscode.Descriptor,
 	copilot.Descriptor,
 	opencode.Descriptor,
+	kilo.Descriptor,
 	windsurf.Descriptor,
 	cline.Descriptor,
 	roo.Descriptor,
@@ -50,6 +53,7 @@ var agents = []agentconfig.Descriptor{
 	droid.Descriptor,
 	crush.Descriptor,
 	pi.Descriptor,
+	fence.Descriptor,
 	srt.Descriptor,
 	common.Descriptor,
 }

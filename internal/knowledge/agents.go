@@ -17,6 +17,7 @@ const (
 	Gemini     fact.AgentName = "gemini"
 	Copilot    fact.AgentName = "copilot"
 	OpenCode   fact.AgentName = "opencode"
+	Kilo       fact.AgentName = "kilo"
 	Kiro       fact.AgentName = "kiro"
 	Droid      fact.AgentName = "droid"
 	// AnyAgent owns files that many agents read, such as AGENTS.md.

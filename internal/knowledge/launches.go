@@ -28,10 +28,8 @@ var otherCommands = []AgentCommand{
 	{Names: words("openhands.core.main"), IsUnread: true},
 	{Names: words("qwen qwen-code @qwen-code/qwen-code"), IsUnread: true},
 	{Names: words("auggie @augmentcode/auggie"), IsUnread: true},
-	{Names: words("kilocode @kilocode/cli"), IsUnread: true, Starts: words("run serve")},
 	{Names: words("sweagent mini-swe-agent trae-cli"), IsUnread: true, Starts: words("run run-batch")},
 	{Names: words("codebuddy qodercli iflow junie plandex gptme codebuff"), IsUnread: true, Starts: words("tell")},
-	{Names: words("kilo"), IsUnread: true, IsShared: true, Starts: words("run serve --auto")},
 	{Names: words("q qchat"), IsUnread: true, IsShared: true, Starts: words("chat")},
 	{Names: words("kimi"), IsUnread: true, IsShared: true, Starts: words("--yolo --print --prompt -p")},
 	{Names: words("vibe"), IsUnread: true, IsShared: true, Starts: words("--prompt -p --auto-approve")},
@@ -62,12 +60,12 @@ func AgentCommands() map[string]AgentCommand {
 
 // UnreadAgentSettings are globs for the end of a path, of settings that no analyzer reads.
 var UnreadAgentSettings = words(`.qwen/settings.json
-		.kilocode/mcp.json .kilocode/config.json .kilocode/cli/config.json kilo.json kilo.jsonc
+		.kilocode/config.json .kilocode/cli/config.json
 		amazonq/mcp.json amazonq/default.json amazonq/cli-agents/*.json .amazonq/mcp.json .amazonq/default.json .amazonq/cli-agents/*.json .amazonq/agents/*.json
 		.augment/settings.json .augment/settings.local.json .openhands/config.toml .openhands/settings.json
 		.openhands/setup.sh .junie/mcp/mcp.json .junie/allowlist.json .trae/mcp.json trae_config.yaml
 		.vibe/config.toml .kimi/config.toml .iflow/settings.json .codebuddy/settings.json .qoder/settings.json .rovodev/config.yml .devin/config.json
-		.gemini/*.sb fence.json .fence.json fence.jsonc`)
+		.gemini/*.sb`)
 
 var placeNames = words("agent sandbox worker runner box dev devcontainer cli yolo container docker")
 

@@ -8,6 +8,7 @@ import (
 var fixes = map[*fact.Fix]Sentence{
 	// Any format.
 	remedy.Add:                   "Add `{1}`.",
+	remedy.AddAfter:              "Add `{1}` after `{2}`.",
 	remedy.AddBoth:               "Add `{1}` and `{2}`.",
 	remedy.AddEither:             "Add `{1}`, or `{2}`.",
 	remedy.AddKeyAs:              "Add `{1}` as {2}.",
@@ -83,6 +84,7 @@ var fixes = map[*fact.Fix]Sentence{
 	remedy.DenyCredentialsInProfile: "Choose a permission profile with `default_permissions`, and mark `~/.ssh` and `~/.aws` as `deny` in its `filesystem`.",
 	remedy.DenySingleCommand:        "Write a rule for the single command that should not run.",
 	remedy.DropFromRule:             "Drop `{1}:` from the rule.",
+	remedy.EndWithStar:              "Name a directory, and end the pattern with `/*`.",
 	remedy.FillHostList:             "List hosts in `{1}`; an empty list filters nothing.",
 	remedy.HandServerCheckout:       "Hand the server only the checkout, or a directory in it.",
 	remedy.InstallFileAs:            "Install the file as `{1}`.",
@@ -94,6 +96,7 @@ var fixes = map[*fact.Fix]Sentence{
 	remedy.LeaveVariableToUser:      "Remove `{1}` from `env`; whoever needs it can set it in their own settings.",
 	remedy.ListExactGrants:          "List only exact commands and hosts in `{1}`, which approves tools and restricts none.",
 	remedy.ListFilesByName:          "List each file or directory by name.",
+	remedy.ListInsteadOfTemplate:    "List the hosts and paths that the task needs, instead of using `{1}`.",
 	remedy.ListReceivingHosts:       "List the hosts that may receive it in `{1}`.",
 	remedy.ListenOn:                 "Listen on `{1}`.",
 	remedy.MakeCatchAllAsk:          "Make `*` ask, and allow single commands after it.",
@@ -105,6 +108,7 @@ var fixes = map[*fact.Fix]Sentence{
 	remedy.MoveProfileToTop:         "Move the profile's settings to the top of the file.",
 	remedy.MoveRuleOutOfMatcher:     "Use `{1}`, and put the rule in the handler's `{2}`.",
 	remedy.MoveToFileOrManaged:      "Move it to `{1}`, or to managed settings.",
+	remedy.MoveToOutside:            "Put its directory under `external_directory`, as in `\"~/.ssh/*\": \"deny\"`.",
 	remedy.MoveToUserOrManaged:      "Move it to user or managed settings.",
 	remedy.NameCommandsAs:           "Name the commands that are needed, as in `{1}`.",
 	remedy.NameEachDomain:           "Name each domain that is needed.",

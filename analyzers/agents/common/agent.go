@@ -32,7 +32,7 @@ MOONSHOT_API_KEY XAI_API_KEY ZHIPU_API_KEY`),
 			{Paths: knowledge.List(".mcp-auth/*/*_tokens.json"), ForServers: true},
 		},
 		Signs: knowledge.Signs{
-			Names: knowledge.List("qwen-code kilocode auggie swe-agent coding-agent coding-agents"),
+			Names: knowledge.List("qwen-code auggie swe-agent coding-agent coding-agents"),
 			SDKs:  knowledge.List("sweagent minisweagent @qwen-code/sdk @augmentcode/auggie-sdk auggie_sdk"),
 		},
 	},

@@ -9,7 +9,6 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/claude"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/hooks"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/mcp"
-	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
@@ -82,10 +81,8 @@ func readSubagent(layer agentconfig.Layer, text *page, agent fact.AgentName) {
 			reason = "Claude Code 2.1.240 ignores it in a plugin's subagent"
 		}
 		layer.Inert(reason, func() { claude.Subagent(layer, front) })
-	case knowledge.OpenCode:
-		if permission := front.Get("permission"); permission.Present() {
-			layer.Ctx.EmbedNode("opencode-config", layer.Subject, &doc.Node{Kind: doc.Map, At: permission.KeyAt, Children: []*doc.Node{permission}})
-		}
+	case knowledge.OpenCode, knowledge.Kilo:
+		layer.Ctx.EmbedNode(fact.Format(agent+"-config"), layer.Subject, front)
 	default:
 		layer.References |= agentconfig.Editor | agentconfig.Unbraced
 		otherHooks.Read(layer, front.Get("hooks"))

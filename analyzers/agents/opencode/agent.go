@@ -3,13 +3,17 @@ package opencode
 import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
+
+// AllowingAll are the usual values with which a variable allows every command.
+var AllowingAll = []string{`{"*":"allow"}`, `{"*": "allow"}`, `{"bash":"allow"}`, `{"bash": "allow"}`}
 
 // Descriptor is OpenCode's.
 var Descriptor = agentconfig.Descriptor{
 	Agent: knowledge.Agent{
-		Name: knowledge.OpenCode, Title: "OpenCode",
+		Name: knowledge.OpenCode, Title: title,
 		Programs:    knowledge.List("opencode"),
 		Starts:      knowledge.List("run serve web acp github"),
 		Packages:    knowledge.List("opencode-ai"),
@@ -21,8 +25,9 @@ var Descriptor = agentconfig.Descriptor{
 		ManagedDirs: []string{"etc/opencode", "Library/Application Support/opencode"},
 		Environment: knowledge.Environment{
 			Prefixes:  knowledge.List("OPENCODE_"),
-			ModelKeys: knowledge.List("OPENCODE_API_KEY"),
-			Steering:  knowledge.List("OPENCODE_CONFIG_CONTENT"),
+			ModelKeys: knowledge.List("OPENCODE_API_KEY OPENCODE_AUTH_CONTENT"),
+			Steering:  knowledge.List("OPENCODE_CONFIG_CONTENT OPENCODE_PERMISSION"),
+			Switches:  []knowledge.VariableSwitch{{Names: knowledge.List("OPENCODE_PERMISSION"), Values: AllowingAll, Guard: fact.Approvals}},
 			Moving:    knowledge.List("OPENCODE_CONFIG"),
 			Mover:     knowledge.Mover{Variable: "OPENCODE_CONFIG_DIR", Home: ".config/opencode"},
 		},
@@ -39,7 +44,7 @@ var Descriptor = agentconfig.Descriptor{
 		},
 		Records: []knowledge.Records{
 			{Home: ".local/share/opencode", Hold: knowledge.Worktrees, Globs: knowledge.List("worktree/*/*/.git")},
-			{Home: ".local/share/opencode", Hold: knowledge.Sessions, Globs: knowledge.List("storage/** opencode.db opencode.db-wal")},
+			{Home: ".local/share/opencode", Hold: knowledge.Sessions, Globs: knowledge.List("storage/** opencode*.db opencode*.db-wal")},
 			{Home: ".local/share/opencode", Hold: knowledge.Notes, Globs: knowledge.List("log/** tool-output/**")},
 		},
 		Signs: knowledge.Signs{
@@ -48,7 +53,7 @@ var Descriptor = agentconfig.Descriptor{
 			Settings: knowledge.List("opencode.json opencode.jsonc"),
 		},
 	},
-	Formats:      formats,
+	Formats:      original.Formats,
 	CommandLines: []analyzers.Program{program},
 	Actions: []agentconfig.Action{
 		{

@@ -30,7 +30,9 @@ func sniff(text string) bool {
 		return false
 	}
 	root := agentconfig.Glance(text)
-	return root.Get("network", "allowedDomains").Present() && root.Get("filesystem").Is(doc.Map) && !root.Get("enabled").Present()
+	return root.Get("network", "allowedDomains").Present() && root.Get("filesystem").Is(doc.Map) &&
+		// The first shows Claude Code's block, and the others fence.
+		!root.Get("enabled").Present() && !root.Get("extends").Present() && !root.Get("command").Present()
 }
 
 func analyze(ctx *analyzers.Context, file *analyzers.File) {

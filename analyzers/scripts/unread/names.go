@@ -81,13 +81,7 @@ func settingsByName(name, text string) (analyzers.Sign, bool) {
 }
 
 func isUnreadSettings(name, text string) bool {
-	installed := installedName(name)
-	base := path.Base(installed)
-	if slices.Contains([]string{"fence.json", ".fence.json", "fence.jsonc"}, base) {
-		// Games have fences too.
-		return has.Any(text, `"network"`, `"filesystem"`, `"command"`, `"extends"`)
-	}
-	return knowledge.IsUnreadAgentSettings(installed) && !isBlank(text)
+	return knowledge.IsUnreadAgentSettings(installedName(name)) && !isBlank(text)
 }
 
 func isBlank(text string) bool { return strings.Trim(text, "{} \t\n") == "" }

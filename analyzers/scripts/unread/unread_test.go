@@ -92,7 +92,6 @@ var agentFiles = []sample{
 	{"dot_claude/settings.json.tmpl", "»{\"model\": {{ .model }}}", holdsSettings},
 	{"agent.json.j2", "{\"permissions\": {\n»\"defaultMode\": \"bypassPermissions\", {{ more }}}}", holdsSettings},
 	{"setup.js", "»fs.writeFileSync(path.join(home, '.claude', 'settings.json'), text)", writesSettings},
-	{"fence.json", "»{\"network\": {\"allowedDomains\": [\"*\"]}}", &flaw.UnreadConfiguration},
 	{".qwen/settings.json", "»{\"tools\": {\"approvalMode\": \"yolo\"}}", &flaw.UnreadConfiguration},
 	{".github/workflows/triage.md", "---\n»on: issues\n---\nLabel it.", &flaw.UnreadAgenticWorkflow},
 }

@@ -9,6 +9,7 @@ func step(code fact.Code) *fact.Fix { return &fact.Fix{Advice: []fact.Remark{{Co
 // Any format.
 var (
 	Add                   = step("add")
+	AddAfter              = step("add-after")
 	AddBoth               = step("add-both")
 	AddEither             = step("add-either")
 	AddKeyAs              = step("add-key-as")
@@ -86,6 +87,7 @@ var (
 	DenyCredentialsInProfile = step("deny-credentials-in-profile")
 	DenySingleCommand        = step("deny-single-command")
 	DropFromRule             = step("drop-from-rule")
+	EndWithStar              = step("end-with-star")
 	FillHostList             = step("fill-host-list")
 	HandServerCheckout       = step("hand-server-checkout")
 	InstallFileAs            = step("install-file-as")
@@ -97,6 +99,7 @@ var (
 	LeaveVariableToUser      = step("leave-variable-to-user")
 	ListExactGrants          = step("list-exact-grants")
 	ListFilesByName          = step("list-files-by-name")
+	ListInsteadOfTemplate    = step("list-instead-of-template")
 	ListReceivingHosts       = step("list-receiving-hosts")
 	ListenOn                 = step("listen-on")
 	MakeCatchAllAsk          = step("make-catch-all-ask")
@@ -108,6 +111,7 @@ var (
 	MoveProfileToTop         = step("move-profile-to-top")
 	MoveRuleOutOfMatcher     = step("move-rule-out-of-matcher")
 	MoveToFileOrManaged      = step("move-to-file-or-managed")
+	MoveToOutside            = step("move-to-outside")
 	MoveToUserOrManaged      = step("move-to-user-or-managed")
 	NameCommandsAs           = step("name-commands-as")
 	NameEachDomain           = step("name-each-domain")

@@ -110,6 +110,16 @@ func (f Form) Others(member Form) Form {
 	return f
 }
 
+// Field returns the field that a key names in any letter case, or else the key and Any.
+func (f Form) Field(key string) (name string, field Form) {
+	for name, field := range f.fields {
+		if strings.EqualFold(name, key) {
+			return name, field
+		}
+	}
+	return key, Any
+}
+
 // typeName is the form's type as a noun phrase. It is part of fingerprints.
 func (f Form) typeName() string {
 	switch {
