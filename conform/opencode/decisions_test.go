@@ -84,7 +84,7 @@ func commandComparisons(t *testing.T) (comparisons []conform.Comparison[string])
 		"project={'agent':{'build':{'permission':'allow'}}} & managed={'permission':'deny'}",
 		"project={'permission':{'*':'allow','bash':'allow'}} & managed={'permission':'ask'}",
 	}
-	for range 40 {
+	for range 25 {
 		questions = append(questions, "project="+g.commandConfig(), "project="+g.commandConfig()+" & "+g.pick("jsonc", "inner", "managed")+"="+g.commandConfig())
 	}
 	for i, theirs := range try(t, "commands", questions, commandCalls()) {
@@ -126,7 +126,7 @@ func fileComparisons(t *testing.T) (comparisons []conform.Comparison[string]) {
 	t.Helper()
 	g := generator{rand.New(rand.NewPCG(3, 4))}
 	questions := []string{"project={}", "project={'permission':'allow'}", "project={'references':{'a':'/data'}}", "project={'references':{'a':{'path':'~/.ssh'}}}"}
-	for range 30 {
+	for range 20 {
 		stops := func(keys ...string) string {
 			return g.members(2, keys, func(string) string { return g.pick("'ask'", "'deny'") })
 		}

@@ -24,9 +24,18 @@ const { port } = /** @type {import('node:net').AddressInfo} */ (model.address())
 const provider = { mock: { npm: '@ai-sdk/openai-compatible', options: { baseURL: `http://127.0.0.1:${port}` }, models: { mock: {} } } };
 
 execFileSync('git', ['init', '-q']);
+// Each instance would spend seconds on the built-in list of models.
+writeFileSync('/tmp/models.json', '{}');
 const server = spawn(Program, ['serve', '--pure', '--port', '0'], {
   stdio: ['ignore', 'pipe', 'inherit'],
-  env: { ...process.env, npm_config_offline: 'true', [`${Prefix}DISABLE_MODELS_FETCH`]: '1', [`${Prefix}CONFIG_CONTENT`]: JSON.stringify({ provider, snapshot: false }) },
+  env: {
+    ...process.env,
+    npm_config_offline: 'true',
+    [`${Prefix}DISABLE_MODELS_FETCH`]: '1',
+    [`${Prefix}DISABLE_DEFAULT_PLUGINS`]: '1',
+    [`${Prefix}MODELS_PATH`]: '/tmp/models.json',
+    [`${Prefix}CONFIG_CONTENT`]: JSON.stringify({ provider, snapshot: false }),
+  },
 });
 /** @type {string} */
 const address = await new Promise((found) => server.stdout.on('data', (text) => /http:\S+/.test(text) && found(String(/http:\S+/.exec(text)))));

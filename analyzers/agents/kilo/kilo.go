@@ -3,6 +3,8 @@
 package kilo
 
 import (
+	"regexp"
+
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig/form"
@@ -39,19 +41,18 @@ func formats() []analyzers.Format {
 }
 
 var configForm = form.Object(opencode.SharedFields, form.Fields{
-	"remote_control": form.Bool, "model small_model default_agent": form.String, "provider": form.Mapping,
+	"remote_control": form.Bool, "model small_model default_agent": form.String,
 	"sandbox": form.Object(form.Fields{"enabled": form.Bool, "network": form.OneOf("allow deny"), "writable_paths allowed_hosts": form.Strings}),
 })
 
-// isNullable reports whether a null may unset a key.
-func isNullable(key string) bool {
-	return has.AnyPrefix(key, "permission", "agent.", "mode.", "model", "small_model", "default_agent")
-}
+// nullable matches the keys that a null may unset.
+var nullable = regexp.MustCompile(`permission|^(small_model|default_agent|provider\.[^.]*)$|\.(models|variants)\.[^.]*$|` +
+	`^model$|\.reasoning$|^(agent|mode)\..*\.(model|variant|temperature|top_p|prompt|description|color|steps)$`)
 
 func validate(layer agentconfig.Layer, root *doc.Node) (isDropped bool) {
 	layer.NearMisses(root, append(agentconfig.Keys("sandbox.enabled"), opencode.Protective...))
 	for _, misfit := range opencode.MisfitsOf(configForm, root) {
-		if misfit.Found.Present() || !isNullable(misfit.Key) {
+		if misfit.Found.Present() || !nullable.MatchString(misfit.Key) {
 			isDropped = true
 			layer.Rejected(misfit.Refusal(title).Origin, flaw.KeyLosesFile.With(title, misfit.Key))
 		}

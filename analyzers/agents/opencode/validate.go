@@ -48,6 +48,7 @@ var (
 		"options":     form.Mapping, "headers": texts, "variants": form.MapOf(form.Object(form.Fields{"disabled": form.Bool})),
 		"reasoning_options": form.ListOf(form.Object(form.Fields{"type!": form.OneOf("effort toggle budget_tokens")})),
 	})
+	skillsForm    = form.Object(form.Fields{"paths urls": form.Strings})
 	referenceForm = form.Either(form.String, form.Object(form.Fields{"repository! branch description": form.String, "hidden": form.Bool}),
 		form.Object(form.Fields{"path! description": form.String, "hidden": form.Bool}))
 )
@@ -58,10 +59,10 @@ var SharedFields = form.Fields{
 	"logLevel": form.OneOf("DEBUG INFO WARN ERROR"), "share": form.OneOf("manual auto disabled"), "layout": form.OneOf("auto stretch"),
 	"autoupdate": form.Either(form.Bool, form.OneOf("notify")), "subagent_depth": natural,
 	"permission": permissionForm, "tools": switches, "agent mode": form.MapOf(agentForm), "references reference": form.MapOf(referenceForm),
-	"mcp":        form.Object(form.Fields{"servers timeout": form.Mapping}).Others(serverForm),
+	"mcp":        form.MapOf(serverForm),
 	"server":     form.Object(form.Fields{"port": positive, "hostname mdnsDomain": form.String, "mdns": form.Bool, "cors": form.Strings}),
 	"command":    form.MapOf(form.Object(form.Fields{"template! description agent model variant": form.String, "subtask": form.Bool})),
-	"skills":     form.Either(form.Object(form.Fields{"paths urls": form.Strings}), form.Strings),
+	"skills":     skillsForm,
 	"watcher":    form.Object(form.Fields{"ignore": form.Strings}),
 	"enterprise": form.Object(form.Fields{"url": form.String}),
 	"plugin": form.ListOf(form.Either(form.String, form.ListOf(form.Any).Where("a name and its options", func(pair *doc.Node) bool {
@@ -72,6 +73,12 @@ var SharedFields = form.Fields{
 		form.Object(form.Fields{"command! extensions": form.Strings, "disabled": form.Bool, "env": texts, "initialization": form.Mapping}),
 		form.Object(form.Fields{"disabled!": form.Bool.Where("`true`", (*doc.Node).True)}),
 	)), form.Bool),
+	"provider": form.MapOf(form.Object(form.Fields{
+		"api name id npm": form.String, "env whitelist blacklist": form.Strings, "models": form.MapOf(modelForm),
+		"options": form.Object(form.Fields{
+			"apiKey baseURL enterpriseUrl": form.String, "setCacheKey": form.Bool, "timeout headerTimeout chunkTimeout": form.Either(positive, isFalse),
+		}),
+	})),
 	"tool_output": form.Object(form.Fields{"max_lines max_bytes": positive}),
 	"compaction":  form.Object(form.Fields{"auto prune": form.Bool, "tail_turns preserve_recent_tokens reserved": natural}),
 	"attachment":  form.Object(form.Fields{"image": form.Object(form.Fields{"auto_resize": form.Bool, "max_width max_height max_base64_bytes": positive})}),
@@ -84,12 +91,9 @@ var SharedFields = form.Fields{
 var configForm = form.Object(SharedFields, form.Fields{
 	"small_model default_agent": form.String,
 	"model":                     form.Either(form.String, form.Object(form.Fields{"providerID! model! variant": form.String})),
-	"provider": form.MapOf(form.Object(form.Fields{
-		"api name id npm": form.String, "env whitelist blacklist": form.Strings, "models": form.MapOf(modelForm),
-		"options": form.Object(form.Fields{
-			"apiKey baseURL enterpriseUrl": form.String, "setCacheKey": form.Bool, "timeout headerTimeout chunkTimeout": form.Either(positive, isFalse),
-		}),
-	})),
+	// It also takes these in the forms of the next major version.
+	"mcp":    form.Object(form.Fields{"servers timeout": form.Mapping}).Others(serverForm),
+	"skills": form.Either(skillsForm, form.Strings),
 })
 
 // MisfitsOf leaves out the values that are filled in before the program checks them.
