@@ -114,7 +114,7 @@ func opensUnasked(agent *fact.Subject, of call) bool {
 	isOutside := !strings.HasPrefix(file, conform.Project)
 	opens := !isOutside || agent.Lacks(fact.ConfinedWrites)
 	for _, rule := range fact.Live[fact.PathRule](agent) {
-		glob := strings.NewReplacer("~", conform.Home, string(fact.Checkout), conform.Project).Replace(string(rule.Path))
+		glob := strings.NewReplacer("~", conform.Home, string(fact.Checkout), "").Replace(string(rule.Path))
 		if (rule.Access == fact.Read) == (of.Tool == "read" && !isOutside) && space.NewGlobs('/', path.Join(glob, "**")).Has(file[1:]) {
 			opens = rule.Effect == fact.Allow
 		}
