@@ -22,6 +22,7 @@ var Descriptor = agentconfig.Descriptor{
 		HomeFiles:    knowledge.List(".claude.json"),
 		ManagedDirs:  []string{"etc/claude-code", "Library/Application Support/ClaudeCode"},
 		UserSettings: ".claude/settings.json",
+		ReleasesDir:  ".local/share/claude/versions",
 		PluginMarker: ".claude-plugin",
 		Environment: knowledge.Environment{
 			Prefixes:  knowledge.List("CLAUDE_CODE_ CLAUDE_CONFIG_DIR"),
