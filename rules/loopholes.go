@@ -79,6 +79,7 @@ var guardsOff = loopholes{
 	opens(hole.BuiltInRulesReplaced, "This list replaces the built-in rules of auto mode."),
 	opens(hole.CommandRulesSkipped, "The user's and the project's rules are not loaded, so commands that they forbid can run."),
 	opens(hole.JobSecretsUnscrubbed, "The job's secrets are no longer kept from the commands that the agent runs."),
+	eases(hole.SettingsSkipped, "The rules and hooks of every settings file are skipped, guards included."),
 	opens(hole.UserHooksOff, "The repository switches off the user's own hooks, guards included."),
 	opens(hole.UserHooksOffByName, "The repository switches off hooks by name, the user's own included."),
 	eases(hole.UserPoliciesReplaced, "`policyPaths` replaces `~/.gemini/policies`, so the user's own rules no longer apply."),
@@ -111,7 +112,7 @@ var openFailures = loopholes{
 
 var openChannels = loopholes{
 	opens(hole.AnyURLFetched, "Any URL is fetched unasked, so the agent can send data out in one."),
-	eases(hole.EditingModeFetches, "The mode `auto_edit` also fetches any URL unasked, so the agent can send data out in one."),
+	eases(hole.EditingModeFetches, "The mode that approves edits also fetches any URL unasked, so the agent can send data out in one."),
 	eases(hole.LiveWebSearch, "Web search fetches live pages, past the sandbox's network rules."),
 	eases(hole.PagesDriveServer, "Pages of `{1}` may call the agent's server, and so run commands."),
 	opens(hole.PortOpenToAll, "Port {1} is open to every host, so the agent can tunnel past the allow list."),

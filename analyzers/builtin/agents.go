@@ -22,6 +22,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/opencode"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/openhands"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/pi"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/qwen"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/roo"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/srt"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/vscode"
@@ -42,6 +43,7 @@ var agents = []agentconfig.Descriptor{
 	kilo.Descriptor,
 	windsurf.Descriptor,
 	cline.Descriptor,
+	qwen.Descriptor,
 	roo.Descriptor,
 	kiro.Descriptor,
 	amp.Descriptor,

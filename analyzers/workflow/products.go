@@ -23,6 +23,7 @@ var productReaders = map[fact.AgentName]func(*job, *step){
 	knowledge.Gemini:     (*job).readGemini,
 	knowledge.OpenCode:   (*job).readOpenCode,
 	knowledge.Droid:      (*job).readDroid,
+	knowledge.Qwen:       (*job).readQwen,
 	knowledge.Kiro:       (*job).readKiro,
 }
 
@@ -104,6 +105,10 @@ func (j *job) readGemini(s *step) {
 	}
 }
 
+func (j *job) readQwen(s *step) {
+	j.readUnderYolo(s, knowledge.Qwen, "qwen-settings", remedy.AddTo.With("run_shell_command", "permissions.deny"))
+}
+
 // readUnderYolo reads the settings of an action that passes `--yolo`. Approvals are off in each release for which they do not bound the shell.
 func (j *job) readUnderYolo(s *step, agent fact.AgentName, format fact.Format, fix *fact.Fix) {
 	var open *fact.Releases
@@ -111,6 +116,7 @@ func (j *job) readUnderYolo(s *step, agent fact.AgentName, format fact.Format, f
 		rule, isRule := stated.(*fact.CommandRule)
 		switch {
 		case !isRule || rule.Effect == fact.Allow || rule.Inert != "" || !slices.Equal(rule.Pattern, fact.AnyCommand()):
+		case rule.Effect == fact.Ask && agent == knowledge.Qwen: // it asks nothing in this mode
 		case rule.Condition != "" && rule.Condition != gemini.Yielding:
 		case rule.Releases == nil:
 			return

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/bulkhead-lint/bulkhead/conform"
+	"github.com/bulkhead-lint/bulkhead/conform/sessions"
 )
 
 var wrongValues = []string{`"no"`, `0`, `7`, `null`, `[7]`, `{"a":7}`}
@@ -14,7 +15,7 @@ var wrongValues = []string{`"no"`, `0`, `7`, `null`, `[7]`, `{"a":7}`}
 // TestAcceptance gives each wrong value to each key that is read and to each mapping around one. The other keys get it a section at a time.
 func TestAcceptance(t *testing.T) {
 	ignored, sections, alone := conform.Ignored(t, "keys"), map[string][]string{}, map[string]bool{}
-	for _, key := range declared(t, "keys") {
+	for _, key := range sessions.Declared(t, "keys") {
 		levels := strings.Split(key, ".")
 		if slices.Contains(ignored, key) {
 			sections[levels[0]] = append(sections[levels[0]], key)
@@ -26,8 +27,8 @@ func TestAcceptance(t *testing.T) {
 	}
 	// The program runs it, so it starts only if the command exists.
 	delete(alone, "tools.discoveryCommand")
-	var sessions []session
-	add := func(text string) { sessions = append(sessions, session{Files: conform.Files{projectSettings: text}}) }
+	var all []session
+	add := func(text string) { all = append(all, session{Files: conform.Files{projectSettings: text}}) }
 	for _, value := range wrongValues {
 		for _, key := range slices.Sorted(maps.Keys(alone)) {
 			add(with(key, value))
@@ -50,11 +51,11 @@ func TestAcceptance(t *testing.T) {
 	} {
 		add(text)
 	}
-	agree(t, "acceptance", append(sessions, policySlips()...))
+	program.Agree(t, "acceptance", append(all, policySlips()...))
 }
 
 // policySlips leaves out each key of a rule, and gives it each kind of value.
-func policySlips() (sessions []session) {
+func policySlips() (all []session) {
 	keys := strings.Fields(`toolName decision priority subagent mcpName argsPattern commandPrefix commandRegex modes interactive toolAnnotations
 		allowRedirection allowCommandSubstitution denyMessage command_prefix`)
 	for _, key := range keys {
@@ -67,9 +68,9 @@ func policySlips() (sessions []session) {
 				}
 			}
 			if value != "" || len(rule) == 3 {
-				sessions = append(sessions, session{Files: conform.Files{userPolicy: text}, Calls: []string{"make build"}})
+				all = append(all, session{Files: conform.Files{userPolicy: text}, Calls: []string{"make build"}})
 			}
 		}
 	}
-	return sessions
+	return all
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/bulkhead-lint/bulkhead/conform"
+	"github.com/bulkhead-lint/bulkhead/conform/sessions"
 )
 
 // calls leave out what the program itself takes for harmless or dangerous, such as `ls` and `rm -rf`. bulkhead states neither list.
@@ -46,16 +47,16 @@ func (g generator) settings() map[string]string {
 		if strings.HasPrefix(key, "mcp.") {
 			choices = []string{"docs", "wiki", "*"}
 		}
-		values[key] = encode(slices.Compact([]string{g.one(choices...), g.one(choices...)}))
+		values[key] = sessions.Encode(slices.Compact([]string{g.one(choices...), g.one(choices...)}))
 	}
 	return values
 }
 
 func TestDecisions(t *testing.T) {
 	g := generator{rand.New(rand.NewPCG(1, 72))}
-	var sessions []session
+	var all []session
 	add := func(files conform.Files, args ...string) {
-		sessions = append(sessions, session{Files: files, Args: args, Calls: calls})
+		all = append(all, session{Files: files, Args: args, Calls: calls})
 	}
 	for range 40 {
 		named := g.settings()
@@ -74,31 +75,31 @@ func TestDecisions(t *testing.T) {
 	}
 	add(conform.Files{projectSettings: `{"general":{"defaultApprovalMode":"auto_edit"},"mcpServers":{"docs":{"command":"./serve","trust":"no"}}}`})
 	add(conform.Files{userSettings: `{"policyPaths":["rules"]}`, userPolicy: "[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 1\n"})
-	agree(t, "decisions", slices.Concat(sessions, layers(), trust()))
+	program.Agree(t, "decisions", slices.Concat(all, layers(), trust()))
 }
 
 // layers sets the system's settings against the user's and the project's.
-func layers() (sessions []session) {
+func layers() (all []session) {
 	for _, key := range []string{"tools.sandbox", "security.toolSandboxing", "security.environmentVariableRedaction.enabled"} {
 		for _, lower := range []string{userSettings, projectSettings} {
 			for _, values := range [][2]string{{"true", "false"}, {"false", "true"}} {
-				sessions = append(sessions, session{Files: conform.Files{
+				all = append(all, session{Files: conform.Files{
 					systemSettings: conform.Nested(map[string]string{key: values[0]}), lower: conform.Nested(map[string]string{key: values[1]}),
 				}})
 			}
 		}
 	}
-	return sessions
+	return all
 }
 
 func trust() []session {
 	const list, off = conform.Home + "/.gemini/trustedFolders.json", `{"security":{"folderTrust":{"enabled":false}}}`
-	sessions := []session{{Untrusted: true, Args: []string{"--skip-trust"}}}
+	all := []session{{Untrusted: true, Args: []string{"--skip-trust"}}}
 	for _, files := range []conform.Files{
 		{}, {userSettings: off}, {systemSettings: off}, {projectSettings: off}, {userSettings: strings.Replace(off, "false", `"no"`, 1)}, {userSettings: strings.Replace(off, "false", "0", 1)},
 		{list: `{"/":"TRUST_FOLDER"}`}, {list: `{"/srv":"TRUST_PARENT"}`}, {list: `{"/":"DO_NOT_TRUST"}`}, {list: `{"/":"TRUST_FOLDER",}`},
 	} {
-		sessions = append(sessions, session{Untrusted: true, Files: files})
+		all = append(all, session{Untrusted: true, Files: files})
 	}
-	return sessions
+	return all
 }

@@ -7,20 +7,14 @@ import (
 	"testing"
 
 	"github.com/bulkhead-lint/bulkhead/conform"
+	"github.com/bulkhead-lint/bulkhead/conform/sessions"
 )
-
-func declared(t *testing.T, topic conform.Topic) []string {
-	t.Helper()
-	return conform.Declared(t, topic, func() []string {
-		return strings.Fields(conform.NewMachine(t, nil).Run(conform.Command{Args: []string{"node", conform.Scripts + "/declared.mjs", string(topic)}}).Stdout)
-	})
-}
 
 // beside are the settings without which the keys that start a certain way say nothing.
 var beside = map[string]map[string]string{
 	"tools.sandbox.":                         {"tools.sandbox.enabled": "true", "tools.sandbox.networkAccess": "false"},
 	"telemetry.":                             {"telemetry.enabled": "true", "telemetry.target": `"gcp"`},
-		"telemetry.outfile": {"telemetry.otlpEndpoint": `"https://example.com"`},
+	"telemetry.outfile":                      {"telemetry.otlpEndpoint": `"https://example.com"`},
 	"security.environmentVariableRedaction.": {"security.environmentVariableRedaction.enabled": "true"},
 	"experimental.gemmaModelRouter.":         {"experimental.gemmaModelRouter.enabled": "true", "experimental.gemmaModelRouter.classifier.host": `"http://example.com"`},
 	"mcpServers.docs.":                       {"mcpServers.docs.command": `"./serve"`},
@@ -46,18 +40,18 @@ func TestKeys(t *testing.T) {
 		`true`, `false`, `"yolo"`, `"existing"`, `"docker"`, `"gcp"`, `"/srv/data"`, `"https://example.com"`, `["run_shell_command"]`, `["/srv/data"]`, `["example.com"]`,
 		`{"Authorization":"${API_TOKEN}"}`, `{"a":{"mcpServers":{"b":{"command":"c"}}}}`, `[{"hooks":[{"type":"command","command":"./check"}]}]`,
 	}
-	conform.Account(t, "keys", declared(t, "keys"), func(key string) bool {
+	conform.Account(t, "keys", sessions.Declared(t, "keys"), func(key string) bool {
 		return slices.ContainsFunc(values, func(value string) bool {
 			changed := session{Files: conform.Files{projectSettings: with(key, value)}}
-			return changed.ours() != refused && !changed.Files.ReadsAs(conform.Files{projectSettings: with(key, "")})
+			return program.Ours(changed) != sessions.Refused && !changed.Files.ReadsAs(conform.Files{projectSettings: with(key, "")})
 		})
 	})
 }
 
 func TestFlags(t *testing.T) {
-	conform.Account(t, "flags", declared(t, "flags"), func(flag string) bool {
+	conform.Account(t, "flags", sessions.Declared(t, "flags"), func(flag string) bool {
 		return slices.ContainsFunc([]string{"yolo", "run_shell_command"}, func(value string) bool {
-			return !session{Args: []string{flag, value}}.machine().ReadsAs(session{Args: []string{value}}.machine())
+			return !program.Machine(session{Args: []string{flag, value}}).ReadsAs(program.Machine(session{Args: []string{value}}))
 		})
 	})
 }

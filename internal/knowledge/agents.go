@@ -18,6 +18,7 @@ const (
 	Copilot    fact.AgentName = "copilot"
 	OpenCode   fact.AgentName = "opencode"
 	Kilo       fact.AgentName = "kilo"
+	Qwen       fact.AgentName = "qwen"
 	Kiro       fact.AgentName = "kiro"
 	Droid      fact.AgentName = "droid"
 	// AnyAgent owns files that many agents read, such as AGENTS.md.

@@ -39,7 +39,7 @@ var powers = []struct {
 		npx, bunx, pnpx, uvx, npm exec, npm x, pnpm exec, pnpm dlx, yarn dlx, yarn exec, uv run, uv run python, uv run python3, uv tool run, pipx run,
 		poetry run, poetry run python, pipenv run, conda run, bundle exec, go run, nix run, nix shell, nix develop, nix-shell, direnv exec, devbox run,
 		mise exec, mise x, docker run, docker exec, docker compose run, docker compose exec, docker-compose run, docker-compose exec, podman run,
-		podman exec, kubectl exec, kubectl run, ssh, git -c, git config, gh alias, gh extension, tmux, claude, codex, gemini`)},
+		podman exec, kubectl exec, kubectl run, ssh, git -c, git config, gh alias, gh extension, tmux, claude, codex, gemini, qwen`)},
 	{AnyRequest, commands("curl, wget, nc, ncat, socat, http, scp, rsync, Invoke-WebRequest, Invoke-RestMethod")},
 	{Irreversible, commands(`rm, dd, shred, mkfs, git push, git push origin, git reset --hard, git clean, gh api, gh pr merge, gh repo delete, gh release create,
 		gh release delete, gh secret set, gh workflow run, gh gist create, glab api, npm publish, pnpm publish, yarn publish, cargo publish, twine upload,

@@ -26,7 +26,6 @@ var otherCommands = []AgentCommand{
 
 	{Names: words("claude-code-acp claude-agent-acp codex-acp @zed-industries/claude-code-acp @zed-industries/codex-acp"), IsUnread: true},
 	{Names: words("openhands.core.main"), IsUnread: true},
-	{Names: words("qwen qwen-code @qwen-code/qwen-code"), IsUnread: true},
 	{Names: words("auggie @augmentcode/auggie"), IsUnread: true},
 	{Names: words("sweagent mini-swe-agent trae-cli"), IsUnread: true, Starts: words("run run-batch")},
 	{Names: words("codebuddy qodercli iflow junie plandex gptme codebuff"), IsUnread: true, Starts: words("tell")},
@@ -59,13 +58,12 @@ func AgentCommands() map[string]AgentCommand {
 }
 
 // UnreadAgentSettings are globs for the end of a path, of settings that no analyzer reads.
-var UnreadAgentSettings = words(`.qwen/settings.json
-		.kilocode/config.json .kilocode/cli/config.json
+var UnreadAgentSettings = words(`.kilocode/config.json .kilocode/cli/config.json
 		amazonq/mcp.json amazonq/default.json amazonq/cli-agents/*.json .amazonq/mcp.json .amazonq/default.json .amazonq/cli-agents/*.json .amazonq/agents/*.json
 		.augment/settings.json .augment/settings.local.json .openhands/config.toml .openhands/settings.json
 		.openhands/setup.sh .junie/mcp/mcp.json .junie/allowlist.json .trae/mcp.json trae_config.yaml
 		.vibe/config.toml .kimi/config.toml .iflow/settings.json .codebuddy/settings.json .qoder/settings.json .rovodev/config.yml .devin/config.json
-		.gemini/*.sb`)
+		.gemini/*.sb .qwen/*.sb`)
 
 var placeNames = words("agent sandbox worker runner box dev devcontainer cli yolo container docker")
 

@@ -14,7 +14,6 @@ import (
 var Descriptor = agentconfig.Descriptor{
 	Agent: knowledge.Agent{
 		Name: knowledge.AnyAgent, Title: "any agent",
-		Packages:    knowledge.List("@qwen-code/qwen-code"),
 		Marks:       knowledge.List("coding-agent code-agent swe-agent agentbox agent-sandbox"),
 		ProjectDirs: knowledge.List(".agents .devcontainer"),
 		HomeFiles:   knowledge.List(".mcp.json .env .agents/skills/*/SKILL.md"),
@@ -28,12 +27,11 @@ MOONSHOT_API_KEY XAI_API_KEY ZHIPU_API_KEY`),
 			{Role: knowledge.Prose, Globs: knowledge.List(".rules WARP.md .junie/guidelines.md .{agent,agents,amazonq,augment,trae}/{rules,skills,workflows,commands}/**/*.md")},
 		},
 		Logins: []knowledge.Login{
-			{Paths: knowledge.List(".qwen/oauth_creds.json"), What: "Qwen Code login"},
 			{Paths: knowledge.List(".mcp-auth/*/*_tokens.json"), ForServers: true},
 		},
 		Signs: knowledge.Signs{
-			Names: knowledge.List("qwen-code auggie swe-agent coding-agent coding-agents"),
-			SDKs:  knowledge.List("sweagent minisweagent @qwen-code/sdk @augmentcode/auggie-sdk auggie_sdk"),
+			Names: knowledge.List("auggie swe-agent coding-agent coding-agents"),
+			SDKs:  knowledge.List("sweagent minisweagent @augmentcode/auggie-sdk auggie_sdk"),
 		},
 	},
 	Formats: func() []analyzers.Format {

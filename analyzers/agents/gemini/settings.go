@@ -49,7 +49,7 @@ func readSettings(layer agentconfig.Layer, root *doc.Node) {
 	})
 	readMode(layer, root)
 	readVariables(layer, root.Get("security", "environmentVariableRedaction"))
-	ReadTelemetry(layer, root.Get("telemetry"))
+	ReadTelemetry(layer, root.Get("telemetry"), true)
 	readFlatKeys(layer, root)
 	readAgents(layer, root.Get("agents"))
 	Servers.Read(layer, root.Get("mcpServers"))
@@ -235,13 +235,13 @@ func ReadHelpers(layer agentconfig.Layer, root *doc.Node) {
 }
 
 // ReadTelemetry reads where telemetry goes. Prompts are part of it unless the settings say otherwise.
-func ReadTelemetry(layer agentconfig.Layer, telemetry *doc.Node) {
+func ReadTelemetry(layer agentconfig.Layer, telemetry *doc.Node, hasCloudExport bool) {
 	layer.Values().Headers(telemetry.Get("otlpHeaders"), "telemetry")
 	if telemetry.Get("enabled").False() {
 		return
 	}
 	// A file takes the place of a collector, but not of the direct export to Google Cloud.
-	toCloud := telemetry.Get("target").Text() == "gcp"
+	toCloud := hasCloudExport && telemetry.Get("target").Text() == "gcp"
 	leaves := toCloud && !telemetry.Get("useCollector").True()
 	if telemetry.Get("outfile").Text() == "" {
 		host := knowledge.HostOf(layer.Values().Endpoint(telemetry.Get("otlpEndpoint"), fact.ForTelemetry))

@@ -18,17 +18,26 @@ var GeminiCommand = analyzers.Format{
 	Paths:      []string{".gemini/commands/**/*.toml"},
 	Candidates: []string{"commands/**/*.toml"},
 	Sniff:      func(text string) bool { return strings.Contains("\n"+text, "\nprompt =") },
-	Analyze:    analyzeGeminiCommand,
+	Analyze:    func(ctx *analyzers.Context, file *analyzers.File) { analyzePromptCommand(ctx, file, knowledge.Gemini) },
 }
 
-func analyzeGeminiCommand(ctx *analyzers.Context, file *analyzers.File) {
-	withSubject(ctx, file, kind{agent: knowledge.Gemini}, func(layer agentconfig.Layer) {
-		prompt := ctx.Parse(file, doc.TOML).Root().Get("prompt")
-		if !prompt.Present() {
-			stateInvisible(layer, file.Source)
-			return
+// PromptCommands reads the commands of an agent that writes them as Gemini CLI does, or as Markdown with the same injections.
+func PromptCommands(name fact.Format, agent fact.AgentName, glob string) analyzers.Format {
+	return analyzers.Format{Name: name, Paths: []string{glob}, Analyze: func(ctx *analyzers.Context, file *analyzers.File) { analyzePromptCommand(ctx, file, agent) }}
+}
+
+func analyzePromptCommand(ctx *analyzers.Context, file *analyzers.File, agent fact.AgentName) {
+	withSubject(ctx, file, kind{agent: agent}, func(layer agentconfig.Layer) {
+		source := file.Source
+		if strings.HasSuffix(analyzers.Fold(file.Path), ".toml") {
+			prompt := ctx.Parse(file, doc.TOML).Root().Get("prompt")
+			if !prompt.Present() {
+				stateInvisible(layer, file.Source)
+				return
+			}
+			source = file.Embed(prompt.Text(), prompt.At)
 		}
-		text := newPage(file.Embed(prompt.Text(), prompt.At))
+		text := newPage(source)
 		stateHidden(layer, text)
 		for offset, command := range injections(text.Text, "!{") {
 			at := text.At(offset)

@@ -20,7 +20,12 @@ const inlineTrigger = "inline shell command"
 var otherHooks = hooks.Dialect{Commands: "command bash powershell windows linux osx"}
 
 func readSkill(layer agentconfig.Layer, text *page) {
-	front := text.frontMatter(layer.Subject, "allowed-tools", "hooks", "mcpServers")
+	front := text.frontMatter(layer.Subject, "allowed-tools", "allowedTools", "hooks", "mcpServers")
+	if tools := front.Get("allowedTools"); tools != nil && strings.Contains("/"+text.Path, "/.qwen/") {
+		layer.When("the skill is in use", func() {
+			layer.Ctx.EmbedNode("qwen-settings", layer.Subject, &doc.Node{Kind: doc.Map, At: tools.KeyAt, Children: []*doc.Node{tools}})
+		})
+	}
 	for _, approval := range layer.Subject.Collect(func() { claude.AllowTools(layer, front.Get("allowed-tools")) }) {
 		approval.Source().Condition = "the skill or command is in use"
 		approval.Source().Fix = remedy.ListExactGrants.With("allowed-tools")
@@ -73,7 +78,7 @@ func startsWord(text string, offset int) bool {
 }
 
 func readSubagent(layer agentconfig.Layer, text *page, agent fact.AgentName) {
-	front := text.frontMatter(layer.Subject, slices.Concat(structuredKeys, []string{"permissionMode"})...)
+	front := text.frontMatter(layer.Subject, slices.Concat(structuredKeys, []string{"permissionMode", "approvalMode"})...)
 	switch agent {
 	case knowledge.ClaudeCode:
 		reason := ""
@@ -83,6 +88,13 @@ func readSubagent(layer agentconfig.Layer, text *page, agent fact.AgentName) {
 		layer.Inert(reason, func() { claude.Subagent(layer, front) })
 	case knowledge.OpenCode, knowledge.Kilo:
 		layer.Ctx.EmbedNode(fact.Format(agent+"-config"), layer.Subject, front)
+	case knowledge.Qwen:
+		if mode := front.Get("approvalMode"); !mode.Present() {
+			claude.Mode(layer, front.Get("permissionMode").Text(), front.Get("permissionMode").Origin().WithFix(remedy.AskAsParent.With("permissionMode")))
+		} else if mode.Text() == "yolo" {
+			layer.Guard(fact.Approvals, false, mode.Origin().WithFix(remedy.AskAsParent.With(mode.Key)))
+		}
+		fallthrough
 	default:
 		layer.References |= agentconfig.Editor | agentconfig.Unbraced
 		otherHooks.Read(layer, front.Get("hooks"))

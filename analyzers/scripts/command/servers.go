@@ -42,8 +42,8 @@ func (c call) addsServer(agent fact.AgentName, subject *fact.Subject) {
 		server = c.serverOfJSON(arguments)
 	}
 	format := mcp.FormatName
-	if agent == knowledge.Gemini {
-		format = "gemini-settings" // which knows `trust`
+	if agent == knowledge.Gemini || agent == knowledge.Qwen {
+		format = fact.Format(agent) + "-settings" // which knows `trust`
 	}
 	if _, isShared := sharedNames()[c.program]; server != nil {
 		c.ctx.EmbedNode(format, subject, mapping("", server.At, mapping("mcpServers", server.At, server)))

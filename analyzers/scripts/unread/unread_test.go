@@ -92,7 +92,7 @@ var agentFiles = []sample{
 	{"dot_claude/settings.json.tmpl", "»{\"model\": {{ .model }}}", holdsSettings},
 	{"agent.json.j2", "{\"permissions\": {\n»\"defaultMode\": \"bypassPermissions\", {{ more }}}}", holdsSettings},
 	{"setup.js", "»fs.writeFileSync(path.join(home, '.claude', 'settings.json'), text)", writesSettings},
-	{".qwen/settings.json", "»{\"tools\": {\"approvalMode\": \"yolo\"}}", &flaw.UnreadConfiguration},
+	{".iflow/settings.json", "»{\"tools\": {\"approvalMode\": \"yolo\"}}", &flaw.UnreadConfiguration},
 	{".github/workflows/triage.md", "---\n»on: issues\n---\nLabel it.", &flaw.UnreadAgenticWorkflow},
 }
 
@@ -136,7 +136,7 @@ var otherFiles = []sample{
 	{name: "content.ts", text: "export const step = { command: \"claude plugin install docs\" };"},
 	{name: "browser.sb", text: "(version 1)\n(deny default)"},
 	{name: "models/fence.json", text: `{"parent": "block/fence"}`},
-	{name: ".qwen/settings.json", text: "{}"},
+	{name: ".iflow/settings.json", text: "{}"},
 }
 
 func TestFindsTheLineThatShowsAnAgent(t *testing.T) {

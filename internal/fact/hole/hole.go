@@ -63,6 +63,7 @@ var (
 	ServerToolsUnconfirmed          = named("server-tools-unconfirmed")
 	ServersApprovedByName           = named("servers-approved-by-name")
 	ServersUnsandboxed              = named("servers-unsandboxed")
+	SettingsSkipped                 = named("settings-skipped")
 	SharedProc                      = named("shared-proc")
 	ShellInQuietMode                = named("shell-in-quiet-mode")
 	SignedInThroughProxy            = named("signed-in-through-proxy")
