@@ -47,6 +47,7 @@ func TestFloodsOfAgentSettingsAreCutShort(t *testing.T) {
 		".codex/rules/a.rules":            `a = ["b", "c"]` + "\nprefix_rule([" + strings.Repeat("a, ", 40) + "])",
 		".codex/a.config.toml":            numbered(5000, "[permissions.p%d]\n"),
 		".claude/settings.local.json":     `{"permissions": {"allow": [` + numbered(4000, `"Bash(a%d)",`) + `""], "deny": [` + numbered(4000, `"Bash(b%d)",`) + `""]}}`,
+		"etc/gemini-cli/policies/a.toml":  numbered(1500, "[[rule]]\ntoolName = '*'\npriority = 1\ndecision = 'allow'\ncommandPrefix = 'a%[1]d'\n[[rule]]\ntoolName = '*'\npriority = 1\ndecision = 'deny'\ncommandPrefix = 'b%[1]d'\n"),
 		".cursor/mcp.json":                `{"a": {"url": "https://example.com/?` + strings.Repeat("a=b&", 5000) + `"}}`,
 		"CLAUDE.md":                       strings.Repeat("@a ", 20_000),
 		".claude-plugin/marketplace.json": `{"plugins": [` + strings.Repeat("{},", 20_000) + "{}]}",
@@ -68,7 +69,7 @@ func FuzzAgentFiles(f *testing.F) {
 	f.Add("default_permissions = 'p'\n[permissions.p]\nextends = ':workspace'\n[[rule]]\ndecision = 'allow'\ncommandRegex = 'a.*'\n")
 	f.Add(`{"permissions": {"deny": ["Bash(a:*)"]}, "hooks": {"PreToolUse": [{"hooks": [{"command": "codex -c a.b=1 -c a=[1]"}]}]}}`)
 	f.Add(`{"mcpServers": {"a": {"command": "a b", "url": "${A}?b=c"}}, "tasks": [{"command": "a", "runOptions": {"runOn": "folderOpen"}}], "plugin": ["a@1"]}`)
-	names := strings.Fields(`.codex/rules/a.rules .codex/config.toml .codex/requirements.toml .gemini/policies/a.toml .gemini/settings.json
+	names := strings.Fields(`.codex/rules/a.rules .codex/config.toml .codex/requirements.toml .gemini/policies/a.toml .gemini/settings.json .qwen/settings.json
 		.claude/settings.json .claudeignore .mcp.json .vscode/tasks.json .vscode/settings.json .zed/tasks.json opencode.json .aider.conf.yml`)
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, name := range names {
