@@ -56,9 +56,9 @@ func TestAcceptance(t *testing.T) {
 
 // policySlips leaves out each key of a rule, and gives it each kind of value.
 func policySlips() (all []session) {
-	keys := strings.Fields(`toolName decision priority subagent mcpName argsPattern commandPrefix commandRegex modes interactive toolAnnotations
-		allowRedirection allowCommandSubstitution denyMessage command_prefix`)
-	for _, key := range keys {
+	const keys = `toolName decision priority subagent mcpName argsPattern commandPrefix commandRegex modes interactive toolAnnotations
+		allowRedirection allowCommandSubstitution denyMessage command_prefix`
+	for key := range strings.FieldsSeq(keys) {
 		for _, value := range []string{"", `"deny"`, `7`, `1000`, `-1`, `0.5`, `true`, `["plan"]`, `["auto_edit"]`, `[7]`, `{ a = 7 }`} {
 			rule := map[string]string{"toolName": `"run_shell_command"`, "decision": `"deny"`, "priority": "100", key: value}
 			text := "[[rule]]\n"

@@ -18,10 +18,11 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
+const policyFormat fact.Format = "gemini-policy"
+
 const (
-	policyFormat fact.Format = "gemini-policy"
-	userPolicies             = "~/.gemini/policies"
-	unattended               = "nobody attends the session"
+	userPolicies = "~/.gemini/policies"
+	unattended   = "nobody attends the session"
 )
 
 var (
