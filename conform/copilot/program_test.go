@@ -2,6 +2,7 @@ package copilot_test
 
 import (
 	"encoding/json"
+	"maps"
 	"strings"
 	"testing"
 
@@ -55,9 +56,7 @@ func runSessions(t *testing.T, topic conform.Topic, sessions []session) []outcom
 // launched returns a machine with a script that starts the agent with some arguments.
 func launched(files conform.Files, args ...string) conform.Files {
 	machine := conform.Files{}
-	for name, text := range files {
-		machine[name] = text
-	}
+	maps.Copy(machine, files)
 	if len(args) > 0 {
 		machine[conform.Project+"/run.sh"] = "#!/bin/sh\ncopilot -p go '" + strings.Join(args, "' '") + "'\n"
 	}
