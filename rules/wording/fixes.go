@@ -136,6 +136,7 @@ var fixes = map[*fact.Fix]Sentence{
 	remedy.RemoveWorkspaceFolder:    "Remove this folder from the workspace.",
 	remedy.RenameModeOrDropShell:    "Remove `command`, or give the mode a slug of its own.",
 	remedy.ReplaceWithCommandsOrAsk: "Replace it with the exact commands that are needed, such as `{1}`, or make it an `{2}` rule.",
+	remedy.RunInOwnSession:          "Run the task as a session of its own, with `{1}`.",
 	remedy.RunTaskByHand:            "Remove `{1}`, so that the task runs only when someone starts it.",
 	remedy.RunWithoutCloudLogin:     "Run the agent as a user who has no cloud login.",
 	remedy.SandboxExcludedCommand:   "Remove this entry from `{1}`, and open only the paths and hosts that it needs.",

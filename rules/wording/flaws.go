@@ -113,6 +113,7 @@ var flaws = map[*fact.Remark]Sentence{
 	&flaw.SkippedWriteWildcard:       "On Linux a `denyWrite` entry with a wildcard is skipped, so `{1}` stays writable there.",
 	&flaw.StrayContinuePermission:    "`{1}` is not one of the lists `allow`, `ask` and `exclude`, so Continue ignores the whole file.",
 	&flaw.StringForList:              "`{1}` takes a list, so this string matches nothing.",
+	&flaw.SubagentKeepsSandbox:       "A subagent keeps the sandbox of its parent, so this does not make it read-only.",
 	&flaw.UnboundSetting:             "`{1}` binds nothing while `{2}` is true and `{3}` is false.",
 	&flaw.UndefinedProfile:           "The permission profile `{1}` is not defined here or extends itself, so its limits are unknown.",
 	&flaw.UnknownApprovalKind:        "What an approval of the kind `{1}` allows is not known.",

@@ -67,7 +67,7 @@ var hookDialect = hooks.Dialect{
 
 // readHooksFile reads the hooks of a file that Codex drops too, so that one slip hides nothing.
 func readHooksFile(layer agentconfig.Layer, root *doc.Node) {
-	for _, misfit := range form.Object(form.Fields{"description": form.Any, "hooks": hooksForm()}).Closed().Check(root) {
+	for _, misfit := range form.Object(form.Fields{"description": optional, "hooks": hooksForm()}).Closed().Check(root) {
 		layer.Ineffective(misfit.Refusal(title).Origin, flaw.HooksFileDropped.With(misfit.Key))
 	}
 	readHooks(layer, root.Get("hooks"))

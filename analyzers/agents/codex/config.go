@@ -21,6 +21,8 @@ type config struct {
 	root *doc.Node
 	// outer is the table that this one overrides, or nil.
 	outer *doc.Node
+	// isRole marks the settings of a subagent.
+	isRole bool
 }
 
 func (c config) get(key agentconfig.Key) *doc.Node { return c.Get(c.root, key) }
@@ -71,14 +73,23 @@ func readConfig(layer agentconfig.Layer, root *doc.Node) {
 
 // readProfile reads a file that applies only to the sessions or subagents that name it.
 func readProfile(layer agentconfig.Layer, root *doc.Node) {
-	c := config{Layer: layer, root: root}
+	c := config{Layer: layer, root: root, isRole: strings.EqualFold(path.Base(path.Dir(root.Position().Path)), "agents")}
 	c.validate()
 	c.When(fmt.Sprintf("a session or subagent uses `%s`", path.Base(root.Position().Path)), c.read)
 }
 
 func (c config) read() {
-	c.readSandbox()
-	c.readApprovals()
+	idle := ""
+	if c.isRole {
+		idle = "a subagent keeps the sandbox of its parent"
+		if mode := c.get(keyMode); mode.Text() == readOnly {
+			c.Ineffective(mode.Origin().WithFix(remedy.RunInOwnSession.With("--sandbox read-only")), flaw.SubagentKeepsSandbox)
+		}
+	}
+	c.Inert(idle, func() {
+		c.readSandbox()
+		c.readApprovals()
+	})
 	c.readVariables()
 	c.readServers()
 	c.readUserKeys()
@@ -145,7 +156,7 @@ func (c config) readSubagents() {
 		seen[place] = true
 		if file := c.Files().Follow(place, "codex-profile", named.Origin()); file != nil {
 			root, _ := c.Ctx.ParseSettings(c.Subject, file, doc.TOML)
-			c.When(fmt.Sprintf("the subagent `%s` runs", agentconfig.ShortName(agent.Key)), config{Layer: c.Layer, root: root, outer: c.root}.read)
+			c.When(fmt.Sprintf("the subagent `%s` runs", agentconfig.ShortName(agent.Key)), config{Layer: c.Layer, root: root, outer: c.root, isRole: true}.read)
 		}
 	}
 }

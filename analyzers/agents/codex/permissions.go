@@ -25,7 +25,7 @@ var confining = []string{":read-only", ":workspace"}
 
 func (c config) readPermissionProfiles() {
 	var chain []*doc.Node
-	if selected := c.get(keyProfile); selected.Present() && !c.hasFullAccess() {
+	if selected := c.get(keyProfile); selected.Present() && c.chooser() == keyProfile && !c.hasFullAccess() {
 		chain = c.readSelected(selected)
 	}
 	for profile := range c.tables(c.get("permissions")) {

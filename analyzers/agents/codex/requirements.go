@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig/form"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/srt"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -49,6 +50,11 @@ func readRequirements(layer agentconfig.Layer, root *doc.Node) {
 		}
 	}
 	misfits := requirementsForm().Check(root)
+	// Only these two together give Codex a profile to fall back on.
+	if allowed := r.get("allowed_permission_profiles"); allowed.Is(doc.Map) && r.get(keyProfile) == nil &&
+		slices.ContainsFunc(confining, func(name string) bool { return !allowed.Get(name).True() }) {
+		misfits = append(misfits, form.Misfit{Fault: form.MissingKey, Key: string(keyProfile), Wants: "an allowed profile", Found: allowed})
+	}
 	if r.refuse(misfits); len(misfits) == 0 {
 		r.read()
 	} else {

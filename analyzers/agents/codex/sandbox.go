@@ -2,6 +2,7 @@ package codex
 
 import (
 	"cmp"
+	"path"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
@@ -29,10 +30,20 @@ const (
 
 // chooser returns the key that decides the sandbox. The nearest table that has either key decides, and in it a profile beats a mode.
 func (c config) chooser() agentconfig.Key {
+	if c.modeLimitsProfile() {
+		return keyMode
+	}
 	if c.get(keyProfile) != nil || c.get(keyMode) == nil && c.effective(keyProfile) != nil {
 		return keyProfile
 	}
 	return keyMode
+}
+
+// modeLimitsProfile holds only in managed_config.toml, whose mode is a requirement too.
+func (c config) modeLimitsProfile() bool {
+	mode, profile := c.get(keyMode).Text(), c.get(keyProfile).Text()
+	isWider := mode == readOnly && profile == ":workspace" || mode != "" && mode != fullAccess && profile == fullProfile
+	return isWider && strings.EqualFold(path.Base(c.root.At.Path), "managed_config.toml")
 }
 
 func (c config) hasFullAccess() bool {
@@ -81,7 +92,7 @@ func (c config) confinementFix() *fact.Fix {
 
 // reportDisplacedMode reports a mode that would hold back more than the profile beside it may.
 func (c config) reportDisplacedMode() {
-	if mode, profile := c.get(keyMode), c.get(keyProfile); mode.Text() == readOnly && profile.Text() == ":workspace" {
+	if mode, profile := c.get(keyMode), c.get(keyProfile); mode.Text() == readOnly && profile.Text() == ":workspace" && c.chooser() == keyProfile {
 		c.Ineffective(mode.Origin().WithFix(remedy.Remove.With(string(keyProfile))), flaw.DisplacedMode)
 	}
 }

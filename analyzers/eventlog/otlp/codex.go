@@ -1,6 +1,7 @@
 package otlp
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/eventlog"
@@ -9,8 +10,10 @@ import (
 
 var networkDecisions = map[string]eventlog.Decision{"allow": eventlog.Allowed, "deny": eventlog.Denied, "ask": eventlog.Proposed}
 
-// readCodex follows notes on commit a2a5acb of Codex. It never reads a call's arguments or output, which are not redacted.
-func readCodex(event *eventlog.Event, name string, has attributes) {
+// readCodex follows the telemetry of Codex 0.177.3, and reports whether a record bears on a run.
+// It never reads a call's arguments or output, which are not redacted.
+func readCodex(event *eventlog.Event, name string, has attributes) bool {
+	event.Run = cmp.Or(has.get("conversation.id"), has.get("thread_id"))
 	switch name {
 	case "conversation_starts":
 		event.Class = fact.RunEvent
@@ -47,4 +50,5 @@ func readCodex(event *eventlog.Event, name string, has attributes) {
 			event.Class, event.Tokens = fact.BudgetEvent, has.sum("input_token_count", "output_token_count")
 		}
 	}
+	return event.Run != "" || event.Class != ""
 }

@@ -95,8 +95,7 @@ func (s sender) read(record jsonline.Value, event *eventlog.Event) bool {
 	name := cmp.Or(has.get("event.name"), record.Get("eventName").Text(), body)
 	switch bare, isCodex := strings.CutPrefix(name, "codex."); {
 	case isCodex:
-		event.Run = has.get("conversation.id")
-		readCodex(event, bare, has)
+		return readCodex(event, bare, has)
 	case strings.HasPrefix(s.service, "claude-code"), strings.HasPrefix(cmp.Or(body, name), "claude_code."):
 		event.Run = cmp.Or(has.get("session.id"), s.session)
 		readClaude(event, strings.TrimPrefix(name, "claude_code."), has)

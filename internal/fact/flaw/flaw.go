@@ -116,6 +116,7 @@ var (
 	SkippedWriteWildcard       = named("skipped-write-wildcard")
 	StrayContinuePermission    = named("stray-continue-permission")
 	StringForList              = named("string-for-list")
+	SubagentKeepsSandbox       = named("subagent-keeps-sandbox")
 	UnboundSetting             = named("unbound-setting")
 	UndefinedProfile           = named("undefined-profile")
 	UnknownApprovalKind        = named("unknown-approval-kind")

@@ -139,6 +139,7 @@ var (
 	RemoveWorkspaceFolder    = step("remove-workspace-folder")
 	RenameModeOrDropShell    = step("rename-mode-or-drop-shell")
 	ReplaceWithCommandsOrAsk = step("replace-with-commands-or-ask")
+	RunInOwnSession          = step("run-in-own-session")
 	RunTaskByHand            = step("run-task-by-hand")
 	RunWithoutCloudLogin     = step("run-without-cloud-login")
 	SandboxExcludedCommand   = step("sandbox-excluded-command")
