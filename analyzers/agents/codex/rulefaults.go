@@ -64,9 +64,9 @@ func (r rulesFile) faultOfPrefixRule(call *syntax.CallExpr, words pattern, at fa
 		return "pattern"
 	case isLiteral && strings.TrimSpace(r.text(justification)) == "":
 		return "justification"
-	case words != nil && slices.ContainsFunc(r.examples(argument(call, "match", matchAt), at), func(example []string) bool { return !words.matches(example) }):
+	case words != nil && slices.ContainsFunc(r.examples(argument(call, "match", matchAt), words, at), func(example []string) bool { return !words.matches(example) }):
 		return "match"
-	case words != nil && slices.ContainsFunc(r.examples(argument(call, "not_match", notMatchAt), at), words.matches):
+	case words != nil && slices.ContainsFunc(r.examples(argument(call, "not_match", notMatchAt), words, at), words.matches):
 		return "not_match"
 	}
 	return faultOfNames(call, prefixRule, 1)
@@ -87,14 +87,15 @@ func (r rulesFile) isNoList(value syntax.Expr) bool {
 }
 
 // examples returns the words of each example that is written out plainly. Codex tests the rule on them when it loads.
-func (r rulesFile) examples(value syntax.Expr, at fact.Position) (examples [][]string) {
+func (r rulesFile) examples(value syntax.Expr, tested pattern, at fact.Position) (examples [][]string) {
 	list, isList := r.resolve(value).(*syntax.ListExpr)
 	if !isList {
 		return nil
 	}
+	steps := len(slices.Concat(tested...))
 	for _, item := range list.List {
 		line := r.text(item)
-		if !r.AffordEntry(at, line) {
+		if !r.Ctx.Afford(at, steps+len(line)) {
 			return nil
 		}
 		words := strings.Fields(line)
