@@ -23,9 +23,10 @@ func readPermissions(layer agentconfig.Layer, rules []rule, wasStopped bool) boo
 		tools = append(tools, each.tool)
 	}
 	for _, tool := range slices.Compact(slices.Sorted(slices.Values(tools))) {
-		if len(rules) > 0 && layer.Ctx.Afford(rules[0].node.At, len(rules)*len(tool)) {
-			readTool(layer, tool, slices.DeleteFunc(slices.Clone(rules), func(each rule) bool { return !each.isFor(tool) }))
+		if len(rules) == 0 || !layer.Ctx.Afford(rules[0].node.At, passSteps(rules)*(1+len(tool)/bytesPerStep)) {
+			break
 		}
+		readTool(layer, tool, slices.DeleteFunc(slices.Clone(rules), func(each rule) bool { return !each.isFor(tool) }))
 	}
 	last := catchAll(rules, "bash")
 	if last == nil {
@@ -48,10 +49,20 @@ func readPermissions(layer agentconfig.Layer, rules []rule, wasStopped bool) boo
 	return last.effect != fact.Allow
 }
 
+const bytesPerStep = 32
+
+// passSteps is what one look at each rule costs.
+func passSteps(rules []rule) (steps int) {
+	for _, each := range rules {
+		steps += 1 + (len(each.tool)+len(each.pattern))/bytesPerStep
+	}
+	return steps
+}
+
 // readTool states those of a tool's rules that no later one undoes.
 func readTool(layer agentconfig.Layer, tool string, rules []rule) {
 	for i, each := range rules {
-		if !layer.Ctx.Afford(each.node.At, (len(rules)-i)*(1+len(each.pattern)/8)) {
+		if !layer.Ctx.Afford(each.node.At, passSteps(rules[i:])) {
 			return
 		}
 		var winner *rule
