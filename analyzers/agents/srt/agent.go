@@ -7,10 +7,9 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
-const (
-	agentName fact.AgentName = "srt"
-	title                    = "sandbox-runtime"
-)
+const agentName fact.AgentName = "srt"
+
+const title = "sandbox-runtime"
 
 // Descriptor is sandbox-runtime's.
 var Descriptor = agentconfig.Descriptor{
