@@ -30,11 +30,11 @@ lint: bin/golangci-lint-$(GOLANGCI_LINT)/golangci-lint
 	go vet ./...
 	$< run ./...
 
-# Rewrites the rule reference, the output that the README shows, and the table of gitleaks' patterns.
+# Rewrites the rule reference, the output that the README shows, the rates of agreement, and the table of gitleaks' patterns.
 docs:
 	go test ./internal/secret -run TestTheTableIsThatOfGitleaks -update
 	go test ./conform/... -update
-	go test ./cmd/bulkhead -run 'TestRuleReference|TestReadmeShows' -update
+	go test ./cmd/bulkhead -run 'TestRuleReference|TestReadmeShows|TestAgreementTable' -update
 
 bench: build
 	go run ./internal/bench $(BENCHFLAGS) bin/bulkhead
