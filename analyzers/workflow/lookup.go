@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -22,6 +23,8 @@ func (b barrier) after(step *doc.Node) barrier {
 	code := step.Get("uses").Text() + "\n" + step.Get("run").Text() + "\n" + step.Get("with", "script").Text()
 	code = strings.ToLower(code)
 	looks := has.Any(code, actorChecks...) || slices.ContainsFunc(step.Get("env").Members(), func(set *doc.Node) bool { return mentions(set, actorChecks) })
+	// Anybody may read a public repository.
+	looks = looks && cmp.Or(step.Get("with", "require"), step.Get("with", "permission"), step.Get("with", "required-permission")).Text() != "read"
 	isAsked := mentions(step.Get("if"), actorChecks) || has.Any(step.Get("if").Text()+step.Get("run").Text(), b.lookups...)
 	// GitHub answers 404 for someone who is no collaborator, but gives anyone's permission.
 	fails := has.Any(code, failures...) || has.Any(code, failingChecks...) || strings.Contains(code, "/collaborators/") && !strings.Contains(code, "/permission")

@@ -142,13 +142,13 @@ func placeholder(reference string) string {
 	return "${" + name + "}"
 }
 
-// condition parses an `if:`, whose braces are optional. Text around them makes a string, which is always true.
+// condition parses an `if:`, whose braces are optional. Text around them, even the last newline of a block, makes a string, which is always true.
 func condition(node *doc.Node) *expression {
 	text := node.Text()
 	if !strings.Contains(text, "${{") {
 		return parseExpression(text)
 	}
-	if before, inside, after, _ := cutExpression(text); strings.TrimSpace(before+after) == "" {
+	if before, inside, after, _ := cutExpression(text); before+after == "" {
 		return parseExpression(inside)
 	}
 	return &expression{}

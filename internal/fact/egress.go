@@ -170,6 +170,24 @@ type GuestFilter struct {
 	Origin
 	// LeavesIPv6 marks one that denies only over IPv4.
 	LeavesIPv6 bool `json:"leavesIPv6,omitempty"`
+	// Elevated marks a script that goes through sudo, and Unprivileged one that someone other than root starts.
+	Elevated     bool `json:"elevated,omitempty"`
+	Unprivileged bool `json:"unprivileged,omitempty"`
+}
+
+// StartAsLastUser records that the user whom a workload has stated last starts the script.
+func (f *GuestFilter) StartAsLastUser(workload *Subject) {
+	for user := range Of[User](workload) {
+		if user.State != Defaulted {
+			f.Unprivileged = user.Certain() && !user.IsRoot()
+		}
+	}
+}
+
+// Gives reports whether a fact is the filter, or a safeguard that stands on its rule.
+func (f *GuestFilter) Gives(other Fact) bool {
+	guard, isGuard := other.(*Safeguard)
+	return other == f || isGuard && guard.At.Start() == f.At.Start()
 }
 
 // IPv6Network shows that a workload joins a network that has IPv6.

@@ -6,7 +6,7 @@ import (
 	"golang.org/x/mod/semver"
 )
 
-// A Release is a version of an agent, without a "v": "2.1.240".
+// A Release is a version of an agent, without a "v": "2.1.240". One that ends in ".x" is the newest that starts so.
 type Release string
 
 // ExactRelease reads a version that names one release. For a range or a tag it is empty, which stands for the current one.
@@ -17,10 +17,29 @@ func ExactRelease(version string) Release {
 	return Release(version)
 }
 
+// NewestRelease also reads npm's ranges that have an end: "^1.2.0", "~1.2.0", "1" and "1.2.x".
+func NewestRelease(wanted string) Release {
+	version := strings.TrimRight(strings.TrimLeft(wanted, "^~=v"), ".x*")
+	parts := strings.Split(version, ".")
+	switch {
+	case !semver.IsValid("v" + version):
+		return ""
+	case wanted[0] == '^' && parts[0] != "0":
+		parts = parts[:1]
+	case wanted[0] == '^' || wanted[0] == '~':
+		parts = parts[:min(len(parts), 2)]
+	case len(parts) > 2:
+		return Release(version)
+	}
+	return Release(strings.Join(parts, ".") + ".x")
+}
+
 // Precedes reports whether the release is older than another.
 func (r Release) Precedes(other Release) bool {
-	return semver.Compare("v"+string(r), "v"+string(other)) < 0
+	return semver.Compare(r.semver(), other.semver()) < 0
 }
+
+func (r Release) semver() string { return "v" + strings.Replace(string(r), ".x", ".999999", 1) }
 
 // Releases are those of an agent from Since on, and older than Before. Either may be empty.
 type Releases struct {

@@ -12,8 +12,11 @@ import (
 func checkGuestFilters(subject *fact.Subject) {
 	for _, filter := range fact.All[fact.GuestFilter](subject) {
 		open := &fact.Safeguard{Origin: fact.Origin{At: filter.At, State: fact.Implied}, Name: fact.EgressDenied}
-		fails := lacksNetAdmin(subject)
+		lacksRoot := filter.Unprivileged && !filter.Elevated
+		fails := lacksRoot || lacksNetAdmin(subject)
 		switch network := fact.First[fact.IPv6Network](subject); {
+		case lacksRoot:
+			open.Detail, open.Fix = "a firewall that fails to load without root", remedy.FilterOutsideGuest
 		case fails:
 			open.Detail, open.Fix = "a firewall that fails to load without `NET_ADMIN`", remedy.FilterOutsideGuest
 		case filter.LeavesIPv6 && network != nil:
@@ -25,7 +28,7 @@ func checkGuestFilters(subject *fact.Subject) {
 		hadCredit := false
 		subject.Facts = slices.DeleteFunc(slices.Clone(subject.Facts), func(each fact.Fact) bool {
 			guard, isGuard := each.(*fact.Safeguard)
-			isOwn := isGuard && guard.At.Start() == filter.At.Start() && (guard.On || fails)
+			isOwn := isGuard && filter.Gives(guard) && (guard.On || fails)
 			hadCredit = hadCredit || isOwn && guard.On && guard.Certain()
 			return isOwn
 		})

@@ -21,6 +21,9 @@ func (e *evaluator) builtin(at spot, name string, arguments value) (result verdi
 		result.isTest = true
 	case ":":
 	case "exit", "return", "break", "continue":
+		if name == "exit" && (arguments.text() == "0" || arguments.text() == "") {
+			e.noteQuietEnd()
+		}
 		e.leave(at, name)
 	case "shift":
 		count, isNumber := natural(arguments.text())

@@ -85,7 +85,7 @@ func (e *evaluator) expandAlias(at spot, name string, words value, assignments [
 // execute records a command, and prints what it is known to print.
 func (e *evaluator) execute(at spot, words value, assignments []Assignment) verdict {
 	command := &Command{
-		Condition: e.condition, Dir: e.workingDir(at), Assignments: assignments,
+		Condition: e.condition, Reached: e.unskipped, Dir: e.workingDir(at), Assignments: assignments,
 		Reads: e.streams.reads, Writes: e.streams.writes,
 		Printed: !e.streams.captured && !e.streams.diverted, isCaptured: e.streams.captured,
 	}
@@ -136,6 +136,10 @@ func (e *evaluator) takeEffect(at spot, command *Command) {
 		case "eval":
 			if joined := Join(arguments); !joined.IsOutput() {
 				e.evaluateText(at, joined.pieces)
+			}
+		case "exec":
+			if len(arguments) > 0 {
+				e.noteQuietEnd()
 			}
 		case "trap":
 			if len(arguments) > 1 && !strings.HasPrefix(arguments[0].Text, "-") {

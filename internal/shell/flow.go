@@ -22,6 +22,9 @@ func (e *evaluator) unreached(when string, list []*syntax.Stmt) {
 	for len(list) > 0 && !e.reached[list[0]] {
 		first := list[0]
 		e.isolated(when, func() {
+			if when == "" {
+				e.unskipped = "the script does not end before it"
+			}
 			for ; len(list) > 0 && !e.state.ended; list = list[1:] {
 				e.statement(list[0])
 			}

@@ -19,7 +19,9 @@ type Command struct {
 	// Partial marks a command with more possible lines than are listed.
 	Partial bool
 	// Condition says when the command itself runs. Its words do not repeat it.
-	Condition   string
+	Condition string
+	// Reached says when no earlier `exit 0` or `exec` ends the script first. It matters only to what protects.
+	Reached     string
 	Dir         fact.Path
 	Assignments []Assignment
 	// Reads and Writes are the files of its redirections.
@@ -115,6 +117,8 @@ type evaluator struct {
 	state     *state
 	streams   streams
 	condition string
+	// unskipped is the Reached of the next command.
+	unskipped string
 	// call and loop are the innermost constructs that `return` and `break` leave.
 	call *frame
 	loop *loop

@@ -181,10 +181,10 @@ func (e *evaluator) maybe(at spot, when string, evaluate func()) {
 
 // isolated evaluates something whose variables and jumps do not reach the rest of the script.
 func (e *evaluator) isolated(when string, evaluate func()) *state {
-	call, loop := e.call, e.loop
+	call, loop, unskipped := e.call, e.loop, e.unskipped
 	e.call, e.loop = nil, nil
 	ended := e.branch(when, evaluate).state
-	e.call, e.loop = call, loop
+	e.call, e.loop, e.unskipped = call, loop, unskipped
 	return ended
 }
 

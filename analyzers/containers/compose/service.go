@@ -122,7 +122,9 @@ func (s *service) readBuild(settings *doc.Node) {
 
 func (s *service) readCommands() {
 	runner := s.Runner(s.ctx, fact.PhaseGuest)
+	s.StartImageAsLastUser()
 	if entrypoint := s.node.Get("entrypoint"); entrypoint.Present() {
+		s.SkipImageStart()
 		for user := range fact.Of[fact.User](s.Subject) {
 			user.DropsTo = runner.DropsTo(shell.Texts(s.words(entrypoint)))
 		}

@@ -79,6 +79,10 @@ func (d *definition) read() {
 	} else {
 		d.readSingle()
 	}
+	d.StartImageAsLastUser()
+	if overrides := d.root.Get("overrideCommand"); overrides.True() || !d.isComposed && !overrides.False() {
+		d.SkipImageStart()
+	}
 	// An agent runs in a terminal or an extension, and so as the remote user if there is one.
 	d.User(d.labelled.Name, d.labelled.Origin)
 	d.readUser(d.root.Get("remoteUser"))

@@ -19,9 +19,13 @@ import (
 type Ruleset struct {
 	// Include returns the text of a file that nftables rules include.
 	Include func(file shell.Word) (shell.Word, bool)
+	// Elevated is set once the script has used sudo.
+	Elevated bool
 
-	budget *budget.Budget
-	tables map[string]*table
+	// hasFailed is set after a command that iptables refuses.
+	hasFailed bool
+	budget    *budget.Budget
+	tables    map[string]*table
 	// hooks are the chains that outgoing packets pass.
 	hooks []*chain
 	sets  map[string][]shell.Word
@@ -98,7 +102,8 @@ func (s *Ruleset) StateInGuest(subject *fact.Subject) {
 	if s.nameUnread(subject, found.denial); found.denial == nil {
 		return
 	}
-	inGuest := &fact.GuestFilter{Origin: fact.StatedAt(found.denial.At)}
+	inGuest := &fact.GuestFilter{Origin: fact.StatedAt(found.denial.At), Elevated: s.Elevated}
+	inGuest.StartAsLastUser(subject)
 	if overIPv6 := s.strictest(ipv6, agent); overIPv6.denial == nil || overIPv6.denial.Condition != found.denial.Condition {
 		inGuest.LeavesIPv6 = true
 	} else {

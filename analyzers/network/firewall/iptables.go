@@ -77,6 +77,13 @@ func (s *Ruleset) iptables(of family, words []shell.Word) {
 	}
 	options, hasUnknownWord := optionsIn(words)
 	read := ruleAt(words[0])
+	if s.hasFailed && read.Condition == "" {
+		read.Condition = goesOn
+	}
+	if !hasUnknownWord && isRefused(of, options) {
+		s.hasFailed = s.hasFailed || read.Condition == ""
+		return
+	}
 	var action option
 	for _, each := range options {
 		if short, isLong := iptablesActions[each.name]; isLong {
@@ -198,6 +205,11 @@ func wordAt(words []shell.Word, index int) shell.Word {
 // restore reads the input of iptables-restore, which replaces each table that it names.
 func (s *Ruleset) restore(of family, arguments []shell.Word, input shell.Word) {
 	keeps := slices.ContainsFunc(arguments, func(word shell.Word) bool { return word.Text == "-n" || word.Text == "--noflush" })
+	// A table is loaded at its COMMIT.
+	if slices.ContainsFunc(arguments, func(word shell.Word) bool { return word.Text == "-t" || word.Text == "--test" }) ||
+		strings.Count(input.Text, "COMMIT") < strings.Count("\n"+input.Text, "\n*") {
+		return
+	}
 	var line []shell.Word
 	table := "*filter"
 	for token := range s.tokens(input, "\n") {

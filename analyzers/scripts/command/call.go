@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -77,6 +78,7 @@ func (c call) run(words []shell.Word) {
 	}
 	inner, assignments := unwrap(words)
 	c.asRoot = endsAsRoot(words, c.asRoot)
+	c.rules.Elevated = c.rules.Elevated || c.asRoot
 	if len(assignments) > 0 {
 		c.variables = maps.Clone(c.variables)
 		c.variables, c.redirects = c.assign(assignments)
@@ -199,9 +201,15 @@ func (c call) filtersPackets() bool {
 	if c.skimming {
 		return true
 	}
-	input := c.command.Stdin()
+	c.condition = cmp.Or(c.condition, c.reached)
+	input, files := c.command.Stdin(), c.command.Reads
+	for _, producer := range input.Producers() {
+		if line := producer.Lines[0]; len(line) == 2 && programOf(line[0]) == "cat" {
+			files = line[1:]
+		}
+	}
 	if last := c.words[len(c.words)-1]; c.has("-f", "--file") || strings.HasSuffix(c.program, "-restore") {
-		for _, file := range append([]shell.Word{last}, c.command.Reads...) {
+		for _, file := range append([]shell.Word{last}, files...) {
 			if text, found := c.openRules(file); found {
 				input = text
 			}

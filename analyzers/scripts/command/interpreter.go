@@ -72,6 +72,8 @@ type reader struct {
 	// redirects are the exported variables that an agent started from here would obey.
 	redirects []shell.Assignment
 	condition string
+	// reached is the condition under which no script ends before the command.
+	reached string
 	// rules gathers the firewall commands of the subject.
 	rules *firewall.Ruleset
 	// lasting is set where exports reach the agent's own environment.

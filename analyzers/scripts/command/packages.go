@@ -164,7 +164,7 @@ func packageName(spec string) string {
 }
 
 func releaseOf(spec string) fact.Release {
-	return fact.ExactRelease(strings.TrimPrefix(spec[len(packageName(spec)):], "@"))
+	return fact.NewestRelease(strings.TrimPrefix(spec[len(packageName(spec)):], "@"))
 }
 
 // installs states the agents that a command installs.

@@ -34,6 +34,9 @@ func readDependencies(ctx *analyzers.Context, file *analyzers.File, root *doc.No
 			if use.Release == "" {
 				use.Release, use.At = locked(ctx, file.Dir(), wanted.Key)
 			}
+			if use.Release == "" {
+				use.Release, use.At = fact.NewestRelease(wanted.Text()), wanted.Position()
+			}
 			if use.Release != "" {
 				ctx.FileSubject(file.Path).Add(use)
 			}
