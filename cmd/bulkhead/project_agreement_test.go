@@ -11,6 +11,7 @@ var askedPrograms = []struct{ title, folder, npmPackage string }{
 	{"Claude Code", "claude", "@anthropic-ai/claude-agent-sdk"},
 	{"Codex", "codex", "@openai/codex"},
 	{"Gemini CLI", "gemini", "@google/gemini-cli"},
+	{"Qwen Code", "qwen", "@qwen-code/qwen-code"},
 	{"Copilot CLI", "copilot", "@github/copilot"},
 	{"OpenCode", "opencode", "opencode-ai"},
 	{"sandbox-runtime", "srt", "@anthropic-ai/sandbox-runtime"},
