@@ -1,6 +1,6 @@
 // Package squid reads squid.conf, and works out what its access rules let out.
 //
-// Checked against Squid 5.7, and from notes on the configuration reference of Squid 8.
+// Checked against Squid 5.7.
 package squid
 
 import (
