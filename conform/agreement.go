@@ -17,7 +17,7 @@ type Comparison[Verdict comparable] struct {
 }
 
 // Agree demands the same verdict on 99% of the questions. TOPIC.differs lists each of the
-// rest, with a tab and the reason. TOPIC.rate holds the count, for docs/formats.md.
+// rest, with a tab and the reason.
 func Agree[Verdict comparable](t *testing.T, topic Topic, comparisons []Comparison[Verdict]) {
 	t.Helper()
 	reasons := readTable(t, topic.file(".differs"))
@@ -33,10 +33,16 @@ func Agree[Verdict comparable](t *testing.T, topic Topic, comparisons []Comparis
 	for _, question := range without(slices.Sorted(maps.Keys(reasons)), differing) {
 		t.Errorf("%s lists a difference that is gone: %s", topic.file(".differs"), question)
 	}
-	rate := fmt.Sprintf("%d of %d\n", len(comparisons)-len(differing), len(comparisons))
 	if len(comparisons) == 0 || len(differing)*100 > len(comparisons) {
-		t.Errorf("the agreement is only %s", rate)
+		t.Errorf("%d of %d differ", len(differing), len(comparisons))
 	}
+	checkRate(t, topic, len(comparisons)-len(differing), len(comparisons))
+}
+
+// checkRate keeps the count in TOPIC.rate, for docs/formats.md.
+func checkRate(t *testing.T, topic Topic, part, whole int) {
+	t.Helper()
+	rate := fmt.Sprintf("%d of %d\n", part, whole)
 	if saved, _ := os.ReadFile(topic.file(".rate")); *update {
 		write(t, topic.file(".rate"), rate)
 	} else if string(saved) != rate {
@@ -63,6 +69,7 @@ func Account(t *testing.T, topic Topic, declared []string, isRead func(name stri
 	for _, name := range without(sortedSet(ignored), declared) {
 		t.Errorf("%s lists %s, which the program does not declare", topic.file(".ignored"), name)
 	}
+	checkRate(t, topic, len(without(declared, ignored)), len(declared))
 }
 
 func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }

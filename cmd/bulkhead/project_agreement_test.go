@@ -17,28 +17,17 @@ var askedPrograms = []struct{ title, folder, npmPackage string }{
 	{"sandbox-runtime", "srt", "@anthropic-ai/sandbox-runtime"},
 }
 
-// shareRead counts the declared names that are not listed as having no bearing.
-func shareRead(t *testing.T, topic string) string {
-	t.Helper()
-	declared, ignored := len(strings.Fields(readDoc(t, topic+".txt"))), 0
-	for line := range strings.Lines(readDoc(t, topic+".ignored")) {
-		if names, _, isEntry := strings.Cut(line, "\t"); isEntry {
-			ignored += len(strings.Fields(names))
-		}
-	}
-	return fmt.Sprintf("%d of %d", declared-ignored, declared)
-}
-
 func TestAgreementTableIsCurrent(t *testing.T) {
 	var pins struct{ Dependencies map[string]string }
 	must(t, json.Unmarshal([]byte(readDoc(t, "conform/package.json")), &pins))
 	const header = "| Program | Package | Acceptance | Decisions | Keys read | Flags read |\n|---|---|---|---|---|---|\n"
 	var rows strings.Builder
 	for _, program := range askedPrograms {
-		data := "conform/" + program.folder + "/testdata/"
-		fmt.Fprintf(&rows, "| %s | `%s` %s | %s | %s | %s | %s |\n", program.title, program.npmPackage, pins.Dependencies[program.npmPackage],
-			strings.TrimSpace(readDoc(t, data+"acceptance.rate")), strings.TrimSpace(readDoc(t, data+"decisions.rate")),
-			shareRead(t, data+"keys"), shareRead(t, data+"flags"))
+		fmt.Fprintf(&rows, "| %s | `%s` %s |", program.title, program.npmPackage, pins.Dependencies[program.npmPackage])
+		for _, topic := range []string{"acceptance", "decisions", "keys", "flags"} {
+			fmt.Fprintf(&rows, " %s |", strings.TrimSpace(readDoc(t, "conform/"+program.folder+"/testdata/"+topic+".rate")))
+		}
+		rows.WriteString("\n")
 	}
 	before, rest, _ := strings.Cut(readDoc(t, "docs/formats.md"), header)
 	_, after, _ := strings.Cut("\n"+rest, "\n\n")

@@ -114,8 +114,7 @@ func readPlugin(layer agentconfig.Layer, plugin *doc.Node) {
 		layer.Runs().State("plugin", plugin.Origin(), spec)
 		return
 	}
-	origin := plugin.Origin().WithFix(remedy.AddVersionOrCommit)
-	layer.Subject.Add(&fact.Package{Origin: origin, Spec: spec, Pinned: isPinned(spec), Phase: fact.PhaseSession})
+	layer.Runs().Package(spec, plugin.Origin())
 }
 
 // readAdapter reads the package that speaks to a provider, which is installed and loaded unless it is built in.
@@ -123,14 +122,6 @@ func readAdapter(layer agentconfig.Layer, name *doc.Node) {
 	if name.Text() != "" && !has.AnyPrefix(name.Text(), "@ai-sdk/", "@openrouter/ai-sdk-provider") {
 		readPlugin(layer, name)
 	}
-}
-
-func isPinned(spec string) bool {
-	if _, commit, isGit := strings.Cut(spec, "#"); isGit {
-		return len(commit) >= 40 && strings.Trim(commit, "0123456789abcdef") == ""
-	}
-	version, _, _ := strings.Cut(spec[strings.LastIndex(spec, "@")+1:], "-")
-	return strings.Count(version, ".") == 2 && strings.Trim(version, "0123456789.") == ""
 }
 
 func readProviders(layer agentconfig.Layer, providers *doc.Node) {

@@ -123,6 +123,10 @@ func (w Workload) Mount(spec MountSpec, origin fact.Origin) {
 	case kind == NamedVolume && !strings.HasPrefix(spec.Source, "/"):
 		mount.From = fact.Volume(spec.Source)
 	default:
+		if wildcard := strings.IndexAny(spec.Source, "*?["); kind == "glob" && wildcard >= 0 {
+			// Podman's pattern may match anything in the directory that it starts in.
+			spec.Source = spec.Source[:strings.LastIndex(spec.Source[:wildcard], "/")+1]
+		}
 		mount.From = fact.HostPath(spec.Source, w.Dir)
 		mount.Origin = Decided(origin, string(mount.From))
 	}

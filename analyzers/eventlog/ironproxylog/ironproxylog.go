@@ -1,6 +1,6 @@
 // Package ironproxylog reads iron-proxy's audit log.
 //
-// It follows notes on iron-proxy 0.46.
+// It follows the source of iron-proxy 0.46.
 package ironproxylog
 
 import (
