@@ -21,9 +21,7 @@ func (e *evaluator) builtin(at spot, name string, arguments value) (result verdi
 		result.isTest = true
 	case ":":
 	case "exit", "return", "break", "continue":
-		if name == "exit" && (arguments.text() == "0" || arguments.text() == "") {
-			e.noteQuietEnd()
-		}
+		e.noteQuietEnd(name == "exit" && (arguments.text() == "0" || arguments.text() == ""))
 		e.leave(at, name)
 	case "shift":
 		count, isNumber := natural(arguments.text())

@@ -138,9 +138,7 @@ func (e *evaluator) takeEffect(at spot, command *Command) {
 				e.evaluateText(at, joined.pieces)
 			}
 		case "exec":
-			if len(arguments) > 0 {
-				e.noteQuietEnd()
-			}
+			e.noteQuietEnd(len(arguments) > 0)
 		case "trap":
 			if len(arguments) > 1 && !strings.HasPrefix(arguments[0].Text, "-") {
 				e.isolated("", func() { e.evaluateText(at, arguments[0].pieces) })

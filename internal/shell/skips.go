@@ -9,8 +9,8 @@ import (
 var setting = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{?(?:[A-DF-TV-Z]|E[^U]|U[^I])`) })
 
 // noteQuietEnd records a way in which the script ends early and well, at the word of its environment.
-func (e *evaluator) noteQuietEnd() {
-	if e.unskipped == "" && setting().MatchString(e.condition) {
+func (e *evaluator) noteQuietEnd(ends bool) {
+	if ends && e.unskipped == "" && setting().MatchString(e.condition) {
 		e.unskipped = negate(e.condition)
 	}
 }

@@ -24,7 +24,10 @@ var Descriptor = agentconfig.Descriptor{
 		HomeFiles: knowledge.List(".config/fence/fence.json .config/fence/fence.jsonc .fence.json .fence.jsonc"),
 	},
 	Formats: func() []analyzers.Format {
-		return []analyzers.Format{{Name: formatName, Candidates: knowledge.List("fence.json fence.jsonc .fence.json .fence.jsonc"), Sniff: sniff, Analyze: analyze}}
+		return []analyzers.Format{
+			{Name: formatName, Candidates: knowledge.List("fence.json fence.jsonc .fence.json .fence.jsonc"), Sniff: sniff, Analyze: analyze},
+			{Name: "fence-template", Candidates: knowledge.List("*.json *.jsonc"), Sniff: isTemplate, Analyze: analyze},
+		}
 	},
 	CommandLines: []analyzers.Program{{Names: []string{title}, Read: readCommand}},
 }
@@ -32,6 +35,16 @@ var Descriptor = agentconfig.Descriptor{
 // sniff is needed because games have fences too.
 func sniff(text string) bool {
 	return has.Any(text, `"network"`, `"filesystem"`, `"command"`, `"extends"`, `"devices"`, `"macos"`)
+}
+
+// isTemplate finds settings under any name, by the keys that sandbox-runtime lacks.
+func isTemplate(text string) bool {
+	if !has.Any(text, `"allowedDomains"`, `"allowWrite"`) || !has.Any(text, `"extends"`, `"command"`, `"allowLocalOutbound"`) {
+		return false
+	}
+	root := agentconfig.Glance(text)
+	return (root.Get("network", "allowedDomains").Present() || root.Get("filesystem", "allowWrite").Present()) &&
+		(root.Get("extends").Present() || root.Get("command", "deny").Present() || root.Get("network", "allowLocalOutbound").Present())
 }
 
 func analyze(ctx *analyzers.Context, file *analyzers.File) {
