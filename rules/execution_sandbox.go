@@ -93,6 +93,24 @@ func checkCoverage(p *Pass) {
 			return other.At.Start() == gap.At.Start()
 		})
 		paths := strings.Join(phrases, ", ")
-		p.Report(gap, severity, paths, "No sandbox, proxy or approval stands before the agent's "+paths+".")
+		reported := len(p.findings)
+		if p.Report(gap, severity, paths, "No sandbox, proxy or approval stands before the agent's "+paths+"."); len(p.findings) > reported {
+			p.findings[reported].WiderValues = listsThatHold(phrases)
+		}
 	}
+}
+
+// listsThatHold spells every list of tool paths that has some of them.
+func listsThatHold(phrases []string) []string {
+	lists := []string{""}
+	for _, tool := range fact.Tools() {
+		var longer []string
+		for _, list := range lists {
+			if longer = append(longer, strings.TrimPrefix(list+", "+toolPhrases[tool], ", ")); !slices.Contains(phrases, toolPhrases[tool]) {
+				longer = append(longer, list)
+			}
+		}
+		lists = longer
+	}
+	return lists
 }

@@ -44,7 +44,7 @@ func (o Options) fromException(exception config.Exception) *acceptor {
 		covers: func(found finding.Finding) bool {
 			return exception.Path.MatchesPath(o.inRoot(found.Location.Path)) &&
 				(exception.Subject == "" || exception.Subject == found.Subject || link.MatchesName([]string{exception.Subject}, found.About)) &&
-				(exception.Fingerprint == "" || exception.Fingerprint == found.Fingerprint)
+				(exception.Fingerprint == "" || exception.Fingerprint == found.Fingerprint || slices.Contains(found.Aliases, exception.Fingerprint))
 		},
 	}
 	if exception.Expired(time.Now()) {

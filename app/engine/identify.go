@@ -11,6 +11,9 @@ import (
 
 func (o Options) inRoot(shown string) string { return inRoot(o.Root, shown) }
 
+// formerLabels are what 0.1.0 called a subject.
+var formerLabels = map[string]string{"fence": "sandbox-runtime"}
+
 // distinct sorts findings and gives each its fingerprint. A line that several
 // subjects share, as two services do a Dockerfile, is reported once, at its worst.
 func (o Options) distinct(findings []finding.Finding) []finding.Finding {
@@ -29,13 +32,24 @@ func (o Options) distinct(findings []finding.Finding) []finding.Finding {
 		if earlier := seen[key]; earlier != nil && isSameSetting(*earlier, found) {
 			continue
 		}
-		path := o.stablePath(found.Location.Path)
+		path, repeat := o.stablePath(found.Location.Path), ""
 		found.Fingerprint = finding.Fingerprint(found.Rule, path, found.Subject, found.Value)
 		if repeats[found.Fingerprint]++; repeats[found.Fingerprint] > 1 {
-			found.Fingerprint = finding.Fingerprint(found.Rule, path, found.Subject, found.Value+"#"+strconv.Itoa(repeats[found.Fingerprint]))
+			repeat = "#" + strconv.Itoa(repeats[found.Fingerprint])
+			found.Fingerprint = finding.Fingerprint(found.Rule, path, found.Subject, found.Value+repeat)
+		}
+		for _, wider := range found.WiderValues {
+			found.Aliases = append(found.Aliases, finding.Fingerprint(found.Rule, path, found.Subject, wider+repeat))
+		}
+		if label := formerLabels[found.Subject]; label != "" {
+			found.Aliases = append(found.Aliases, finding.Fingerprint(found.Rule, path, label, found.Value+repeat))
 		}
 		kept = append(kept, found)
 		seen[key] = &kept[len(kept)-1]
+	}
+	// A finding that is still there stands for no other.
+	for i := range kept {
+		kept[i].Aliases = slices.DeleteFunc(kept[i].Aliases, func(alias string) bool { return repeats[alias] > 0 })
 	}
 	return kept
 }

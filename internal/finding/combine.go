@@ -17,8 +17,11 @@ func (r *Result) Accept(decide func(Finding) (Accepted, bool)) {
 // AcceptKnown accepts the findings whose fingerprints are known, unless they have grown worse.
 func (r *Result) AcceptKnown(known map[string]Severity, by AcceptedBy, reason string) {
 	r.Accept(func(found Finding) (Accepted, bool) {
-		severity, isKnown := known[found.Fingerprint]
-		return Accepted{By: by, Reason: reason}, isKnown && found.Severity <= severity
+		covers := func(fingerprint string) bool {
+			severity, isKnown := known[fingerprint]
+			return isKnown && found.Severity <= severity
+		}
+		return Accepted{By: by, Reason: reason}, covers(found.Fingerprint) || slices.ContainsFunc(found.Aliases, covers)
 	})
 }
 

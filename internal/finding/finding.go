@@ -38,6 +38,10 @@ type Finding struct {
 
 	// Value is the offending value, which tells findings of one rule and subject apart.
 	Value string `json:"-"`
+	// WiderValues are those of the findings that this one is a part of.
+	WiderValues []string `json:"-"`
+	// Aliases are the fingerprints of those, and any that an earlier release gave this one. Whatever knows one of them knows it.
+	Aliases []string `json:"-"`
 	// About is the subject that it was found in.
 	About *fact.Subject `json:"-"`
 	// Cause is the origin of the fact that it reports.

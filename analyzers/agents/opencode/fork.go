@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
@@ -34,6 +35,7 @@ type Fork struct {
 func (f Fork) Formats() []analyzers.Format {
 	config := f.Format(f.Config)
 	config.Analyze, config.AnalyzeGroup, config.Embed, config.EmbedNode = nil, f.analyze, nil, f.readSubagent
+	config.Group = func(file *analyzers.File) string { return strconv.FormatBool(file.SpeltOtherwise) }
 	code := analyzers.Format{
 		Name: fact.Format(f.Agent + "-plugin"), Analyze: f.analyzeCode,
 		Paths: agentconfig.Under(slices.Concat(f.Dirs, f.UserPaths[:1]), "{plugin,plugins,tool,tools}/*.js", "{plugin,plugins,tool,tools}/*.ts"),
@@ -94,7 +96,7 @@ func voidDenials(layer agentconfig.Layer) {
 
 // dirOf returns the one of the product's directories that a file lies in, or "".
 func (f Fork) dirOf(name string) string {
-	if i := slices.IndexFunc(f.Dirs, func(dir string) bool { return strings.Contains("/"+name, "/"+dir+"/") }); i >= 0 {
+	if i := slices.IndexFunc(f.Dirs, func(dir string) bool { return strings.Contains(analyzers.Fold("/"+name), analyzers.Fold("/"+dir+"/")) }); i >= 0 {
 		return f.Dirs[i]
 	}
 	return ""
