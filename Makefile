@@ -1,4 +1,5 @@
 GOLANGCI_LINT := v2.15.0
+OXLINT := 1.99.0
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 DIST := dist
 VERSION = $(shell sed -n 's/^const version = "\(.*\)"/\1/p' cmd/bulkhead/version.go)
@@ -29,6 +30,8 @@ lint: bin/golangci-lint-$(GOLANGCI_LINT)/golangci-lint
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go vet ./...
 	$< run ./...
+	npm exec --yes --ignore-scripts -- oxlint@$(OXLINT) --deny-warnings conform app
+	shellcheck .ci/run conform/run conform/offline docs/examples/stack/*.sh
 
 # Rewrites the rule reference, the output that the README shows, the rates of agreement, and the table of gitleaks' patterns.
 docs:

@@ -16,7 +16,7 @@ type template struct {
 	hosts, writable, readable, hidden string
 }
 
-// templates are those of 0.1.66.
+// templates are those of 0.1.66. A wildcard stands for the two hosts of Go's modules.
 var templates = map[string]template{
 	"code": {
 		opensLoopback: true,
