@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 	"syscall"
@@ -47,21 +48,22 @@ type notifier struct {
 	roots       []string
 	// seen holds what stood at each name when its watch began. A watch follows the directory, not the name.
 	seen map[string]fs.FileInfo
+	// missing holds the directories that the last scan listed, and that were not there to be watched.
+	missing map[string]bool
 }
 
 func run(ctx context.Context, scan Scan, source notifier) error {
-	source.seen = map[string]fs.FileInfo{}
+	source.seen, source.missing = map[string]fs.FileInfo{}, map[string]bool{}
 	for {
 		dirs, err := scanUntil(ctx, scan)
 		if err != nil || ctx.Err() != nil {
 			return err
 		}
-		added, err := source.cover(dirs)
+		isStale, err := source.cover(dirs)
 		if err != nil {
 			return explain(err)
 		}
-		// What was written to a directory before its watch began has sent no event.
-		if !added {
+		if !isStale {
 			err = source.await(ctx)
 		}
 		if err != nil || ctx.Err() != nil {
@@ -90,9 +92,11 @@ func scanUntil(ctx context.Context, scan Scan) ([]string, error) {
 	}
 }
 
-// cover watches the directories that are not watched yet, and reports whether there were any.
-func (n notifier) cover(dirs []string) (added bool, err error) {
-	watched := map[string]bool{}
+// cover watches the directories that are not watched yet, and reports whether the scan may be out of date:
+// what was written to one before its watch began has sent no event, and neither has its removal.
+func (n notifier) cover(dirs []string) (isStale bool, err error) {
+	watched, wasMissing := map[string]bool{}, maps.Clone(n.missing)
+	clear(n.missing)
 	for _, dir := range n.watching() {
 		if watched[dir] = !n.isReplaced(dir); !watched[dir] {
 			_ = n.remove(dir) // the system may have ended the watch already
@@ -103,14 +107,16 @@ func (n notifier) cover(dirs []string) (added bool, err error) {
 			continue
 		}
 		n.seen[dir], _ = os.Stat(dir)
-		// One that has gone or is closed to this user is the scan's to report.
-		if err := n.add(dir); err == nil {
-			added, watched[dir] = true, true
-		} else if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+		switch err := n.add(dir); {
+		case err == nil:
+			isStale, watched[dir] = true, true
+		case errors.Is(err, fs.ErrNotExist):
+			isStale, n.missing[dir] = isStale || !wasMissing[dir], true
+		case !errors.Is(err, fs.ErrPermission): // that is the scan's to report
 			return false, err
 		}
 	}
-	return added, nil
+	return isStale, nil
 }
 
 func (n notifier) isReplaced(dir string) bool {

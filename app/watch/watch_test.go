@@ -2,6 +2,7 @@ package watch
 
 import (
 	"context"
+	"io/fs"
 	"strings"
 	"syscall"
 	"testing"
@@ -30,5 +31,17 @@ func TestTheWatchLimitIsExplained(t *testing.T) {
 		notifier{watching: func() []string { return nil }, add: func(string) error { return syscall.ENOSPC }})
 	if err == nil || !strings.Contains(err.Error(), "max_user_watches") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestADirectoryThatGoesBeforeItsWatchLeadsToOneScan(t *testing.T) {
+	source := notifier{
+		watching: func() []string { return nil }, add: func(string) error { return fs.ErrNotExist },
+		seen: map[string]fs.FileInfo{}, missing: map[string]bool{},
+	}
+	for round, want := range []bool{true, false} {
+		if isStale, err := source.cover([]string{"gone"}); isStale != want || err != nil {
+			t.Errorf("round %d: got %v and %v", round, isStale, err)
+		}
 	}
 }
