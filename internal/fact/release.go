@@ -48,6 +48,12 @@ type Releases struct {
 	Before Release   `json:"before,omitempty"`
 }
 
+// Since returns the agent's releases from one on.
+func (a AgentName) Since(release Release) Releases { return Releases{Agent: a, Since: release} }
+
+// Before returns those that are older than one.
+func (a AgentName) Before(release Release) Releases { return Releases{Agent: a, Before: release} }
+
 // Include reports whether a release is one of them.
 func (r Releases) Include(release Release) bool {
 	if release == "" {

@@ -26,7 +26,7 @@ func (l Layer) Dated(agent fact.AgentName, arrivals Arrivals, read func()) {
 		steps := added.Source().At.Key.Steps()
 		for depth := range slices.Backward(steps) {
 			if since, isListed := arrivals[Key(strings.Join(steps[:depth+1], "."))]; isListed {
-				date(added, fact.Releases{Agent: agent, Since: since})
+				date(added, agent.Since(since))
 			}
 		}
 	}

@@ -2,7 +2,6 @@ package claude
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"sync"
 
@@ -16,7 +15,7 @@ var settingsForm = sync.OnceValue(func() form.Form {
 	positive, disable := form.Whole(1, math.MaxInt), form.OneOf("disable")
 	sources := form.Either(form.ListOf(marketplaceSource()), form.Null)
 	option := form.Either(form.String, form.Number, form.Bool, form.Strings)
-	clock := matching("a time such as `22:00`", `^([01]?\d|2[0-3]):[0-5]\d$`)
+	clock := form.Matching("a time such as `22:00`", `^([01]?\d|2[0-3]):[0-5]\d$`)
 	return form.Object(form.Fields{
 		"permissions": form.Object(form.Fields{
 			"allow ask deny":        form.ListOf(form.Any),
@@ -54,7 +53,7 @@ var settingsForm = sync.OnceValue(func() form.Form {
 
 		`allowedHttpHookUrls availableModels claudeMdExcludes companyAnnouncements fallbackModel httpHookAllowedEnvVars
 		pluginSuggestionMarketplaces`: form.Strings,
-		"disabledMcpjsonServers enabledMcpjsonServers": form.Either(form.Strings, matching("a list of strings", `^[\w-]+$`)),
+		"disabledMcpjsonServers enabledMcpjsonServers": form.Either(form.Strings, form.Matching("a list of strings", `^[\w-]+$`)),
 
 		"disableAutoMode":             form.Either(disable, form.Null),
 		"disableDeepLinkRegistration": form.Either(disable, form.Bool, form.Null),
@@ -98,7 +97,7 @@ var settingsForm = sync.OnceValue(func() form.Form {
 
 // sandboxForm leaves out the other lists named allow, ask and deny, in which a slip costs at most its own entry.
 func sandboxForm() form.Form {
-	variable := matching("a variable's name", `^[A-Za-z_]\w*$`)
+	variable := form.Matching("a variable's name", `^[A-Za-z_]\w*$`)
 	paths := form.Either(form.String, form.Strings.Where("a list that is not empty", func(list *doc.Node) bool { return len(list.Children) > 0 }))
 	return form.Object(form.Fields{
 		`enabled failIfUnavailable autoAllowBashIfSandboxed allowUnsandboxedCommands allowManagedExcludedCommandsOnly
@@ -113,7 +112,7 @@ func sandboxForm() form.Form {
 			"httpProxyPort socksProxyPort":                                                  form.Number,
 
 			"allowLocalPorts": form.ListOf(form.Port),
-			"allowMachLookup": form.ListOf(matching("names with `*` only at their end", `^[^*]*\*?$`)),
+			"allowMachLookup": form.ListOf(form.Matching("names with `*` only at their end", `^[^*]*\*?$`)),
 			"tlsTerminate": form.Object(form.Fields{
 				"caCertPath caKeyPath": form.Filled, "excludeDomains": form.Strings, "extraCaCertPaths": form.ListOf(form.Filled), "onlyWhereNeeded": form.Bool,
 			}),
@@ -139,7 +138,7 @@ func sandboxForm() form.Form {
 func credentialsForm(key string, named form.Form) form.Form {
 	return form.ListOf(form.Either(
 		form.Object(form.Fields{
-			key: named, "mode!": form.OneOf("deny mask"), "extract": matching("an expression with a group", `\(`),
+			key: named, "mode!": form.OneOf("deny mask"), "extract": form.Matching("an expression with a group", `\(`),
 			"onExtractNoMatch": form.OneOf("warn deny error"), "decode": form.OneOf("jwt"), "maskClaims injectHosts": form.Strings, "maskDuplicates": form.Bool,
 		}).Where("entries with `decode` beside any `maskClaims`", func(entry *doc.Node) bool {
 			return entry.Get("maskClaims") == nil || entry.Get("decode") != nil
@@ -184,11 +183,7 @@ var handlerForms = sync.OnceValue(func() map[string]form.Form {
 	return forms
 })
 
-func address() form.Form { return matching("a URL", `^\s*[A-Za-z][\w+.-]*:`) }
-
-func matching(wants, expression string) form.Form {
-	return form.Text(wants, regexp.MustCompile(expression).MatchString)
-}
+func address() form.Form { return form.Matching("a URL", `^\s*[A-Za-z][\w+.-]*:`) }
 
 func number(wants string, fits func(float64) bool) form.Form {
 	return form.Number.Where(wants, func(value *doc.Node) bool {

@@ -27,10 +27,4 @@ var arrivals = agentconfig.Arrivals{
 	"sandbox.filesystem.deny":          "2.1.353",
 }
 
-func since(release fact.Release) fact.Releases {
-	return fact.Releases{Agent: knowledge.ClaudeCode, Since: release}
-}
-
-func before(release fact.Release) fact.Releases {
-	return fact.Releases{Agent: knowledge.ClaudeCode, Before: release}
-}
+var since, before = knowledge.ClaudeCode.Since, knowledge.ClaudeCode.Before

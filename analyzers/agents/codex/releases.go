@@ -16,10 +16,4 @@ const (
 // profilesRetiredIn is part of a fingerprint.
 const profilesRetiredIn = "0.134"
 
-func since(release fact.Release) fact.Releases {
-	return fact.Releases{Agent: knowledge.Codex, Since: release}
-}
-
-func before(release fact.Release) fact.Releases {
-	return fact.Releases{Agent: knowledge.Codex, Before: release}
-}
+var since, before = knowledge.Codex.Since, knowledge.Codex.Before

@@ -18,10 +18,4 @@ const (
 
 var arrivals = agentconfig.Arrivals{"sandbox.auth": "1.0.79", "sandbox.allowDevToolAccess": "1.0.79", "defaultPermissionMode": "1.0.81"}
 
-func since(release fact.Release) fact.Releases {
-	return fact.Releases{Agent: knowledge.Copilot, Since: release}
-}
-
-func before(release fact.Release) fact.Releases {
-	return fact.Releases{Agent: knowledge.Copilot, Before: release}
-}
+var since, before = knowledge.Copilot.Since, knowledge.Copilot.Before

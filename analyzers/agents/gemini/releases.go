@@ -23,13 +23,7 @@ var arrivals = agentconfig.Arrivals{
 	"security.toolSandboxing": "0.35.0", "tools.sandbox.networkAccess": "0.35.0", "tools.confirmationRequired": "0.40.0",
 }
 
-func since(release fact.Release) fact.Releases {
-	return fact.Releases{Agent: knowledge.Gemini, Since: release}
-}
-
-func before(release fact.Release) fact.Releases {
-	return fact.Releases{Agent: knowledge.Gemini, Before: release}
-}
+var since, before = knowledge.Gemini.Since, knowledge.Gemini.Before
 
 // until reads what holds only before a release. From then on its weaknesses are kept as having no effect.
 func until(layer agentconfig.Layer, release fact.Release, reason string, read func()) {

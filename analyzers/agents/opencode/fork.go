@@ -13,7 +13,6 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
-	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
 
 // A Fork is OpenCode, or a program that is built from it.
@@ -46,9 +45,7 @@ func (f Fork) Formats() []analyzers.Format {
 // analyzeCode states a module that the program loads as it starts.
 func (f Fork) analyzeCode(ctx *analyzers.Context, file *analyzers.File) {
 	layer := f.Open(ctx, file)
-	origin := fact.StatedAt(file.Start())
-	layer.Runs().State(layer.Subject.Label, origin, path.Base(file.Path))
-	layer.Unknown(origin, flaw.UnreadPluginCode.With(path.Base(file.Path)))
+	layer.Runs().Module(layer.Subject.Label, path.Base(file.Path), fact.StatedAt(file.Start()))
 }
 
 // A stack is the files of one project or home, the weakest first, with the layer of the last.
@@ -71,8 +68,7 @@ func (f Fork) analyze(ctx *analyzers.Context, files []*analyzers.File) {
 		f.stateDefaults(layer, root)
 		if f.Validate(layer, root) {
 			// One slip must not hide what the file would do once it is corrected.
-			layer.Weaknesses(func() { f.readFile(layer, root); f.readStack(layer, []*doc.Node{root}) })
-			voidDenials(layer)
+			layer.Unloaded(func() { f.readFile(layer, root); f.readStack(layer, []*doc.Node{root}) })
 			continue
 		}
 		f.readFile(layer, root)
@@ -88,10 +84,6 @@ func (f Fork) analyze(ctx *analyzers.Context, files []*analyzers.File) {
 	for _, dir := range slices.Sorted(maps.Keys(stacks)) {
 		f.readStack(stacks[dir].layer, slices.Concat(stacks[dir].roots, managed))
 	}
-}
-
-func voidDenials(layer agentconfig.Layer) {
-	layer.Subject.Facts = slices.DeleteFunc(layer.Subject.Facts, func(stated fact.Fact) bool { return fact.ProtectionOf(stated) == fact.Denial })
 }
 
 // dirOf returns the one of the product's directories that a file lies in, or "".

@@ -1,9 +1,8 @@
 package opencode
 
 import (
-	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 // sharing are the releases that can publish a session. 1.18.34 still does; those between the two were not checked.
-var sharing = fact.Releases{Agent: knowledge.OpenCode, Before: "1.19.5"}
+var sharing = knowledge.OpenCode.Before("1.19.5")

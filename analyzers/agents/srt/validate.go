@@ -27,8 +27,8 @@ var (
 	domain     = form.Text(wantsDomain, func(text string) bool { return isIPv6(text) || IsDomain(text) })
 	domains    = form.ListOf(domain)
 	filled     = form.ListOf(form.Filled)
-	variable   = matching("the name of a variable", `^[A-Za-z_]\w*$`)
-	guid       = matching("a GUID", `^(?i)[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$`)
+	variable   = form.Matching("the name of a variable", `^[A-Za-z_]\w*$`)
+	guid       = form.Matching("a GUID", `^(?i)[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$`)
 	address    = form.Text("a URL", func(text string) bool { parsed, err := url.Parse(text); return err == nil && parsed.Scheme != "" })
 	starredTip = regexp.MustCompile(`^[\w.-]*\*[\w.*-]*(:[1-9]\d{0,4})?$`)
 
@@ -38,7 +38,7 @@ var (
 	})
 	credential = form.Fields{
 		"mode!": form.OneOf("deny mask"), "onExtractNoMatch": form.OneOf("warn deny error"), "decode": form.OneOf("jwt"),
-		"extract": matching("a regular expression with a group", `(^|[^\\])\(([^?]|\?<\w)`), "maskClaims": atLeastOne(form.Filled), "injectHosts": domains,
+		"extract": form.Matching("a regular expression with a group", `(^|[^\\])\(([^?]|\?<\w)`), "maskClaims": atLeastOne(form.Filled), "injectHosts": domains,
 	}
 )
 
@@ -73,7 +73,7 @@ var networkForm = form.Object(form.Fields{
 })
 
 // MachService is the name of a macOS service, or the start of one.
-var MachService = matching("a name with `*` only at its end", `^[^*]*\*?$`)
+var MachService = form.Matching("a name with `*` only at its end", `^[^*]*\*?$`)
 
 var (
 	literalPath  = form.Object(form.Fields{"path!": form.Filled, "literal!": form.Bool.Where("`true`", (*doc.Node).True)}).Closed()
@@ -100,16 +100,12 @@ var (
 		"seccomp":                              form.Object(form.Fields{"applyPath argv0": form.String}),
 		"git":                                  form.Object(form.Fields{"safeDirectories": form.Strings}),
 		"windows": form.Object(form.Fields{
-			"backend": form.OneOf("mxc srt-win"), "sandboxUser": matching("a name of up to 20 characters", `^.{1,20}$`), "sublayerGuid wfpSublayerGuid": guid,
+			"backend": form.OneOf("mxc srt-win"), "sandboxUser": form.Matching("a name of up to 20 characters", `^.{1,20}$`), "sublayerGuid wfpSublayerGuid": guid,
 			"proxyPortRange": form.ListOf(form.Whole(1, math.MaxUint16)).Where("two ports, at most 64 apart", isPortRange),
 			"srtWin":         form.Object(form.Fields{"path!": form.Filled}),
 		}),
 	})
 )
-
-func matching(wants, expression string) form.Form {
-	return form.Text(wants, regexp.MustCompile(expression).MatchString)
-}
 
 func atLeastOne(item form.Form) form.Form {
 	return form.ListOf(item).Where("at least one entry", func(list *doc.Node) bool { return len(list.Items()) > 0 })

@@ -4,9 +4,11 @@ package form
 import (
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 )
@@ -47,6 +49,12 @@ func (f Form) Where(wants string, fits func(*doc.Node) bool) Form {
 // Text is a string that passes a test.
 func Text(wants string, fits func(string) bool) Form {
 	return String.Where(wants, func(value *doc.Node) bool { return fits(value.Value) })
+}
+
+// Matching is a string that matches an expression. That is compiled on first use, since forms are built as the program starts.
+func Matching(wants, expression string) Form {
+	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+	return Text(wants, func(text string) bool { return compiled().MatchString(text) })
 }
 
 // OneOf is one of some words, which stand between spaces.
