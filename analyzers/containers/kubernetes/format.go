@@ -6,36 +6,47 @@ package kubernetes
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
-// Format reads all the manifests of a target together.
-func Format() analyzers.Format {
-	return analyzers.Format{
-		Name:         "kubernetes",
-		Candidates:   []string{"*.yaml", "*.yml", "*.json", "*.{yaml,yml}.{tmpl,tpl,j2,template}"},
-		Sniff:        sniff,
-		AnalyzeGroup: analyze,
+// Name is the format of manifests, and of the files that they are made from.
+const Name fact.Format = "kubernetes"
+
+// Format reads all the manifests of a target together, with those that the generators make.
+func Format(generators ...Generator) analyzers.Format {
+	format := analyzers.Format{
+		Name:       Name,
+		Candidates: []string{"*.yaml", "*.yml", "*.json", "*.{yaml,yml}.{tmpl,tpl,j2,template}"},
+		Sniff: func(text string) bool {
+			return sniff(text) || slices.ContainsFunc(generators, func(each Generator) bool { return each.Sniff != nil && each.Sniff(text) })
+		},
+		AnalyzeGroup: func(ctx *analyzers.Context, files []*analyzers.File) { analyze(ctx, generate(ctx, files, generators)) },
 	}
+	for _, generator := range generators {
+		format.Paths = append(format.Paths, generator.Paths...)
+	}
+	return format
 }
 
-func analyze(ctx *analyzers.Context, files []*analyzers.File) {
+func analyze(ctx *analyzers.Context, manifests []Manifest) {
 	c := &cluster{ctx: ctx, byKind: map[string][]*object{}, budget: ctx.Budget("")}
 	var pods []*pod
-	for _, file := range files {
-		var unread []*object
-		for _, each := range objectsIn(ctx, file) {
+	var unread []*object
+	for _, manifest := range manifests {
+		for _, each := range appendObjects(nil, manifest.Node, "", manifest.Dir) {
 			c.add(each)
 			own := podsOf(each)
 			if pods = append(pods, own...); len(own) == 0 && !joinedKinds[each.kind] {
 				unread = append(unread, each)
 			}
 		}
-		nameUnread(ctx, file, unread)
 	}
+	nameUnread(ctx, unread)
 	c.readPolicies()
 	for _, each := range pods {
 		c.readPod(each)

@@ -2,6 +2,7 @@ package kubernetes
 
 import (
 	"cmp"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -32,27 +33,24 @@ func (o *object) meets(other *object, namespace string) bool {
 	return o.dir == other.dir
 }
 
-func objectsIn(ctx *analyzers.Context, file *analyzers.File) []*object {
-	var objects []*object
-	for _, root := range parse(ctx, file) {
-		objects = appendObjects(objects, root, "", path.Dir(file.Path))
-	}
-	return objects
-}
-
-// nameUnread reports the objects that show an agent and are of no kind that is read: a
-// ConfigMap with its settings, a HelmRelease with its pod.
-func nameUnread(ctx *analyzers.Context, file *analyzers.File, unread []*object) {
-	read := 0
+// nameUnread reports the objects that show an agent and are of no kind that is read.
+func nameUnread(ctx *analyzers.Context, unread []*object) {
+	// read is the last line of each file that was looked at, so that none is twice, however many objects share it.
+	read := map[string]int{}
 	for _, each := range unread {
-		last := each.At.Line
-		each.Walk(func(node *doc.Node) { last = max(last, node.At.Line+strings.Count(node.Value, "\n")) })
-		// No line is looked at twice, however many objects share it.
-		if each.kind != "CustomResourceDefinition" && each.At.Line > read {
-			if read = last; ctx.NameUnreadPart(file.Lines(each.At.Line, last), "object.yaml") {
-				return
-			}
+		name, last := each.At.Path, each.At.Line
+		if each.kind == "CustomResourceDefinition" || last <= read[name] {
+			continue
 		}
+		each.Walk(func(node *doc.Node) {
+			if node.At.Path == name {
+				last = max(last, node.At.Line+strings.Count(node.Value, "\n"))
+			}
+		})
+		if file := ctx.Sources.Optional(name, Name); file != nil && ctx.NameUnreadPart(file.Lines(each.At.Line, last), "object.yaml") {
+			last = math.MaxInt
+		}
+		read[name] = last
 	}
 }
 

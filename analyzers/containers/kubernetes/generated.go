@@ -1,0 +1,80 @@
+package kubernetes
+
+import (
+	"path"
+	"slices"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+)
+
+// A Generator makes manifests of other files, as Helm and Kustomize do. It runs within the
+// analysis of all manifests, so that what it makes is joined with the policies and roles around it.
+type Generator struct {
+	// Paths and Sniff add to the files that the format takes, as those of an analyzers.Format do.
+	Paths    []string
+	Sniff    func(text string) bool
+	Generate func(*analyzers.Context, *Manifests)
+}
+
+// A Manifest is one document. Each of its nodes is placed where its value was written, which may be in any open file.
+type Manifest struct {
+	*doc.Node
+	// Dir joins the objects that name no namespace.
+	Dir string
+}
+
+// Manifests are the documents of a target, as the generators so far have left them.
+type Manifests struct {
+	// Files are all that the format has taken, in path order.
+	Files []*analyzers.File
+
+	ctx       *analyzers.Context
+	taken     map[string]bool
+	documents []Manifest
+	parsed    map[string][]*doc.Node
+}
+
+// Roots parses a file once. What is wrong with it is reported.
+func (m *Manifests) Roots(file *analyzers.File) []*doc.Node {
+	roots, isParsed := m.parsed[file.Path]
+	if !isParsed {
+		roots = parse(m.ctx, file)
+		m.parsed[file.Path] = roots
+	}
+	return roots
+}
+
+// Take keeps a file, such as a template or a patch, from being judged as it stands.
+func (m *Manifests) Take(name string) { m.taken[name] = true }
+
+// Add hands on generated documents that are deployed from a directory.
+func (m *Manifests) Add(dir string, roots ...*doc.Node) {
+	for _, root := range roots {
+		m.documents = append(m.documents, Manifest{Node: root, Dir: dir})
+	}
+}
+
+// Drain takes out every document so far, written or generated. The caller adds again those that are to be judged.
+func (m *Manifests) Drain() []Manifest {
+	generated := m.documents
+	m.documents = nil
+	for _, file := range m.Files {
+		if !m.taken[file.Path] {
+			m.Take(file.Path)
+			m.Add(path.Dir(file.Path), m.Roots(file)...)
+		}
+	}
+	all := slices.Concat(m.documents, generated)
+	m.documents = nil
+	return all
+}
+
+// generate runs the generators in order, and returns what is to be judged.
+func generate(ctx *analyzers.Context, files []*analyzers.File, generators []Generator) []Manifest {
+	manifests := &Manifests{Files: files, ctx: ctx, taken: map[string]bool{}, parsed: map[string][]*doc.Node{}}
+	for _, generator := range generators {
+		generator.Generate(ctx, manifests)
+	}
+	return manifests.Drain()
+}
