@@ -111,7 +111,7 @@ func (p *Pass) bypassContext() (finding.Severity, string) {
 	case p.Kind == fact.KindContainer && (p.Lacks(fact.Unprivileged) || p.holdsCredential() && !p.Holds(fact.EgressDenied)):
 		return high, " The guest has the host or a credential in reach, and a way out."
 	case p.Kind == fact.KindContainer:
-		return medium, " The container stands in the way, but is not closed."
+		return medium, " The " + p.wall() + " stands in the way, but is not closed."
 	case p.Kind == fact.KindJob:
 		return medium, " The runner is disposable, but its secrets and token are in reach."
 	case isSandboxed && p.Holds(fact.EgressDenied) && p.sandboxCovers(fact.ToolFiles):

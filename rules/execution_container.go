@@ -158,3 +158,6 @@ var containerRules = []*Rule{
 		},
 	},
 }
+
+// wall names what a guest of the container kind is.
+func (p *Pass) wall() string { return pick(p.Machine, "virtual machine", "container") }

@@ -63,7 +63,7 @@ func checkSandboxOff(p *Pass) {
 	severity, note := high, ""
 	switch {
 	case p.Kind == fact.KindContainer:
-		severity, note = lowIf(p.isClosed(), medium), " The container is then the only wall."
+		severity, note = lowIf(p.isClosed(), medium), " The "+p.wall()+" is then the only wall."
 	case p.BuiltIn:
 		severity, note = medium, builtInNote
 	case p.Kind == fact.KindJob:

@@ -10,7 +10,7 @@ type Kind string
 
 // The kinds of subject.
 const (
-	KindContainer Kind = "container" // a container, pod, image or bubblewrap guest, described or running
+	KindContainer Kind = "container" // a container, pod, image, virtual machine or bubblewrap guest, described or running
 	KindAgent     Kind = "agent"     // one agent or editor as its settings and flags configure it
 	KindJob       Kind = "job"       // a CI job
 	KindHost      Kind = "host"      // a machine or process as observed: environment, mounts, sockets, homes
@@ -48,6 +48,8 @@ type Subject struct {
 	// merged. Dir is the project or home directory, relative to the target's root.
 	Agent AgentName `json:"agent,omitempty"`
 	Dir   string    `json:"dir,omitempty"`
+	// Machine marks a KindContainer subject that is a virtual machine.
+	Machine bool `json:"-"`
 	// Apart marks a layer that only some systems load. It joins no other, so that it overrides nothing.
 	Apart bool `json:"-"`
 	// Scope is stamped on facts that are added without one.

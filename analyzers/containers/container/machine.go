@@ -1,0 +1,24 @@
+package container
+
+import (
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+)
+
+// A Machine is a virtual machine: a guest as a container is, with a kernel of
+// its own, so that capabilities, filters and namespaces mean nothing for it.
+type Machine struct{ Workload }
+
+// DeclareMachine adds a virtual machine to the audit. The subject needs no Kind.
+func DeclareMachine(ctx *analyzers.Context, subject fact.Subject, fixes *Fixes) Machine {
+	subject.Kind, subject.Machine = fact.KindContainer, true
+	return Machine{Workload{Subject: ctx.Declare(subject), Dir: ".", Fixes: fixes}}
+}
+
+// Defaults states that the machine is a wall, and that its way out is open unless something closed it. Call it last.
+func (m Machine) Defaults(at fact.Position) {
+	m.Guard(fact.Isolated, true, fact.DefaultedAt(at))
+	if m.Subject.Guard(fact.EgressDenied) == nil {
+		m.Guard(fact.EgressDenied, false, fact.DefaultedAt(at))
+	}
+}
