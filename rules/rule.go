@@ -74,6 +74,7 @@ func Judge(subject *fact.Subject, rules []*Rule) []finding.Finding {
 	for _, pass.rule = range rules {
 		pass.rule.Check(pass)
 	}
+	markShares(subject, pass.findings)
 	if subject.Dating != nil {
 		namePin(pass.findings, Judge(subject.Dating.Current, rules), subject.Dating.Pin)
 	}

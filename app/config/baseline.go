@@ -68,6 +68,7 @@ type savedEntry struct {
 	Known
 	Location fact.Position `json:"location"`
 	Expires  string        `json:"expires"`
+	Folded   []string      `json:"folded"`
 }
 
 // ParseBaseline reads a baseline, or a saved result as one. That knows what it accepted too, except until a date.
@@ -87,7 +88,10 @@ func ParseBaseline(name string, saved []byte) (Baseline, error) {
 		return Baseline{}, fmt.Errorf("%s is a baseline of version %d, and this bulkhead reads version %d", name, read.Version, baselineVersion)
 	}
 	for _, entry := range slices.Concat(read.Findings, read.Accepted) {
-		if entry.Path = cmp.Or(entry.Path, entry.Location.Path); entry.Expires == "" {
+		if entry.Path = cmp.Or(entry.Path, entry.Location.Path); entry.Expires != "" {
+			continue
+		}
+		for _, entry.Fingerprint = range append([]string{entry.Fingerprint}, entry.Folded...) {
 			read.Baseline.Findings = append(read.Baseline.Findings, entry.Known)
 		}
 	}
@@ -111,7 +115,9 @@ func (b Baseline) Accept(result *finding.Result) {
 func (b Baseline) followMasking(result finding.Result, known map[string]finding.Severity) {
 	present := map[string]bool{}
 	for _, found := range result.Every() {
-		present[found.Fingerprint] = true
+		for _, fingerprint := range found.Fingerprints() {
+			present[fingerprint] = true
+		}
 	}
 	orphans := slices.DeleteFunc(slices.Clone(b.Findings), func(each Known) bool { return present[each.Fingerprint] })
 	for _, found := range result.Findings {

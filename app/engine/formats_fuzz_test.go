@@ -13,6 +13,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/builtin"
+	"github.com/bulkhead-lint/bulkhead/app/config"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
@@ -60,7 +61,7 @@ func (r reader) survives(t *testing.T, saved []byte) {
 		}
 	}
 	result := Judge(found, Options{AllWorkloads: true})
-	CutRoutes(&result)
+	Conclude(&result, config.Baseline{})
 }
 
 func scenarios(tb testing.TB) []*txtar.Archive {

@@ -99,17 +99,6 @@ func idleNotes(subjects []*fact.Subject) []string {
 	return []string{fmt.Sprintf("%d policies, such as `%s`, bind no guest, so no real configuration was held to them.", len(names), names[0])}
 }
 
-// CutRoutes keeps the routes whose findings still stand, and works out the fixes
-// that cut them. It comes last, when nothing more will be accepted or set aside.
-func CutRoutes(result *finding.Result) {
-	stands := map[string]bool{}
-	for _, found := range result.Findings {
-		stands[found.Fingerprint] = true
-	}
-	result.Routes = slices.DeleteFunc(result.Routes, func(each finding.Route) bool { return !stands[each.Fingerprint] })
-	result.Cut = route.Cut(result.Routes)
-}
-
 // holdToPolicies adds the excesses only when every comparison is done, since a baseline is read by many of them.
 func holdToPolicies(subjects []*fact.Subject) []finding.Unverified {
 	var unverified []finding.Unverified

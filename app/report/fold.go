@@ -45,11 +45,24 @@ func folded(findings []finding.Finding) []*fold {
 		slot, known := entries[entryKey{into, found.Message}]
 		if !known {
 			slot, entries[entryKey{into, found.Message}] = len(into.entries), len(into.entries)
-			into.entries = append(into.entries, foldEntry{message: found.Message, related: found.Related})
+			into.entries = append(into.entries, foldEntry{message: found.Message, related: slices.DeleteFunc(slices.Clone(found.Related), isRepeat)})
 		}
-		into.entries[slot].places = append(into.entries[slot].places, found.Location)
+		into.entries[slot].places = append(into.entries[slot].places, placesOf(found)...)
 	}
 	return folds
+}
+
+func isRepeat(related fact.Related) bool { return related.Label == finding.Repeated }
+
+// placesOf lists every place at which a finding holds.
+func placesOf(found finding.Finding) []fact.Position {
+	places := []fact.Position{found.Location}
+	for _, related := range found.Related {
+		if isRepeat(related) {
+			places = append(places, related.Position)
+		}
+	}
+	return places
 }
 
 // placeList names places with each path once: "a.json:3,4 b.json:9".

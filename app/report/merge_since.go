@@ -17,7 +17,10 @@ func keyOf(found finding.Finding) findingKey { return findingKey{found.Target, f
 func heldBy(result finding.Result) map[findingKey][]finding.Finding {
 	held := map[findingKey][]finding.Finding{}
 	for _, found := range result.Every() {
-		held[keyOf(found)] = append(held[keyOf(found)], found)
+		for _, fingerprint := range found.Fingerprints() {
+			key := findingKey{found.Target, fingerprint}
+			held[key] = append(held[key], found)
+		}
 	}
 	return held
 }
@@ -29,7 +32,8 @@ func Since(current, earlier finding.Result) finding.Result {
 	followRedaction(earlier.Findings, current.Every())
 	before, now := heldBy(earlier), heldBy(current)
 	mark := func(found *finding.Finding) {
-		if found.Status = finding.StatusNew; before[keyOf(*found)] != nil {
+		wasHeld := func(fingerprint string) bool { return before[findingKey{found.Target, fingerprint}] != nil }
+		if found.Status = finding.StatusNew; slices.ContainsFunc(found.Fingerprints(), wasHeld) {
 			found.Status = finding.StatusUnchanged
 		}
 	}

@@ -112,7 +112,8 @@ func sarifFlows(routes []finding.Route) map[findingKey][]sarifCodeFlow {
 			thread.Steps = append(thread.Steps, sarifStep{sarifLocationOf(step.Location, string(step.Stage)+": "+step.Message)})
 		}
 		if len(thread.Steps) > 0 {
-			flows[findingKey{route.Target, route.Fingerprint}] = []sarifCodeFlow{{Threads: []sarifThread{thread}}}
+			key := findingKey{route.Target, route.Fingerprint}
+			flows[key] = append(flows[key], sarifCodeFlow{Threads: []sarifThread{thread}})
 		}
 	}
 	return flows

@@ -85,8 +85,7 @@ func (f *auditFlags) finish(cmd *cobra.Command, target finding.Target, result fi
 	if err != nil {
 		return err
 	}
-	baseline.Accept(&result)
-	engine.CutRoutes(&result)
+	engine.Conclude(&result, baseline)
 	return f.write(cmd, result)
 }
 

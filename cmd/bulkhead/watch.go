@@ -92,8 +92,7 @@ func (s *watchSession) rescan() (dirs []string, err error) {
 		dirs = append(dirs, readings[i].WatchedDirs()...)
 	}
 	slices.SortStableFunc(result.Findings, finding.Compare)
-	s.known.Accept(&result)
-	engine.CutRoutes(&result)
+	engine.Conclude(&result, s.known)
 	result.FillEmpty()
 	if s.readings == nil {
 		err = s.start(result)

@@ -31,6 +31,8 @@ type Finding struct {
 	Excerpt     string         `json:"excerpt"`
 	Related     []fact.Related `json:"related"`
 	Fingerprint string         `json:"fingerprint"`
+	// Folded holds the fingerprints of the findings of the same cause, whose places come first in Related.
+	Folded []string `json:"folded,omitempty"`
 	// Target is the id of the audit that it came from, in a merged report.
 	Target string `json:"target,omitempty"`
 	// Status says how it compares with an earlier report.
@@ -40,8 +42,9 @@ type Finding struct {
 	Value string `json:"-"`
 	// WiderValues are those of the findings that this one is a part of.
 	WiderValues []string `json:"-"`
-	// Aliases are the fingerprints of those, and any that an earlier release gave this one. Whatever knows one of them knows it.
+	// Aliases are the fingerprints of those, of what is folded into it, and any that an earlier release gave this one. Whatever knows one of them knows it.
 	Aliases []string `json:"-"`
+	Share   Share    `json:"-"`
 	// About is the subject that it was found in.
 	About *fact.Subject `json:"-"`
 	// Cause is the origin of the fact that it reports.

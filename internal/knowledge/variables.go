@@ -126,6 +126,18 @@ var cloudKeys = words(`AWS_SECRET_ACCESS_KEY AWS_ACCESS_KEY_ID AWS_SESSION_TOKEN
 // IsCloudKey reports whether a variable holds a cloud or cluster credential.
 func IsCloudKey(name string) bool { return matchesAny(cloudKeys, name) }
 
+// KeyPairOf names the credential that a variable is a part of, as AWS and the stores that copy it split one in three.
+// isSecret marks the part without which the others open nothing.
+func KeyPairOf(name string) (pair string, isSecret, ok bool) {
+	const secretParts = 2
+	for i, part := range []string{"SECRET_ACCESS_KEY", "SECRET_KEY", "ACCESS_KEY_ID", "ACCESS_KEY", "SESSION_TOKEN", "SECURITY_TOKEN"} {
+		if before, after, found := strings.Cut(strings.ToUpper(name), part); found {
+			return before + "*" + after, i < secretParts, true
+		}
+	}
+	return "", false, false
+}
+
 // CloudKeyStarting returns a cloud or cluster credential whose name has a prefix.
 func CloudKeyStarting(prefix string) (string, bool) {
 	if i := slices.IndexFunc(cloudKeys, func(key string) bool { return prefix != "" && strings.HasPrefix(key, prefix) }); i >= 0 {

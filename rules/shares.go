@@ -1,0 +1,35 @@
+package rules
+
+import (
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/finding"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+// markShares says which of a subject's findings are one matter, though they are worded apart.
+func markShares(subject *fact.Subject, findings []finding.Finding) {
+	keys, isUncompared := map[*fact.Origin]finding.Share{}, map[fact.Position]bool{}
+	for variable := range fact.Of[fact.Variable](subject) {
+		if pair, isSecret, ok := knowledge.KeyPairOf(variable.Name); ok {
+			keys[&variable.Origin] = finding.Share{In: pair + variable.Receiver, As: pick(isSecret, "", quoted(variable.Name)+" is part of the same credential")}
+		}
+	}
+	for found := range fact.Of[fact.Secret](subject) {
+		if found.Digest == "" {
+			isUncompared[found.At.Start()] = true
+		}
+	}
+	for i := range findings {
+		switch found := &findings[i]; found.Rule {
+		case "identity/secret-env":
+			found.Share = keys[found.Cause]
+		case "identity/secret-literal":
+			found.Share.Alone = isUncompared[found.Location.Start()]
+		case "control/approval-bypass":
+			found.Share.In = found.Location.String()
+		case "execution/uncovered-path":
+			// The setting that takes the prompts away is what leaves the paths open.
+			found.Share = finding.Share{In: found.Location.String(), As: "so nothing stands before its " + found.Value}
+		}
+	}
+}
