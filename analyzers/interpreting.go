@@ -21,6 +21,12 @@ func (i *Interpreting) Program(name string) (Program, bool) {
 	return program, known
 }
 
+// Sniffs reports whether a format recognises a text.
+func (i *Interpreting) Sniffs(name fact.Format, text string) bool {
+	format := i.ctx.registry.Format(name)
+	return format != nil && format.Sniff(text)
+}
+
 // Ordinal numbers the different members of a series from 1, in the order in
 // which this analysis meets them. It tells apart what has no name, without a line number.
 func (i *Interpreting) Ordinal(series, member string) int {

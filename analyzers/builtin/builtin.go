@@ -15,6 +15,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/inspect"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/kubernetes"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/ocispec"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/seatbelt"
 	"github.com/bulkhead-lint/bulkhead/analyzers/machine/dotenv"
 	"github.com/bulkhead-lint/bulkhead/analyzers/machine/gitdir"
 	"github.com/bulkhead-lint/bulkhead/analyzers/machine/logins"
@@ -45,6 +46,8 @@ func formats(commands *command.Interpreter) []analyzers.Format {
 		list{policy.Format()},
 		// Runtimes and proxies.
 		list{inspect.Format(), ocispec.Format(), kubernetes.Format(), openshell.Format(), smokescreen.Format(), ironproxy.Format(), squid.Format()},
+		// Sandboxes.
+		list{seatbelt.Format()},
 		// Containers.
 		devcontainer.Formats(), list{compose.Format(), dockerfile.Format(), dotenv.Format(), imageconfig.Format(), sudoers.Format()},
 		// Repositories.

@@ -14,6 +14,8 @@ type Source struct {
 	// Path is relative to the target's root. It is absolute for a file that the auditor supplied.
 	Path string
 	Text string
+	// SavedAs is the file to which a script writes the text.
+	SavedAs string
 
 	indexOnce  sync.Once
 	lineStarts []int
@@ -23,6 +25,8 @@ type Source struct {
 	// isSlice says that the text stands in outer as it is, from the offset base.
 	isSlice bool
 	base    int
+	// place takes the part of the anchors for assembled text.
+	place func(start, end int) fact.Origin
 }
 
 // anchor ties a word of embedded text to its offsets in the file.
@@ -45,6 +49,9 @@ func (s *Source) Start() fact.Position { return s.At(0) }
 func (s *Source) At(offset int) fact.Position {
 	if s.isSlice {
 		return s.outer.At(s.base + offset)
+	}
+	if s.place != nil {
+		return s.place(offset, offset).At.Start()
 	}
 	if s.outer != nil {
 		return s.outer.At(s.anchorBefore(offset).outer)

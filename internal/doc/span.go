@@ -12,6 +12,9 @@ func (s *Source) Span(start, end int) fact.Position {
 	if s.isSlice {
 		return s.outer.Span(s.base+start, s.base+end)
 	}
+	if s.place != nil {
+		return s.place(start, end).At
+	}
 	if s.outer != nil {
 		last := s.anchorBefore(end - 1)
 		return s.outer.Span(s.anchorBefore(start).outer, last.outerEnd-max(last.innerEnd-end, 0))

@@ -57,7 +57,7 @@ var (
 	cachePaths      = words(".cache cache caches Caches *[-_]cache .npm .pnpm-store .yarn .bun .m2 .gradle .cargo .rustup .nuget .ivy2 .gem pkg/mod")
 	packageManagers = words("*pip* *npm* *yarn* *cargo* *gradle* *maven* .m2 uv go-build")
 	checkoutNames   = words("workspace* workdir work app src code repo project projects sandbox checkout")
-	scratchDirs     = []fact.Path{"/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/dev/shm", "${TMPDIR}", "$TMPDIR", "${RUNNER_TEMP}"}
+	scratchDirs     = []fact.Path{"/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/private/var/tmp", "/private/var/folders", "/dev/shm", "${TMPDIR}", "$TMPDIR", "${RUNNER_TEMP}"}
 )
 
 // ClassifyMount judges a mount by its source. Its target speaks only for a source that is unknown or unremarkable.

@@ -86,7 +86,7 @@ func (e *evaluator) expandAlias(at spot, name string, words value, assignments [
 func (e *evaluator) execute(at spot, words value, assignments []Assignment) verdict {
 	command := &Command{
 		Condition: e.condition, Reached: e.unskipped, Dir: e.workingDir(at), Assignments: assignments,
-		Reads: e.streams.reads, Writes: e.streams.writes,
+		Reads: e.streams.reads, Writes: e.streams.writes, Appends: e.streams.appends,
 		Printed: !e.streams.captured && !e.streams.diverted, isCaptured: e.streams.captured,
 	}
 	if len(e.streams.input) > 0 {

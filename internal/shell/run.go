@@ -26,6 +26,8 @@ type Command struct {
 	Assignments []Assignment
 	// Reads and Writes are the files of its redirections.
 	Reads, Writes []Word
+	// Appends marks Writes that add to what the files hold.
+	Appends bool
 	// Sourced marks a `source` command whose file was read in place.
 	Sourced bool
 	// Printed marks a command whose output no file, substitution or pipe takes, other than one to tee.

@@ -17,6 +17,7 @@ type streams struct {
 	captured bool
 	// diverted is set while it goes to a file.
 	diverted bool
+	appends  bool
 }
 
 // weight is what each command takes over from the streams around it.
@@ -96,6 +97,7 @@ func (e *evaluator) redirect(redirection *syntax.Redirect) {
 			return
 		}
 		e.streams.captured, e.streams.diverted, e.streams.writes = false, redirection.Op != syntax.DplOut, nil
+		e.streams.appends = redirection.Op == syntax.AppOut || redirection.Op == syntax.AppAll
 		if redirection.Op != syntax.DplOut && file.text() != "/dev/null" || has.AnyPrefix(file.text(), "/dev/tcp/", "/dev/udp/") {
 			e.streams.writes = e.wordsFor(at, file)
 		}

@@ -4,15 +4,15 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
-	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
 // A form is an atom, a string or a list.
 type form struct {
-	at     fact.Position
-	text   string
-	isList bool
-	items  []*form
+	// start and end are the offsets of a list.
+	start, end       int
+	text             string
+	isList, isString bool
+	items            []*form
 }
 
 // head returns the first atom of a list.
@@ -22,6 +22,9 @@ func (f *form) head() string {
 	}
 	return f.items[0].text
 }
+
+// arguments returns the rest of a list.
+func (f *form) arguments() []*form { return f.items[min(len(f.items), 1):] }
 
 var unescape = strings.NewReplacer(`\\`, `\`, `\"`, `"`)
 
@@ -42,28 +45,29 @@ func quoted(text string, isRaw bool) (string, int) {
 }
 
 // parse returns the forms of a profile, and whether its brackets and quotes pair up.
-func parse(source *doc.Source) ([]*form, bool) {
+func parse(text string) ([]*form, bool) {
 	open := []*form{{}}
-	for offset := 0; offset < len(source.Text) && len(open) <= doc.MaxDepth; {
-		rest, length, parent := source.Text[offset:], 1, open[len(open)-1]
+	for offset := 0; offset < len(text) && len(open) <= doc.MaxDepth; {
+		rest, length, parent := text[offset:], 1, open[len(open)-1]
 		switch rest[0] {
 		case ' ', '\t', '\r', '\n', '#':
 		case ';':
 			comment, _, _ := strings.Cut(rest, "\n")
 			length = len(comment)
 		case '(':
-			list := &form{at: source.At(offset), isList: true}
+			list := &form{start: offset, isList: true}
 			parent.items, open = append(parent.items, list), append(open, list)
 		case ')':
+			parent.end = offset + 1
 			if open = open[:len(open)-1]; len(open) == 0 {
 				return nil, false
 			}
 		case '"':
-			var text string
-			if text, length = quoted(rest, offset > 0 && source.Text[offset-1] == '#'); length == 0 {
+			var content string
+			if content, length = quoted(rest, offset > 0 && text[offset-1] == '#'); length == 0 {
 				return nil, false
 			}
-			parent.items = append(parent.items, &form{text: text})
+			parent.items = append(parent.items, &form{text: content, isString: true})
 		default:
 			if length = strings.IndexAny(rest, " \t\r\n();\""); length < 0 {
 				length = len(rest)

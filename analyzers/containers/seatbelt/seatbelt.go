@@ -1,14 +1,16 @@
 // Package seatbelt reads the profile with which macOS's sandbox-exec confines an agent. Apple
-// documents none of the language, so only plain rules about files and the network are read, and the rest is named.
+// documents none of the language, so only its rules about files and the network are read, and what is not understood is named.
 package seatbelt
 
 import (
+	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
@@ -18,6 +20,27 @@ import (
 // FormatName is the format under which a profile is listed as examined.
 const FormatName fact.Format = "seatbelt-profile"
 
+// Format reads a profile that no known command is given. Embedded, it is a subject of its own, and a guest if the subject that holds it is one.
+func Format() analyzers.Format {
+	return analyzers.Format{
+		Name: FormatName, Candidates: []string{"*.sb", "*.sbpl", "*.sb.*", "*.seatbelt", "*.profile"}, Sniff: Sniff,
+		Analyze: func(ctx *analyzers.Context, file *analyzers.File) { Read(ctx, file.Source, nil, fact.Bystander) },
+		Embed: func(ctx *analyzers.Context, holder *fact.Subject, source *doc.Source) {
+			Read(ctx, source, nil, holder.Role)
+		},
+	}
+}
+
+// Sniff reports whether a text is a profile, or a part of one.
+func Sniff(text string) bool {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != ';' {
+			return line[0] == '(' && has.Any(text, "(allow default", "(deny default", "(allow file", "(deny file", "(allow network", "(deny network")
+		}
+	}
+	return false
+}
+
 // The operations that are judged.
 const (
 	connect = "network-outbound"
@@ -25,17 +48,17 @@ const (
 	write   = "file-write-data"
 )
 
-// A rule decides one operation for a place, which is the root when the rule has no filter.
+// A rule decides one operation for what one filter takes in.
 type rule struct {
-	at        fact.Position
+	// written is the filter, or the rule if it has none.
+	written   *form
 	allows    bool
 	operation string
-	place     fact.Path
-	// isLiteral marks one for the place itself, and nothing in it.
-	isLiteral bool
-	// pattern is set for a denial by regular expression, which has no place.
-	pattern *regexp.Regexp
-	rank    rank
+	condition string
+	rank      rank
+	matches   filter
+	// isNegated is set while the inside of a `require-not` is read.
+	isNegated bool
 }
 
 // A rank orders rules before their position does: those that name the operation are asked first, then wildcards, then the default.
@@ -48,59 +71,111 @@ const (
 )
 
 type profile struct {
-	subject    *fact.Subject
+	container.Workload
+	ctx        *analyzers.Context
+	source     *doc.Source
+	start      fact.Position
+	budget     *budget.Budget
 	parameters map[string]string
-	rules      []rule
-	// unreadDenials matter only where the operation would be open without them.
-	unreadDenials map[string]fact.Position
-	isPartial     bool
+	rules      []placedRule
+	mentions   []mention
+	imported   map[string]bool
+	isPartial  bool
+}
+
+type placedRule struct {
+	rule
+	fact.Origin
 }
 
 // Read declares the sandbox that a profile makes. parameters are the values of its `param` forms.
-func Read(ctx *analyzers.Context, source *doc.Source, parameters map[string]string) {
-	name := path.Base(source.Start().Path)
-	p := profile{parameters: parameters, unreadDenials: map[string]fact.Position{}, subject: ctx.Declare(fact.Subject{
-		Kind: fact.KindProxy, Name: name, Label: "Seatbelt profile " + name, At: source.Start(), Role: fact.Guest,
-	})}
-	forms, isWhole := parse(source)
-	if !isWhole || len(forms) == 0 {
-		p.leaveUnread(source.Start())
-	}
-	for _, each := range forms {
-		switch each.head() {
-		case "version", "debug":
-		case "allow", "deny":
-			p.readRule(each)
-		case "import":
-			// Apple's own base profiles open only what any program needs to start.
-			if !slices.Contains([]string{"system.sb", "bsd.sb"}, path.Base(each.items[len(each.items)-1].text)) {
-				p.leaveUnread(each.at)
-			}
-		default:
-			p.leaveUnread(each.at)
-		}
-	}
+func Read(ctx *analyzers.Context, source *doc.Source, parameters map[string]string, role fact.Role) {
+	start := source.Start()
+	name := path.Base(start.Path)
+	p := profile{ctx: ctx, start: start, budget: ctx.Budget(start.Path), parameters: parameters, imported: map[string]bool{start.Path: true}}
+	p.Subject = ctx.Declare(fact.Subject{Kind: fact.KindProxy, Name: name, Label: "Seatbelt profile " + name, At: start, Role: role})
+	p.MadeFor(source)
+	names := new(scope).inner()
+	helpers, _ := parse(prelude)
+	p.expandAll(helpers, names, 0)
+	p.readSource(source, names)
 	p.state()
 }
 
-func (p *profile) leaveUnread(at fact.Position) {
-	if at.Path == "" {
-		at = p.subject.At
+func (p *profile) readSource(source *doc.Source, names *scope) {
+	defer func(outer *doc.Source) { p.source = outer }(p.source)
+	p.source = source
+	if !p.budget.Afford(p.start, len(source.Text)) {
+		return
 	}
+	forms, isWhole := parse(source.Text)
+	if !isWhole || len(forms) == 0 {
+		p.leaveUnread(&form{})
+	}
+	for _, each := range forms {
+		p.readForm(p.expand(each, names, 0), names, "")
+	}
+}
+
+func (p *profile) readForm(written *form, names *scope, condition string) {
+	if !p.budget.Afford(p.start, formCost) {
+		return
+	}
+	switch arguments := written.arguments(); written.head() {
+	case "version", "debug", "trace":
+	case "allow", "deny":
+		p.readRule(written, condition)
+	case "if", "when", "unless":
+		condition, arguments = "the profile's `"+written.head()+"` takes this branch", arguments[min(len(arguments), 1):]
+		fallthrough
+	case "begin":
+		for _, each := range arguments {
+			p.readForm(each, names, condition)
+		}
+	case "import":
+		p.readImport(written, names)
+	default:
+		p.leaveUnread(written)
+	}
+}
+
+func (p *profile) readImport(written *form, names *scope) {
+	given := path.Base(written.items[len(written.items)-1].text)
+	// Apple's own base profiles open only what any program needs to start.
+	if slices.Contains([]string{"system.sb", "bsd.sb", "dyld-support.sb"}, given) {
+		return
+	}
+	name := path.Join(path.Dir(p.source.Path), given)
+	if p.imported[name] || !p.ctx.Exists(name) {
+		p.leaveUnread(written)
+	} else if file := p.ctx.Sources.Optional(name, FormatName); file != nil {
+		p.imported[name] = true
+		p.ctx.Sources.Claim(name)
+		p.readSource(file.Source, names)
+	}
+}
+
+func (p *profile) origin(written *form, of *rule) fact.Origin {
+	origin := p.source.Origin(written.start, written.end)
+	origin.Condition = cmp.Or(origin.Condition, of.condition)
+	return origin
+}
+
+func (p *profile) leaveUnread(written *form) {
 	if !p.isPartial {
-		p.subject.Add(&fact.Problem{
-			Origin: fact.StatedAt(at), Kind: fact.NotUnderstood,
-			Reason: flaw.UnreadSeatbeltRules,
-		})
+		problem := container.UnreadConfinement(p.Subject, fact.StatedAt(p.source.Span(written.start, written.end)), flaw.UnreadSeatbeltRules)
+		problem.Peripheral, problem.Confining = problem.Kind == fact.Unknown, false
 	}
 	p.isPartial = true
 }
 
-func (p *profile) readRule(written *form) {
-	names := written.items[1:]
-	filters := slices.DeleteFunc(slices.Clone(names), func(item *form) bool { return !item.isList || item.head() == "with" })
+func (p *profile) readRule(written *form, condition string) {
+	names := written.arguments()
+	filters := slices.DeleteFunc(slices.Clone(names), func(item *form) bool {
+		return item.head() == "with" || !item.isList && !has.AnyPrefix(item.text, "$", "%", "{", "_", "@")
+	})
 	for _, operation := range []string{connect, read, write} {
-		decided := rule{at: written.at, allows: written.head() == "allow", operation: operation, place: fact.Root}
+		decided := rule{written: written, allows: written.head() == "allow", operation: operation, condition: condition, matches: always(yes)}
 		switch {
 		case slices.ContainsFunc(names, func(item *form) bool { return item.text == operation }):
 		case slices.ContainsFunc(names, func(item *form) bool { return covers(item.text, operation) }):
@@ -111,114 +186,34 @@ func (p *profile) readRule(written *form) {
 			continue
 		}
 		if len(filters) == 0 {
-			p.rules = append(p.rules, decided)
+			p.rules = append(p.rules, placedRule{decided, p.origin(written, &decided)})
 		}
-		for _, filter := range filters {
-			p.readFilter(decided, filter)
-		}
+		p.readFilters(decided, filters)
 	}
 }
 
-func (p *profile) readFilter(decided rule, filter *form) {
-	if filter.head() == "require-any" {
-		for _, each := range filter.items[1:] {
-			p.readFilter(decided, each)
+// readFilters gives each alternative a rule of its own, so that a finding lies on the one that causes it.
+func (p *profile) readFilters(decided rule, filters []*form) {
+	for _, each := range filters {
+		if !p.budget.Afford(p.start, formCost) {
+			return
 		}
-		return
+		if each.head() == "require-any" {
+			p.readFilters(decided, each.arguments())
+			continue
+		}
+		if each.isList {
+			decided.written = each
+		} else {
+			// What a launcher fills in has no place of its own.
+			each = listOf(decided.written, each.text)
+		}
+		decided.matches = p.filterOf(each, &decided)
+		p.rules = append(p.rules, placedRule{decided, p.origin(each, &decided)})
 	}
-	place, isKnown := p.placeOf(filter, decided)
-	decided.at, decided.place, decided.isLiteral = filter.at, place, filter.head() == "literal" || filter.head() == "path"
-	if !decided.allows && decided.operation != connect {
-		decided.pattern = patternOf(filter)
-	}
-	switch {
-	case place != "", decided.pattern != nil:
-		p.rules = append(p.rules, decided)
-	case isKnown:
-	case decided.allows:
-		p.leaveUnread(filter.at)
-	default:
-		p.unreadDenials[decided.operation] = filter.at
-	}
-}
-
-// patternOf returns a regular expression that is cheap to compile and needs no user's name, or nil.
-func patternOf(filter *form) *regexp.Regexp {
-	const longest = 200
-	if filter.head() != "regex" || len(filter.items) != 2 {
-		return nil
-	}
-	text := filter.items[1].text
-	if text == "" || len(text) > longest || has.Any(text, "{", "Users") {
-		return nil
-	}
-	pattern, _ := regexp.Compile(text) // One that does not compile is left unread.
-	return pattern
 }
 
 func covers(name, operation string) bool {
 	family, isWildcard := strings.CutSuffix(name, "*")
 	return isWildcard && strings.HasPrefix(operation, family)
 }
-
-// ownDevices start the names of a process's own streams and terminal.
-var ownDevices = []string{"/dev/std", "/dev/fd", "/dev/tty", "/dev/pt", "/dev/zero", "/dev/random", "/dev/urandom", "/dev/dtracehelper"}
-
-// placeOf returns what a filter matches. Any other host counts as the root, and this machine as no place.
-func (p *profile) placeOf(filter *form, of rule) (place fact.Path, isKnown bool) {
-	if len(filter.items) < 2 {
-		return "", false
-	}
-	kind, text := filter.head(), p.evaluate(filter.items[len(filter.items)-1])
-	switch {
-	case of.operation == connect:
-		return peerOf(kind, filter.items[1].text, text, of.allows)
-	case len(filter.items) == 2 && has.AnyPrefix(strings.TrimPrefix(text, "^"), ownDevices...) && !strings.Contains(text, "|"):
-		return "", true
-	case kind != "subpath" && kind != "literal" && kind != "path" || len(filter.items) > 2 || text == "":
-		return "", false
-	}
-	if place = fact.HostPath(text, "."); place.HasUnknownPart() {
-		return "", false
-	} else if kind != "subpath" && (place == fact.Root || place == fact.Home) {
-		return "", true // the directory itself, and nothing in it
-	}
-	return place, true
-}
-
-// peerOf reads a network filter such as (remote tcp "*:443"). Without an address, that is the protocol again.
-func peerOf(kind, protocol, address string, allows bool) (place fact.Path, isKnown bool) {
-	isIP := has.AnyPrefix(protocol, "ip", "tcp", "udp")
-	switch isAll := address == protocol || address == "*:*"; {
-	case !isIP:
-		return "", !allows && !strings.HasPrefix(kind, "require-") || kind == "literal" && strings.HasSuffix(address, "/mDNSResponder")
-	case kind == "local" && allows && (isAll || address == "localhost:*"):
-		// A socket that is not yet bound has every local address, wherever it connects to.
-		return fact.Root, true
-	case kind == "remote" && allows && (isAll || strings.HasPrefix(address, "*:")), kind == "remote" && isAll && (protocol == "ip" || protocol == "tcp"):
-		return fact.Root, true
-	}
-	// A denial of one port, or of UDP alone, closes nothing.
-	return "", has.AnyPrefix(address, "localhost:", "*:") || kind == "remote" && address == protocol
-}
-
-func (p *profile) evaluate(value *form) string {
-	switch {
-	case !value.isList:
-		return value.text
-	case value.head() == "param" && len(value.items) == 2 && p.parameters[value.items[1].text] != "":
-		return p.parameters[value.items[1].text]
-	case value.head() == "string-append":
-		var joined strings.Builder
-		for _, part := range value.items[1:] {
-			if joined.Len() < maxPath {
-				joined.WriteString(p.evaluate(part))
-			}
-		}
-		return joined.String()
-	}
-	return "${?}"
-}
-
-// maxPath is that of macOS.
-const maxPath = 1024

@@ -104,6 +104,9 @@ func (c call) readLine() {
 		}
 		return
 	}
+	if c.runsSandbox() {
+		return
+	}
 	c.verifies()
 	c.network()
 	c.credentials()

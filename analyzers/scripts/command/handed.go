@@ -91,7 +91,7 @@ func (c call) readWrapped(command []shell.Word) {
 // launcherBefore finds a container's command line that stands between a wrapper and the agent, or returns 0.
 func (c call) launcherBefore(by carrier, agent int) int {
 	for i := by.at + 1; i < agent; i++ {
-		if slices.Contains(launchers, programOf(c.words[i])) && (argv.IsFlag(c.words[i+1]) || hasField("run create exec compose", c.words[i+1].Text)) {
+		if hasField(sandboxes, programOf(c.words[i])) || slices.Contains(launchers, programOf(c.words[i])) && (argv.IsFlag(c.words[i+1]) || hasField("run create exec compose", c.words[i+1].Text)) {
 			return i
 		}
 	}
@@ -111,7 +111,7 @@ func (c call) nameWrapper(by carrier, agent int) bool {
 		by.name = programOf(c.words[by.at])
 	}
 	wrapper, options := c.words[by.at], c.words[by.at+1:agent]
-	if by.name == "sandbox-exec" && c.readsSeatbelt(options) || hasField("srt @anthropic-ai-sandbox-runtime", by.name) && c.hasSettings(options) || c.isNamed {
+	if hasField("srt @anthropic-ai-sandbox-runtime", by.name) && c.hasSettings(options) || c.isNamed {
 		return false
 	}
 	c.notUnderstood(wrapper, flaw.UnknownWrapper.With(by.name))

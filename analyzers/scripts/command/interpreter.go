@@ -39,6 +39,7 @@ type trace struct {
 	parsedManifests map[string]*doc.Node
 	// writers holds the command that last wrote each file.
 	writers map[fact.Path]*shell.Command
+	drafts  []*draft
 	// downloads holds the commands that fetch a URL, until a checksum is verified.
 	downloads map[*shell.Command]download
 	// agentLines holds the lines whose words were given to an agent.
@@ -142,7 +143,9 @@ func (in *Interpreter) read(ctx *analyzers.Context, subject *fact.Subject, at fa
 	}
 	readAll := func() {
 		r.rules = firewall.New(r.budget)
-		read(r)
+		if read(r); !nested {
+			r.readDrafts()
+		}
 		switch r.phase {
 		case fact.PhaseGuest:
 			r.rules.StateInGuest(subject)

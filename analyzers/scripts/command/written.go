@@ -18,9 +18,10 @@ func (c call) written() {
 	inner, _ := unwrap(c.command.Lines[0])
 	files, text := c.command.Writes, c.command.Stdout()
 	program := programOf(inner[0])
+	var options argv.Options
 	var operands []shell.Word
 	if hasField("tee sed alias", program) {
-		_, operands = argv.Anywhere(inner[1:], "")
+		options, operands = argv.Anywhere(inner[1:], "")
 	}
 	switch program {
 	case "tee":
@@ -44,6 +45,7 @@ func (c call) written() {
 			return
 		}
 		c.sudoers(file, text)
+		c.draft(file, text, c.command.Appends || options.Has("-a", "--append"))
 		if file.Text == "${CLAUDE_ENV_FILE}" && c.onHost() {
 			// Claude Code sources this file before each of the agent's commands.
 			c.lasting, c.speculative = true, true
