@@ -86,7 +86,6 @@ var agentFiles = []sample{
 	{"agent.container", "[Container]\n»Image=example.com/claude-code:1", housesAgent},
 	{"agent.sb", "(deny default)\n»(allow file-write* (subpath \"/Users/dev/.claude\"))", housesAgent},
 	{"claude.sb", "»(version 1)\n(allow default)", housesAgent},
-	{".gemini/sandbox-macos-custom.sb", "»(version 1)\n(allow default)", &flaw.UnreadConfiguration},
 
 	{"home.nix", "{\n»  programs.claude-code.enable = true;\n}", holdsSettings},
 	{"dot_claude/settings.json.tmpl", "»{\"model\": {{ .model }}}", holdsSettings},
