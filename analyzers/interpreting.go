@@ -100,8 +100,8 @@ func distinct(facts []fact.Fact) []fact.Fact {
 		}
 		if same := first[id]; same == nil || err != nil {
 			first[id], kept = f.Source(), append(kept, f)
-		} else if f.Source().Condition == "" {
-			same.Condition = ""
+		} else if other := f.Source().Condition; other == "" || fact.IsOptIn(same.Condition) && !fact.IsOptIn(other) {
+			same.Condition = other
 		}
 	}
 	return kept

@@ -2,9 +2,12 @@ package rules
 
 import (
 	"path"
+	"slices"
+	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // verdict is a severity after context, with the sentences that say why it moved.
@@ -55,9 +58,19 @@ func (p *Pass) grade(origin *fact.Origin, severity finding.Severity) (verdict, b
 		// A launcher's condition is mostly true, but a skill's grant lasts only while it is in use.
 		if p.Kind == fact.KindAgent && origin.Scope != fact.ScopeFlag {
 			graded.severity = min(graded.severity, medium)
+		} else if p.isOptIn(origin) && graded.severity > low {
+			graded.severity = graded.severity.Lower()
 		}
 	}
 	return graded, true
+}
+
+// isOptIn reports whether a fact holds only on request. A workload that sets the variable itself has asked.
+func (p *Pass) isOptIn(origin *fact.Origin) bool {
+	return fact.IsOptIn(origin.Condition) && !slices.ContainsFunc(fact.All[fact.Variable](p.Subject), func(variable *fact.Variable) bool {
+		isOn := variable.Value != "" && !slices.Contains([]string{"0", "false", "no", "off"}, strings.ToLower(variable.Value))
+		return isOn && variable.Certain() && has.Any(origin.Condition, "$"+variable.Name, "${"+variable.Name)
+	})
 }
 
 // isGradedPolicy spares a baseline what it leaves out, and a policy from outside the target everything.

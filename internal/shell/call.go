@@ -33,7 +33,11 @@ func (e *evaluator) simple(call *syntax.CallExpr) verdict {
 	}
 	result := e.dispatch(e.here(call), words, assignments)
 	// A variable run as a command is usually `true` or `false`.
-	result.isTest = result.isTest || len(call.Args) == 1 && call.Args[0].Lit() == ""
+	if len(call.Args) == 1 && call.Args[0].Lit() == "" {
+		if result.isTest = true; !words.isExact() {
+			result.truth = leaning(statusOf, words, nil)
+		}
+	}
 	return result
 }
 

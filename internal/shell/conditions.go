@@ -8,12 +8,16 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-type truth uint8
+// A truth says how surely a test holds.
+type truth int8
 
 const (
-	undecided truth = iota
+	never truth = iota - 2
+	// whenAsked holds only with a flag or a variable that is off by default.
+	whenAsked
+	undecided
+	unlessAsked
 	always
-	never
 )
 
 // A verdict is what is known of a command's exit status.
@@ -32,24 +36,12 @@ func truthOf(holds bool) truth {
 	return never
 }
 
-func (t truth) not() truth {
-	if t == undecided {
-		return t
-	}
-	return truthOf(t == never)
-}
+func (t truth) not() truth            { return -t }
+func (t truth) and(other truth) truth { return min(t, other) }
+func (t truth) or(other truth) truth  { return max(t, other) }
 
-func (t truth) and(other truth) truth {
-	switch {
-	case t == never || other == never:
-		return never
-	case t == always && other == always:
-		return always
-	}
-	return undecided
-}
-
-func (t truth) or(other truth) truth { return t.not().and(other.not()).not() }
+// byDefault weakens a truth to one that the user can change.
+func (t truth) byDefault() truth { return min(max(t, whenAsked), unlessAsked) }
 
 // known returns the text of a value that a test may be decided on.
 func (e *evaluator) known(v value) (string, bool) {
@@ -97,7 +89,7 @@ func (e *evaluator) test(expression syntax.TestExpr) truth {
 // bracketTest decides the arguments of `[` or `test`.
 func (e *evaluator) bracketTest(arguments value) truth {
 	if !arguments.isFlat() {
-		return undecided
+		return e.bracketTestOfChoices(arguments)
 	}
 	fields := arguments.fields()
 	if last := len(fields) - 1; last >= 0 && fields[last].text() == "]" {
@@ -112,22 +104,62 @@ func (e *evaluator) bracketTest(arguments value) truth {
 	return undecided
 }
 
+// bracketTestOfChoices takes each word as written for one operand.
+func (e *evaluator) bracketTestOfChoices(arguments value) truth {
+	var words []value
+	for _, n := range arguments {
+		switch {
+		case n.kind == gapNode:
+			words = append(words, nil)
+		case len(words) == 0 || (value{n}).contains(func(n *node) bool { return n.kind == gapNode || n.many }):
+			return undecided
+		default:
+			words[len(words)-1] = append(words[len(words)-1], n)
+		}
+	}
+	if last := len(words) - 1; last >= 0 && words[last].isFlat() && words[last].text() == "]" {
+		words = words[:last]
+	}
+	switch {
+	case len(words) == 2 && words[0].isFlat():
+		return e.unaryTest(words[0].text(), words[1]).byDefault()
+	case len(words) == 3 && words[1].isFlat():
+		return e.binaryTest(words[0], words[1].text(), words[2]).byDefault()
+	}
+	return undecided
+}
+
 func (e *evaluator) unaryTest(operator string, operand value) truth {
-	text, known := e.known(operand)
-	if !known || operator != "-n" && operator != "-z" {
+	if operator == "-z" {
+		return e.unaryTest("-n", operand).not()
+	}
+	if operator != "-n" {
 		return undecided
 	}
-	return truthOf((text == "") == (operator == "-z"))
+	if text, known := e.known(operand); known {
+		return truthOf(text != "")
+	}
+	return operand.isFilled()
 }
 
 func (e *evaluator) binaryTest(left value, operator string, right value) truth {
+	if operator == "!=" {
+		return e.binaryTest(left, "=", right).not()
+	}
 	a, knownA := e.known(left)
 	b, knownB := e.known(right)
-	if !knownA || !knownB {
-		return undecided
+	switch {
+	case knownA && knownB:
+		return compared(a, operator, b)
+	case right.isExact() && left.asksFor(right.text()) && slices.Contains([]string{"=", "==", "-eq"}, operator):
+		return whenAsked
 	}
-	if operator == "=" || operator == "==" || operator == "!=" {
-		return truthOf((a == b) == (operator != "!="))
+	return leaning(func(a, b string) truth { return compared(a, operator, b) }, left, right)
+}
+
+func compared(a, operator, b string) truth {
+	if operator == "=" || operator == "==" {
+		return truthOf(a == b)
 	}
 	x, errA := strconv.Atoi(a)
 	y, errB := strconv.Atoi(b)
@@ -139,7 +171,8 @@ func (e *evaluator) binaryTest(left value, operator string, right value) truth {
 }
 
 func (e *evaluator) matches(subject value, pattern *syntax.Word) truth {
-	glob, knownGlob := e.known(e.scalar(pattern))
+	wanted := e.scalar(pattern)
+	glob, knownGlob := e.known(wanted)
 	if pattern != nil && pattern.Lit() == "*" {
 		return always
 	}
@@ -150,10 +183,16 @@ func (e *evaluator) matches(subject value, pattern *syntax.Word) truth {
 			return anchored
 		}
 	}
-	text, known := e.known(subject)
-	if !known || !knownGlob {
-		return undecided
+	if text, known := e.known(subject); known && knownGlob {
+		return e.matchesGlob(text, glob, pattern)
 	}
+	if wanted.isExact() && subject.asksFor(wanted.text()) {
+		return whenAsked
+	}
+	return leaning(func(text, glob string) truth { return e.matchesGlob(text, glob, pattern) }, subject, wanted)
+}
+
+func (e *evaluator) matchesGlob(text, glob string, pattern *syntax.Word) truth {
 	if !strings.ContainsAny(glob, globCharacters) {
 		return truthOf(text == glob)
 	}

@@ -102,15 +102,16 @@ type way struct {
 
 // decide takes one of two ways, or both when the test cannot be decided.
 func (e *evaluator) decide(at spot, holds truth, when string, yes, no way) {
+	when, otherwise := e.worded(when, holds), e.worded(negate(when), holds.not())
 	switch holds {
 	case always:
-		e.unreached(negate(when), no.statements)
+		e.unreached(otherwise, no.statements)
 		yes.evaluate()
 	case never:
 		e.unreached(when, yes.statements)
 		no.evaluate()
 	default:
-		e.merge(at, []outcome{e.branch(when, yes.evaluate), e.branch(negate(when), no.evaluate)})
+		e.merge(at, []outcome{e.branch(when, yes.evaluate), e.branch(otherwise, no.evaluate)})
 	}
 }
 
@@ -150,7 +151,7 @@ func (e *evaluator) caseClause(clause *syntax.CaseClause) {
 		for _, pattern := range item.Patterns {
 			matches = matches.or(e.matches(subject, pattern))
 		}
-		switch {
+		switch when = e.worded(when, matches); {
 		case settled || matches == never:
 			e.unreached(when, item.Stmts)
 		case matches == always && len(outcomes) == 0:

@@ -127,7 +127,11 @@ func (e *evaluator) whileClause(clause *syntax.WhileClause) {
 				break
 			}
 		}
-		e.anyRounds(at, anyRound, body)
+		when := anyRound
+		if len(clause.Cond) == 1 && readsOptions(clause.Cond[0]) {
+			when = e.worded("a flag is given", whenAsked)
+		}
+		e.anyRounds(at, when, body)
 	})
 }
 

@@ -164,7 +164,7 @@ func (e *evaluator) operated(at spot, name string, operation *syntax.Expansion, 
 			return operand
 		}
 		e.forks++
-		return value{newChoice(e.forks, []arm{{when: "`" + name + "` is set", value: operand}, {}})}
+		return value{newChoice(e.forks, []arm{{when: e.worded("`"+name+"` is set", v.isFilled()), value: operand}, {}})}
 	case syntax.RemSmallPrefix, syntax.RemLargePrefix, syntax.RemSmallSuffix, syntax.RemLargeSuffix:
 		return e.edited(at, name, v, operand, func(text, glob string) string { return e.trim(text, glob, operation.Op) })
 	case syntax.LowerAll:
@@ -185,7 +185,10 @@ func (e *evaluator) orDefault(name string, v, fallback value) value {
 	case !fallback.hasText() || fromOutside && secret.IsCredentialName(name):
 		return v
 	case fromOutside:
-		return fallback.amend(func(n *node) { n.certainty = max(n.certainty, assumed) })
+		isVariable := syntax.ValidName(strings.Trim(v[0].text, "${}"))
+		return fallback.amend(func(n *node) {
+			n.certainty, n.preset = max(n.certainty, assumed), isVariable && (n.certainty == exact || n.preset)
+		})
 	case slices.ContainsFunc(v, func(n *node) bool { return n.text != "" }):
 		return v
 	}

@@ -72,7 +72,7 @@ func (v value) wordAt(start spot) Word {
 		if n.text == "" {
 			continue
 		}
-		word.Condition = cmp.Or(word.Condition, n.when)
+		word.Condition = cmp.Or(word.Condition, n.conditionOf(word.pieces))
 		if n.certainty == unknown {
 			word.State = fact.Unresolved
 		}

@@ -1,6 +1,11 @@
 package shell
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+)
 
 // Names that no variable can have.
 const (
@@ -18,6 +23,8 @@ type state struct {
 	index map[string]int
 	// ended is set once control has left by exit, return or break.
 	ended bool
+	// asked is the opt-in condition without which control would have left by now.
+	asked string
 }
 
 type binding struct {
@@ -100,6 +107,9 @@ func (e *evaluator) merge(at spot, outcomes []outcome) {
 		e.state.ended = true
 		return
 	}
+	if len(outcomes) == 1 && fact.IsOptIn(outcomes[0].when) {
+		e.state.asked = outcomes[0].when
+	}
 	e.forks++
 	fork, arms := e.forks, make([]arm, len(outcomes))
 	for i, changed := range outcomes {
@@ -166,7 +176,7 @@ func (e *evaluator) branch(when string, evaluate func()) outcome {
 	base, condition := e.state, e.condition
 	e.state = &state{outer: base}
 	if when != "" && when != anyRound {
-		e.condition = when
+		e.condition = fact.Nested(when, e.condition)
 	}
 	evaluate()
 	taken := outcome{when: when, state: e.state}
@@ -199,7 +209,7 @@ func (e *evaluator) enclose(at spot, t *target, evaluate func()) {
 	t.base, t.leaves = e.state, nil
 	end := e.branch("", evaluate)
 	if len(t.leaves) > 0 {
-		end.when = negate(t.leaves[len(t.leaves)-1].when)
+		end.when = cmp.Or(end.state.asked, negate(t.leaves[len(t.leaves)-1].when))
 	}
 	e.merge(at, append(t.leaves, end))
 }

@@ -45,7 +45,9 @@ type node struct {
 	// split text comes from an unquoted expansion, and breaks into words at blanks.
 	split bool
 	// many marks an unknown that stands for any number of words.
-	many      bool
+	many bool
+	// preset marks the default of a variable that the user may set.
+	preset    bool
 	when      string
 	producers []*Command
 	// choice is set on a choiceNode alone.

@@ -1,8 +1,9 @@
 package shell
 
 import (
-	"cmp"
 	"slices"
+
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
 // A picker turns a value into a few values without choices that between them
@@ -74,15 +75,15 @@ func (p *picker) resolve(flat, v value, when string) value {
 	for _, n := range v {
 		if n.kind == choiceNode {
 			taken := p.pick(n)
-			flat = p.resolve(flat, taken.value, cmp.Or(taken.when, when))
+			flat = p.resolve(flat, taken.value, fact.Nested(taken.when, when))
 			continue
 		}
 		if n.text != "" {
 			p.covered[leaf{n.spot, n.text}] = true
 		}
-		if when != "" && n.when == "" && n.kind == textNode {
+		if nested := fact.Nested(n.when, when); nested != n.when && n.kind == textNode {
 			conditional := *n
-			conditional.when = when
+			conditional.when = nested
 			n = &conditional
 		}
 		flat = append(flat, n)
@@ -150,7 +151,7 @@ func (e *evaluator) compact(at spot, choice *node) value {
 	var hoist func(from []arm, when string)
 	hoist = func(from []arm, when string) {
 		for _, each := range from {
-			each.when = cmp.Or(each.when, when)
+			each.when = fact.Nested(each.when, when)
 			if len(each.value) == 1 && each.value[0].kind == choiceNode {
 				hoist(each.value[0].arms, each.when)
 			} else if key := each.value.spelling(); !seen[key] {

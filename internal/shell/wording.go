@@ -5,12 +5,16 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
 const (
 	holdsSuffix = " holds"
 	failsSuffix = " fails"
 	maxQuoted   = 60
+
+	noEarlierBranch = "no earlier branch is taken"
 )
 
 // holds words the condition that a statement succeeds.
@@ -25,13 +29,17 @@ func (e *evaluator) holds(test *syntax.Stmt) string {
 }
 
 func negate(when string) string {
+	if fact.IsOptIn(when) && strings.Contains(when, holdsSuffix+" and ") {
+		return noEarlierBranch
+	}
+	when = fact.WithoutOptIn(when)
 	if test, ok := strings.CutSuffix(when, holdsSuffix); ok {
 		return test + failsSuffix
 	}
 	if test, ok := strings.CutSuffix(when, failsSuffix); ok {
 		return test + holdsSuffix
 	}
-	return "no earlier branch is taken"
+	return noEarlierBranch
 }
 
 func (e *evaluator) matchesOneOf(subject *syntax.Word, item *syntax.CaseItem) string {

@@ -178,7 +178,7 @@ func (r reader) onHost() bool {
 
 // origin is that of a fact which rests on a word being run, whatever is unknown within it.
 func (r reader) origin(word shell.Word) fact.Origin {
-	return fact.Origin{At: word.At, Via: word.Via, Condition: cmp.Or(word.Condition, r.condition)}
+	return fact.Origin{At: word.At, Via: word.Via, Condition: fact.Nested(word.Condition, r.condition)}
 }
 
 // firstVisit reports whether the subject has not yet been led to something.

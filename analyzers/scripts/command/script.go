@@ -113,7 +113,7 @@ func (r reader) commands(commands []*shell.Command) {
 			return
 		}
 		within := r
-		within.condition, within.reached = cmp.Or(command.Condition, r.condition), cmp.Or(r.reached, command.Reached)
+		within.condition, within.reached = fact.Nested(command.Condition, r.condition), cmp.Or(r.reached, command.Reached)
 		if len(command.Lines) == 0 {
 			r.variables, r.redirects = within.assign(command.Assignments)
 			continue
