@@ -24,6 +24,8 @@ type Format struct {
 	Sniff func(text string) bool
 	// Streamed leaves File.Text empty: the analyzer reads through Context.Tree, whatever the size.
 	Streamed bool
+	// OfAgent marks an agent's own files, which are also read where a script writes one.
+	OfAgent bool
 
 	Analyze func(*Context, *File)
 	// AnalyzeGroup reads files that only have meaning together, in path order.

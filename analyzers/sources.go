@@ -18,6 +18,8 @@ type Sources struct {
 	ctx     *Context
 	files   map[string]*File
 	claimed map[string]bool
+	// understood holds the stretches that were read as written settings.
+	understood []fact.Position
 }
 
 // Examine records that a file was read, and has it searched for secrets when analysis ends.

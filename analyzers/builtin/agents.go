@@ -73,5 +73,8 @@ func agentFormats() (all []analyzers.Format) {
 			all = append(all, agent.Formats()...)
 		}
 	}
+	for i := range all {
+		all[i].OfAgent = true
+	}
 	return all
 }

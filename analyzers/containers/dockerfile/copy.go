@@ -14,6 +14,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
 func (b *builder) copy(s *stage, node *parser.Node) {
@@ -28,9 +29,11 @@ func (b *builder) copy(s *stage, node *parser.Node) {
 	written := b.expand(words[len(words)-1], s.values)
 	destination := s.resolve(written)
 	for i, heredoc := range node.Heredocs {
+		body := b.source.Embed(heredoc.Content, b.bodyAt(node, i))
 		if isSudoers(destination) {
-			b.sudoers(s, b.source.Embed(heredoc.Content, b.bodyAt(node, i)))
+			b.sudoers(s, body)
 		}
+		b.ctx.Written(s.found, analyzers.Writing{To: fact.HostPath(destination, "."), Text: shell.Verbatim(body)})
 	}
 	isDirectory := strings.HasSuffix(written, "/") || path.Base(written) == "." || slices.Contains(programDirs, destination)
 	for _, word := range words[:len(words)-1] {

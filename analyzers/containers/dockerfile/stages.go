@@ -83,7 +83,7 @@ func newBuilder(ctx *analyzers.Context, parsed parsedFile, build Build) *builder
 }
 
 func newStage() *stage {
-	return &stage{found: &fact.Subject{}, inherited: inherited{workdir: "/", values: map[string]string{}, copies: map[string]string{}}}
+	return &stage{found: &fact.Subject{Kind: fact.KindContainer}, inherited: inherited{workdir: "/", values: map[string]string{}, copies: map[string]string{}}}
 }
 
 func (b *builder) from(node *parser.Node) *stage {

@@ -69,3 +69,8 @@ func MentionsLauncher(text string) bool {
 	return MentionsWord(text, "bwrap") || (MentionsWord(text, "run") || MentionsWord(text, "create")) &&
 		has.Any(text, "docker", "podman", "nerdctl", "DOCKER", "PODMAN", "ENGINE", "CONTAINER_", "RUNTIME", "--rm", "--privileged")
 }
+
+// MentionsSettings reports cheaply whether a text may write an agent's settings.
+func MentionsSettings(text string) bool {
+	return has.Any(text, ">", "tee ") && (has.Any(text, knowledge.AgentSigns.Settings...) || has.Any(text, knowledge.AgentSigns.Keys...))
+}

@@ -81,7 +81,7 @@ var (
 func namesSettings(m mention) bool {
 	const longestJoin = 60
 	joined := joinedPath().ReplaceAllString(m.word+m.after[:min(len(m.after), longestJoin)], "/")
-	end := strings.IndexFunc(joined, func(r rune) bool { return r > 'z' || !isWordByte(byte(r)) })
+	end := strings.IndexFunc(joined, func(r rune) bool { return r > '~' || !isWordByte(byte(r)) })
 	if end >= 0 {
 		joined = joined[:end]
 	}
