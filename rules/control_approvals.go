@@ -168,6 +168,8 @@ func checkTriggers(p *Pass) {
 	for trigger := range fact.Of[fact.Trigger](p.Subject) {
 		severity, message := high, fmt.Sprintf("Anyone can start the agent with `%s`, and their text steers it while it holds %s.", trigger.Event, authority)
 		switch trigger.Gate {
+		case fact.GateRelayed:
+			severity, message = medium, fmt.Sprintf("A `%s` pipeline brings the agent somebody's text while it holds %s, and nothing here checks who wrote it.", trigger.Event, authority)
 		case fact.GateListed:
 			severity, message = low, fmt.Sprintf("Accounts without write access may start the agent with `%s` while it holds %s.", trigger.Event, authority)
 		case fact.GateChecked:

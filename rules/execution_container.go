@@ -19,8 +19,14 @@ var containerRules = []*Rule{
 		Check: func(p *Pass) {
 			for _, guard := range p.off(fact.Unprivileged) {
 				isStock := guard.State == fact.Defaulted && !p.isPolicy()
-				p.Report(guard, pick(isStock, medium, critical), string(guard.Name)+guard.Detail,
-					"The container is privileged, so the agent can mount the host's disks and become root on the host."+because(guard))
+				severity, note := pick(isStock, medium, critical), ""
+				if p.Kind == fact.KindJob && fact.First[fact.OwnRunner](p.Subject) == nil {
+					severity, note = medium, " A hosted runner is discarded after the job."
+				} else if p.Kind == fact.KindJob {
+					severity, note = high, " The runner is the organisation's own, and its settings were not seen."
+				}
+				p.Report(guard, severity, string(guard.Name)+guard.Detail,
+					"The container is privileged, so the agent can mount the host's disks and become root on the host."+because(guard)+note)
 			}
 		},
 	},

@@ -51,7 +51,7 @@ func formats(commands *command.Interpreter) []analyzers.Format {
 		// Containers.
 		devcontainer.Formats(), list{compose.Format(), dockerfile.Format(), dotenv.Format(), imageconfig.Format(), sudoers.Format()},
 		// Repositories.
-		gitdir.Formats(), list{workflow.Format(agents)},
+		gitdir.Formats(), list{workflow.Format(agents), workflow.GitLabFormat()},
 		// Agents.
 		agentFormats(),
 		// Homes.

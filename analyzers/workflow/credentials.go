@@ -7,8 +7,6 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
-	"github.com/bulkhead-lint/bulkhead/internal/has"
-	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
 const runToken = "GITHUB_TOKEN"
@@ -105,57 +103,12 @@ func (j *job) stateKeys(s *step, keys []agentconfig.ActionKey) {
 	}
 }
 
-func (j *job) stateVariable(name string, v value) {
-	if v.unknown {
-		j.stateSecrets(name, v)
-	} else if v.node != nil && j.isNew(v.node.At, name) {
-		j.ctx.Secrets.Variable(j.subject, name, v.text, v.origin())
-	}
-}
-
-// stateSecrets states the secrets and minted tokens that a value is made from. With no name, each goes by its own.
-func (j *job) stateSecrets(name string, v value) {
-	for _, reference := range v.references {
-		j.stateAppToken(reference)
-		stored, isSecret := strings.CutPrefix(strings.ToUpper(reference), "SECRETS.")
-		handed := &fact.Variable{Origin: v.origin(), Name: stored, Supply: fact.FromStore}
-		switch {
-		case reference == "secrets":
-			handed.Name, handed.From = fact.AllVariables, "secrets"
-		case !isSecret, stored == runToken, isPlainSetting(stored) && !secret.IsCredentialName(name), name == "" && j.goesToServer(stored):
-			continue
-		case name != "" && name != stored:
-			handed.Name, handed.From = name, stored
-		}
-		if j.isNew(handed.At, handed.Name) {
-			j.subject.Add(handed)
-		}
-	}
-}
-
-// plainSettings end the names of values that are kept among the secrets and open nothing.
-var plainSettings = words("_BASE_URL _ENDPOINT _REGION _LOCATION _ID _PROJECT _MODEL _PROVIDER _SERVICE_ACCOUNT _ARN _EMAIL _NAME _USERNAME")
-
-func isPlainSetting(name string) bool {
-	return !secret.IsCredentialName(name) && has.AnySuffix(name, plainSettings...)
-}
-
-// goesToServer reports whether the settings already pass a secret to one MCP server.
-func (j *job) goesToServer(stored string) bool {
-	for ; j.factsSeen < len(j.subject.Facts); j.factsSeen++ {
-		if handed, isVariable := j.subject.Facts[j.factsSeen].(*fact.Variable); isVariable && handed.Receiver != "" {
-			j.toServers[handed.Name], j.toServers[handed.From] = true, true
-		}
-	}
-	return j.toServers[stored]
-}
-
 var tokenMinters = words("actions/create-github-app-token tibdex/github-app-token peter-murray/workflow-application-token-action")
 
 // stateAppToken states the token of a GitHub App, if a reference is to the output of a step that mints one.
-func (j *job) stateAppToken(reference string) {
-	s := j.minters[reference]
-	if s == nil || !j.isNew(s.node.At, "token") {
+func (l *ledger) stateAppToken(reference string) {
+	s := l.minters[reference]
+	if s == nil || !l.isNew(s.node.At, "token") {
 		return
 	}
 	var actions []string
@@ -167,5 +120,5 @@ func (j *job) stateAppToken(reference string) {
 	if actions == nil {
 		actions = usualWrites
 	}
-	j.subject.Add(token("GitHub App token", s.origin().WithFix(remedy.NarrowAppToken), actions))
+	l.subject.Add(token("GitHub App token", s.origin().WithFix(remedy.NarrowAppToken), actions))
 }

@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -136,6 +137,10 @@ func compare(name string, left, right outcome) outcome {
 		return boolean(equal)
 	case "!=":
 		return boolean(!equal)
+	case "=~", "!~":
+		if pattern, err := regexp.Compile("(?i)" + strings.Trim(right.text, "/")); err == nil {
+			return boolean(pattern.MatchString(left.text) == (name == "=~"))
+		}
 	case "startswith":
 		return boolean(strings.HasPrefix(left.text, right.text))
 	case "endswith":

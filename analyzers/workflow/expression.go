@@ -26,11 +26,13 @@ const (
 const maxTokens = 4000
 
 // binaryOperators are grouped by precedence, loosest first.
-var binaryOperators = [][]string{{"||"}, {"&&"}, {"==", "!="}, {"<", "<=", ">", ">="}}
+var binaryOperators = [][]string{{"||"}, {"&&"}, {"==", "!=", "=~", "!~"}, {"<", "<=", ">", ">="}}
 
 // parseExpression never fails: what it cannot read is opaque.
-func parseExpression(text string) *expression {
-	p := parser{tokens: tokenize(text)}
+func parseExpression(text string) *expression { return parseTokens(tokenize(text)) }
+
+func parseTokens(tokens []string) *expression {
+	p := parser{tokens: tokens}
 	if len(p.tokens) > maxTokens {
 		return &expression{}
 	}

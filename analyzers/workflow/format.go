@@ -1,5 +1,5 @@
-// Package workflow reads GitHub Actions workflows. Each job that runs a coding
-// agent becomes a subject, with who can start it and what the agent then holds.
+// Package workflow reads GitHub Actions workflows and GitLab pipelines. Each job that runs a
+// coding agent becomes a subject, with who can start it and what the agent then holds.
 package workflow
 
 import (
@@ -60,7 +60,7 @@ type repository struct {
 	actions agentActions
 	root    string
 	// documents holds each file that was parsed; nil for one that could not be.
-	documents map[string]*doc.Node
+	documents map[string]*doc.Document
 	workflows []*doc.Node
 	// called marks the reusable workflows that were read on behalf of a caller.
 	called map[*doc.Node]bool
@@ -74,12 +74,16 @@ type repository struct {
 	budget *budget.Budget
 }
 
-func (a agentActions) analyze(ctx *analyzers.Context, files []*analyzers.File) {
-	r := &repository{
-		ctx: ctx, actions: a, root: rootOf(files[0]),
-		documents: map[string]*doc.Node{}, called: map[*doc.Node]bool{}, lookups: map[*doc.Node]lookup{}, limited: map[string]bool{},
-		given: map[string]stamps{},
+func newRepository(ctx *analyzers.Context) *repository {
+	return &repository{
+		ctx: ctx, documents: map[string]*doc.Document{}, called: map[*doc.Node]bool{}, lookups: map[*doc.Node]lookup{},
+		limited: map[string]bool{}, given: map[string]stamps{},
 	}
+}
+
+func (a agentActions) analyze(ctx *analyzers.Context, files []*analyzers.File) {
+	r := newRepository(ctx)
+	r.actions, r.root = a, rootOf(files[0])
 	for _, file := range files {
 		r.workflows = append(r.workflows, r.parse(file))
 	}
@@ -112,9 +116,11 @@ func (r *repository) start(file *analyzers.File, root *doc.Node, events []event)
 	r.readWorkflow(root, first)
 }
 
-func (r *repository) parse(file *analyzers.File) *doc.Node {
-	if root, parsed := r.documents[file.Path]; parsed {
-		return root
+func (r *repository) parse(file *analyzers.File) *doc.Node { return r.document(file).Root() }
+
+func (r *repository) document(file *analyzers.File) *doc.Document {
+	if document, parsed := r.documents[file.Path]; parsed {
+		return document
 	}
 	document := r.ctx.Parse(file, doc.YAML)
 	if document == nil && !namesAgent(file.Text) {
@@ -122,8 +128,8 @@ func (r *repository) parse(file *analyzers.File) *doc.Node {
 			problem.Peripheral = problem.Kind == fact.Unreadable
 		}
 	}
-	r.documents[file.Path] = document.Root()
-	return document.Root()
+	r.documents[file.Path] = document
+	return document
 }
 
 func namesAgent(text string) bool {

@@ -59,30 +59,11 @@ type job struct {
 	call
 	workflow, node *doc.Node
 	steps          []*step
-	subject        *fact.Subject
-	// stated keeps what several steps share from being stated for each.
-	stated map[statement]bool
+	ledger
 
-	// What the steps that were read so far leave behind: credentials that are not
-	// yet stated, minted tokens by reference, and a pull request's files at the root.
+	// What the steps that were read so far leave behind: credentials that are not yet stated, and a pull request's files at the root.
 	logins  []*step
-	minters map[string]*step
 	foreign *step
-	// toServers holds the secrets that go to one MCP server, by the first facts of the subject.
-	toServers map[string]bool
-	factsSeen int
-}
-
-type statement struct {
-	at   fact.Position
-	what string
-}
-
-func (j *job) isNew(at fact.Position, what string) bool {
-	key := statement{at.Start(), what}
-	isNew := !j.stated[key]
-	j.stated[key] = true
-	return isNew
 }
 
 func (r *repository) readWorkflow(root *doc.Node, from call) {
@@ -99,10 +80,7 @@ func (r *repository) readWorkflow(root *doc.Node, from call) {
 		if node.Get("uses").Present() {
 			r.callWorkflow(node, own)
 		} else {
-			(&job{
-				repository: r, call: own, workflow: root, node: node,
-				stated: map[statement]bool{}, minters: map[string]*step{}, toServers: map[string]bool{},
-			}).read()
+			(&job{repository: r, call: own, workflow: root, node: node, ledger: newLedger(r.ctx)}).read()
 		}
 	}
 }
@@ -127,11 +105,16 @@ func (r *repository) callWorkflow(node *doc.Node, from call) {
 }
 
 func (r *repository) reportUnread(uses *doc.Node, why fact.Remark) {
-	problem := &fact.Problem{Origin: uses.Origin(), Kind: fact.Unknown, Reason: why.With(uses.Text())}
-	if name, _, _ := strings.Cut(uses.Text(), "@"); knowledge.NamesAgentProduct(name) {
+	r.ctx.Report(unreadUse(uses, uses.Text(), why))
+}
+
+// unreadUse names something from elsewhere that a job runs.
+func unreadUse(at *doc.Node, name string, why fact.Remark) *fact.Problem {
+	problem := &fact.Problem{Origin: at.Origin(), Kind: fact.Unknown, Reason: why.With(name)}
+	if name, _, _ = strings.Cut(name, "@"); knowledge.NamesAgentProduct(name) {
 		problem.Kind = fact.NotUnderstood
 	}
-	r.ctx.Report(problem)
+	return problem
 }
 
 func (j *job) read() {
@@ -174,16 +157,12 @@ func (j *job) within(from call, read func()) {
 	if from.barrier.isShut() {
 		inert = "an `if` condition is never true"
 	}
-	for _, added := range j.subject.Collect(read) {
-		// A secret is exposed whether or not its job runs.
-		if _, isSecret := added.(*fact.Secret); !isSecret {
-			origin := added.Source()
-			origin.Inert = cmp.Or(origin.Inert, inert)
-			if j.mayFinish(len(from.via) * callerWork) {
-				origin.Via = slices.Concat(origin.Via, from.via)
-			}
+	j.stand(inert, func() []fact.Related {
+		if !j.mayFinish(len(from.via) * callerWork) {
+			return nil
 		}
-	}
+		return from.via
+	}, read)
 }
 
 // defaultTimeout is GitHub's, in minutes.

@@ -24,18 +24,24 @@ func (j *job) findAgents(subject fact.Subject) bool {
 		if !each.script.isSet() || each.isCompiled() {
 			continue
 		}
-		aside, trial := j.ctx.Aside(), subject
-		j.runScript(aside, &trial, each, fact.PhaseManual)
-		found, _ := analyzers.Finish(aside)
-		j.reportLimit(append(slices.Clip(found.Subjects), &trial))
-		each.launches = slices.ContainsFunc(found.Subjects, (*fact.Subject).IsWorkload)
+		var trial *fact.Subject
+		trial, each.launches = j.try(subject, func(aside *analyzers.Context, trial *fact.Subject) { j.runScript(aside, trial, each, fact.PhaseManual) })
 		// Once an agent is installed, a program that gets a model's key is taken to start it.
-		each.runsAgent = fact.First[fact.AgentUse](&trial) != nil || isPresent && slices.ContainsFunc(each.env, isModelKey)
+		each.runsAgent = fact.First[fact.AgentUse](trial) != nil || isPresent && slices.ContainsFunc(each.env, isModelKey)
 		isPresent = isPresent || each.runsAgent
 		hasFlags := slices.ContainsFunc(trial.Facts, func(f fact.Fact) bool { return f.Source().Scope == fact.ScopeFlag })
 		isAtWork = isAtWork || each.runsAgent && (hasFlags || each.splicesText() || j.canLogIn(each))
 	}
 	return isAtWork
+}
+
+// try returns what a script would state of a job, and whether it launches a container.
+func (r *repository) try(trial fact.Subject, run func(*analyzers.Context, *fact.Subject)) (_ *fact.Subject, launches bool) {
+	aside := r.ctx.Aside()
+	run(aside, &trial)
+	found, _ := analyzers.Finish(aside)
+	r.reportLimit(append(slices.Clip(found.Subjects), &trial))
+	return &trial, slices.ContainsFunc(found.Subjects, (*fact.Subject).IsWorkload)
 }
 
 // reportLimit keeps a trial that gave up from passing for one that found no agent.
@@ -107,23 +113,26 @@ func (j *job) nameUnreadInputs(s *step) {
 }
 
 func (j *job) runScript(ctx *analyzers.Context, subject *fact.Subject, s *step, phase fact.Phase) {
-	source, setting := j.source(s.script), j.setting(s, phase)
+	script := analyzers.Script{Source: j.source(s.script), Setting: j.setting(s, phase)}
 	if j.otherLanguage(s) == "" {
-		ctx.Shell(subject, analyzers.Script{Source: source, Setting: setting})
+		ctx.Shell(subject, script)
 		return
 	}
-	// Of another language, only a line that starts with an agent's name is read.
-	offset := 0
-	for line := range strings.Lines(source.Text) {
+	if readAgentLines(ctx, subject, script); !s.isNamed {
+		subject.Add(&fact.Problem{Origin: s.origin(), Kind: fact.Unknown, Peripheral: true, Reason: flaw.StepNotPOSIX})
+	}
+}
+
+// readAgentLines reads, of a script in another language, the lines that start with an agent's name.
+func readAgentLines(ctx *analyzers.Context, subject *fact.Subject, script analyzers.Script) {
+	number := 0
+	for line := range strings.Lines(script.Source.Text) {
+		number++
 		program, _, _ := strings.Cut(strings.TrimSpace(line), " ")
 		if _, isAgent := knowledge.AgentOfProgram(program); isAgent {
-			command, _ := shell.Fields(j.ctx.Sources.Text(line, source.At(offset+strings.Index(line, program))))
-			ctx.Exec(subject, analyzers.Invocation{Words: command, Setting: setting})
+			command, _ := shell.Fields(script.Source.Lines(number, number))
+			ctx.Exec(subject, analyzers.Invocation{Words: command, Setting: script.Setting})
 		}
-		offset += len(line)
-	}
-	if !s.isNamed {
-		subject.Add(&fact.Problem{Origin: s.origin(), Kind: fact.Unknown, Peripheral: true, Reason: flaw.StepNotPOSIX})
 	}
 }
 

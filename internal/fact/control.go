@@ -7,6 +7,7 @@ type Gate string
 const (
 	GateNone    Gate = "none"    // nothing checks the actor
 	GateOpened  Gate = "opened"  // a built-in check is switched off; the fact stands on that line
+	GateRelayed Gate = "relayed" // a listener or bot that is not in the target decides
 	GateListed  Gate = "listed"  // named accounts or bots pass a built-in check; the fact stands on that line
 	GateChecked Gate = "checked" // only maintainers start it, though others may have written the text
 )

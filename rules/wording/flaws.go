@@ -261,12 +261,15 @@ var flaws = map[*fact.Remark]Sentence{
 	&flaw.AgentInsideWorkflowFirewall: "The agent starts inside the Agentic Workflows firewall, so its flags and allowed hosts were not read.",
 	&flaw.ComputedInput:               "`{1}` is only known at run time, so it could not be judged.",
 	&flaw.CopilotOnOwnRunner:          "Copilot's cloud agent works on a self-hosted runner, of whose network and credentials nothing is known.",
+	&flaw.ForeignInclude:              "`{1}` is included from outside this repository, so any agent that it runs was not judged.",
+	&flaw.ForeignTemplate:             "The job builds on `{1}`, which no file here defines, so what that adds was not judged.",
 	&flaw.ForeignWorkflow:             "`{1}` is a workflow of another repository, so any agent that it runs was not judged.",
 	&flaw.IgnoredDisallowedTools:      "Version 1 of the action ignores `disallowed_tools`, so these tools are not denied.",
 	&flaw.PartlyReadInput:             "`{1}` was read only in part: {2}.",
 	&flaw.StepNotPOSIX:                "The step is not a POSIX shell script, so only lines that start an agent were read.",
 	&flaw.UnknownActionOfAgent:        "`{1}` is named for a coding agent and is not an action that bulkhead knows, so any agent that it runs was not judged.",
 	&flaw.UnknownActionWithKey:        "`{1}` takes a model's key and is not an action that bulkhead knows, so any agent that it runs was not judged.",
+	&flaw.UnreadAgentImage:            "The job gives a model's key to `{1}`, and how that image starts its agent is not read.",
 	&flaw.UnreadCopilotSettings:       "Copilot's cloud agent works on this job's machine. Its firewall and secrets are in the repository's settings, which were not read.",
 
 	// Policies.

@@ -173,6 +173,17 @@ func (c call) installs() {
 		specs, _ := cutPhrase(phrase, c.program, c.words[1:])
 		for _, spec := range specs {
 			c.installsAgent(spec)
+			// A CI job installs it anew on every run.
+			if _, isAgent := knowledge.AgentOfPackage(packageName(spec.Text)); isAgent && c.subject.Kind == fact.KindJob {
+				c.fetches(spec, exampleVersion(phrase))
+			}
 		}
 	}
+}
+
+func exampleVersion(installer string) string {
+	if has.Any(installer, "pip", "uv ") {
+		return "==1.2.3"
+	}
+	return "@1.2.3"
 }

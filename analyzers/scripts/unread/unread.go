@@ -52,7 +52,7 @@ func (Lookout) Find(tree fs.FS, name, text string) (analyzers.Sign, bool) {
 // commandFormats hold commands, of which their analyzers know only some.
 var commandFormats = []fact.Format{
 	"shell", "shell-executable", "makefile", "package-json", "envrc", "husky-hook",
-	"dockerfile", "compose", "devcontainer", "kubernetes", "github-workflow", "github-action",
+	"dockerfile", "compose", "devcontainer", "kubernetes", "github-workflow", "github-action", "gitlab-ci",
 }
 
 // FindPassedOver implements analyzers.Lookout.
