@@ -47,14 +47,3 @@ func isPath(node Node, links int) bool {
 	}
 	return false
 }
-
-// Subject gives what each arm of a switch compares. Unless that is a short path, it is a variable that no source
-// can spell, whose declaration is added to the statements. An inner switch may reuse it, as no test follows an arm.
-func Subject(statements []Node, value Node) ([]Node, Node) {
-	if Again(value) == value {
-		return statements, value
-	}
-	at := value.Place()
-	name := &Name{Span: at, ID: "(subject)"}
-	return append(statements, &Assign{Span: at, Target: name, Value: value, Declares: true}), name
-}

@@ -59,8 +59,11 @@ func caught(thrown any) *Error {
 }
 
 // Step pays for one token.
-func (g *Guard) Step(offset int) {
-	if g.owed++; g.owed >= stepsAtOnce {
+func (g *Guard) Step(offset int) { g.Spend(offset, 1) }
+
+// Spend pays for work that is worth several tokens.
+func (g *Guard) Spend(offset, steps int) {
+	if g.owed += steps; g.owed >= stepsAtOnce {
 		g.settle(offset)
 	}
 }
