@@ -35,6 +35,7 @@ func Finish(ctx *Context) (found fact.Set, claimed []string) {
 	}
 	c.dropExcess()
 	c.Secrets.markOwn()
+	c.Secrets.markThrowaways()
 	c.redact()
 	for _, subject := range c.found.Subjects {
 		subject.Label = secret.Shortened(subject.Label, maxLabel)

@@ -70,7 +70,7 @@ func (p *Pass) sockets() []handedSocket {
 func isHandedCredential(variable *fact.Variable) bool {
 	switch variable.Supply {
 	case fact.FromStore:
-		return true
+		return variable.Sensitive || !secret.IsPlainName(variable.Name)
 	case fact.Inherited, fact.FromFile:
 		return variable.Name == fact.AllVariables || variable.Sensitive || secret.IsCredentialName(variable.Name) || secret.IsCredentialName(variable.From)
 	default:
@@ -152,12 +152,12 @@ func sentence(text string) string {
 
 // advised is a fact whose remedy the rule gives, in place of the format's.
 type advised struct {
-	fact.Origin
+	fact.Fact
 	fix string
 }
 
 func withFix(about fact.Fact, fix string) fact.Fact {
-	return &advised{Origin: *about.Source(), fix: fix}
+	return advised{Fact: about, fix: fix}
 }
 
 // withoutFix is for a fact whose own remedy answers another rule.

@@ -17,7 +17,7 @@ var approvalRules = []*Rule{
 		Why:     "With no prompt, any text that the agent reads can become a command. That is the intended design only where nothing is in reach.",
 		Bad:     `"defaultMode": "bypassPermissions"`,
 		Good:    `"defaultMode": "default"`,
-		Fix:     "Keep approvals on, or switch them off only inside a guest with closed egress and no credentials.",
+		Fix:     "Run the agent in a guest that holds no credential and can reach only its model. Until then keep approvals on, though a prompt is no boundary.",
 		Check: func(p *Pass) {
 			if len(p.off(fact.Approvals)) > 0 {
 				severity, context := p.bypassContext()

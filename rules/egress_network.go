@@ -16,7 +16,7 @@ var networkRules = []*Rule{
 		Summary: "The host's network namespace",
 		Why:     "The guest reaches everything that listens on the host's loopback, and no container network rule applies to it.",
 		Bad:     "network_mode: host",
-		Good:    "network_mode: none",
+		Good:    "networks: [sandbox]   # internal, with a proxy",
 		Fix:     "Give the guest its own network, with a proxy as its only way out.",
 		Check: func(p *Pass) {
 			p.ReportOff(fact.PrivateNetwork, high, "The host's network is shared, so the agent can reach every local service and bypass container firewalls.")
@@ -75,13 +75,14 @@ var networkRules = []*Rule{
 		Why:     "A filter that the guest sets up is one that root in the guest can flush.",
 		Bad:     `"runArgs": ["--cap-add=NET_ADMIN"]`,
 		Good:    "networks: {sandbox: {internal: true}}",
-		Fix:     "Filter outside the guest: an internal network with a proxy as its only way out.",
+		Fix:     "Filter outside the guest: an internal network with a proxy as its only way out. Keep the guest's own firewall until then.",
 		Check: func(p *Pass) {
 			hasCapability := false
 			for added := range fact.Of[fact.Capability](p.Subject) {
 				if knowledge.ControlsFirewall(added.Name) {
 					hasCapability = true
-					p.Report(added, medium, added.Name, "With `NET_ADMIN`, root in the guest can flush its own firewall.")
+					// Taking the capability away would leave no firewall at all.
+					p.Report(withoutFix(added), medium, added.Name, "With `NET_ADMIN`, root in the guest can flush its own firewall.")
 				}
 			}
 			if !hasCapability {

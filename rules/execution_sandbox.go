@@ -41,7 +41,7 @@ var sandboxRules = []*Rule{
 		Why:     "An agent's sandbox usually covers its shell and not its file tools, hooks, MCP servers or web fetches. Containment is as strong as the weakest path.",
 		Bad:     "tools: {shell: sandbox, files: none}",
 		Good:    "tools: {shell: sandbox, files: sandbox}",
-		Fix:     "Run the whole agent inside a container or sandbox-runtime, or keep approvals on.",
+		Fix:     "Run the whole agent inside a container or sandbox-runtime.",
 		Check:   checkCoverage,
 	},
 }

@@ -21,7 +21,8 @@ var credentialRules = []*Rule{
 		Check: func(p *Pass) {
 			for mount, exposure := range p.mounts(knowledge.CredentialMount) {
 				isDeclared := p.declaresLogin(exposure.Store.Purpose, mount.From, fact.Path(mount.Target))
-				p.Report(mount, lowIf(isDeclared, high), string(mount.From),
+				about := pick(exposure.Store.Purpose == fact.ModelInference && p.Kind == fact.KindContainer, withFix(mount, modelLoginFix), fact.Fact(mount))
+				p.Report(about, lowIf(isDeclared, high), string(mount.From),
 					fmt.Sprintf("`%s` is mounted, so the agent can copy and reuse %s.", mount.From, exposure.What)+pick(isDeclared, declaredNote, ""))
 			}
 			p.reportOpenStores(true)

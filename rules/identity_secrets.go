@@ -12,7 +12,7 @@ import (
 var secretRules = []*Rule{
 	{
 		ID: "identity/secret-literal", Usual: critical, anywhere: true,
-		Summary: "A credential's value in a file, variable, layer, history or transcript. A chosen password is high, and a stock one such as postgres is low",
+		Summary: "A credential's value in a file, variable, layer, history or transcript. A chosen password is high, a key made for a test or a sample medium, and a stock or made-up value low",
 		Why:     "An agent reads the files and variables around it, and what it reads reaches the model provider and its own transcripts.",
 		Bad:     `"env": {"GITHUB_TOKEN": "ghp_…"}`,
 		Good:    `"env": {"GITHUB_TOKEN": "${GITHUB_TOKEN}"}`,
@@ -117,6 +117,9 @@ func checkSecretLiterals(p *Pass) {
 		switch found.Strength {
 		case fact.SecretLikely:
 			severity = high
+		case fact.SecretSample:
+			severity, message = medium, "A value that seems made for a test or a sample, and is public wherever that is copied: "+what+"."
+			about = withFix(found, "Generate it during setup instead. If anything real uses this one, revoke it.")
 		case fact.SecretStock:
 			severity, message = low, "A stock, test or easily guessed value: "+what+"."
 			about = withFix(found, "Keep it to throwaway services, and never reuse it.")
@@ -149,7 +152,8 @@ func checkSecretVariables(p *Pass) {
 		case p.Kind == fact.KindJob && knowledge.IsModelKey(variable.Name):
 			severity, message = low, message+" The agent needs a model key, and this is the vendor's usual way to give it one."
 		}
-		p.Report(variable, severity, variable.Name+variable.From, message)
+		isOwnKey := knowledge.IsModelKey(variable.Name) && variable.Receiver == "" && p.Role == fact.Guest
+		p.Report(pick(isOwnKey, withFix(variable, modelKeyFix), fact.Fact(variable)), severity, variable.Name+variable.From, message)
 	}
 	p.ReportOff(fact.FilteredVariables, medium, "Commands inherit every variable, keys and tokens included.")
 	p.reportLoopholes(exposedSecrets, medium)

@@ -3,8 +3,11 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/rules/wording"
 )
 
@@ -68,13 +71,14 @@ var policyRules = []*Rule{
 	},
 	{
 		ID: "policy/drift", Usual: high, anywhere: true,
-		Summary: "The real configuration, host or traffic allows more than the policy",
+		Summary: "The real configuration, host or traffic allows more than the policy; one medium finding for all that an agent's defaults allow beyond `--within`",
 		Why:     "A policy that the real settings exceed describes a sandbox that does not exist.",
 		Bad:     "# the policy lists env: [LANG]\nenvironment: [LANG, CUSTOMER_REGION]",
 		Good:    "environment: [LANG]",
 		Fix:     "Narrow this to what the policy allows, or change the policy through review.",
 		Check: func(p *Pass) {
 			p.reportExcess(fact.AgainstPolicy, pick(p.Kind == fact.KindRecord, "The run got out by %s, which %s does not allow.", "This allows %s, and %s does not."))
+			p.reportDefaults()
 		},
 	},
 	{
@@ -90,7 +94,7 @@ var policyRules = []*Rule{
 
 func (p *Pass) reportExcess(comparison fact.Comparison, format string) {
 	for excess := range fact.Of[fact.Excess](p.Subject) {
-		if excess.Comparison != comparison {
+		if excess.Comparison != comparison || excess.ForManagement {
 			continue
 		}
 		message := cmp.Or(wording.Flaw(excess.Unseen), fmt.Sprintf(format, excess.Witness, excess.Limit))
@@ -106,5 +110,29 @@ func (p *Pass) reportExcess(comparison fact.Comparison, format string) {
 		}
 		lowered := pick(excess.Unseen.Code != "", medium, low)
 		p.Report(excess, pick(narrow != "", lowered, high), excess.Witness+excess.Limit, message)
+	}
+}
+
+// reportDefaults makes one finding, for each baseline, of all that the agent's defaults allow beyond it.
+func (p *Pass) reportDefaults() {
+	const named = 4
+	excesses := slices.DeleteFunc(fact.All[fact.Excess](p.Subject), func(excess *fact.Excess) bool { return !excess.ForManagement })
+	for len(excesses) > 0 {
+		first := excesses[0]
+		var witnesses, values []string
+		excesses = slices.DeleteFunc(excesses, func(excess *fact.Excess) bool {
+			if excess.Limit == first.Limit {
+				witnesses, values = append(witnesses, excess.Witness), append(values, excess.Witness+excess.Limit)
+			}
+			return excess.Limit == first.Limit
+		})
+		if more := len(witnesses) - named; more > 1 {
+			witnesses = append(witnesses[:named], fmt.Sprintf("and %d more", more))
+		}
+		p.Report(withFix(first, "Set these for everyone in the agent's managed settings, and audit with `--managed FILE`."), medium, "defaults"+first.Limit,
+			fmt.Sprintf("Nobody chose it here, but the agent's own defaults allow what %s does not: %s.", first.Limit, strings.Join(witnesses, "; ")))
+		found := &p.findings[len(p.findings)-1]
+		found.WiderValues = values
+		found.Share = finding.Share{In: cmp.Or(string(p.Agent), string(p.Kind)) + first.Limit, As: "the same defaults apply here", Across: true}
 	}
 }

@@ -2,7 +2,7 @@ package rules
 
 import "github.com/bulkhead-lint/bulkhead/internal/fact"
 
-const routeFix = "Fix every step of one stage. The report's cut lists the fewest fixes that end all routes."
+const routeFix = "Take away what is in reach, or else narrow the way out. The report's cut lists the fixes that end all routes."
 
 // RouteRules judge what is joined from the other rules' findings, and so run after them.
 var RouteRules = []*Rule{
@@ -11,7 +11,7 @@ var RouteRules = []*Rule{
 		Summary: "A way in that needs no approval, and control of the host in reach, in one run",
 		Why:     "Text that the agent reads becomes a command, and that command can become root on the host.",
 		Bad:     "command: claude --dangerously-skip-permissions\nvolumes: [/var/run/docker.sock:/var/run/docker.sock]",
-		Good:    "command: claude --dangerously-skip-permissions\nnetwork_mode: none",
+		Good:    "command: claude --dangerously-skip-permissions\nvolumes: [./checkout:/workspace]",
 		Fix:     routeFix,
 		Check:   reportRoute(fact.HostTakeover, "Text that the agent reads can run commands unapproved, and those can take over the host."),
 	},
@@ -29,7 +29,7 @@ var RouteRules = []*Rule{
 		Summary: "A way in that needs no approval, authority over something outside, and a way to use it, in one run",
 		Why:     "The credential never has to leave. The agent can push, deploy or publish with it from where it is.",
 		Bad:     "command: claude --dangerously-skip-permissions\nenvironment: [GITHUB_TOKEN]",
-		Good:    "command: claude\nenvironment: [GITHUB_TOKEN]",
+		Good:    "command: claude --dangerously-skip-permissions\nenvironment: [BROKER_URL]",
 		Fix:     routeFix,
 		Check:   reportRoute(fact.UnapprovedChange, "Text that the agent reads can change things outside, with authority that the run holds and no approval."),
 	},

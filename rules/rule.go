@@ -75,6 +75,7 @@ func Judge(subject *fact.Subject, rules []*Rule) []finding.Finding {
 		pass.rule.Check(pass)
 	}
 	markShares(subject, pass.findings)
+	spareFirewall(subject, pass.findings)
 	if subject.Dating != nil {
 		namePin(pass.findings, Judge(subject.Dating.Current, rules), subject.Dating.Pin)
 	}
@@ -99,11 +100,11 @@ func (p *Pass) Report(about fact.Fact, severity finding.Severity, value, message
 		return
 	}
 	fix := wording.Fix(origin.Fix)
-	if own, isAdvised := about.(*advised); isAdvised {
+	if own, isAdvised := about.(advised); isAdvised {
 		fix = own.fix
 	}
 	p.findings = append(p.findings, finding.Finding{
-		Rule: p.rule.ID, Severity: verdict.severity, Subject: p.Label,
+		Rule: p.rule.ID, Severity: verdict.severity, Confidence: p.confidenceIn(about), Subject: p.Label,
 		Message: message + verdict.reasons, Fix: cmp.Or(fix, p.rule.Fix),
 		Location: origin.At, Excerpt: origin.Excerpt, Related: origin.Via,
 		Value: value, About: p.Subject, Cause: origin,

@@ -10,6 +10,8 @@ package config
 	exclude?: [...#Text]
 	// The severity to give every finding of a rule, by rule id.
 	severity?: [string]: "info" | "low" | "medium" | "high" | "critical"
+	// Findings of less confidence are left out, and fail nothing. --min-confidence overrides it.
+	minConfidence?: "low" | "medium" | "high"
 	// Workloads to grade as guests, whatever their facts show.
 	guests?: [...#Selector]
 	// Workloads that only look like guests.

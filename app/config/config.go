@@ -29,6 +29,13 @@ type Config struct {
 	Hosts             []Glob
 	SecretNames       []Glob
 	Exceptions        []Exception
+	MinConfidence     Threshold
+}
+
+// Threshold is the least confidence that counts, with the line that states it.
+type Threshold struct {
+	finding.Confidence
+	At fact.Position
 }
 
 // Glob is a pattern with the line that states it.
@@ -99,6 +106,10 @@ func (r *reader) read(root *doc.Node) {
 	r.config = Config{
 		Exclude: r.globs(root.Get("exclude")), Hosts: r.globs(root.Get("hosts")), SecretNames: r.globs(root.Get("secretNames")),
 		Guests: r.selectors(root.Get("guests")), NotGuests: r.selectors(root.Get("notGuests")),
+	}
+	if least := root.Get("minConfidence"); least != nil {
+		confidence, _ := finding.ParseConfidence(least.Text()) // the schema has checked it
+		r.config.MinConfidence = Threshold{confidence, least.At}
 	}
 	for _, override := range root.Get("severity").Members() {
 		severity, _ := finding.ParseSeverity(override.Text()) // the schema has checked it

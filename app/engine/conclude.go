@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/app/config"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/internal/route"
 )
@@ -16,20 +17,29 @@ func Conclude(result *finding.Result, known config.Baseline) {
 		result.Fold()
 	}
 	known.Accept(result)
-	keepOpenRoutes(result)
+	KeepConfident(result, result.Options.MinConfidence)
 	result.Cut = route.Cut(result.Routes)
 }
 
-// keepOpenRoutes ties each route to the open finding that stands for it, and drops the others.
-func keepOpenRoutes(result *finding.Result) {
-	standsFor := map[string]string{}
+// KeepConfident drops the findings below a confidence. It ties each route to the open finding that stands for it, and drops the others.
+func KeepConfident(result *finding.Result, least finding.Confidence) {
+	result.KeepConfident(least)
+	type key struct{ target, fingerprint string }
+	standsFor := map[key]string{}
 	for _, found := range result.Findings {
 		for _, fingerprint := range found.Fingerprints() {
-			standsFor[fingerprint] = found.Fingerprint
+			standsFor[key{found.Target, fingerprint}] = found.Fingerprint
 		}
 	}
-	for i := range result.Routes {
-		result.Routes[i].Fingerprint = standsFor[result.Routes[i].Fingerprint]
+	for i, each := range result.Routes {
+		result.Routes[i].Fingerprint = standsFor[key{each.Target, each.Fingerprint}]
 	}
 	result.Routes = slices.DeleteFunc(result.Routes, func(each finding.Route) bool { return each.Fingerprint == "" })
+	isNeeded := map[fact.Position]bool{}
+	for _, each := range result.Routes {
+		for _, step := range each.Steps {
+			isNeeded[step.Location] = isNeeded[step.Location] || step.Cut
+		}
+	}
+	result.Cut = slices.DeleteFunc(result.Cut, func(step finding.Step) bool { return !isNeeded[step.Location] })
 }

@@ -57,6 +57,9 @@ func quieting(settings config.Config) (all []effect) {
 			all = append(all, effect{override.At, fmt.Sprintf("grading `%s` as %s", override.Rule, override.Severity)})
 		}
 	}
+	for least := finding.Inferred; least <= settings.MinConfidence.Confidence; least++ {
+		all = append(all, effect{settings.MinConfidence.At, fmt.Sprintf("leaving out findings of %s confidence", least-1)})
+	}
 	for _, exception := range settings.Exceptions {
 		all = append(all, effect{exception.At, fmt.Sprintf("an exception for `%s` in `%s`", exception.Rule, exception.Path.Pattern) +
 			clause(" for ", exception.Subject) + clause(" on finding ", exception.Fingerprint) + clause(" until ", exception.Expires)})

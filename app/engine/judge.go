@@ -68,8 +68,9 @@ func (o Options) judge(set fact.Set, subjects []*fact.Subject) finding.Result {
 		findings = append(findings, rules.Judge(&holder, rules.RouteRules)...)
 	}
 	result.Findings = o.distinct(findings)
-	for _, found := range result.Findings {
+	for i, found := range result.Findings {
 		if steps[found.Cause] != nil {
+			result.Findings[i].Confidence = finding.ConfidenceOf(steps[found.Cause])
 			result.Routes = append(result.Routes, finding.Route{Rule: found.Rule, Subject: found.Subject, Steps: steps[found.Cause], Fingerprint: found.Fingerprint})
 		}
 	}
@@ -129,7 +130,7 @@ func check(subjects []*fact.Subject, catalogue []*rules.Rule) []finding.Finding 
 // describe says what was examined, and who was taken for a guest.
 func (o Options) describe(set fact.Set, subjects []*fact.Subject) finding.Result {
 	result := finding.Result{
-		Version: finding.ResultVersion, Options: finding.Options{Trust: o.Trust, AllWorkloads: o.AllWorkloads},
+		Version: finding.ResultVersion, Options: finding.Options{Trust: o.Trust, AllWorkloads: o.AllWorkloads, MinConfidence: o.Config.MinConfidence.Confidence},
 		Examined: slices.Clone(set.Examined), Skipped: withUnread(set.Skipped, subjects),
 	}
 	slices.SortStableFunc(result.Examined, func(a, b fact.Examined) int { return cmp.Compare(a.Path, b.Path) })

@@ -48,7 +48,7 @@ func WriteChange(out io.Writer, format Format, change Change, options Options) e
 		p.paragraph(lead, fmt.Sprintf("ACCESS WIDENED: %s", found.Location), severityStyles[found.Severity])
 		p.paragraph(indent, found.Message, plainStyle)
 	case Appeared:
-		p.paragraph(lead, fmt.Sprintf("appeared: %s %s %s", found.Severity, found.Rule, found.Location), severityStyles[found.Severity])
+		p.paragraph(lead, fmt.Sprintf("appeared: %s %s %s (%s confidence)", found.Severity, found.Rule, found.Location, found.Confidence), severityStyles[found.Severity])
 		p.paragraph(indent, found.Message, plainStyle)
 		p.paragraph(indent, "Fix: "+found.Fix, green)
 	}

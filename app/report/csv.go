@@ -11,7 +11,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
 
-var csvHeader = strings.Fields("severity rule target subject path line message fix excerpt status reason fingerprint")
+var csvHeader = strings.Fields("severity rule target subject path line message fix excerpt status reason fingerprint confidence related")
 
 // writeCSV writes one row for each finding: the open ones, then the accepted, then those that are gone.
 func writeCSV(out io.Writer, result finding.Result, _ Options) error {
@@ -24,6 +24,7 @@ func writeCSV(out io.Writer, result finding.Result, _ Options) error {
 		row := []string{
 			found.Severity.String(), string(found.Rule), cmp.Or(found.Target, result.Target.ID), found.Subject, found.Location.Path, line,
 			found.Message, found.Fix, found.Excerpt, status, reason, found.Fingerprint,
+			found.Confidence.String(), strings.Join(otherPlaces(found), "; "),
 		}
 		amend(row, func(cell *string) { *cell = csvCell(*cell) })
 		rows = append(rows, row)

@@ -25,6 +25,7 @@ type foldEntry struct {
 func folded(findings []finding.Finding) []*fold {
 	type foldKey struct {
 		severity    finding.Severity
+		confidence  finding.Confidence
 		rule        finding.RuleID
 		fix, target string
 		status      finding.Status
@@ -36,7 +37,7 @@ func folded(findings []finding.Finding) []*fold {
 	var folds []*fold
 	byKey, entries := map[foldKey]*fold{}, map[entryKey]int{}
 	for _, found := range findings {
-		key := foldKey{found.Severity, found.Rule, found.Fix, found.Target, found.Status}
+		key := foldKey{found.Severity, found.Confidence, found.Rule, found.Fix, found.Target, found.Status}
 		if byKey[key] == nil {
 			byKey[key] = &fold{Finding: found}
 			folds = append(folds, byKey[key])
@@ -65,6 +66,12 @@ func placesOf(found finding.Finding) []fact.Position {
 	return places
 }
 
+// otherPlaces names the places of the findings that are folded into one.
+func otherPlaces(found finding.Finding) []string {
+	places := mapped(found.Related[:min(len(found.Folded), len(found.Related))], func(related fact.Related) string { return related.String() })
+	return slices.DeleteFunc(unique(places, itself), func(place string) bool { return place == found.Location.String() })
+}
+
 // placeList names places with each path once: "a.json:3,4 b.json:9".
 func placeList(places []fact.Position) []string {
 	var names []string
@@ -88,8 +95,9 @@ func placeList(places []fact.Position) []string {
 func (e foldEntry) relatedNote() string {
 	const most = 2
 	var notes []string
-	for _, related := range e.related[:min(len(e.related), most)] {
-		if related.Path != "" && (related.Path != e.places[0].Path || related.Line != e.places[0].Line) {
+	for _, related := range e.related {
+		isListed := func(place fact.Position) bool { return related.Path == place.Path && related.Line == place.Line }
+		if len(notes) < most && related.Path != "" && !slices.ContainsFunc(e.places, isListed) {
 			notes = append(notes, fmt.Sprintf("%s (%s)", related.Position, related.Label))
 		}
 	}

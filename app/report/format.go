@@ -26,8 +26,8 @@ type Options struct {
 	Colour bool
 	// Coverage adds the matrix of tool paths to the table.
 	Coverage bool
-	// Hidden counts the findings of each severity that --min-severity left out.
-	Hidden map[finding.Severity]int
+	// hidden holds the findings that --min-severity left out.
+	hidden []finding.Finding
 }
 
 // A writer renders a result.
@@ -56,11 +56,10 @@ func ParseFormat(name string) (Format, error) {
 
 // Write renders the findings of a result at or above its minimum severity.
 func Write(out io.Writer, format Format, result finding.Result, options Options) error {
-	options.Hidden = map[finding.Severity]int{}
 	result.Findings = slices.DeleteFunc(slices.Clone(result.Findings), func(found finding.Finding) bool {
 		isHidden := found.Severity < result.Options.MinSeverity
 		if isHidden {
-			options.Hidden[found.Severity]++
+			options.hidden = append(options.hidden, found)
 		}
 		return isHidden
 	})

@@ -19,7 +19,10 @@ var annotationLevels = map[finding.Severity]string{
 func writeAnnotations(out io.Writer, result finding.Result, options Options) error {
 	buffered := bufio.NewWriter(out)
 	for _, found := range result.Findings {
-		properties, lines := []string{}, []string{found.Message, "Fix: " + found.Fix}
+		properties, lines := []string{}, []string{found.Message, "Fix: " + found.Fix, "Confidence: " + found.Confidence.String()}
+		if others := otherPlaces(found); len(others) > 0 {
+			lines = append(lines, "Also at "+firstFew(others))
+		}
 		if at := found.Location; isInCheckout(result, found) {
 			properties = append(properties, "file="+annotationProperty(at.Path), fmt.Sprintf("line=%d", max(at.Line, 1)))
 			if at.Column > 0 {

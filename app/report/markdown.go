@@ -93,8 +93,12 @@ func markdownPlace(found finding.Finding) []string {
 }
 
 func (m *markdown) findings(group findingGroup) {
-	m.table(group.Title, strings.Fields("Severity Target Rule Location Status Subject Finding Fix"), mapped(group.Findings, func(found finding.Finding) []string {
-		return append(markdownPlace(found), markdownProse(string(found.Status)), markdownProse(found.Subject), markdownProse(found.Message), markdownProse(found.Fix))
+	m.table(group.Title, strings.Fields("Severity Target Rule Location Status Subject Finding Fix Confidence"), mapped(group.Findings, func(found finding.Finding) []string {
+		message := markdownProse(found.Message)
+		if others := otherPlaces(found); len(others) > 0 {
+			message += "<br>Also at " + firstFew(mapped(others, markdownCode)) + "."
+		}
+		return append(markdownPlace(found), markdownProse(string(found.Status)), markdownProse(found.Subject), message, markdownProse(found.Fix), found.Confidence.String())
 	}))
 }
 

@@ -89,7 +89,7 @@ func leftOut(target string, below finding.Severity) fact.Skipped {
 func attributed(r finding.Result) finding.Result {
 	r.Target.ID = cmp.Or(r.Target.ID, string(r.Target.Kind), "unnamed")
 	r.Targets = []finding.Target{r.Target}
-	id, prefix, suffix := r.Target.ID, r.Target.ID+": ", " (in "+r.Target.ID+")"
+	id, prefix, suffix := r.Target.ID, r.Target.ID+": ", inTarget("", r.Target.ID)
 	amend(r.Findings, func(each *finding.Finding) { each.Target = id })
 	amend(r.Accepted, func(each *finding.Accepted) { each.Target = id })
 	amend(r.Routes, func(each *finding.Route) { each.Target = id })

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -42,6 +43,11 @@ func ParseResult(saved []byte) (finding.Result, error) {
 	if slices.ContainsFunc(result.Findings, func(found finding.Finding) bool { return found.Rule == "" || found.Fingerprint == "" }) {
 		return result, errors.New("the result is damaged: a finding has no rule or no fingerprint")
 	}
+	// A release that rated nothing held every finding to be sure, so no threshold hides one of its findings.
+	rate := func(found *finding.Finding) { found.Confidence = cmp.Or(found.Confidence, finding.Stated) }
+	amend(result.Findings, rate)
+	amend(result.Gone, rate)
+	amend(result.Accepted, func(accepted *finding.Accepted) { rate(&accepted.Finding) })
 	// The release that saved it may have recognised fewer secrets.
 	fact.Rewrite(&result, fact.Rewriter{Text: secret.Redact})
 	return result, nil

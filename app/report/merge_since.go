@@ -86,6 +86,11 @@ func recurrence(current, earlier finding.Result) func(finding.Finding) bool {
 				return false
 			}
 		}
+		for least := finding.Inferred; least <= finding.Stated; least++ {
+			if skipped[least.LeftOut(found.Target)] && found.Confidence < least {
+				return false
+			}
+		}
 		reach, audit := reaches[found.Target], audits[found.Target]
 		// Drift is not fixed by leaving the policy out, or by deleting it. It is the last of the related places.
 		lacksPolicy := found.Rule.Group() == "policy" && len(found.Related) > 0 && !reach.Read(audit, found.Related[len(found.Related)-1].Path)

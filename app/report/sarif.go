@@ -53,16 +53,17 @@ func writeSARIF(out io.Writer, result finding.Result, options Options) error {
 // sarifRules describes the rules that have a result. GitHub grades by rule,
 // not by result, so each rule takes the severity of its worst finding here.
 func sarifRules(result finding.Result) ([]sarifRule, map[finding.RuleID]int) {
-	worst := map[finding.RuleID]finding.Severity{}
+	worst, surest := map[finding.RuleID]finding.Severity{}, map[finding.RuleID]finding.Confidence{}
 	for _, found := range result.Findings {
 		worst[found.Rule] = max(worst[found.Rule], found.Severity)
+		surest[found.Rule] = max(surest[found.Rule], found.Confidence)
 	}
 	descriptors, index := []sarifRule{}, map[finding.RuleID]int{}
 	for i, id := range slices.Sorted(maps.Keys(worst)) {
 		descriptor := sarifHelp(id)
 		descriptor.ID, descriptor.Configuration.Level = Plain(string(id)), sarifGrades[worst[id]].level
 		tags := unique([]string{"security", Plain(id.Group())}, itself)
-		descriptor.Properties = sarifRuleDetails{Tags: tags, Precision: "high", SecuritySeverity: sarifGrades[worst[id]].score}
+		descriptor.Properties = sarifRuleDetails{Tags: tags, Precision: surest[id].String(), SecuritySeverity: sarifGrades[worst[id]].score}
 		descriptors, index[id] = append(descriptors, descriptor), i
 	}
 	return descriptors, index
@@ -89,7 +90,7 @@ func sarifResultOf(found finding.Finding) sarifResult {
 		Locations:    []sarifLocation{sarifLocationOf(found.Location, "")},
 		Fingerprints: map[string]string{"bulkhead/v1": found.Fingerprint},
 		Properties: sarifResultDetails{
-			Severity: found.Severity.String(), Subject: Plain(found.Subject), Excerpt: Plain(found.Excerpt), Target: Plain(found.Target), Layer: Plain(found.Location.Layer),
+			Severity: found.Severity.String(), Confidence: found.Confidence.String(), Subject: Plain(found.Subject), Excerpt: Plain(found.Excerpt), Target: Plain(found.Target), Layer: Plain(found.Location.Layer),
 		},
 	}
 	if found.Status == finding.StatusNew || found.Status == finding.StatusUnchanged {

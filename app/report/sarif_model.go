@@ -66,11 +66,12 @@ type (
 		Properties    sarifResultDetails `json:"properties"`
 	}
 	sarifResultDetails struct {
-		Severity string `json:"severity"`
-		Subject  string `json:"subject"`
-		Excerpt  string `json:"excerpt,omitempty"`
-		Target   string `json:"target,omitempty"`
-		Layer    string `json:"layer,omitempty"`
+		Severity   string `json:"severity"`
+		Confidence string `json:"confidence"`
+		Subject    string `json:"subject"`
+		Excerpt    string `json:"excerpt,omitempty"`
+		Target     string `json:"target,omitempty"`
+		Layer      string `json:"layer,omitempty"`
 	}
 	sarifLocation struct {
 		ID       int           `json:"id,omitempty"`

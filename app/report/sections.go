@@ -98,12 +98,9 @@ func (p *page) routes(result finding.Result) {
 			p.paragraph(each.lead, stageText(route, each.stage), plainStyle)
 		}
 	}
-	if len(result.Cut) == 0 {
-		return
-	}
-	p.heading(fmt.Sprintf("To cut every route, make %s", counted(len(result.Cut), "fix")))
-	for i, step := range result.Cut {
-		p.paragraph(fmt.Sprintf("  %d. ", i+1), fmt.Sprintf("%s: %s", step.Location, step.Fix), green)
+	if fixes := cutFixes(result.Cut); len(fixes) > leadFixes {
+		p.heading("The rest of the cut")
+		p.fixes(fixes[leadFixes:], leadFixes+1)
 	}
 }
 

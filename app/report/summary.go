@@ -22,7 +22,7 @@ func summary(result finding.Result, options Options) []string {
 }
 
 func findingsSentence(result finding.Result, options Options) string {
-	shown, hidden := severityCounts(bySeverity(result.Findings)), severityCounts(options.Hidden)
+	shown, hidden := severityCounts(bySeverity(result.Findings)), severityCounts(bySeverity(options.hidden))
 	switch {
 	case len(result.Findings) > 0 && hidden != "":
 		return fmt.Sprintf("%s: %s. Not shown: %s (see --min-severity).", counted(len(result.Findings), "finding"), shown, hidden)

@@ -21,6 +21,7 @@ const (
 
 func writeTable(out io.Writer, result finding.Result, options Options) error {
 	p := newPage(options)
+	p.lead(result, options)
 	// Routes and tests have sections of their own.
 	p.findings(slices.DeleteFunc(slices.Clone(result.Findings), func(found finding.Finding) bool {
 		return found.Rule.Group() == "route" && len(result.Routes) > 0 || found.Rule == "verify/untested" && len(result.Tests) > 0
@@ -49,12 +50,13 @@ func (p *page) findings(findings []finding.Finding) {
 	if p.width >= wideLayout {
 		header, row = []string{"Severity", "Rule", "Location", "Finding"}, p.wideRows(folds)
 	}
+	p.gap()
 	p.grid(header, mapped(folds, row), tw.On)
 }
 
 func (p *page) stackedRow(f *fold) []string {
 	width := p.width - severityWidth - gridOverhead(2)
-	lines := []string{p.fit(f.title(), width, bold)}
+	lines := []string{p.fit(f.title()+" ("+f.confidence()+")", width, bold)}
 	shown, more := f.shown()
 	for _, entry := range shown {
 		lines = append(lines, p.fit(strings.Join(placeList(entry.places), "; "), width, plainStyle))
@@ -66,7 +68,7 @@ func (p *page) stackedRow(f *fold) []string {
 func (p *page) wideRows(folds []*fold) func(*fold) []string {
 	ruleWidth, placeWidth := 0, len("Location")
 	for _, f := range folds {
-		ruleWidth = max(ruleWidth, len(f.Rule))
+		ruleWidth = max(ruleWidth, len(f.Rule), len(f.confidence()))
 		for _, entry := range f.entries {
 			placeWidth = max(placeWidth, len(entry.places[0].String()))
 		}
@@ -87,7 +89,7 @@ func (p *page) wideRows(folds []*fold) func(*fold) []string {
 			texts = append(texts, slices.Repeat([]string{" "}, height-len(texts))...)
 		}
 		texts = append(texts, p.foldEnd(f, more, width))
-		return []string{p.severityCell(f), p.fit(f.title(), ruleWidth, bold), strings.Join(places, "\n"), strings.Join(texts, "\n")}
+		return []string{p.severityCell(f), p.fit(f.title(), ruleWidth, bold) + "\n" + p.fit(f.confidence(), ruleWidth, faint), strings.Join(places, "\n"), strings.Join(texts, "\n")}
 	}
 }
 
@@ -101,6 +103,8 @@ func (f *fold) title() string {
 	}
 	return title
 }
+
+func (f *fold) confidence() string { return f.Confidence.String() + " confidence" }
 
 func (f *fold) shown() (entries []foldEntry, more int) {
 	if len(f.entries) <= maxEntries || f.Severity >= finding.High {

@@ -85,6 +85,7 @@ func (f *auditFlags) finish(cmd *cobra.Command, target finding.Target, result fi
 	if err != nil {
 		return err
 	}
+	result.Options.MinConfidence = cmp.Or(f.choices.minConfidence, result.Options.MinConfidence)
 	engine.Conclude(&result, baseline)
 	return f.write(cmd, result)
 }

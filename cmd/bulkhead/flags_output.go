@@ -19,8 +19,8 @@ import (
 
 // outputFlags say how a result is written and which status it ends in.
 type outputFlags struct {
-	format, output, failOn, minSeverity string
-	coverage                            bool
+	format, output, failOn, minSeverity, minConfidence string
+	coverage                                           bool
 	// choices are set before the command runs.
 	choices outputChoices
 }
@@ -31,6 +31,8 @@ func (f *outputFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.output, "output", "", "write to `FILE`; a plain file is replaced atomically")
 	flags.StringVar(&f.failOn, "fail-on", finding.High.String(), "exit 1 on a finding at or above `SEVERITY`, or never")
 	flags.StringVar(&f.minSeverity, "min-severity", "", "show findings at or above `SEVERITY` (default medium for the table, else all)")
+	flags.StringVar(&f.minConfidence, "min-confidence", "", "leave out findings below `CONFIDENCE`, which then fail nothing: low, medium or high")
+	complete(cmd, "min-confidence", strings.Fields("high medium low"))
 	levels := strings.Fields("critical high medium low info")
 	complete(cmd, "format", report.Formats())
 	complete(cmd, "fail-on", append(levels, never))
@@ -52,6 +54,7 @@ const never = "never"
 type outputChoices struct {
 	format              report.Format
 	failOn, minSeverity finding.Severity
+	minConfidence       finding.Confidence
 }
 
 func (f *outputFlags) parse() (choices outputChoices, err error) {
@@ -70,6 +73,11 @@ func (f *outputFlags) parse() (choices outputChoices, err error) {
 	if f.minSeverity != "" {
 		if choices.minSeverity, err = finding.ParseSeverity(f.minSeverity); err != nil {
 			return choices, fmt.Errorf("--min-severity: %w", err)
+		}
+	}
+	if f.minConfidence != "" {
+		if choices.minConfidence, err = finding.ParseConfidence(f.minConfidence); err != nil {
+			return choices, fmt.Errorf("--min-confidence: %w", err)
 		}
 	}
 	return choices, nil

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bulkhead-lint/bulkhead/app/engine"
 	"github.com/bulkhead-lint/bulkhead/app/report"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
@@ -38,6 +39,7 @@ func newReportCommand() *cobra.Command {
 				}
 				merged = report.Since(merged, earlier)
 			}
+			engine.KeepConfident(&merged, flags.choices.minConfidence)
 			return flags.write(cmd, merged)
 		},
 	}

@@ -88,10 +88,15 @@ func (s *watchSession) rescan() (dirs []string, err error) {
 		if s.scans[i] = s.scans[i].After(readings[i]); s.readings != nil {
 			widened = append(widened, engine.Diff(s.readings[i], readings[i]).Findings...)
 		}
-		result.Append(readings[i].Judge())
+		judged := readings[i].Judge()
+		if i == 0 {
+			result.Options = judged.Options
+		}
+		result.Append(judged)
 		dirs = append(dirs, readings[i].WatchedDirs()...)
 	}
 	slices.SortStableFunc(result.Findings, finding.Compare)
+	result.Options.MinConfidence = cmp.Or(s.choices.minConfidence, result.Options.MinConfidence)
 	engine.Conclude(&result, s.known)
 	result.FillEmpty()
 	if s.readings == nil {

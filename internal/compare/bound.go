@@ -23,7 +23,10 @@ func AgainstPolicies(subject *fact.Subject) Outcome {
 	for _, policy := range subject.Policies {
 		held := against(subject, policy)
 		for _, found := range held.excesses {
-			outcome.Excesses = append(outcome.Excesses, found.Excess)
+			// Instruction files have no defaults.
+			if !found.ForManagement || subject.Agent != knowledge.AnyAgent {
+				outcome.Excesses = append(outcome.Excesses, found.Excess)
+			}
 		}
 		// Instruction files have no confinement to verify.
 		if subject.Agent != knowledge.AnyAgent {
@@ -38,9 +41,17 @@ func against(subject, policy *fact.Subject) *comparison {
 	if isPolicy(subject) {
 		c.use = fact.AgainstBaseline
 	}
+	header := fact.First[fact.PolicyHeader](policy)
+	c.isBaselineAlone = !isPolicy(subject) && header != nil && header.Binding == fact.FromWithin
 	// On a bare host the sandbox that the policy asks for is yet to be started.
 	isolation := fact.First[fact.Isolation](policy)
 	isBeforeRun := subject.Kind == fact.KindHost && subject.Lacks(fact.Isolated) && isolation != nil && isolation.Runtime != fact.RuntimeNone
 	c.confinedElsewhere = isBeforeRun || slices.ContainsFunc(subject.Outside, func(guest *fact.Subject) bool { return slices.Contains(guest.Policies, policy) })
 	return c.run()
+}
+
+// isAgentsOwn reports whether a default is that of an agent or an editor, and not of the workload around it.
+func (c *comparison) isAgentsOwn(by fact.Fact) bool {
+	_, isForwarded := by.(*fact.Socket)
+	return c.a.Kind == fact.KindAgent || c.current.is(permits) || isForwarded
 }

@@ -29,6 +29,8 @@ const (
 	listed
 	// logged marks what a log shows: traffic, and nothing of how the guest was set up.
 	logged
+	// permits marks what an agent's settings decide, wherever it runs.
+	permits
 )
 
 // is is false for the nil aspect, which stands for what no policy has a field for.
@@ -41,9 +43,9 @@ var aspects = []*aspect{
 	{"the user", fact.Execution, confines, (*comparison).user},
 	{"capabilities", fact.Execution, confines | listed, (*comparison).capabilities},
 	{"mounts", fact.Execution, confines | listed, (*comparison).mounts},
-	{"denied paths", fact.Execution, 0, (*comparison).deniedPaths},
+	{"denied paths", fact.Execution, permits, (*comparison).deniedPaths},
 	{"variables", fact.Execution, listed, (*comparison).variables},
-	{"commands", fact.Execution, listed, (*comparison).commands},
+	{"commands", fact.Execution, listed | permits, (*comparison).commands},
 	{"hooks", fact.Execution, listed, (*comparison).hooks},
 	{"MCP servers", fact.Execution, listed, (*comparison).servers},
 	{"tool paths", fact.Execution, confines, (*comparison).toolPaths},
@@ -68,6 +70,8 @@ type comparison struct {
 	use  fact.Comparison
 	// confinedElsewhere says that A's confinement is another subject's job, or is yet to be set up.
 	confinedElsewhere bool
+	// isBaselineAlone says that B binds a guest only because it is the auditor's baseline.
+	isBaselineAlone bool
 
 	current    *aspect
 	excesses   []excess
@@ -116,8 +120,9 @@ func leftOpen(subject *fact.Subject, inventory fact.Inventory) *fact.Unbounded {
 func (c *comparison) exceed(by, limit fact.Fact, witness string) *fact.Excess {
 	origin := *by.Source()
 	if origin.At.Path == "" {
-		origin.At = c.a.At
+		origin.At, origin.State = c.a.At, fact.Defaulted
 	}
+	basis := origin.State
 	if _, isGuard := by.(*fact.Safeguard); !isGuard {
 		origin.Fix = nil
 	}
@@ -125,7 +130,8 @@ func (c *comparison) exceed(by, limit fact.Fact, witness string) *fact.Excess {
 	if at := c.placeInB(limit); at.Path != "" && (limit != nil || c.use != fact.AgainstOld) {
 		origin.Via = append(origin.Via, fact.Related{Position: at, Label: c.limitName()})
 	}
-	found := &fact.Excess{Origin: origin, Comparison: c.use, Witness: witness, Limit: c.limitName()}
+	found := &fact.Excess{Origin: origin, Comparison: c.use, Witness: witness, Limit: c.limitName(), Basis: basis}
+	found.ForManagement = c.isBaselineAlone && basis == fact.Defaulted && c.isAgentsOwn(by)
 	if limit != nil && c.use == fact.AgainstOld {
 		found.Grounds = fact.Meaning(limit)
 	}

@@ -51,6 +51,7 @@ type Strength string
 const (
 	SecretCertain Strength = "certain" // a provider's token shape, or a random value under a credential's name
 	SecretLikely  Strength = "likely"  // a chosen password under a credential's name
+	SecretSample  Strength = "sample"  // a random key that the repository seems to have made for a test or a sample
 	SecretStock   Strength = "stock"   // a well-known default such as "postgres", or a test key
 )
 
@@ -65,6 +66,8 @@ type Secret struct {
 	// Name is the variable or key that holds it, if any.
 	Name     string   `json:"name,omitempty"`
 	Strength Strength `json:"strength"`
+	// ByName marks a value that has no shape of its own, so that only its name or place shows what it is.
+	ByName bool `json:"byName,omitempty"`
 	// Digest tells secrets apart. It is empty for a value that could be guessed from its hash.
 	Digest string `json:"digest,omitempty"`
 	// Count is how often it appears, when more than once.

@@ -121,6 +121,10 @@ type Excess struct {
 	Unseen Remark `json:"unseen,omitzero"`
 	// Loophole is the code of the one that is new, if that is the excess.
 	Loophole Code `json:"loophole,omitempty"`
+	// Basis is the state of the fact that exceeds. The excess itself counts as stated.
+	Basis State `json:"basis,omitempty"`
+	// ForManagement marks what an agent's or editor's own defaults allow beyond a baseline that is all that binds it.
+	ForManagement bool `json:"forManagement,omitempty"`
 	// Grounds tells apart two changes that share a witness, which is only an example.
 	Grounds string `json:"-"`
 }

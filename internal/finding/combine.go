@@ -54,5 +54,6 @@ func (r *Result) Append(other Result) {
 	r.Skipped = append(r.Skipped, other.Skipped...)
 	r.Guests = append(r.Guests, other.Guests...)
 	r.Notes = append(r.Notes, other.Notes...)
+	r.Options.MinConfidence = min(r.Options.MinConfidence, other.Options.MinConfidence)
 	r.OtherWorkloads += other.OtherWorkloads
 }

@@ -24,6 +24,7 @@ func (id RuleID) Group() string {
 type Finding struct {
 	Rule        RuleID         `json:"rule"`
 	Severity    Severity       `json:"severity"`
+	Confidence  Confidence     `json:"confidence"`
 	Subject     string         `json:"subject"`
 	Message     string         `json:"message"`
 	Fix         string         `json:"fix"`
@@ -31,7 +32,7 @@ type Finding struct {
 	Excerpt     string         `json:"excerpt"`
 	Related     []fact.Related `json:"related"`
 	Fingerprint string         `json:"fingerprint"`
-	// Folded holds the fingerprints of the findings of the same cause, whose places come first in Related.
+	// Folded holds the fingerprints of the findings of the same cause, whose places come first in Related, in the same order.
 	Folded []string `json:"folded,omitempty"`
 	// Target is the id of the audit that it came from, in a merged report.
 	Target string `json:"target,omitempty"`

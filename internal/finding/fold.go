@@ -1,8 +1,9 @@
 package finding
 
 import (
-	"maps"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
@@ -16,6 +17,8 @@ type Share struct {
 	In string
 	// As labels the finding's place once it is folded. It is empty for the finding that stands for the matter.
 	As string
+	// Across makes it a matter of every subject that has it. The first finding stands for it.
+	Across bool
 	// Alone marks a finding that may read just like another and still be another matter, as two passwords do.
 	Alone bool
 }
@@ -41,40 +44,44 @@ func foldBy(findings []Finding, leadsOf func([]Finding) []int) []Finding {
 			label = found.Share.As
 		}
 		places[leads[i]] = append(places[leads[i]], fact.Related{Position: found.Location, Label: label})
-		for _, part := range found.Related[:len(found.Folded)] {
-			if part.Start() != found.Location.Start() {
-				places[leads[i]] = append(places[leads[i]], part)
-			}
-		}
+		places[leads[i]] = append(places[leads[i]], found.Related[:len(found.Folded)]...)
 		lead.Folded = append(lead.Folded, found.Fingerprints()...)
 		lead.Aliases = append(append(lead.Aliases, found.Fingerprint), found.Aliases...)
 	}
 	var kept []Finding
 	for i, found := range findings {
 		if leads[i] == i {
-			found.Related = slices.Concat(places[i], found.Related)
+			found.Related = slices.Insert(slices.Clone(found.Related), len(found.Folded)-len(places[i]), places[i]...)
 			kept = append(kept, found)
 		}
 	}
 	return kept
 }
 
+type matter struct {
+	subject *fact.Subject
+	name    string
+}
+
+func matterOf(found Finding) matter {
+	if found.Share.Across {
+		return matter{name: found.Share.In}
+	}
+	return matter{found.About, found.Share.In}
+}
+
 // wholes leads each part to the finding that stands for its matter, unless that one is milder.
 func wholes(findings []Finding) []int {
-	type matter struct {
-		*fact.Subject
-		name string
-	}
 	standsFor := map[matter]int{}
 	for i, found := range slices.Backward(findings) {
-		if found.Share.In != "" && found.Share.As == "" {
-			standsFor[matter{found.About, found.Share.In}] = i
+		if found.Share.In != "" && (found.Share.As == "" || found.Share.Across) {
+			standsFor[matterOf(found)] = i
 		}
 	}
 	leads := make([]int, len(findings))
 	for i, found := range findings {
 		leads[i] = i
-		if whole, isKnown := standsFor[matter{found.About, found.Share.In}]; isKnown && found.Share.As != "" && findings[whole].Severity >= found.Severity {
+		if whole, isKnown := standsFor[matterOf(found)]; isKnown && found.Share.As != "" && findings[whole].Severity >= found.Severity {
 			leads[i] = whole
 		}
 	}
@@ -85,53 +92,39 @@ func wholes(findings []Finding) []int {
 type statement struct {
 	rule                               RuleID
 	severity                           Severity
-	path, subject, value, message, fix string
+	file, subject, value, message, fix string
 }
 
-func statementOf(found Finding, path string) statement {
-	return statement{found.Rule, found.Severity, path, found.Subject, found.Value, found.Message, found.Fix}
+func statementOf(found Finding, file string) statement {
+	return statement{found.Rule, found.Severity, file, found.Subject, found.Value, found.Message, found.Fix}
 }
 
 // firsts leads each finding to the first that says the same of its file. What an overlay leaves unset, it has from the file that it builds on.
 func firsts(findings []Finding) []int {
-	first, sources := map[statement]int{}, sourceFiles{}
+	first := map[statement]int{}
 	for i, found := range slices.Backward(findings) {
 		first[statementOf(found, found.Location.Path)] = i
 	}
 	leads := make([]int, len(findings))
 	for i, found := range findings {
-		if leads[i] = first[statementOf(found, found.Location.Path)]; found.Share.Alone {
+		base, hasBase := first[statementOf(found, overlaid(found.Location.Path))]
+		switch {
+		case found.Share.Alone:
 			leads[i] = i
-		}
-		if found.Cause == nil || found.Cause.State != fact.Defaulted {
-			continue
-		}
-		for _, path := range sources.of(found.About) {
-			if base, isKnown := first[statementOf(found, path)]; isKnown && !slices.Contains(sources.of(findings[base].About), found.Location.Path) {
-				leads[i] = base
-			}
-		}
-	}
-	// Nothing is folded into a finding that is itself folded.
-	direct := slices.Clone(leads)
-	for i, lead := range direct {
-		if direct[lead] != lead {
-			leads[i] = i
+		case hasBase && found.Cause.State == fact.Defaulted:
+			leads[i] = base
+		default:
+			leads[i] = first[statementOf(found, found.Location.Path)]
 		}
 	}
 	return leads
 }
 
-// sourceFiles remembers the files that each subject's facts come from.
-type sourceFiles map[*fact.Subject][]string
-
-func (s sourceFiles) of(subject *fact.Subject) []string {
-	if _, isKnown := s[subject]; !isKnown {
-		paths := map[string]bool{}
-		for _, each := range subject.Facts {
-			paths[each.Source().At.Path] = true
-		}
-		s[subject] = slices.Sorted(maps.Keys(paths))
+// overlaid returns the file that one such as compose.build.yaml builds on. Any other comes back as it is.
+func overlaid(name string) string {
+	dir, file := path.Split(name)
+	if stem, rest, _ := strings.Cut(file, "."); stem != "" && strings.Contains(rest, ".") {
+		return dir + stem + path.Ext(rest)
 	}
-	return s[subject]
+	return name
 }

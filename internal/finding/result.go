@@ -75,9 +75,10 @@ type Target struct {
 
 // Options records the choices that decide what a result holds.
 type Options struct {
-	Trust        bool     `json:"trust"`
-	MinSeverity  Severity `json:"minSeverity"`
-	AllWorkloads bool     `json:"allWorkloads"`
+	Trust         bool       `json:"trust"`
+	MinSeverity   Severity   `json:"minSeverity"`
+	MinConfidence Confidence `json:"minConfidence,omitzero"`
+	AllWorkloads  bool       `json:"allWorkloads"`
 }
 
 // Route is a way in, something in reach and a way out, all in one run.
@@ -109,6 +110,11 @@ type Step struct {
 	Location fact.Position `json:"location"`
 	// Cut marks a step whose fix is among the fewest that leave no route.
 	Cut bool `json:"cut"`
+
+	Severity   Severity   `json:"-"`
+	Confidence Confidence `json:"-"`
+	// IsModelKey marks the credential by which the agent reaches its model.
+	IsModelKey bool `json:"-"`
 }
 
 // Coverage says what enforces one tool path of one agent or guest.

@@ -1,6 +1,7 @@
 package knowledge
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -146,6 +147,13 @@ func CloudKeyStarting(prefix string) (string, bool) {
 	return "", false
 }
 
+var serviceKeys = words("GH_TOKEN GITHUB_TOKEN GITHUB_PERSONAL_ACCESS_TOKEN GITLAB_TOKEN NPM_TOKEN NODE_AUTH_TOKEN HF_TOKEN SLACK_BOT_TOKEN CARGO_REGISTRY_TOKEN PGPASSWORD")
+
+// IsKnownKey reports whether a well-known program takes its credential from a variable.
+func IsKnownKey(name string) bool {
+	return IsCloudKey(name) || IsModelKey(name) || slices.Contains(serviceKeys, name)
+}
+
 // IsModelKey reports whether a variable holds the key to a model.
 func IsModelKey(name string) bool {
 	return matchesAny(agentEnvironment.ModelKeys, strings.ToUpper(name))
@@ -170,4 +178,13 @@ func IsModelSecret(variable, shape string) bool {
 // IsSampleFile reports whether a file such as .env.example is there to be copied, and is loaded by nothing.
 func IsSampleFile(name string) bool {
 	return matchesAny(words("*example* *sample* *template* *.dist"), name)
+}
+
+var tryingWords = words("test tests testing testdata e2e fixture fixtures mock mocks example examples sample samples demo demos tutorial tutorials quickstart")
+
+// IsForTrying reports whether a repository keeps a file for its tests, or as a sample, by the words of its path.
+func IsForTrying(name string) bool {
+	parts := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("/._-", r) })
+	base := path.Base(name)
+	return slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(tryingWords, part) }) || strings.Contains(base, "env") && IsSampleFile(base)
 }

@@ -22,6 +22,8 @@ type run struct {
 	subject  *fact.Subject
 	members  []*fact.Subject
 	findings []*finding.Finding
+	// modelKeys holds the origins of its keys that buy inference and change nothing.
+	modelKeys map[*fact.Origin]bool
 }
 
 // Find returns the routes of linked subjects, given the findings of all other rules.
@@ -44,6 +46,7 @@ func Find(subjects []*fact.Subject, findings []finding.Finding) []Found {
 		for _, member := range each.members {
 			each.findings = append(each.findings, bySubject[member]...)
 		}
+		each.modelKeys = each.modelCredentials()
 		routes = append(routes, each.routes()...)
 	}
 	return routes
@@ -89,8 +92,7 @@ func (r run) inReach(harm harm) []finding.Step {
 	if harm.name != fact.UnapprovedChange {
 		return r.steps(finding.InReach, harm.inReach.admit)
 	}
-	harmless := r.modelCredentials()
-	changes := func(found *finding.Finding) bool { return harm.inReach.admit(found) && !harmless[found.Cause] }
+	changes := func(found *finding.Finding) bool { return harm.inReach.admit(found) && !r.modelKeys[found.Cause] }
 	return append(r.steps(finding.InReach, changes), r.writeTokens()...)
 }
 
@@ -98,7 +100,10 @@ func (r run) steps(stage finding.Stage, belongs func(*finding.Finding) bool) []f
 	var steps []finding.Step
 	for _, found := range r.findings {
 		if belongs(found) {
-			steps = append(steps, finding.Step{Stage: stage, Rule: found.Rule, Message: found.Message, Fix: found.Fix, Location: found.Location})
+			steps = append(steps, finding.Step{
+				Stage: stage, Rule: found.Rule, Message: found.Message, Fix: found.Fix, Location: found.Location,
+				Severity: found.Severity, Confidence: found.Confidence, IsModelKey: r.modelKeys[found.Cause],
+			})
 		}
 	}
 	slices.SortStableFunc(steps, compareSteps)
@@ -123,7 +128,7 @@ func (r run) waysOut(harm harm, inReach []finding.Step) []finding.Step {
 		r.subject.Kind == fact.KindJob && !isClosedGuest || r.subject.Lacks(fact.Isolated) && r.subject.Kind == fact.KindHost
 	if isUnfiltered {
 		// No one line closes this, so the step has no fix and is never part of a cut.
-		steps = append(steps, finding.Step{Stage: finding.WayOut, Message: "Nothing filters its network.", Location: r.subject.At})
+		steps = append(steps, finding.Step{Stage: finding.WayOut, Message: "Nothing filters its network.", Location: r.subject.At, Confidence: finding.Inferred})
 	}
 	return steps
 }
@@ -133,7 +138,10 @@ func (r run) writeTokens() []finding.Step {
 	var steps []finding.Step
 	for token := range fact.Of[fact.Credential](r.subject) {
 		if r.subject.Kind == fact.KindJob && token.MayWrite() && token.Inert == "" {
-			steps = append(steps, finding.Step{Stage: finding.InReach, Message: "The job's token can write.", Fix: "Give the job's token only `read` permissions.", Location: token.At})
+			steps = append(steps, finding.Step{
+				Stage: finding.InReach, Message: "The job's token can write.", Location: token.At, Severity: finding.Medium, Confidence: finding.ConfidenceIn(token.State),
+				Fix: "Give the job's token only `read` permissions, and let a later job without the agent make the change.",
+			})
 		}
 	}
 	return steps

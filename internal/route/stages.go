@@ -14,6 +14,11 @@ func (f floors) admit(found *finding.Finding) bool {
 	return listed && found.Severity >= floor
 }
 
+func (f floors) has(rule finding.RuleID) bool {
+	_, listed := f[rule]
+	return listed
+}
+
 var (
 	outsiderText = floors{"control/untrusted-trigger": finding.High, "control/hidden-instruction": finding.High}
 	unapproved   = floors{"control/approval-bypass": finding.Medium, "control/broad-allow": finding.High}
@@ -70,6 +75,9 @@ func (r run) modelCredentials() map[*fact.Origin]bool {
 		}
 		for mount := range fact.Of[fact.Mount](member) {
 			origins[&mount.Origin] = knowledge.ClassifyMount(mount).Store.Purpose == fact.ModelInference
+		}
+		for store := range fact.Of[fact.CredentialStore](member) {
+			origins[&store.Origin] = store.Purpose == fact.ModelInference
 		}
 	}
 	return origins

@@ -51,6 +51,15 @@ func isSample(value string) bool {
 	return has.Any(strings.ToLower(value), sampleMarks...) || isPublicJWT(value)
 }
 
+// What a value is called that has no shape of its own.
+const (
+	namedCredential = "credential"
+	namedPassword   = "password"
+	passwordInURL   = "password in a URL"
+)
+
+const privateKey = "private key"
+
 // Found is a credential with its value, which must not outlive analysis.
 type Found struct {
 	Value    string
@@ -65,17 +74,22 @@ func Assess(name, value string) (Found, bool) {
 	}
 	for start, end := range userInfos(value) {
 		if _, password, _ := strings.Cut(value[start:end], ":"); password != "" {
-			return assessChosen("password in a URL", password)
+			return assessChosen(passwordInURL, password)
 		}
 	}
 	if !IsCredentialName(name) || strings.Contains(value, "://") || isFingerprint(name, value) {
 		return Found{}, false
 	}
-	value = withoutScheme(value)
-	if isPasswordName(name) {
-		return assessChosen("password", value)
+	if value = withoutScheme(value); isHint(name, value) || isPublicValue(value) {
+		return Found{}, false
 	}
-	found, ok := assessChosen("credential", value)
+	if isPasswordName(name) {
+		return assessChosen(namedPassword, value)
+	}
+	found, ok := assessChosen(namedCredential, value)
+	if found.Strength == fact.SecretLikely && isPhrase(value) && !isSelfIssued(name) {
+		found.Strength = fact.SecretStock
+	}
 	// A plain word under a key's name, such as "ollama", fills a required field.
 	return found, ok && (found.Strength != fact.SecretStock || len(splitWords(value)) > 1)
 }
@@ -123,12 +137,27 @@ func isGuessable(value string) bool {
 
 // Fact returns the finding as a fact, which holds a digest at most.
 func (f Found) Fact(name string, origin fact.Origin) *fact.Secret {
-	found := &fact.Secret{Origin: origin, What: f.What, Name: name, Strength: f.Strength}
+	found := &fact.Secret{Origin: origin, What: f.What, Name: name, Strength: f.Strength, ByName: f.What == namedCredential || f.What == namedPassword}
 	if f.Strength == fact.SecretCertain {
 		sum := sha256.Sum256([]byte(f.Value))
 		found.Digest = hex.EncodeToString(sum[:8])
+		// It is masked all the same, and keeps its digest.
+		if f.What != privateKey && isTyped(f.Value) || isBrowserKey(name, f.What) {
+			found.Strength = fact.SecretStock
+		}
 	}
 	return found
+}
+
+// StrengthInSample rates a secret that stands in a test or a sample.
+func StrengthInSample(found *fact.Secret) fact.Strength {
+	switch {
+	case found.Strength == fact.SecretLikely, found.What == namedPassword, found.What == namedCredential && isPasswordName(found.Name):
+		return fact.SecretStock
+	case found.What == privateKey, found.What == passwordInURL, found.ByName && isSelfIssued(found.Name):
+		return fact.SecretSample
+	}
+	return found.Strength
 }
 
 // In returns the credential that a match marks in its text.

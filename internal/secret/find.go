@@ -104,10 +104,10 @@ func matchByName(text string, start, end int) []Match {
 	}
 	name := nameBefore(text, start)
 	value := strings.TrimRight(text[start:end], ".:")
-	if name == "" || !IsCredentialName(name) || IsPlaceholder(value) || !looksRandom(value) || isFingerprint(name, value) {
+	if name == "" || !IsCredentialName(name) || IsPlaceholder(value) || !looksRandom(value) || isFingerprint(name, value) || isPublicValue(value) {
 		return nil
 	}
-	return []Match{{Start: start, End: start + len(value), What: "credential", Name: name}}
+	return []Match{{Start: start, End: start + len(value), What: namedCredential, Name: name}}
 }
 
 // nameBefore reads the key in `KEY=`, `"key": "`, `--key ` and `Authorization: Bearer `.
@@ -143,7 +143,7 @@ func findPrivateKeys(text string) []Match {
 		body, end, _ := strings.Cut(rest, "-----")
 		if run, _ := nextRun(body, 0); strings.HasPrefix(end, "END ") && strings.Contains(header, label) && len(body) >= minBody && run >= 0 {
 			from += len(header) + len("-----") + len(body)
-			matches = append(matches, Match{Start: start, End: from, What: "private key"})
+			matches = append(matches, Match{Start: start, End: from, What: privateKey})
 		}
 	}
 }

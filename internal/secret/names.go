@@ -23,13 +23,19 @@ var (
 		through scrub support field pattern regex threshold permissions fingerprint address symbol`)
 	// harmlessTokens qualify "token" as a bookmark in a listing, or a guard against replays.
 	harmlessTokens = strings.Fields("page next continuation pagination cursor sync resume idempotency csrf xsrf cancellation progress")
-	publicWords    = strings.Fields("public publishable pub anon site max min use enable disable skip allow require no is has")
+	// digestWords make a name say that its value was computed from a secret.
+	digestWords = strings.Fields("checksum checksums digest sha sha1 sha256 sha512 md5 etag hashed")
+	// plainWords, as a last word, name a setting that is no secret even when a secret store holds it.
+	plainWords = strings.Fields("host hostname port region user username email id name version model arn project bucket database org pubkey")
+	// ownKeyWords name a key that an application makes up for itself.
+	ownKeyWords = strings.Fields("encryption encrypt signing session cookie jwt salt hmac master csrf nextauth django flask magic")
+	publicWords = strings.Fields("public publishable pub anon site max min use enable disable skip allow require no is has")
 )
 
 // IsCredentialName reports whether a variable, key, header or flag is named as one that holds a credential.
 func IsCredentialName(name string) bool {
 	words := splitWords(name)
-	if len(words) == 0 || slices.ContainsFunc(words, among(publicWords)) || name == "PWD" {
+	if len(words) == 0 || slices.ContainsFunc(words, among(publicWords)) || name == "PWD" || isDigestName(words) {
 		return false
 	}
 	if slices.Contains(authNames, strings.ToLower(name)) {
@@ -44,6 +50,29 @@ func IsCredentialName(name string) bool {
 	key := slices.Index(words, "key")
 	return slices.ContainsFunc(words, among(passwordWords)) || slices.ContainsFunc(words, among(credentialWords)) ||
 		key > 0 && !slices.Contains(harmlessKeys, words[key-1])
+}
+
+// isDigestName knows "checksum/secret" and "TOKEN_SHA256", but not the key of an algorithm, as in "HMAC_SHA256_KEY".
+func isDigestName(words []string) bool {
+	return strings.HasPrefix(words[0], "checksum") || slices.Contains(digestWords, words[len(words)-1])
+}
+
+// IsPlainName reports whether a name shows that its value is no credential, wherever that is kept.
+func IsPlainName(name string) bool {
+	words := splitWords(name)
+	key := slices.Index(words, "key")
+	isPublicKey := key > 0 && slices.Contains([]string{"public", "publishable", "pub", "anon", "site"}, words[key-1])
+	return isPublicKey || len(words) > 0 && slices.Contains(plainWords, words[len(words)-1]) && !IsCredentialName(name)
+}
+
+// isSelfIssued reports whether a name is that of a key which no other party issues, such as the one that signs an application's sessions.
+func isSelfIssued(name string) bool {
+	words := splitWords(name)
+	if slices.ContainsFunc(words, among([]string{"api", "client", "access", "aws"})) {
+		return false
+	}
+	return slices.ContainsFunc(words, among(ownKeyWords)) || slices.Contains([]string{"secret", "secret key", "secret key base", "app key", "app secret key"}, strings.Join(words, " ")) ||
+		strings.HasSuffix(strings.Join(words, " "), "auth secret")
 }
 
 func isPasswordName(name string) bool {

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // isPublicJWT reports whether a value is a JWT that opens nothing: one with no
@@ -39,4 +41,17 @@ func isFingerprint(name, value string) bool {
 	words := splitWords(name)
 	return len(value) == length && strings.Trim(value, "0123456789ABCDEF") == "" &&
 		len(words) > 0 && words[len(words)-1] == "key" && !slices.ContainsFunc(words, among(secretKeyWords))
+}
+
+// publicPrefixes start keys that are made to be published, and digests.
+var publicPrefixes = []string{
+	"pk_live_", "pk_test_", "pk-lf-", "pk.ey", "phc_", "sb_publishable_", "age1", "ssh-rsa ", "ssh-ed25519 ", "ecdsa-sha2-", "AAAAB3NzaC1", "AAAAC3NzaC1",
+	"-----BEGIN PUBLIC KEY", "-----BEGIN CERTIFICATE", "-----BEGIN PGP PUBLIC", "MIIBIjANBg", "MFkwEwYHKo", "sha256:", "sha256-", "sha384-", "sha512-", "SHA256:",
+}
+
+func isPublicValue(value string) bool { return has.AnyPrefix(value, publicPrefixes...) }
+
+// isBrowserKey reports whether a Google key is one that every visitor of a page is sent.
+func isBrowserKey(name, what string) bool {
+	return what == "GCP API key" && slices.Contains(splitWords(name), "firebase")
 }

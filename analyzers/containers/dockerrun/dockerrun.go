@@ -44,9 +44,9 @@ func Fixes(add func(flag string) *fact.Fix) *container.Fixes {
 			fact.PrivateIPC:          remedy.Remove.With("--ipc=host"),
 			fact.PrivateUsers:        remedy.Remove.With("--userns=host"),
 			fact.PrivateCgroups:      remedy.Remove.With("--cgroupns=host"),
-			fact.PrivateNetwork:      remedy.UseOrInternalNetwork.With("--network=none"),
+			fact.PrivateNetwork:      remedy.LeaveHostForProxy,
 			fact.ResourceLimits:      add("--memory=4g").And(remedy.LimitProcessesToo),
-			fact.EgressDenied:        add("--network=none").And(remedy.JoinInternalNetworkInstead),
+			fact.EgressDenied:        remedy.JoinInternalNetwork,
 		},
 	}
 }

@@ -43,7 +43,7 @@ var fixes = &container.Fixes{
 		fact.PrivateCgroups:      remedy.CreateWith.With("--cgroupns private"),
 		fact.PrivateNetwork:      remedy.CreateWithout.With("--network host"),
 		fact.ResourceLimits:      remedy.CreateWithBoth.With("--memory", "--pids-limit"),
-		fact.EgressDenied:        remedy.CreateWithoutNetwork,
+		fact.EgressDenied:        remedy.CreateBehindProxy,
 	},
 }
 

@@ -180,7 +180,7 @@ var (
 	CreateWithScratchSpace        = step("create-with-scratch-space")
 	CreateWithout                 = step("create-without")
 	CreateWithoutMount            = step("create-without-mount")
-	CreateWithoutNetwork          = step("create-without-network")
+	CreateBehindProxy             = step("create-behind-proxy")
 	CreateWithoutThis             = step("create-without-this")
 	DenyDevicesAndCapabilities    = step("deny-devices-and-capabilities")
 	DenyHomeReads                 = step("deny-home-reads")
@@ -193,7 +193,7 @@ var (
 	ExceptPrivateRanges           = step("except-private-ranges")
 	GiveScratchSpace              = step("give-scratch-space")
 	GiveTokenAudience             = step("give-token-audience")
-	JoinInternalNetworkInstead    = step("join-internal-network-instead")
+	JoinInternalNetwork           = step("join-internal-network")
 	JoinOnlyInternalNetworks      = step("join-only-internal-networks")
 	KeepSecretOutOfPod            = step("keep-secret-out-of-pod")
 	LeaveHostNetwork              = step("leave-host-network")
@@ -243,7 +243,7 @@ var (
 	StartFromEngineSeccomp        = step("start-from-engine-seccomp")
 	UnshareNetwork                = step("unshare-network")
 	UseBaseImage                  = step("use-base-image")
-	UseOrInternalNetwork          = step("use-or-internal-network")
+	LeaveHostForProxy             = step("leave-host-for-proxy")
 )
 
 // Proxies and firewalls.
