@@ -37,6 +37,8 @@ type Node struct {
 	Tag string
 	// Children are a list's items or a mapping's members, in the order written.
 	Children []*Node
+	// Via is a second place that explains a generated node, such as the template that copied it from a chart's values.
+	Via *fact.Related
 }
 
 // Is reports whether the node is present and of a kind.
@@ -157,7 +159,13 @@ func (n *Node) Position() fact.Position {
 }
 
 // Origin is the origin of a fact that the node states.
-func (n *Node) Origin() fact.Origin { return fact.StatedAt(n.Position()) }
+func (n *Node) Origin() fact.Origin {
+	origin := fact.StatedAt(n.Position())
+	if n != nil && n.Via != nil {
+		origin.Via = []fact.Related{*n.Via}
+	}
+	return origin
+}
 
 // OriginOf is the origin of the value under keys: stated if it is there, else
 // defaulted on the nearest enclosing key.

@@ -81,6 +81,9 @@ func (s *Source) Line(number int) string {
 	return strings.TrimSuffix(s.Text[s.offset(number, 1):end], "\n")
 }
 
+// Offset returns the byte offset of a position in a whole file.
+func (s *Source) Offset(at fact.Position) int { return s.offset(at.Line, at.Column) }
+
 func (s *Source) offset(line, column int) int {
 	starts := s.lines()
 	return min(starts[min(max(line, 1), len(starts))-1]+max(column, 1)-1, len(s.Text))

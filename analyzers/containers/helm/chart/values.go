@@ -1,0 +1,119 @@
+package chart
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+)
+
+// WholeNumber is the tag of a number given as with --set, which is an integer where one from a file is a float.
+const WholeNumber = "!set"
+
+// Overlay lays values over others, and changes neither: mappings merge, and all else replaces.
+func Overlay(base, over *doc.Node) *doc.Node {
+	if over == nil {
+		return base
+	}
+	if !base.Is(doc.Map) || !over.Is(doc.Map) {
+		return over
+	}
+	merged := *over
+	merged.Children = slices.Clone(base.Children)
+	slots := make(map[string]int, len(base.Children))
+	for i, member := range base.Children {
+		slots[member.Key] = i
+	}
+	for _, member := range over.Children {
+		if slot, found := slots[member.Key]; found {
+			merged.Children[slot] = Overlay(base.Children[slot], member)
+		} else {
+			merged.Children = append(merged.Children, member)
+		}
+	}
+	return &merged
+}
+
+// Under returns the mapping that holds a value below some keys.
+func Under(value *doc.Node, keys ...string) *doc.Node {
+	if value == nil {
+		return nil
+	}
+	for _, key := range slices.Backward(keys) {
+		member := *value
+		member.Key = key
+		value = &doc.Node{Kind: doc.Map, At: member.Position(), Children: []*doc.Node{&member}}
+	}
+	return value
+}
+
+// replaced returns a mapping in which a key has another value.
+func replaced(mapping *doc.Node, key string, value *doc.Node) *doc.Node {
+	return Overlay(Overlay(mapping, Under(&doc.Node{Kind: doc.Null}, key)), Under(value, key))
+}
+
+func lookUp(values *doc.Node, dotted string) *doc.Node {
+	return values.Get(strings.Split(strings.TrimSpace(dotted), ".")...)
+}
+
+// kindOf reads a scalar as YAML 1.1 does, in which a bare yes or off is a boolean.
+func kindOf(node *doc.Node) doc.Kind {
+	if _, isBool := node.Bool(); isBool && node.Kind == doc.String && node.At.EndColumn-node.At.Column == len(node.Value) {
+		return doc.Bool
+	}
+	return node.Kind
+}
+
+// scalarOf gives a scalar the type that it has in a template.
+func scalarOf(node *doc.Node) any {
+	switch kindOf(node) {
+	case doc.Null:
+		return nil
+	case doc.Bool:
+		return node.True()
+	case doc.Number:
+		digits := strings.ReplaceAll(node.Value, "_", "")
+		if whole, err := strconv.ParseInt(digits, 0, 64); err == nil && node.Tag == WholeNumber {
+			return whole
+		} else if err == nil {
+			return float64(whole)
+		}
+		if number, err := strconv.ParseFloat(digits, 64); err == nil {
+			return number
+		}
+	default:
+	}
+	return node.Value
+}
+
+// dataOf turns a document into what a template reads. With isValues, a null removes its
+// key, as it does a default, and each mapping and list can be traced back to its node.
+func (r *renderer) dataOf(node *doc.Node, isValues bool) (data any) {
+	r.spend(nodeSteps)
+	switch {
+	case node == nil:
+		return nil
+	case node.Is(doc.Map):
+		members := make(map[string]any, len(node.Children))
+		for _, member := range node.Children {
+			if member.Present() || !isValues {
+				members[member.Key] = r.dataOf(member, isValues)
+			}
+		}
+		data = members
+	case node.Is(doc.List):
+		items := make([]any, len(node.Children))
+		for i, item := range node.Children {
+			items[i] = r.dataOf(item, isValues)
+		}
+		data = items
+	default:
+		r.spend(len(node.Value) / bytesPerStep)
+		return scalarOf(node)
+	}
+	if identity := identityOf(data); isValues && identity != nil {
+		r.origins[identity] = node
+	}
+	return data
+}
