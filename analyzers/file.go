@@ -28,6 +28,7 @@ const (
 	SuppliedPolicy      Supply = "policy"      // --policy
 	SuppliedWithin      Supply = "within"      // --within
 	SuppliedConstraints Supply = "constraints" // --constraints
+	SuppliedValues      Supply = "values"      // --values: for every Helm chart
 )
 
 // File is a decoded file: no byte order mark, UTF-8, lines ending in LF.

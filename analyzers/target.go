@@ -34,6 +34,8 @@ type Target struct {
 	Skipped []fact.Skipped
 	// SecretNames are globs for variables that hold a credential although their name does not say so.
 	SecretNames []string
+	// ChoosesGuests says that the auditor may have any workload judged as a guest, so none is passed over for showing no agent.
+	ChoosesGuests bool
 	// Until, if set, ends the analysis early, and leaves its result without meaning.
 	Until context.Context
 

@@ -11,6 +11,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/devcontainer"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/dockerfile"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/dockerrun"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/helm"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/imageconfig"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/inspect"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/kubernetes"
@@ -45,7 +46,7 @@ func formats(commands *command.Interpreter) []analyzers.Format {
 	return slices.Concat(
 		list{policy.Format()},
 		// Runtimes and proxies.
-		list{inspect.Format(), ocispec.Format(), kubernetes.Format(), openshell.Format(), smokescreen.Format(), ironproxy.Format(), squid.Format()},
+		list{inspect.Format(), ocispec.Format(), kubernetes.Format(helm.Generator()), openshell.Format(), smokescreen.Format(), ironproxy.Format(), squid.Format()},
 		// Sandboxes.
 		list{seatbelt.Format()},
 		// Containers.

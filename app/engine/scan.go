@@ -90,6 +90,8 @@ func (s Scan) ReadTree(workspace *Workspace, files fs.ReadLinkFS) (*Reading, err
 	listing := walker.Walk(workspace.starts(files)...)
 	target := listing.Target(files, analyzers.Repository)
 	target.SecretNames = SecretNames(reading.options.Config)
+	target.ChoosesGuests = s.AllWorkloads || len(reading.options.Config.Guests) > 0 ||
+		slices.ContainsFunc(s.Supplies, func(each supply) bool { return each.kind == analyzers.SuppliedPolicy })
 	target.Locate, target.Until = Below(workspace.Root), s.Until
 	reading.Set, reading.dirs = Analyze(target, supplied...), listing.Dirs
 	if err := target.Interrupt().Err(); err != nil {

@@ -20,6 +20,9 @@ import (
 // policyFormat reads the files of --policy, --within and --constraints.
 const policyFormat fact.Format = "policy"
 
+// valuesFormat reads the files of --values, with the charts that they are for.
+const valuesFormat fact.Format = "kubernetes"
+
 // Supplies are the files that the auditor names on the command line. They are read
 // once, so that a pipe serves every revision and a watched guest cannot change them.
 type Supplies []supply
@@ -36,7 +39,7 @@ type supply struct {
 func ReadSupplies(named map[analyzers.Supply][]string) (Supplies, error) {
 	var supplies Supplies
 	for _, kind := range []analyzers.Supply{
-		analyzers.SuppliedWithin, analyzers.SuppliedPolicy, analyzers.SuppliedConstraints, analyzers.SuppliedManaged,
+		analyzers.SuppliedWithin, analyzers.SuppliedPolicy, analyzers.SuppliedConstraints, analyzers.SuppliedManaged, analyzers.SuppliedValues,
 	} {
 		for _, given := range named[kind] {
 			saved, err := ReadNamed(given)
@@ -80,7 +83,9 @@ func (s Supplies) Load(root string) ([]Supplied, error) {
 	registry := builtin.Registry()
 	for _, each := range s {
 		input := Supplied{File: each.file(root), Format: registry.Format(policyFormat)}
-		if each.kind == analyzers.SuppliedManaged {
+		if each.kind == analyzers.SuppliedValues {
+			input.Format = registry.Format(valuesFormat)
+		} else if each.kind == analyzers.SuppliedManaged {
 			if input.Format = managedFormat(registry, input.File); input.Format == nil {
 				return nil, fmt.Errorf("--%s: %s holds no agent settings that bulkhead recognises", each.kind, Display(each.name))
 			}

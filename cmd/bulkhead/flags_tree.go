@@ -16,7 +16,7 @@ import (
 type treeFlags struct {
 	auditFlags
 	trust, allWorkloads, requireGuest bool
-	managed, constraints              []string
+	managed, constraints, values      []string
 }
 
 func (f *treeFlags) register(cmd *cobra.Command) {
@@ -27,6 +27,7 @@ func (f *treeFlags) register(cmd *cobra.Command) {
 	flags.BoolVar(&f.requireGuest, "require-guest", false, "exit 2 when no guest is found")
 	flags.StringArrayVar(&f.managed, "managed", nil, "merge in the fleet's managed agent settings from `FILE`")
 	flags.StringArrayVar(&f.constraints, "constraints", nil, "unify every policy with the CUE in `FILE`")
+	flags.StringArrayVar(&f.values, "values", nil, "render Helm charts with the values in `FILE` (repeat it; the last wins)")
 }
 
 // ballast is never touched, and so takes no memory. It puts off the first collections, which are a fifth of a small scan's time.
@@ -37,6 +38,7 @@ func (f *treeFlags) scan() (engine.Scan, error) {
 	go secret.Prepare() // while one core lists the tree
 	named := f.named()
 	named[analyzers.SuppliedManaged], named[analyzers.SuppliedConstraints] = f.managed, f.constraints
+	named[analyzers.SuppliedValues] = f.values
 	settings, configErr := f.loadConfig()
 	supplies, err := engine.ReadSupplies(named)
 	return engine.Scan{Supplies: supplies, AllWorkloads: f.allWorkloads, Trust: f.trust, Config: settings}, cmp.Or(configErr, err)

@@ -139,6 +139,9 @@ var flaws = map[*fact.Remark]Sentence{
 	&flaw.WrongValueLosesKey:         "`{1}` takes {2}. As it stands, Claude Code does not apply it.",
 
 	// Containers and sandboxes.
+	&flaw.AbsentChart:                 "The chart `{1}` is not in the target, so its defaults and what it makes of its values were not read.",
+	&flaw.ChartRefusesValues:          "Helm would stop here for want of a value. The rest of the chart was read without it.",
+	&flaw.ChartRunsNoAgent:            "The chart shows a coding agent, but with these values none of its pods runs one, so how it is started was not read.",
 	&flaw.CommandNotPOSIX:             "The command is not written for a POSIX shell, so it was not read.",
 	&flaw.CiliumKeyMissing:            "`{1}` rules need `{2}`, so Cilium refuses the whole policy.",
 	&flaw.CiliumKeysClash:             "`{1}` and `{2}` cannot stand together, so Cilium refuses the whole policy.",
@@ -180,6 +183,7 @@ var flaws = map[*fact.Remark]Sentence{
 	&flaw.ServiceNotMapping:           "The service `{1}` is not a mapping, so Compose refuses the file.",
 	&flaw.ServicesMisspelt:            "`{1}` is written for `services`, so Compose refuses the file.",
 	&flaw.ServicesNotMapping:          "`services` is a {1} where a mapping belongs, so Compose refuses the file.",
+	&flaw.UnappliedPostRenderers:      "What `postRenderers` change in the release was not read.",
 	&flaw.UnclosedHereDocument:        "It is not a valid Dockerfile: a here-document has no closing line.",
 	&flaw.UndefinedRole:               "The role `{1}` is not defined here, so what it allows was not read.",
 	&flaw.UnjudgedSandboxWord:         "`{1}` stands among the sandbox's flags, and was not judged.",
@@ -194,7 +198,9 @@ var flaws = map[*fact.Remark]Sentence{
 	&flaw.UnreadNetworkPolicyKind:     "Network policies of `{1}` are not read, so this one earns no credit.",
 	&flaw.UnreadSeatbeltRules:         "The Seatbelt profile has rules in a form that is not read, so it may allow more than is reported.",
 	&flaw.UnreadSeccompProfile:        "The seccomp profile is no valid profile in the target, so it may allow any system call.",
+	&flaw.UnreadValues:                "The release also takes values from `{1}`, which were not read.",
 	&flaw.UnrenderedTemplate:          "It is a template that has not been rendered, so it was not read.",
+	&flaw.ValuesWithoutChart:          "It was given with `--values`, but the target has no chart.",
 
 	// Proxies and firewalls.
 	&flaw.AllowBeatsGlobalDeny:       "`allowed_domains` beats `global_deny_list`, so `{1}` is still reached.",
@@ -245,7 +251,7 @@ var flaws = map[*fact.Remark]Sentence{
 	&flaw.UnappliedPatch:        "It patches the manifests of a coding agent, and patches are not applied.",
 	&flaw.UnknownWrapper:        "A coding agent runs behind `{1}`, which is not read, so what that shares with the agent or keeps from it is unknown.",
 	&flaw.UnreadAgenticWorkflow: "It is the source of an agentic workflow, whose tools, permissions and network are not read.",
-	&flaw.UnreadChartTemplate:   "It is a template in the chart of a coding agent, and what it renders to is not read.",
+	&flaw.UnreadChartTemplate:   "It is a part of a chart, and could not be rendered.",
 	&flaw.UnreadCommandLine:     "It starts a coding agent whose command line is not read.",
 	&flaw.UnreadConfiguration:   "It configures a coding agent or its sandbox, whose settings are not read.",
 	&flaw.UnreadGuestSetup:      "It sets up a container, machine or sandbox for a coding agent, in a form that is not read.",

@@ -20,6 +20,8 @@ type cluster struct {
 	ctx      *analyzers.Context
 	byKind   map[string][]*object
 	policies []*networkPolicy
+	// containers holds the subjects of each object.
+	containers map[*doc.Node][]*fact.Subject
 	// unreadPolicies wait for the groups of ranges that they may name.
 	unreadPolicies []*object
 	// budget is one for all files, since each join costs the product of two lists.

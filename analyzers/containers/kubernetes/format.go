@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
@@ -25,7 +26,7 @@ func Format(generators ...Generator) analyzers.Format {
 		Sniff: func(text string) bool {
 			return sniff(text) || slices.ContainsFunc(generators, func(each Generator) bool { return each.Sniff != nil && each.Sniff(text) })
 		},
-		AnalyzeGroup: func(ctx *analyzers.Context, files []*analyzers.File) { analyze(ctx, generate(ctx, files, generators)) },
+		AnalyzeGroup: func(ctx *analyzers.Context, files []*analyzers.File) { generate(ctx, files, generators) },
 	}
 	for _, generator := range generators {
 		format.Paths = append(format.Paths, generator.Paths...)
@@ -33,8 +34,8 @@ func Format(generators ...Generator) analyzers.Format {
 	return format
 }
 
-func analyze(ctx *analyzers.Context, manifests []Manifest) {
-	c := &cluster{ctx: ctx, byKind: map[string][]*object{}, budget: ctx.Budget("")}
+func analyze(ctx *analyzers.Context, manifests []Manifest) *cluster {
+	c := &cluster{ctx: ctx, byKind: map[string][]*object{}, containers: map[*doc.Node][]*fact.Subject{}, budget: ctx.Budget("")}
 	var pods []*pod
 	var unread []*object
 	for _, manifest := range manifests {
@@ -52,6 +53,7 @@ func analyze(ctx *analyzers.Context, manifests []Manifest) {
 		c.readPod(each)
 	}
 	c.readUnusedPolicies()
+	return c
 }
 
 // joinedKinds matter without holding a pod.
@@ -73,6 +75,16 @@ func sniff(text string) bool {
 	for kind := range kindsIn(text) {
 		_, isWorkload := templatePaths[kind]
 		if isWorkload || joinedKinds[kind] || strings.HasSuffix(kind, "List") || mayHoldPods && (mayDefinePods(kind) || len(text) > cutShort) {
+			return true
+		}
+	}
+	return false
+}
+
+// HoldsKind reports whether a text has a top-level object of one of some kinds.
+func HoldsKind(text string, kinds ...string) bool {
+	for kind := range kindsIn(text) {
+		if slices.Contains(kinds, kind) {
 			return true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
 // A Generator makes manifests of other files, as Helm and Kustomize do. It runs within the
@@ -33,6 +34,7 @@ type Manifests struct {
 	taken     map[string]bool
 	documents []Manifest
 	parsed    map[string][]*doc.Node
+	reviews   []func(containersOf func(roots ...*doc.Node) []*fact.Subject)
 }
 
 // Roots parses a file once. What is wrong with it is reported.
@@ -55,6 +57,14 @@ func (m *Manifests) Add(dir string, roots ...*doc.Node) {
 	}
 }
 
+// Review has a generator called again when all is read, to look at the containers of the documents that it added.
+func (m *Manifests) Review(review func(containersOf func(roots ...*doc.Node) []*fact.Subject)) {
+	m.reviews = append(m.reviews, review)
+}
+
+// PartOfPod tags a document whose `spec` holds only some settings of a pod, so that what it leaves out is not absent.
+const PartOfPod = "part of a pod"
+
 // Drain takes out every document so far, written or generated. The caller adds again those that are to be judged.
 func (m *Manifests) Drain() []Manifest {
 	generated := m.documents
@@ -70,11 +80,19 @@ func (m *Manifests) Drain() []Manifest {
 	return all
 }
 
-// generate runs the generators in order, and returns what is to be judged.
-func generate(ctx *analyzers.Context, files []*analyzers.File, generators []Generator) []Manifest {
+// generate runs the generators in order, and reads what they leave.
+func generate(ctx *analyzers.Context, files []*analyzers.File, generators []Generator) {
 	manifests := &Manifests{Files: files, ctx: ctx, taken: map[string]bool{}, parsed: map[string][]*doc.Node{}}
 	for _, generator := range generators {
 		generator.Generate(ctx, manifests)
 	}
-	return manifests.Drain()
+	read := analyze(ctx, manifests.Drain())
+	for _, review := range manifests.reviews {
+		review(func(roots ...*doc.Node) (containers []*fact.Subject) {
+			for _, root := range roots {
+				containers = append(containers, read.containers[root]...)
+			}
+			return containers
+		})
+	}
 }

@@ -40,7 +40,7 @@ type pod struct {
 
 // podsOf finds the pods of an object. Those of a custom resource are found by their shape.
 func podsOf(owner *object) []*pod {
-	if keys, known := templatePaths[owner.kind]; known {
+	if keys, known := templatePaths[owner.kind]; known || owner.Tag == PartOfPod {
 		if template := owner.Get(keys...); template.Get("spec").Is(doc.Map) {
 			return []*pod{{object: owner, metadata: template.Get("metadata"), spec: template.Get("spec")}}
 		}
@@ -110,8 +110,9 @@ func (c *cluster) readPod(p *pod) {
 		}
 		m := member{ctx: c.ctx, pod: p, node: entry}
 		m.Workload = container.Workload{Subject: c.ctx.Declare(p.subject(entry, len(entries))), Dir: ".", Fixes: fixes}
+		c.containers[p.Node] = append(c.containers[p.Node], m.Subject)
 		// A patch holds only some of a container's settings, so what it leaves out is not absent.
-		isWhole := hasImage(entry)
+		isWhole := hasImage(entry) && p.Tag != PartOfPod
 		if isWhole || token.State == fact.Stated {
 			share(m.Subject, []fact.Fact{token})
 		}

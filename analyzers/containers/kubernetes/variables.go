@@ -68,7 +68,7 @@ func readSecretValue(ctx *analyzers.Context, holder *object, entry *doc.Node, va
 	case "value", "key", "data":
 		name = holder.name
 	}
-	_, isSecret := ctx.Secrets.Assess(ctx.FileSubject(holder.At.Path), name, strings.TrimSpace(value), entry.Origin())
+	_, isSecret := ctx.Secrets.Assess(ctx.FileSubject(entry.At.Path), name, strings.TrimSpace(value), entry.Origin())
 	return isSecret
 }
 

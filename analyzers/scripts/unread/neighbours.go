@@ -22,13 +22,8 @@ func byNeighbours(tree fs.FS, name, text string) (analyzers.Sign, bool) {
 	if slices.Contains(profileExtensions, path.Ext(name)) && has.Any(text, profiling...) {
 		return analyzers.Sign{Reason: flaw.UnreadGuestSetup}, knowledge.NamesAgentProduct(strings.TrimSuffix(path.Base(name), path.Ext(name))) || isAgentsProfile(tree, name)
 	}
-	chart := analyzers.Owner(name, "templates")
-	isTemplate := chart != path.Dir(name) && strings.Contains(text, "{{")
-	return analyzers.Sign{Reason: flaw.UnreadChartTemplate}, isTemplate && has.Any(text, confining...) && isAgentChart(tree, chart)
+	return analyzers.Sign{}, false
 }
-
-// confining leaves out a chart's services, claims and helpers for names, which decide nothing about what its agent may do.
-var confining = []string{"containers:", "securityContext:", "volumes:", "Role", "NetworkPolicy", "kind: Secret", "kind: ServiceAccount", "kind: Sandbox"}
 
 func textOf(tree fs.FS, name string) string {
 	if !analyzers.IsInside(name) {
@@ -44,17 +39,6 @@ func textOf(tree fs.FS, name string) string {
 func rootOf(text string) *doc.Node {
 	document, _ := doc.Parse(doc.NewSource("", text), doc.YAML) // one that does not parse has no root
 	return document.Root()
-}
-
-func isAgentChart(tree fs.FS, dir string) bool {
-	chart := rootOf(textOf(tree, path.Join(dir, "Chart.yaml")))
-	if chart == nil {
-		return false
-	}
-	about := slices.Concat(chart.Get("name").Texts(), chart.Get("description").Texts(), chart.Get("keywords").Texts())
-	values := textOf(tree, path.Join(dir, "values.yaml"))
-	// The templates make the place that the values fill.
-	return showsAgent("values.yaml", values+"\ncontainers:") || slices.ContainsFunc(about, knowledge.NamesAgentProduct)
 }
 
 var profileExtensions = words(".sb .sbpl .profile .apparmor")

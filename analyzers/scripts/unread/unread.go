@@ -49,6 +49,9 @@ func (Lookout) Find(tree fs.FS, name, text string) (analyzers.Sign, bool) {
 	return sign, shows
 }
 
+// MentionsAgent reports whether a text has any word that belongs to an agent. One that has none shows none.
+func MentionsAgent(text string) bool { return mentionsAny(text) }
+
 // commandFormats hold commands, of which their analyzers know only some.
 var commandFormats = []fact.Format{
 	"shell", "shell-executable", "makefile", "package-json", "envrc", "husky-hook",

@@ -144,6 +144,9 @@ var (
 
 // Containers and sandboxes.
 var (
+	AbsentChart                 = named("absent-chart")
+	ChartRefusesValues          = named("chart-refuses-values")
+	ChartRunsNoAgent            = named("chart-runs-no-agent")
 	CommandNotPOSIX             = named("command-not-posix")
 	CiliumKeyMissing            = named("cilium-key-missing")
 	CiliumKeysClash             = named("cilium-keys-clash")
@@ -185,6 +188,7 @@ var (
 	ServiceNotMapping           = named("service-not-mapping")
 	ServicesMisspelt            = named("services-misspelt")
 	ServicesNotMapping          = named("services-not-mapping")
+	UnappliedPostRenderers      = named("unapplied-post-renderers")
 	UnclosedHereDocument        = named("unclosed-here-document")
 	UndefinedRole               = named("undefined-role")
 	UnjudgedSandboxWord         = named("unjudged-sandbox-word")
@@ -199,7 +203,9 @@ var (
 	UnreadNetworkPolicyKind     = named("unread-network-policy-kind")
 	UnreadSeatbeltRules         = named("unread-seatbelt-rules")
 	UnreadSeccompProfile        = named("unread-seccomp-profile")
+	UnreadValues                = named("unread-values")
 	UnrenderedTemplate          = named("unrendered-template")
+	ValuesWithoutChart          = named("values-without-chart")
 )
 
 // Proxies and firewalls.

@@ -105,7 +105,7 @@ func (r *renderer) overlay(base, over *doc.Node) *doc.Node {
 			each.Walk(func(*doc.Node) { r.spend(1) })
 		}
 	}
-	return Overlay(base, over)
+	return doc.Merged(base, over)
 }
 
 func (r *renderer) defaultsOf(c *Chart) *doc.Node {

@@ -87,7 +87,7 @@ func bothRender(t *testing.T, dir string) (rendering Rendering, ours, theirs []s
 	}
 	var roots []*doc.Node
 	for _, manifest := range rendering.Manifests {
-		roots = append(roots, manifest.Roots...)
+		roots = append(roots, manifest.Node)
 	}
 	t.Logf("%d steps", allowance.Spent())
 	return rendering, settings(roots), settings(rootsOf(t, "helm", output)), err

@@ -18,8 +18,8 @@ import (
 // A Release is what a chart is installed as.
 type Release struct {
 	Name, Namespace string
-	// Values lie over the chart's own.
-	Values *doc.Node
+	// Values lie over the chart's own, or over Defaults if those are given in their place.
+	Values, Defaults *doc.Node
 }
 
 // A Rendering is what came of a chart. One template that fails hides no other.
@@ -31,12 +31,9 @@ type Rendering struct {
 	Missing []Missing
 }
 
-// A Manifest is the output of one template.
+// A Manifest is one rendered object, placed on the values that it comes from, or else in the templates.
 type Manifest struct {
-	Template *File
-	Text     string
-	// Roots are placed on the values that they come from, or else in the templates.
-	Roots      []*doc.Node
+	*doc.Node
 	InSubchart bool
 }
 
@@ -90,6 +87,9 @@ func (c *Chart) Render(release Release, allowance *budget.Budget) (rendering Ren
 	}()
 	r.spend(setUpSteps)
 	r.templates = template.New("").Option("missingkey=zero").Funcs(r.functions())
+	if release.Defaults != nil {
+		r.defaults[c] = release.Defaults
+	}
 	top := r.resolve(c, c.Name, release.Values, nil)
 	_, jobs := r.plan(top, c.Name, r.dataOf(top.values, true))
 	// Of two definitions of one name, the one that is nearer the top, or else first by name, is parsed last and counts.
@@ -150,7 +150,7 @@ func (r *renderer) run(each job, places *placer) {
 		r.Failures = append(r.Failures, Failure{File: each.file, At: cmp.Or(out.reached.position(), each.file.Whole())})
 		return
 	}
-	source := doc.NewSource(each.file.Path, out.String())
+	source := doc.NewSource(each.file.Path, out.String()+"\n")
 	document, err := doc.Parse(source, doc.YAML)
 	if refused, failed := errors.AsType[*doc.Error](err); failed {
 		at := places.inTemplate(out, source, refused.At)
@@ -162,8 +162,8 @@ func (r *renderer) run(each job, places *placer) {
 	}
 	for _, root := range document.Roots {
 		places.place(out, source, root)
+		r.Manifests = append(r.Manifests, Manifest{Node: root, InSubchart: each.inSubchart})
 	}
-	r.Manifests = append(r.Manifests, Manifest{Template: each.file, Text: source.Text, Roots: document.Roots, InSubchart: each.inSubchart})
 }
 
 // noValue is what text/template prints for nil. Helm removes it from a finished text.

@@ -11,30 +11,6 @@ import (
 // WholeNumber is the tag of a number given as with --set, which is an integer where one from a file is a float.
 const WholeNumber = "!set"
 
-// Overlay lays values over others, and changes neither: mappings merge, and all else replaces.
-func Overlay(base, over *doc.Node) *doc.Node {
-	if over == nil {
-		return base
-	}
-	if !base.Is(doc.Map) || !over.Is(doc.Map) {
-		return over
-	}
-	merged := *over
-	merged.Children = slices.Clone(base.Children)
-	slots := make(map[string]int, len(base.Children))
-	for i, member := range base.Children {
-		slots[member.Key] = i
-	}
-	for _, member := range over.Children {
-		if slot, found := slots[member.Key]; found {
-			merged.Children[slot] = Overlay(base.Children[slot], member)
-		} else {
-			merged.Children = append(merged.Children, member)
-		}
-	}
-	return &merged
-}
-
 // Under returns the mapping that holds a value below some keys.
 func Under(value *doc.Node, keys ...string) *doc.Node {
 	if value == nil {
@@ -50,7 +26,7 @@ func Under(value *doc.Node, keys ...string) *doc.Node {
 
 // replaced returns a mapping in which a key has another value.
 func replaced(mapping *doc.Node, key string, value *doc.Node) *doc.Node {
-	return Overlay(Overlay(mapping, Under(&doc.Node{Kind: doc.Null}, key)), Under(value, key))
+	return doc.Merged(doc.Merged(mapping, Under(&doc.Node{Kind: doc.Null}, key)), Under(value, key))
 }
 
 func lookUp(values *doc.Node, dotted string) *doc.Node {
