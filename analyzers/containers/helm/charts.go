@@ -81,7 +81,7 @@ func (in *installer) deploy(r *release, roots ...*doc.Node) {
 				node.Value = ""
 			}
 			// With no image, a container would be taken for a patch.
-			if image := node.Get("image"); image != nil && len(image.Children) == 0 && image.Text() == "" {
+			if image := node.Get("image"); image != nil && node.Key == "" && image.Text() == "" && !image.Is(doc.Map) {
 				image.Kind, image.Value = doc.String, "${image}"
 			}
 		})

@@ -94,8 +94,10 @@ func (in *installer) takeCharts() []*chart.Chart {
 		if path.Base(file.Path) != chart.MetadataFile || isPart[file.Path] {
 			continue
 		}
+		in.manifests.Take(file.Path)
 		loaded := in.load(file.Dir())
 		if loaded == nil {
+			in.ctx.Report(&fact.Problem{Origin: fact.StatedAt(file.Whole()), Kind: fact.Unreadable, Reason: flaw.UnreadChartTemplate, Peripheral: true})
 			continue
 		}
 		charts = append(charts, loaded)

@@ -69,6 +69,16 @@ func standIns(all template.FuncMap) {
 			all[name] = function
 		}
 	}
+	// A digest of a stand-in would look like a real key.
+	for name := range strings.FieldsSeq("b64enc b64dec b32enc sha1sum sha256sum sha512sum") {
+		encode, _ := all[name].(func(string) string)
+		all[name] = func(text string) string {
+			if strings.Contains(text, generated) && !strings.ContainsAny(text, " \n") {
+				return generated
+			}
+			return encode(text)
+		}
+	}
 }
 
 func toYAML(value any) string {

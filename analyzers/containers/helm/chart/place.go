@@ -10,6 +10,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
 // A placer moves the nodes of a rendered text to the values that they come from, or else to the templates.
@@ -111,8 +112,8 @@ func (p *placer) place(out *output, source *doc.Source, node *doc.Node) {
 	at := p.trace(out, source.Offset(node.At))
 	value := cmp.Or(p.copyOf(node, at), p.scalarSource(node, at))
 	var toggle *doc.Node
-	// The words of a script are found by their text, which only the template holds.
-	if !strings.Contains(node.Value, "\n") {
+	// A script and a secret are found by their text, which only the template holds.
+	if !strings.Contains(node.Value, "\n") && !secret.IsDistinctive(node.Value) {
 		toggle = p.trace(out, source.Offset(node.Position())).piece().toggle
 	}
 	if node.At = p.inTemplate(out, source, node.At); node.KeyAt.Line > 0 {
