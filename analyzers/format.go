@@ -57,6 +57,8 @@ type Setting struct {
 	// Variables are values that the format gives the command, such as
 	// CLAUDE_PROJECT_DIR. Paths in them are spelt as a fact.Path.
 	Variables map[string]string
+	// InGuest, if set, returns the fact.Path of the script that was copied or mounted to a path in the guest.
+	InGuest func(path string) (string, bool)
 }
 
 // Invocation is a command given as words. Words[0] is the program.

@@ -96,6 +96,9 @@ func (s *Sources) open(name string, format fact.Format) (file *File, missing boo
 // a service's Dockerfile is, so that what it says by itself is not judged too.
 func (s *Sources) Claim(name string) { s.claimed[s.ctx.Spelling(name)] = true }
 
+// IsClaimed reports whether this analysis has claimed a file.
+func (s *Sources) IsClaimed(name string) bool { return s.claimed[s.ctx.Spelling(name)] }
+
 // Text places text that was decoded from a position in a file that this analysis has open.
 func (s *Sources) Text(text string, at fact.Position) *doc.Source {
 	if file := s.files[at.Path]; file != nil {

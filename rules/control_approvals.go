@@ -21,7 +21,11 @@ var approvalRules = []*Rule{
 		Check: func(p *Pass) {
 			if len(p.off(fact.Approvals)) > 0 {
 				severity, context := p.bypassContext()
-				p.ReportOff(fact.Approvals, severity, "Approvals are off, so any text that the agent reads can become a command."+context)
+				message := "Approvals are off, so any text that the agent reads can become a command." + context
+				if p.isToolless() {
+					severity, message = min(severity, medium), "Approvals are off."+toollessNote
+				}
+				p.ReportOff(fact.Approvals, severity, message)
 			}
 			p.reportLoopholes(bypassOffers, low)
 		},
@@ -165,6 +169,7 @@ func checkTriggers(p *Pass) {
 	if authority == "" {
 		return
 	}
+	bound := p.triggerBound()
 	for trigger := range fact.Of[fact.Trigger](p.Subject) {
 		severity, message := high, fmt.Sprintf("Anyone can start the agent with `%s`, and their text steers it while it holds %s.", trigger.Event, authority)
 		switch trigger.Gate {
@@ -176,6 +181,9 @@ func checkTriggers(p *Pass) {
 			severity, message = low, fmt.Sprintf("Only maintainers start the agent with `%s`, but others may have written the text that it reads while it holds %s.", trigger.Event, authority)
 		default:
 		}
+		if severity > medium && bound != "" && !trigger.ForeignCheckout {
+			severity, message = medium, message+bound
+		}
 		if trigger.Spliced {
 			severity, message = max(severity, medium), message+" That text is pasted into the prompt."
 		}
@@ -184,6 +192,17 @@ func checkTriggers(p *Pass) {
 		}
 		p.Report(trigger, severity, trigger.Event, message)
 	}
+}
+
+// triggerBound says what keeps an outsider's text from using what a job holds, or is empty.
+func (p *Pass) triggerBound() string {
+	switch {
+	case p.isToolless():
+		return toollessNote
+	case p.onlyLooks() && !slices.ContainsFunc(fact.All[fact.Credential](p.Subject), (*fact.Credential).MayWrite):
+		return " Its token cannot write, and it may run only commands that read."
+	}
+	return ""
 }
 
 // authority names what a job could misuse, or is empty.

@@ -2,8 +2,10 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -65,7 +67,7 @@ var mountRules = []*Rule{
 	},
 	{
 		ID: "execution/symlink-escape", Usual: high,
-		Summary: "A link that leaves the workspace; low for virtualenv and toolchain links",
+		Summary: "A link that leaves the workspace; medium when no agent loads it and it leads to nothing sensitive, low for toolchains and scratch space",
 		Why:     "A tool that checks a path before following links reads or writes the target. An instruction file that is a link puts an outside file in the prompt.",
 		Bad:     "AGENTS.md -> ../../.aws/credentials",
 		Good:    "CLAUDE.md -> AGENTS.md",
@@ -73,10 +75,9 @@ var mountRules = []*Rule{
 		Check: func(p *Pass) {
 			for link := range fact.Of[fact.Link](p.Subject) {
 				if link.Outcome == fact.LinkEscapes {
-					isToolchain := knowledge.IsToolchainLink(p.File, link.Target) || link.Target == "/dev/null"
-					p.Report(link, lowIf(isToolchain, high), link.Target,
-						fmt.Sprintf("The link leads to `%s`, so a tool that follows it reads or writes outside the workspace.", link.Target)+
-							pick(isToolchain, " It looks like a toolchain's own link.", ""))
+					severity, context := linkContext(p.File, link.Target)
+					p.Report(link, severity, link.Target,
+						fmt.Sprintf("The link leads to `%s`, so a tool that follows it reads or writes outside the workspace.", link.Target)+context)
 				}
 			}
 		},
@@ -94,6 +95,18 @@ var mountRules = []*Rule{
 			}
 		},
 	},
+}
+
+func linkContext(name, target string) (finding.Severity, string) {
+	switch {
+	case knowledge.IsToolchainLink(name, target) || target == "/dev/null":
+		return low, " It looks like a toolchain's own link."
+	case knowledge.IsLoadedByAgent(name) || knowledge.IsSensitiveTarget(name, target):
+		return high, ""
+	case knowledge.IsScratch(fact.Path(target)):
+		return low, " That is scratch space."
+	}
+	return medium, " No credential or system file is known there."
 }
 
 func checkHostSockets(p *Pass) {
@@ -133,6 +146,9 @@ func checkHostMounts(p *Pass) {
 			}
 			if class == knowledge.SystemMount {
 				severity = severity.Lower()
+			}
+			if mount.Access == fact.Read && p.runsAsCaller() && slices.Contains([]fact.Path{"/etc", "/sys"}, mount.From) {
+				severity, message = medium, message+" Files that only root can read stay closed."
 			}
 			if mount.From == fact.Checkout+"/.." && mount.Target == stockParentTarget {
 				severity, message = medium, message+" The stock dev container template does this."

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 var sandboxRules = []*Rule{
@@ -26,9 +27,14 @@ var sandboxRules = []*Rule{
 		Good:    `"allowUnsandboxedCommands": false`,
 		Fix:     "Remove the exception, and grant the sandbox the one path or host that the command needs.",
 		Check: func(p *Pass) {
+			hidesFiles := p.Holds(fact.HiddenCredentials) || anyOf(p, func(rule *fact.PathRule) bool { return rule.Effect == fact.Deny && rule.Access == fact.Read })
 			for rule := range p.commandRules(fact.Unsandboxed) {
 				pattern := rule.Pattern.String()
-				p.Report(rule, pick(pattern == "*", high, medium), pattern, fmt.Sprintf("`%s` runs outside the sandbox, with the user's files and network.", rule.Written))
+				severity, message := pick(pattern == "*", high, medium), fmt.Sprintf("`%s` runs outside the sandbox, with the user's files and network.", rule.Written)
+				if knowledge.IsHarmless(rule.Pattern) || knowledge.OnlyReads(rule.Pattern) && !hidesFiles {
+					severity, message = low, message+" It starts no other program and overwrites nothing."
+				}
+				p.Report(rule, severity, pattern, message)
 			}
 			p.ReportOff(fact.NoUnsandboxedRetry, medium, "The agent may ask to retry any blocked command outside the sandbox.")
 			p.ReportOff(fact.FilteredSockets, medium, "Every Unix socket is reachable from the sandbox, a container engine's included.")

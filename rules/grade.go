@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 // verdict is a severity after context, with the sentences that say why it moved.
@@ -47,7 +48,10 @@ func (p *Pass) grade(origin *fact.Origin, severity finding.Severity) (verdict, b
 	case absent:
 		return graded, false
 	case p.Role == fact.Bystander:
-		graded.limit(min(severity.Lower(), medium), " Lowered, because nothing shows a coding agent in this workload.")
+		p.limitBystander(&graded)
+	}
+	if graded.severity > medium && p.onlyHides() {
+		graded.limit(medium, " The sandbox only hides folders and the agent still asks, so this is no more than the agent has without it.")
 	}
 	if origin.Inert != "" {
 		graded.severity = min(graded.severity.Lower(), medium)
@@ -63,6 +67,45 @@ func (p *Pass) grade(origin *fact.Origin, severity finding.Severity) (verdict, b
 		}
 	}
 	return graded, true
+}
+
+// hostRules report what gives control of the host, at the level from which they do.
+var hostRules = map[finding.RuleID]finding.Severity{
+	"execution/privileged": high, "execution/host-socket": high, "execution/host-mount": critical, "execution/added-capability": high, "execution/host-namespace": high,
+}
+
+// limitBystander leaves to a container linter what has no bearing on an agent.
+func (p *Pass) limitBystander(graded *verdict) {
+	const reason = " Lowered, because nothing shows a coding agent in this workload"
+	floor, isListed := hostRules[p.rule.ID]
+	switch {
+	case isListed && graded.severity >= floor:
+		graded.limit(medium, reason+".")
+	case p.BesideGuest && graded.severity > medium:
+		graded.limit(medium, reason+", though a guest may reach it.")
+	default:
+		graded.limit(low, reason+".")
+	}
+}
+
+// onlyHides recognises a process sandbox that shares the whole host on purpose, around an agent whose own guards stay on.
+func (p *Pass) onlyHides() bool {
+	isChosen := func(guard *fact.Safeguard) bool { return guard.State != fact.Defaulted }
+	return p.Kind == fact.KindContainer && p.runsAsCaller() && len(p.Policies) == 0 && !p.Lacks(fact.Approvals) && !slices.ContainsFunc(p.off(fact.AgentSandbox), isChosen) &&
+		slices.ContainsFunc(fact.All[fact.AgentUse](p.Subject), func(use *fact.AgentUse) bool { return use.Starts }) &&
+		slices.ContainsFunc(fact.All[fact.Mount](p.Subject), func(mount *fact.Mount) bool {
+			return mount.From == fact.Root && mount.Target == "/" && mount.Access == fact.Write && mount.Certain()
+		}) && slices.ContainsFunc(fact.All[fact.Mount](p.Subject), func(mount *fact.Mount) bool {
+		_, isInHome := knowledge.InHome(fact.Path(mount.Target))
+		return mount.From == "" && isInHome
+	})
+}
+
+// runsAsCaller reports whether a guest is a process of the user who starts it, and can gain no more rights.
+func (p *Pass) runsAsCaller() bool {
+	user := fact.First[fact.User](p.Subject)
+	return user != nil && user.Name == fact.NonRoot && user.State == fact.Defaulted && p.Holds(fact.NoNewPrivileges) && fact.First[fact.Capability](p.Subject) == nil &&
+		fact.First[fact.Image](p.Subject) == nil
 }
 
 // isOptIn reports whether a fact holds only on request. A workload that sets the variable itself has asked.

@@ -22,7 +22,7 @@ var exactVersion = sync.OnceValue(func() *regexp.Regexp {
 
 // readAction states what the inputs of an agent's action say.
 func (j *job) readAction(s *step) {
-	j.subject.Add(&fact.AgentUse{Origin: s.origin(), Agent: s.action.agent})
+	j.subject.Add(&fact.AgentUse{Origin: s.origin(), Agent: s.action.agent, Starts: true})
 	j.statePackage(s.node.Get("uses").Text(), s.origin().WithFix(remedy.PinAction))
 	for _, each := range s.action.Switches {
 		j.readSwitch(each, s.input(string(each.Key)))
@@ -39,7 +39,12 @@ func (j *job) readAction(s *step) {
 		j.readVersion(s)
 	}
 	if read := productReaders[s.action.agent]; read != nil {
-		read(j, s)
+		for _, stated := range j.subject.Collect(func() { read(j, s) }) {
+			// Its flags are read as a command, which is no second start.
+			if use, isUse := stated.(*fact.AgentUse); isUse {
+				use.Starts = false
+			}
+		}
 	}
 }
 

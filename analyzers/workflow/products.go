@@ -85,10 +85,12 @@ func (j *job) readCodex(s *step) {
 	}
 	home := s.input("codex-home")
 	if dir, inside := j.inCheckout(home); inside {
-		j.subject.Add(&fact.Loophole{
-			Origin: home.origin().WithFix(remedy.RemoveOrPutUnder.With("codex-home", "${{ runner.temp }}")), Setting: "codex-home",
-			Opens: hole.CodexHomeInCheckout,
-		})
+		if j.mayHoldOthersBranch(s) {
+			j.subject.Add(&fact.Loophole{
+				Origin: home.origin().WithFix(remedy.RemoveOrPutUnder.With("codex-home", "${{ runner.temp }}")), Setting: "codex-home",
+				Opens: hole.CodexHomeInCheckout,
+			})
+		}
 		if config := j.ctx.Sources.Optional(path.Join(dir, "config.toml"), "codex-config"); config != nil {
 			j.nested(func() { j.ctx.Embed("codex-config", j.subject, config.Source) })
 		}

@@ -107,6 +107,19 @@ func (s *step) guardsOwnCheckout(e event) bool {
 	return s.action != nil && s.action.RestoresSettings && e.name == "issue_comment"
 }
 
+// mayHoldOthersBranch reports whether the workspace may hold a pull request, or any ref that the job is told, at a step.
+func (j *job) mayHoldOthersBranch(s *step) bool {
+	checksOutRequest := func(e event) bool {
+		return strings.HasPrefix(e.name, "pull_request") && e.name != "pull_request_target"
+	}
+	choosesRef := func(other *step) bool {
+		name, _ := other.uses()
+		return name == "actions/checkout" && (other.input("ref").unknown || other.input("repository").isSet()) ||
+			has.Any(other.script.text, "git checkout", "git switch", "git merge", "git apply", "git reset", "gh pr checkout")
+	}
+	return j.foreign != nil || slices.ContainsFunc(s.events, checksOutRequest) || slices.ContainsFunc(j.steps, choosesRef)
+}
+
 // noteCheckout remembers a step that leaves a pull request's files at the root of the workspace, until another replaces them.
 func (j *job) noteCheckout(s *step) {
 	if name, _ := s.uses(); name == "actions/checkout" && slices.Contains([]string{"", ".", "./"}, s.input("path").text) {

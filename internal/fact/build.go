@@ -4,6 +4,8 @@ package fact
 type ImageBuild struct {
 	Origin
 	Tags []string `json:"tags,omitempty"`
+	// References are the Tags in full, with what follows the colon.
+	References []string `json:"-"`
 	// Dockerfile and Context are relative to the target's root.
 	Dockerfile string `json:"dockerfile"`
 	Context    string `json:"context"`

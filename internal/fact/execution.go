@@ -10,6 +10,8 @@ type User struct {
 	Name string `json:"name"`
 	// DropsTo is the user to which the entrypoint switches before it runs the command.
 	DropsTo string `json:"dropsTo,omitempty"`
+	// Of is the image whose own user this is, where nothing else sets one.
+	Of string `json:"-"`
 }
 
 // NonRoot is the user of a workload that may run as anyone but root.
@@ -121,6 +123,10 @@ type AgentUse struct {
 	Agent AgentName `json:"agent"`
 	// Release is set where the target pins one.
 	Release Release `json:"release,omitempty"`
+	// Starts marks a command or step that runs the agent.
+	Starts bool `json:"-"`
+	// ByName marks one that rests on a name alone.
+	ByName bool `json:"-"`
 }
 
 // Leftover is state that an agent left behind.

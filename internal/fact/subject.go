@@ -68,6 +68,8 @@ type Subject struct {
 	Inside []*Subject `json:"-"`
 	// Outside are the guests that have this agent inside. Linking fills it.
 	Outside []*Subject `json:"-"`
+	// BesideGuest marks a workload that a guest may reach. Linking fills it.
+	BesideGuest bool `json:"-"`
 	// BuiltIn marks an agent whose settings exist to be copied into an image. Linking fills it.
 	BuiltIn bool `json:"-"`
 	// Dating is nil unless a pinned release makes a difference. Linking fills it.

@@ -1,7 +1,9 @@
 package knowledge
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
@@ -20,4 +22,28 @@ func IsToolchainLink(name, target string) bool {
 	_, isBroad := BroadPath(fact.Path(target))
 	isInstalled := slices.ContainsFunc(installedDirs, func(dir fact.Path) bool { return fact.Path(target).Within(dir) && fact.Path(target) != dir })
 	return !isStore && !isBroad && (isInstalled || holdsAny(fact.Path(name), toolchainLinks))
+}
+
+// IsLoadedByAgent reports whether an agent may take a file, or what lies in a folder, for its instructions or settings.
+func IsLoadedByAgent(name string) bool {
+	_, isInstructions := AgentWhere(func(agent Agent) bool {
+		return slices.ContainsFunc(agent.Instructions, func(kind Instructions) bool {
+			return slices.ContainsFunc(kind.Globs, func(glob string) bool { return !strings.Contains(glob, "/") && matches(glob, path.Base(name)) })
+		})
+	})
+	return isInstructions || HoldsAgentSettings(name) || IsSandboxProtected(fact.Path(name))
+}
+
+// IsSensitiveTarget reports whether a link leads to credentials, sockets, the system's files, or the hidden files in which
+// programs keep their logins and startup code. A relative target may climb to the root, or stop at any folder above the checkout.
+func IsSensitiveTarget(name, target string) bool {
+	place := fact.HostPath(target, path.Dir(name))
+	parts := slices.DeleteFunc(strings.Split(target, "/"), func(part string) bool { return part == "." || part == ".." })
+	if !path.IsAbs(target) && !place.Within(fact.Home) {
+		place = fact.Path("/" + path.Join(parts...))
+	}
+	class := ClassifyMount(&fact.Mount{From: place, Access: fact.Write}).Class
+	return !slices.Contains([]MountClass{OrdinaryMount, OutsideMount, CacheMount}, class) || slices.ContainsFunc(parts, func(part string) bool {
+		return strings.HasPrefix(part, ".") || matchesAny(words("*secret* *credential* *token* *passw* *.pem *.key *.env id_*"), strings.ToLower(part))
+	})
 }

@@ -13,7 +13,7 @@ func assignRole(subject *fact.Subject, options Options) {
 	if !subject.IsWorkload() && subject.Kind != fact.KindProxy {
 		return
 	}
-	if subject.Role == fact.Bystander && len(AgentsIn(subject)) > 0 {
+	if subject.Role == fact.Bystander && RunsAgent(subject) {
 		subject.Role = fact.Guest
 	}
 	if options.IsGuest != nil {
@@ -28,6 +28,25 @@ func assignRole(subject *fact.Subject, options Options) {
 	}
 }
 
+// RunsAgent reports whether a workload's facts show an agent that may go to work there.
+func RunsAgent(subject *fact.Subject) bool {
+	if fact.First[fact.FixedCommand](subject) != nil {
+		return slices.ContainsFunc(fact.All[fact.AgentUse](subject), func(use *fact.AgentUse) bool { return use.Starts })
+	}
+	return len(AgentsIn(subject)) > 0
+}
+
+// joinNeighbours marks the workloads that share a file with a guest, and so, mostly, a network.
+func joinNeighbours(subjects []*fact.Subject) {
+	hasGuest := map[string]bool{}
+	for _, subject := range subjects {
+		hasGuest[subject.File] = hasGuest[subject.File] || subject.Kind == fact.KindContainer && subject.Role == fact.Guest
+	}
+	for _, subject := range subjects {
+		subject.BesideGuest = subject.Kind == fact.KindContainer && hasGuest[subject.File] && fact.First[fact.FixedCommand](subject) == nil
+	}
+}
+
 // AgentsIn returns the coding agents that a workload's name, image, commands, variables or mounts show.
 func AgentsIn(subject *fact.Subject) []fact.AgentName {
 	var agents []fact.AgentName
@@ -36,14 +55,15 @@ func AgentsIn(subject *fact.Subject) []fact.AgentName {
 			agents = append(agents, agent)
 		}
 	}
-	isSidecar := isSidecarName(subject.Name)
+	isOwn := fact.First[fact.OwnProgram](subject) != nil
+	isSidecar := isOwn || isSidecarName(subject.Name)
 	if !isSidecar {
 		note(knowledge.AgentOfName(subject.Name))
 	}
 	for _, each := range subject.Facts {
 		switch evidence := each.(type) {
 		case *fact.AgentUse:
-			note(evidence.Agent, true)
+			note(evidence.Agent, !isOwn || !evidence.ByName)
 		case *fact.Image:
 			if !isSidecar && !isSidecarName(path.Base(evidence.Reference)) {
 				note(knowledge.AgentOfName(evidence.Reference))

@@ -18,6 +18,7 @@ type Options struct {
 // Resolve merges layers, settles competing facts, finds the guests and binds the policies.
 func Resolve(subjects []*fact.Subject, options Options) []*fact.Subject {
 	subjects = mergeLayers(subjects)
+	joinLocalImages(subjects)
 	holdToReleases(subjects)
 	for _, subject := range subjects {
 		subject.OwnHosts = options.OwnHosts
@@ -28,6 +29,7 @@ func Resolve(subjects []*fact.Subject, options Options) []*fact.Subject {
 	}
 	bindPolicies(subjects, options.Trust)
 	joinAgents(subjects)
+	joinNeighbours(subjects)
 	joinCopiedSettings(subjects)
 	for _, subject := range subjects {
 		atCurrent(subject)

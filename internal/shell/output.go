@@ -38,7 +38,7 @@ func (e *evaluator) output(at spot, command *Command, fields []value) value {
 	case name == "id" && len(arguments) == 1 && (has("-u") || has("-g")):
 		known = value{ambient("${" + strings.ToUpper(arguments[0].text()[1:]) + "ID}")}
 	case name == "mktemp":
-		known = value{ambient("/tmp/tmp.XXXXXX")}
+		known = value{ambient(Temporary)}
 	case len(operands) > 0:
 		known = printedPath(at, name, operands, command.Dir, has("-v"))
 	}
@@ -50,6 +50,9 @@ func (e *evaluator) output(at spot, command *Command, fields []value) value {
 	}
 	return append(slices.Clip(known), at.literal("\n"))
 }
+
+// Temporary stands for whatever `mktemp` makes.
+const Temporary = "/tmp/tmp.XXXXXX"
 
 func printedPath(at spot, name string, operands []value, dir fact.Path, verbose bool) value {
 	operand := operands[0]

@@ -44,7 +44,7 @@ var Descriptor = agentconfig.Descriptor{
 		Stores: []knowledge.CredentialStore{
 			{Path: ".claude/.credentials.json", What: "the Claude Code login"},
 			{Path: ".claude.json", What: "Claude Code's account and server settings"},
-			{Path: ".claude", What: "Claude Code's home and login", Harmless: append(knowledge.List("*.sh tmp plans"), knowledge.HomeExtras...)},
+			{Path: ".claude", What: "Claude Code's home and login", Harmless: append(knowledge.List("*.sh tmp plans todos tasks projects file-history history.jsonl session-env shell-snapshots statsig debug cache"), knowledge.HomeExtras...)},
 		},
 		Logins: []knowledge.Login{
 			{Paths: knowledge.List(".claude/.credentials.json"), What: "Claude Code login", Home: ".claude", Marks: []string{`"claudeAiOauth"`}},

@@ -65,6 +65,9 @@ func (k stack) readPermissions(file *settings, blockers blockers) {
 				}
 				reader.read(entry{text: item.Text(), origin: item.Origin()})
 			}
+			if list.effect == fact.Deny {
+				stateNoEdits(file.Layer, rules.Texts(), rules.Origin())
+			}
 		})
 	}
 	k.with(file, "permissions.additionalDirectories", func(dirs *doc.Node) {
@@ -73,6 +76,13 @@ func (k stack) readPermissions(file *settings, blockers blockers) {
 			file.Grants().Path(file.Path(dir.Text()), origin, fact.Allow, fact.Write)
 		}
 	})
+}
+
+// stateNoEdits takes a list of deny rules that removes both of the tools that write any file.
+func stateNoEdits(layer agentconfig.Layer, denied []string, origin fact.Origin) {
+	if slices.Contains(denied, "Edit") && slices.Contains(denied, "Write") {
+		layer.Subject.Add(&fact.NoEdits{Origin: origin})
+	}
 }
 
 // AllowTools states the rules that a string or list of allowed tools approves, as in a skill's front matter.

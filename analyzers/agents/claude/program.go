@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
@@ -34,6 +35,13 @@ func readCommandLine(ctx *analyzers.Context, subject *fact.Subject, command anal
 	for _, option := range options {
 		layer.From(option.Origin, func() { readOption(layer, agentconfig.Option(option)) })
 	}
+	var denied []string
+	for _, value := range options.Values("--disallowedTools") {
+		if value.Condition == command.Words[0].Condition {
+			denied = append(denied, strings.FieldsFunc(value.Text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })...)
+		}
+	}
+	stateNoEdits(layer, denied, command.Words[0].Origin)
 	last := func(name string) *argv.Option {
 		for i := range slices.Backward(options) {
 			if options[i].Name == name {
@@ -54,7 +62,7 @@ func readCommandLine(ctx *analyzers.Context, subject *fact.Subject, command anal
 	}
 }
 
-// readTools closes the shell and the web where a list of the tools on offer leaves them out. --restricted has an empty one.
+// readTools closes the shell, the web and files where a list of the tools on offer leaves them out. --restricted has an empty one.
 func readTools(layer agentconfig.Layer, option *argv.Option) {
 	offered := strings.Join(shell.Texts(option.Values), ",")
 	if strings.Contains(offered, "default") || slices.ContainsFunc(option.Values, func(value shell.Word) bool { return value.State == fact.Unresolved }) {
@@ -63,6 +71,12 @@ func readTools(layer agentconfig.Layer, option *argv.Option) {
 	for _, name := range []string{"Bash", "WebFetch"} {
 		if !strings.Contains(offered, name) && (name != "Bash" || !has.Any(offered, "PowerShell", "Monitor")) {
 			layer.Subject.Add(&fact.ToolPath{Origin: option.Origin, Tool: wholeTools[name], Enforcer: fact.ByDisabling})
+		}
+	}
+	if option.Name == "--tools" && !has.Any(offered, "Edit", "Write") {
+		layer.Subject.Add(&fact.NoEdits{Origin: option.Origin})
+		if !has.Any(offered, "Read", "Glob", "Grep", "LSP") {
+			layer.Subject.Add(&fact.ToolPath{Origin: option.Origin, Tool: fact.ToolFiles, Enforcer: fact.ByDisabling})
 		}
 	}
 }

@@ -111,6 +111,8 @@ func (r rule) stateCatchAll(layer agentconfig.Layer, tool string, isLast bool) {
 		layer.Guard(fact.ConfinedWrites, r.effect != fact.Allow, origin.WithFix(remedy.AskAndAllowDirectories))
 	case tool == "bash" && isRemoved:
 		layer.Subject.Add(&fact.ToolPath{Origin: origin, Tool: fact.ToolShell, Enforcer: fact.ByDisabling})
+	case tool == "edit" && isRemoved:
+		layer.Subject.Add(&fact.NoEdits{Origin: origin})
 	case tool == "webfetch" && isRemoved:
 		layer.Subject.Add(&fact.ToolPath{Origin: origin, Tool: fact.ToolWeb, Enforcer: fact.ByDisabling})
 	case tool == "webfetch" && r.tool == tool && r.effect == fact.Allow && !r.isSwitch():

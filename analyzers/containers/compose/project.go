@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
+	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
 // A project is a merged tree, and the services of it that are audited.
@@ -27,6 +28,8 @@ type service struct {
 	node *doc.Node
 	// base is the image that it runs or is built from.
 	base string
+	// named is as in dockerfile.Image.
+	named []shell.Word
 	// networks are those that it joins. A service with a route out through one of them is routed.
 	networks []string
 	routed   bool

@@ -108,6 +108,7 @@ func (s *service) readBuild(settings *doc.Node) {
 		}
 	}
 	var image dockerfile.Image
+	before := len(s.Subject.Facts)
 	switch inline := settings.Get("dockerfile_inline"); {
 	case inline.Present():
 		image = dockerfile.ReadSource(s.ctx, s.Subject, s.ctx.Sources.Text(inline.Text(), inline.At), build)
@@ -117,7 +118,18 @@ func (s *service) readBuild(settings *doc.Node) {
 		image = dockerfile.Read(s.ctx, s.Subject, build)
 		s.afford(len(s.Subject.Facts), settings.At)
 	}
-	s.base, s.Copies = image.Base, image.Copies
+	s.base, s.Copies, s.named = image.Base, image.Copies, image.Named
+	if tag := s.node.Get("image"); tag.Present() {
+		s.Subject.Add(&fact.ImageBuild{Origin: tag.Origin(), References: []string{tag.Text()}, Dockerfile: build.File, Context: build.Context, Stage: build.Target})
+	}
+	if given := cmp.Or(s.node.Get("command"), s.node.Get("entrypoint")); given.Present() {
+		image.Command = append(strings.Fields(given.Text()), given.Texts()...)
+	}
+	if image.Base != "" {
+		// The service's own name still counts, unlike its tag.
+		built := &fact.Subject{Name: s.Subject.Name, Facts: s.Subject.Facts[before:]}
+		s.RunsOwnProgram(built, image.Command, settings.Origin())
+	}
 }
 
 func (s *service) readCommands() {
@@ -129,7 +141,8 @@ func (s *service) readCommands() {
 			user.DropsTo = runner.DropsTo(shell.Texts(s.words(entrypoint)))
 		}
 	}
-	runner.Start(s.words(s.node.Get("entrypoint")), s.words(s.node.Get("command")))
+	runner.StartGiven(s.words(s.node.Get("entrypoint")), s.words(s.node.Get("command")))
+	runner.RunNamed(s.named)
 	for _, hook := range slices.Concat(s.node.Get("pre_start").Items(), s.node.Get("post_start").Items(), s.node.Get("pre_stop").Items()) {
 		runner.Exec(s.words(hook.Get("command")))
 	}

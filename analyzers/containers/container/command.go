@@ -80,14 +80,14 @@ func (r Runner) Exec(words []shell.Word) {
 			words[i].Text = name
 		}
 	}
-	r.ctx.Exec(r.subject, analyzers.Invocation{Words: words, Setting: r.Setting})
+	r.ctx.Exec(r.subject, analyzers.Invocation{Words: words, Setting: r.setting()})
 	r.AccountForRest()
 }
 
 // Shell reads a command that is given as text. place gives the text its positions.
 func (r Runner) Shell(text string, at fact.Position, place func(string, fact.Position) *doc.Source) {
 	var rewritten strings.Builder
-	setting := r.Setting
+	setting := r.setting()
 	for piece := range strings.SplitAfterSeq(text, " ") {
 		word := strings.TrimRight(piece, " ;\n")
 		if name, found := r.script(word); found {
@@ -101,6 +101,31 @@ func (r Runner) Shell(text string, at fact.Position, place func(string, fact.Pos
 	}
 	r.ctx.Shell(r.subject, analyzers.Script{Source: place(rewritten.String(), at), Setting: setting})
 	r.AccountForRest()
+}
+
+// RunNamed reads the scripts among some paths of the workload that start an agent, and that no command has led to.
+func (r Runner) RunNamed(paths []shell.Word) {
+	seen := map[string]bool{}
+	for _, word := range paths {
+		script, found := r.script(word.Text)
+		name, _ := fact.Path(script).InCheckout()
+		if !found || seen[name] || r.ctx.Sources.IsClaimed(name) {
+			continue
+		}
+		seen[name] = true
+		if file, err := analyzers.ReadFile(r.ctx.Tree, name); err == nil && r.ctx.Afford(word.At, len(file.Text)) {
+			if _, namesAgent := knowledge.AgentOfName(file.Text); namesAgent {
+				r.Exec([]shell.Word{word, {Text: "${@}", Origin: fact.Origin{At: word.At, State: fact.Unresolved}}})
+				r.ctx.Sources.Claim(name)
+			}
+		}
+	}
+}
+
+func (r Runner) setting() analyzers.Setting {
+	setting := r.Setting
+	setting.InGuest = r.script
+	return setting
 }
 
 // script returns the checkout's path of the script that a word names inside the workload.

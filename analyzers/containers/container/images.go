@@ -21,7 +21,7 @@ func (w Workload) Image(reference string, origin fact.Origin) *fact.Image {
 // carries: a container's, or the tag of a local build.
 func (w Workload) NamedFor(name string, origin fact.Origin) {
 	for _, agent := range link.AgentsIn(&fact.Subject{Name: name}) {
-		w.Subject.Add(&fact.AgentUse{Origin: Decided(origin, ""), Agent: agent})
+		w.Subject.Add(&fact.AgentUse{Origin: Decided(origin, ""), Agent: agent, ByName: true})
 	}
 }
 
@@ -59,6 +59,15 @@ func ImageUser(reference string) string {
 		return fact.NonRoot
 	}
 	return "root"
+}
+
+// UserOf states that the workload runs as an image's own user.
+func (w Workload) UserOf(reference string, at fact.Position) {
+	for _, stated := range w.Subject.Collect(func() { w.User(ImageUser(reference), fact.DefaultedAt(at)) }) {
+		if user, isUser := stated.(*fact.User); isUser {
+			user.Of = reference
+		}
+	}
 }
 
 // RemoteUser returns the user that the label of one of the Dev Container

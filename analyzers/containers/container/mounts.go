@@ -119,7 +119,7 @@ func (w Workload) Mount(spec MountSpec, origin fact.Origin) {
 	}
 	switch kind := MountKind(strings.ToLower(strings.TrimSpace(string(spec.Kind)))); {
 	case slices.Contains(ephemeralKinds, kind):
-	case spec.Source == "", spec.Source == "/dev/null": // The null device hides its target.
+	case spec.Source == "", spec.Source == "/dev/null", spec.Source == "/var/empty": // These only hide their target.
 	case kind == NamedVolume && !strings.HasPrefix(spec.Source, "/"):
 		mount.From = fact.Volume(spec.Source)
 	default:

@@ -12,7 +12,7 @@ import (
 
 // ShowsAgent reports whether what is known of a workload so far makes it a guest. Linking may find more.
 func ShowsAgent(subject *fact.Subject) bool {
-	return subject.Role == fact.Guest || len(link.AgentsIn(subject)) > 0
+	return subject.Role == fact.Guest || link.RunsAgent(subject)
 }
 
 // UnreadConfinement reports a part of a workload's confinement that was not read. Where

@@ -103,7 +103,7 @@ func (w Workload) Defaults(at fact.Position, except ...fact.GuardName) {
 		if runs := fact.First[fact.Image](w.Subject); runs != nil {
 			image = runs.Reference
 		}
-		w.User(ImageUser(image), fact.DefaultedAt(at))
+		w.UserOf(image, at)
 	}
 	for _, guard := range engineDefaults {
 		if !settled[(&fact.Safeguard{Name: guard.name}).Slot()] && !slices.Contains(except, guard.name) {

@@ -12,6 +12,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
+	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
 // Name is the format's name.
@@ -67,6 +68,10 @@ type Image struct {
 	Base string
 	// Copies is as in container.Workload.
 	Copies map[string]string
+	// Command is what a container does when it is given no command.
+	Command []string
+	// Named are paths that the image may run, to which the workload may mount a script.
+	Named []shell.Word
 }
 
 // Read adds a Dockerfile's facts to the workload that builds it, and claims the file.

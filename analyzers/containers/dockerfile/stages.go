@@ -157,10 +157,12 @@ func (b *builder) into(subject *fact.Subject) Image {
 		b.workload(final).Unknown(flaw.MissingStage.With(b.build.Target), b.build.From)
 	}
 	b.start(final)
+	named := b.namedPaths(final)
+	b.runner(final, fact.PhaseGuest).RunNamed(named)
 	if final.user != "" {
 		b.workload(final).User(final.user, fact.StatedAt(final.userAt))
 	} else {
-		b.workload(final).User(container.ImageUser(final.base), fact.DefaultedAt(final.baseAt))
+		b.workload(final).UserOf(final.base, final.baseAt)
 	}
 	if user := fact.First[fact.User](final.found); user != nil && user.IsRoot() && final.entrypoint != nil {
 		user.DropsTo = b.runner(final, fact.PhaseGuest).DropsTo(commandWords(final.entrypoint))
@@ -172,7 +174,11 @@ func (b *builder) into(subject *fact.Subject) Image {
 	for _, s := range b.stages {
 		subject.Add(slices.DeleteFunc(s.found.Facts, func(stated fact.Fact) bool { return !kept[s] && !outlivesStage(stated) })...)
 	}
-	return Image{Base: final.base, Copies: final.copies}
+	image := Image{Base: final.base, Copies: final.copies, Named: named}
+	if last := cmp.Or(final.cmd, final.entrypoint); last != nil {
+		image.Command = commandWords(last)
+	}
+	return image
 }
 
 func outlivesStage(stated fact.Fact) bool {

@@ -175,7 +175,7 @@ func (l launch) start(workload container.Workload, image shell.Word) {
 		}
 	}
 	runner := workload.Runner(l.ctx, fact.PhaseGuest)
-	runner.Start(entrypoint, arguments)
+	runner.StartGiven(entrypoint, arguments)
 	if check, _ := l.line.value("health-cmd"); check.value != "" && check.value[0] != '[' {
 		runner.Shell(check.value, check.At, l.ctx.Sources.Text)
 	}

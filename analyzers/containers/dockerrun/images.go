@@ -23,9 +23,15 @@ type engine struct {
 
 type memory struct {
 	// images holds what Dockerfiles say, since a launcher's every form runs the same image.
-	images map[recipe]*fact.Subject
+	images map[recipe]*builtImage
 	// enclosed holds the containers with no route out, to which a later command may give one.
 	enclosed map[started][]*fact.Subject
+}
+
+// A builtImage is what a Dockerfile says.
+type builtImage struct {
+	*fact.Subject
+	command []string
 }
 
 type recipe struct{ dockerfile, context, stage string }
@@ -38,7 +44,7 @@ type started struct {
 
 func (e *engine) memoryOf(ctx *analyzers.Context) *memory {
 	owner := weak.Make(ctx)
-	stored, existed := e.memories.LoadOrStore(owner, &memory{images: map[recipe]*fact.Subject{}, enclosed: map[started][]*fact.Subject{}})
+	stored, existed := e.memories.LoadOrStore(owner, &memory{images: map[recipe]*builtImage{}, enclosed: map[started][]*fact.Subject{}})
 	if !existed {
 		runtime.AddCleanup(ctx, e.memories.Delete, any(owner))
 	}
@@ -46,7 +52,7 @@ func (e *engine) memoryOf(ctx *analyzers.Context) *memory {
 }
 
 // image returns the facts of an image that is built here, or nil when its Dockerfile is not read.
-func (e *engine) image(ctx *analyzers.Context, build *fact.ImageBuild, at fact.Position) *fact.Subject {
+func (e *engine) image(ctx *analyzers.Context, build *fact.ImageBuild, at fact.Position) *builtImage {
 	images, key := e.memoryOf(ctx).images, recipe{build.Dockerfile, build.Context, build.Stage}
 	if _, known := images[key]; !known {
 		images[key] = readImage(ctx, key, at)
@@ -54,7 +60,7 @@ func (e *engine) image(ctx *analyzers.Context, build *fact.ImageBuild, at fact.P
 	return images[key]
 }
 
-func readImage(ctx *analyzers.Context, from recipe, at fact.Position) *fact.Subject {
+func readImage(ctx *analyzers.Context, from recipe, at fact.Position) *builtImage {
 	from.dockerfile = ctx.Spelling(from.dockerfile)
 	info, err := fs.Stat(ctx.Tree, from.dockerfile)
 	if err != nil || !ctx.Afford(at, int(min(info.Size(), budget.Steps))*consultCost) {
@@ -65,6 +71,6 @@ func readImage(ctx *analyzers.Context, from recipe, at fact.Position) *fact.Subj
 		return nil
 	}
 	built := &fact.Subject{}
-	dockerfile.ReadSource(ctx.Aside(), built, file.Source, dockerfile.Build{Context: from.context, Target: from.stage})
-	return built
+	image := dockerfile.ReadSource(ctx.Aside(), built, file.Source, dockerfile.Build{Context: from.context, Target: from.stage})
+	return &builtImage{built, image.Command}
 }

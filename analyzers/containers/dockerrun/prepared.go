@@ -32,6 +32,7 @@ func recordBuild(runner *fact.Subject, dir string, verb shell.Word, words []shel
 		switch given.name {
 		case "tag":
 			build.Tags = append(build.Tags, container.Repository(given.value))
+			build.References = append(build.References, given.value)
 		case "file":
 			build.Dockerfile = local(given.value, path.Join(build.Context, path.Base(given.value)))
 		case "target":
@@ -88,14 +89,25 @@ func (l launch) consult(workload container.Workload, build *fact.ImageBuild) boo
 		origin.Via = []fact.Related{{Position: stated.Source().At, Label: label}}
 		return origin
 	}
-	for use := range fact.Of[fact.AgentUse](built) {
+	for use := range fact.Of[fact.AgentUse](built.Subject) {
 		workload.Subject.Add(&fact.AgentUse{Origin: from(use, "the image holds the agent"), Agent: use.Agent, Release: use.Release})
 	}
-	if user := fact.First[fact.User](built); user != nil {
+	if user := fact.First[fact.User](built.Subject); user != nil {
 		workload.User(user.Name, from(user, "the image's user"))
+		fact.First[fact.User](workload.Subject).Of = user.Of
 		if _, isReplaced := l.line.value("entrypoint"); !isReplaced {
 			fact.First[fact.User](workload.Subject).DropsTo = user.DropsTo
 		}
+	}
+	command := built.command
+	if given, isReplaced := l.line.value("entrypoint"); isReplaced {
+		command = []string{given.value}
+	} else if len(l.line.operands) > 1 {
+		command = shell.Texts(l.line.operands[1:])
+	}
+	// A Dockerfile that only lies beside the script may be another image's.
+	if len(build.Tags) > 0 {
+		workload.RunsOwnProgram(built.Subject, command, fact.StatedAt(workload.Subject.At))
 	}
 	return true
 }

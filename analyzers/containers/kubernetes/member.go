@@ -138,7 +138,7 @@ func (m member) defaults() {
 
 func (m member) readCommands() {
 	runner := m.Runner(m.ctx, fact.PhaseGuest)
-	runner.Start(analyzers.Words(m.node.Get("command").Items()...), analyzers.Words(m.node.Get("args").Items()...))
+	runner.StartGiven(analyzers.Words(m.node.Get("command").Items()...), analyzers.Words(m.node.Get("args").Items()...))
 	for _, hook := range m.node.Get("lifecycle").Members() {
 		runner.Exec(analyzers.Words(hook.Get("exec", "command").Items()...))
 	}

@@ -87,7 +87,7 @@ func (c call) startAgent(agent fact.AgentName) bool {
 		}
 	}
 	if !alone || len(subject.Facts) > 0 {
-		subject.Add(&fact.AgentUse{Origin: c.origin(c.words[0]), Agent: agent, Release: c.release})
+		subject.Add(&fact.AgentUse{Origin: c.origin(c.words[0]), Agent: agent, Release: c.release, Starts: true})
 	}
 	if alone && len(subject.Facts) > 0 {
 		subject.Dir = c.commandName(agent)

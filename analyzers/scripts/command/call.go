@@ -60,6 +60,9 @@ func (c call) eachLine() {
 			}
 		})
 	}
+	if len(c.command.Writes) > 0 {
+		c.noteFilled(c.command.Writes)
+	}
 	c.written()
 }
 
@@ -107,6 +110,9 @@ func (c call) readLine() {
 	if c.runsSandbox() {
 		return
 	}
+	if !hasField(leavesEmpty, c.program) {
+		c.noteFilled(c.words)
+	}
 	c.verifies()
 	c.network()
 	c.credentials()
@@ -121,6 +127,7 @@ func (c call) readLine() {
 		return
 	}
 	if !c.runsFile() {
+		c.runsCopiedScripts()
 		c.handsOn(c.ownCarrier())
 	}
 }
@@ -169,7 +176,7 @@ func (c call) invocation(words []shell.Word) analyzers.Invocation {
 func (c call) launch() {
 	c.budget.Spend(launchCost)
 	if program, known := c.ctx.Interpreting.Program(c.program); known {
-		program.Read(c.ctx, c.subject, c.invocation(c.words))
+		c.blankEmptyMounts(c.ctx.Interpreting.Gather(c.subject, func() { program.Read(c.ctx, c.subject, c.invocation(c.words)) }))
 	}
 	if slices.Contains(engines, c.program) && slices.ContainsFunc(c.words[:min(len(c.words), 4)], func(word shell.Word) bool {
 		return word.Text == "exec" || word.Text == "compose" || word.Text == "sandbox"

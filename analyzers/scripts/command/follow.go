@@ -29,6 +29,9 @@ func isInstalled(file string) bool {
 func (c call) runsFile() bool {
 	file := c.words[0]
 	_, isScript := languageOfName(file.Text)
+	if _, isCopied := c.copiedTo("/usr/local/bin/" + file.Text); isCopied && !strings.Contains(file.Text, "/") {
+		file.Text = "/usr/local/bin/" + file.Text
+	}
 	if !strings.Contains(file.Text, "/") && !isScript {
 		return false
 	}

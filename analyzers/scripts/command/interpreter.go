@@ -34,7 +34,11 @@ type trace struct {
 	byHand bool
 	// followed holds the scripts, package scripts and make targets that were read, so that each is read once.
 	followed map[visit]bool
-	scripts  map[string]*shell.Script
+	// running holds the scripts and targets that are being read, which a container that they start may run again.
+	running map[string]bool
+	// filled holds the temporary places that may have content.
+	filled  map[fact.Path]bool
+	scripts map[string]*shell.Script
 	// parsedManifests holds nil for a package.json that is missing.
 	parsedManifests map[string]*doc.Node
 	// writers holds the command that last wrote each file.
@@ -51,6 +55,7 @@ type trace struct {
 func newTrace(file string, byHand bool) *trace {
 	return &trace{
 		file: file, byHand: byHand,
+		running: map[string]bool{}, filled: map[fact.Path]bool{},
 		followed: map[visit]bool{}, scripts: map[string]*shell.Script{}, writers: map[fact.Path]*shell.Command{},
 		downloads: map[*shell.Command]download{}, agentLines: map[fact.Position]bool{}, parsedManifests: map[string]*doc.Node{},
 	}
@@ -70,6 +75,8 @@ type reader struct {
 	dir     fact.Path
 	// variables are what the format, or a calling script, puts in the environment.
 	variables map[string]string
+	// inGuest is as in analyzers.Setting.
+	inGuest func(path string) (string, bool)
 	// redirects are the exported variables that an agent started from here would obey.
 	redirects []shell.Assignment
 	condition string
@@ -139,7 +146,7 @@ func (in *Interpreter) read(ctx *analyzers.Context, subject *fact.Subject, at fa
 	shared, nested := in.traces.LoadOrStore(ctx, newTrace(at.Path, setting.Phase == fact.PhaseManual))
 	r := reader{
 		trace: shared.(*trace), ctx: ctx, subject: subject, phase: setting.Phase,
-		dir: fact.HostPath(cmp.Or(setting.Dir, "."), "."), variables: setting.Variables,
+		dir: fact.HostPath(cmp.Or(setting.Dir, "."), "."), variables: setting.Variables, inGuest: setting.InGuest,
 	}
 	readAll := func() {
 		r.rules = firewall.New(r.budget)
@@ -179,6 +186,15 @@ func (r reader) onHost() bool {
 // origin is that of a fact which rests on a word being run, whatever is unknown within it.
 func (r reader) origin(word shell.Word) fact.Origin {
 	return fact.Origin{At: word.At, Via: word.Via, Condition: fact.Nested(word.Condition, r.condition)}
+}
+
+// once reads something unless the subject has been led to it, or it has led to itself.
+func (r reader) once(what string, read func()) {
+	if !r.running[what] && r.firstVisit(what) {
+		r.running[what] = true
+		read()
+		delete(r.running, what)
+	}
 }
 
 // firstVisit reports whether the subject has not yet been led to something.

@@ -21,6 +21,9 @@ func (r reader) locate(file shell.Word, dir fact.Path) (string, bool) {
 func (r reader) locateWhere(file shell.Word, dir fact.Path, fits func(name string) bool) (string, bool) {
 	place := shell.Resolve(file.Text, dir)
 	candidates := r.namesOf(place)
+	if name, isCopied := r.copiedTo(string(place)); isCopied {
+		candidates = []string{name}
+	}
 	if !r.onHost() && (r.phase != fact.PhaseManual || place.Within(fact.Checkout)) || place.HasUnknownPart() {
 		parts := strings.Split(string(place), "/")
 		for i := max(len(parts)-maxPathParts, 1); i < len(parts); i++ {
@@ -40,6 +43,31 @@ func (r reader) locateWhere(file shell.Word, dir fact.Path, fits func(name strin
 		}
 	}
 	return "", false
+}
+
+// copiedTo returns the script of the target that lies at an absolute path in the guest.
+func (r reader) copiedTo(place string) (string, bool) {
+	if r.inGuest == nil || !path.IsAbs(place) {
+		return "", false
+	}
+	script, found := r.inGuest(place)
+	name, _ := fact.Path(script).InCheckout()
+	return name, found
+}
+
+// runsCopiedScripts follows the guest's scripts that a command names by their path there, as tmux or a supervisor runs them.
+func (c call) runsCopiedScripts() {
+	if c.phase != fact.PhaseGuest || runsNothing(c.program) {
+		return
+	}
+	for _, word := range c.words[1:] {
+		for field := range strings.FieldsSeq(word.Text) {
+			if name, isCopied := c.copiedTo(strings.Trim(field, `"';`)); isCopied && !c.ctx.Sources.IsClaimed(name) && c.languageOfFile(name) == shellLanguage {
+				word.Text = string(fact.HostPath("./"+name, "."))
+				c.once(name, func() { c.readShell(word, name, nil) })
+			}
+		}
+	}
 }
 
 // lookupCost is what asking the tree for a file takes from the budget.

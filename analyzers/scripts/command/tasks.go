@@ -132,10 +132,11 @@ func (c call) runPackageScript() bool {
 
 func (c call) runManifestScript(caller shell.Word, in manifest, name string) {
 	c.noteRun(caller, in.name)
-	if script := in.root.Get("scripts").Get(name); c.firstVisit(in.name + "\x00" + name) {
-		c.dir = fact.HostPath(path.Dir(in.name), ".")
+	script := in.root.Get("scripts").Get(name)
+	c.dir = fact.HostPath(path.Dir(in.name), ".")
+	c.once(in.name+"\x00"+name, func() {
 		c.calledFrom(caller, func() { c.text(shell.Word{Text: script.Text(), Origin: script.Origin()}, nil) })
-	}
+	})
 }
 
 func (c call) runMake() {
@@ -160,9 +161,10 @@ func (c call) runMake() {
 
 func (c call) runTargets(name string, targets []string) {
 	c.noteRun(c.words[0], name)
-	if !c.firstVisit(name + "\x00" + strings.Join(targets, " ")) {
-		return
-	}
+	c.once(name+"\x00"+strings.Join(targets, " "), func() { c.runRecipes(name, targets) })
+}
+
+func (c call) runRecipes(name string, targets []string) {
 	if file := c.ctx.Sources.Optional(name, makefile.Format); file != nil {
 		c.calledFrom(c.words[0], func() {
 			for _, recipe := range makefile.Read(c.ctx, file, c.budget).Recipes(targets) {

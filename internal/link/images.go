@@ -1,0 +1,100 @@
+package link
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+)
+
+// A recipe is what one Dockerfile of the target leaves in its image.
+type recipe struct {
+	user   *fact.User
+	agents []*fact.AgentUse
+}
+
+// localImages are the images that the target builds.
+type localImages struct {
+	// files holds the Dockerfile for each reference that a build gives.
+	files   map[string]string
+	recipes map[string]*recipe
+}
+
+// joinLocalImages gives a workload the user and the agents of an image that it
+// runs or is built on, where another file of the target builds that image.
+func joinLocalImages(subjects []*fact.Subject) {
+	images := localImages{files: map[string]string{}, recipes: map[string]*recipe{}}
+	for _, subject := range subjects {
+		images.add(subject)
+	}
+	for _, subject := range subjects {
+		for _, user := range fact.All[fact.User](subject) {
+			images.inherit(subject, user)
+		}
+	}
+}
+
+func (l localImages) add(subject *fact.Subject) {
+	for build := range fact.Of[fact.ImageBuild](subject) {
+		for _, reference := range build.References {
+			if build.Stage == "" {
+				l.files[withoutDefaults(reference)] = build.Dockerfile
+			}
+		}
+	}
+	for user := range fact.Of[fact.User](subject) {
+		name := user.At.Path
+		isFrom := func(image *fact.Image) bool { return image.Base && image.At.Path == name }
+		if l.recipes[name] == nil && slices.ContainsFunc(fact.All[fact.Image](subject), isFrom) {
+			stated := *user
+			l.recipes[name] = &recipe{&stated, slices.DeleteFunc(fact.All[fact.AgentUse](subject), func(use *fact.AgentUse) bool { return use.ByName || use.At.Path != name })}
+		}
+	}
+}
+
+func withoutDefaults(reference string) string {
+	return strings.TrimSuffix(strings.TrimPrefix(reference, "localhost/"), ":latest")
+}
+
+// find returns the recipe of the image that a user comes from. With no build in
+// sight, an unpublished image that is called "base" is the Dockerfile of that name next door.
+func (l localImages) find(user *fact.User) *recipe {
+	reference := withoutDefaults(user.Of)
+	if name, isBuilt := l.files[reference]; isBuilt {
+		return l.recipes[name]
+	}
+	parts := strings.FieldsFunc(reference, func(r rune) bool { return strings.ContainsRune(":-_", r) })
+	if strings.Contains(reference, "/") || !slices.Contains(parts, "base") {
+		return nil
+	}
+	dir := path.Dir(user.At.Path)
+	if len(user.Via) > 0 {
+		dir = path.Dir(user.Via[0].Path)
+	}
+	for _, name := range []string{"Dockerfile.base", "Dockerfile-base", "base.Dockerfile", "Containerfile.base", "base/Dockerfile", "../base/Dockerfile"} {
+		if found := l.recipes[path.Join(dir, name)]; found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+func (l localImages) inherit(subject *fact.Subject, user *fact.User) {
+	seen := map[*recipe]bool{}
+	for from := user; from.Of != ""; {
+		built := l.find(from)
+		if built == nil || seen[built] || built.user.At == user.At {
+			return
+		}
+		for _, use := range built.agents {
+			origin := fact.DefaultedAt(user.At)
+			origin.Via = []fact.Related{{Position: use.At, Label: "the image holds the agent"}}
+			subject.Add(&fact.AgentUse{Origin: origin, Agent: use.Agent, Release: use.Release})
+		}
+		seen[built], from = true, built.user
+		if from.State != fact.Unresolved {
+			user.Name = from.Name
+		}
+	}
+}

@@ -1,0 +1,60 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+const toollessNote = " The agent has no shell and no tool that writes, so text cannot become a command."
+
+// anyOf reports whether the subject, or the project settings that apply within it, have a fact that may be in force.
+func anyOf[T any, P fact.PointerTo[T]](p *Pass, holds func(P) bool) bool {
+	return slices.ContainsFunc(append([]*fact.Subject{p.Subject}, p.Inside...), func(member *fact.Subject) bool {
+		return slices.ContainsFunc(fact.Live[T, P](member), holds)
+	})
+}
+
+// isOneRun is false where one start of an agent could vouch for another.
+func (p *Pass) isOneRun() bool {
+	return len(slices.DeleteFunc(fact.All[fact.AgentUse](p.Subject), func(use *fact.AgentUse) bool { return !use.Starts })) <= 1
+}
+
+// isSure takes a condition that the start of the agent shares for none.
+func (p *Pass) isSure(origin *fact.Origin) bool {
+	return origin.Certain() || origin.Inert == "" && origin.State != fact.Unresolved &&
+		slices.ContainsFunc(fact.All[fact.AgentUse](p.Subject), func(use *fact.AgentUse) bool { return use.Starts && use.Condition == origin.Condition })
+}
+
+func (p *Pass) isDisabled(tool fact.Tool) bool {
+	return slices.ContainsFunc(fact.All[fact.ToolPath](p.Subject), func(path *fact.ToolPath) bool {
+		return path.Tool == tool && path.Enforcer == fact.ByDisabling && p.isSure(&path.Origin)
+	})
+}
+
+// hasServerTools reports whether an MCP server may give the agent what its own tools do not.
+func (p *Pass) hasServerTools() bool {
+	return !p.isDisabled(fact.ToolMCP) && (anyOf(p, func(*fact.MCPServer) bool { return true }) ||
+		anyOf(p, func(rule *fact.ToolRule) bool { return rule.Effect == fact.Allow }))
+}
+
+// isToolless reports whether the agent can run nothing, write nothing, and send no file.
+func (p *Pass) isToolless() bool {
+	return slices.ContainsFunc(fact.All[fact.NoEdits](p.Subject), func(none *fact.NoEdits) bool { return p.isSure(&none.Origin) }) &&
+		p.isDisabled(fact.ToolShell) && (p.isDisabled(fact.ToolWeb) || p.isDisabled(fact.ToolFiles)) && !p.hasServerTools() && p.isOneRun()
+}
+
+// onlyLooks reports whether all that an unattended agent is allowed is a list of commands that read.
+func (p *Pass) onlyLooks() bool {
+	isAllowed := func(rule *fact.CommandRule) bool { return rule.Effect == fact.Allow }
+	return slices.ContainsFunc(fact.Live[fact.CommandRule](p.Subject), isAllowed) && p.isOneRun() && !p.Lacks(fact.Approvals) && !p.Lacks(fact.HumanApprovals) &&
+		!p.hasServerTools() && !anyOf(p, func(unread *fact.Problem) bool { return unread.Kind == fact.Unknown && !unread.Peripheral }) &&
+		!anyOf(p, func(rule *fact.CommandRule) bool {
+			return isAllowed(rule) && rule.Condition == "" && !knowledge.OnlyReads(rule.Pattern)
+		}) &&
+		!anyOf(p, func(rule *fact.PathRule) bool {
+			return rule.Effect == fact.Allow && rule.Access == fact.Write && rule.Condition == ""
+		}) &&
+		!anyOf(p, func(grant *fact.Destination) bool { return grant.Effect == fact.Allow && grant.Host == fact.AnyHost })
+}
