@@ -79,6 +79,8 @@ func (p *Pass) limitBystander(graded *verdict) {
 	const reason = " Lowered, because nothing shows a coding agent in this workload"
 	floor, isListed := hostRules[p.rule.ID]
 	switch {
+	case p.Kind == fact.KindProxy:
+		graded.limit(min(graded.severity.Lower(), medium), reason+".")
 	case isListed && graded.severity >= floor:
 		graded.limit(medium, reason+".")
 	case p.BesideGuest && graded.severity > medium:

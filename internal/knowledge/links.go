@@ -44,6 +44,7 @@ func IsSensitiveTarget(name, target string) bool {
 	}
 	class := ClassifyMount(&fact.Mount{From: place, Access: fact.Write}).Class
 	return !slices.Contains([]MountClass{OrdinaryMount, OutsideMount, CacheMount}, class) || slices.ContainsFunc(parts, func(part string) bool {
-		return strings.HasPrefix(part, ".") || matchesAny(words("*secret* *credential* *token* *passw* *.pem *.key *.env id_*"), strings.ToLower(part))
+		_, isStore := CredentialStoreAt(fact.Home + "/." + fact.Path(part))
+		return isStore || strings.HasPrefix(part, ".") || matchesAny(words("*secret* *credential* *token* *passw* *.pem *.key *.env id_*"), strings.ToLower(part))
 	})
 }

@@ -23,7 +23,12 @@ func assignRole(subject *fact.Subject, options Options) {
 			subject.Role = fact.Bystander
 		}
 	}
-	if options.AllWorkloads {
+	switch {
+	case !options.AllWorkloads:
+	case subject.Role == fact.Bystander && fact.First[fact.FixedCommand](subject) != nil:
+		// No agent will miss what a fixed command's container leaves unset.
+		subject.Role = fact.Helper
+	default:
 		subject.Role = fact.Guest
 	}
 }
