@@ -14,7 +14,7 @@ import (
 func (c *Context) Parse(file *File, syntax doc.Syntax) *doc.Document {
 	document, problem := parse(file.Source, syntax)
 	if problem != nil {
-		isTemplate := file.Sniffed && has.Any(file.Text, "{{", "{%", "<%") || has.AnySuffix(file.Path, ".tmpl", ".j2", ".template")
+		isTemplate := file.Sniffed && has.Any(file.Text, "{{", "{%", "<%", "\n${") || has.AnySuffix(file.Path, ".tmpl", ".j2", ".template")
 		problem.Peripheral = problem.Kind == fact.Unreadable && isTemplate
 		c.Report(problem)
 	}

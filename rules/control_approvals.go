@@ -112,7 +112,7 @@ func (p *Pass) bypassContext() (finding.Severity, string) {
 	switch {
 	case p.Kind == fact.KindContainer && p.isClosed():
 		return low, " The guest has closed egress and no credentials, which is the intended design."
-	case p.Kind == fact.KindContainer && (p.Lacks(fact.Unprivileged) || p.holdsCredential() && !p.Holds(fact.EgressDenied)):
+	case p.Kind == fact.KindContainer && p.byDefault().hasReach():
 		return high, " The guest has the host or a credential in reach, and a way out."
 	case p.Kind == fact.KindContainer:
 		return medium, " The " + p.wall() + " stands in the way, but is not closed."
@@ -144,7 +144,11 @@ func checkBroadAllows(p *Pass) {
 		if len(example) > len(rule.Pattern)-1 {
 			message = fmt.Sprintf("`%s` takes in `%s`, which %s, with no prompt.", rule.Written, example, power)
 		}
-		p.Report(rule, pick(power == knowledge.EveryCommand, high, lowIf(power == knowledge.ProjectCode, medium)), rule.Pattern.String(), message)
+		severity, context := lowIf(power == knowledge.ProjectCode, medium), ""
+		if power == knowledge.EveryCommand {
+			severity, context = p.everyCommandContext()
+		}
+		p.Report(rule, severity, rule.Pattern.String(), message+context)
 	}
 	for rule := range fact.Of[fact.ToolRule](p.Subject) {
 		switch {

@@ -52,12 +52,14 @@ var settingRules = []*Rule{
 	},
 	{
 		ID: "control/invalid-config", Usual: high, anywhere: true,
-		Summary: "The owning program rejects the file, so its protections are lost",
+		Summary: "The owning program rejects the file, so its protections are lost; medium for a proxy that shows no agent",
 		Why:     "A headless run skips a settings file that does not load, along with every deny rule in it, and says nothing.",
 		Bad:     `{"permissions": {"deny": ["Read(./.env)",]}}`,
 		Good:    `{"permissions": {"deny": ["Read(./.env)"]}}`,
 		Fix:     "Correct the file. Until then the agent runs without the protections in it.",
-		Check:   func(p *Pass) { p.reportProblems(fact.Rejected, high, low) },
+		Check: func(p *Pass) {
+			p.reportProblems(fact.Rejected, pick(p.Kind == fact.KindProxy && p.Role == fact.Bystander, medium, high), low)
+		},
 	},
 	{
 		ID: "control/ineffective-setting", Usual: medium, anywhere: true,

@@ -13,13 +13,13 @@ import (
 var networkRules = []*Rule{
 	{
 		ID: "egress/host-network", Usual: high,
-		Summary: "The host's network namespace",
+		Summary: "The host's network namespace; medium for an MCP server's container, as a server outside one has it too",
 		Why:     "The guest reaches everything that listens on the host's loopback, and no container network rule applies to it.",
 		Bad:     "network_mode: host",
 		Good:    "networks: [sandbox]   # internal, with a proxy",
 		Fix:     "Give the guest its own network, with a proxy as its only way out.",
 		Check: func(p *Pass) {
-			p.ReportOff(fact.PrivateNetwork, high, "The host's network is shared, so the agent can reach every local service and bypass container firewalls.")
+			p.ReportOff(fact.PrivateNetwork, pick(p.Role == fact.Helper, medium, high), "The host's network is shared, so the agent can reach every local service and bypass container firewalls.")
 		},
 	},
 	{

@@ -2,9 +2,11 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -32,14 +34,18 @@ var containerRules = []*Rule{
 	},
 	{
 		ID: "execution/host-namespace", Usual: high,
-		Summary: "The host's PID, IPC, user or cgroup namespace",
+		Summary: "The host's PID, IPC, user or cgroup namespace; medium where a process sandbox only leaves it shared",
 		Why:     "A shared namespace removes one wall of the container. With the host's processes in view, their command lines and often their environments are too.",
 		Bad:     "pid: host",
 		Good:    "# no pid, ipc, userns_mode or cgroup key",
 		Fix:     "Give the guest its own namespace.",
 		Check: func(p *Pass) {
-			p.ReportOff(fact.PrivatePIDs, high, "The host's process namespace is shared, so the agent can see and signal the host's processes.")
-			p.ReportOff(fact.PrivateIPC, high, "The host's IPC namespace is shared, so the agent can read other programs' shared memory.")
+			severity := func(name fact.GuardName) finding.Severity {
+				guard := p.Guard(name)
+				return pick(guard != nil && guard.State == fact.Defaulted && p.runsAsCaller(), medium, high)
+			}
+			p.ReportOff(fact.PrivatePIDs, severity(fact.PrivatePIDs), "The host's process namespace is shared, so the agent can see and signal the host's processes.")
+			p.ReportOff(fact.PrivateIPC, severity(fact.PrivateIPC), "The host's IPC namespace is shared, so the agent can read other programs' shared memory.")
 			p.ReportOff(fact.PrivateUsers, high, "The host's user namespace is shared, so root in the guest is root on the host.")
 			p.ReportOff(fact.PrivateCgroups, high, "The host's cgroup namespace is shared, so the agent can see every workload on the host.")
 		},
@@ -61,7 +67,7 @@ var containerRules = []*Rule{
 	},
 	{
 		ID: "execution/confinement-disabled", Usual: high,
-		Summary: "seccomp, AppArmor or SELinux switched off; medium when a language Feature implies it, low where it is the runtime's default",
+		Summary: "seccomp, AppArmor or SELinux switched off; medium when a language Feature implies it or it serves a debugger, low where it is the runtime's default",
 		Why:     "These filters keep a guest from the kernel interfaces where container escapes are found.",
 		Bad:     `security_opt: ["seccomp=unconfined"]`,
 		Good:    `security_opt: ["no-new-privileges:true"]`,
@@ -77,7 +83,11 @@ var containerRules = []*Rule{
 				{fact.MaskedSystemPaths, "The kernel's files under /proc and /sys are unmasked, so the agent can read and may change host settings."},
 			} {
 				for _, guard := range p.off(filter.name) {
-					p.Report(guard, pick(guard.State == fact.Stated, high, lowIf(guard.State == fact.Defaulted, medium)), string(filter.name), filter.message+because(guard))
+					severity, message := pick(guard.State == fact.Stated, high, lowIf(guard.State == fact.Defaulted, medium)), filter.message+because(guard)
+					if severity == high && filter.name == fact.Seccomp && p.isSetUpForDebugger() {
+						severity, message = medium, message+" With `SYS_PTRACE` and no agent in sight, this is the stock setup for a debugger."
+					}
+					p.Report(guard, severity, string(filter.name), message)
 				}
 			}
 		},
@@ -163,6 +173,12 @@ var containerRules = []*Rule{
 			}
 		},
 	},
+}
+
+func (p *Pass) isSetUpForDebugger() bool {
+	added := fact.All[fact.Capability](p.Subject)
+	isOther := func(capability *fact.Capability) bool { return capability.Name != "SYS_PTRACE" }
+	return len(added) > 0 && !slices.ContainsFunc(added, isOther) && p.Kind == fact.KindContainer && len(p.Policies) == 0 && fact.First[fact.AgentUse](p.Subject) == nil
 }
 
 // wall names what a guest of the container kind is.

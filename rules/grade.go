@@ -58,7 +58,7 @@ func (p *Pass) grade(origin *fact.Origin, severity finding.Severity) (verdict, b
 		graded.reasons += " It has no effect for now: " + origin.Inert + "."
 	}
 	if origin.Condition != "" {
-		graded.reasons += " It applies only when " + origin.Condition + "."
+		graded.reasons += onlyWhen(origin)
 		// A launcher's condition is mostly true, but a skill's grant lasts only while it is in use.
 		if p.Kind == fact.KindAgent && origin.Scope != fact.ScopeFlag {
 			graded.severity = min(graded.severity, medium)
@@ -67,6 +67,10 @@ func (p *Pass) grade(origin *fact.Origin, severity finding.Severity) (verdict, b
 		}
 	}
 	return graded, true
+}
+
+func onlyWhen(origin *fact.Origin) string {
+	return pick(origin.Condition == "", "", " It applies only when "+origin.Condition+".")
 }
 
 // hostRules report what gives control of the host, at the level from which they do.

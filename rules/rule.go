@@ -107,7 +107,7 @@ func (p *Pass) Report(about fact.Fact, severity finding.Severity, value, message
 		Rule: p.rule.ID, Severity: verdict.severity, Confidence: p.confidenceIn(about), Subject: p.Label,
 		Message: message + verdict.reasons, Fix: cmp.Or(fix, p.rule.Fix),
 		Location: origin.At, Excerpt: origin.Excerpt, Related: origin.Via,
-		Value: value, About: p.Subject, Cause: origin,
+		Value: value, OptIn: pick(p.isOptIn(origin), origin.Condition, ""), About: p.Subject, Cause: origin,
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -47,6 +48,10 @@ func (p *Pass) isToolless() bool {
 
 // onlyLooks reports whether all that an unattended agent is allowed is a list of commands that read.
 func (p *Pass) onlyLooks() bool {
+	// Claude Code takes a project's allow rules only in a folder that someone has trusted, which a job's is not.
+	run := *p.Subject
+	run.Inside = slices.DeleteFunc(slices.Clone(run.Inside), func(project *fact.Subject) bool { return project.Agent == knowledge.ClaudeCode })
+	p = &Pass{Subject: &run}
 	isAllowed := func(rule *fact.CommandRule) bool { return rule.Effect == fact.Allow }
 	return slices.ContainsFunc(fact.Live[fact.CommandRule](p.Subject), isAllowed) && p.isOneRun() && !p.Lacks(fact.Approvals) && !p.Lacks(fact.HumanApprovals) &&
 		!p.hasServerTools() && !anyOf(p, func(unread *fact.Problem) bool { return unread.Kind == fact.Unknown && !unread.Peripheral }) &&
@@ -57,4 +62,25 @@ func (p *Pass) onlyLooks() bool {
 			return rule.Effect == fact.Allow && rule.Access == fact.Write && rule.Condition == ""
 		}) &&
 		!anyOf(p, func(grant *fact.Destination) bool { return grant.Effect == fact.Allow && grant.Host == fact.AnyHost })
+}
+
+// byDefault returns the subject without what is there only on request.
+func (p *Pass) byDefault() *Pass {
+	subject, plain := *p.Subject, *p
+	subject.Facts = slices.DeleteFunc(slices.Clone(p.Facts), func(each fact.Fact) bool { return p.isOptIn(each.Source()) })
+	plain.Subject = &subject
+	return &plain
+}
+
+// hasReach reports whether a guest has the host, or a credential and a way out.
+func (p *Pass) hasReach() bool {
+	return p.Lacks(fact.Unprivileged) || p.holdsCredential() && !p.Holds(fact.EgressDenied)
+}
+
+// everyCommandContext grades a rule that allows every command as it does approvals that are off, where a wall leaves nothing in reach.
+func (p *Pass) everyCommandContext() (finding.Severity, string) {
+	if p.BuiltIn || p.Kind == fact.KindContainer && !p.Lacks(fact.Unprivileged) && !p.holdsCredential() {
+		return p.bypassContext()
+	}
+	return high, ""
 }

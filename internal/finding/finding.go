@@ -46,6 +46,8 @@ type Finding struct {
 	// Aliases are the fingerprints of those, of what is folded into it, and any that an earlier release gave this one. Whatever knows one of them knows it.
 	Aliases []string `json:"-"`
 	Share   Share    `json:"-"`
+	// OptIn is the condition of a finding that holds only on request.
+	OptIn string `json:"-"`
 	// About is the subject that it was found in.
 	About *fact.Subject `json:"-"`
 	// Cause is the origin of the fact that it reports.

@@ -115,6 +115,8 @@ type Step struct {
 	Confidence Confidence `json:"-"`
 	// IsModelKey marks the credential by which the agent reaches its model.
 	IsModelKey bool `json:"-"`
+	// OptIn is as in its finding.
+	OptIn string `json:"-"`
 }
 
 // Coverage says what enforces one tool path of one agent or guest.

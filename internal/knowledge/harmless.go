@@ -33,9 +33,9 @@ func OnlyReads(pattern fact.CommandPattern) bool {
 	return IsHarmless(pattern) || startsWithAny(pattern, readingCommands())
 }
 
-// chores end by themselves, and are no way to put an agent to work.
+// chores end by themselves, and are no way to put an agent to work. A copy is none, since it may carry a login to a guest.
 var chores = sync.OnceValue(func() []fact.CommandPattern {
-	return commands(`cp, mv, rm, ln, chown, chmod, touch, tar, rsync, printenv, mount, ping, nslookup, dig, getent, curl, wget, git, docker, command -v,
+	return commands(`rm, ln, chown, chmod, touch, printenv, mount, ping, nslookup, dig, getent, curl, wget, git, docker, command -v,
 		pytest, tox, ruff, mypy, python -m pytest, python3 -m pytest, python -m unittest, python3 -m unittest, uv run pytest, poetry run pytest,
 		go test, go build, go vet, cargo test, cargo build, npm test, npm ci, npm install, npm run test, npm run lint, npm run build, pnpm test, pnpm install,
 		yarn test, bun test, make test, make lint, make check, mvn test, gradle test, dotnet test, bundle exec rspec, bats, shellcheck`)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 // A recipe is what one Dockerfile of the target leaves in its image.
@@ -57,24 +58,26 @@ func withoutDefaults(reference string) string {
 	return strings.TrimSuffix(strings.TrimPrefix(reference, "localhost/"), ":latest")
 }
 
-// find returns the recipe of the image that a user comes from. With no build in
-// sight, an unpublished image that is called "base" is the Dockerfile of that name next door.
+// find returns the recipe of the image that a user comes from. With no build in sight, an
+// image that nobody publishes is taken for the Dockerfile next door that ends as its name does.
 func (l localImages) find(user *fact.User) *recipe {
 	reference := withoutDefaults(user.Of)
 	if name, isBuilt := l.files[reference]; isBuilt {
 		return l.recipes[name]
 	}
-	parts := strings.FieldsFunc(reference, func(r rune) bool { return strings.ContainsRune(":-_", r) })
-	if strings.Contains(reference, "/") || !slices.Contains(parts, "base") {
+	repository, tag, _ := strings.Cut(reference, ":")
+	if knowledge.IsPublishedImage(repository) {
 		return nil
 	}
 	dir := path.Dir(user.At.Path)
 	if len(user.Via) > 0 {
 		dir = path.Dir(user.Via[0].Path)
 	}
-	for _, name := range []string{"Dockerfile.base", "Dockerfile-base", "base.Dockerfile", "Containerfile.base", "base/Dockerfile", "../base/Dockerfile"} {
-		if found := l.recipes[path.Join(dir, name)]; found != nil {
-			return found
+	for _, word := range []string{tag, repository[strings.LastIndexAny(repository, "-_")+1:]} {
+		for _, form := range []string{"Dockerfile.*", "Dockerfile-*", "*.Dockerfile", "Containerfile.*", "*/Dockerfile", "../*/Dockerfile"} {
+			if found := l.recipes[path.Join(dir, strings.Replace(form, "*", word, 1))]; found != nil && word != "" {
+				return found
+			}
 		}
 	}
 	return nil

@@ -3,6 +3,7 @@
 package route
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -102,7 +103,7 @@ func (r run) steps(stage finding.Stage, belongs func(*finding.Finding) bool) []f
 		if belongs(found) {
 			steps = append(steps, finding.Step{
 				Stage: stage, Rule: found.Rule, Message: found.Message, Fix: found.Fix, Location: found.Location,
-				Severity: found.Severity, Confidence: found.Confidence, IsModelKey: r.modelKeys[found.Cause],
+				Severity: found.Severity, Confidence: found.Confidence, IsModelKey: r.modelKeys[found.Cause], OptIn: found.OptIn,
 			})
 		}
 	}
@@ -147,10 +148,23 @@ func (r run) writeTokens() []finding.Step {
 	return steps
 }
 
+// optIn returns the condition of a stage whose every step is there only on request.
+func optIn(stage finding.Stage, steps []finding.Step) (condition string) {
+	for _, step := range steps {
+		if step.Stage == stage && step.OptIn == "" {
+			return ""
+		} else if step.Stage == stage {
+			condition = cmp.Or(condition, step.OptIn)
+		}
+	}
+	return condition
+}
+
 var stageLabels = map[finding.Stage]string{finding.WayIn: "way in", finding.InReach: "in reach", finding.WayOut: "way out"}
 
 func (r run) found(harm fact.Harm, anchor finding.Step, steps []finding.Step) Found {
 	route := &fact.Route{Origin: fact.StatedAt(anchor.Location), Harm: harm}
+	route.Condition = cmp.Or(optIn(finding.WayIn, steps), optIn(finding.InReach, steps), optIn(finding.WayOut, steps))
 	for _, step := range steps {
 		route.Via = append(route.Via, fact.Related{Position: step.Location, Label: stageLabels[step.Stage]})
 	}

@@ -35,13 +35,7 @@ func readCommandLine(ctx *analyzers.Context, subject *fact.Subject, command anal
 	for _, option := range options {
 		layer.From(option.Origin, func() { readOption(layer, agentconfig.Option(option)) })
 	}
-	var denied []string
-	for _, value := range options.Values("--disallowedTools") {
-		if value.Condition == command.Words[0].Condition {
-			denied = append(denied, strings.FieldsFunc(value.Text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })...)
-		}
-	}
-	stateNoEdits(layer, denied, command.Words[0].Origin)
+	stateNoEdits(layer, deniedTools(options, command.Words[0].Condition), command.Words[0].Origin)
 	last := func(name string) *argv.Option {
 		for i := range slices.Backward(options) {
 			if options[i].Name == name {
@@ -60,6 +54,18 @@ func readCommandLine(ctx *analyzers.Context, subject *fact.Subject, command anal
 			layer.Guard(fact.PrivateSessions, false, format.WithFix(remedy.RedirectOutput)).Detail = "a transcript that is printed into the job's log"
 		})
 	}
+}
+
+// deniedTools lists what --disallowedTools names whenever the command runs.
+func deniedTools(options argv.Options, when string) (denied []string) {
+	for _, option := range options {
+		for _, value := range option.Values {
+			if option.Name == "--disallowedTools" && value.Condition == when {
+				denied = append(denied, strings.FieldsFunc(value.Text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })...)
+			}
+		}
+	}
+	return denied
 }
 
 // readTools closes the shell, the web and files where a list of the tools on offer leaves them out. --restricted has an empty one.

@@ -2,6 +2,7 @@ package compose
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -141,7 +142,13 @@ func (s *service) readCommands() {
 			user.DropsTo = runner.DropsTo(shell.Texts(s.words(entrypoint)))
 		}
 	}
-	runner.StartGiven(s.words(s.node.Get("entrypoint")), s.words(s.node.Get("command")))
+	entrypoint, command := s.words(s.node.Get("entrypoint")), s.words(s.node.Get("command"))
+	if s.node.Get("build").Present() && len(command) > 0 && slices.Contains([]string{"echo", "true"}, path.Base(command[0].Text)) {
+		// The service is only there to build an image, which is then run some other way.
+		runner.Start(entrypoint, command)
+	} else {
+		runner.StartGiven(entrypoint, command)
+	}
 	runner.RunNamed(s.named)
 	for _, hook := range slices.Concat(s.node.Get("pre_start").Items(), s.node.Get("post_start").Items(), s.node.Get("pre_stop").Items()) {
 		runner.Exec(s.words(hook.Get("command")))

@@ -1,10 +1,12 @@
 package container
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/link"
@@ -19,19 +21,48 @@ func (r Runner) StartGiven(entrypoint, arguments []shell.Word) {
 	r.Start(entrypoint, arguments)
 }
 
-func (r Runner) isFixed(words []shell.Word) bool {
-	if len(words) < 3 || !knowledge.IsShell(words[0].Text) || !strings.HasPrefix(words[1].Text, "-") || !strings.HasSuffix(words[1].Text, "c") {
-		return isFixedLine(words)
+// isFixed is false for a command that is one of several, as the default of one that the caller may give is. within holds the scripts that lead to it.
+func (r Runner) isFixed(words []shell.Word, within ...string) bool {
+	if words[0].Condition != "" {
+		return false
 	}
-	commands, problems := shell.Run(words[2].Script(r.ctx.Sources.Text), shell.Environment{Dir: fact.Checkout, Budget: r.ctx.Budget(words[0].At.Path)})
+	if knowledge.IsShell(words[0].Text) && len(words) > 1 {
+		if flags := words[1].Text; len(words) > 2 && strings.HasPrefix(flags, "-") && strings.HasSuffix(flags, "c") {
+			return r.isFixedScript(words[2].Script(r.ctx.Sources.Text), words[0].At, within)
+		}
+		words = words[1:]
+	}
+	name, isScript := r.mountedScript(words[0].Text)
+	if !isScript {
+		return knowledge.IsFixedCommand(shell.Texts(words))
+	}
+	file, err := analyzers.ReadFile(r.ctx.Tree, name)
+	if err != nil || slices.Contains(within, name) || !r.ctx.Afford(words[0].At, len(file.Text)) {
+		return false
+	}
+	return r.isFixedScript(shell.NewScript(file.Source), words[0].At, append(slices.Clip(within), name))
+}
+
+func (r Runner) isFixedScript(script *shell.Script, at fact.Position, within []string) bool {
+	commands, problems := shell.Run(script, shell.Environment{Dir: fact.Checkout, Budget: r.ctx.Budget(at.Path)})
 	return len(problems) == 0 && !slices.ContainsFunc(commands, func(command *shell.Command) bool {
-		return slices.ContainsFunc(command.Lines, func(line []shell.Word) bool { return !isFixedLine(line) })
+		return slices.ContainsFunc(command.Lines, func(line []shell.Word) bool { return !r.isFixed(line, within...) })
 	})
 }
 
-// isFixedLine is false for a command that is one of several, as the default of one that the caller may give is.
-func isFixedLine(line []shell.Word) bool {
-	return line[0].Condition == "" && knowledge.IsFixedCommand(shell.Texts(line))
+// mountedScript finds a shell script of the checkout. A relative path is taken to start at a folder that is mounted.
+func (r Runner) mountedScript(word string) (string, bool) {
+	if path.Ext(word) != ".sh" {
+		return "", false
+	}
+	script, found := r.script(word)
+	for _, dir := range slices.Sorted(maps.Keys(r.mounts)) {
+		if !found && !path.IsAbs(word) {
+			script, found = r.script(path.Join(dir, word))
+		}
+	}
+	name, _ := fact.Path(script).InCheckout()
+	return name, found
 }
 
 // RunsOwnProgram records that the workload is a service or job of the project, if that is what an image that is built here is started as.
