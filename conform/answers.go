@@ -17,6 +17,14 @@ var (
 	update = flag.Bool("update", false, "rewrite the rates, and with -live the recorded answers")
 )
 
+// NeedLive skips a test whose answers are too many to record, unless `make conform` runs it.
+func NeedLive(t *testing.T) {
+	t.Helper()
+	if !*live {
+		t.Skip("only `make conform` runs it")
+	}
+}
+
 // A Topic names one set of questions, and its files in testdata: "acceptance".
 type Topic string
 

@@ -38,6 +38,7 @@ var typed = [][2]string{
 	{"f<A<B>>(a! as const satisfies C); g(a < b, c > d); a < b >> c", "Call(f [a]), Call(g [Other([a, b]), Other([c, d])]), Other([a, Other([b, c])])"},
 	{"abstract class A<T> extends B<T> implements C { [k: string]: 1; abstract m(): void; constructor(private readonly a: T) {} }", "Assign(A Class([B] [Assign(constructor Function([a T] [Assign(this.a a)]) Declares)]) Declares)"},
 	{"a ? (b): c => d : <T,>(e: T) => e", "Conditional(a Function([b] [Return(d)]) Function([e T] [Return(e)]))"},
+	{"class A { b?= 1; c: abstract new () => D }", "Assign(A Class([Assign(b 1 Declares), Assign(c Null() Declares)]) Declares)"},
 	{"let a: B<C>= 1; type\nd", "Assign(a 1 Declares), type, d"},
 }
 

@@ -89,7 +89,8 @@ func (p *parser) acceptDeclarer() bool {
 			return false
 		}
 	case "using":
-		if after := p.peek(); after.kind != name || after.startsLine || after.text == "of" {
+		// `for (using of a)` declares nothing.
+		if first, second := p.peekTwo(); first.kind != name || first.startsLine || first.text == "of" && second.text != "=" && second.text != "of" {
 			return false
 		}
 	case "await":

@@ -79,7 +79,7 @@ func (p *parser) scan() (isToken bool) {
 		p.kind = quote
 	case c == '`':
 		p.kind = backtick
-	case c == '@':
+	case c == '@', c == '?' && p.at(i+1) == '=':
 		p.kind = punctuator
 	case c == '-' && !p.startsLine && strings.HasPrefix(p.source[i:], "-->"):
 		p.kind, p.end = punctuator, i+2

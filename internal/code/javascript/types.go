@@ -56,7 +56,9 @@ func (p *parser) isTypePrefix() bool {
 	switch p.text {
 	case "typeof", "keyof", "readonly", "unique", "infer", "-":
 		return true
-	case "asserts", "abstract":
+	case "abstract":
+		return p.peek().text == "new"
+	case "asserts":
 		after := p.peek()
 		return after.isWord() && !after.startsLine && after.text != "is"
 	}
