@@ -46,7 +46,11 @@ func (r *reader) expression(expression ast.Expr) syntax.Node {
 	case *ast.IndexExpr:
 		return &syntax.Index{Span: at, Of: r.expression(e.X), Key: r.expression(e.Index)}
 	case *ast.SliceExpr:
-		return &syntax.Slice{Span: at, Of: r.expression(e.X), From: r.expression(e.Low), To: r.expression(e.High)}
+		slice := &syntax.Slice{Span: at, Of: r.expression(e.X), From: r.expression(e.Low), To: r.expression(e.High)}
+		if e.Slice3 {
+			slice.To = syntax.Unfollowed(at, slice.To, r.expression(e.Max))
+		}
+		return slice
 	case *ast.CallExpr:
 		call := &syntax.Call{Span: at, Callee: r.expression(e.Fun), Arguments: r.entries(e.Args)}
 		if e.Ellipsis.IsValid() {

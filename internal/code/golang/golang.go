@@ -19,6 +19,8 @@ import (
 // base is the position of the first byte of the only file in a set.
 const base = 1
 
+const notValid = "the code is not valid Go"
+
 type reader struct {
 	syntax.Guard
 	source string
@@ -67,14 +69,18 @@ func Parse(source string, afford func(steps int) bool) ([]syntax.Node, *syntax.E
 	return nodes, cmp.Or(err, stop)
 }
 
-// checkDepth comes before any span is taken, as go/ast goes down a whole chain to find where it starts.
+// checkDepth bounds and pays for spans before any is taken, as go/ast goes down a whole chain to find where it starts.
 func (r *reader) checkDepth(declaration ast.Decl) {
-	start := int(declaration.Pos()) - base
+	const linksInStep = 64
+	start, depth := int(declaration.Pos())-base, 0
 	ast.Inspect(declaration, func(node ast.Node) bool {
 		if node == nil {
+			depth--
 			r.Leave()
 		} else {
+			depth++
 			r.Enter(start)
+			r.Spend(start, depth/linksInStep)
 		}
 		return true
 	})
@@ -84,8 +90,9 @@ func (r *reader) checkDepth(declaration ast.Decl) {
 func measure(text []byte, afford func(steps int) bool) (ends []int, stop *syntax.Error) {
 	var tokens scanner.Scanner
 	var guard syntax.Guard
-	tokens.Init(token.NewFileSet().AddFile("", base, len(text)), text, nil, 0)
 	_, stop = guard.Read(afford, func() ([]syntax.Node, bool) {
+		fail := func(at token.Position, _ string) { syntax.Fail(at.Offset, notValid) }
+		tokens.Init(token.NewFileSet().AddFile("", base, len(text)), text, fail, 0)
 		for brackets := 0; ; {
 			position, kind, _ := tokens.Scan()
 			offset := int(position) - base
@@ -114,12 +121,12 @@ func parse(text []byte) (*ast.File, *syntax.Error) {
 	if err == nil {
 		return file, nil
 	}
-	stop := &syntax.Error{Offset: len(text), Reason: "the code is not valid Go"}
+	stop := &syntax.Error{Offset: len(text), Reason: notValid}
 	faults, _ := errors.AsType[scanner.ErrorList](err)
 	for _, fault := range faults {
 		stop.Offset = min(stop.Offset, fault.Pos.Offset)
 		if fault.Msg == "exceeded max nesting depth" {
-			stop.Reason, stop.IsLimit = "the code is nested too deeply", true
+			stop.Reason, stop.IsLimit = syntax.TooDeep, true
 		}
 	}
 	return nil, stop

@@ -24,6 +24,7 @@ var trees = [][2]string{
 	inFunction("for k, v := range m { continue }; for i := 0; a; i++ {}", "Loop(k v m [Jump()]), Assign(i 0 Declares), Loop(a [Assign(i Other())])"),
 	inFunction("switch a { default: d; case 1, 2: b; break }", "If(Binary(|| Binary(== a 1) Binary(== a 2)) [b] [d])"),
 	inFunction("switch { case a: b; fallthrough; case c: d }", "If(Binary(|| a c) [If(Other() [b]), d])"),
+	inFunction("g(a[1:], a[:2:h()])", "Call(g [Slice(a 1), Slice(a Other([2, Call(h)]))])"),
 	inFunction("select { case v := <-c: b }", "If(Other() [Assign(v Other([c]) Declares), b])"),
 	{start + "var a = 1\nfunc f() { b c }", "Assign(a 1 Declares)!the code is not valid Go"},
 }

@@ -74,6 +74,15 @@ func TestGuessesTakeNoExponentialTime(t *testing.T) {
 	}
 }
 
+func TestTextThatIsNoCodeIsPaidFor(t *testing.T) {
+	source := strings.Repeat("a ? (b) : <c>#</c>;", 10_000)
+	left := len(source)
+	nodes, err := javascript.ParseTSX(source, func(steps int) bool { left -= steps; return left > 0 })
+	if err == nil || !err.IsLimit || len(nodes) > 100 {
+		t.Errorf("got %d statements and %v", len(nodes), err)
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	for _, c := range slices.Concat(common, typed, elements) {
 		f.Add(c[0])

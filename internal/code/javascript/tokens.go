@@ -115,8 +115,8 @@ func (p *parser) lex(offset int, read func(*js.Lexer) (js.TokenType, []byte)) (i
 		p.Spend(offset, (p.end-offset)/(bytesInStep*bytesInStep))
 		return false
 	case token == js.ErrorToken:
-		// The lexer counts lines from the top for each error.
-		p.Spend(offset, p.end/bytesInStep)
+		// The lexer may go through the whole source to word an error.
+		p.Spend(offset, len(p.source)/bytesInStep)
 		p.kind, p.end = invalid, p.start
 	case js.IsIdentifier(token), token == js.PrivateIdentifierToken, token == js.AwaitToken, token == js.YieldToken:
 		p.kind = name

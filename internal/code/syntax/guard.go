@@ -3,6 +3,9 @@ package syntax
 // Deepest bounds the depth of every tree that a Parser returns, so that it may be walked by recursion.
 const Deepest = 4000
 
+// TooDeep is the reason for refusing a deeper one.
+const TooDeep = "the code is nested too deeply"
+
 // stepsAtOnce spares a call of afford for each token.
 const stepsAtOnce = 64
 
@@ -10,6 +13,7 @@ const stepsAtOnce = 64
 type Guard struct {
 	afford      func(steps int) bool
 	owed, depth int
+	isAtLimit   bool
 }
 
 // Read collects what next returns, a statement at the top of the file at a time, until it reports the end.
@@ -19,7 +23,7 @@ func (g *Guard) Read(afford func(steps int) bool, next func() (statements []Node
 	var w walker
 	w.visit = func(node Node) bool {
 		if w.depth >= Deepest {
-			tooDeep(node.Place().Start)
+			g.stop(node.Place().Start, TooDeep)
 		}
 		return true
 	}
@@ -42,10 +46,9 @@ func (g *Guard) Read(afford func(steps int) bool, next func() (statements []Node
 func (g *Guard) Attempt(read func() bool) (isRead bool) {
 	depth := g.depth
 	defer func() {
-		if err := caught(recover()); err != nil && err.IsLimit {
-			panic(err)
+		if !g.isAtLimit {
+			isRead, g.depth = caught(recover()) == nil && isRead, depth
 		}
-		g.depth = depth
 	}()
 	return read()
 }
@@ -70,7 +73,7 @@ func (g *Guard) Spend(offset, steps int) {
 
 func (g *Guard) settle(offset int) {
 	if g.owed > 0 && !g.afford(g.owed) {
-		panic(&Error{Offset: offset, Reason: "the code is too long", IsLimit: true})
+		g.stop(offset, "the code is too long")
 	}
 	g.owed = 0
 }
@@ -78,15 +81,16 @@ func (g *Guard) settle(offset int) {
 // Enter starts a rule that may come to call itself. Leave ends it.
 func (g *Guard) Enter(offset int) {
 	if g.depth++; g.depth > Deepest {
-		tooDeep(offset)
+		g.stop(offset, TooDeep)
 	}
 }
 
 // Leave undoes Enter.
 func (g *Guard) Leave() { g.depth-- }
 
-func tooDeep(offset int) {
-	panic(&Error{Offset: offset, Reason: "the code is nested too deeply", IsLimit: true})
+func (g *Guard) stop(offset int, reason string) {
+	g.isAtLimit = true
+	panic(&Error{Offset: offset, Reason: reason, IsLimit: true})
 }
 
 // Fail stops at a fault in the source.
