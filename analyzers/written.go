@@ -19,6 +19,8 @@ type Writing struct {
 	Text shell.Word
 	// Partial marks a text that is added to what the file holds.
 	Partial bool
+	// ShowsAgent marks a file that a workload has only because its agent runs there.
+	ShowsAgent bool
 }
 
 // writtenCost is what each byte of written settings takes from the budget, and writingCost what each text does.
@@ -58,6 +60,9 @@ func (c *Context) Written(writer *fact.Subject, writing Writing) bool {
 	c.nested(writer, at, func() {
 		for _, layer := range c.layersOf(file, place, formats, at) {
 			layer.Dir = at.Path + ", writing " + string(writing.To)
+			if writing.ShowsAgent && layer.Agent != knowledge.AnyAgent {
+				writer.Add(&fact.AgentUse{Origin: fact.StatedAt(at), Agent: layer.Agent})
+			}
 			c.adopt(writer, layer, writing.Text.Condition, !sniffed && !writing.Partial && writing.Text.State != fact.Unresolved)
 		}
 	})

@@ -15,6 +15,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/imageconfig"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/inspect"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/kubernetes"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/kustomize"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/ocispec"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/seatbelt"
 	"github.com/bulkhead-lint/bulkhead/analyzers/machine/dotenv"
@@ -46,7 +47,7 @@ func formats(commands *command.Interpreter) []analyzers.Format {
 	return slices.Concat(
 		list{policy.Format()},
 		// Runtimes and proxies.
-		list{inspect.Format(), ocispec.Format(), kubernetes.Format(helm.Generator()), openshell.Format(), smokescreen.Format(), ironproxy.Format(), squid.Format()},
+		list{inspect.Format(), ocispec.Format(), kubernetes.Format(kustomize.Generator(), helm.Generator()), openshell.Format(), smokescreen.Format(), ironproxy.Format(), squid.Format()},
 		// Sandboxes.
 		list{seatbelt.Format()},
 		// Containers.

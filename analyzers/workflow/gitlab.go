@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/scripts/command"
 	"github.com/bulkhead-lint/bulkhead/analyzers/workflow/gitlabci"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -35,7 +36,7 @@ const jobKeywords = `after_script allow_failure artifacts before_script cache co
 // isAgentPipeline recognises a file of jobs that is kept to be included, and the definition of a Duo external agent.
 func isAgentPipeline(text string) bool {
 	isFlow := strings.Contains(text, "commands:") && has.Any(text, "AI_FLOW_", "injectGatewayToken")
-	if !isFlow && (!strings.Contains(text, "script:") || !has.Any(text, "CI_", "stage:", "rules:", "image:", "before_script:")) || !namesAgent(text) {
+	if !isFlow && (!strings.Contains(text, "script:") || !has.Any(text, "CI_", "stage:", "rules:", "image:", "before_script:")) || !mayStartAgent(text) {
 		return false
 	}
 	document, err := doc.Parse(doc.NewSource("", text), doc.YAML)
@@ -48,6 +49,8 @@ func isAgentPipeline(text string) bool {
 		return cmp.Or(job.Get("script"), job.Get("before_script")) != nil && len(job.Children) > 1 && !slices.ContainsFunc(job.Children, isForeign)
 	})
 }
+
+func mayStartAgent(text string) bool { return namesAgent(text) || command.MentionsAgent(text) }
 
 func isExternalAgent(root *doc.Node) bool {
 	return root.Get("commands").Is(doc.List) && root.Get("image").Present()

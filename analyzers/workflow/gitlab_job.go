@@ -109,7 +109,7 @@ func (j *pipelineJob) gather() bool {
 	if !j.charge(j.Node, len(j.lines)+len(j.Variables)+len(j.text)/32) {
 		return false
 	}
-	return namesAgent(j.text) || has.Any(j.text, ".sh", "./", "docker ", "podman ", "nerdctl ", "bwrap ")
+	return mayStartAgent(j.text) || has.Any(j.text, ".sh", "./", "docker ", "podman ", "nerdctl ", "bwrap ")
 }
 
 // variants are the sets of variables that a rule or a matrix may add.
@@ -213,16 +213,23 @@ func (j *pipelineJob) run(ctx *analyzers.Context, subject *fact.Subject, phase f
 	ctx.Interpreting.Merge(subject, func(declared *fact.Subject) string { return declared.Label }, func() {
 		for _, env := range environments {
 			for _, lines := range j.shells {
-				if script := j.script(lines, env, phase); isWindows {
-					readAgentLines(ctx, subject, script)
-				} else {
-					ctx.Shell(subject, script)
-				}
+				runLines(ctx, subject, j.script(lines, env, phase), isWindows)
 			}
 		}
 	})
 	if isWindows {
 		subject.Add(&fact.Problem{Origin: j.lines[0].Origin(), Kind: fact.Unknown, Peripheral: true, Reason: flaw.StepNotPOSIX})
+	}
+}
+
+// runLines also looks through a script that does not parse, since only the runner knows which shell it is for.
+func runLines(ctx *analyzers.Context, subject *fact.Subject, script analyzers.Script, isWindows bool) {
+	isSyntax := func(stated fact.Fact) bool {
+		problem, isProblem := stated.(*fact.Problem)
+		return isProblem && problem.Reason.Code == flaw.InvalidShell.Code
+	}
+	if isWindows || slices.ContainsFunc(subject.Collect(func() { ctx.Shell(subject, script) }), isSyntax) {
+		readAgentLines(ctx, subject, script)
 	}
 }
 

@@ -24,6 +24,8 @@ type cluster struct {
 	containers map[*doc.Node][]*fact.Subject
 	// unreadPolicies wait for the groups of ranges that they may name.
 	unreadPolicies []*object
+	// readEntries marks the entries of ConfigMaps that were understood.
+	readEntries map[*doc.Node]bool
 	// budget is one for all files, since each join costs the product of two lists.
 	budget *budget.Budget
 }

@@ -24,7 +24,7 @@ func Format(generators ...Generator) analyzers.Format {
 		Name:       Name,
 		Candidates: []string{"*.yaml", "*.yml", "*.json", "*.{yaml,yml}.{tmpl,tpl,j2,template}"},
 		Sniff: func(text string) bool {
-			return sniff(text) || slices.ContainsFunc(generators, func(each Generator) bool { return each.Sniff != nil && each.Sniff(text) })
+			return sniff(text) || holdsAgentConfigMap(text) || slices.ContainsFunc(generators, func(each Generator) bool { return each.Sniff != nil && each.Sniff(text) })
 		},
 		AnalyzeGroup: func(ctx *analyzers.Context, files []*analyzers.File) { generate(ctx, files, generators) },
 	}
@@ -35,24 +35,28 @@ func Format(generators ...Generator) analyzers.Format {
 }
 
 func analyze(ctx *analyzers.Context, manifests []Manifest) *cluster {
-	c := &cluster{ctx: ctx, byKind: map[string][]*object{}, containers: map[*doc.Node][]*fact.Subject{}, budget: ctx.Budget("")}
+	c := &cluster{
+		ctx: ctx, budget: ctx.Budget(""),
+		byKind: map[string][]*object{}, containers: map[*doc.Node][]*fact.Subject{}, readEntries: map[*doc.Node]bool{},
+	}
 	var pods []*pod
 	var unread []*object
 	for _, manifest := range manifests {
 		for _, each := range appendObjects(nil, manifest.Node, "", manifest.Dir) {
+			each.family = manifest.family
 			c.add(each)
 			own := podsOf(each)
-			if pods = append(pods, own...); len(own) == 0 && !joinedKinds[each.kind] {
+			if pods = append(pods, own...); len(own) == 0 && !joinedKinds[each.kind] && each.kind != configMapKind {
 				unread = append(unread, each)
 			}
 		}
 	}
-	nameUnread(ctx, unread)
 	c.readPolicies()
 	for _, each := range pods {
 		c.readPod(each)
 	}
 	c.readUnusedPolicies()
+	nameUnread(ctx, append(unread, c.readOtherConfigMaps()...))
 	return c
 }
 

@@ -1,6 +1,7 @@
 package kubernetes
 
 import (
+	"cmp"
 	"path"
 	"slices"
 
@@ -22,7 +23,8 @@ type Generator struct {
 type Manifest struct {
 	*doc.Node
 	// Dir joins the objects that name no namespace.
-	Dir string
+	Dir    string
+	family string
 }
 
 // Manifests are the documents of a target, as the generators so far have left them.
@@ -33,6 +35,7 @@ type Manifests struct {
 	ctx       *analyzers.Context
 	taken     map[string]bool
 	documents []Manifest
+	families  map[string]string
 	parsed    map[string][]*doc.Node
 	reviews   []func(containersOf func(roots ...*doc.Node) []*fact.Subject)
 }
@@ -49,6 +52,15 @@ func (m *Manifests) Roots(file *analyzers.File) []*doc.Node {
 
 // Take keeps a file, such as a template or a patch, from being judged as it stands.
 func (m *Manifests) Take(name string) { m.taken[name] = true }
+
+// Rivals says that two directories deploy the same workload in different ways, so that neither lends the other a policy or a role.
+func (m *Manifests) Rivals(first, other string) {
+	if m.families == nil {
+		m.families = map[string]string{}
+	}
+	family := cmp.Or(m.families[first], m.families[other], first)
+	m.families[first], m.families[other] = family, family
+}
 
 // Add hands on generated documents that are deployed from a directory.
 func (m *Manifests) Add(dir string, roots ...*doc.Node) {
@@ -77,6 +89,9 @@ func (m *Manifests) Drain() []Manifest {
 	}
 	all := slices.Concat(m.documents, generated)
 	m.documents = nil
+	for i := range all {
+		all[i].family = m.families[all[i].Dir]
+	}
 	return all
 }
 

@@ -67,7 +67,7 @@ func (c *cluster) networkOf(p *pod) []fact.Fact {
 // reachedBy lets a clusterwide policy reach any pod. A distant one that names no namespace may be a separate example.
 func (p *pod) reachedBy(policy *networkPolicy) selection {
 	switch isEverywhere := policy.isClusterwide() && policy.reach == ""; {
-	case p.meets(policy.object, policy.reach), isEverywhere && p.namespace != "":
+	case p.meets(policy.object, policy.reach), isEverywhere && p.namespace != "" && !p.rivals(policy.object):
 		return surely
 	case isEverywhere:
 		return perhaps

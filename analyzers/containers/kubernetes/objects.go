@@ -21,22 +21,32 @@ type object struct {
 	// namespace is empty when whoever applies the manifest chooses it.
 	namespace string
 	dir       string
+	// family is shared by the directories that are alternatives to one another.
+	family string
 }
 
 // meets reports whether another object, in a namespace, belongs to the same
 // deployment. Distant files must name the same namespace, so that separate
 // examples in one repository lend each other nothing.
 func (o *object) meets(other *object, namespace string) bool {
+	if o.rivals(other) {
+		return false
+	}
 	if o.namespace != "" && namespace != "" {
 		return o.namespace == namespace
 	}
 	return o.dir == other.dir
 }
 
+func (o *object) rivals(other *object) bool {
+	return o.family != "" && o.family == other.family && o.dir != other.dir
+}
+
 // nameUnread reports the objects that show an agent and are of no kind that is read.
 func nameUnread(ctx *analyzers.Context, unread []*object) {
 	// read is the last line of each file that was looked at, so that none is twice, however many objects share it.
 	read := map[string]int{}
+	slices.SortStableFunc(unread, func(a, b *object) int { return a.At.Line - b.At.Line })
 	for _, each := range unread {
 		name, last := each.At.Path, each.At.Line
 		if each.kind == "CustomResourceDefinition" || last <= read[name] {
@@ -87,6 +97,11 @@ func parse(ctx *analyzers.Context, file *analyzers.File) []*doc.Node {
 		})
 	} else if document := ctx.Parse(file, syntax); document != nil {
 		return document.Roots
+	} else if !sniff(file.Text) {
+		// A file that holds no pod matters only if it shows an agent, which is looked for when the analysis ends.
+		for problem := range fact.Of[fact.Problem](ctx.FileSubject(file.Path)) {
+			problem.Peripheral = problem.Kind == fact.Unreadable
+		}
 	}
 	var roots []*doc.Node
 	for _, part := range doc.Parts(file.Source) {

@@ -104,6 +104,7 @@ func (c *cluster) readPod(p *pod) {
 		volumes[volume.Get("name").Text()] = volume
 	}
 	c.checkPodContext(p)
+	var members []member
 	for _, entry := range entries {
 		if !c.admit(p, entry, volumes) {
 			return
@@ -117,6 +118,8 @@ func (c *cluster) readPod(p *pod) {
 			share(m.Subject, []fact.Fact{token})
 		}
 		m.read(volumes)
+		c.readConfigVariables(m)
+		members = append(members, m)
 		if c.afford(p, factSteps*(len(network)+len(roles))) && isWhole {
 			share(m.Subject, network)
 			if m.Subject.Lacks(fact.NoClusterToken) {
@@ -127,6 +130,7 @@ func (c *cluster) readPod(p *pod) {
 			m.defaults()
 		}
 	}
+	c.readConfigFiles(members, volumes)
 }
 
 func (p *pod) subject(entry *doc.Node, containers int) fact.Subject {

@@ -15,10 +15,6 @@ import (
 
 // byNeighbours finds the files that confine an agent without naming the agent.
 func byNeighbours(tree fs.FS, name, text string) (analyzers.Sign, bool) {
-	if slices.Contains(kustomizations, path.Base(name)) {
-		patches := max(strings.Index("\n"+text, "\npatches"), strings.Index("\n"+text, "\nreplacements:"))
-		return analyzers.Sign{Offset: patches, Reason: flaw.UnappliedPatch}, patches >= 0 && (&overlay{tree, map[string]bool{}}).buildsAgent(name, text)
-	}
 	if slices.Contains(profileExtensions, path.Ext(name)) && has.Any(text, profiling...) {
 		return analyzers.Sign{Reason: flaw.UnreadGuestSetup}, knowledge.NamesAgentProduct(strings.TrimSuffix(path.Base(name), path.Ext(name))) || isAgentsProfile(tree, name)
 	}
@@ -66,30 +62,5 @@ func showsAgent(name, text string) bool {
 	return shows
 }
 
-var kustomizations = words("kustomization.yaml kustomization.yml Kustomization")
-
-// maxNeighbours bounds the files that are opened for one kustomization, or in one directory.
+// maxNeighbours bounds the files that are opened in one directory.
 const maxNeighbours = 200
-
-// An overlay follows a kustomization to the manifests that it builds on.
-type overlay struct {
-	tree fs.FS
-	seen map[string]bool
-}
-
-func (o *overlay) buildsAgent(name, text string) bool {
-	root := rootOf(text)
-	return slices.ContainsFunc(slices.Concat(root.Get("resources").Texts(), root.Get("bases").Texts()), func(resource string) bool {
-		if resource = path.Join(path.Dir(name), resource); o.seen[resource] || len(o.seen) >= maxNeighbours {
-			return false
-		}
-		o.seen[resource] = true
-		if showsAgent(resource, textOf(o.tree, resource)) {
-			return true
-		}
-		return slices.ContainsFunc(kustomizations, func(base string) bool {
-			base = path.Join(resource, base)
-			return o.buildsAgent(base, textOf(o.tree, base))
-		})
-	})
-}

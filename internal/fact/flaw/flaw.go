@@ -257,6 +257,8 @@ var (
 	ScriptTooLarge        = named("script-too-large")
 	TooManyAgentMentions  = named("too-many-agent-mentions")
 	TooManyCommandForms   = named("too-many-command-forms")
+	UnappliedTransformer  = named("unapplied-transformer")
+	UnreadBase            = named("unread-base")
 	UnappliedPatch        = named("unapplied-patch")
 	UnknownWrapper        = named("unknown-wrapper")
 	UnreadAgenticWorkflow = named("unread-agentic-workflow")
