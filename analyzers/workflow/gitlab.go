@@ -68,6 +68,8 @@ type pipeline struct {
 	parents, handed []*doc.Node
 	// used marks the commands that some job runs, so that their template is not judged again.
 	used map[fact.Position]bool
+	// agentScripts says of each script that was looked at whether it may start an agent.
+	agentScripts map[string]bool
 }
 
 func analyzePipelines(ctx *analyzers.Context, files []*analyzers.File) {
@@ -83,13 +85,13 @@ func analyzePipelines(ctx *analyzers.Context, files []*analyzers.File) {
 		}
 	}
 	// A file that another includes or starts is read alone only when no other has read it.
-	isRead, used := map[string]bool{}, map[fact.Position]bool{}
+	isRead, used, scripts := map[string]bool{}, map[fact.Position]bool{}, map[string]bool{}
 	for round := range 3 {
 		for i, file := range files {
 			isDue := round == 2 || !isIncluded[file.Path] && (round == 1 || file.Name() == pipelineFile)
 			if isDue && !isRead[file.Path] {
 				isRead[file.Path], r.root, r.budget = true, loaded[i].Dir, loaded[i].Budget
-				(&pipeline{Pipeline: loaded[i], repository: r, sources: pipelineSources, used: used}).read(isRead)
+				(&pipeline{Pipeline: loaded[i], repository: r, sources: pipelineSources, used: used, agentScripts: scripts}).read(isRead)
 			}
 		}
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
+	"github.com/bulkhead-lint/bulkhead/analyzers/scripts/command"
 	"github.com/bulkhead-lint/bulkhead/analyzers/workflow/gitlabci"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -37,6 +38,8 @@ type pipelineJob struct {
 	// text is all that the job's lines, variables and scripts say, and named the variables that it names.
 	text  string
 	named []string
+	// callsAgent says that a script which the job calls may start an agent.
+	callsAgent bool
 	// starts are where an agent is installed or started, and scripts the files of the checkout in which that is.
 	starts  []*fact.AgentUse
 	scripts []string
@@ -109,12 +112,42 @@ func (j *pipelineJob) gather() bool {
 	if !j.charge(j.Node, len(j.lines)+len(j.Variables)+len(j.text)/32) {
 		return false
 	}
-	return mayStartAgent(j.text) || has.Any(j.text, ".sh", "./", "docker ", "podman ", "nerdctl ", "bwrap ")
+	j.callsAgent = j.namesAgentScript(j.text)
+	return (j.callsAgent || mayStartAgent(j.text) || command.MentionsLauncher(j.text)) && j.charge(j.Node, variableWork*len(j.Variables))
+}
+
+// variableWork is the cost of expanding and stating one variable.
+const variableWork = 50
+
+// namesAgentScript reports whether a text names a script of the checkout that may start an agent, itself or through another.
+func (p *pipeline) namesAgentScript(text string) bool {
+	isSeparator := func(r rune) bool { return strings.ContainsRune(" \t\n\"';&|()<>=", r) }
+	for word := range strings.FieldsFuncSeq(text, isSeparator) {
+		if !has.AnySuffix(word, ".sh", ".bash") && !strings.HasPrefix(word, "./") {
+			continue
+		}
+		if word[0] == '$' {
+			_, word, _ = strings.Cut(word, "/")
+		}
+		name := path.Join(p.root, word)
+		if _, isKnown := p.agentScripts[name]; !isKnown && analyzers.IsInside(name) && p.mayFinish(stepWork/4) {
+			p.agentScripts[name] = false
+			if file, err := analyzers.ReadFile(p.ctx.Tree, name); err == nil && p.mayFinish(len(file.Text)/256) {
+				p.agentScripts[name] = command.MentionsAgent(file.Text) || p.namesAgentScript(file.Text)
+			}
+		}
+		if p.agentScripts[name] {
+			return true
+		}
+	}
+	return false
 }
 
 // variants are the sets of variables that a rule or a matrix may add.
 func (j *pipelineJob) variants() (sets [][]*doc.Node) {
-	for _, rule := range slices.Concat(j.workflow.Get("rules").Items(), j.Get("rules").Items()) {
+	rules := slices.Concat(j.workflow.Get("rules").Items(), j.Get("rules").Items())
+	j.charge(j.Node, len(rules))
+	for _, rule := range rules {
 		if added := rule.Get("variables").Members(); len(added) > 0 {
 			sets = append(sets, added)
 		}
@@ -135,7 +168,7 @@ var chores = words("--version -v -V --help -h version validate doctor update")
 // findAgents reports whether the job is an agent's, and whether it launches a container. One that only has an agent check some files is no agent's.
 func (j *pipelineJob) findAgents(subject fact.Subject) (isAtWork, launches bool) {
 	phase := fact.PhaseManual
-	if has.Any(j.text, ".sh", "./") {
+	if j.callsAgent {
 		phase = fact.PhaseGuest // which follows the checkout's scripts
 	}
 	trial, launches := j.try(subject, func(aside *analyzers.Context, trial *fact.Subject) { j.run(aside, trial, phase) })
@@ -157,13 +190,13 @@ func (j *pipelineJob) findAgents(subject fact.Subject) (isAtWork, launches bool)
 	}
 	j.named = variablesIn(j.text)
 	hasChore := false
-	for _, command := range j.commands(nil) {
-		if line := shell.Texts(slices.Concat(command.Lines...)); j.startsAgent(command) && !has.Any(strings.Join(line[:min(len(line), 5)], " ")+" ", " install ", " i ", " add ", "curl ", "wget ") {
+	for _, each := range j.commands(nil) {
+		if line := shell.Texts(slices.Concat(each.Lines...)); j.startsAgent(each) && !has.Any(strings.Join(line[:min(len(line), 5)], " ")+" ", " install ", " i ", " add ", "curl ", "wget ") {
 			isChore := slices.ContainsFunc(line, func(word string) bool { return slices.Contains(chores, word) })
 			hasChore, isAtWork = hasChore || isChore, isAtWork || !isChore
 		}
 	}
-	return isAtWork || !hasChore || len(j.scripts) > 0 || j.isKeyed() || fact.First[fact.RunsFile](trial) != nil, launches
+	return isAtWork || !hasChore || len(j.scripts) > 0 || j.isKeyed() || has.Any(j.text, "python", "node ", "bun run", "tsx "), launches
 }
 
 // agentOfLogin finds an agent that a program starts out of sight, by a login of its own that the job is given.
@@ -181,8 +214,8 @@ func (j *pipelineJob) isKeyed() bool {
 }
 
 // startsAgent reports whether a command holds one of the agent's starts, or calls the script that does.
-func (j *pipelineJob) startsAgent(command *shell.Command) bool {
-	return slices.ContainsFunc(slices.Concat(command.Lines...), func(word shell.Word) bool {
+func (j *pipelineJob) startsAgent(run *shell.Command) bool {
+	return slices.ContainsFunc(slices.Concat(run.Lines...), func(word shell.Word) bool {
 		return j.mayFinish(len(j.starts)/4) && slices.ContainsFunc(j.starts, func(start *fact.AgentUse) bool {
 			return holds(word.At, start.At) && (word.At.Column == start.At.Column || strings.Contains(word.Text, " ")) ||
 				slices.ContainsFunc(start.Via, func(caller fact.Related) bool { return caller.Start() == word.At.Start() })
@@ -205,7 +238,8 @@ func (j *pipelineJob) commands(given map[string]string) (all []*shell.Command) {
 func (j *pipelineJob) run(ctx *analyzers.Context, subject *fact.Subject, phase fact.Phase) {
 	environments, named := []environment{j.env}, variablesIn(j.text)
 	for _, added := range j.variants() {
-		if j.charge(j.Node, len(j.Variables)+len(j.text)/16) && slices.ContainsFunc(added, func(each *doc.Node) bool { return slices.Contains(named, each.Key) }) {
+		if isUsed := func(each *doc.Node) bool { return j.charge(each, len(named)/16) && slices.Contains(named, each.Key) }; slices.ContainsFunc(added, isUsed) &&
+			j.charge(j.Node, variableWork*(len(j.Variables)+len(j.lines))+len(j.text)) {
 			environments = append(environments, j.environmentOf(slices.Concat(j.Variables, added)))
 		}
 	}

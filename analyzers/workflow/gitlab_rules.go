@@ -130,19 +130,19 @@ func (p *pipeline) firstRule(rules *doc.Node, in situation, when string) (found 
 		default:
 			return rule, true
 		}
-		if isCertain {
+		if isCertain || p.budget.Exhausted() {
 			break
 		}
 	}
-	return found, found != nil || !rules.Is(doc.List)
+	return found, found != nil || !rules.Is(doc.List) || p.budget.Exhausted()
 }
 
 func (p *pipeline) test(written *doc.Node, in situation) outcome {
+	if !p.charge(cmp.Or(written, p.Root), 4+2*len(written.Text())) {
+		return outcome{}
+	}
 	if !written.Present() {
 		return boolean(true)
-	}
-	if !p.charge(written, 1+len(written.Text())/2) {
-		return outcome{}
 	}
 	return in.evaluate(parseTokens(ruleTokens(written.Text())))
 }
