@@ -68,6 +68,10 @@ type Invocation struct {
 	AsRoot bool
 	// Printed marks a command whose output goes where the script's does, such as into a job's log.
 	Printed bool
+	// Condition says when the command runs, where its words do not.
+	Condition string
+	// Fed are the files of the host that it gets on its standard input.
+	Fed []fact.Path
 	Setting
 }
 

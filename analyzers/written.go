@@ -49,11 +49,8 @@ func (c *Context) Written(writer *fact.Subject, writing Writing) bool {
 	if len(formats) == 0 || !c.Afford(at, writingCost) {
 		return false
 	}
-	outer := doc.NewSource(at.Path, "")
-	if file := c.Sources.files[at.Path]; file != nil {
-		outer = file.Source
-	}
-	file := &File{Source: outer.Become(name, text, locate), Sniffed: sniffed}
+	file := &File{Source: shell.Assemble(name, []shell.Part{{Word: writing.Text}}, c.Sources.Text), Sniffed: sniffed}
+	file.Path, file.Text = name, text
 	if document, err := doc.Parse(file.Source, syntax); err != nil || !document.Root().Is(doc.Map) {
 		return false
 	}
@@ -72,25 +69,15 @@ func (c *Context) Written(writer *fact.Subject, writing Writing) bool {
 
 // nameOfWritten returns what a file is called in a target of which it is a part, and the sort of that target.
 func (c *Context) nameOfWritten(file fact.Path) (string, Place) {
-	anchor, rest, _ := strings.Cut(string(file), "/")
+	file = knowledge.InOwnHome(file)
 	if name, inCheckout := file.InCheckout(); inCheckout {
 		return name, Repository
 	}
 	if name, inHome := knowledge.InHome(fact.Path(strings.Replace(string(file), "/etc/skel/", "/root/", 1))); inHome {
 		return name, Home
 	}
-	for _, agent := range knowledge.Agents {
-		if mover := agent.Environment.Mover; anchor == "${"+mover.Variable+"}" {
-			return path.Join(mover.Home, rest), Home
-		}
-	}
-	switch {
-	case anchor == "${XDG_CONFIG_HOME}":
-		return path.Join(".config", rest), Home
-	case strings.Contains(anchor, "HOME") || strings.Contains(anchor, "home"):
-		return cmp.Or(rest, anchor), Home
-	case file.Within("/etc") || file.Within("/Library"):
-		return rest, Filesystem
+	if file.Within("/etc") || file.Within("/Library") {
+		return string(file[1:]), Filesystem
 	}
 	// Any other directory is some project's, which starts where the name that an agent looks for does.
 	for start := len(file); start > 0; {

@@ -23,7 +23,7 @@ var credentialRules = []*Rule{
 				isDeclared := p.declaresLogin(exposure.Store.Purpose, mount.From, fact.Path(mount.Target))
 				about := pick(exposure.Store.Purpose == fact.ModelInference && p.Kind == fact.KindContainer, withFix(mount, modelLoginFix), fact.Fact(mount))
 				p.Report(about, lowIf(isDeclared, high), string(mount.From),
-					fmt.Sprintf("`%s` is mounted, so the agent can copy and reuse %s.", mount.From, exposure.What)+pick(isDeclared, declaredNote, ""))
+					fmt.Sprintf("`%s` is %s, so the agent can copy and reuse %s.", mount.From, pick(mount.Copied, "copied in", "mounted"), exposure.What)+pick(isDeclared, declaredNote, ""))
 			}
 			p.reportOpenStores(true)
 			p.reportDelivery(fact.AsFile, high, "as a file")

@@ -64,7 +64,7 @@ func formats(commands *command.Interpreter) []analyzers.Format {
 }
 
 func programs() []analyzers.Program {
-	all := []analyzers.Program{dockerrun.Program(), bwrap.Program()}
+	all := []analyzers.Program{dockerrun.Program(), dockerrun.Entering(), bwrap.Program()}
 	for _, agent := range agents {
 		all = append(all, agent.CommandLines...)
 	}

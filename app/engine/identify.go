@@ -44,6 +44,11 @@ func (o Options) distinct(findings []finding.Finding) []finding.Finding {
 		if label := formerLabels[found.Subject]; label != "" {
 			found.Aliases = append(found.Aliases, finding.Fingerprint(found.Rule, path, label, found.Value+repeat))
 		}
+		if found.About != nil {
+			for _, label := range found.About.FormerLabels {
+				found.Aliases = append(found.Aliases, finding.Fingerprint(found.Rule, path, label, found.Value+repeat))
+			}
+		}
 		kept = append(kept, found)
 		seen[key] = &kept[len(kept)-1]
 	}

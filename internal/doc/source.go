@@ -114,38 +114,21 @@ const maxAnchors = 500_000
 // YAML scalar, an escaped JSON string, a continued Dockerfile line. It finds
 // each word in turn, so that it needs no knowledge of the quoting in between.
 func (s *Source) Embed(text string, at fact.Position) *Source {
-	return s.Become(s.whole().Path, text, func(int) fact.Position { return at })
-}
-
-func (s *Source) whole() *Source {
 	if s.outer != nil {
-		return s.outer.whole()
+		return s.outer.Embed(text, at)
 	}
-	return s
-}
-
-// Become is Embed for a text that the file puts together from several places, which
-// locate gives, and that becomes a file of another name. Its positions are still this file's.
-func (s *Source) Become(name, text string, locate func(offset int) fact.Position) *Source {
-	s = s.whole()
-	at := locate(0)
 	cursor := s.offset(at.Line, at.Column)
-	embedded := &Source{Path: name, Text: text, outer: s, anchors: []anchor{{outer: cursor}}}
+	embedded := &Source{Path: s.Path, Text: text, outer: s, anchors: []anchor{{outer: cursor}}}
 	for inner := 0; inner < len(text) && len(embedded.anchors) < maxAnchors; {
 		length := strings.IndexAny(text[inner:], " \t\n\"'\\")
 		if length < 0 {
 			length = len(text) - inner
 		}
-		if next := locate(inner); next != at && next.Path == s.Path {
-			if at, cursor = next, s.offset(next.Line, next.Column); length == 0 && text[inner] == '"' {
-				embedded.anchors = append(embedded.anchors, anchor{inner: inner, innerEnd: inner + 1, outer: cursor, outerEnd: cursor + 1})
-			}
-		}
 		if end := s.past(cursor, text[inner:inner+length]); end > cursor {
 			embedded.anchors = append(embedded.anchors, anchor{inner: inner, innerEnd: inner + length, outer: end - length, outerEnd: end})
 			cursor = end
 		}
-		inner += max(length, 1)
+		inner += length + 1
 	}
 	return embedded.withLeadingQuotes()
 }

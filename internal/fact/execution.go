@@ -67,6 +67,8 @@ type Mount struct {
 	Target string    `json:"target,omitempty"`
 	Access Access    `json:"access"`
 	Role   MountRole `json:"role,omitempty"`
+	// Copied marks a copy that the workload is given in place of the path itself.
+	Copied bool `json:"copied,omitempty"`
 }
 
 // Effect is what a rule decides.

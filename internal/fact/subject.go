@@ -50,6 +50,8 @@ type Subject struct {
 	Dir   string    `json:"dir,omitempty"`
 	// Machine marks a KindContainer subject that is a virtual machine.
 	Machine bool `json:"-"`
+	// FormerLabels are those under which earlier releases reported some of its findings.
+	FormerLabels []string `json:"-"`
 	// Apart marks a layer that only some systems load. It joins no other, so that it overrides nothing.
 	Apart bool `json:"-"`
 	// Scope is stamped on facts that are added without one.

@@ -112,3 +112,13 @@ func HoldsAgentSettings(dir string) bool {
 	})
 	return holds
 }
+
+// ProgramOf returns the usual name of an agent's executable, or "".
+func ProgramOf(name fact.AgentName) string {
+	for _, agent := range Agents {
+		if agent.Name == name && len(agent.Programs) > 0 {
+			return agent.Programs[0]
+		}
+	}
+	return ""
+}

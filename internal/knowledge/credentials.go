@@ -94,6 +94,27 @@ func InHome(p fact.Path) (string, bool) {
 	return "", false
 }
 
+// InOwnHome spells from "~" a path that starts at a variable which holds a home, or a directory that is usually in one.
+func InOwnHome(p fact.Path) fact.Path {
+	anchor, rest, _ := strings.Cut(string(p), "/")
+	name, isVariable := strings.CutPrefix(strings.TrimSuffix(anchor, "}"), "${")
+	if !isVariable {
+		return p
+	}
+	for _, agent := range Agents {
+		if mover := agent.Environment.Mover; name == mover.Variable {
+			return fact.Path(path.Join("~", mover.Home, rest))
+		}
+	}
+	switch {
+	case name == "XDG_CONFIG_HOME":
+		return fact.Path(path.Join("~/.config", rest))
+	case strings.Contains(strings.ToUpper(name), "HOME") && strings.HasPrefix(rest, "."):
+		return fact.Home + "/" + fact.Path(rest)
+	}
+	return p
+}
+
 // CredentialStoreAt returns the store that a path is, or lies in. A glob counts from its fixed start.
 func CredentialStoreAt(p fact.Path) (CredentialStore, bool) {
 	name, stores := string(p), systemStores

@@ -17,7 +17,8 @@ type Options struct {
 
 // Resolve merges layers, settles competing facts, finds the guests and binds the policies.
 func Resolve(subjects []*fact.Subject, options Options) []*fact.Subject {
-	subjects = mergeLayers(subjects)
+	joinCopies(subjects)
+	subjects = mergeLayers(joinEntrances(subjects))
 	joinLocalImages(subjects)
 	holdToReleases(subjects)
 	for _, subject := range subjects {

@@ -129,6 +129,8 @@ func (e *evaluator) parse(script *Script) []*syntax.Stmt {
 		if script.statements, script.failure = parseAs(syntax.LangBash, script.text); script.failure != nil {
 			if asZsh, err := parseAs(syntax.LangZsh, script.text); err == nil {
 				script.statements, script.failure = asZsh, nil
+			} else if mended := withPlainKeys(script.text); mended != script.text {
+				script.statements, script.failure = parseAs(syntax.LangBash, mended)
 			}
 		}
 	}

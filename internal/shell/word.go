@@ -52,6 +52,15 @@ func (w Word) From(offset int) Word {
 	return w
 }
 
+// Slice returns some bytes of the word, which keep their places.
+func (w Word) Slice(start, end int) Word {
+	if start < end && w.pieces.text() == w.Text {
+		return w.pieces.slice(start, end).word()
+	}
+	w.Text = w.Text[start:end]
+	return w
+}
+
 // Join makes one word of several, with spaces between them, as eval and ssh do.
 func Join(words []Word) Word {
 	parts := make([]Word, 0, 2*len(words))

@@ -34,6 +34,10 @@ var namespaceKeys = map[string]fact.GuardName{
 var protectiveKeys = []string{"cap_drop", "network_mode", "pids_limit", "read_only", "security_opt"}
 
 func (s *service) read() {
+	s.Subject.Add(&fact.Handle{Origin: s.node.Origin(), Door: fact.ComposeService, Name: s.node.Key})
+	if name := s.node.Get("container_name"); name.Present() {
+		s.Subject.Add(&fact.Handle{Origin: name.Origin(), Door: fact.ContainerName, Name: name.Text()})
+	}
 	s.readImage()
 	for _, setting := range s.node.Members() {
 		if read, isPlain := plainKeys[setting.Key]; isPlain {

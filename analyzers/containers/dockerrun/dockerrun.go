@@ -68,8 +68,12 @@ func (e *engine) read(ctx *analyzers.Context, runner *fact.Subject, command anal
 			line.flags = slices.DeleteFunc(line.flags, func(given flag) bool { return given.name == "userns" && given.value == "host" })
 		}
 		if _, asksHelp := line.value("help"); !asksHelp {
-			launch{engine: e, ctx: ctx, runner: runner, Setting: command.Setting, line: line}.declare(command.Words[0], verb)
+			launch{engine: e, ctx: ctx, runner: runner, Setting: command.Setting, line: line, fed: command.Fed}.declare(command.Words[0], verb)
 		}
+	case "exec", "cp":
+		visit{ctx: ctx, runner: runner, Invocation: command, door: fact.ContainerName}.read(words)
+	case "compose":
+		visit{ctx: ctx, runner: runner, Invocation: command}.compose(rest)
 	case "build":
 		recordBuild(runner, command.Dir, verb, rest)
 	case "network":
@@ -96,6 +100,7 @@ type launch struct {
 	// runner is the subject of the script or setting that holds the command.
 	runner *fact.Subject
 	line   commandLine
+	fed    []fact.Path
 }
 
 func (l launch) declare(program, verb shell.Word) {
@@ -122,6 +127,8 @@ func (l launch) declare(program, verb shell.Word) {
 		l.image(workload, image)
 	}
 	apply(l.ctx, l.runner, workload, l.line)
+	answerTo(subject, l.line, verb.Text == "create")
+	copyIn(workload, l.fed, "", fact.StatedAt(at), "")
 	if key := (started{l.runner, named.value}); subject.Holds(fact.ExternalFilter) {
 		enclosed := l.engine.memoryOf(l.ctx).enclosed
 		enclosed[key] = append(enclosed[key], subject)
@@ -152,9 +159,8 @@ func knownStart(name string) string {
 	return strings.TrimRight(name, "-_./")
 }
 
-// start reads the words after the image. Flags that come first are for the image's own entrypoint.
-func (l launch) start(workload container.Workload, image shell.Word) {
-	var entrypoint, arguments []shell.Word
+// command reads the words after the image. Flags that come first are for the image's own entrypoint.
+func (l launch) command(workload container.Workload, image shell.Word) (entrypoint, arguments []shell.Word) {
 	if len(l.line.operands) > 0 {
 		arguments = l.line.operands[1:]
 	}
@@ -174,6 +180,11 @@ func (l launch) start(workload container.Workload, image shell.Word) {
 			arguments = nil
 		}
 	}
+	return entrypoint, arguments
+}
+
+func (l launch) start(workload container.Workload, image shell.Word) {
+	entrypoint, arguments := l.command(workload, image)
 	runner := workload.Runner(l.ctx, fact.PhaseGuest)
 	runner.StartGiven(entrypoint, arguments)
 	if check, _ := l.line.value("health-cmd"); check.value != "" && check.value[0] != '[' {
@@ -186,10 +197,6 @@ func agentProgram(subject *fact.Subject, image string) (string, bool) {
 	if use := fact.First[fact.AgentUse](subject); use != nil && name == "" {
 		name = use.Agent
 	}
-	for _, agent := range knowledge.Agents {
-		if agent.Name == name && len(agent.Programs) > 0 {
-			return agent.Programs[0], true
-		}
-	}
-	return "", false
+	program := knowledge.ProgramOf(name)
+	return program, program != ""
 }

@@ -27,6 +27,7 @@ func ReadFlags(ctx *analyzers.Context, workload container.Workload, words []shel
 	line := parse(argv.Grammar{Flags: runFlags, Mixed: true}, words, func([]shell.Word) bool { return true })
 	line.unread = append(line.unread, line.operands...)
 	apply(ctx, workload.Subject, workload, line)
+	answerTo(workload.Subject, line, false)
 }
 
 func apply(ctx *analyzers.Context, runner *fact.Subject, w container.Workload, line commandLine) {

@@ -2,6 +2,7 @@ package command
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -33,7 +34,7 @@ var (
 	set = strings.Fields
 
 	engines   = set("docker podman nerdctl podman-remote")
-	launchers = append(set("bwrap"), engines...)
+	launchers = append(set("bwrap docker-compose podman-compose devcontainer"), engines...)
 )
 
 // hasField reports whether a word is in a list that is written with spaces.
@@ -54,7 +55,9 @@ func (c call) eachLine() {
 	if len(c.command.Lines) == 1 {
 		c.run(c.command.Lines[0])
 	} else {
-		c.ctx.Interpreting.Merge(c.subject, func(declared *fact.Subject) string { return string(declared.Kind) + string(declared.Agent) }, func() {
+		c.ctx.Interpreting.Merge(c.subject, func(declared *fact.Subject) string {
+			return fmt.Sprint(declared.Kind, declared.Agent, fact.First[fact.Entrance](declared) == nil)
+		}, func() {
 			for _, line := range c.command.Lines {
 				c.run(line)
 			}
@@ -93,9 +96,8 @@ func (c call) run(words []shell.Word) {
 }
 
 func (c call) readLine() {
-	if c.isUnknownEngine() {
-		c.words = renamed(c.words, engines[0])
-		c.program = engines[0]
+	if known := cmp.Or(c.unknownEngine(), c.realAgent()); known != "" {
+		c.words, c.program = renamed(c.words, known), known
 	}
 	if slices.Contains(launchers, c.program) {
 		// The variables and the command of a container are read with it.
@@ -116,6 +118,7 @@ func (c call) readLine() {
 	c.verifies()
 	c.network()
 	c.credentials()
+	c.copies()
 	c.argumentSecrets()
 	c.installs()
 	c.setsUID()
@@ -145,16 +148,23 @@ func (c call) runsOnMatches() {
 	}
 }
 
-// isUnknownEngine recognises `"$ENGINE" run`, where nothing says what the variable holds.
-func (c call) isUnknownEngine() bool {
-	if c.words[0].State != fact.Unresolved || !strings.HasPrefix(c.program, "$") || len(c.words) < 3 || c.words[1].Text != "run" {
-		return false
+// unknownEngine returns the program that `"$ENGINE" run` stands for, where nothing says what the variable holds.
+func (c call) unknownEngine() string {
+	if c.words[0].State != fact.Unresolved || !strings.HasPrefix(c.program, "$") || len(c.words) < 3 {
+		return ""
 	}
-	name := strings.ToLower(c.program)
-	return has.Any(name, "docker", "podman", "engine", "runtime", "container", "oci") ||
-		slices.ContainsFunc(c.words[2:], func(word shell.Word) bool {
-			return hasField("--rm -it -ti --privileged --volume --mount --cap-add --cap-drop --network --entrypoint", optionName(word))
-		})
+	name, verb := strings.ToLower(c.program), c.words[1].Text
+	isRunFlag := func(word shell.Word) bool {
+		return hasField("--rm -it -ti --privileged --volume --mount --cap-add --cap-drop --network --entrypoint", optionName(word))
+	}
+	switch {
+	case strings.Contains(name, "compose") && (hasField("run exec cp", verb) || argv.IsFlag(c.words[1])):
+		return "docker-compose"
+	case hasField("run exec cp compose", verb) && has.Any(name, "docker", "podman", "engine", "runtime", "container", "oci"),
+		verb == "run" && slices.ContainsFunc(c.words[2:], isRunFlag):
+		return engines[0]
+	}
+	return ""
 }
 
 func renamed(words []shell.Word, program string) []shell.Word {
@@ -175,11 +185,13 @@ func (c call) invocation(words []shell.Word) analyzers.Invocation {
 // is left out: whenever the container exists, its flags are in force.
 func (c call) launch() {
 	c.budget.Spend(launchCost)
+	given := c.invocation(c.words)
+	given.Condition, given.Fed = c.condition, c.fedFiles()
 	if program, known := c.ctx.Interpreting.Program(c.program); known {
-		c.blankEmptyMounts(c.ctx.Interpreting.Gather(c.subject, func() { program.Read(c.ctx, c.subject, c.invocation(c.words)) }))
+		c.blankEmptyMounts(c.ctx.Interpreting.Gather(c.subject, func() { program.Read(c.ctx, c.subject, given) }))
 	}
 	if slices.Contains(engines, c.program) && slices.ContainsFunc(c.words[:min(len(c.words), 4)], func(word shell.Word) bool {
-		return word.Text == "exec" || word.Text == "compose" || word.Text == "sandbox"
+		return word.Text == "sandbox"
 	}) {
 		c.findAgentInContainer()
 	}

@@ -3,6 +3,7 @@ package command
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/seatbelt"
@@ -22,6 +23,11 @@ type draft struct {
 	condition string
 	parts     []shell.Part
 	isRead    bool
+	by        *fact.Subject
+	// isSkimmed marks one of a script that is also read by itself.
+	isSkimmed bool
+	// isPartial marks one that is added to what the file holds.
+	isPartial bool
 }
 
 // draft records text that a command writes to a file.
@@ -31,7 +37,7 @@ func (c call) draft(file, text shell.Word, appends bool) {
 	}
 	place, part := shell.Resolve(file.Text, c.dir), shell.Part{Word: text}
 	for _, earlier := range slices.Backward(c.drafts) {
-		if earlier.place == place && (appends || earlier.opened == file.At) {
+		if earlier.place == place && earlier.by == c.subject && (appends || earlier.opened == file.At) {
 			if c.condition != earlier.condition {
 				part.When = c.condition
 			}
@@ -39,7 +45,45 @@ func (c call) draft(file, text shell.Word, appends bool) {
 			return
 		}
 	}
-	c.drafts = append(c.drafts, &draft{place: place, opened: file.At, condition: c.condition, parts: []shell.Part{part}})
+	c.drafts = append(c.drafts, &draft{
+		place: place, opened: file.At, condition: c.condition, parts: []shell.Part{part}, by: c.subject, isSkimmed: c.skimming, isPartial: appends,
+	})
+}
+
+// moveDraft follows a file that was written to a temporary place.
+func (c call) moveDraft(from, to fact.Path) {
+	c.budget.Spend(len(c.drafts))
+	for _, written := range slices.Backward(c.drafts) {
+		if written.place == from {
+			written.place = to
+			if path.Ext(string(to)) == "" && path.Ext(string(from)) != "" && !strings.HasPrefix(path.Base(string(to)), "$") {
+				written.place += "/" + fact.Path(path.Base(string(from)))
+			}
+			return
+		}
+	}
+}
+
+// readSettings reads a draft in case it is an agent's file. A part with a condition of its own is tried by itself, and so keeps it.
+func (r reader) readSettings(written *draft) {
+	read := func(text shell.Word, condition string, isPartial bool) (isRead bool) {
+		for _, document := range r.documentsIn(text) {
+			document.Condition = condition
+			isRead = r.ctx.Written(written.by, analyzers.Writing{To: written.place, Text: document, Partial: isPartial || text.IsOutput()}) || isRead
+		}
+		return isRead
+	}
+	var rest []shell.Word
+	for _, part := range written.parts {
+		if part.When == "" || !read(part.Word, part.When, true) {
+			rest = append(rest, part.Word)
+		}
+	}
+	if len(rest) > 0 && !read(shell.Concat(rest), written.condition, written.isPartial || len(rest) < len(written.parts)) && len(rest) > 1 {
+		for _, part := range rest {
+			read(part, written.condition, true)
+		}
+	}
 }
 
 // assembled returns the text of a draft, if it is in a format.
@@ -117,6 +161,9 @@ func (r reader) openSourceOf(output shell.Word, format fact.Format) *doc.Source 
 // readDrafts reads the files that were written for a program which the script does not start.
 func (r reader) readDrafts() {
 	for _, written := range r.drafts {
+		if !written.isSkimmed {
+			r.readSettings(written)
+		}
 		for _, format := range draftFormats {
 			if written.isRead {
 				break

@@ -13,7 +13,7 @@ func MentionsAgent(text string) bool {
 	mentions := func(name string) bool { return MentionsWord(text, name) }
 	return slices.ContainsFunc(knowledge.Agents, func(agent knowledge.Agent) bool {
 		return slices.ContainsFunc(agent.Programs, mentions) || slices.ContainsFunc(agent.Packages, mentions)
-	}) || mentionsSharedName(text) || mentionsTelltaleFlag(text)
+	}) || mentionsSharedName(text) || mentionsTelltaleFlag(text) || mentionsRealAgent(text)
 }
 
 func mentionsTelltaleFlag(text string) bool {
@@ -70,7 +70,10 @@ func MentionsLauncher(text string) bool {
 		has.Any(text, "docker", "podman", "nerdctl", "DOCKER", "PODMAN", "ENGINE", "CONTAINER_", "RUNTIME", "--rm", "--privileged")
 }
 
-// MentionsSettings reports cheaply whether a text may write an agent's settings.
-func MentionsSettings(text string) bool {
-	return has.Any(text, ">", "tee ") && (has.Any(text, knowledge.AgentSigns.Settings...) || has.Any(text, knowledge.AgentSigns.Keys...))
+// MentionsAgentFiles reports cheaply whether a text may write an agent's settings, or copy its home.
+func MentionsAgentFiles(text string) bool {
+	copiesHome := has.Any(text, "cp ", "rsync ", "tar ") && slices.ContainsFunc(knowledge.Agents, func(agent knowledge.Agent) bool {
+		return slices.ContainsFunc(agent.Homes, func(home string) bool { return has.Any(text, "~/"+home, "HOME/"+home, "HOME}/"+home, `HOME"/`+home) })
+	})
+	return copiesHome || has.Any(text, ">", "tee ") && (has.Any(text, knowledge.AgentSigns.Settings...) || has.Any(text, knowledge.AgentSigns.Keys...))
 }

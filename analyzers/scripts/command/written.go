@@ -7,7 +7,6 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 
-	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/machine/sudoers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
@@ -21,11 +20,11 @@ func (c call) written() {
 	program := programOf(inner[0])
 	var options argv.Options
 	var operands []shell.Word
-	if hasField("tee sed alias", program) {
+	if hasField("tee sponge sed alias", program) {
 		options, operands = argv.Anywhere(inner[1:], "")
 	}
 	switch program {
-	case "tee":
+	case "tee", "sponge":
 		files, text = append(operands, files...), c.command.Stdin()
 	case "visudo":
 		files, text = []shell.Word{{Text: "/etc/sudoers"}}, c.command.Stdin()
@@ -46,9 +45,7 @@ func (c call) written() {
 			return
 		}
 		c.sudoers(file, text)
-		appends := c.command.Appends || options.Has("-a", "--append")
-		c.draft(file, text, appends)
-		c.settings(file, text, appends)
+		c.draft(file, text, c.command.Appends || options.Has("-a", "--append"))
 		if file.Text == "${CLAUDE_ENV_FILE}" && c.onHost() {
 			// Claude Code sources this file before each of the agent's commands.
 			c.lasting, c.speculative = true, true
@@ -56,13 +53,6 @@ func (c call) written() {
 		} else if strings.HasPrefix(text.Text, "#!") || isScriptName(file.Text) {
 			c.later(text)
 		}
-	}
-}
-
-// settings reads a text that goes to a file, in case that is an agent's.
-func (c call) settings(file, text shell.Word, appends bool) {
-	if text.Condition = c.origin(text).Condition; !c.skimming && !text.IsOutput() && text.Text != "" {
-		c.ctx.Written(c.subject, analyzers.Writing{To: shell.Resolve(file.Text, c.dir), Text: text, Partial: appends})
 	}
 }
 
