@@ -43,9 +43,10 @@ func TestCSVHoldsNoFormula(t *testing.T) {
 
 func TestEachAnnotationIsOneCommand(t *testing.T) {
 	result := filledWith("a,b: 100%\n::error::c")
+	result.Findings[0].Confidence = finding.Inferred
 	lines := strings.Split(strings.TrimSpace(rendered(t, "github", result)), "\n")
 	const property, message = "a%2Cb%3A 100%25 %3A%3Aerror%3A%3Ac", "a,b: 100%25 ::error::c"
-	if want := "::notice file=" + property + ",line=1,title=" + property + " (info)::" + message + "%0AFix: " + message; lines[0] != want {
+	if want := "::notice file=" + property + ",line=1,title=" + property + " (info)::" + message + "%0AFix: " + message + "%0AConfidence: medium"; lines[0] != want {
 		t.Errorf(" got %s\nwant %s", lines[0], want)
 	}
 	if len(lines) != 2 || !strings.HasPrefix(lines[1], "::notice title=bulkhead::") {

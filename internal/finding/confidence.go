@@ -36,7 +36,9 @@ func (c Confidence) MarshalText() ([]byte, error) { return []byte(c.String()), n
 
 // UnmarshalText reads the level's name.
 func (c *Confidence) UnmarshalText(text []byte) (err error) {
-	*c, err = ParseConfidence(string(text))
+	if len(text) > 0 {
+		*c, err = ParseConfidence(string(text))
+	}
 	return err
 }
 

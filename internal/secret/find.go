@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // Match is a credential in a text.
@@ -120,6 +122,8 @@ func nameBefore(text string, value int) string {
 	}
 	name := key[strings.LastIndexFunc(key, func(r rune) bool { return r > 'z' || !isNameByte(byte(r)) })+1:]
 	switch {
+	case has.AnySuffix(strings.TrimSuffix(key, name), "checksum/", "checksums/", "hash/"):
+		return "" // an annotation that restarts a pod when its secret changes
 	case name == "Bearer" && separator == " ":
 		return "Authorization"
 	case strings.ContainsAny(separator, "=:"), strings.HasPrefix(name, "--") && separator != "":
