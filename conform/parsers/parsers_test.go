@@ -88,7 +88,9 @@ func sources(t *testing.T, own string, extensions ...string) (paths []string) {
 		}
 		return nil
 	}))
-	if len(paths) == 0 {
+	if len(paths) == 0 && *code != "" {
+		t.Skip("the folder holds none of this language")
+	} else if len(paths) == 0 {
 		t.Fatal("there is no code to compare on")
 	}
 	return paths

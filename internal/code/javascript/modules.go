@@ -38,7 +38,7 @@ func (p *parser) imports(to []syntax.Node) []syntax.Node {
 		return to
 	}
 	for _, b := range bindings {
-		var value syntax.Node = module
+		value := module
 		if b.member != "default" {
 			value = &syntax.Member{Span: b.target.Span, Of: module, Name: b.member}
 		}

@@ -51,7 +51,8 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 func (p *parser) next() {
 	p.Step(p.end)
 	p.previousEnd, p.startsLine = p.end, false
-	for !p.scan() {
+	for isToken := false; !isToken; {
+		isToken = p.scan()
 	}
 	p.text = p.source[p.start:p.end]
 }

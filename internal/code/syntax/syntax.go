@@ -151,7 +151,7 @@ type Entry struct {
 	IsSpread bool
 }
 
-// A Parameter's Target is a *Name or a pattern. Type is the declared type if that is a plain or qualified name,
+// A Parameter has a Target that is a *Name or a pattern. Type is the declared type if that is a plain or qualified name,
 // without pointer, generics or optional marks.
 type Parameter struct {
 	Target, Default, Type Node
@@ -162,6 +162,7 @@ type Parameter struct {
 // An Operator is one whose result is followed. The others make an Other.
 type Operator uint8
 
+// The operators.
 const (
 	Add      Operator = iota + 1
 	Divide            // joins paths in Python
@@ -189,7 +190,7 @@ type (
 		Span
 		Target Node
 	}
-	// An If also stands for the arms of a switch or match, as a chain of tests for Equal. A break that ends an arm is dropped.
+	// An If also stands for the arms of a switch or match, as a chain of tests for Equal. A break that ends an arm, or a branch in it, is dropped.
 	If struct {
 		Span
 		Test       Node
@@ -209,7 +210,7 @@ type (
 		Handlers []Handler
 		Finally  []Node
 	}
-	// A Return's Value may be nil.
+	// A Return may have no Value.
 	Return struct {
 		Span
 		Value Node
