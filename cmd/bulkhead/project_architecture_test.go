@@ -20,7 +20,7 @@ var layers = [][]string{
 	{"rules"},
 	{"schema"},
 	{"internal/link", "internal/compare", "internal/route"},
-	{"internal/doc", "internal/shell", "internal/argv", "internal/spell", "internal/secret", "internal/knowledge", "internal/progress", "internal/testtool", "internal/bench"},
+	{"internal/doc", "internal/shell", "internal/code", "internal/argv", "internal/spell", "internal/secret", "internal/knowledge", "internal/progress", "internal/testtool", "internal/bench"},
 	{"internal/fact", "internal/finding", "internal/budget"},
 	{"internal/has", "internal/parallel"},
 }
