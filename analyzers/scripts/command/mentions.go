@@ -75,5 +75,10 @@ func MentionsAgentFiles(text string) bool {
 	copiesHome := has.Any(text, "cp ", "rsync ", "tar ") && slices.ContainsFunc(knowledge.Agents, func(agent knowledge.Agent) bool {
 		return slices.ContainsFunc(agent.Homes, func(home string) bool { return has.Any(text, "~/"+home, "HOME/"+home, "HOME}/"+home, `HOME"/`+home) })
 	})
-	return copiesHome || has.Any(text, ">", "tee ") && (has.Any(text, knowledge.AgentSigns.Settings...) || has.Any(text, knowledge.AgentSigns.Keys...))
+	return copiesHome || MentionsSettings(text)
+}
+
+// MentionsSettings reports cheaply whether a text may write an agent's settings.
+func MentionsSettings(text string) bool {
+	return has.Any(text, ">", "tee ") && (has.Any(text, knowledge.AgentSigns.Settings...) || has.Any(text, knowledge.AgentSigns.Keys...))
 }
