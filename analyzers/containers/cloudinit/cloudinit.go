@@ -1,0 +1,101 @@
+// Package cloudinit reads what a virtual machine is given at its first boot: a
+// cloud-config, a script, or a MIME message of several. It follows cloud-init's reference.
+package cloudinit
+
+import (
+	"path"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
+	"github.com/bulkhead-lint/bulkhead/analyzers/scripts/command"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+// Format reads a cloud-config that stands alone and names an agent.
+func Format() analyzers.Format {
+	return analyzers.Format{
+		Name: "cloud-init",
+		Candidates: []string{
+			"*.yaml", "*.yml", "*.cfg", "*.tftpl", "*.tpl", "*.tmpl", "*.template", "*.j2", "*user[-_]data*", "*userdata*", "*cloud[-_]init*", "*cloud[-_]config*",
+		},
+		Sniff:   func(text string) bool { return isConfig(text) && MayShowAgent(text) },
+		Analyze: analyze,
+	}
+}
+
+func isConfig(text string) bool {
+	text = strings.TrimLeft(text, " \t\n")
+	if has.AnyPrefix(text, "## template:", "---") {
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	return strings.HasPrefix(text, "#cloud-config")
+}
+
+// MayShowAgent reports cheaply whether a text has a word that belongs to a coding agent.
+func MayShowAgent(text string) bool {
+	lower := strings.ToLower(text)
+	_, isShown := knowledge.AgentWhere(func(agent knowledge.Agent) bool {
+		return has.Any(lower, agent.Marks...) || has.Any(text, agent.Installers...) || has.Any(text, agent.Environment.Prefixes...)
+	})
+	return isShown || command.MentionsAgent(text)
+}
+
+var fixes = &container.Fixes{Guards: map[fact.GuardName]*fact.Fix{fact.EgressDenied: remedy.FenceMachine}}
+
+func analyze(ctx *analyzers.Context, file *analyzers.File) {
+	machine := container.DeclareMachine(ctx, fact.Subject{Name: path.Base(file.Path), Label: "machine of " + file.Path, At: file.Start()}, fixes)
+	Read(ctx, machine, file.Source)
+	machine.Defaults(file.Start())
+	if !container.ShowsAgent(machine.Subject) {
+		ctx.NameUnreadPart(file.Source, file.Path)
+	}
+}
+
+// Read adds to a machine what its user data sets up.
+func Read(ctx *analyzers.Context, machine container.Machine, data *doc.Source) {
+	b := boot{Machine: machine, ctx: ctx, data: data}
+	text := strings.TrimLeft(data.Text, " \t\n")
+	isScript, isShell := command.Shebang(text)
+	switch {
+	case isConfig(text), !isScript && has.Any("\n"+text, "\nruncmd:", "\nwrite_files:", "\n\"runcmd\":", "\n\"write_files\":"):
+		b.readConfig()
+	case has.AnyPrefix(text, "Content-Type: multipart", "MIME-Version:"):
+		b.readParts()
+	case isShell, !isScript && !has.AnyPrefix(text, "<", "{"):
+		b.run(data)
+	default:
+		ctx.NameUnreadPart(data, "user-data")
+	}
+}
+
+// A boot reads one piece of user data.
+type boot struct {
+	container.Machine
+	ctx  *analyzers.Context
+	data *doc.Source
+}
+
+// run takes a first boot for the build of the machine.
+func (b boot) run(script *doc.Source) {
+	b.ctx.Shell(b.Subject, analyzers.Script{Source: script, Setting: analyzers.Setting{Dir: b.Dir, Phase: fact.PhaseBuild}})
+}
+
+// readParts reads each part of a MIME message, after its headers.
+func (b boot) readParts() {
+	_, rest, _ := strings.Cut(b.data.Text, "boundary=")
+	boundary, _, _ := strings.Cut(rest, "\n")
+	offset := 0
+	for part := range strings.SplitSeq(b.data.Text, "\n--"+strings.Trim(boundary, `"; `)) {
+		headers, body, _ := strings.Cut(part, "\n\n")
+		base := offset + len(headers) + len("\n\n")
+		if offset > 0 && body != "" && b.ctx.Afford(b.data.Start(), len(part)) {
+			Read(b.ctx, b.Machine, b.data.Joined(doc.Stretch{Text: body, Span: func(start, end int) fact.Position { return b.data.Span(base+start, base+end) }}))
+		}
+		offset += len(part) + len("\n--"+strings.Trim(boundary, `"; `))
+	}
+}

@@ -1,0 +1,109 @@
+package terraform
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/kubernetes"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/terraform/plan"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
+)
+
+func isKubernetes(kind string) bool { return has.AnyPrefix(kind, "kubernetes_", "kubectl_") }
+
+// readKinds are the provider's resources that are turned into manifests.
+const readKinds = " pod deployment stateful_set daemonset daemon_set replication_controller job cron_job network_policy " +
+	"service_account role cluster_role role_binding cluster_role_binding "
+
+// A cluster spells the provider's resources as the manifests that they stand for.
+type cluster struct {
+	// containers holds the block of each node that is one.
+	containers map[*doc.Node]*plan.Value
+}
+
+func (s *stack) readCluster() {
+	c := cluster{containers: map[*doc.Node]*plan.Value{}}
+	var manifests []kubernetes.Manifest
+	for _, r := range s.Resources(isKubernetes) {
+		root := cmp.Or(r.Get("manifest"), s.Parse(r.Get("yaml_body"))).Node()
+		if kind := strings.TrimSuffix(strings.TrimPrefix(r.Type, "kubernetes_"), "_v1"); strings.Contains(readKinds, " "+kind+" ") {
+			root = c.convert(r.Body(), "")
+			name := camelCase("_" + strings.Replace(kind, "daemonset", "daemon_set", 1))
+			root.Children = append(root.Children, &doc.Node{Kind: doc.String, Key: "kind", Value: name, At: r.At})
+		}
+		// A policy that may not be made earns no credit.
+		if root == nil || r.Maybe && strings.HasSuffix(root.Get("kind").Text(), "Policy") {
+			continue
+		}
+		// Nothing else refers to a workload by its name, which is seldom known.
+		if name := root.Get("metadata", "name"); name != nil && root.Get("spec") != nil && strings.Contains(name.Value, "${") {
+			name.Value = r.Name
+		}
+		manifests = append(manifests, kubernetes.Manifest{Node: root, Dir: s.Dir})
+	}
+	for entry, w := range kubernetes.Read(s.ctx, manifests) {
+		s.keep(w.Subject)
+		if block := c.containers[entry]; block != nil {
+			s.readWorkspace(w, block)
+		}
+		s.Qualify(w.Subject)
+	}
+}
+
+// listOf gives the key in a manifest of each block that may be repeated. Any other block is a mapping.
+func listOf(parent, block string) string {
+	switch block {
+	case "container", "init_container", "volume", "volume_mount", "port", "subject", "rule":
+		return camelCase(block) + "s"
+	case "env", "env_from", "egress", "ingress", "ports", "to", "from", "match_expressions":
+		return camelCase(block)
+	case "sources":
+		if parent == "projected" {
+			return block
+		}
+	}
+	return ""
+}
+
+func camelCase(name string) string {
+	words := strings.Split(name, "_")
+	for i, word := range words {
+		if i > 0 && slices.Contains([]string{"pid", "ipc", "ip"}, word) {
+			words[i] = strings.ToUpper(word)
+		} else if i > 0 && word != "" {
+			words[i] = strings.ToUpper(word[:1]) + word[1:]
+		}
+	}
+	return strings.Join(words, "")
+}
+
+func (c *cluster) convert(block *plan.Value, kind string) *doc.Node {
+	node := &doc.Node{Kind: doc.Map, At: block.At}
+	for _, member := range block.Members() {
+		child, key := member.Node(), camelCase(member.Key)
+		switch repeated := listOf(kind, member.Key); {
+		case !member.IsBlock && (member.Key == "command" || member.Key == "args") && words(member) == nil:
+			continue
+		case !member.IsBlock:
+		case len(member.Children) == 0:
+			continue
+		case repeated == "":
+			child = c.convert(member.Children[0], member.Key)
+		default:
+			child.Children, key = nil, repeated
+			for _, item := range member.Children {
+				if member.Key != "env" || item.Get("name").Text() != "CODER_AGENT_TOKEN" {
+					child.Children = append(child.Children, c.convert(item, member.Key))
+				}
+			}
+		}
+		child.Key, child.KeyAt = key, member.KeyAt
+		node.Children = append(node.Children, child)
+	}
+	if kind == "container" {
+		c.containers[node] = block
+	}
+	return node
+}
