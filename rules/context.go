@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
@@ -89,6 +90,9 @@ func (p *Pass) holdsCredential() bool {
 		for range p.mounts(class) {
 			return true
 		}
+	}
+	if slices.ContainsFunc(fact.All[fact.Loophole](p.Subject), func(each *fact.Loophole) bool { return each.Opens.Code == hole.CloudRoleInReach.Code }) {
+		return true
 	}
 	isChosen := func(socket handedSocket) bool { return socket.by.Source().State != fact.Defaulted }
 	isLive := func(found *fact.Secret) bool { return found.Strength != fact.SecretStock }

@@ -48,7 +48,7 @@ var destinationRules = []*Rule{
 	},
 	{
 		ID: "egress/private-destination", Usual: high,
-		Summary: "A metadata or link-local address; medium for private ranges and the host gateway, low for loopback",
+		Summary: "A metadata or link-local address; medium for private ranges, the host gateway and a cloud role, low for loopback",
 		Why:     "A cloud's metadata service hands out the machine's credentials, and internal services often trust whoever can reach them.",
 		Bad:     "grants: [{host: 169.254.169.254}]",
 		Good:    "grants: [{host: docs.example.com}]",
@@ -158,6 +158,7 @@ func checkPrivateDestinations(p *Pass) {
 		default:
 		}
 	}
+	p.reportLoopholes(metadataServices, medium)
 	p.ReportOff(fact.NoPrivateRanges, medium, "Private addresses are reachable, "+internal)
 	p.ReportOff(fact.NoLoopback, low, loopback)
 }

@@ -39,7 +39,7 @@ var codeRules = []*Rule{
 				severity, where := high, "with the user's rights"
 				switch script.Phase {
 				case fact.PhaseBuild:
-					severity, where = low, "while the image is built"
+					severity, where = low, pick(p.Machine, "while the machine is set up", "while the image is built")
 				case fact.PhaseGuest:
 					severity, where = medium, "inside the guest"
 				default:

@@ -44,7 +44,7 @@ func (p *Pass) reportLoopholes(list loopholes, severity finding.Severity) {
 
 var allLoopholes = slices.Concat(
 	autoTrust, guardsOff, bypassOffers, openFailures, openChannels, writablePolicies,
-	sandboxHoles, exposedSecrets, plaintextStores, wideApprovals, escalations, relocatedSettings,
+	sandboxHoles, exposedSecrets, plaintextStores, wideApprovals, escalations, relocatedSettings, metadataServices,
 )
 
 var autoTrust = loopholes{
@@ -175,4 +175,8 @@ var escalations = loopholes{
 var relocatedSettings = loopholes{
 	opens(hole.CodexHomeInCheckout, "Codex's home is in the checkout, so the repository's files count as the user's own settings."),
 	opens(hole.RepositoryChoosesShell, "Every command runs through `{1}`, which the repository chooses, whatever the rules approve."),
+}
+
+var metadataServices = loopholes{
+	opens(hole.CloudRoleInReach, "The metadata service hands the guest's cloud credentials to any process, so the agent can use them and copy them out."),
 }

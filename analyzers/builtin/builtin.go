@@ -7,6 +7,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/bwrap"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/cloudinit"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/compose"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/devcontainer"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/dockerfile"
@@ -18,6 +19,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/kustomize"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/ocispec"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/seatbelt"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/terraform"
 	"github.com/bulkhead-lint/bulkhead/analyzers/machine/dotenv"
 	"github.com/bulkhead-lint/bulkhead/analyzers/machine/gitdir"
 	"github.com/bulkhead-lint/bulkhead/analyzers/machine/logins"
@@ -46,6 +48,8 @@ func formats(commands *command.Interpreter) []analyzers.Format {
 	type list = []analyzers.Format
 	return slices.Concat(
 		list{policy.Format()},
+		// Machines.
+		list{cloudinit.Format(), terraform.Format()},
 		// Runtimes and proxies.
 		list{inspect.Format(), ocispec.Format(), kubernetes.Format(kustomize.Generator(), helm.Generator()), openshell.Format(), smokescreen.Format(), ironproxy.Format(), squid.Format()},
 		// Sandboxes.

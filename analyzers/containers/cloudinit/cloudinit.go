@@ -4,6 +4,7 @@ package cloudinit
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
@@ -83,6 +84,27 @@ type boot struct {
 // run takes a first boot for the build of the machine.
 func (b boot) run(script *doc.Source) {
 	b.ctx.Shell(b.Subject, analyzers.Script{Source: script, Setting: analyzers.Setting{Dir: b.Dir, Phase: fact.PhaseBuild}})
+	if fact.First[fact.AgentUse](b.Subject) == nil && b.ctx.Afford(script.Start(), len(script.Text)) && MayShowAgent(script.Text) {
+		b.findInstaller(script)
+	}
+}
+
+// findInstaller finds an agent that is installed in a way that the shell's reader does not follow, such as from a list.
+func (b boot) findInstaller(script *doc.Source) {
+	offset := 0
+	for line := range strings.Lines(script.Text) {
+		code, _, _ := strings.Cut(line, "#")
+		agent, isInstalled := knowledge.AgentWhere(func(agent knowledge.Agent) bool {
+			return has.Any(code, agent.Installers...) || slices.ContainsFunc(agent.Packages, func(name string) bool { return name[0] == '@' && command.MentionsWord(code, name) })
+		})
+		if isInstalled {
+			b.Subject.Add(&fact.AgentUse{Origin: fact.StatedAt(script.At(offset)), Agent: agent})
+		}
+		if isInstalled || !b.ctx.Afford(script.Start(), bytesPerSearch) {
+			return
+		}
+		offset += len(line)
+	}
 }
 
 // readParts reads each part of a MIME message, after its headers.

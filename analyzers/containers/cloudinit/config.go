@@ -70,7 +70,9 @@ func (b boot) withoutUnknownLines() string {
 	return text.String()
 }
 
-func (c *config) origin(node *doc.Node) fact.Origin { return fact.StatedAt(c.data.Relay(node.Position())) }
+func (c *config) origin(node *doc.Node) fact.Origin {
+	return fact.StatedAt(c.data.Relay(node.Position()))
+}
 
 func (c *config) readPackage(name *doc.Node) {
 	agent, isAgent := knowledge.AgentOfPackage(name.Text())
@@ -135,7 +137,8 @@ func (c *config) readFile(file *doc.Node) {
 		content, isRead = c.content(file)
 	}
 	if !isRead || container.IsUnknown(content.Text) && len(strings.Fields(content.Text)) == 1 {
-		if isScript := has.AnySuffix(name.Text(), ".sh", ".service"); isScript || MayShowAgent(name.Text()) {
+		isCoders := strings.Contains(file.Get("content").Text(), "coder_agent_")
+		if !isCoders && (has.AnySuffix(name.Text(), ".sh", ".service") || MayShowAgent(name.Text())) {
 			c.Subject.Add(&fact.Problem{Origin: c.origin(name), Kind: fact.Unknown, Reason: flaw.ComputedInput.With(name.Text())})
 		}
 		return

@@ -40,7 +40,7 @@ var (
 	// nonRootRepositories are globs for the end of a repository's name.
 	nonRootRepositories = []string{
 		"chainguard/*", "bitnami/*", "jupyter/*", "gitpod/workspace-*", "cimg/*", "docker/sandbox-templates",
-		"gemini-cli/sandbox", "codercom/code-server", "codercom/enterprise-*", "actions/actions-runner", "mambaorg/micromamba",
+		"gemini-cli/sandbox", "codercom/code-server", "codercom/enterprise-*", "codercom/example-*", "actions/actions-runner", "mambaorg/micromamba",
 	}
 	// rootExceptions are the images of those publishers that are meant for building on.
 	rootExceptions = []string{"wolfi-base", "chainguard-base", "minideb"}

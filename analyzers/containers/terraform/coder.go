@@ -40,8 +40,12 @@ func (s *stack) readCoderAgent(w container.Workload, agent *plan.Resource) {
 	for _, entry := range agent.Get("env").Members() {
 		s.variable(w.Subject, entry.Key, entry.Text(), entry)
 	}
-	s.runInWorkspace(w, agent.Get("startup_script"))
-	s.runInWorkspace(w, agent.Get("shutdown_script"))
+	run := s.runInWorkspace
+	if agent.Get("os").Text() == "windows" {
+		run = s.namePowerShell
+	}
+	run(w, agent.Get("startup_script"))
+	run(w, agent.Get("shutdown_script"))
 	for _, each := range s.naming([]*plan.Resource{agent}, "agent_id", "coder_env", "coder_script", "coder_app", "module") {
 		s.isRead[each] = true
 		added := w.Subject.Collect(func() {
@@ -51,7 +55,7 @@ func (s *stack) readCoderAgent(w container.Workload, agent *plan.Resource) {
 			case "module":
 				s.readRegistryModule(w, each)
 			default:
-				s.runInWorkspace(w, cmp.Or(each.Get("script"), each.Get("command")))
+				run(w, cmp.Or(each.Get("script"), each.Get("command")))
 			}
 		})
 		for _, stated := range added {
@@ -66,6 +70,12 @@ func (s *stack) runInWorkspace(w container.Workload, script *plan.Value) {
 	}
 	handed(w.Subject, script)
 	s.ctx.Shell(w.Subject, analyzers.Script{Source: s.script(script), Setting: analyzers.Setting{Dir: s.Dir, Phase: fact.PhaseGuest}})
+}
+
+func (s *stack) namePowerShell(_ container.Workload, script *plan.Value) {
+	if !script.IsEmpty() {
+		s.ctx.NameUnreadPart(s.Source(script), "script.ps1")
+	}
 }
 
 // readSharedVolume finds a volume of a Coder template whose name is the same for several workspaces.

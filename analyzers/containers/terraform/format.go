@@ -27,7 +27,7 @@ var alwaysRead = []string{`"docker_container"`, `"coder_agent"`}
 
 func sniff(text string) bool {
 	return has.Any(text, alwaysRead...) || has.Any(text, `"kubernetes_`, `"kubectl_`, `"aws_ecs_task_definition"`, `"google_cloud_run_`, `provisioner "`) ||
-		has.Any(text, "user_data", "userdata", "user-data", "custom_data", "startup_script", "startup-script", "cloud_init", "cloudinit") ||
+		has.Any(text, machineTypes...) || has.Any(text, "user_data", "userdata", "user-data", "custom_data", "startup_script", "startup-script", "cloud_init", "cloudinit") ||
 		has.Any(text, `"./`, `"../`) && localSource().MatchString(text)
 }
 

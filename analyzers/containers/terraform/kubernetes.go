@@ -43,10 +43,10 @@ func (s *stack) readCluster() {
 		}
 		manifests = append(manifests, kubernetes.Manifest{Node: root, Dir: s.Dir})
 	}
-	for entry, w := range kubernetes.Read(s.ctx, manifests) {
+	for _, w := range kubernetes.Read(s.ctx, manifests) {
 		s.keep(w.Subject)
-		if block := c.containers[entry]; block != nil {
-			s.readWorkspace(w, block)
+		if block := c.containers[w.Entry]; block != nil {
+			s.readWorkspace(w.Workload, block)
 		}
 		s.Qualify(w.Subject)
 	}

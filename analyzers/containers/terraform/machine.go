@@ -5,14 +5,21 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/cloudinit"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/terraform/plan"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
-	"github.com/bulkhead-lint/bulkhead/internal/has"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
+
+// machineTypes make a machine, with user data or without.
+var machineTypes = []string{
+	"aws_instance", "aws_spot_instance_request", "aws_lightsail_instance", "google_compute_instance", "azurerm_linux_virtual_machine", "hcloud_server", "digitalocean_droplet",
+	"linode_instance", "vultr_instance", "oci_core_instance", "openstack_compute_instance_v2", "scaleway_instance_server", "proxmox_virtual_environment_vm", "proxmox_vm_qemu",
+}
 
 // userDataPaths lead to the user data in the resources of any provider.
 var userDataPaths = [][]string{
@@ -46,7 +53,7 @@ func (s *stack) userData(r *plan.Resource) (texts []*plan.Value) {
 
 // provisioners returns the commands and scripts that Terraform runs on a machine over SSH.
 func (s *stack) provisioners(r *plan.Resource) (texts []*plan.Value) {
-	if r.Type == "null_resource" || r.Type == "terraform_data" || !has.Any(r.Type, "instance", "server", "droplet", "_vm", "machine") {
+	if !slices.Contains(machineTypes, r.Type) {
 		return nil
 	}
 	for _, holder := range append(s.Of("null_resource", "terraform_data"), r) {
@@ -54,7 +61,7 @@ func (s *stack) provisioners(r *plan.Resource) (texts []*plan.Value) {
 			if holder != r && !s.names(cmp.Or(provisioner.Get("connection"), holder.Get("connection")), r) {
 				continue
 			}
-			texts = append(texts, s.Lines(provisioner.Get("inline")), s.File(provisioner.Get("script")))
+			texts = append(texts, plan.Lines(provisioner.Get("inline")), s.File(provisioner.Get("script")))
 			if copied := provisioner.Get("source"); strings.HasSuffix(copied.Text(), ".sh") {
 				texts = append(texts, s.File(copied))
 			} else if strings.HasSuffix(provisioner.Get("destination").Text(), ".sh") {
@@ -75,19 +82,27 @@ type machine struct {
 // readMachine passes over a machine that has nothing to do with an agent.
 func (s *stack) readMachine(r *plan.Resource) {
 	texts := slices.Concat(s.userData(r), s.provisioners(r))
-	if !slices.ContainsFunc(texts, func(text *plan.Value) bool {
-		return s.Afford(text.At, len(text.Text())) && (cloudinit.MayShowAgent(text.Spelt()) || len(s.named(text, "coder_agent")) > 0)
-	}) {
+	name := cmp.Or(r.Get("name"), r.Get("tags", "Name"))
+	isNamed := knowledge.NamesAgentProduct(r.Name) || knowledge.NamesAgentProduct(name.Text())
+	if !isNamed && !slices.ContainsFunc(texts, s.mayShowAgent) {
 		return
 	}
 	fixes := &container.Fixes{Guards: map[fact.GuardName]*fact.Fix{fact.EgressDenied: remedy.FenceMachine}}
 	m := machine{stack: s, Machine: container.DeclareMachine(s.ctx, subjectOf(r), fixes), resource: r}
 	s.keep(m.Subject, r)
 	m.Machine.Dir = s.Dir
+	if isNamed {
+		m.NamedFor(name.Text(), name.Origin())
+	}
 	for _, text := range texts {
-		if len(text.Pieces) == 1 && text.IsUnknown() {
-			m.Subject.Add(&fact.Problem{Origin: text.Origin(), Kind: fact.Unknown, Reason: flaw.ComputedInput.With(text.Text())})
-		} else {
+		switch {
+		case strings.Contains(r.Type, "windows"), strings.Contains(text.At.Path, ".ps1"):
+			s.namePowerShell(m.Workload, text)
+		case len(text.Pieces) == 1 && text.IsUnknown():
+			if !strings.Contains(text.Text(), "coder_agent_") {
+				m.Subject.Add(&fact.Problem{Origin: text.Origin(), Kind: fact.Unknown, Reason: flaw.ComputedInput.With(text.Text())})
+			}
+		default:
 			cloudinit.Read(s.ctx, m.Machine, s.script(text))
 		}
 		s.readWorkspace(m.Workload, text)
@@ -100,6 +115,12 @@ func (s *stack) readMachine(r *plan.Resource) {
 	}
 	s.Qualify(m.Subject)
 	m.Defaults(r.At)
+}
+
+func (s *stack) mayShowAgent(text *plan.Value) bool {
+	shows := func(written string) bool { return s.Afford(text.At, len(written)) && cloudinit.MayShowAgent(written) }
+	return shows(text.Text()) || len(s.named(text, "coder_agent")) > 0 ||
+		slices.ContainsFunc(s.filesIn(text), func(file *analyzers.File) bool { return shows(file.Text) })
 }
 
 func (m machine) readCloud() {

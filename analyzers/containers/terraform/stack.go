@@ -10,6 +10,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
@@ -48,7 +49,7 @@ func (s *stack) readerOf(r *plan.Resource) func(*plan.Resource) {
 	case "google_cloud_run_v2_service", "google_cloud_run_v2_job", "google_cloud_run_service":
 		return s.readCloudRun
 	}
-	if len(s.userData(r)) > 0 || len(s.provisioners(r)) > 0 {
+	if slices.Contains(machineTypes, r.Type) || len(s.userData(r)) > 0 {
 		return s.readMachine
 	}
 	return nil
@@ -68,6 +69,11 @@ func (s *stack) keep(subject *fact.Subject, from ...*plan.Resource) {
 
 // nameUnread reports what shows an agent and went into no workload. Without a guest, that is the whole module.
 func (s *stack) nameUnread() {
+	for _, call := range s.Of("module") {
+		if source := call.Get("source"); has.AnyPrefix(source.Text(), "./", "../") && !call.IsLocal() {
+			s.ctx.Report(&fact.Problem{Origin: source.Origin(), Kind: fact.Unknown, Reason: flaw.MissingFile.With(source.Text())})
+		}
+	}
 	if !slices.ContainsFunc(s.subjects, container.ShowsAgent) {
 		for _, file := range slices.Concat(s.Files, s.Texts) {
 			if s.Afford(file.Start(), len(file.Text)/4) {
@@ -99,12 +105,17 @@ func (s *stack) readLocalCommands() {
 
 // script returns a text that runs in a workload, and claims the files that it was made of.
 func (s *stack) script(text *plan.Value) *doc.Source {
-	for _, file := range s.Texts {
-		if s.Afford(text.At, len(text.Pieces)) && slices.ContainsFunc(text.Pieces, func(piece plan.Piece) bool { return piece.At.Path == file.Path }) {
-			s.ctx.Sources.Claim(file.Path)
-		}
+	for _, file := range s.filesIn(text) {
+		s.ctx.Sources.Claim(file.Path)
 	}
 	return s.Source(text)
+}
+
+// filesIn returns the files that functions read into a text, encoded or not.
+func (s *stack) filesIn(text *plan.Value) []*analyzers.File {
+	return slices.DeleteFunc(slices.Clone(s.Texts), func(file *analyzers.File) bool {
+		return !s.Afford(text.At, len(text.Pieces)) || !slices.ContainsFunc(text.Pieces, func(piece plan.Piece) bool { return piece.At.Path == file.Path })
+	})
 }
 
 // words leaves out Coder's own start script, which only fetches its agent.
@@ -146,7 +157,7 @@ func handed(subject *fact.Subject, text *plan.Value) {
 	for _, piece := range text.Pieces {
 		if isCredential(piece) && !isSeen[piece.Outer] {
 			isSeen[piece.Outer] = true
-			subject.Add(&fact.Variable{Origin: fact.StatedAt(piece.Used), Name: piece.Outer, Supply: fact.Inherited, Sensitive: true})
+			subject.Add(&fact.Variable{Origin: fact.StatedAt(piece.At), Name: piece.Outer, Supply: fact.Inherited, Sensitive: true})
 		}
 	}
 }

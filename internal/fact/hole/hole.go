@@ -85,6 +85,7 @@ var (
 
 // Containers and sandboxes.
 var (
+	CloudRoleInReach    = named("cloud-role-in-reach")
 	FewExtraSystemCalls = named("few-extra-system-calls")
 	WideSeccompProfile  = named("wide-seccomp-profile")
 )

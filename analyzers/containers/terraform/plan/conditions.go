@@ -21,7 +21,8 @@ type doubt struct {
 // conditionLength is as much of a condition as a message quotes.
 const conditionLength = 80
 
-func (s scope) doubt(span hcl.Range, condition hcl.Expression, whenFalse bool) {
+// clause words a condition.
+func (s scope) clause(condition hcl.Expression, whenFalse bool) string {
 	written := condition.Range()
 	text := s.files[written.Filename].Text
 	text = text[written.Start.Byte:min(written.End.Byte, len(text), written.Start.Byte+8*conditionLength)]
@@ -31,9 +32,27 @@ func (s scope) doubt(span hcl.Range, condition hcl.Expression, whenFalse bool) {
 	}
 	clause := "`" + secret.Shortened(secret.Redact(strings.Join(strings.Fields(text), " ")), conditionLength) + outcome
 	if offered := s.eval(condition); !offered.IsUnknown() && offered.True() == whenFalse {
-		clause = fact.OptIn(clause)
+		return fact.OptIn(clause)
 	}
-	if added := (doubt{span: s.at(span), condition: clause}); s.Afford(added.span, len(s.doubts)) && !slices.Contains(s.doubts, added) {
+	return clause
+}
+
+// Condition says when a resource whose count is not known is made, or is empty.
+func (r *Resource) Condition() string {
+	count := r.declaration.attribute("count")
+	if !r.Maybe || count == nil {
+		return ""
+	}
+	open, isChoice := count.Expr.(*hclsyntax.ConditionalExpr)
+	if !isChoice {
+		return ""
+	}
+	within := scope{module: r.declaration.module}
+	return within.clause(open.Condition, within.eval(open.TrueResult).Text() == "0")
+}
+
+func (s scope) doubt(span hcl.Range, condition hcl.Expression, whenFalse bool) {
+	if added := (doubt{span: s.at(span), condition: s.clause(condition, whenFalse)}); s.Afford(added.span, len(s.doubts)) && !slices.Contains(s.doubts, added) {
 		s.doubts = append(s.doubts, added)
 	}
 }
@@ -47,7 +66,9 @@ func (s scope) choose(e *hclsyntax.ConditionalExpr, at fact.Position) *Value {
 		return s.eval(e.FalseResult)
 	}
 	yes, no := s.eval(e.TrueResult), s.eval(e.FalseResult)
-	addsNothing := func(branch *Value) bool { return branch.IsEmpty() || branch.Text() == "0" || branch.certainty == failed }
+	addsNothing := func(branch *Value) bool {
+		return branch.IsEmpty() || branch.Text() == "0" || branch.certainty == failed
+	}
 	switch {
 	case addsNothing(no) && !addsNothing(yes):
 		s.doubt(e.TrueResult.Range(), e.Condition, false)

@@ -18,15 +18,15 @@ func (a application) encodes() *Value {
 	first := a.args[0]
 	switch a.name {
 	case "file":
-		return a.file(first)
+		return a.File(first)
 	case "filebase64":
-		return inBase64(a.file(first))
+		return inBase64(a.File(first))
 	case "fileexists":
 		if name := a.Locate(first); name != "" && a.ctx.Exists(name) {
 			return boolean(true, a.site)
 		}
 	case "templatefile":
-		return a.render(a.file(first), a.arg(1))
+		return a.render(a.File(first), a.arg(1))
 	case "base64encode", "base64gzip", "textencodebase64":
 		return inBase64(first)
 	case "base64decode":
@@ -51,22 +51,22 @@ func (p *Plan) Locate(name *Value) string {
 	return located
 }
 
-// file gives an unknown for a file that is not there, such as a key of the user's.
-func (s scope) file(name *Value) *Value {
+// File returns the text of a file. One that is not there, such as a key of the user's, is unknown.
+func (p *Plan) File(name *Value) *Value {
 	if name == nil {
 		return nil
 	}
 	var file *analyzers.File
-	if located := s.Locate(name); located != "" && s.Afford(name.At, 10*instanceSteps+len(s.Texts)) && !s.ctx.IsDir(located) {
-		file = s.open(located)
+	if located := p.Locate(name); located != "" && p.Afford(name.At, 10*instanceSteps+len(p.Texts)) && !p.ctx.IsDir(located) {
+		file = p.open(located)
 	}
 	if file == nil {
 		return outer("file."+strings.Trim(path.Base(name.Text()), "${}"), name.At)
 	}
-	if !slices.Contains(s.Texts, file) {
-		s.Texts = append(s.Texts, file)
+	if !slices.Contains(p.Texts, file) {
+		p.Texts = append(p.Texts, file)
 	}
-	return s.paid(scalar(doc.String, file.Text, file.Start()))
+	return p.paid(scalar(doc.String, file.Text, file.Start()))
 }
 
 // render fills in a template that is the whole of a file.

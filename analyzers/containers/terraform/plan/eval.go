@@ -44,8 +44,8 @@ func (s scope) lookUp(name string) *Value {
 }
 
 // paid charges for a value, so that none is larger than the budget.
-func (s scope) paid(value *Value) *Value {
-	if !s.Afford(value.At, value.size) {
+func (p *Plan) paid(value *Value) *Value {
+	if !p.Afford(value.At, value.size) {
 		return failure("unknown", value.At)
 	}
 	return value
@@ -71,7 +71,7 @@ func (s scope) compute(expression hcl.Expression) *Value {
 	case *hclsyntax.TemplateWrapExpr:
 		return s.eval(e.Wrapped)
 	case *hclsyntax.TemplateExpr:
-		return concatenated(at, s.each(e.Parts))
+		return s.interpolate(e, at)
 	case *hclsyntax.TemplateJoinExpr:
 		parts := s.eval(e.Tuple)
 		return concatenated(at, parts.Items()).from(parts)
@@ -114,6 +114,18 @@ func (s scope) each(expressions []hclsyntax.Expression) []*Value {
 		values[i] = s.eval(expression)
 	}
 	return values
+}
+
+// interpolate places an unknown where it is filled in.
+func (s scope) interpolate(e *hclsyntax.TemplateExpr, at fact.Position) *Value {
+	parts := s.each(e.Parts)
+	for i, part := range parts {
+		if part.isOuter() {
+			parts[i] = concatenated(part.At, parts[i:i+1])
+			parts[i].Pieces[0].At = s.at(e.Parts[i].Range())
+		}
+	}
+	return concatenated(at, parts)
 }
 
 // list drops the keys that its items had as members.
@@ -232,7 +244,7 @@ func (s scope) splat(e *hclsyntax.SplatExpr, at fact.Position) *Value {
 func (s scope) entries(of *Value, byValue bool) iter.Seq2[*Value, *Value] {
 	return func(yield func(key, value *Value) bool) {
 		if of.IsUnknown() {
-			yield(outer("key", of.At), of.atMost(unknown))
+			yield(outer(strings.Trim(of.Text(), "${}")+".key", of.At), of)
 			return
 		}
 		for i, child := range sortedChildren(of) {

@@ -189,7 +189,7 @@ func (r *Resource) exported(name string) *Value {
 	case r.Type == "data.template_file" && name == "rendered":
 		value = r.scope.render(r.Get("template"), r.Get("vars"))
 	case has.AnySuffix(r.Type, "local_file", "local_sensitive_file") && name == "content" && !r.Has(name):
-		value = r.scope.file(r.Get("filename"))
+		value = r.scope.File(r.Get("filename"))
 	default:
 		value = r.Get(name)
 	}

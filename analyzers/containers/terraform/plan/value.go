@@ -66,6 +66,21 @@ func scalar(kind doc.Kind, text string, at fact.Position) *Value {
 	return &Value{Kind: kind, At: at, text: text, Pieces: []Piece{{Text: text, At: at}}, size: valueSteps + len(text)/bytesPerStep}
 }
 
+// Implied returns a text that a provider takes where none is written.
+func Implied(text string, at fact.Position) *Value { return scalar(doc.String, text, at) }
+
+// Lines returns a list of texts as one, or nil.
+func Lines(list *Value) *Value {
+	var parts []*Value
+	for _, item := range list.Items() {
+		parts = append(parts, item, scalar(doc.String, "\n", item.At))
+	}
+	if parts == nil {
+		return nil
+	}
+	return concatenated(list.At, parts)
+}
+
 func null(at fact.Position) *Value { return &Value{Kind: doc.Null, At: at, size: valueSteps} }
 
 func boolean(value bool, at fact.Position) *Value {
@@ -205,7 +220,9 @@ func (v *Value) Number() (float64, bool) {
 }
 
 // IsEmpty reports whether the value adds nothing.
-func (v *Value) IsEmpty() bool { return v == nil || v.member == nil && len(v.Children) == 0 && v.Text() == "" }
+func (v *Value) IsEmpty() bool {
+	return v == nil || v.member == nil && len(v.Children) == 0 && v.Text() == ""
+}
 
 // Get follows keys. It looks into the first of a list of blocks, as the arguments of a single block are meant.
 func (v *Value) Get(keys ...string) *Value {
