@@ -161,8 +161,3 @@ func (c *config) isRun(name string) bool {
 
 // bytesPerSearch is how much text can be searched in a step.
 const bytesPerSearch = 64
-
-// words splits a value that is a list, or a text with commas.
-func words(node *doc.Node) []string {
-	return strings.Fields(strings.ReplaceAll(strings.Join(node.Texts(), " "), ",", " "))
-}

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/analyzers/machine/sudoers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/scripts/command"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
-	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
@@ -25,14 +25,14 @@ func (c *config) readUsers(root *doc.Node) {
 	}
 	var agentLines strings.Builder
 	for line := range strings.Lines(c.bare.Text) {
-		if len(users) > 1 && has.Any(line, "su ", "sudo ", "runuser ") && c.ctx.Afford(c.data.Start(), bytesPerSearch+len(line)) && MayShowAgent(line) {
+		if len(users) > 1 && has.Any(line, "su ", "su,", "sudo", "runuser") && c.ctx.Afford(c.data.Start(), bytesPerSearch+len(line)) && MayShowAgent(line) {
 			agentLines.WriteString(line)
 		}
 	}
 	isOthers := func(user *doc.Node) bool {
 		name := user.Get("name").Text()
 		return name == "" || !c.ctx.Afford(c.data.Start(), bytesPerSearch+agentLines.Len()/bytesPerSearch) ||
-			name != "agent" && !MayShowAgent(name) && !command.MentionsWord(agentLines.String(), name)
+			name != "agent" && !MayShowAgent(name) && !command.MentionsWord(strings.ReplaceAll(agentLines.String(), ",", " "), name)
 	}
 	if agents := slices.DeleteFunc(slices.Clone(users), isOthers); len(agents) > 0 {
 		users = agents
@@ -48,12 +48,7 @@ func (c *config) readRights(user *doc.Node) {
 			c.Guard(fact.NoSudo, false, c.origin(rule).WithFix(remedy.Remove.With("sudo")))
 		}
 	}
-	for _, group := range []string{"docker", "lxd", "incus-admin"} {
-		if groups := user.Get("groups"); slices.Contains(words(groups), group) {
-			c.Subject.Add(&fact.Loophole{
-				Origin: c.origin(groups).WithFix(remedy.RemoveFrom.With(group, "groups")), Setting: "group " + group,
-				Opens: hole.PowerfulGroup.With(group, "start a privileged container and become root"),
-			})
-		}
+	for _, groups := range user.Get("groups").OneOrMany() {
+		container.JoinGroups(c.Subject, groups.Text(), c.origin(groups))
 	}
 }

@@ -1,8 +1,12 @@
 package container
 
 import (
+	"strings"
+
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 )
 
 // A Machine is a virtual machine: a guest as a container is, with a kernel of
@@ -20,5 +24,17 @@ func (m Machine) Defaults(at fact.Position) {
 	m.Guard(fact.Isolated, true, fact.DefaultedAt(at))
 	if m.Subject.Guard(fact.EgressDenied) == nil {
 		m.Guard(fact.EgressDenied, false, fact.DefaultedAt(at))
+	}
+}
+
+// JoinGroups states those of a user's groups, parted by commas, that make it root in a machine.
+func JoinGroups(machine *fact.Subject, groups string, origin fact.Origin) {
+	for group := range strings.SplitSeq(groups, ",") {
+		if group = strings.TrimSpace(group); group == "docker" || group == "lxd" || group == "incus-admin" {
+			machine.Add(&fact.Loophole{
+				Origin: origin.WithFix(remedy.RemoveFromList.With(group)), Setting: "group " + group,
+				Opens: hole.PowerfulGroup.With(group, "start a privileged container and become root"),
+			})
+		}
 	}
 }

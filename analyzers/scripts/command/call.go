@@ -122,6 +122,7 @@ func (c call) readLine() {
 	c.argumentSecrets()
 	c.installs()
 	c.setsUID()
+	c.joinsGroups()
 	c.runsAnswer()
 	if c.program == "find" {
 		c.runsOnMatches()

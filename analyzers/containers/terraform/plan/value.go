@@ -165,7 +165,7 @@ func (v *Value) refer(input *Value) {
 		return
 	}
 	if last := len(v.Refs) - 1; last < 0 || len(input.Refs) > 1 || v.Refs[last] != input.Refs[0] {
-		v.Refs = append(slices.Clip(v.Refs), input.Refs...)
+		v.Refs = append(v.Refs, input.Refs...)
 	}
 }
 
