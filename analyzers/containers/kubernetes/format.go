@@ -34,6 +34,11 @@ func Format(generators ...Generator) analyzers.Format {
 	return format
 }
 
+// Read judges manifests that another format has made, and returns the containers of each.
+func Read(ctx *analyzers.Context, manifests []Manifest) map[*doc.Node][]*fact.Subject {
+	return analyze(ctx, manifests).containers
+}
+
 func analyze(ctx *analyzers.Context, manifests []Manifest) *cluster {
 	c := &cluster{
 		ctx: ctx, budget: ctx.Budget(""),

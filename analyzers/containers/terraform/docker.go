@@ -29,13 +29,16 @@ func dockerFixes() *container.Fixes {
 			fact.Seccomp:             remedy.NameProfileIn.With("security_opts"),
 			fact.AppArmor:            remedy.NameProfileIn.With("security_opts"),
 			fact.ResourceLimits:      remedy.SetEither.With("memory", "cpus"),
-			fact.EgressDenied:        remedy.UseOrInternalNetwork.With(`network_mode = "none"`),
+			fact.EgressDenied:        remedy.CreateBehindProxy,
 		},
 	}
 }
 
 // readContainer reads a docker_container of the kreuzwerker/docker provider.
 func (s *stack) readContainer(r *plan.Resource) {
+	if !s.Afford(r.At, workloadSteps) {
+		return
+	}
 	w := container.Workload{Subject: s.ctx.Declare(subjectOf(r)), Dir: s.Dir, Fixes: dockerFixes()}
 	s.keep(w.Subject, r)
 	w.Copies = s.readImage(w, r.Get("image"))

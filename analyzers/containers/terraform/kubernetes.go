@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/kubernetes"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/terraform/plan"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
@@ -17,19 +19,19 @@ func isKubernetes(kind string) bool { return has.AnyPrefix(kind, "kubernetes_", 
 const readKinds = " pod deployment stateful_set daemonset daemon_set replication_controller job cron_job network_policy " +
 	"service_account role cluster_role role_binding cluster_role_binding "
 
-// A cluster spells the provider's resources as the manifests that they stand for.
-type cluster struct {
-	// containers holds the block of each node that is one.
-	containers map[*doc.Node]*plan.Value
-}
+// containerBlocks are those of one resource, by their position.
+type containerBlocks map[fact.Position]*plan.Value
 
+// readCluster spells the provider's resources as the manifests that they stand for.
 func (s *stack) readCluster() {
-	c := cluster{containers: map[*doc.Node]*plan.Value{}}
+	blocks := map[*doc.Node]containerBlocks{}
 	var manifests []kubernetes.Manifest
 	for _, r := range s.Resources(isKubernetes) {
 		root := cmp.Or(r.Get("manifest"), s.Parse(r.Get("yaml_body"))).Node()
 		if kind := strings.TrimSuffix(strings.TrimPrefix(r.Type, "kubernetes_"), "_v1"); strings.Contains(readKinds, " "+kind+" ") {
-			root = c.convert(r.Body(), "")
+			found := containerBlocks{}
+			root = found.convert(r.Body(), "")
+			blocks[root] = found
 			name := camelCase("_" + strings.Replace(kind, "daemonset", "daemon_set", 1))
 			root.Children = append(root.Children, &doc.Node{Kind: doc.String, Key: "kind", Value: name, At: r.At})
 		}
@@ -43,12 +45,13 @@ func (s *stack) readCluster() {
 		}
 		manifests = append(manifests, kubernetes.Manifest{Node: root, Dir: s.Dir})
 	}
-	for _, w := range kubernetes.Read(s.ctx, manifests) {
-		s.keep(w.Subject)
-		if block := c.containers[w.Entry]; block != nil {
-			s.readWorkspace(w.Workload, block)
+	subjects := kubernetes.Read(s.ctx, manifests)
+	for _, manifest := range manifests {
+		for _, subject := range subjects[manifest.Node] {
+			s.keep(subject)
+			s.readWorkspace(container.Workload{Subject: subject, Dir: s.Dir, Fixes: &container.Fixes{}}, blocks[manifest.Node][subject.At])
+			s.Qualify(subject)
 		}
-		s.Qualify(w.Subject)
 	}
 }
 
@@ -79,7 +82,7 @@ func camelCase(name string) string {
 	return strings.Join(words, "")
 }
 
-func (c *cluster) convert(block *plan.Value, kind string) *doc.Node {
+func (c containerBlocks) convert(block *plan.Value, kind string) *doc.Node {
 	node := &doc.Node{Kind: doc.Map, At: block.At}
 	for _, member := range block.Members() {
 		child, key := member.Node(), camelCase(member.Key)
@@ -103,7 +106,7 @@ func (c *cluster) convert(block *plan.Value, kind string) *doc.Node {
 		node.Children = append(node.Children, child)
 	}
 	if kind == "container" {
-		c.containers[node] = block
+		c[node.At] = block
 	}
 	return node
 }

@@ -27,10 +27,12 @@ func newIdentity(subject *fact.Subject, name string, given *plan.Value) identity
 }
 
 // grant states actions, as "SERVICE.VERB", on resources.
-func (i identity) grant(by *plan.Value, resource string, actions ...string) {
+func (i identity) grant(by *plan.Value, resource string, actions ...string) *fact.Credential {
 	origin := by.Origin().WithFix(remedy.NarrowCloudRole)
 	origin.Via = []fact.Related{{Position: i.given.Position(), Label: "given to the guest here"}}
-	i.subject.Add(&fact.Credential{Origin: origin, Name: i.name, Store: fact.InPlatform, Resources: []string{resource}, Actions: actions})
+	granted := &fact.Credential{Origin: origin, Name: i.name, Store: fact.InPlatform, Resources: []string{resource}, Actions: actions}
+	i.subject.Add(granted)
+	return granted
 }
 
 func (i identity) unread(by *plan.Value) {
@@ -177,8 +179,9 @@ func (s *stack) readGoogleAccount(subject *fact.Subject, email, given *plan.Valu
 	case isScoped:
 		return
 	case email.IsEmpty() || len(s.named(email, "data.google_compute_default_service_account")) > 0:
-		i.grant(cmp.Or(scopes, given), "project", "*.write")
-		subject.Facts[len(subject.Facts)-1].Source().Condition = "the default service account keeps the Editor role"
+		if scopes != nil {
+			i.grant(scopes, "project", "*.write").Condition = "the default service account keeps the Editor role"
+		}
 		return
 	case len(accounts) == 0:
 		i.unread(email)

@@ -30,7 +30,7 @@ type stack struct {
 func readStack(ctx *analyzers.Context, planned *plan.Plan) {
 	s := &stack{Plan: planned, ctx: ctx, isRead: map[*plan.Resource]bool{}}
 	for _, each := range s.Resources(func(kind string) bool { return !strings.HasPrefix(kind, "data.") && !isKubernetes(kind) }) {
-		if read := s.readerOf(each); read != nil && s.Afford(each.At, workloadSteps) {
+		if read := s.readerOf(each); read != nil && s.Afford(each.At, 0) {
 			read(each)
 		}
 	}
