@@ -65,7 +65,7 @@ func analyze(ctx *analyzers.Context, files []*analyzers.File) {
 	reader, isRead := plan.NewReader(ctx), map[string]bool{}
 	for _, called := range []bool{false, true} {
 		for _, dir := range slices.Sorted(maps.Keys(firsts)) {
-			if isCalled[dir] != called || isRead[dir] || !found.tells(dir, map[string]bool{}) {
+			if isCalled[dir] != called || isRead[dir] || !ctx.ChoosesGuests && !found.tells(dir, map[string]bool{}) {
 				continue
 			}
 			planned := reader.Plan(firsts[dir])

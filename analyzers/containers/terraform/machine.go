@@ -84,7 +84,7 @@ func (s *stack) readMachine(r *plan.Resource) {
 	texts := slices.Concat(s.userData(r), s.provisioners(r))
 	name := cmp.Or(r.Get("name"), r.Get("tags", "Name"))
 	isNamed := knowledge.NamesAgentProduct(r.Name) || knowledge.NamesAgentProduct(name.Text())
-	if !isNamed && !slices.ContainsFunc(texts, s.mayShowAgent) || !s.Afford(r.At, workloadSteps) {
+	if !isNamed && !s.ctx.ChoosesGuests && !slices.ContainsFunc(texts, s.mayShowAgent) || !s.Afford(r.At, workloadSteps) {
 		return
 	}
 	fixes := &container.Fixes{Guards: map[fact.GuardName]*fact.Fix{fact.EgressDenied: remedy.FenceMachine}}
@@ -107,7 +107,7 @@ func (s *stack) readMachine(r *plan.Resource) {
 		}
 		s.readWorkspace(m.Workload, text)
 	}
-	if container.ShowsAgent(m.Subject) {
+	if s.mayBeGuest(m.Subject) {
 		for _, text := range texts {
 			handed(m.Subject, text)
 		}

@@ -42,7 +42,7 @@ func (s *stack) readTask(r *plan.Resource) {
 	for _, entry := range s.Parse(r.Get("container_definitions")).Items() {
 		w := s.hosted(r, entry, "environment")
 		w.Runner(s.ctx, fact.PhaseGuest).Start(words(entry.Get("entryPoint")), words(entry.Get("command")))
-		if !s.Afford(entry.At, workloadSteps) || !container.ShowsAgent(w.Subject) {
+		if !s.Afford(entry.At, workloadSteps) || !s.mayBeGuest(w.Subject) {
 			continue
 		}
 		w.User(entry.Get("user").Text(), entry.Get("user").Origin())
@@ -83,7 +83,7 @@ func (s *stack) readCloudRun(r *plan.Resource) {
 	for _, entry := range template.Get("containers").Items() {
 		w := s.hosted(r, entry, "env")
 		w.Runner(s.ctx, fact.PhaseGuest).Start(words(entry.Get("command")), words(entry.Get("args")))
-		if !s.Afford(entry.At, workloadSteps) || !container.ShowsAgent(w.Subject) {
+		if !s.Afford(entry.At, workloadSteps) || !s.mayBeGuest(w.Subject) {
 			continue
 		}
 		account := cmp.Or(template.Get("service_account"), template.Get("service_account_name"))

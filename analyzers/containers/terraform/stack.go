@@ -59,6 +59,10 @@ func subjectOf(r *plan.Resource) fact.Subject {
 	return fact.Subject{Kind: fact.KindContainer, Name: r.Name, Label: "Terraform " + r.Address, At: r.At}
 }
 
+func (s *stack) mayBeGuest(subject *fact.Subject) bool {
+	return s.ctx.ChoosesGuests || container.ShowsAgent(subject)
+}
+
 // keep records a workload, with the resources that it was read from.
 func (s *stack) keep(subject *fact.Subject, from ...*plan.Resource) {
 	s.subjects = append(s.subjects, subject)
