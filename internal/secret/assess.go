@@ -80,7 +80,7 @@ func Assess(name, value string) (Found, bool) {
 	if !IsCredentialName(name) || strings.Contains(value, "://") || isFingerprint(name, value) {
 		return Found{}, false
 	}
-	if value = withoutScheme(value); isHint(name, value) || isPublicValue(value) {
+	if value = withoutScheme(value); isHint(name, value) || isPublicValue(value) || isPattern(value) {
 		return Found{}, false
 	}
 	if isPasswordName(name) {
@@ -92,6 +92,11 @@ func Assess(name, value string) (Found, bool) {
 	}
 	// A plain word under a key's name, such as "ollama", fills a required field.
 	return found, ok && (found.Strength != fact.SecretStock || len(splitWords(value)) > 1)
+}
+
+// isPattern recognises an anchored regular expression between slashes, for which "PAT" is short too.
+func isPattern(value string) bool {
+	return strings.HasPrefix(value, "/^") && strings.HasSuffix(value, "/")
 }
 
 func withoutScheme(value string) string {

@@ -271,7 +271,7 @@ var flaws = map[*fact.Remark]Sentence{
 	&flaw.AgentInsideWorkflowFirewall: "The agent starts inside the Agentic Workflows firewall, so its flags and allowed hosts were not read.",
 	&flaw.ComputedInput:               "`{1}` is only known at run time, so it could not be judged.",
 	&flaw.CopilotOnOwnRunner:          "Copilot's cloud agent works on a self-hosted runner, of whose network and credentials nothing is known.",
-	&flaw.ForeignInclude:              "`{1}` is included from outside this repository, so any agent that it runs was not judged.",
+	&flaw.ForeignInclude:              "`{1}` is included from elsewhere, so any agent that it runs was not judged.",
 	&flaw.ForeignTemplate:             "The job builds on `{1}`, which no file here defines, so what that adds was not judged.",
 	&flaw.ForeignWorkflow:             "`{1}` is a workflow of another repository, so any agent that it runs was not judged.",
 	&flaw.IgnoredDisallowedTools:      "Version 1 of the action ignores `disallowed_tools`, so these tools are not denied.",

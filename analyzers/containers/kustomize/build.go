@@ -62,15 +62,14 @@ func (b *build) afford(at, object *doc.Node, steps int) bool {
 }
 
 // apply builds the kustomization of a directory. A component is given the objects so far.
-func (b *build) apply(dir string, resources []*resource, callers []string) []*resource {
-	k := b.kustomizations[dir]
-	if slices.Contains(callers, dir) || !b.budget.Afford(k.Position(), entrySteps+len(callers)) {
+func (b *build) apply(k *doc.Node, dir string, resources []*resource, callers []*doc.Node) []*resource {
+	if slices.Contains(callers, k) || !b.budget.Afford(k.Position(), entrySteps+len(callers)) {
 		return resources
 	}
-	callers = append(slices.Clip(callers), dir)
+	callers = append(slices.Clip(callers), k)
 	for _, entry := range entriesOf(k, "resources", "bases") {
 		if name := path.Join(dir, entry.Text()); b.kustomizations[name] != nil {
-			resources = append(resources, b.apply(name, nil, callers)...)
+			resources = append(resources, b.apply(b.kustomizations[name], name, nil, callers)...)
 		} else if b.budget.Afford(entry.At, entrySteps) {
 			resources = append(resources, b.load(entry, name)...)
 		}
@@ -78,7 +77,7 @@ func (b *build) apply(dir string, resources []*resource, callers []string) []*re
 	resources = b.generate(k, dir, resources)
 	for _, entry := range entriesOf(k, "components") {
 		if name := path.Join(dir, entry.Text()); b.kustomizations[name] != nil {
-			resources = b.apply(name, resources, callers)
+			resources = b.apply(b.kustomizations[name], name, resources, callers)
 		} else {
 			b.lacks(entry, flaw.UnreadBase.With(entry.Text()))
 		}

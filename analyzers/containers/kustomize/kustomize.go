@@ -21,7 +21,7 @@ var fileNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomizati
 
 // Generator builds each kustomization that no other builds on. What it takes in is judged only as built.
 func Generator() kubernetes.Generator {
-	return kubernetes.Generator{Paths: fileNames, Generate: generate}
+	return kubernetes.Generator{Paths: fileNames, Sniff: patchesOnDeploy, Generate: generate}
 }
 
 // A forest is all the kustomizations of a target.
@@ -44,24 +44,29 @@ func generate(ctx *analyzers.Context, manifests *kubernetes.Manifests) {
 		ctx: ctx, manifests: manifests, files: map[string]*analyzers.File{}, kustomizations: map[string]*doc.Node{},
 		built: map[*doc.Node][]string{}, patches: map[string]bool{}, reported: map[fact.Position]*fact.Problem{},
 	}
-	var dirs []string
+	var overlays []overlay
 	for _, file := range manifests.Files {
 		if !slices.Contains(fileNames, path.Base(file.Path)) {
 			f.files[file.Path] = file
 		} else if root := f.parse(file); root.Is(doc.Map) && f.kustomizations[file.Dir()] == nil {
-			f.kustomizations[file.Dir()], dirs = root, append(dirs, file.Dir())
+			f.kustomizations[file.Dir()], overlays = root, append(overlays, overlay{root, file.Dir()})
 		}
 	}
-	isBase := map[string]bool{}
-	for _, dir := range dirs {
-		for _, entry := range entriesOf(f.kustomizations[dir], "resources", "bases", "components") {
-			isBase[path.Join(dir, entry.Text())] = true
+	for _, file := range manifests.Files {
+		if f.files[file.Path] != nil {
+			overlays = append(overlays, f.deployed(file)...)
+		}
+	}
+	isBase := map[*doc.Node]bool{}
+	for _, each := range overlays {
+		for _, entry := range entriesOf(each.Node, "resources", "bases", "components") {
+			isBase[f.kustomizations[path.Join(each.dir, entry.Text())]] = true
 		}
 	}
 	var used []*resource
-	for _, dir := range dirs {
-		if !isBase[dir] {
-			used = append(used, f.buildRoot(dir)...)
+	for _, each := range overlays {
+		if !isBase[each.Node] {
+			used = append(used, f.buildRoot(each)...)
 		}
 	}
 	f.takeFiles(used)
@@ -92,9 +97,9 @@ func entriesOf(kustomization *doc.Node, keys ...string) (entries []*doc.Node) {
 	return entries
 }
 
-func (f *forest) buildRoot(dir string) []*resource {
-	b := &build{forest: f, budget: f.ctx.Budget(f.kustomizations[dir].At.Path)}
-	resources := b.apply(dir, nil, nil)
+func (f *forest) buildRoot(root overlay) []*resource {
+	b, dir := &build{forest: f, budget: f.ctx.Budget(root.At.Path)}, root.dir
+	resources := b.apply(root.Node, dir, nil, nil)
 	// What was built in part would earn credit for the rest.
 	if b.budget.Exhausted() {
 		return nil
