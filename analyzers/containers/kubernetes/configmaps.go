@@ -167,10 +167,11 @@ func (c *cluster) readEntry(subject *fact.Subject, entry *doc.Node, name string)
 	}
 	if isShell(name, entry.Value) {
 		trial := fact.Subject{Kind: fact.KindContainer}
-		if command.MentionsAgent(entry.Value) || command.MentionsSettings(entry.Value) {
+		if command.MentionsAgent(entry.Value) || command.MentionsAgentFiles(entry.Value) {
 			c.runScript(c.ctx.Aside(), &trial, entry)
 		}
-		if len(link.AgentsIn(&trial)) > 0 || command.MentionsSettings(entry.Value) {
+		isSetting := func(stated fact.Fact) bool { return stated.Source().Scope != "" }
+		if len(link.AgentsIn(&trial)) > 0 || slices.ContainsFunc(trial.Facts, isSetting) {
 			c.runScript(c.ctx, subject, entry)
 			c.settle(entry)
 		}
