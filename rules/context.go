@@ -60,7 +60,11 @@ func (p *Pass) sockets() []handedSocket {
 		isSet := variable.Supply == fact.Inherited || variable.Supply == fact.Literal && variable.Value != ""
 		// In a described container only an engine can be reached by its address alone.
 		matters := p.Kind == fact.KindHost || p.Kind != fact.KindFile && known.Class == knowledge.EngineSocket
-		if ok && isSet && matters && (!mounted[known.Class] || has.AnyPrefix(variable.Value, "tcp://", "ssh://")) {
+		// A path in the container that nothing is mounted at is that of its own engine.
+		isOwn := p.Kind == fact.KindContainer && strings.HasPrefix(variable.Value, "unix://") && !slices.ContainsFunc(fact.All[fact.Mount](p.Subject), func(mount *fact.Mount) bool {
+			return mount.From != "" && fact.Path(strings.TrimPrefix(variable.Value, "unix://")).Within(fact.Path(mount.Target))
+		})
+		if ok && isSet && matters && !isOwn && (!mounted[known.Class] || has.AnyPrefix(variable.Value, "tcp://", "ssh://")) {
 			handed = append(handed, handedSocket{Socket: known, by: variable, value: variable.Name, byName: true})
 		}
 	}

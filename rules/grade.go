@@ -118,7 +118,7 @@ func (p *Pass) runsAsCaller() bool {
 func (p *Pass) isOptIn(origin *fact.Origin) bool {
 	return fact.IsOptIn(origin.Condition) && !slices.ContainsFunc(fact.All[fact.Variable](p.Subject), func(variable *fact.Variable) bool {
 		isOn := variable.Value != "" && !slices.Contains([]string{"0", "false", "no", "off"}, strings.ToLower(variable.Value))
-		return isOn && variable.Certain() && has.Any(origin.Condition, "$"+variable.Name, "${"+variable.Name)
+		return isOn && !fact.IsOptIn(variable.Condition) && has.Any(origin.Condition, "$"+variable.Name, "${"+variable.Name)
 	})
 }
 

@@ -48,18 +48,20 @@ func (p *Pass) isToolless() bool {
 
 // onlyLooks reports whether all that an unattended agent is allowed is a list of commands that read.
 func (p *Pass) onlyLooks() bool {
-	// Claude Code takes a project's allow rules only in a folder that someone has trusted, which a job's is not.
+	// Claude Code takes a project's allow rules only in a folder that someone has trusted, which a job's is not. A skill's last only while it is used.
 	run := *p.Subject
-	run.Inside = slices.DeleteFunc(slices.Clone(run.Inside), func(project *fact.Subject) bool { return project.Agent == knowledge.ClaudeCode })
+	run.Inside = slices.DeleteFunc(slices.Clone(run.Inside), func(project *fact.Subject) bool {
+		return project.Agent == knowledge.ClaudeCode || project.Agent == knowledge.AnyAgent
+	})
 	p = &Pass{Subject: &run}
 	isAllowed := func(rule *fact.CommandRule) bool { return rule.Effect == fact.Allow }
 	return slices.ContainsFunc(fact.Live[fact.CommandRule](p.Subject), isAllowed) && p.isOneRun() && !p.Lacks(fact.Approvals) && !p.Lacks(fact.HumanApprovals) &&
 		!p.hasServerTools() && !anyOf(p, func(unread *fact.Problem) bool { return unread.Kind == fact.Unknown && !unread.Peripheral }) &&
 		!anyOf(p, func(rule *fact.CommandRule) bool {
-			return isAllowed(rule) && rule.Condition == "" && !knowledge.OnlyReads(rule.Pattern)
+			return isAllowed(rule) && !knowledge.OnlyReads(rule.Pattern)
 		}) &&
 		!anyOf(p, func(rule *fact.PathRule) bool {
-			return rule.Effect == fact.Allow && rule.Access == fact.Write && rule.Condition == ""
+			return rule.Effect == fact.Allow && rule.Access == fact.Write
 		}) &&
 		!anyOf(p, func(grant *fact.Destination) bool { return grant.Effect == fact.Allow && grant.Host == fact.AnyHost })
 }

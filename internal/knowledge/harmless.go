@@ -24,7 +24,7 @@ var readingCommands = sync.OnceValue(func() []fact.CommandPattern {
 
 // IsHarmless reports whether a pattern of commands runs nothing else, overwrites nothing and shows no file.
 func IsHarmless(pattern fact.CommandPattern) bool {
-	asksVersion := len(pattern) > 1 && pattern[0] != "*" && pattern[1] == "--version"
+	asksVersion := len(pattern) > 1 && pattern[0] != "*" && (pattern[1] == "--version" || pattern[1] == "--help")
 	return asksVersion || startsWithAny(pattern, harmlessCommands())
 }
 

@@ -115,3 +115,22 @@ func statusOf(program, _ string) truth {
 	}
 	return truthOf(program == "true")
 }
+
+// keptByDefault takes the mark from the arms that leave a variable as it was, unless only they do.
+// A flag that sets something else is not what gives the variable its value.
+func keptByDefault(arms []arm, isKept func(arm int) bool) {
+	var keeps, changes bool
+	for j, each := range arms {
+		if !fact.IsOptIn(each.when) {
+			keeps, changes = keeps || isKept(j), changes || !isKept(j)
+		}
+	}
+	if changes && !keeps {
+		return
+	}
+	for j := range arms {
+		if isKept(j) {
+			arms[j].when = fact.WithoutOptIn(arms[j].when)
+		}
+	}
+}

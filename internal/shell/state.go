@@ -125,6 +125,7 @@ func (e *evaluator) merge(at spot, outcomes []outcome) {
 				v, found := each.state.get(name)
 				arms[j], defined = arm{when: each.when, value: v}, defined || found
 			}
+			keptByDefault(arms, func(j int) bool { return outcomes[j].state.find(name) < 0 })
 			if defined {
 				e.state.set(name, e.bounded(at, e.factor(at, fork, arms)))
 			} else {

@@ -147,15 +147,18 @@ func (e *evaluator) compact(at spot, choice *node) value {
 		return value{choice}
 	}
 	var arms []arm
-	seen := map[string]bool{}
+	seen := map[string]int{}
 	var hoist func(from []arm, when string)
 	hoist = func(from []arm, when string) {
 		for _, each := range from {
 			each.when = fact.Nested(each.when, when)
 			if len(each.value) == 1 && each.value[0].kind == choiceNode {
 				hoist(each.value[0].arms, each.when)
-			} else if key := each.value.spelling(); !seen[key] {
-				seen[key], arms = true, append(arms, each)
+			} else if key := each.value.spelling(); seen[key] == 0 {
+				arms = append(arms, each)
+				seen[key] = len(arms)
+			} else if first := &arms[seen[key]-1]; fact.IsOptIn(first.when) && !fact.IsOptIn(each.when) {
+				*first = each
 			}
 		}
 	}

@@ -19,8 +19,8 @@ import (
 // bytesPerStep is how much of a copied file is searched for one step of the budget.
 const bytesPerStep = 16
 
-// namedPaths returns the absolute paths that the image may run without a command that shows it: those in an alias or a
-// crontab line, and in the files that it takes in one by one or under /etc, such as a supervisor's settings.
+// namedPaths returns the absolute paths that the image may run without a command that shows it: its commands, those in an
+// alias or a crontab line, and those in the files that it takes in one by one or under /etc, such as a supervisor's settings.
 func (b *builder) namedPaths(s *stage) (named []shell.Word) {
 	for _, node := range b.instructions {
 		if node.Value == command.Run && has.Any(node.Original, "alias ", "cron", "command=") {
@@ -30,6 +30,9 @@ func (b *builder) namedPaths(s *stage) (named []shell.Word) {
 	for _, target := range slices.Sorted(maps.Keys(s.copies)) {
 		if !analyzers.IsInside(s.copies[target]) {
 			continue
+		}
+		if path.Base(path.Dir(target)) == "bin" {
+			named = append(named, shell.Word{Text: target, Origin: fact.StatedAt(s.baseAt)})
 		}
 		// A file that cannot be read names nothing, and what it would have named is then judged as on a host.
 		_ = fs.WalkDir(b.ctx.Tree, s.copies[target], func(name string, entry fs.DirEntry, err error) error {
