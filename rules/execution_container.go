@@ -42,7 +42,7 @@ var containerRules = []*Rule{
 		Check: func(p *Pass) {
 			severity := func(name fact.GuardName) finding.Severity {
 				guard := p.Guard(name)
-				return pick(guard != nil && guard.State == fact.Defaulted && p.runsAsCaller(), medium, high)
+				return pick(guard != nil && guard.State == fact.Defaulted && p.around().runsAsCaller, medium, high)
 			}
 			p.ReportOff(fact.PrivatePIDs, severity(fact.PrivatePIDs), "The host's process namespace is shared, so the agent can see and signal the host's processes.")
 			p.ReportOff(fact.PrivateIPC, severity(fact.PrivateIPC), "The host's IPC namespace is shared, so the agent can read other programs' shared memory.")

@@ -147,7 +147,7 @@ func checkHostMounts(p *Pass) {
 			if class == knowledge.SystemMount {
 				severity = severity.Lower()
 			}
-			if mount.Access == fact.Read && p.runsAsCaller() && slices.Contains([]fact.Path{"/etc", "/sys"}, mount.From) {
+			if mount.Access == fact.Read && p.around().runsAsCaller && slices.Contains([]fact.Path{"/etc", "/sys"}, mount.From) {
 				severity, message = medium, message+" Files that only root can read stay closed."
 			}
 			if mount.From == fact.Checkout+"/.." && mount.Target == stockParentTarget {

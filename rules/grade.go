@@ -2,13 +2,9 @@ package rules
 
 import (
 	"path"
-	"slices"
-	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
-	"github.com/bulkhead-lint/bulkhead/internal/has"
-	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 // verdict is a severity after context, with the sentences that say why it moved.
@@ -50,7 +46,7 @@ func (p *Pass) grade(origin *fact.Origin, severity finding.Severity) (verdict, b
 	case p.Role == fact.Bystander:
 		p.limitBystander(&graded)
 	}
-	if graded.severity > medium && p.onlyHides() {
+	if graded.severity > medium && p.around().onlyHides {
 		graded.limit(medium, " The sandbox only hides folders and the agent still asks, so this is no more than the agent has without it.")
 	}
 	if origin.Inert != "" {
@@ -58,7 +54,7 @@ func (p *Pass) grade(origin *fact.Origin, severity finding.Severity) (verdict, b
 		graded.reasons += " It has no effect for now: " + origin.Inert + "."
 	}
 	if origin.Condition != "" {
-		graded.reasons += onlyWhen(origin)
+		graded.reasons += onlyWhen(pick(p.isOptIn(origin), origin.Condition, fact.WithoutOptIn(origin.Condition)))
 		// A launcher's condition is mostly true, but a skill's grant lasts only while it is in use.
 		if p.Kind == fact.KindAgent && origin.Scope != fact.ScopeFlag {
 			graded.severity = min(graded.severity, medium)
@@ -69,8 +65,8 @@ func (p *Pass) grade(origin *fact.Origin, severity finding.Severity) (verdict, b
 	return graded, true
 }
 
-func onlyWhen(origin *fact.Origin) string {
-	return pick(origin.Condition == "", "", " It applies only when "+origin.Condition+".")
+func onlyWhen(condition string) string {
+	return pick(condition == "", "", " It applies only when "+condition+".")
 }
 
 // hostRules report what gives control of the host, at the level from which they do.
@@ -92,34 +88,6 @@ func (p *Pass) limitBystander(graded *verdict) {
 	default:
 		graded.limit(low, reason+".")
 	}
-}
-
-// onlyHides recognises a process sandbox that shares the whole host on purpose, around an agent whose own guards stay on.
-func (p *Pass) onlyHides() bool {
-	isChosen := func(guard *fact.Safeguard) bool { return guard.State != fact.Defaulted }
-	return p.Kind == fact.KindContainer && p.runsAsCaller() && len(p.Policies) == 0 && !p.Lacks(fact.Approvals) && !slices.ContainsFunc(p.off(fact.AgentSandbox), isChosen) &&
-		slices.ContainsFunc(fact.All[fact.AgentUse](p.Subject), func(use *fact.AgentUse) bool { return use.Starts }) &&
-		slices.ContainsFunc(fact.All[fact.Mount](p.Subject), func(mount *fact.Mount) bool {
-			return mount.From == fact.Root && mount.Target == "/" && mount.Access == fact.Write && mount.Certain()
-		}) && slices.ContainsFunc(fact.All[fact.Mount](p.Subject), func(mount *fact.Mount) bool {
-		_, isInHome := knowledge.InHome(fact.Path(mount.Target))
-		return mount.From == "" && isInHome
-	})
-}
-
-// runsAsCaller reports whether a guest is a process of the user who starts it, and can gain no more rights.
-func (p *Pass) runsAsCaller() bool {
-	user := fact.First[fact.User](p.Subject)
-	return user != nil && user.Name == fact.NonRoot && user.State == fact.Defaulted && p.Holds(fact.NoNewPrivileges) && fact.First[fact.Capability](p.Subject) == nil &&
-		fact.First[fact.Image](p.Subject) == nil
-}
-
-// isOptIn reports whether a fact holds only on request. A workload that sets the variable itself has asked.
-func (p *Pass) isOptIn(origin *fact.Origin) bool {
-	return fact.IsOptIn(origin.Condition) && !slices.ContainsFunc(fact.All[fact.Variable](p.Subject), func(variable *fact.Variable) bool {
-		isOn := variable.Value != "" && !slices.Contains([]string{"0", "false", "no", "off"}, strings.ToLower(variable.Value))
-		return isOn && !fact.IsOptIn(variable.Condition) && has.Any(origin.Condition, "$"+variable.Name, "${"+variable.Name)
-	})
 }
 
 // isGradedPolicy spares a baseline what it leaves out, and a policy from outside the target everything.

@@ -48,7 +48,7 @@ func reportRoute(harm fact.Harm, message string) func(*Pass) {
 	return func(p *Pass) {
 		for route := range fact.Of[fact.Route](p.Subject) {
 			if route.Harm == harm {
-				p.Report(route, pick(route.Condition == "", high, medium), string(harm)+p.Label, message+onlyWhen(&route.Origin))
+				p.Report(route, pick(route.Condition == "", high, medium), string(harm)+p.Label, message+onlyWhen(route.Condition))
 			}
 		}
 	}

@@ -89,6 +89,8 @@ type Pass struct {
 	findings  []finding.Finding
 	exposures map[*fact.Mount]knowledge.Exposure
 	promises  *promises
+	// surroundings is filled on first use.
+	surroundings *surroundings
 }
 
 // Report makes a finding of a fact. value tells it apart from the rule's other

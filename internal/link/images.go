@@ -13,6 +13,8 @@ import (
 type recipe struct {
 	user   *fact.User
 	agents []*fact.AgentUse
+	// isJoined is set once it holds what its own base gives it.
+	isJoined bool
 }
 
 // localImages are the images that the target builds.
@@ -49,7 +51,7 @@ func (l localImages) add(subject *fact.Subject) {
 		isFrom := func(image *fact.Image) bool { return image.Base && image.At.Path == name }
 		if l.recipes[name] == nil && slices.ContainsFunc(fact.All[fact.Image](subject), isFrom) {
 			stated := *user
-			l.recipes[name] = &recipe{&stated, slices.DeleteFunc(fact.All[fact.AgentUse](subject), func(use *fact.AgentUse) bool { return use.ByName || use.At.Path != name })}
+			l.recipes[name] = &recipe{user: &stated, agents: slices.DeleteFunc(fact.All[fact.AgentUse](subject), func(use *fact.AgentUse) bool { return use.ByName || use.At.Path != name })}
 		}
 	}
 }
@@ -83,21 +85,41 @@ func (l localImages) find(user *fact.User) *recipe {
 	return nil
 }
 
+// base returns the recipe of the image that a user comes from, with all that it inherits itself.
+func (l localImages) base(user *fact.User) *recipe {
+	if user.Of == "" {
+		return nil
+	}
+	built := l.find(user)
+	if built == nil || built.user.At == user.At {
+		return nil
+	}
+	if !built.isJoined {
+		built.isJoined = true
+		if further := l.base(built.user); further != nil {
+			built.user.Name, built.user.State, built.agents = further.user.Name, further.user.State, append(built.agents, further.agents...)
+		}
+		seen := map[fact.AgentName]bool{}
+		built.agents = slices.DeleteFunc(built.agents, func(use *fact.AgentUse) bool {
+			isRepeat := seen[use.Agent]
+			seen[use.Agent] = true
+			return isRepeat
+		})
+	}
+	return built
+}
+
 func (l localImages) inherit(subject *fact.Subject, user *fact.User) {
-	seen := map[*recipe]bool{}
-	for from := user; from.Of != ""; {
-		built := l.find(from)
-		if built == nil || seen[built] || built.user.At == user.At {
-			return
-		}
-		for _, use := range built.agents {
-			origin := fact.DefaultedAt(user.At)
-			origin.Via = []fact.Related{{Position: use.At, Label: "the image holds the agent"}}
-			subject.Add(&fact.AgentUse{Origin: origin, Agent: use.Agent, Release: use.Release})
-		}
-		seen[built], from = true, built.user
-		if from.State != fact.Unresolved {
-			user.Name = from.Name
-		}
+	built := l.base(user)
+	if built == nil {
+		return
+	}
+	for _, use := range built.agents {
+		origin := fact.DefaultedAt(user.At)
+		origin.Via = []fact.Related{{Position: use.At, Label: "the image holds the agent"}}
+		subject.Add(&fact.AgentUse{Origin: origin, Agent: use.Agent, Release: use.Release})
+	}
+	if built.user.State != fact.Unresolved {
+		user.Name = built.user.Name
 	}
 }

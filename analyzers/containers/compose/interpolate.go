@@ -90,6 +90,16 @@ func (in *interpolator) value(ref reference, depth int) string {
 	return unknown
 }
 
+// optIn returns the condition of a mount whose source is the null device until the user supplies one.
+func (in *interpolator) optIn(text string) string {
+	rest, starts := strings.CutPrefix(text, "$")
+	ref, _ := parseReference(rest)
+	if _, isSet := in.entries[ref.name]; !starts || isSet || ref.operand != "/dev/null" || !strings.HasSuffix(ref.operator, "-") || slices.Contains(sessionVariables, ref.name) {
+		return ""
+	}
+	return fact.OptIn("`" + ref.name + "` is set")
+}
+
 // A reference is "$NAME", "${NAME}", or "${NAME" with an operator such as ":-" and its operand.
 type reference struct {
 	name, operator, operand string

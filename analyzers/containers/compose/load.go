@@ -25,7 +25,9 @@ type loader struct {
 	references map[*doc.Node]string
 	// definitions holds the values that drew on an env file.
 	definitions map[*doc.Node][]fact.Related
-	parsed      map[string]*doc.Node
+	// conditions holds those of the values that take effect only on request.
+	conditions map[*doc.Node]string
+	parsed     map[string]*doc.Node
 	// including holds the files whose includes are being read.
 	including []string
 	// quiet leaves a file's syntax errors to its own analysis.
@@ -43,7 +45,7 @@ type place struct {
 func newLoader(ctx *analyzers.Context, first *analyzers.File) *loader {
 	return &loader{
 		ctx: ctx, budget: ctx.Budget(first.Path), dirs: map[string]string{}, parsed: map[string]*doc.Node{},
-		references: map[*doc.Node]string{}, definitions: map[*doc.Node][]fact.Related{},
+		references: map[*doc.Node]string{}, definitions: map[*doc.Node][]fact.Related{}, conditions: map[*doc.Node]string{},
 	}
 }
 
@@ -132,6 +134,9 @@ func (l *loader) resolve(node *doc.Node, variables *interpolator) {
 	}
 	if name, isReference := soleReference(node.Value); isReference {
 		l.references[node] = name
+	}
+	if condition := variables.optIn(node.Value); condition != "" {
+		l.conditions[node] = condition
 	}
 	node.Value, l.definitions[node] = variables.interpolate(node.Value)
 }

@@ -105,7 +105,7 @@ func (p *project) dirOf(value *doc.Node) string { return p.dirs[value.At.Path] }
 // origin is that of a value, with the env file's lines that it drew on.
 func (p *project) origin(value *doc.Node) fact.Origin {
 	origin := value.Origin()
-	origin.Via = p.definitions[value]
+	origin.Via, origin.Condition = p.definitions[value], p.conditions[value]
 	return origin
 }
 
