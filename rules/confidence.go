@@ -26,6 +26,10 @@ func (p *Pass) confidenceIn(about fact.Fact) finding.Confidence {
 			return finding.Guessed
 		}
 	}
+	// An absent setting matters only in a guest.
+	if about.Source().State == fact.Defaulted && p.GuestByName && len(p.Policies) == 0 {
+		return finding.Guessed
+	}
 	return finding.ConfidenceIn(about.Source().State)
 }
 

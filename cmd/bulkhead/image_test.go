@@ -64,7 +64,7 @@ var imageCases = map[string]struct {
 		},
 		want: []string{
 			"execution/privilege-escalation /etc/sudoers.d/a medium", "execution/privilege-escalation /opt/y medium",
-			"control/approval-bypass /root/.claude/settings.json high", "execution/uncovered-path /root/.claude/settings.json medium",
+			"control/approval-bypass /root/.claude/settings.json high",
 		},
 	},
 	"a toolchain's samples are not live, and a provider's token there is": {

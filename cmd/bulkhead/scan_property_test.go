@@ -203,7 +203,7 @@ func TestTheResultDoesNotDependOnTheNumberOfCores(t *testing.T) {
 func TestApplyingTheCutLeavesNoRoute(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	options := []string{
-		"--privileged", "-v /var/run/docker.sock:/s", "-v ~/.aws:/a:ro", "-v ~/.ssh:/k:ro", "-e GITHUB_TOKEN", "-e NPM_TOKEN",
+		"--privileged", "-v /var/run/docker.sock:/s", "-v ~/.aws:/a:ro", "-v ~/.ssh:/k:ro", "-e GITHUB_TOKEN", "-e NPM_TOKEN", "-e ANTHROPIC_API_KEY",
 		"-v ./policy:/etc/claude-code", "--cap-add SYS_ADMIN", "-v $PWD:/workspace",
 	}
 	routes := 0
@@ -221,16 +221,16 @@ func TestApplyingTheCutLeavesNoRoute(t *testing.T) {
 		before := scan()
 		routes += len(before.Routes)
 		for _, step := range before.Cut {
-			switch {
-			case step.Location.Path == "AGENTS.md":
-				writeFile(t, filepath.Join(dir, "AGENTS.md"), []byte("Notes."))
-			case step.Rule == "egress/open":
+			if step.Rule == "egress/open" {
 				lines[0] += " --network=none"
-			default:
+			} else {
 				lines[step.Location.Line-1] = ""
 			}
 		}
-		if after := scan(); len(after.Routes) > 0 || len(before.Cut) > 2 {
+		isBadAdvice := slices.ContainsFunc(before.Cut, func(step finding.Step) bool {
+			return step.Stage == finding.WayIn || strings.Contains(step.Message, "ANTHROPIC_API_KEY")
+		})
+		if after := scan(); len(after.Routes) > 0 || isBadAdvice {
 			t.Fatalf("cut %+v of\n%s\nleaves %+v", before.Cut, strings.Join(lines, "\n"), after.Routes)
 		}
 	}

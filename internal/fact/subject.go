@@ -74,6 +74,8 @@ type Subject struct {
 	BesideGuest bool `json:"-"`
 	// BuiltIn marks an agent whose settings exist to be copied into an image. Linking fills it.
 	BuiltIn bool `json:"-"`
+	// GuestByName marks a workload in which nothing but its own name shows an agent. Linking fills it.
+	GuestByName bool `json:"-"`
 	// Dating is nil unless a pinned release makes a difference. Linking fills it.
 	Dating *Dating `json:"-"`
 }

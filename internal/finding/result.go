@@ -22,7 +22,7 @@ type Result struct {
 	Guests []string `json:"guests"`
 	// OtherWorkloads counts the rest.
 	OtherWorkloads int `json:"otherWorkloads"`
-	// Cut is the fewest fixes that leave no route.
+	// Cut is the fixes that leave no route, in the order in which to make them.
 	Cut []Step `json:"cut"`
 	// Notes are sentences for the summary.
 	Notes []string `json:"notes"`
@@ -108,7 +108,7 @@ type Step struct {
 	Message  string        `json:"message"`
 	Fix      string        `json:"fix"`
 	Location fact.Position `json:"location"`
-	// Cut marks a step whose fix is among the fewest that leave no route.
+	// Cut marks a step whose fix is among those that leave no route.
 	Cut bool `json:"cut"`
 
 	Severity   Severity   `json:"-"`

@@ -14,11 +14,13 @@ func assignRole(subject *fact.Subject, options Options) {
 		return
 	}
 	if subject.Role == fact.Bystander && RunsAgent(subject) {
-		subject.Role = fact.Guest
+		nameless := *subject
+		nameless.Name = ""
+		subject.Role, subject.GuestByName = fact.Guest, !RunsAgent(&nameless) && !options.AllWorkloads
 	}
 	if options.IsGuest != nil {
 		if isGuest, decided := options.IsGuest(subject); decided && isGuest {
-			subject.Role = fact.Guest
+			subject.Role, subject.GuestByName = fact.Guest, false
 		} else if decided {
 			subject.Role = fact.Bystander
 		}

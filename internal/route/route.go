@@ -1,5 +1,5 @@
 // Package route joins the findings of one run into routes: a way in, something
-// in reach and a way out. It then finds the fewest fixes that cut them all.
+// in reach and a way out. It then finds the fixes that cut them all.
 package route
 
 import (
