@@ -47,6 +47,8 @@ type Program struct {
 	Names []string
 	// Read adds facts to the subject that runs the command, or makes a subject for what the command starts.
 	Read func(*Context, *fact.Subject, Invocation)
+	// ReadAll takes the place of Read for a program whose commands build on one another. It gets those of a script at its end.
+	ReadAll func(*Context, []Invocation)
 }
 
 // Setting is what surrounds a command.
@@ -72,7 +74,28 @@ type Invocation struct {
 	Condition string
 	// Fed are the files of the host that it gets on its standard input.
 	Fed []fact.Path
+	// Then are further commands, which run after it as those of one script do.
+	Then [][]shell.Word
 	Setting
+	Surroundings
+}
+
+// Surroundings are what the interpreter tells the reader of a sandbox's command line.
+type Surroundings struct {
+	Files Opener
+	Stdin shell.Word
+	// Reads are the files of its redirections.
+	Reads []shell.Word
+	// IsCleared is set behind a wrapper that empties the environment.
+	IsCleared bool
+	// Exported holds the variables that the script has exported so far.
+	Exported map[string]shell.Word
+}
+
+// An Opener finds what a program is given, in the target or among what the script wrote. It returns nil for what it does not find.
+type Opener interface {
+	Open(file shell.Word, format fact.Format) *doc.Source
+	OpenText(text shell.Word, format fact.Format) *doc.Source
 }
 
 // Script is a command given as shell text.

@@ -17,6 +17,8 @@ type Lookout interface {
 	Find(tree fs.FS, name, text string) (Sign, bool)
 	// FindPassedOver looks, in a file that a format has read, for what that format passes over.
 	FindPassedOver(format fact.Format, name, text string) (Sign, bool)
+	// IsAgentsProfile reports whether a launcher of an agent names a sandbox's profile.
+	IsAgentsProfile(tree fs.FS, name string) bool
 }
 
 // A Sign is the place at which a text shows an agent.
@@ -67,6 +69,14 @@ func (c *Context) NameUnreadPart(part *doc.Source, name string) (shows bool) {
 	}
 	return shows
 }
+
+// IsNamedByLauncher reports whether a file beside a sandbox's profile names it, and starts an agent.
+func (c *Context) IsNamedByLauncher(profile *doc.Source) bool {
+	return c.registry.lookout != nil && c.Afford(profile.Start(), neighbourCost) && c.registry.lookout.IsAgentsProfile(c.Tree, profile.Path)
+}
+
+// neighbourCost is what opening the files beside a profile takes from the budget.
+const neighbourCost = 100_000
 
 // nameNotUnderstood goes over the examined files when their analyzer has ended. One that shows an
 // agent is no longer a minor failure, and neither is an agent that its format passes over silent.

@@ -100,7 +100,7 @@ func (p *Pass) holdsCredential() bool {
 	}
 	isChosen := func(socket handedSocket) bool { return socket.by.Source().State != fact.Defaulted }
 	isLive := func(found *fact.Secret) bool { return found.Strength != fact.SecretStock }
-	return slices.ContainsFunc(p.sockets(), isChosen) || slices.ContainsFunc(fact.All[fact.Secret](p.Subject), isLive)
+	return p.Kind == fact.KindContainer && p.Lacks(fact.HiddenCredentials) || slices.ContainsFunc(p.sockets(), isChosen) || slices.ContainsFunc(fact.All[fact.Secret](p.Subject), isLive)
 }
 
 // grants yields the destinations that the subject allows.

@@ -110,6 +110,8 @@ var approvalRules = []*Rule{
 func (p *Pass) bypassContext() (finding.Severity, string) {
 	isSandboxed := p.Holds(fact.AgentSandbox)
 	switch {
+	case p.Kind == fact.KindContainer && p.Lacks(fact.Isolated):
+		return high, ""
 	case p.Kind == fact.KindContainer && p.isClosed():
 		return low, " The guest has closed egress and no credentials, which is the intended design."
 	case p.Kind == fact.KindContainer && p.byDefault().hasReach():

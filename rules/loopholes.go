@@ -151,6 +151,7 @@ var exposedSecrets = loopholes{
 	eases(hole.CheckoutTokenKept, "A CI job's checkout left its token here, so an agent in the job can use it until the job ends."),
 	opens(hole.GitCredentialsInSandbox, "Sandboxed commands receive the user's git credentials."),
 	opens(hole.GitHubTokenInSandbox, "Sandboxed commands receive the user's GitHub token."),
+	opens(hole.TokenLentByProxy, "`{1}` is exported for the sandbox, whose proxy can add it to the agent's requests, so the agent may act with all that it allows."),
 	opens(hole.UsersBrowserDriven, "The agent drives the user's running browser, with every login in it."),
 }
 

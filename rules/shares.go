@@ -19,6 +19,7 @@ func markShares(subject *fact.Subject, findings []finding.Finding) {
 			isUncompared[found.At.Start()] = true
 		}
 	}
+	hasWrite := false
 	for i := range findings {
 		switch found := &findings[i]; found.Rule {
 		case "identity/secret-env":
@@ -27,6 +28,12 @@ func markShares(subject *fact.Subject, findings []finding.Finding) {
 			found.Share.Alone = isUncompared[found.Location.Start()]
 		case "control/approval-bypass":
 			found.Share.In = found.Location.String()
+		case "execution/broad-write":
+			// A profile lists the directories of every tool that an agent may run.
+			if _, isBroad := knowledge.BroadPath(fact.Path(found.Value)); subject.Kind == fact.KindProxy && !isBroad && found.Value != string(fact.ConfinedWrites) {
+				found.Share = finding.Share{In: "writes", As: pick(hasWrite, quoted(found.Value)+" is writable too", "")}
+				hasWrite = true
+			}
 		case "execution/uncovered-path":
 			// The setting that takes the prompts away is what leaves the paths open.
 			found.Share = finding.Share{In: found.Location.String(), As: "so nothing stands before its " + found.Value}

@@ -12,13 +12,17 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/devcontainer"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/dockerfile"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/dockerrun"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/firejail"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/helm"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/imageconfig"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/inspect"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/kubernetes"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/kustomize"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/lima"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/ocispec"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/sbx"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/seatbelt"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/systemd"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/terraform"
 	"github.com/bulkhead-lint/bulkhead/analyzers/machine/dotenv"
 	"github.com/bulkhead-lint/bulkhead/analyzers/machine/gitdir"
@@ -30,6 +34,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/network/openshell"
 	"github.com/bulkhead-lint/bulkhead/analyzers/network/smokescreen"
 	"github.com/bulkhead-lint/bulkhead/analyzers/network/squid"
+	"github.com/bulkhead-lint/bulkhead/analyzers/network/tinyproxy"
 	"github.com/bulkhead-lint/bulkhead/analyzers/policy"
 	"github.com/bulkhead-lint/bulkhead/analyzers/scripts/command"
 	"github.com/bulkhead-lint/bulkhead/analyzers/scripts/script"
@@ -53,7 +58,7 @@ func formats(commands *command.Interpreter) []analyzers.Format {
 		// Runtimes and proxies.
 		list{inspect.Format(), ocispec.Format(), kubernetes.Format(kustomize.Generator(), helm.Generator()), openshell.Format(), smokescreen.Format(), ironproxy.Format(), squid.Format()},
 		// Sandboxes.
-		list{seatbelt.Format()},
+		list{seatbelt.Format(), firejail.Format(), systemd.Format(), lima.Format(), tinyproxy.Format()},
 		// Containers.
 		devcontainer.Formats(), list{compose.Format(), dockerfile.Format(), dotenv.Format(), imageconfig.Format(), sudoers.Format()},
 		// Repositories.
@@ -68,7 +73,7 @@ func formats(commands *command.Interpreter) []analyzers.Format {
 }
 
 func programs() []analyzers.Program {
-	all := []analyzers.Program{dockerrun.Program(), dockerrun.Entering(), bwrap.Program()}
+	all := append(sbx.Programs(), dockerrun.Program(), dockerrun.Entering(), bwrap.Program(), firejail.Program(), systemd.Program(), lima.Program())
 	for _, agent := range agents {
 		all = append(all, agent.CommandLines...)
 	}

@@ -1,18 +1,35 @@
 package engine
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+	"github.com/bulkhead-lint/bulkhead/internal/link"
 )
 
 func (o Options) inRoot(shown string) string { return inRoot(o.Root, shown) }
 
 // formerLabels are what 0.1.0 called a subject.
 var formerLabels = map[string]string{"fence": "sandbox-runtime"}
+
+// formerLabelsOf also gives an agent's flags the subject that they had while the sandbox around them was not read.
+func formerLabelsOf(found finding.Finding) (labels []string) {
+	if label := formerLabels[found.Subject]; label != "" {
+		return []string{label}
+	}
+	if found.About == nil || found.About.Kind != fact.KindContainer || found.Cause == nil || found.Cause.Scope != fact.ScopeFlag {
+		return nil
+	}
+	for _, agent := range link.AgentsIn(found.About) {
+		labels = append(labels, knowledge.AgentTitle(agent))
+	}
+	return append(labels, "container of "+path.Base(found.Location.Path))
+}
 
 // distinct sorts findings and gives each its fingerprint. A line that several
 // subjects share, as two services do a Dockerfile, is reported once, at its worst.
@@ -41,7 +58,7 @@ func (o Options) distinct(findings []finding.Finding) []finding.Finding {
 		for _, wider := range found.WiderValues {
 			found.Aliases = append(found.Aliases, finding.Fingerprint(found.Rule, path, found.Subject, wider+repeat))
 		}
-		if label := formerLabels[found.Subject]; label != "" {
+		for _, label := range formerLabelsOf(found) {
 			found.Aliases = append(found.Aliases, finding.Fingerprint(found.Rule, path, label, found.Value+repeat))
 		}
 		if found.About != nil {

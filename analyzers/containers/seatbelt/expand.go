@@ -116,10 +116,13 @@ func (p *profile) call(written *form, names *scope, depth int) *form {
 const unknownText = "${?}"
 
 func textOf(value *form) string {
-	if !value.isString {
+	switch {
+	case value.isString:
+		return value.text
+	case value.isList || value.text == unknownText:
 		return unknownText
 	}
-	return value.text
+	return "${" + value.text + "}"
 }
 
 // parameter returns what -D gives, or else the name as an unknown part.

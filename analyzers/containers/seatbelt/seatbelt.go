@@ -94,7 +94,7 @@ func Read(ctx *analyzers.Context, source *doc.Source, parameters map[string]stri
 	name := path.Base(start.Path)
 	p := profile{ctx: ctx, start: start, budget: ctx.Budget(start.Path), parameters: parameters, imported: map[string]bool{start.Path: true}}
 	p.Subject = ctx.Declare(fact.Subject{Kind: fact.KindProxy, Name: name, Label: "Seatbelt profile " + name, At: start, Role: role})
-	p.MadeFor(source)
+	p.MadeFor(ctx, source, source.Text)
 	names := new(scope).inner()
 	helpers, _ := parse(prelude)
 	p.expandAll(helpers, names, 0)

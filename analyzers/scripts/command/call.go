@@ -96,6 +96,9 @@ func (c call) run(words []shell.Word) {
 }
 
 func (c call) readLine() {
+	if c.runsSandbox() {
+		return
+	}
 	if known := cmp.Or(c.unknownEngine(), c.realAgent()); known != "" {
 		c.words, c.program = renamed(c.words, known), known
 	}
@@ -107,9 +110,6 @@ func (c call) readLine() {
 		if !c.skimming {
 			c.launch()
 		}
-		return
-	}
-	if c.runsSandbox() {
 		return
 	}
 	if !hasField(leavesEmpty, c.program) {
@@ -190,11 +190,6 @@ func (c call) launch() {
 	given.Condition, given.Fed = c.condition, c.fedFiles()
 	if program, known := c.ctx.Interpreting.Program(c.program); known {
 		c.blankEmptyMounts(c.ctx.Interpreting.Gather(c.subject, func() { program.Read(c.ctx, c.subject, given) }))
-	}
-	if slices.Contains(engines, c.program) && slices.ContainsFunc(c.words[:min(len(c.words), 4)], func(word shell.Word) bool {
-		return word.Text == "sandbox"
-	}) {
-		c.findAgentInContainer()
 	}
 	if c.command.Partial {
 		c.subject.Add(&fact.Problem{

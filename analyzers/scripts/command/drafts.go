@@ -6,14 +6,17 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/firejail"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/lima"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/seatbelt"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/systemd"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
 // draftFormats confine an agent, and are often written by its launcher or installer.
-var draftFormats = []fact.Format{seatbelt.FormatName}
+var draftFormats = []fact.Format{seatbelt.FormatName, firejail.FormatName, systemd.FormatName, lima.FormatName}
 
 // A draft is a file as the commands so far have written it.
 type draft struct {
@@ -97,7 +100,7 @@ func (r reader) assembled(written *draft, format fact.Format) *doc.Source {
 }
 
 // open returns a file that a program is given: one that the script wrote, or one of the target, which is then claimed.
-func (r reader) open(file shell.Word, format fact.Format) *doc.Source {
+func (r reader) Open(file shell.Word, format fact.Format) *doc.Source {
 	place := shell.Resolve(file.Text, r.dir)
 	r.budget.Spend(len(r.drafts))
 	// Every temporary file has the same name.
@@ -135,7 +138,7 @@ func (r reader) claim(name string, format fact.Format) *doc.Source {
 }
 
 // openText returns what a program is given in a word or on its standard input.
-func (r reader) openText(text shell.Word, format fact.Format) *doc.Source {
+func (r reader) OpenText(text shell.Word, format fact.Format) *doc.Source {
 	if source := r.assembled(&draft{parts: []shell.Part{{Word: text}}}, format); source != nil {
 		return source
 	}
@@ -169,7 +172,7 @@ func (r reader) readDrafts() {
 				break
 			}
 			if source := r.assembled(written, format); source != nil {
-				r.ctx.Embed(format, r.ctx.FileSubject(source.Path), source)
+				r.ctx.Embed(format, written.by, source)
 			}
 		}
 	}

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -91,7 +90,7 @@ func (c call) readWrapped(command []shell.Word) {
 // launcherBefore finds a container's command line that stands between a wrapper and the agent, or returns 0.
 func (c call) launcherBefore(by carrier, agent int) int {
 	for i := by.at + 1; i < agent; i++ {
-		if hasField(sandboxes, programOf(c.words[i])) || slices.Contains(launchers, programOf(c.words[i])) && (argv.IsFlag(c.words[i+1]) || hasField("run create exec compose", c.words[i+1].Text)) {
+		if hasField(sandboxes, programOf(c.words[i])) || slices.Contains(launchers, programOf(c.words[i])) && (argv.IsFlag(c.words[i+1]) || hasField("run create exec compose sandbox", c.words[i+1].Text)) {
 			return i
 		}
 	}
@@ -160,24 +159,6 @@ func (r reader) notUnderstood(word shell.Word, reason fact.Remark) {
 	}
 	origin.Scope = fact.ScopeFlag
 	subject.Add(&fact.Problem{Origin: origin, Kind: fact.NotUnderstood, Reason: reason})
-}
-
-// findAgentInContainer reads an agent's flags in a command such as `docker exec`, whose container is defined elsewhere.
-func (c call) findAgentInContainer() {
-	name := path.Base(c.words[0].At.Path)
-	c.subject = &fact.Subject{Kind: fact.KindContainer, Name: name, Label: "container of " + name, At: c.words[0].At}
-	c.phase, c.redirects = fact.PhaseManual, nil
-	if c.words[1].Text == "sandbox" {
-		c.handsOn(carrier{at: 1, name: c.program + " sandbox", isLikely: true})
-	} else {
-		c.handsOn(carrier{name: "docker-compose", isLikely: true, isRead: true})
-	}
-	if slices.ContainsFunc(c.subject.Facts, func(stated fact.Fact) bool {
-		_, onlyUse := stated.(*fact.AgentUse)
-		return !onlyUse
-	}) {
-		c.ctx.Declare(*c.subject)
-	}
 }
 
 // readNamedAgents reads whatever follows an agent's name, and each text that has one.

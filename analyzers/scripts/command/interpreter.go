@@ -44,6 +44,9 @@ type trace struct {
 	// writers holds the command that last wrote each file.
 	writers map[fact.Path]*shell.Command
 	drafts  []*draft
+	// exported holds the last value of each variable that was exported, and deferred the commands that wait for the end of the script.
+	exported map[string]shell.Word
+	deferred map[string][]analyzers.Invocation
 	// downloads holds the commands that fetch a URL, until a checksum is verified.
 	downloads map[*shell.Command]download
 	// agentLines holds the lines whose words were given to an agent.
@@ -56,6 +59,7 @@ func newTrace(file string, byHand bool) *trace {
 	return &trace{
 		file: file, byHand: byHand,
 		running: map[string]bool{}, filled: map[fact.Path]bool{},
+		exported: map[string]shell.Word{}, deferred: map[string][]analyzers.Invocation{},
 		followed: map[visit]bool{}, scripts: map[string]*shell.Script{}, writers: map[fact.Path]*shell.Command{},
 		downloads: map[*shell.Command]download{}, agentLines: map[fact.Position]bool{}, parsedManifests: map[string]*doc.Node{},
 	}
@@ -113,7 +117,11 @@ func (in *Interpreter) Script(ctx *analyzers.Context, subject *fact.Subject, scr
 func (in *Interpreter) Command(ctx *analyzers.Context, subject *fact.Subject, command analyzers.Invocation) {
 	in.read(ctx, subject, command.Words[0].At, command.Setting, func(r reader) {
 		r.isMain = !r.onHost()
-		r.commands([]*shell.Command{{Lines: [][]shell.Word{command.Words}, Dir: r.dir}})
+		var commands []*shell.Command
+		for _, words := range append([][]shell.Word{command.Words}, command.Then...) {
+			commands = append(commands, &shell.Command{Lines: [][]shell.Word{words}, Dir: r.dir})
+		}
+		r.commands(commands)
 	})
 }
 
@@ -151,7 +159,9 @@ func (in *Interpreter) read(ctx *analyzers.Context, subject *fact.Subject, at fa
 	readAll := func() {
 		r.rules = firewall.New(r.budget)
 		if read(r); !nested {
+			r.readDeferred()
 			r.readDrafts()
+			r.readDeferred()
 		}
 		switch r.phase {
 		case fact.PhaseGuest:

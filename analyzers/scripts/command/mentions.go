@@ -66,7 +66,7 @@ func MentionsWord(text, name string) bool {
 
 // MentionsLauncher reports cheaply whether a text may start a container.
 func MentionsLauncher(text string) bool {
-	return MentionsWord(text, "bwrap") || (MentionsWord(text, "run") || MentionsWord(text, "create")) &&
+	return MentionsWord(text, "bwrap") || mentionsSandbox(text) || (MentionsWord(text, "run") || MentionsWord(text, "create")) &&
 		has.Any(text, "docker", "podman", "nerdctl", "DOCKER", "PODMAN", "ENGINE", "CONTAINER_", "RUNTIME", "--rm", "--privileged")
 }
 

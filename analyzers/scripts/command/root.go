@@ -19,3 +19,15 @@ func endsAsRoot(words []shell.Word, isRoot bool) bool {
 	}
 	return isRoot
 }
+
+// clearsEnvironment reports whether a wrapper of a line keeps the caller's variables from its command.
+func clearsEnvironment(words []shell.Word) bool {
+	for ; len(words) > 0; words = unwrapOnce(words) {
+		program := programOf(words[0])
+		found, _ := argv.Leading(words[1:], wrapperOf()[program].valued)
+		if program == "env" && found.Has("-i", "--ignore-environment") || program == "sudo" && !found.Has("-E", "--preserve-env") {
+			return true
+		}
+	}
+	return false
+}

@@ -1,8 +1,12 @@
 package command
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/sbx"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/seatbelt"
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
@@ -12,15 +16,51 @@ import (
 )
 
 // sandboxes are the programs, other than engines, that are read with the command which they confine.
-const sandboxes = "sandbox-exec"
+const sandboxes = "sandbox-exec firejail systemd-run limactl lima sbx"
 
 // runsSandbox reads the command line of one of the sandboxes.
 func (c call) runsSandbox() bool {
-	if c.program != "sandbox-exec" {
+	if c.program == "docker" && len(c.words) > 1 && c.words[1].Text == "sandbox" {
+		c.program, c.words = sbx.Plugin, renamed(append(c.words[:1:1], c.words[2:]...), sbx.Plugin)
+	} else if !hasField(sandboxes, c.program) {
 		return false
 	}
-	c.runsSeatbelt()
+	program, known := c.ctx.Interpreting.Program(c.program)
+	if !known {
+		c.runsSeatbelt()
+		return true
+	}
+	if !c.budget.Spend(launchCost + len(c.exported)) {
+		return true
+	}
+	command := c.invocation(c.words)
+	command.Condition = c.condition
+	command.Surroundings = analyzers.Surroundings{
+		Files: c.reader, Stdin: c.command.Stdin(), Reads: c.command.Reads,
+		Exported: maps.Clone(c.exported), IsCleared: clearsEnvironment(c.command.Lines[0]),
+	}
+	if program.ReadAll == nil {
+		program.Read(c.ctx, c.subject, command)
+	} else {
+		c.deferred[program.Names[0]] = append(c.deferred[program.Names[0]], command)
+	}
 	return true
+}
+
+// readDeferred hands each program that has waited for the end of the script its commands. Those may run more of them.
+func (r reader) readDeferred() {
+	for len(r.deferred) > 0 {
+		name := slices.Min(slices.Collect(maps.Keys(r.deferred)))
+		program, _ := r.ctx.Interpreting.Program(name)
+		commands := r.deferred[name]
+		delete(r.deferred, name)
+		program.ReadAll(r.ctx, commands)
+	}
+}
+
+// mentionsSandbox reports cheaply whether a text may run one of the sandboxes.
+func mentionsSandbox(text string) bool {
+	return slices.ContainsFunc([]string{"sandbox-exec", "firejail", "limactl", "sbx", "docker sandbox"}, func(name string) bool { return MentionsWord(text, name) })
 }
 
 // runsSeatbelt reads the command of sandbox-exec as one of the host, and then its profile.
@@ -37,10 +77,10 @@ func (c call) runsSeatbelt() {
 	}
 	var profile *doc.Source
 	for _, text := range found.Values("-p") {
-		profile = c.openText(text, seatbelt.FormatName)
+		profile = c.OpenText(text, seatbelt.FormatName)
 	}
 	for _, file := range found.Values("-f") {
-		profile = c.open(file, seatbelt.FormatName)
+		profile = c.Open(file, seatbelt.FormatName)
 	}
 	parameters := map[string]string{}
 	for _, definition := range found.Values("-D") {

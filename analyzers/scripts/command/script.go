@@ -139,6 +139,7 @@ func (r reader) assign(assignments []shell.Assignment) (map[string]string, []she
 		if !each.Exported {
 			continue
 		}
+		r.exported[each.Name] = each.Value
 		if redirectsAgent(each.Name, each.Value.Text) && r.budget.Spend(2*len(r.redirects)) {
 			r.redirects = append(slices.Clip(r.redirects), each)
 		}

@@ -16,7 +16,7 @@ import (
 // byNeighbours finds the files that confine an agent without naming the agent.
 func byNeighbours(tree fs.FS, name, text string) (analyzers.Sign, bool) {
 	if slices.Contains(profileExtensions, path.Ext(name)) && has.Any(text, profiling...) {
-		return analyzers.Sign{Reason: flaw.UnreadGuestSetup}, knowledge.NamesAgentProduct(strings.TrimSuffix(path.Base(name), path.Ext(name))) || isAgentsProfile(tree, name)
+		return analyzers.Sign{Reason: flaw.UnreadGuestSetup}, knowledge.NamesAgentProduct(strings.TrimSuffix(path.Base(name), path.Ext(name))) || Lookout{}.IsAgentsProfile(tree, name)
 	}
 	return analyzers.Sign{}, false
 }
@@ -39,8 +39,11 @@ func rootOf(text string) *doc.Node {
 
 var profileExtensions = words(".sb .sbpl .profile .apparmor")
 
-// isAgentsProfile looks for a launcher that names a profile and starts an agent, beside it and where launchers are kept.
-func isAgentsProfile(tree fs.FS, name string) bool {
+// IsAgentsProfile implements analyzers.Lookout. It looks beside the profile, and where launchers are kept.
+func (Lookout) IsAgentsProfile(tree fs.FS, name string) bool {
+	if !slices.Contains(profileExtensions, path.Ext(name)) {
+		return false
+	}
 	above := path.Dir(path.Dir(name))
 	for _, dir := range slices.Compact([]string{path.Dir(name), above, path.Join(above, "bin"), path.Join(above, "scripts")}) {
 		entries, _ := fs.ReadDir(tree, dir) // most of them do not exist

@@ -70,6 +70,7 @@ var (
 	SteeredByAnyone                 = named("steered-by-anyone")
 	SteeredFromAfar                 = named("steered-from-afar")
 	TerminalShared                  = named("terminal-shared")
+	TokenLentByProxy                = named("token-lent-by-proxy")
 	TrustServiceReachable           = named("trust-service-reachable")
 	TrustedParentFolder             = named("trusted-parent-folder")
 	UnlistedChannel                 = named("unlisted-channel")
