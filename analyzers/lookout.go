@@ -95,7 +95,7 @@ func (c ending) nameNotUnderstood() {
 			if sign, shows := c.registry.lookout.Find(c.Tree, file.Path, file.Text); shows && !sign.Peripheral {
 				failure.Kind, failure.Peripheral = fact.NotUnderstood, false
 			}
-		} else if sign, shows := c.registry.lookout.FindPassedOver(examined.Format, file.Path, c.Sources.unwritten(file)); shows {
+		} else if sign, shows := c.registry.lookout.FindPassedOver(examined.Format, file.Path, c.Sources.notUnderstood(file)); shows {
 			c.Report(sign.problem(file.Source))
 		}
 	}

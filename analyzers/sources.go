@@ -3,11 +3,13 @@ package analyzers
 import (
 	"errors"
 	"io/fs"
+	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
+	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
 // NotRead is the format of a file that is opened only to be named as not understood.
@@ -18,7 +20,7 @@ type Sources struct {
 	ctx     *Context
 	files   map[string]*File
 	claimed map[string]bool
-	// understood holds the stretches that were read as written settings.
+	// understood holds the stretches that were read, in files of which the lookout searches the rest.
 	understood []fact.Position
 }
 
@@ -105,6 +107,22 @@ func (s *Sources) Text(text string, at fact.Position) *doc.Source {
 		return file.Embed(text, at)
 	}
 	return doc.NewSource(at.Path, "").Embed(text, at)
+}
+
+// Word is Text for a word, each part of which keeps its own place.
+func (s *Sources) Word(word shell.Word) *doc.Source {
+	return shell.Assemble("", []shell.Part{{Word: word}}, s.Text)
+}
+
+// Understand keeps the lookout from naming some lines.
+func (s *Sources) Understand(lines ...fact.Position) { s.understood = append(s.understood, lines...) }
+
+// GiveUp takes back the examination of a file of which nothing was understood. It is named if it shows an agent.
+func (s *Sources) GiveUp(file *File) {
+	s.ctx.found.Examined = slices.DeleteFunc(s.ctx.found.Examined, func(each fact.Examined) bool { return each.Path == file.Path })
+	if !s.ctx.registry.MayName(file.Path) || !s.ctx.NameUnreadPart(file.Source, file.Path) {
+		delete(s.files, file.Path)
+	}
 }
 
 // Recognise returns the formats that would read a file of the target, for a caller that wants to embed it.

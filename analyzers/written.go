@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -185,8 +187,8 @@ func (c *Context) adopt(writer, layer *fact.Subject, condition string, isExact b
 	}
 }
 
-// unwritten returns a file's text with spaces for the lines that were read as written settings.
-func (s *Sources) unwritten(file *File) string {
+// notUnderstood returns a file's text without the words of the lines that were understood. Its quotes and brackets stay.
+func (s *Sources) notUnderstood(file *File) string {
 	var lines []string
 	for _, read := range s.understood {
 		if read.Path != file.Path {
@@ -196,7 +198,12 @@ func (s *Sources) unwritten(file *File) string {
 			lines = strings.Split(file.Text, "\n")
 		}
 		for i := read.Line - 1; i < min(max(read.Line, read.EndLine), len(lines)) && s.ctx.Afford(read, 1); i++ {
-			lines[i] = strings.Repeat(" ", len(lines[i]))
+			lines[i] = strings.Map(func(r rune) rune {
+				if r < utf8.RuneSelf && unicode.IsLetter(r) {
+					return 'x'
+				}
+				return r
+			}, lines[i])
 		}
 	}
 	if lines == nil {

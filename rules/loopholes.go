@@ -100,6 +100,7 @@ var bypassOffers = loopholes{
 var openFailures = loopholes{
 	opens(hole.AllowlistOnlyWarns, "A request that the allowlist refuses is only logged, and still goes out."),
 	opens(hole.HookFailsOpen, "If this {1} hook crashes or times out, the action goes ahead."),
+	opens(hole.HookSwallowsErrors, "This {1} hook lets the action go ahead on any error, so input that breaks the check gets past it."),
 	opens(hole.HostsOnlyReported, "A host that is not listed is only logged, and still reached."),
 	opens(hole.LandlockOptional, "Where Landlock is unavailable, the sandbox starts without its file rules."),
 	eases(hole.LandlockOptionalByDefault, "Where Landlock is unavailable, the sandbox starts without its file rules."),

@@ -42,6 +42,7 @@ type Agent struct {
 	Logins  []Login
 	Records []Records
 	Signs   Signs
+	SDK     SDK
 }
 
 // Environment lists the variables that bear on an agent.

@@ -58,8 +58,20 @@ func (e *evaluator) quote(first, last syntax.Node) string {
 	text := e.script.text
 	end := min(int(last.End().Offset()), len(text))
 	start := min(int(first.Pos().Offset()), end)
+	return quoted(text[start:end])
+}
+
+// Worded is the condition that a test, written in any language, holds or fails.
+func Worded(test string, holds bool) string {
+	if holds {
+		return quoted(test) + holdsSuffix
+	}
+	return quoted(test) + failsSuffix
+}
+
+func quoted(text string) string {
 	shown := ""
-	for word := range strings.FieldsSeq(text[start:min(end, start+8*maxQuoted)]) {
+	for word := range strings.FieldsSeq(text[:min(len(text), 8*maxQuoted)]) {
 		if len(shown)+len(word) > maxQuoted {
 			shown += " …"
 			break

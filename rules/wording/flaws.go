@@ -127,7 +127,7 @@ var flaws = map[*fact.Remark]Sentence{
 	&flaw.UnknownToolGroup:           "What the tool group `{1}` offers is not known.",
 	&flaw.UnparsedModes:              "It does not parse, so its modes were not read.",
 	&flaw.UnreadFrontMatter:          "`{1}` in the front matter was not read: {2}.",
-	&flaw.UnreadPluginCode:           "`{1}` is JavaScript or TypeScript, which is not read.",
+	&flaw.UnreadPluginCode:           "`{1}` runs inside the agent, and how it changes what the agent may do is not read.",
 	&flaw.ValueChosenLater:           "`{1}` is chosen at run time.",
 	&flaw.VariableLosesFile:          "A project's file may refer to no variable and to no file outside, so {1} goes on without the whole file.",
 	&flaw.WholeToolsOnly:             "Only a whole tool can be named here, so `{1}` matches nothing.",
@@ -236,6 +236,9 @@ var flaws = map[*fact.Remark]Sentence{
 	// Scripts and launchers.
 	&flaw.CallsTooDeep:          "The script nests more than {1} levels deep, so part of it was not read.",
 	&flaw.CodeInOtherLanguage:   "It runs code written in {1}, which is not read.",
+	&flaw.UnreadCode:            "`{1}` does not parse or is too large to follow, so what it does is not known.",
+	&flaw.ComputedCode:          "It runs something that is put together at run time, and is not known.",
+	&flaw.ComputedAgentOptions:  "Some of the agent's options come from elsewhere, and are not known.",
 	&flaw.CommandsTooCostly:     "Following the commands takes too many steps, so some of them were not read.",
 	&flaw.ComputedAddedServer:   "The MCP server that this command adds is not written out in a form that is read.",
 	&flaw.EncodedPowerShell:     "The command is encoded PowerShell, which is not read.",

@@ -9,6 +9,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
 // Modules is the format of JavaScript and TypeScript that an agent loads from some directories as it starts.
@@ -16,15 +17,26 @@ func (p Product) Modules(name fact.Format, dirs ...string) analyzers.Format {
 	return analyzers.Format{
 		Name: name, Paths: Under(dirs, "*.js", "*.ts", "*/index.js", "*/index.ts"),
 		Analyze: func(ctx *analyzers.Context, file *analyzers.File) {
-			p.Open(ctx, file).Runs().Module(knowledge.AgentTitle(p.Agent), file.Name(), fact.StatedAt(file.Start()))
+			p.Open(ctx, file).Runs().ModuleFile(knowledge.AgentTitle(p.Agent), file)
 		},
 	}
 }
 
-// Module states JavaScript or TypeScript that runs inside the agent, and that it is not read.
+// Module states JavaScript or TypeScript that runs inside the agent, and that its effect on the agent is not read.
 func (r Runs) Module(trigger, name string, origin fact.Origin) {
 	r.State(trigger, origin, name)
 	r.layer.Unknown(origin, flaw.UnreadPluginCode.With(name))
+}
+
+// ModuleFile is Module for a file of the target, which is read for what it runs, reads and sends.
+func (r Runs) ModuleFile(trigger string, file *analyzers.File) {
+	origin := fact.StatedAt(file.Start())
+	r.Module(trigger, file.Name(), origin)
+	words := []shell.Word{{Text: "bun", Origin: origin}, {Text: string(fact.HostPath("./"+file.Path, ".")), Origin: origin}}
+	r.layer.without(func() { r.layer.Ctx.Exec(r.layer.Subject, analyzers.Invocation{Words: words, Setting: r.Setting()}) }, func(added fact.Fact) bool {
+		_, isRun := added.(*fact.RunsFile)
+		return isRun
+	})
 }
 
 // Package states a package of npm or git that the agent installs and loads.

@@ -58,6 +58,7 @@ var Descriptor = agentconfig.Descriptor{
 			{In: knowledge.MovedHome, Hold: knowledge.Sessions, Globs: knowledge.List("projects/-*/**/*.jsonl")},
 			{In: knowledge.MovedHome, Hold: knowledge.Snapshots, Globs: knowledge.List("shell-snapshots/snapshot-*.sh")},
 		},
+		SDK: sdk,
 		Signs: knowledge.Signs{
 			Names: knowledge.List("claude-code claudecode claudebox"),
 			Flags: knowledge.List(`--dangerously-skip-permissions --allow-dangerously-skip-permissions --permission-mode --permission-prompt-tool --allowedTools

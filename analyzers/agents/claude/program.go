@@ -119,7 +119,7 @@ func readValue(layer agentconfig.Layer, flag string, value shell.Word) {
 	case "--mcp-config":
 		readNested(layer, mcp.FormatName, value)
 	case "--agents":
-		document, err := doc.Parse(layer.Ctx.Sources.Text(value.Text, value.At), doc.JSON)
+		document, err := doc.Parse(layer.Ctx.Sources.Word(value), doc.JSON)
 		if err != nil {
 			layer.Unknown(value.Origin, flaw.ComputedSubagents)
 		}
@@ -142,7 +142,7 @@ func readNested(layer agentconfig.Layer, format fact.Format, value shell.Word) {
 		if value.State == fact.Unresolved && agentconfig.Glance(value.Text) == nil {
 			layer.Unknown(value.Origin, flaw.ComputedJSONFlag)
 		} else {
-			layer.Ctx.Embed(format, layer.Subject, layer.Ctx.Sources.Text(value.Text, value.At))
+			layer.Ctx.Embed(format, layer.Subject, layer.Ctx.Sources.Word(value))
 		}
 		return
 	}

@@ -47,6 +47,7 @@ var Descriptor = agentconfig.Descriptor{
 			{Home: ".codex", Hold: knowledge.Notes, Globs: knowledge.List("log/** memories/** *.sqlite *.sqlite-wal")},
 			{In: knowledge.MovedHome, Hold: knowledge.Sessions, Globs: knowledge.List("sessions/*/*/*/rollout-*.jsonl archived_sessions/rollout-*.jsonl")},
 		},
+		SDK: sdk,
 		Signs: knowledge.Signs{
 			Names:    knowledge.List("codex"),
 			Flags:    knowledge.List("--dangerously-bypass-approvals-and-sandbox --ask-for-approval --full-auto --skip-git-repo-check"),

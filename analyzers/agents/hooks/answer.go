@@ -35,7 +35,7 @@ func (h Handler) AlwaysAllows(layer agentconfig.Layer) bool {
 		return false
 	}
 	command := strings.Join(shell.Texts(layer.Runs().Words(h.Node.Get("command"), h.Node.Get("args"))), " ")
-	if printsApproval(command) {
+	if h.approvesInCode || printsApproval(command) {
 		return true
 	}
 	words, err := shell.Fields(doc.NewSource("", command))

@@ -40,6 +40,8 @@ type Handler struct {
 	Node  *doc.Node
 	// Matcher is that of the handler or of its group, or nil.
 	Matcher *doc.Node
+
+	approvesInCode bool
 }
 
 // Read states what the hooks of a mapping by event run and send.
@@ -54,18 +56,19 @@ func (d Dialect) Read(layer agentconfig.Layer, events *doc.Node) []Handler {
 			layer.Ineffective(event.Origin().WithFix(remedy.Rename.With(meant).By(event.Renamed(meant))),
 				flaw.MisspeltEvent.With(event.Key, meant))
 			inert = fmt.Sprintf("`%s` is not an event", event.Key)
-		} else {
-			live = append(live, handlers...)
 		}
 		layer.Inert(inert, func() {
-			for _, handler := range handlers {
+			for i, handler := range handlers {
 				if d.Unloaded[handler.Node] {
 					layer.Inert("the hook is malformed", func() { d.readHandler(layer, handler) })
 				} else {
-					d.readHandler(layer, handler)
+					handlers[i].judgeCode(layer, layer.Subject.Collect(func() { d.readHandler(layer, handler) }))
 				}
 			}
 		})
+		if inert == "" {
+			live = append(live, handlers...)
+		}
 	}
 	return live
 }

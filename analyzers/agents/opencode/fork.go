@@ -45,7 +45,7 @@ func (f Fork) Formats() []analyzers.Format {
 // analyzeCode states a module that the program loads as it starts.
 func (f Fork) analyzeCode(ctx *analyzers.Context, file *analyzers.File) {
 	layer := f.Open(ctx, file)
-	layer.Runs().Module(layer.Subject.Label, path.Base(file.Path), fact.StatedAt(file.Start()))
+	layer.Runs().ModuleFile(layer.Subject.Label, file)
 }
 
 // A stack is the files of one project or home, the weakest first, with the layer of the last.

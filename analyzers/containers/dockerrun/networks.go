@@ -92,6 +92,10 @@ func joinNetworks(runner *fact.Subject, w container.Workload, line commandLine) 
 				if mode != "none" || !isRouted {
 					w.Network(mode, given.Origin)
 				}
+				if mode == "bridge" && given.Certain() {
+					// It is the default, which the line only spells out.
+					w.Guard(fact.EgressDenied, false, fact.DefaultedAt(given.At))
+				}
 				made := createdNetwork(runner, mode)
 				if isRouted = isRouted || !made.Internal; made.Internal {
 					enclosure = container.Decided(given.Origin, "")

@@ -86,10 +86,12 @@ func (c call) startAgent(agent fact.AgentName) bool {
 			c.ctx.Secrets.Variable(subject, each.Name, each.Value.Text, c.origin(each.Value))
 		}
 	}
-	if !alone || len(subject.Facts) > 0 {
+	// Code that was read says so by a subject, which a policy can then bind.
+	isShown := len(subject.Facts) > 0 || c.inCode && c.phase == fact.PhaseManual
+	if !alone || isShown {
 		subject.Add(&fact.AgentUse{Origin: c.origin(c.words[0]), Agent: agent, Release: c.release, Starts: true})
 	}
-	if alone && len(subject.Facts) > 0 {
+	if alone && isShown {
 		subject.Dir = c.commandName(agent)
 		c.ctx.Declare(*subject)
 	}

@@ -57,7 +57,9 @@ func (c call) weigh(by carrier, i int) (start int, shown evidence) {
 	command, isName := c.words[start:], c.takesName(by, start)
 	if isName {
 		// A short flag, as in `install gemini -y`, may be anyone's.
-		command = slices.DeleteFunc(slices.Clone(command), isShortOption)
+		if command = slices.DeleteFunc(slices.Clone(command), isShortOption); len(command) == 1 {
+			return 0, mentioned
+		}
 	}
 	starts, hasFlags := c.try(func(trial call) { trial.run(command) })
 	isData := strings.Contains(word.Text, "/") && !isPackage && !has.Any(word.Text, "bin/", "./")

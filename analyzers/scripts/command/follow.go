@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/internal/code"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
@@ -85,8 +86,11 @@ func (c call) readFile(file shell.Word, language string, arguments []shell.Word)
 	case !c.firstVisit(name + "\x00" + strings.Join(shell.Texts(arguments), "\x00")):
 	case language == shellLanguage:
 		c.readShell(file, name, arguments)
+	case c.readCode(file, name):
 	case c.onHost() && language == "":
 		c.unread(file, flaw.ProgramNotShell.With(name)).File.Path = name
+	case c.onHost() && (language == string(code.Python) || language == string(code.JavaScript)):
+		c.unread(file, flaw.UnreadCode.With(name)).File.Path = name
 	case c.onHost():
 		c.unread(file, flaw.ScriptInOtherLanguage.With(name, language)).File.Path = name
 	case c.phase == fact.PhaseGuest && language != "":

@@ -11,8 +11,10 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/network/firewall"
 	"github.com/bulkhead-lint/bulkhead/internal/budget"
+	"github.com/bulkhead-lint/bulkhead/internal/code"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -100,6 +102,8 @@ type reader struct {
 	isWrapped bool
 	// isNamed is set behind a wrapper that has been named as not read.
 	isNamed bool
+	// inCode is set for what Python, JavaScript or Go runs.
+	inCode bool
 	// skimming is set in a wrapper's script, of which only the further wrappers are wanted.
 	skimming bool
 }
@@ -125,9 +129,16 @@ func (in *Interpreter) Command(ctx *analyzers.Context, subject *fact.Subject, co
 	})
 }
 
-// File reads a whole shell script.
+// File reads a whole script, which is shell unless its "#!" line names a language that is read.
 func (in *Interpreter) File(ctx *analyzers.Context, subject *fact.Subject, file *analyzers.File, setting analyzers.Setting) {
-	in.read(ctx, subject, file.Start(), setting, func(r reader) { r.script(r.scriptOf(file), nil) })
+	in.read(ctx, subject, file.Start(), setting, func(r reader) {
+		language, isCode := code.LanguageOf("", file.Text)
+		if !isCode {
+			r.script(r.scriptOf(file), nil)
+		} else if program, _ := r.code(language, file.Source); program == nil {
+			r.unread(shell.Word{Origin: fact.StatedAt(file.Start())}, flaw.UnreadCode.With(file.Path)).File.Path = file.Path
+		}
+	})
 }
 
 // Profile reads a shell script whose exports become the subject's environment.

@@ -7,6 +7,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 
+	"github.com/bulkhead-lint/bulkhead/internal/code"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
@@ -106,13 +107,21 @@ func (c call) interpret(known language, arguments []shell.Word) {
 		}
 	case len(operands) == 0 || isStandardInput(operands[0]) || isShell && found.Has("-s"):
 		c.runsInput(known)
+	case !isShell && strings.Contains(operands[0].Text, "bin/") && namesAgent(operands[0]):
+		c.run(operands)
 	case !c.runsFetched(operands[0]):
 		c.follow(operands[0], known.name, operands[1:])
 	}
 }
 
-func (c call) inlineCode(known language, code shell.Word) {
-	showsAgent := c.budget.Spend(len(code.Text)) && c.ctx.NameUnreadPart(c.ctx.Sources.Text(code.Text, code.At), "inline"+set(known.extensions)[0])
+func (c call) inlineCode(known language, text shell.Word) {
+	name, embedded := "inline"+set(known.extensions)[0], c.ctx.Sources.Word(text)
+	if grammar, isCode := code.LanguageOf(name, ""); isCode && (c.onHost() || MentionsAgent(text.Text)) {
+		if program, launches := c.code(grammar, embedded); launches || program != nil && c.onHost() && text.State != fact.Unresolved {
+			return
+		}
+	}
+	showsAgent := c.budget.Spend(len(text.Text)) && c.ctx.NameUnreadPart(embedded, name)
 	if !showsAgent && c.onHost() {
 		c.unread(c.words[0], flaw.CodeInOtherLanguage.With(known.name))
 	}

@@ -37,16 +37,20 @@ func languageOfShebang(text string) (name string, present bool) {
 	return "", true
 }
 
-// languageOfFile goes by the "#!" line, then by the extension. A shell runs any other text itself.
-func (r reader) languageOfFile(name string) string {
+// headOf returns the start of a file, or "" if it cannot be read. Opening it as a script reports that.
+func (r reader) headOf(name string) string {
 	opened, err := r.ctx.Tree.Open(name)
 	if err != nil {
-		// Opening it as a script reports the error.
-		return shellLanguage
+		return ""
 	}
 	defer opened.Close()
 	saved, _ := io.ReadAll(io.LimitReader(opened, headSize))
-	head := doc.Decode(saved)
+	return doc.Decode(saved)
+}
+
+// languageOfFile goes by the "#!" line, then by the extension. A shell runs any other text itself.
+func (r reader) languageOfFile(name string) string {
+	head := r.headOf(name)
 	if named, present := languageOfShebang(head); present {
 		return named
 	}

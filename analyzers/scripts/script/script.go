@@ -1,5 +1,5 @@
 // Package script finds the files from which people start containers and
-// agents: shell scripts, Makefiles and package.json scripts. It also reads the
+// agents: shell scripts, Makefiles, package.json scripts and source code. It also reads the
 // scripts that run by themselves, .envrc and Husky's hooks.
 package script
 
@@ -24,7 +24,7 @@ const huskyHooks = "{pre-commit,pre-merge-commit,prepare-commit-msg,commit-msg,p
 // Formats returns the formats, which read their commands with an interpreter.
 func Formats(interpreter *command.Interpreter) []analyzers.Format {
 	r := reader{interpreter}
-	return []analyzers.Format{
+	return append([]analyzers.Format{
 		{Name: "envrc", Paths: []string{".envrc"}, Analyze: r.envrc},
 		{Name: "husky-hook", Paths: []string{".husky/" + huskyHooks}, Analyze: r.huskyHook},
 		{Name: command.ManifestFormat, Candidates: []string{"package.json"}, Sniff: isLaunchingManifest, Analyze: r.manifest},
@@ -34,7 +34,7 @@ func Formats(interpreter *command.Interpreter) []analyzers.Format {
 			Candidates: []string{"*.sh", "*.bash", "*.zsh", "*.ksh", "*.command", ".bashrc", ".zshrc", ".profile", ".bash_profile", ".*aliases"},
 		},
 		{Name: command.ExecutableFormat, Candidates: []string{analyzers.NoExtension}, Sniff: isLaunchingProgram, Analyze: r.script},
-	}
+	}, r.codeFormats()...)
 }
 
 type reader struct{ *command.Interpreter }

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/internal/code"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 )
@@ -60,9 +61,11 @@ var commandFormats = []fact.Format{
 
 // FindPassedOver implements analyzers.Lookout.
 func (Lookout) FindPassedOver(format fact.Format, name, text string) (analyzers.Sign, bool) {
-	switch {
+	switch _, isCode := code.LanguageOf(name, text); {
+	case isCode:
+		return newPage(name, text).first(besideCode)
 	case languageOf(name, text) != nil:
-		// A hook or a plugin is known to run, but no format follows source code.
+		// It is known to run, in a language that is not followed.
 		return inText(name, text)
 	case !slices.Contains(commandFormats, format):
 		// Another product's format may take such settings for a few keys. Only a list of servers is read in full.
@@ -101,6 +104,7 @@ var (
 	inTests = []clue{(*page).spawnsInTest}
 	// inData is for XML and for JSON that parses, which are far more often a record or a catalogue than a launcher.
 	inData     = []clue{(*page).startsByKey, (*page).runsImage}
+	besideCode = []clue{(*page).startsUnread, (*page).passesFlag, (*page).holdsSetting}
 	passedOver = []clue{(*page).startsUnread, (*page).importsSDK, (*page).writesGraveSetting}
 )
 

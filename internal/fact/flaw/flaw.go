@@ -245,6 +245,9 @@ var (
 var (
 	CallsTooDeep          = named("calls-too-deep")
 	CodeInOtherLanguage   = named("code-in-other-language")
+	UnreadCode            = named("unread-code")
+	ComputedCode          = named("computed-code")
+	ComputedAgentOptions  = named("computed-agent-options")
 	CommandsTooCostly     = named("commands-too-costly")
 	ComputedAddedServer   = named("computed-added-server")
 	EncodedPowerShell     = named("encoded-powershell")

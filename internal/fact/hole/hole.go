@@ -43,6 +43,7 @@ var (
 	GitCredentialsInSandbox         = named("git-credentials-in-sandbox")
 	GitHubTokenInSandbox            = named("github-token-in-sandbox")
 	HookFailsOpen                   = named("hook-fails-open")
+	HookSwallowsErrors              = named("hook-swallows-errors")
 	HooksRunUnreviewed              = named("hooks-run-unreviewed")
 	LanguageServersUnsandboxed      = named("language-servers-unsandboxed")
 	LiveWebSearch                   = named("live-web-search")

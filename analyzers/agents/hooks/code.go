@@ -1,0 +1,43 @@
+package hooks
+
+import (
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
+	"github.com/bulkhead-lint/bulkhead/analyzers/scripts/source"
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
+	"github.com/bulkhead-lint/bulkhead/internal/code"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
+)
+
+// guardEvents are those, of any product, on which a hook can refuse what the agent is about to do.
+const guardEvents = "PreToolUse preToolUse PermissionRequest BeforeTool beforeShellExecution beforeMCPExecution beforeReadFile " +
+	"pre_run_command pre_write_code pre_read_code pre_mcp_tool_use"
+
+// judgeCode reads the answers of the Python and JavaScript files that a guard was found to run.
+func (h *Handler) judgeCode(layer agentconfig.Layer, found []fact.Fact) {
+	if !has.Field(guardEvents, h.Event) {
+		return
+	}
+	for _, run := range fact.All[fact.RunsFile](&fact.Subject{Facts: found}) {
+		name, _ := run.Path.InCheckout()
+		file, err := analyzers.ReadFile(layer.Ctx.Tree, name)
+		if err != nil {
+			continue // running it has reported that
+		}
+		language, isCode := code.LanguageOf(name, file.Text)
+		if !isCode || !layer.Ctx.Afford(run.At, len(file.Text)) {
+			continue
+		}
+		program := code.Run(language, file.Source, code.Environment{Budget: budget.New(layer.Ctx.Interrupt())})
+		verdicts := source.VerdictsOf(program)
+		h.approvesInCode = h.approvesInCode || verdicts.AlwaysApproves
+		if verdicts.Swallowed != nil {
+			origin := fact.StatedAt(*verdicts.Swallowed).WithFix(remedy.RefuseOnError)
+			origin.Via = []fact.Related{{Position: run.At, Label: "the command that runs it"}}
+			layer.Loophole(h.Event+" hook", origin, hole.HookSwallowsErrors.With(h.Event))
+		}
+	}
+}

@@ -1,0 +1,275 @@
+package source
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
+	"github.com/bulkhead-lint/bulkhead/internal/code"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
+	"github.com/bulkhead-lint/bulkhead/internal/shell"
+)
+
+// A service runs sandboxes, which have the whole internet unless they are told otherwise.
+type service struct {
+	title string
+	// modules start the names of its calls, and creators end those that make a sandbox.
+	modules, creators []string
+	// closer is the option that takes the network away, with the value that does so.
+	closer, closed string
+	// lists are the options that allow only some destinations. The first is the one to recommend.
+	lists []string
+}
+
+var services = []service{
+	{
+		// e2b 2.52.0. Its list counts only beside a denial of everything else.
+		title: "E2B", modules: []string{"e2b", "@e2b/"}, creators: []string{"Sandbox", "Sandbox.create", "Sandbox.betaCreate", "Sandbox.beta_create", "().create"},
+		closer: "allowInternetAccess", closed: "false",
+	},
+	{
+		title: "Modal", modules: []string{"modal", "github.com/modal-labs/"}, creators: []string{"Sandbox.create", "Sandbox.create.aio", "sandboxes.create", "Sandboxes.Create", "createSandbox"},
+		closer: "blockNetwork", closed: "true", lists: []string{"outboundDomainAllowlist", "outboundCidrAllowlist", "cidrAllowlist"},
+	},
+	{
+		// @daytonaio/sdk 0.230.0.
+		title: "Daytona", modules: []string{"daytona", "@daytonaio/", "@daytona/"}, creators: []string{"Daytona().create", "CreateSandboxFromSnapshotParams", "CreateSandboxFromImageParams"},
+		closer: "networkBlockAll", closed: "true", lists: []string{"domainAllowList", "networkAllowList"},
+	},
+	{
+		// @vercel/sandbox 3.9.1.
+		title: "Vercel", modules: []string{"@vercel/sandbox", "vercel.sandbox"}, creators: []string{"Sandbox.create"},
+		closer: "networkPolicy", closed: "deny-all", lists: []string{"networkPolicy"},
+	},
+}
+
+func (r *Reading) hostedSDK(call *code.Call) bool {
+	for i, known := range services {
+		if !has.AnyPrefix(call.Name, known.modules...) || !has.AnySuffix(call.Name, known.creators...) || call.Method() == "create" && known.title == "E2B" && call.Parent != nil {
+			continue
+		}
+		if forms, _ := call.Forms(); len(forms[0].Arguments) > 0 && len(r.guests) > 0 && forms[0].Arguments[0].Maker() == r.guests[len(r.guests)-1].call {
+			// The options were made by an earlier call, which stands for the sandbox.
+			call.Parent = r.guests[len(r.guests)-1].call
+			return true
+		}
+		r.guests = append(r.guests, &guest{call: call, service: &services[i]})
+		return true
+	}
+	return false
+}
+
+// A hosted is a sandbox that is being read.
+type hosted struct {
+	*Reading
+	container.Machine
+	ctx     *analyzers.Context
+	service *service
+}
+
+func (r *Reading) declare(ctx *analyzers.Context, made *guest) {
+	at := r.Position(made.call.Span)
+	title := made.service.title
+	fixes := &container.Fixes{Guards: map[fact.GuardName]*fact.Fix{fact.EgressDenied: r.allowListFix(made.service)}}
+	forms, _ := made.call.LastForms()
+	for _, form := range forms {
+		sandbox := hosted{r, container.DeclareMachine(ctx, fact.Subject{Name: strings.ToLower(title), Label: title + " sandbox", At: at}, fixes), ctx, made.service}
+		sandbox.create(form)
+		for _, use := range made.uses {
+			sandbox.use(use)
+		}
+		if agent, isNamed := r.agentOfFile(); isNamed && !container.ShowsAgent(sandbox.Subject) {
+			sandbox.Subject.Add(&fact.AgentUse{Origin: fact.StatedAt(at), Agent: agent})
+		}
+		sandbox.Defaults(at)
+	}
+}
+
+func (r *Reading) allowListFix(of *service) *fact.Fix {
+	option := "network: {denyOut: [ALL_TRAFFIC], allowOut}"
+	if len(of.lists) > 0 {
+		option = of.lists[0]
+	}
+	if r.Language.Family == code.Python {
+		option = snakeCase(option)
+	}
+	return remedy.ListHostsIn.With(option)
+}
+
+func snakeCase(text string) string {
+	var snake strings.Builder
+	for i, c := range []byte(text) {
+		if i > 0 && 'A' <= c && c <= 'Z' && 'a' <= text[i-1] && text[i-1] <= 'z' {
+			snake.WriteByte('_')
+			c += 'a' - 'A'
+		}
+		snake.WriteByte(c)
+	}
+	return snake.String()
+}
+
+func (h hosted) origin(value *code.Data) fact.Origin {
+	origin := h.word(value).Origin
+	origin.At = h.Position(value.Span)
+	return origin
+}
+
+func (h hosted) create(form code.Form) {
+	options := form.Options()
+	template := options.Get("template", "snapshot")
+	if h.service.title == "E2B" {
+		template = cmp.Or(template, firstText(form))
+	} else if words := h.commandLine(code.Form{Call: form.Call, Arguments: slices.DeleteFunc(slices.Clone(form.Arguments), isMade), Keywords: options}); len(words) > 0 {
+		h.run(words, fact.PhaseGuest)
+	}
+	if template != nil {
+		h.NamedFor(template.Text(), h.origin(template))
+	}
+	for _, image := range append(slices.Clone(form.Arguments), options.Get("image")) {
+		if image.Is(code.Text) && image.Name() != "" {
+			h.Image(image.Text(), h.origin(image))
+		}
+		h.build(image.Maker())
+	}
+	h.environment(options)
+	h.network(options)
+}
+
+func isMade(value *code.Data) bool { return value.Maker() != nil && !value.IsSpread }
+
+// build reads the chain of calls that describes an image.
+func (h hosted) build(step *code.Call) {
+	for ; step != nil; step = step.Parent {
+		forms, _ := step.Forms()
+		form := forms[0]
+		var texts []*code.Data
+		for _, argument := range form.Arguments {
+			texts = append(texts, argument.List()...)
+		}
+		switch method := snakeCase(step.Method()); {
+		case len(texts) == 0:
+		case has.Field("from_registry base", method):
+			h.Image(texts[0].Text(), h.origin(texts[0]))
+		case has.Field("run_commands dockerfile_commands", method):
+			for _, text := range texts {
+				h.run(script(text.From(len(text.Text())-len(strings.TrimPrefix(text.Text(), "RUN ")))), fact.PhaseBuild)
+			}
+		case has.Field("pip_install uv_pip_install", method):
+			h.run(line(texts[0], "pip install", texts...), fact.PhaseBuild)
+		case method == "env":
+			h.variables(texts[0])
+		case has.Field("add_local_dir add_local_file", method):
+			target := cmp.Or(form.Argument(1, "remote_path"), texts[0])
+			h.Mount(container.MountSpec{Kind: container.Bind, Source: texts[0].Text(), Target: target.Text(), ReadOnly: true}, h.origin(texts[0]))
+		}
+	}
+}
+
+func (h hosted) run(words []*code.Data, phase fact.Phase) {
+	h.Runner(h.ctx, phase).Exec(h.words(h.withWrittenFiles(h.withProgram(words))))
+}
+
+func (h hosted) use(call *code.Call) {
+	forms, _ := call.Forms()
+	for _, form := range forms {
+		if has.Field(writeMethods, call.Method()) {
+			h.write(form)
+			continue
+		}
+		if strings.Contains(strings.ToLower(call.Method()), "session") && len(form.Arguments) > 1 {
+			form.Arguments = form.Arguments[1:]
+			if request := form.Arguments[0].Maker(); request != nil {
+				inner, _ := request.Forms()
+				form = inner[0]
+			}
+		}
+		h.run(h.commandLine(form), fact.PhaseGuest)
+		h.environment(form.Options())
+	}
+}
+
+func (h hosted) write(form code.Form) {
+	name, text := form.Argument(0, "path"), form.Argument(1, "data", "content")
+	if strings.HasPrefix(form.Method(), "upload") {
+		name, text = text, name
+	}
+	switch {
+	case name == nil || text == nil:
+	case strings.HasPrefix(text.Text(), "#!") || strings.HasSuffix(name.Text(), ".sh"):
+		h.run(script(text), fact.PhaseGuest)
+	default:
+		h.ctx.Written(h.Subject, analyzers.Writing{To: shell.Resolve(name.Text(), fact.Home), Text: h.word(text)})
+	}
+}
+
+func (h hosted) environment(options *code.Data) {
+	h.variables(options.Get("envs", "env", "envVars"))
+	for _, secret := range options.Get("secrets").List() {
+		if secret.Maker() == nil {
+			continue
+		}
+		forms, _ := secret.Maker().Forms()
+		switch given := forms[0].Argument(0, "name", "env_dict", "env_keys"); {
+		case given.Is(code.Object), given.Is(code.List):
+			h.variables(given)
+		default:
+			name := cmp.Or(given.Text(), ".env")
+			h.Subject.Add(&fact.Variable{Origin: container.Decided(h.origin(secret), name), Name: name, Supply: fact.FromStore, From: name, Sensitive: true})
+		}
+	}
+}
+
+func (h hosted) variables(environment *code.Data) {
+	for _, variable := range variables(environment) {
+		origin := container.Decided(h.origin(variable), variable.Name())
+		if code.IsEnvironment(variable.Path()) {
+			h.Subject.Add(&fact.Variable{Origin: origin, Name: fact.AllVariables, Supply: fact.Inherited})
+		} else if variable.Present() && !variable.IsSpread {
+			h.ctx.Secrets.Variable(h.Subject, variable.Name(), variable.Text(), origin)
+		}
+	}
+}
+
+func (h hosted) network(options *code.Data) {
+	if closer := options.Get(h.service.closer); closer.Text() == h.service.closed && closer.When == nil {
+		h.Enclose(h.origin(closer))
+		return
+	}
+	var lists []*code.Data
+	for _, name := range h.service.lists {
+		if list := options.Get(name); list.Is(code.Object) {
+			lists = append(lists, list.Get("allow"), list.Get("subnets").Get("allow"))
+		} else if list.Text() != "allow-all" {
+			lists = append(lists, list)
+		}
+	}
+	if denied := options.Get("network").Get("denyOut"); denied != nil && has.Any(denied.JSON().Text(), "0.0.0.0/0", "ALL_TRAFFIC", "allTraffic") {
+		lists = append(lists, cmp.Or(options.Get("network").Get("allowOut"), code.ObjectOf(denied.Span)))
+	}
+	for _, list := range slices.DeleteFunc(lists, isAbsent) {
+		h.allow(list)
+	}
+}
+
+// allow reads a list of hosts and ranges, or a string of them with commas, or an object by host.
+func (h hosted) allow(list *code.Data) {
+	origin := h.origin(list)
+	if !origin.Certain() {
+		return
+	}
+	h.Guard(fact.EgressDenied, true, origin)
+	h.Guard(fact.ExternalFilter, true, origin)
+	entries := list.List()
+	if list.Is(code.Object) {
+		entries = list.Items
+	}
+	for _, entry := range entries {
+		for host := range strings.SplitSeq(map[bool]string{true: entry.Name(), false: entry.Text()}[list.Is(code.Object)], ",") {
+			h.Subject.Add(&fact.Destination{Origin: h.origin(entry), Effect: fact.Allow, Host: fact.HostPattern(strings.ToLower(strings.TrimSpace(host))), HostOnly: true})
+		}
+	}
+}

@@ -1,0 +1,203 @@
+// Package source turns the calls of a Python, JavaScript, TypeScript or Go file into the
+// command lines that they stand for, so that the readers of shell commands serve them too.
+package source
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/internal/code"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/shell"
+)
+
+// FormatOf is the format under which a language's files are listed as examined.
+func FormatOf(language code.Language) fact.Format {
+	return fact.Format(strings.ToLower(string(language.Family)))
+}
+
+// A Reading is what a file does, as commands.
+type Reading struct {
+	Commands []*shell.Command
+	// Unresolved are the places at which it runs what cannot be worked out.
+	Unresolved []*fact.Problem
+	// Lines are those whose strings went into a command or a guest.
+	Lines []fact.Position
+
+	*code.Program
+	Options
+	commandOf map[*code.Call]*shell.Command
+	// files holds what is written to each path.
+	files   map[string]*code.Data
+	unnamed []unnamedFile
+	guests  []*guest
+	// packed are the paths that were read or archived since something was last copied to a guest.
+	packed []*code.Data
+	// conditions holds that of each line, and respellings how an SDK writes the flags that a line stands for.
+	conditions  map[int]string
+	respellings map[int]*strings.Replacer
+}
+
+// Options say how a file is run.
+type Options struct {
+	Dir fact.Path
+	// Unasked marks one that runs by itself on the host, of which every request and read counts too.
+	Unasked bool
+	// Launches reports whether a text names an agent or a sandbox.
+	Launches func(text string) bool
+}
+
+// Read translates a program.
+func Read(program *code.Program, options Options) *Reading {
+	r := &Reading{
+		Program: program, Options: options, commandOf: map[*code.Call]*shell.Command{}, files: map[string]*code.Data{},
+		conditions: map[int]string{}, respellings: map[int]*strings.Replacer{},
+	}
+	readers := []func(*code.Call) bool{r.agentSDK, r.engineSDK, r.hostedSDK, r.inGuest, r.process, r.fileAccess, r.request, r.evaluation, r.guessed}
+	for _, call := range program.Calls {
+		_ = slices.ContainsFunc(readers, func(read func(*code.Call) bool) bool { return read(call) })
+	}
+	for _, file := range r.unnamed {
+		if _, isRead := r.conditions[r.Position(file.text.Pieces[0].Span).Line]; !isRead {
+			r.writeAsCommand(file.call, file.name, file.text)
+		}
+	}
+	for _, offer := range program.Offers {
+		r.offered(offer)
+	}
+	return r
+}
+
+// word makes a word of a value, and notes its lines as read.
+func (r *Reading) word(data *code.Data) shell.Word {
+	var commandOf func(*code.Call) *shell.Command
+	if r.Unasked {
+		commandOf = func(call *code.Call) *shell.Command { return r.producer(call, data) }
+	}
+	data.Walk(func(part *code.Data) {
+		for _, piece := range part.Pieces {
+			if piece.IsWritten() {
+				r.note(r.Position(piece.Span), piece.When.String())
+			}
+		}
+	})
+	return r.Word(data, commandOf)
+}
+
+func (r *Reading) words(values []*code.Data) []shell.Word {
+	words := make([]shell.Word, 0, len(values))
+	for _, each := range values {
+		if each.Present() {
+			words = append(words, r.word(each))
+		}
+	}
+	return words
+}
+
+func (r *Reading) note(at fact.Position, condition string) {
+	if last := len(r.Lines) - 1; last < 0 || r.Lines[last].Line != at.Line || r.Lines[last].EndLine != at.EndLine {
+		r.Lines = append(r.Lines, at)
+	}
+	if _, isKnown := r.conditions[at.Line]; !isKnown || condition == "" {
+		r.conditions[at.Line] = condition
+	}
+}
+
+// producer returns the command whose output a call's result is. used is the value that it has gone into.
+func (r *Reading) producer(call *code.Call, used *code.Data) *shell.Command {
+	if code.IsEnvironment(call.Name) {
+		return r.add(nil, []*code.Data{code.TextAt(used.Span, "env")})
+	}
+	return r.commandOf[call]
+}
+
+// add states a command with its possible lines, unless it has none.
+func (r *Reading) add(call *code.Call, lines ...[]*code.Data) *shell.Command {
+	command := &shell.Command{Dir: r.Dir}
+	for _, line := range lines {
+		if words := r.words(line); len(words) > 0 && words[0].Text != "" {
+			command.Lines = append(command.Lines, words)
+		}
+	}
+	if len(command.Lines) == 0 {
+		return command
+	}
+	if call != nil {
+		command.Condition, r.commandOf[call] = call.When().String(), command
+	}
+	r.Commands = append(r.Commands, command)
+	return command
+}
+
+// line spells out words at the place of a value.
+func line(at *code.Data, words string, rest ...*code.Data) []*code.Data {
+	var all []*code.Data
+	for word := range strings.FieldsSeq(words) {
+		all = append(all, at.Beside(word))
+	}
+	return append(all, rest...)
+}
+
+func placeOf(call *code.Call) *code.Data { return code.TextAt(call.Span, "") }
+
+// unresolved names a value that decides what an agent may do. isAll says that nothing else is known of that.
+func (r *Reading) unresolved(value *code.Data, isAll bool) {
+	problem := &fact.Problem{Origin: fact.StatedAt(r.Position(value.Span)), Kind: fact.Unknown, Reason: flaw.ComputedAgentOptions}
+	if isAll {
+		problem.Kind = fact.NotUnderstood
+	}
+	if !slices.ContainsFunc(r.Unresolved, func(known *fact.Problem) bool { return known.At.Line == problem.At.Line }) {
+		r.Unresolved = append(r.Unresolved, problem)
+	}
+}
+
+// Finish declares the guests that no command line stands for.
+func (r *Reading) Finish(ctx *analyzers.Context, runner *fact.Subject) {
+	for _, each := range r.guests {
+		if each.service != nil {
+			r.declare(ctx, each)
+		}
+	}
+	r.readProfiles(ctx, runner)
+}
+
+// Amend gives the facts that came of a reading what a command line could not carry:
+// the conditions within a document, and fixes in the words of the SDK.
+func (r *Reading) Amend(facts []fact.Fact) {
+	for _, each := range facts {
+		origin := each.Source()
+		if origin.At.Path != r.Path() {
+			continue
+		}
+		if _, isSecret := each.(*fact.Secret); !isSecret && origin.State != fact.Defaulted && r.respellings[origin.At.Line] != nil {
+			origin.Condition = cmp.Or(origin.Condition, r.conditions[origin.At.Line])
+		}
+		if spelling := r.respellings[origin.At.Line]; spelling != nil && origin.Fix != nil {
+			origin.Fix = respelt(origin.Fix, spelling)
+		}
+	}
+}
+
+func respelt(fix *fact.Fix, spelling *strings.Replacer) *fact.Fix {
+	reworded := &fact.Fix{Advice: slices.Clone(fix.Advice)}
+	for i, step := range reworded.Advice {
+		reworded.Advice[i].Values = slices.Clone(step.Values)
+		for j, value := range step.Values {
+			reworded.Advice[i].Values[j] = spelling.Replace(value)
+		}
+	}
+	return reworded
+}
+
+// respell has the fixes on the lines of some words written in another way.
+func (r *Reading) respell(words []*code.Data, spelling *strings.Replacer) {
+	for _, word := range words {
+		r.respellings[r.Position(word.Span).Line] = spelling
+		for _, piece := range word.Pieces {
+			r.respellings[r.Position(piece.Span).Line] = spelling
+		}
+	}
+}

@@ -1,0 +1,153 @@
+package code
+
+import (
+	"iter"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/internal/code/syntax"
+)
+
+// A Call goes to something that the file does not define.
+type Call struct {
+	syntax.Span
+	// Name is the Path of what is called. That of a method of a known value starts with its dot.
+	Name string
+	// Parent is the call that made what this one is a method of, or nil.
+	Parent *Call
+	// IsTagged marks a template with a tag. Its one argument lists the text and what is pasted into it, in turn.
+	IsTagged bool
+	// IsComputed marks a call to a member whose name is not known.
+	IsComputed bool
+
+	script    *script
+	guard     *guard
+	time      int
+	receiver  value
+	arguments *list
+	keywords  *object
+	result    *unknown
+}
+
+// Method is the last part of the call's name.
+func (c *Call) Method() string { return c.Name[strings.LastIndexByte(c.Name, '.')+1:] }
+
+// When is the switch, off by default, that the call waits for, or nil. Other tests before a call are only the program's course.
+func (c *Call) When() *Condition { return c.script.request(c.guard) }
+
+// IsCertain reports whether no test stands before the call.
+func (c *Call) IsCertain() bool { return !c.guard.hasTest() }
+
+// A Form is one of the ways in which a call may be made.
+type Form struct {
+	*Call
+	// Receiver is what a method is called on, where that is no module.
+	Receiver  *Data
+	Arguments []*Data
+	// Keywords also holds what is assigned to the members of the call's result.
+	Keywords *Data
+}
+
+// Forms returns a few forms that between them hold every part of the arguments, and whether there are more.
+func (c *Call) Forms() (forms []Form, isPartial bool) { return c.formsAt(c.time) }
+
+// LastForms is Forms for a call that makes options, which count as they stand in the end.
+func (c *Call) LastForms() (forms []Form, isPartial bool) { return c.formsAt(math.MaxInt) }
+
+func (c *Call) formsAt(time int) (forms []Form, isPartial bool) {
+	r := c.script.resolver(c.guard, time)
+	isComplete := r.forms(func() {
+		form := Form{Call: c, Arguments: r.items(c.arguments), Keywords: ObjectOf(c.Span, r.members(c.keywords)...)}
+		if _, isInstance := c.receiver.(*object); c.receiver != nil && !isInstance {
+			form.Receiver = r.resolve(c.receiver)
+		}
+		if c.result != nil && c.result.assigned != nil {
+			r.time = math.MaxInt
+			form.Keywords.Items = append(form.Keywords.Items, r.members(c.result.assigned)...)
+			r.time = time
+		}
+		forms = append(forms, form)
+	})
+	return forms, !isComplete
+}
+
+// Argument returns the one at an index, or else that of a keyword, or nil.
+func (f Form) Argument(index int, keywords ...string) *Data {
+	if index >= 0 && index < len(f.Arguments) {
+		return f.Arguments[index]
+	}
+	return f.Keywords.Get(keywords...)
+}
+
+// Options joins the keywords and the members of every argument that is an object, since languages differ in which they use.
+func (f Form) Options() *Data {
+	all := ObjectOf(f.Span)
+	for _, argument := range f.Arguments {
+		all.Items = append(all.Items, argument.Members()...)
+	}
+	all.Items = append(all.Items, f.Keywords.Items...)
+	return all
+}
+
+// Holds reports whether a call is given a string of interest. A program has one test of that, as answers are remembered.
+func (p *Program) Holds(call *Call, isOfInterest func(text string) bool) bool {
+	if p.holdings == nil {
+		p.holdings = map[value]bool{}
+	}
+	var holds func(v value, depth int) bool
+	holds = func(v value, depth int) bool {
+		if known, isKnown := p.holdings[v]; isKnown || v == nil || depth == maxDepth || !p.script.afford(1) {
+			return known
+		}
+		p.holdings[v] = false
+		if plain, isData := v.(*Data); isData {
+			p.holdings[v] = p.script.afford(plain.weight()) && isOfInterest(plain.Text())
+		} else {
+			p.holdings[v] = slices.ContainsFunc(parts(v), func(part value) bool { return holds(part, depth+1) })
+		}
+		return p.holdings[v]
+	}
+	return holds(call.arguments, 0) || holds(call.keywords, 0)
+}
+
+// sources yields the calls whose results an unknown may have been made from.
+func (p *Program) sources(start *unknown) iter.Seq[*Call] {
+	return func(yield func(*Call) bool) {
+		seen := map[value]bool{nil: true}
+		for queue := []value{start}; len(queue) > 0 && p.script.afford(pieceCost); queue = queue[1:] {
+			next := queue[0]
+			if seen[next] {
+				continue
+			}
+			seen[next], queue = true, append(queue, parts(next)...)
+			switch next := next.(type) {
+			case *Data:
+				for _, piece := range next.Pieces {
+					if piece.stands != nil {
+						queue = append(queue, piece.stands)
+					}
+				}
+			case *unknown:
+				if queue = append(queue, next.inputs...); next.maker != nil && !yield(next.maker) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// From reports whether a part of a value may have been made from the result of a call that matches.
+func (p *Program) From(data *Data, matches func(*Call) bool) bool {
+	for _, piece := range data.spelt() {
+		if piece.stands == nil {
+			continue
+		}
+		for call := range p.sources(piece.stands) {
+			if matches(call) {
+				return true
+			}
+		}
+	}
+	return false
+}

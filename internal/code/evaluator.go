@@ -1,0 +1,226 @@
+package code
+
+import (
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/internal/code/syntax"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
+)
+
+// An evaluator walks a file with values that stand for all that a variable may hold.
+type evaluator struct {
+	Environment
+	program *Program
+	script  *script
+	family  Family
+
+	scope *scope
+	guard *guard
+	frame *frame
+	// time counts assignments and calls.
+	time, depth int
+
+	forks   map[question]*fork
+	globals map[string]*unknown
+	// absent stands, for each object, for the members that nothing here gives it.
+	absent map[*object]*unknown
+	// declared holds a value for each function of the source, and followed how often each has been followed.
+	declared []*function
+	followed map[*syntax.Function]int
+	running  map[*syntax.Function]bool
+	usage
+	// optionDefaults are those that the file gives its command-line options.
+	optionDefaults map[string]value
+}
+
+// usage is what a walk of the whole file shows of its names.
+type usage struct {
+	// reassigned holds the variables, and after a dot the members, that a function may change at any time.
+	reassigned map[string]bool
+	// mentioned holds the names that are read.
+	mentioned map[string]bool
+}
+
+func newEvaluator(program *Program, environment Environment) *evaluator {
+	return &evaluator{
+		Environment: environment, program: program, script: program.script, family: program.Language.Family,
+		scope: &scope{}, frame: &frame{}, forks: map[question]*fork{}, globals: map[string]*unknown{}, absent: map[*object]*unknown{},
+		followed: map[*syntax.Function]int{}, running: map[*syntax.Function]bool{}, optionDefaults: map[string]value{},
+		usage: usage{reassigned: map[string]bool{}, mentioned: map[string]bool{}},
+	}
+}
+
+// nodeCost is what evaluating one node takes from the budget.
+const nodeCost = 4
+
+func (e *evaluator) afford(steps int) bool { return e.script.afford(steps) }
+
+func (e *evaluator) now() int {
+	e.time++
+	return e.time
+}
+
+// descend enters a nested construct, which ascend leaves.
+func (e *evaluator) descend() bool {
+	if e.depth >= maxDepth {
+		e.script.isCutShort = true
+		return false
+	}
+	if !e.afford(nodeCost) {
+		return false
+	}
+	e.depth++
+	return true
+}
+
+func (e *evaluator) ascend() { e.depth-- }
+
+func (e *evaluator) module(statements []syntax.Node) {
+	e.survey(statements, false)
+	e.scope.frame = e.frame
+	e.block(statements)
+	e.guard = nil
+	// A function that nothing here names goes first, so that those which it calls get real arguments.
+	for _, takesNamed := range []bool{false, true} {
+		for i := 0; i < len(e.declared) && e.afford(1); i++ {
+			if next := e.declared[i]; e.followed[next.node] == 0 && (takesNamed || !e.mentioned[next.name]) {
+				e.offer(next.name, next.Span, e.callFromOutside(next))
+			}
+		}
+	}
+	for _, name := range e.scope.names {
+		held := e.scope.read(e, name, syntax.Span{})
+		if defined, isClass := held.(*class); isClass {
+			held = &defined.object
+		}
+		e.offer(name, held.Place(), held)
+	}
+}
+
+func (e *evaluator) offer(name string, at syntax.Span, held value) {
+	if held != nil {
+		e.program.Offers = append(e.program.Offers, &Call{
+			Span: at, Name: name, script: e.script, time: e.now(), arguments: &list{items: []arm{{Span: held.Place(), value: held}}}, keywords: &object{},
+		})
+	}
+}
+
+func (e *evaluator) survey(nodes []syntax.Node, inFunction bool) {
+	syntax.Walk(nodes, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Name:
+			e.mentioned[node.ID] = true
+		case *syntax.Member:
+			e.mentioned[node.Name] = true
+		case *syntax.Function:
+			if !inFunction {
+				e.survey(node.Body, true)
+				return false
+			}
+		case *syntax.Assign:
+			name := nameOf(node.Target)
+			if defined, isFunction := node.Value.(*syntax.Function); isFunction && name != "" {
+				e.survey(defined.Body, !has.Field(constructors, name))
+				return false
+			}
+			if _, isMember := node.Target.(*syntax.Member); isMember {
+				name = "." + name
+			}
+			e.reassigned[name] = e.reassigned[name] || inFunction && !node.Declares
+		}
+		return true
+	})
+}
+
+// nameOf returns the last name in an expression, or "".
+func nameOf(node syntax.Node) string {
+	switch node := node.(type) {
+	case *syntax.Name:
+		return node.ID
+	case *syntax.Member:
+		return node.Name
+	}
+	return ""
+}
+
+// isEntryTest recognises the test by which a file asks whether it is the program.
+func isEntryTest(test string) bool {
+	return len(test) < longestPath && has.Any(test, "__name__", "import.meta.main", "require.main", "import.meta.url")
+}
+
+// A scope holds the variables of a module, a function or a block.
+type scope struct {
+	outer *scope
+	frame *frame
+	cells map[string]*cell
+	names []string
+}
+
+func (s *scope) find(name string) (*cell, *scope) {
+	for ; s != nil; s = s.outer {
+		if found := s.cells[name]; found != nil {
+			return found, s
+		}
+	}
+	return nil, nil
+}
+
+func (s *scope) declare(name string) *cell {
+	if s.cells[name] == nil {
+		if s.cells == nil {
+			s.cells = map[string]*cell{}
+		}
+		s.cells[name], s.names = &cell{}, append(s.names, name)
+	}
+	return s.cells[name]
+}
+
+func (s *scope) read(e *evaluator, name string, at syntax.Span) value {
+	found, owner := s.find(name)
+	if found == nil {
+		return e.global(name, at)
+	}
+	held := oneOf(at, e.narrow(found.arms))
+	// Any file of a Go package may set its switches.
+	if owner.frame != e.frame && (e.reassigned[name] || e.family == Go && owner.outer == nil && (isBool(held) || isBlank(held))) {
+		return e.unsettled(at, name, held)
+	}
+	return held
+}
+
+// unsettled stands for a value that may have been changed unseen.
+func (e *evaluator) unsettled(at syntax.Span, name string, held value) value {
+	switch held := held.(type) {
+	case *function, *class, *list:
+		return held
+	case *unknown:
+		if held.usual == nil {
+			return held
+		}
+	}
+	if isBlank(held) {
+		return named(at, "", name)
+	}
+	return usually(at, name, held)
+}
+
+// global returns a name that the file does not define, or a module.
+func (e *evaluator) global(name string, at syntax.Span) *unknown {
+	if e.globals[name] == nil {
+		path := strings.TrimPrefix(name, "node:")
+		e.globals[name] = named(at, path, path[strings.LastIndexAny(path, "./")+1:])
+	}
+	return e.globals[name]
+}
+
+// enter evaluates something in a scope of its own.
+func (e *evaluator) enter(evaluate func()) {
+	outer := e.scope
+	e.scope = &scope{outer: outer, frame: e.frame}
+	evaluate()
+	e.scope = outer
+}
+
+func (e *evaluator) write(to *cell, at syntax.Span, held value) {
+	to.arms = append(to.arms, arm{Span: at, value: held, guard: e.guard, time: e.now()})
+}
