@@ -78,7 +78,7 @@ func (s *stack) namePowerShell(_ container.Workload, script *plan.Value) {
 	}
 }
 
-// readSharedVolume finds a volume of a Coder template whose name is the same for several workspaces.
+// readSharedVolume says so if the volume that was just mounted has one name for several of a Coder template's workspaces.
 func (s *stack) readSharedVolume(w container.Workload, name *plan.Value, origin fact.Origin) {
 	if name.IsEmpty() || len(s.Of("coder_agent")) == 0 {
 		return
@@ -86,8 +86,7 @@ func (s *stack) readSharedVolume(w container.Workload, name *plan.Value, origin 
 	isOwners := func(from *plan.Resource) bool { return from.Type == "data.coder_workspace_owner" }
 	isWorkspaces := func(from *plan.Resource) bool { return from.Type == "data.coder_workspace" }
 	isShared := !slices.ContainsFunc(name.Refs, isWorkspaces) && (name.IsCertain() || slices.ContainsFunc(name.Refs, isOwners))
-	mounts := fact.All[fact.Mount](w.Subject)
-	if isShared && knowledge.ClassifyMount(mounts[len(mounts)-1]).Class != knowledge.CacheMount {
+	if mount, _ := w.Subject.Facts[len(w.Subject.Facts)-1].(*fact.Mount); isShared && knowledge.ClassifyMount(mount).Class != knowledge.CacheMount {
 		w.Guard(fact.FreshWorkspace, false, origin.WithFix(remedy.NameVolumeForWorkspace))
 	}
 }

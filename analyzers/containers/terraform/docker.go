@@ -150,6 +150,9 @@ func (s *stack) readMounts(w container.Workload, r *plan.Resource) {
 }
 
 func (s *stack) mount(w container.Workload, mount container.MountSpec, source, block *plan.Value) {
+	if !s.Afford(block.At, factSteps) {
+		return
+	}
 	mount.Source = source.Text()
 	origin := block.Origin()
 	for _, volume := range s.named(source, "docker_volume") {

@@ -61,6 +61,13 @@ func isEverywhere(address string) bool {
 func (m machine) readFence(f fence) { m.stack.readFence(m.Workload, f) }
 
 func (s *stack) readFence(w container.Workload, f fence) {
+	for _, rule := range slices.Concat(f.in, f.out) {
+		for _, list := range rule.ranges {
+			if !s.Afford(list.At, factSteps*(len(list.Items())+len(rule.ports))) {
+				return
+			}
+		}
+	}
 	for _, rule := range f.in {
 		i := slices.IndexFunc(rule.ranges, func(list *plan.Value) bool { return slices.ContainsFunc(list.Texts(), isEverywhere) })
 		for _, ports := range rule.portRanges() {
@@ -85,7 +92,7 @@ func (s *stack) readFence(w container.Workload, f fence) {
 		w.Guard(fact.ExternalFilter, true, fact.StatedAt(f.closedAt))
 	}
 	for _, rule := range f.out {
-		if !strings.HasPrefix(rule.protocol, "icmp") && s.Afford(f.closedAt, workloadSteps/10) {
+		if !strings.HasPrefix(rule.protocol, "icmp") {
 			rule.state(w)
 		}
 	}
@@ -105,18 +112,19 @@ func (p passage) isOpen() bool {
 }
 
 func (p passage) state(w container.Workload) {
+	isOpen, isDNS, ports := p.isOpen(), p.isOnly(dnsPort), p.portRanges()
 	for _, list := range p.ranges {
 		origin := list.Origin().WithFix(remedy.AllowOnlyProxyAddress)
 		for _, address := range list.Texts() {
 			switch {
-			case p.isOpen() && isEverywhere(address):
+			case isOpen && isEverywhere(address):
 				w.Guard(fact.EgressDenied, false, origin)
 				return
-			case isEverywhere(address) && p.isOnly(dnsPort):
+			case isEverywhere(address) && isDNS:
 				w.Guard(fact.PinnedDNS, false, origin)
 				return
-			case !isEverywhere(address) && !p.isOnly(dnsPort):
-				w.Subject.Add(&fact.Destination{Origin: container.Decided(origin, address), Effect: fact.Allow, Host: fact.HostPattern(address), Ports: p.portRanges(), HostOnly: true})
+			case !isEverywhere(address) && !isDNS:
+				w.Subject.Add(&fact.Destination{Origin: container.Decided(origin, address), Effect: fact.Allow, Host: fact.HostPattern(address), Ports: ports, HostOnly: true})
 			}
 		}
 	}
@@ -200,7 +208,9 @@ func (m machine) googleFirewalls() fence {
 		}
 		for _, traffic := range slices.Concat(each.Get("allow").Items(), each.Get("deny").Items()) {
 			rule.passage = passage{ranges: []*plan.Value{ranges}, ports: traffic.Get("ports").Texts(), protocol: traffic.Get("protocol").Text()}
-			rules = append(rules, rule)
+			if m.Afford(each.At, factSteps+len(ranges.Items())) {
+				rules = append(rules, rule)
+			}
 		}
 	}
 	return fenceOf(rules)

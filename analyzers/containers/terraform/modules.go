@@ -2,6 +2,7 @@ package terraform
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -78,7 +79,7 @@ func (s *stack) readRegistryModule(w container.Workload, r *plan.Resource) {
 
 func (c call) read(w container.Workload) {
 	agent, isKnown := knowledge.AgentWhere(func(each knowledge.Agent) bool {
-		return strings.Contains(" "+strings.Join(each.Programs, " ")+" "+strings.Join(each.SharedPrograms, " ")+" ", " "+c.program+" ") && c.program != ""
+		return slices.Contains(each.Programs, c.program) || slices.Contains(each.SharedPrograms, c.program)
 	})
 	use := &fact.AgentUse{Origin: c.Get("source").Origin(), Agent: cmp.Or(agent, knowledge.AnyAgent), Release: fact.ExactRelease(c.Get(c.release).Text())}
 	if c.subject.Add(use); !isKnown {
@@ -144,8 +145,11 @@ func (c call) launch(by *plan.Value, fix *fact.Fix, flags ...string) {
 		if by.IsUnknown() {
 			stated.Source().Condition = "`" + by.Key + "` is set"
 		}
-		if guard, isGuard := stated.(*fact.Safeguard); isGuard && by == nil {
-			guard.State, guard.Detail = fact.Implied, "the module, which passes `"+strings.Join(flags, " ")+"`"
+		if guard, isGuard := stated.(*fact.Safeguard); isGuard {
+			guard.Detail = "the module, which passes `" + strings.Join(flags, " ") + "`"
+			if by == nil {
+				guard.State = fact.Implied
+			}
 		}
 	}
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
-// workloadSteps is the cost of a workload, for the facts that it gives.
-const workloadSteps = 7000
+// workloadSteps is the cost of a workload, for the facts that it gives, and factSteps that of each further one.
+const workloadSteps, factSteps = 7000, 200
 
 // A stack reads the workloads of one root module.
 type stack struct {
@@ -137,6 +137,7 @@ func words(list *plan.Value) (found []shell.Word) {
 func (s *stack) variable(subject *fact.Subject, name, text string, value *plan.Value) {
 	switch {
 	case name == "CODER_AGENT_TOKEN", text == "": // A workspace needs this token, which opens nothing but itself.
+	case !s.Afford(value.At, factSteps):
 	case strings.HasPrefix(name, "${"):
 		subject.Add(&fact.Problem{Origin: value.Origin(), Kind: fact.Unknown, Reason: flaw.ComputedInput.With(name)})
 	default:

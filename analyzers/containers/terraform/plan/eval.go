@@ -179,7 +179,7 @@ func (s scope) reference(steps hcl.Traversal, at fact.Position) *Value {
 		return failure(address, at)
 	}
 	value := outer(address, at)
-	switch declared := s.module.declared[address]; {
+	switch declared := s.declared[address]; {
 	case root == "var":
 		value = s.variable(names[1], at)
 	case root == "local":

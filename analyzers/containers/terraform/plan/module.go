@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -65,13 +66,13 @@ func (r *Reader) Plan(file *analyzers.File) *Plan {
 	_, variableFiles := Files(r.ctx.Tree, p.Dir)
 	for _, name := range variableFiles {
 		if opened := r.open(name); opened != nil && r.body(opened) != nil {
-			for key, given := range r.body(opened).Attributes {
-				root.given[key] = given
-			}
+			maps.Copy(root.given, r.body(opened).Attributes)
 		}
 	}
-	for i := 0; i < len(p.declared); i++ {
-		if each := p.declared[i]; each.kind == "module" {
+	// Each call adds to the list.
+	for done := 0; done < len(p.declared); {
+		each := p.declared[done]
+		if done++; each.kind == "module" {
 			for _, call := range each.instances() {
 				call.child()
 			}
@@ -121,12 +122,10 @@ func (p *Plan) load(dir string, call *Resource) *module {
 }
 
 func (m *module) declare(block *hclsyntax.Block) {
-	kind := ""
+	var kind string
 	switch labels := block.Labels; {
 	case block.Type == "locals":
-		for name, local := range block.Body.Attributes {
-			m.locals[name] = local
-		}
+		maps.Copy(m.locals, block.Body.Attributes)
 		return
 	case len(labels) == 2 && block.Type == "resource":
 		kind = labels[0]

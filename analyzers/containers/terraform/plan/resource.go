@@ -138,14 +138,19 @@ func (r *Resource) Get(name string, keys ...string) *Value {
 	if r == nil {
 		return nil
 	}
-	return once(r.values, name, r.At, func() *Value {
+	value := once(r.values, name, r.At, func() *Value {
 		for _, body := range r.declaration.bodies {
 			if found := r.scope.argument(body, name); found != nil {
 				return found
 			}
 		}
 		return nil
-	}).Get(keys...)
+	})
+	// Whoever asks goes through it again.
+	if value != nil && !r.scope.Afford(r.At, value.size/valueSteps) {
+		return nil
+	}
+	return value.Get(keys...)
 }
 
 // Has reports whether an argument is written, without working it out.

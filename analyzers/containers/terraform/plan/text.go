@@ -8,6 +8,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // Source returns a value's text, each part of which knows where it was written.
@@ -132,7 +133,7 @@ func (a application) formatted() *Value {
 			return concatenated(a.site, parts).from(a.args[0])
 		case strings.HasPrefix(after, "%"):
 			parts = append(parts, scalar(doc.String, "%", a.args[0].At))
-		case len(args) > 0 && after != "" && strings.Contains("sdvt", after[:1]):
+		case len(args) > 0 && has.AnyPrefix(after, "s", "d", "v", "t"):
 			parts, args = append(parts, args[0]), args[1:]
 		default:
 			return nil
