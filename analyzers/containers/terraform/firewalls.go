@@ -114,7 +114,7 @@ func (p passage) isOpen() bool {
 func (p passage) state(w container.Workload) {
 	isOpen, isDNS, ports := p.isOpen(), p.isOnly(dnsPort), p.portRanges()
 	for _, list := range p.ranges {
-		origin := list.Origin().WithFix(remedy.AllowOnlyProxyAddress)
+		origin := list.Origin().WithFix(remedy.FenceWithProxy)
 		for _, address := range list.Texts() {
 			switch {
 			case isOpen && isEverywhere(address):

@@ -200,6 +200,7 @@ var (
 	ExceptPrivateRanges           = step("except-private-ranges")
 	FenceMachine                  = step("fence-machine")
 	ExportNarrowToken             = step("export-narrow-token")
+	FenceWithProxy                = step("fence-with-proxy")
 	FilterOnHost                  = step("filter-on-host")
 	GiveScratchSpace              = step("give-scratch-space")
 	GiveTokenAudience             = step("give-token-audience")
