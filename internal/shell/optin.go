@@ -23,7 +23,7 @@ func (v value) byDefault() (string, bool) {
 	for _, n := range v {
 		part, isKnown := n.text, n.when == "" && (n.certainty == exact || n.preset)
 		if n.kind == choiceNode {
-			part, isKnown = n.choice.byDefault()
+			part, isKnown = n.byDefault()
 		}
 		if !isKnown {
 			return "", false

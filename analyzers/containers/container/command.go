@@ -17,6 +17,9 @@ import (
 // maxGuestPath is longer than the path of any script worth following.
 const maxGuestPath = 256
 
+// lookupSteps is what looking for a script takes from the budget.
+const lookupSteps = 200
+
 // scriptExtensions are those of the scripts that are followed by their absolute path.
 var scriptExtensions = []string{"", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl"}
 
@@ -107,6 +110,10 @@ func (r Runner) Shell(text string, at fact.Position, place func(string, fact.Pos
 func (r Runner) RunNamed(paths []shell.Word) {
 	seen := map[string]bool{}
 	for _, word := range paths {
+		if seen[word.Text] || !r.ctx.Afford(word.At, lookupSteps) {
+			continue
+		}
+		seen[word.Text] = true
 		script, found := r.script(word.Text)
 		name, _ := fact.Path(script).InCheckout()
 		if !found || seen[name] || r.ctx.Sources.IsClaimed(name) {

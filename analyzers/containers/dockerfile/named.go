@@ -27,6 +27,7 @@ func (b *builder) namedPaths(s *stage) (named []shell.Word) {
 			named = append(named, pathsIn(b.code.Embed(node.Original, b.at(node)))...)
 		}
 	}
+	seen := map[string]bool{}
 	for _, target := range slices.Sorted(maps.Keys(s.copies)) {
 		if !analyzers.IsInside(s.copies[target]) {
 			continue
@@ -39,9 +40,10 @@ func (b *builder) namedPaths(s *stage) (named []shell.Word) {
 			if err != nil || !b.ctx.Afford(s.baseAt, wordSteps) || entry.IsDir() && !fact.Path(target).Within("/etc") {
 				return fs.SkipAll
 			}
-			if !entry.Type().IsRegular() || !slices.Contains(namingExtensions, path.Ext(name)) {
+			if seen[name] || !entry.Type().IsRegular() || !slices.Contains(namingExtensions, path.Ext(name)) {
 				return nil
 			}
+			seen[name] = true
 			if file, err := analyzers.ReadFile(b.ctx.Tree, name); err == nil && !strings.Contains(file.Text, "\x00") && b.ctx.Afford(s.baseAt, len(file.Text)/bytesPerStep) {
 				named = append(named, pathsIn(file.Source)...)
 			}
