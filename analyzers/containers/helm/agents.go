@@ -65,8 +65,11 @@ func (in *installer) findSign(c *chart.Chart) *fact.Problem {
 	return nil
 }
 
-// releaseShowsAgent goes by its values, from whichever files they came.
-func (in *installer) releaseShowsAgent(r *release) bool {
+// showsAgent goes by a release's chart, and by its values, from whichever files they came.
+func (in *installer) showsAgent(r *release) bool {
+	if r.chart != nil && in.signOf(r.chart) != nil && !in.signOf(r.chart).Peripheral {
+		return true
+	}
 	var text strings.Builder
 	r.values.Walk(func(node *doc.Node) {
 		text.WriteString(pick(node.Key == "", "- ", node.Key+": ") + node.Value + "\n")
@@ -87,8 +90,10 @@ func (in *installer) nameUnseenAgent(c *chart.Chart, containers []*fact.Subject)
 // dockerfileOf returns the nearest Dockerfile in or above a chart's directory, or nil.
 func (in *installer) dockerfileOf(c *chart.Chart) *analyzers.File {
 	for dir := range upFrom(c.Dir) {
-		if file, err := analyzers.ReadFile(in.ctx.Tree, path.Join(dir, "Dockerfile")); err == nil {
-			return file
+		for _, name := range []string{"Dockerfile", "Containerfile"} {
+			if file, err := analyzers.ReadFile(in.ctx.Tree, path.Join(dir, name)); err == nil {
+				return file
+			}
 		}
 	}
 	return nil

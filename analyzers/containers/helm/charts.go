@@ -57,7 +57,7 @@ func (in *installer) render(r *release) {
 		}
 		if name := root.Get("metadata", "name"); !manifest.InSubchart {
 			own = append(own, root)
-		} else if name != nil && root.Get("spec", "template").Present() {
+		} else if name != nil && cmp.Or(root.Get("spec", "template"), root.Get("spec", "jobTemplate")) != nil {
 			// A database is no agent for being installed in the agent's release.
 			name.Value = strings.TrimPrefix(name.Value, r.name+"-")
 		}
@@ -119,7 +119,7 @@ func (in *installer) nameGaps(r *release, rendering chart.Rendering) (isComplete
 	if len(rendering.Failures)+len(rendering.Missing) == 0 && rendering.Refusal.Path == "" {
 		return true
 	}
-	showsAgent := in.signOf(r.chart) != nil || in.releaseShowsAgent(r)
+	showsAgent := in.showsAgent(r)
 	isComplete = true
 	report := func(origin fact.Origin, reason fact.Remark, matters bool) {
 		isComplete = isComplete && !matters

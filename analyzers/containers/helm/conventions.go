@@ -17,7 +17,7 @@ func (in *installer) readAbsent(r *release) bool {
 		in.deploy(r, in.appTemplate(r)...)
 		return true
 	}
-	if r.chartName == "" || !in.releaseShowsAgent(r) {
+	if r.chartName == "" || !in.showsAgent(r) {
 		return false
 	}
 	in.deploy(r, in.conventionalPods(r, r.values)...)

@@ -102,7 +102,7 @@ func (in *installer) takeCharts() []*chart.Chart {
 		}
 		charts = append(charts, loaded)
 		for _, each := range loaded.All() {
-			isPart[each.Texts[0].Path] = isPart[each.Texts[0].Path] || each != loaded
+			isPart[each.Texts[0].Path] = isPart[each.Texts[0].Path] || each != loaded && (loaded.Dir == "." || strings.HasPrefix(each.Dir, loaded.Dir+"/"))
 			for _, text := range each.Texts {
 				in.manifests.Take(text.Path)
 			}
@@ -161,7 +161,7 @@ func (in *installer) install(r *release) bool {
 		return false
 	}
 	if len(r.gaps) > 0 {
-		isPeripheral := !in.releaseShowsAgent(r) && (r.chart == nil || in.signOf(r.chart) == nil)
+		isPeripheral := !in.showsAgent(r)
 		for _, gap := range r.gaps {
 			gap.Kind, gap.Peripheral = pick(isPeripheral, fact.Unknown, fact.NotUnderstood), isPeripheral
 			in.ctx.Report(gap)

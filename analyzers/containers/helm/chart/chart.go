@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/Masterminds/semver/v3"
+
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
@@ -121,22 +123,41 @@ func (c *Chart) loadSubcharts(above []string) {
 			c.Unread = append(c.Unread, analyzers.ReadProblem(cmp.Or(c.archive, inner.Dir), err))
 		}
 	}
-	// `helm dependency build` would copy these in.
 	for _, dependency := range c.dependencies {
-		if dir, isLocal := strings.CutPrefix(dependency.Get("repository").Text(), "file://"); isLocal && c.subchart(dependency) == nil {
-			beside := c.folder
-			beside.Dir = path.Join(c.Dir, dir)
-			add(beside)
+		if c.subchart(dependency) == nil {
+			c.fetch(dependency, above)
 		}
 	}
+}
+
+// fetch finds in the target what `helm dependency build` would bring: a folder, or a chart that is published from beside this one.
+func (c *Chart) fetch(dependency *doc.Node, above []string) {
+	dir, isLocal := strings.CutPrefix(dependency.Get("repository").Text(), "file://")
+	if !isLocal {
+		dir = "../" + dependency.Get("name").Text()
+	}
+	beside := c.folder
+	beside.Dir = path.Join(c.Dir, dir)
+	if sub := beside.load(above); sub != nil && (isLocal || sub.satisfies(dependency)) {
+		c.Subcharts = append(c.Subcharts, sub)
+	}
+}
+
+func (c *Chart) satisfies(dependency *doc.Node) bool {
+	asked, own := dependency.Get("version").Text(), c.Metadata.Get("version").Text()
+	if !c.afford((len(asked) + len(own)) * callSteps) {
+		return false
+	}
+	constraint, err := semver.NewConstraint(asked)
+	version, ownErr := semver.NewVersion(own)
+	return cmp.Or(err, ownErr) == nil && constraint.Check(version)
 }
 
 func (c *Chart) subchart(dependency *doc.Node) *Chart {
 	var found *Chart
 	c.afford(len(c.Subcharts))
 	for _, sub := range c.Subcharts {
-		isExact := sub.Metadata.Get("version").Text() == dependency.Get("version").Text()
-		if sub.Name == dependency.Get("name").Text() && (found == nil || isExact) {
+		if sub.Name == dependency.Get("name").Text() && (found == nil || sub.satisfies(dependency)) {
 			found = sub
 		}
 	}

@@ -37,6 +37,10 @@ func (c *Chart) uses() (uses []use) {
 	listed := map[*Chart]bool{}
 	for _, entry := range c.dependencies {
 		sub := c.subchart(entry)
+		// Helm gives no alias to a chart of another version, and so installs it whatever the condition says.
+		if sub != nil && entry.Get("alias").Present() && !sub.satisfies(entry) {
+			continue
+		}
 		listed[sub] = true
 		uses = append(uses, use{entry: entry, chart: sub, name: cmp.Or(entry.Get("alias").Text(), entry.Get("name").Text())})
 	}
@@ -66,6 +70,8 @@ func (r *renderer) resolve(c *Chart, name string, given, tags *doc.Node) *instan
 		}
 		child := r.resolve(each.chart, each.name, passed, tags)
 		if values := replaced(own.values, each.name, child.values); isEnabled(each.entry, values, tags) {
+			// A subchart's values hold its parent's globals, so they grow with each level.
+			child.values.Walk(func(*doc.Node) { r.spend(1) })
 			own.values, own.children = r.overlay(r.imported(each, c), values), append(own.children, child)
 		}
 	}

@@ -37,6 +37,8 @@ type spot struct {
 	index  int
 	offset int
 	reads  []*doc.Node
+	// unpacked is the last action on the way that lies in no archive.
+	unpacked *site
 }
 
 func newPlacer(r *renderer, values *doc.Node) *placer {
@@ -50,15 +52,19 @@ func (s spot) piece() *piece { return s.out.pieces[s.index] }
 
 func (p *placer) trace(out *output, offset int) spot {
 	var reads []*doc.Node
+	var unpacked *site
 	for {
 		index := sort.Search(len(out.pieces)-1, func(i int) bool { return out.pieces[i].end > offset })
 		written := out.pieces[index]
 		reads = slices.Concat(written.reads, reads)
 		p.r.spend(nodeSteps + len(reads))
+		if file := written.site.file; file != nil && !file.IsPacked {
+			unpacked = written.site
+		}
 		lines := p.linesOf(out, written)
 		i := sort.Search(len(lines), func(i int) bool { return lines[i].end > offset })
 		if i == len(lines) || lines[i].start > offset {
-			return spot{out: out, index: index, offset: offset, reads: reads}
+			return spot{out: out, index: index, offset: offset, reads: reads, unpacked: unpacked}
 		}
 		out, offset = lines[i].from, lines[i].offset+offset-lines[i].start
 	}
@@ -101,8 +107,8 @@ func (p *placer) inTemplate(out *output, source *doc.Source, at fact.Position) f
 	end := source.Offset(fact.Position{Line: at.EndLine, Column: at.EndColumn})
 	from := p.trace(out, start)
 	written := from.piece()
-	if !written.site.isText {
-		return written.site.position()
+	if outer := cmp.Or(from.unpacked, written.site); outer != written.site || !outer.isText || outer.file == nil {
+		return outer.position()
 	}
 	start, length := written.site.start+from.offset-written.start, max(end-start, 0)
 	return written.site.file.span(start, min(start+length, written.site.end))

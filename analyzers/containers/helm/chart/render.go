@@ -76,7 +76,8 @@ type job struct {
 // Render renders the chart. When the budget runs out, it returns what it has by then.
 func (c *Chart) Render(release Release, allowance *budget.Budget) (rendering Rendering) {
 	r := &renderer{
-		release: release, budget: allowance, root: c, defaults: map[*Chart]*doc.Node{}, isDefault: map[*doc.Node]bool{}, snippets: map[string]string{},
+		release: release, budget: allowance, root: c, defaults: map[*Chart]*doc.Node{}, isDefault: map[*doc.Node]bool{},
+		snippets:  map[string]string{},
 		textSites: map[*byte]*site{}, origins: map[unsafe.Pointer]*doc.Node{}, aliases: map[alias]*doc.Node{},
 	}
 	defer func() {
@@ -91,13 +92,14 @@ func (c *Chart) Render(release Release, allowance *budget.Budget) (rendering Ren
 		r.defaults[c] = release.Defaults
 	}
 	top := r.resolve(c, c.Name, release.Values, nil)
-	_, jobs := r.plan(top, c.Name, r.dataOf(top.values, true))
+	values := withoutNulls(top.values)
+	_, jobs := r.plan(top, c.Name, r.dataOf(values, true))
 	// Of two definitions of one name, the one that is nearer the top, or else first by name, is parsed last and counts.
 	slices.SortStableFunc(jobs, func(a, b job) int {
 		return cmp.Or(strings.Count(b.name, "/")-strings.Count(a.name, "/"), strings.Compare(b.name, a.name))
 	})
 	jobs = slices.DeleteFunc(jobs, func(each job) bool { return !r.parseFile(each) || strings.HasPrefix(path.Base(each.name), "_") })
-	places := newPlacer(r, top.values)
+	places := newPlacer(r, values)
 	for _, each := range jobs {
 		r.run(each, places)
 	}

@@ -63,8 +63,21 @@ func scalarOf(node *doc.Node) any {
 	return node.Value
 }
 
-// dataOf turns a document into what a template reads. With isValues, a null removes its
-// key, as it does a default, and each mapping and list can be traced back to its node.
+// withoutNulls takes away each key that is null, other than within a list. That is how a default is removed.
+func withoutNulls(values *doc.Node) *doc.Node {
+	if !values.Is(doc.Map) {
+		return values
+	}
+	var members []*doc.Node
+	for _, member := range values.Children {
+		if member.Present() {
+			members = append(members, withoutNulls(member))
+		}
+	}
+	return values.With(members)
+}
+
+// dataOf turns a document into what a template reads. With isValues, each mapping and list can be traced back to its node.
 func (r *renderer) dataOf(node *doc.Node, isValues bool) (data any) {
 	r.spend(nodeSteps)
 	switch {
@@ -73,9 +86,7 @@ func (r *renderer) dataOf(node *doc.Node, isValues bool) (data any) {
 	case node.Is(doc.Map):
 		members := make(map[string]any, len(node.Children))
 		for _, member := range node.Children {
-			if member.Present() || !isValues {
-				members[member.Key] = r.dataOf(member, isValues)
-			}
+			members[member.Key] = r.dataOf(member, isValues)
 		}
 		data = members
 	case node.Is(doc.List):
