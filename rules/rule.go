@@ -130,7 +130,11 @@ func (p *Pass) reportProblems(kind fact.ProblemKind, severity, lesser finding.Se
 }
 
 func (p *Pass) reportProblem(problem *fact.Problem, severity finding.Severity) {
+	reported := len(p.findings)
 	p.Report(problem, severity, wording.Identity(problem.Reason), wording.Flaw(problem.Reason))
+	if problem.Formerly.Code != "" && len(p.findings) > reported {
+		p.findings[reported].WiderValues = []string{wording.Identity(problem.Formerly)}
+	}
 }
 
 func (p *Pass) off(name fact.GuardName) []*fact.Safeguard {

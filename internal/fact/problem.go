@@ -22,6 +22,8 @@ type Problem struct {
 	Kind ProblemKind `json:"kind"`
 	// Reason is from package flaw. Its values name what is at fault.
 	Reason Remark `json:"reason"`
+	// Formerly is the wider reason for which an earlier release named the same file, so that a baseline still knows it.
+	Formerly Remark `json:"-"`
 	// File is the file that went unread, where that is not the one at fault: a script that a hook runs.
 	File Position `json:"file,omitzero"`
 	// Peripheral says that nothing ties what went unread to an agent's containment: a template, an example, a chance match.

@@ -19,19 +19,32 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/link"
 )
 
-func anyText(c *chart.Chart, holds func(text string) bool) bool {
-	return slices.ContainsFunc(c.Texts, func(file *chart.File) bool { return holds(file.Text) }) ||
-		slices.ContainsFunc(c.Subcharts, func(sub *chart.Chart) bool { return anyText(sub, holds) })
+func holdsText(c *chart.Chart, holds func(text string) bool) bool {
+	return slices.ContainsFunc(c.Texts, func(file *chart.File) bool { return holds(file.Text) })
 }
 
 // mayMatter spares rendering a chart that has no word of an agent, a sandbox or the control of a node.
 func (in *installer) mayMatter(c *chart.Chart) bool {
-	if built := in.dockerfileOf(c); built != nil && unread.MentionsAgent(built.Text) {
+	if built := in.dockerfileOf(c); built != nil && in.speaksOfAgent(built.Text) {
 		return true
 	}
-	return slices.ContainsFunc(c.All(), func(each *chart.Chart) bool { return len(each.Unread) > 0 }) || anyText(c, func(text string) bool {
-		return unread.MentionsAgent(text) || has.Any(text, "agents.x-k8s.io", "  privileged: true", "/docker.sock")
+	return slices.ContainsFunc(c.All(), func(each *chart.Chart) bool {
+		if _, isKnown := in.mentions[each]; !isKnown {
+			in.mentions[each] = len(each.Unread) > 0 || holdsText(each, func(text string) bool {
+				return in.speaksOfAgent(text) || has.Any(text, "agents.x-k8s.io", "  privileged: true", "/docker.sock")
+			})
+		}
+		return in.mentions[each]
 	})
+}
+
+func (in *installer) speaksOfAgent(text string) bool {
+	if !unread.MentionsAgent(text) {
+		return false
+	}
+	_, isNamed := knowledge.AgentOfName(text)
+	_, shows := in.findAgent(text)
+	return isNamed || shows
 }
 
 // findAgent looks at values as the place that the templates make of them.
@@ -50,11 +63,14 @@ func (in *installer) signOf(c *chart.Chart) *fact.Problem {
 }
 
 func (in *installer) findSign(c *chart.Chart) *fact.Problem {
-	for _, each := range c.All() {
-		for _, file := range each.Texts[1:] {
-			if sign, shows := in.findAgent(file.Text); shows && file.Name != "templates/NOTES.txt" {
-				return &fact.Problem{Origin: fact.StatedAt(pick(file.IsPacked, file.Whole(), file.At(sign.Offset)))}
-			}
+	for _, file := range c.Texts[1:] {
+		if sign, shows := in.findAgent(file.Text); shows && file.Name != "templates/NOTES.txt" {
+			return &fact.Problem{Origin: fact.StatedAt(pick(file.IsPacked, file.Whole(), file.At(sign.Offset)))}
+		}
+	}
+	for _, sub := range c.Subcharts {
+		if sign := in.signOf(sub); sign != nil && !sign.Peripheral {
+			return sign
 		}
 	}
 	for _, key := range []string{"name", "description", "keywords"} {
@@ -83,7 +99,10 @@ func (in *installer) showsAgent(r *release) bool {
 func (in *installer) nameUnseenAgent(c *chart.Chart, containers []*fact.Subject) {
 	isGuest := func(each *fact.Subject) bool { return each.Role == fact.Guest || len(link.AgentsIn(each)) > 0 }
 	if sign := in.signOf(c); sign != nil && !slices.ContainsFunc(containers, isGuest) {
-		in.ctx.Report(&fact.Problem{Origin: sign.WithFix(remedy.SupplyValues), Kind: fact.NotUnderstood, Reason: flaw.ChartRunsNoAgent, Peripheral: sign.Peripheral})
+		in.ctx.Report(&fact.Problem{
+			Origin: sign.WithFix(remedy.SupplyValues), Kind: fact.NotUnderstood, Peripheral: sign.Peripheral,
+			Reason: flaw.ChartRunsNoAgent, Formerly: flaw.UnreadGuestSetup,
+		})
 	}
 }
 

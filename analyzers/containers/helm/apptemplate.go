@@ -60,8 +60,9 @@ func (in *installer) appTemplate(r *release) (objects []*doc.Node) {
 
 // afford pays for one more pass over some values, since each entry may refer to any other.
 func (a app) afford(values *doc.Node) bool {
+	const stepsEach = 20
 	steps := 0
-	values.Walk(func(*doc.Node) { steps++ })
+	values.Walk(func(*doc.Node) { steps += stepsEach })
 	return a.ctx.Afford(a.source.Position(), steps)
 }
 

@@ -34,7 +34,8 @@ func (in *installer) installAlone(c *chart.Chart) {
 func (in *installer) leaveUnrendered(c *chart.Chart) {
 	for _, each := range c.All() {
 		for _, text := range each.Templates {
-			if file := in.sniffed[text.Path]; file != nil {
+			if file := in.sniffed[text.Path]; file != nil && !in.listed[file] {
+				in.listed[file] = true
 				in.manifests.Add(path.Dir(file.Path), in.manifests.Roots(file)...)
 			}
 		}
@@ -102,6 +103,7 @@ func (in *installer) examine(c *chart.Chart) {
 		for _, problem := range each.Unread {
 			in.ctx.Report(problem)
 		}
+		each.Unread = nil
 		for _, file := range each.Texts {
 			if !in.opened[file.Path] {
 				in.opened[file.Path] = true
@@ -123,7 +125,9 @@ func (in *installer) nameGaps(r *release, rendering chart.Rendering) (isComplete
 	isComplete = true
 	report := func(origin fact.Origin, reason fact.Remark, matters bool) {
 		isComplete = isComplete && !matters
-		in.ctx.Report(&fact.Problem{Origin: origin, Kind: pick(matters, fact.NotUnderstood, fact.Unreadable), Reason: reason, Peripheral: !matters})
+		in.ctx.Report(&fact.Problem{
+			Origin: origin, Kind: pick(matters, fact.NotUnderstood, fact.Unreadable), Peripheral: !matters, Reason: reason, Formerly: flaw.UnrenderedTemplate,
+		})
 	}
 	if rendering.Refusal.Path != "" {
 		report(fact.StatedAt(rendering.Refusal).WithFix(remedy.SupplyValues), flaw.ChartRefusesValues, showsAgent)

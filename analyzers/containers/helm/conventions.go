@@ -23,7 +23,7 @@ func (in *installer) readAbsent(r *release) bool {
 	in.deploy(r, in.conventionalPods(r, r.values)...)
 	in.ctx.Report(&fact.Problem{
 		Origin: r.source.Origin().WithFix(pick(r.isDependency, remedy.BuildDependencies, remedy.PipeRenderedChart)),
-		Kind:   fact.NotUnderstood, Reason: flaw.AbsentChart.With(r.chartName),
+		Kind:   fact.NotUnderstood, Reason: flaw.AbsentChart.With(r.chartName), Formerly: flaw.UnreadGuestSetup,
 	})
 	return true
 }
@@ -35,7 +35,7 @@ func (in *installer) conventionalPods(r *release, values *doc.Node) (pods []*doc
 	}
 	if values == r.values {
 		pods = append(pods, conventionalPod(r.kind, r.name, r.chartName, cmp.Or(values.Get("image"), r.source), values))
-	} else if image := values.Get("image"); image.Present() {
+	} else if image := values.Get("image"); image.Present() && in.ctx.Afford(image.Position(), releaseSteps) {
 		// Under the release's name, its database would pass for the agent.
 		name := cmp.Or(values.Key, values.Get("name").Text(), "container")
 		pods = append(pods, conventionalPod(r.kind+" "+r.name+":", name, name, values, values))

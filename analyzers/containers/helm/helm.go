@@ -32,13 +32,16 @@ func sniff(text string) bool {
 type installer struct {
 	ctx       *analyzers.Context
 	manifests *kubernetes.Manifests
-	// charts holds those that were loaded by their directory, and nil where there is none.
-	charts    map[string]*chart.Chart
+	shelf     chart.Shelf
 	installed map[*chart.Chart]bool
-	signs     map[*chart.Chart]*fact.Problem
+	// mentions and signs spare a second look at a chart that many depend on.
+	mentions map[*chart.Chart]bool
+	signs    map[*chart.Chart]*fact.Problem
 	// sniffed are the files that the format took by itself, and opened those that it has now.
 	sniffed map[string]*analyzers.File
 	opened  map[string]bool
+	// listed are the templates that were handed on unrendered.
+	listed map[*analyzers.File]bool
 	// supplied are the auditor's values, which lie over all others.
 	supplied *doc.Node
 	// objects holds those that a release may refer to.
@@ -56,7 +59,8 @@ type releaseName struct {
 
 func generate(ctx *analyzers.Context, manifests *kubernetes.Manifests) {
 	in := &installer{
-		ctx: ctx, manifests: manifests, charts: map[string]*chart.Chart{}, installed: map[*chart.Chart]bool{}, signs: map[*chart.Chart]*fact.Problem{},
+		ctx: ctx, manifests: manifests, shelf: chart.Shelf{}, installed: map[*chart.Chart]bool{},
+		listed: map[*analyzers.File]bool{}, mentions: map[*chart.Chart]bool{}, signs: map[*chart.Chart]*fact.Problem{},
 		sniffed: map[string]*analyzers.File{}, opened: map[string]bool{}, objects: map[objectName][]kubernetes.Manifest{}, expanded: map[releaseName]bool{},
 	}
 	charts := in.takeCharts()
@@ -72,7 +76,7 @@ func generate(ctx *analyzers.Context, manifests *kubernetes.Manifests) {
 	// A chart that a release installs is judged with that release's values, so charts of releases go first.
 	for _, holdsReleases := range []bool{true, false} {
 		for _, each := range charts {
-			if !in.installed[each] && anyText(each, isOfRelease) == holdsReleases {
+			if !in.installed[each] && holdsText(each, isOfRelease) == holdsReleases {
 				in.installAlone(each)
 			}
 		}
@@ -112,12 +116,7 @@ func (in *installer) takeCharts() []*chart.Chart {
 }
 
 func (in *installer) load(dir string) *chart.Chart {
-	loaded, isKnown := in.charts[dir]
-	if !isKnown {
-		loaded = chart.Load(in.ctx.Tree, dir, in.ctx.Budget(path.Join(dir, chart.MetadataFile)))
-		in.charts[dir] = loaded
-	}
-	return loaded
+	return in.shelf.Load(in.ctx.Tree, dir, in.ctx.Budget(path.Join(dir, chart.MetadataFile)))
 }
 
 func (in *installer) takeSupplied(hasCharts bool) {

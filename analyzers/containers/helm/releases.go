@@ -39,7 +39,7 @@ type release struct {
 }
 
 func (r *release) lacks(setting *doc.Node, reason fact.Remark) {
-	r.gaps = append(r.gaps, &fact.Problem{Origin: setting.Origin(), Reason: reason})
+	r.gaps = append(r.gaps, &fact.Problem{Origin: setting.Origin(), Reason: reason, Formerly: flaw.UnreadGuestSetup})
 }
 
 func isRelease(root *doc.Node) bool {

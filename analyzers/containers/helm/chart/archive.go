@@ -31,7 +31,7 @@ func (f folder) unpack() (folder, error) {
 	for {
 		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {
-			return folder{tree: files, Dir: ".", archive: cmp.Or(f.archive, f.Dir), budget: f.budget}, nil
+			return folder{tree: files, Dir: ".", archive: cmp.Or(f.archive, f.Dir), budget: f.budget, shelf: Shelf{}}, nil
 		} else if err != nil {
 			return f, err
 		}

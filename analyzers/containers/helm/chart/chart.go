@@ -55,6 +55,7 @@ type Chart struct {
 
 	values       *File
 	dependencies []*doc.Node
+	uses         []use
 	ignored      []string
 }
 
@@ -64,19 +65,28 @@ type folder struct {
 	Dir     string
 	archive string
 	budget  *budget.Budget
+	shelf   Shelf
 }
+
+// A Shelf holds the charts of one tree by their directory, so that each is read once however many depend on it.
+type Shelf map[string]*Chart
 
 // Load reads the chart in a directory, with its subcharts. It returns nil if there is none.
-func Load(tree fs.FS, dir string, allowance *budget.Budget) *Chart {
-	return folder{tree: tree, Dir: dir, budget: allowance}.load(nil)
+func (s Shelf) Load(tree fs.FS, dir string, allowance *budget.Budget) *Chart {
+	return folder{tree: tree, Dir: dir, budget: allowance, shelf: s}.load(0)
 }
 
-// load is given the directories of the charts that depend on this one.
-func (f folder) load(above []string) *Chart {
-	c := &Chart{folder: f}
-	if len(above) > doc.MaxDepth || !analyzers.IsInside(f.Dir) || f.archive == "" && slices.Contains(above, f.Dir) {
-		return nil
+func (f folder) load(depth int) *Chart {
+	if _, isKnown := f.shelf[f.Dir]; !isKnown && depth <= doc.MaxDepth && analyzers.IsInside(f.Dir) && !f.budget.Exhausted() {
+		// A chart that depends on itself finds nothing.
+		f.shelf[f.Dir] = nil
+		f.shelf[f.Dir] = f.open(depth)
 	}
+	return f.shelf[f.Dir]
+}
+
+func (f folder) open(depth int) *Chart {
+	c := &Chart{folder: f}
 	metadata := c.text(MetadataFile)
 	if metadata == nil {
 		return nil
@@ -99,13 +109,14 @@ func (f folder) load(above []string) *Chart {
 			c.Templates = append(c.Templates, file)
 		}
 	}
-	c.loadSubcharts(append(slices.Clip(above), f.Dir))
+	c.loadSubcharts(depth + 1)
+	c.uses = c.findUses()
 	return c
 }
 
-func (c *Chart) loadSubcharts(above []string) {
+func (c *Chart) loadSubcharts(depth int) {
 	add := func(f folder) {
-		if sub := f.load(above); sub != nil {
+		if sub := f.load(depth); sub != nil {
 			c.Subcharts = append(c.Subcharts, sub)
 		}
 	}
@@ -125,20 +136,20 @@ func (c *Chart) loadSubcharts(above []string) {
 	}
 	for _, dependency := range c.dependencies {
 		if c.subchart(dependency) == nil {
-			c.fetch(dependency, above)
+			c.fetch(dependency, depth)
 		}
 	}
 }
 
 // fetch finds in the target what `helm dependency build` would bring: a folder, or a chart that is published from beside this one.
-func (c *Chart) fetch(dependency *doc.Node, above []string) {
+func (c *Chart) fetch(dependency *doc.Node, depth int) {
 	dir, isLocal := strings.CutPrefix(dependency.Get("repository").Text(), "file://")
 	if !isLocal {
 		dir = "../" + dependency.Get("name").Text()
 	}
 	beside := c.folder
 	beside.Dir = path.Join(c.Dir, dir)
-	if sub := beside.load(above); sub != nil && (isLocal || sub.satisfies(dependency)) {
+	if sub := beside.load(depth); sub != nil && (isLocal || sub.satisfies(dependency)) {
 		c.Subcharts = append(c.Subcharts, sub)
 	}
 }
@@ -166,9 +177,13 @@ func (c *Chart) subchart(dependency *doc.Node) *Chart {
 
 // All returns the chart and every one below it.
 func (c *Chart) All() []*Chart {
-	all := []*Chart{c}
-	for _, sub := range c.Subcharts {
-		all = append(all, sub.All()...)
+	all, seen := []*Chart{c}, map[*Chart]bool{c: true}
+	for i := 0; i < len(all); i++ {
+		for _, sub := range all[i].Subcharts {
+			if !seen[sub] {
+				all, seen[sub] = append(all, sub), true
+			}
+		}
 	}
 	return all
 }

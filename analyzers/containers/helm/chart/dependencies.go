@@ -33,7 +33,7 @@ type use struct {
 	name  string
 }
 
-func (c *Chart) uses() (uses []use) {
+func (c *Chart) findUses() (uses []use) {
 	listed := map[*Chart]bool{}
 	for _, entry := range c.dependencies {
 		sub := c.subchart(entry)
@@ -59,7 +59,7 @@ func (r *renderer) resolve(c *Chart, name string, given, tags *doc.Node) *instan
 		own.values = &doc.Node{Kind: doc.Map}
 	}
 	tags = cmp.Or(tags, own.values.Get("tags"))
-	for _, each := range c.uses() {
+	for _, each := range c.uses {
 		r.spend(fileSteps + len(own.values.Children))
 		passed := r.overlay(own.values.Get(each.name), Under(cmp.Or(own.values.Get("global"), &doc.Node{Kind: doc.Map}), "global"))
 		if each.chart == nil {

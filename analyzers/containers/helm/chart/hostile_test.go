@@ -22,7 +22,7 @@ func chartOf(template string) fstest.MapFS {
 
 func rendered(tree fstest.MapFS) (Rendering, *budget.Budget) {
 	allowance := &budget.Budget{}
-	return Load(tree, ".", allowance).Render(Release{Name: "trial"}, allowance), allowance
+	return (Shelf{}).Load(tree, ".", allowance).Render(Release{Name: "trial"}, allowance), allowance
 }
 
 const (
@@ -114,7 +114,7 @@ func TestATemplateReachesNothingOutsideItsChart(t *testing.T) {
 		tree["chart/"+name] = file
 	}
 	allowance := &budget.Budget{}
-	if got := Load(tree, "chart", allowance).Render(Release{}, allowance).Manifests[0].Get("a").Text(); got != "1970" {
+	if got := (Shelf{}).Load(tree, "chart", allowance).Render(Release{}, allowance).Manifests[0].Get("a").Text(); got != "1970" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -82,7 +82,7 @@ func bothRender(t *testing.T, dir string) (rendering Rendering, ours, theirs []s
 	}
 	output, err := helm(t, arguments...)
 	allowance := &budget.Budget{}
-	if loaded := Load(os.DirFS(dir), ".", allowance); loaded != nil {
+	if loaded := (Shelf{}).Load(os.DirFS(dir), ".", allowance); loaded != nil {
 		rendering = loaded.Render(release, allowance)
 	}
 	var roots []*doc.Node

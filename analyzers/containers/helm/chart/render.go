@@ -110,8 +110,11 @@ func (c *Chart) Render(release Release, allowance *budget.Budget) (rendering Ren
 func (r *renderer) plan(own *instance, base string, given any) (data map[string]any, jobs []job) {
 	values, _ := given.(map[string]any)
 	subcharts := map[string]any{}
+	// What a template opens is charged to this release.
+	opened := *own.Chart
+	opened.budget = r.budget
 	data = map[string]any{
-		"Values": values, "Chart": r.metadataOf(own), "Files": &chartFiles{r: r, chart: own.Chart}, "Capabilities": capabilities(), "Subcharts": subcharts,
+		"Values": values, "Chart": r.metadataOf(own), "Files": &chartFiles{r: r, chart: &opened}, "Capabilities": capabilities(), "Subcharts": subcharts,
 		"Release": map[string]any{
 			"Name": r.release.Name, "Namespace": r.release.Namespace, "Service": "Helm", "Revision": 1, "IsInstall": true, "IsUpgrade": false,
 		},
