@@ -46,8 +46,8 @@ type installer struct {
 	supplied *doc.Node
 	// objects holds those that a release may refer to.
 	objects map[objectName][]kubernetes.Manifest
-	// expanded keeps an application that installs itself from going round.
-	expanded map[releaseName]bool
+	// underWay keeps an application that installs itself from going round.
+	underWay map[releaseName]bool
 }
 
 type objectName struct{ kind, name string }
@@ -61,7 +61,7 @@ func generate(ctx *analyzers.Context, manifests *kubernetes.Manifests) {
 	in := &installer{
 		ctx: ctx, manifests: manifests, shelf: chart.Shelf{}, installed: map[*chart.Chart]bool{},
 		listed: map[*analyzers.File]bool{}, mentions: map[*chart.Chart]bool{}, signs: map[*chart.Chart]*fact.Problem{},
-		sniffed: map[string]*analyzers.File{}, opened: map[string]bool{}, objects: map[objectName][]kubernetes.Manifest{}, expanded: map[releaseName]bool{},
+		sniffed: map[string]*analyzers.File{}, opened: map[string]bool{}, objects: map[objectName][]kubernetes.Manifest{}, underWay: map[releaseName]bool{},
 	}
 	charts := in.takeCharts()
 	in.takeSupplied(len(charts) > 0)
@@ -142,9 +142,10 @@ func (in *installer) add(manifest kubernetes.Manifest) {
 	isRead := len(releases) > 0
 	for _, each := range releases {
 		name := releaseName{each.name, each.source.Position().Start()}
-		if !in.expanded[name] {
-			in.expanded[name] = true
+		if !in.underWay[name] {
+			in.underWay[name] = true
 			isRead = in.install(each) && isRead
+			delete(in.underWay, name)
 		}
 	}
 	if !isRead {

@@ -7,6 +7,7 @@ package chart
 
 import (
 	"cmp"
+	"errors"
 	"io/fs"
 	"path"
 	"slices"
@@ -220,12 +221,16 @@ func (c *Chart) text(name string) *File {
 
 // list returns the files below a directory of the chart that Helm would package.
 func (c *Chart) list(dir string) (names []string) {
-	_ = fs.WalkDir(c.tree, path.Join(c.Dir, dir), func(full string, entry fs.DirEntry, err error) error { // it only stops early
+	_ = fs.WalkDir(c.tree, path.Join(c.Dir, dir), func(full string, entry fs.DirEntry, failure error) error { // it only stops early
 		name := strings.TrimPrefix(full, c.Dir+"/")
 		switch {
 		case !c.afford(fileSteps + len(c.ignored)*len(name)/bytesPerStep):
 			return fs.SkipAll
-		case err != nil || full == c.Dir:
+		case errors.Is(failure, fs.ErrNotExist) || full == c.Dir:
+		case failure != nil:
+			c.Unread = append(c.Unread, analyzers.ReadProblem(full, failure))
+		case entry.Type() == fs.ModeSymlink && isDir(c.tree, full):
+			names = append(names, c.list(name)...)
 		case entry.IsDir() && (name == "charts" || c.ignores(name, true)):
 			return fs.SkipDir
 		case !entry.IsDir() && !c.ignores(name, false):
@@ -236,8 +241,13 @@ func (c *Chart) list(dir string) (names []string) {
 	return names
 }
 
+func isDir(tree fs.FS, name string) bool {
+	info, err := fs.Stat(tree, name)
+	return err == nil && info.IsDir()
+}
+
 // ignores applies .helmignore, in which a pattern with no slash matches at any depth.
-func (c *Chart) ignores(name string, isDir bool) bool {
+func (c *Chart) ignores(name string, isFolder bool) bool {
 	return strings.HasPrefix(name, "templates/.") || slices.ContainsFunc(c.ignored, func(line string) bool {
 		pattern, wantsDir := strings.CutSuffix(strings.TrimSpace(line), "/")
 		subject := name
@@ -245,7 +255,7 @@ func (c *Chart) ignores(name string, isDir bool) bool {
 			subject = path.Base(name)
 		}
 		matches, _ := path.Match(strings.TrimPrefix(pattern, "/"), subject)
-		return matches && (isDir || !wantsDir)
+		return matches && (isFolder || !wantsDir)
 	})
 }
 

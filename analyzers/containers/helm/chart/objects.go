@@ -12,10 +12,10 @@ import (
 // metadataOf builds .Chart.
 func (r *renderer) metadataOf(own *instance) map[string]any {
 	data := map[string]any{"Name": own.name, "IsRoot": own.Chart == r.root, "APIVersion": own.Metadata.Get("apiVersion").Text()}
-	for _, key := range strings.Fields("version appVersion kubeVersion description home icon type") {
+	for key := range strings.FieldsSeq("version appVersion kubeVersion description home icon type") {
 		data[capital(key)] = own.Metadata.Get(key).Text()
 	}
-	for _, key := range strings.Fields("annotations keywords sources deprecated maintainers dependencies") {
+	for key := range strings.FieldsSeq("annotations keywords sources deprecated maintainers dependencies") {
 		value := r.dataOf(own.Metadata.Get(key), false)
 		items, _ := value.([]any)
 		for i, item := range items {

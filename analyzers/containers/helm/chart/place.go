@@ -116,7 +116,7 @@ func (p *placer) inTemplate(out *output, source *doc.Source, at fact.Position) f
 
 func (p *placer) place(out *output, source *doc.Source, node *doc.Node) {
 	at := p.trace(out, source.Offset(node.At))
-	value := cmp.Or(p.copyOf(node, at), p.scalarSource(node, at))
+	value := cmp.Or(p.copyOf(node, at), p.blockSource(node, at), p.scalarSource(node, at))
 	var toggle *doc.Node
 	// A script and a secret are found by their text, which only the template holds.
 	if !strings.Contains(node.Value, "\n") && !secret.IsDistinctive(node.Value) {
@@ -126,7 +126,7 @@ func (p *placer) place(out *output, source *doc.Source, node *doc.Node) {
 		node.KeyAt = p.inTemplate(out, source, node.KeyAt)
 	}
 	via := &fact.Related{Position: node.Position(), Label: "rendered here"}
-	if value != nil {
+	if value != nil && value.At.Path != "" {
 		p.adopt(node, value, via)
 		return
 	}
@@ -207,6 +207,20 @@ func (p *placer) digest(node *doc.Node) uint64 {
 	}
 	p.digests[node] = sum
 	return sum
+}
+
+// blockSource finds the value that fills a block of text by itself, as a script or as settings in JSON do.
+func (p *placer) blockSource(node *doc.Node, at spot) *doc.Node {
+	if !node.Is(doc.String) || node.At.EndLine == node.At.Line || !at.piece().site.isText || at.index+1 == len(at.out.pieces) {
+		return nil
+	}
+	next := at.out.pieces[at.index+1]
+	written := at.out.String()[next.start:next.end]
+	p.r.spend((len(written) + len(node.Value)) / nodeSteps)
+	if len(next.reads) == 0 || !slices.Equal(strings.Fields(written), strings.Fields(node.Value)) {
+		return nil
+	}
+	return next.reads[0]
 }
 
 // scalarSource finds the value that a scalar was made of: the longest that it holds, or else the only one
