@@ -1,6 +1,9 @@
 package rules
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
@@ -21,7 +24,8 @@ func markShares(subject *fact.Subject, findings []finding.Finding) {
 	}
 	hasWrite := false
 	for i := range findings {
-		switch found := &findings[i]; found.Rule {
+		found := &findings[i]
+		switch found.Rule {
 		case "identity/secret-env":
 			found.Share = keys[found.Cause]
 		case "identity/secret-literal":
@@ -37,6 +41,11 @@ func markShares(subject *fact.Subject, findings []finding.Finding) {
 		case "execution/uncovered-path":
 			// The setting that takes the prompts away is what leaves the paths open.
 			found.Share = finding.Share{In: found.Location.String(), As: "so nothing stands before its " + found.Value}
+		}
+		if found.Share == (finding.Share{}) && found.Cause.Condition != "" {
+			// A launcher comes to one line by several branches.
+			claim, _, _ := strings.Cut(found.Message, ". ")
+			found.Share = finding.Share{In: fmt.Sprint(found.Rule, found.Location, found.Subject, claim), As: "also when " + found.Cause.Condition, Across: true}
 		}
 	}
 }

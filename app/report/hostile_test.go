@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
 
 const hostile = "=x\x1b[2J\u202e\r\n::stop-commands::x ##[error] %0A</script><script>alert(1)</script>\"><img src=x> | [a](//example.com) `"

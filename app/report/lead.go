@@ -159,16 +159,16 @@ func (p *page) guests(rows []*guestRow) {
 	}
 	nameWidth = min(nameWidth, p.width-len(columns)*(cellWidth+1)-1)
 	line := func(name string, with style, cell func(group string) (string, style)) {
-		names := wrap(Plain(name), nameWidth)
-		text := p.fit(names[0], nameWidth, with) + strings.Repeat(" ", max(nameWidth-widthOf(names[0]), 0)+1)
+		if widthOf(Plain(name)) > nameWidth {
+			p.paragraph("", name, with)
+			name, with = "", plainStyle
+		}
+		text := p.fit(name, nameWidth, with) + strings.Repeat(" ", nameWidth-widthOf(Plain(name))+1)
 		for _, group := range columns {
 			word, tone := cell(group)
 			text += " " + p.fit(word, cellWidth, tone) + strings.Repeat(" ", cellWidth-len(word))
 		}
 		p.WriteString(strings.TrimRight(text, " ") + "\n")
-		if len(names) > 1 {
-			p.WriteString(p.fit(strings.Join(names[1:], " "), nameWidth, with) + "\n")
-		}
 	}
 	line("Guest", bold, func(group string) (string, style) { return capitalised(group), bold })
 	for _, row := range rows {

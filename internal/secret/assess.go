@@ -87,9 +87,6 @@ func Assess(name, value string) (Found, bool) {
 		return assessChosen(namedPassword, value)
 	}
 	found, ok := assessChosen(namedCredential, value)
-	if found.Strength == fact.SecretLikely && isPhrase(value) && !isSelfIssued(name) {
-		found.Strength = fact.SecretStock
-	}
 	// A plain word under a key's name, such as "ollama", fills a required field.
 	return found, ok && (found.Strength != fact.SecretStock || len(splitWords(value)) > 1)
 }
@@ -146,12 +143,20 @@ func (f Found) Fact(name string, origin fact.Origin) *fact.Secret {
 	if f.Strength == fact.SecretCertain {
 		sum := sha256.Sum256([]byte(f.Value))
 		found.Digest = hex.EncodeToString(sum[:8])
-		// It is masked all the same, and keeps its digest.
-		if f.What != privateKey && isTyped(f.Value) || isBrowserKey(name, f.What) {
-			found.Strength = fact.SecretStock
-		}
+	}
+	// It is masked all the same, and keeps its digest.
+	if f.opensNothing(name) {
+		found.Strength = fact.SecretStock
 	}
 	return found
+}
+
+func (f Found) opensNothing(name string) bool {
+	if f.Strength == fact.SecretCertain {
+		return f.What != privateKey && isTyped(f.Value) || isBrowserKey(name, f.What)
+	}
+	// No provider issues a token with a space in it.
+	return f.What == namedCredential && strings.Contains(f.Value, " ") && !isSelfIssued(name)
 }
 
 // StrengthInSample rates a secret that stands in a test or a sample.

@@ -56,7 +56,8 @@ func isHint(name, value string) bool {
 	isForeign := strings.ContainsFunc(value, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) })
 	if isForeign {
 		// No provider issues a token in another script, and a chosen password is seldom only words.
-		return !isPassword || !strings.ContainsFunc(value, unicode.IsDigit)
+		isSentence := len(words) > 1 || !strings.ContainsFunc(value, func(r rune) bool { return unicode.Is(unicode.Latin, r) })
+		return !isPassword || isSentence && !strings.ContainsFunc(value, unicode.IsDigit)
 	}
 	return !isPassword && len(words) > 1 && spellsName(name, value)
 }
@@ -66,12 +67,4 @@ func spellsName(name, value string) bool {
 	words := slices.DeleteFunc(splitWords(value), func(word string) bool { return strings.Trim(word, "0123456789") == "" })
 	own := splitWords(name)
 	return len(words) > 1 && !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(own, word) })
-}
-
-// isPhrase reports whether a value is words alone, which no provider issues.
-func isPhrase(value string) bool {
-	words := strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(" _-.", r) })
-	return len(words) > 1 && !slices.ContainsFunc(words, func(word string) bool {
-		return strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) })
-	})
 }
