@@ -95,9 +95,9 @@ func placeList(places []fact.Position) []string {
 func (e foldEntry) relatedNote() string {
 	const most = 2
 	var notes []string
+	listed := countBy(e.places, fact.Position.String)
 	for _, related := range e.related {
-		isListed := func(place fact.Position) bool { return related.Path == place.Path && related.Line == place.Line }
-		if len(notes) < most && related.Path != "" && !slices.ContainsFunc(e.places, isListed) {
+		if len(notes) < most && related.Path != "" && listed[related.String()] == 0 {
 			notes = append(notes, fmt.Sprintf("%s (%s)", related.Position, related.Label))
 		}
 	}

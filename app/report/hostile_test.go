@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-
-	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
 
 const hostile = "=x\x1b[2J\u202e\r\n::stop-commands::x ##[error] %0A</script><script>alert(1)</script>\"><img src=x> | [a](//example.com) `"
@@ -45,7 +43,6 @@ func TestCSVHoldsNoFormula(t *testing.T) {
 
 func TestEachAnnotationIsOneCommand(t *testing.T) {
 	result := filledWith("a,b: 100%\n::error::c")
-	result.Findings[0].Confidence = finding.Inferred
 	lines := strings.Split(strings.TrimSpace(rendered(t, "github", result)), "\n")
 	const property, message = "a%2Cb%3A 100%25 %3A%3Aerror%3A%3Ac", "a,b: 100%25 ::error::c"
 	if want := "::notice file=" + property + ",line=1,title=" + property + " (info)::" + message + "%0AFix: " + message + "%0AConfidence: medium"; lines[0] != want {

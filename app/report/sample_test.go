@@ -12,7 +12,7 @@ import (
 
 func sampleFinding(rule finding.RuleID, severity finding.Severity, path string) finding.Finding {
 	return finding.Finding{
-		Rule: rule, Severity: severity, Subject: "compose service agent", Message: "`" + path + "` opens a boundary.", Fix: "Remove it.",
+		Rule: rule, Severity: severity, Confidence: finding.Stated, Subject: "compose service agent", Message: "`" + path + "` opens a boundary.", Fix: "Remove it.",
 		Location: fact.Position{Path: path, Line: 3, Column: 5}, Excerpt: "privileged: true", Fingerprint: finding.Fingerprint(rule, path, "", ""),
 	}
 }
@@ -61,6 +61,7 @@ func filledWith(text string) finding.Result {
 	fill(reflect.ValueOf(&result).Elem())
 	result.Routes[0].Steps[0].Stage, result.Coverage[0].Path = finding.WayIn, fact.ToolShell
 	result.Findings[0].Location.Layer = ""
+	result.Findings[0].Confidence, result.Accepted[0].Confidence = finding.Inferred, finding.Inferred
 	return result
 }
 
