@@ -13,6 +13,10 @@ import (
 type Lookout interface {
 	// Wants dismisses prose, data and generated files by their path.
 	Wants(name string) bool
+	// Marks are the words that belong to agents.
+	Marks() []string
+	// NeedsMark reports whether a file shows nothing without one of them.
+	NeedsMark(name string) bool
 	// Find looks at a text of which nothing was understood. Its name tells its language, and where its neighbours are.
 	Find(tree fs.FS, name, text string) (Sign, bool)
 	// FindPassedOver looks, in a file that a format has read, for what that format passes over.

@@ -2,8 +2,10 @@ package analyzers
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // A Registry finds the analyzer for a file or a program.
@@ -14,11 +16,13 @@ type Registry struct {
 	byPath      globIndex
 	byContent   globIndex
 	lookout     Lookout
+	cues        func() *has.WordSet
 }
 
 // NewRegistry indexes formats and programs. Among formats that sniff, earlier ones are asked first.
 func NewRegistry(formats []Format, programs []Program, interpreter Interpreter) *Registry {
 	registry := &Registry{programs: map[string]Program{}, interpreter: interpreter}
+	registry.cues = sync.OnceValue(registry.indexCues)
 	for i := range formats {
 		format := &formats[i]
 		registry.formats = append(registry.formats, format)
@@ -56,6 +60,10 @@ func (r *Registry) ByContent(name, text string) *Format {
 	if name != "" {
 		candidates = r.at(r.byContent.match(name))
 	}
+	return firstToSniff(candidates, text)
+}
+
+func firstToSniff(candidates []*Format, text string) *Format {
 	for _, format := range candidates {
 		if reader := sniffed(format, text); reader != nil {
 			return reader

@@ -49,6 +49,8 @@ type Entry struct {
 	Name string
 	// Resolved is the file that Name leads to, when that is through a link.
 	Resolved string
+	// IsRegular marks one that its directory lists as a regular file.
+	IsRegular bool
 }
 
 // Interrupt returns the context whose end stops the analysis.

@@ -16,7 +16,7 @@ import (
 // Wants reports whether an analyzer might read a file, judging by its path.
 func Wants(name string) bool {
 	registry := builtin.Registry()
-	return len(registry.ByPath(name)) > 0 || registry.MaySniff(name) || registry.MayName(name)
+	return registry.MayName(name) || registry.MaySniff(name) || len(registry.ByPath(name)) > 0
 }
 
 // loaded is what became of some files of a target.
@@ -52,7 +52,7 @@ func recognise(registry *analyzers.Registry, target *analyzers.Target, supplied 
 }
 
 func load(registry *analyzers.Registry, target *analyzers.Target, entry analyzers.Entry) (result loaded) {
-	found, err := registry.RecogniseOrName(target.Tree, entry.Name)
+	found, err := registry.RecogniseOrName(target.Tree, entry)
 	if found.Glimpsed && len(found.Formats) == 0 {
 		reason := fmt.Sprintf("larger than %d MiB, with a start in no format that bulkhead reads", analyzers.MaxFileSize>>20)
 		result.skipped = []fact.Skipped{{Path: entry.Name, Reason: reason, IsUnread: true}}

@@ -23,17 +23,17 @@ func (b beneath) close() {
 	}
 }
 
-func (b beneath) openat(name string, flags uint64) (int, bool) {
+func (b beneath) openat(name string, flags, resolve uint64) (int, bool) {
 	if b.dir == nil {
 		return 0, false
 	}
-	fd, err := unix.Openat2(int(b.dir.Fd()), name, &unix.OpenHow{Flags: flags | unix.O_CLOEXEC, Resolve: unix.RESOLVE_BENEATH | unix.RESOLVE_NO_MAGICLINKS})
+	fd, err := unix.Openat2(int(b.dir.Fd()), name, &unix.OpenHow{Flags: flags | unix.O_CLOEXEC, Resolve: resolve | unix.RESOLVE_BENEATH | unix.RESOLVE_NO_MAGICLINKS})
 	return fd, err == nil
 }
 
 // openDir opens a directory. shown is the path by which its entries are described.
 func (b beneath) openDir(name, shown string) *os.File {
-	if fd, ok := b.openat(name, unix.O_RDONLY|unix.O_DIRECTORY); ok {
+	if fd, ok := b.openat(name, unix.O_RDONLY|unix.O_DIRECTORY, 0); ok {
 		return os.NewFile(uintptr(fd), shown)
 	}
 	return nil
@@ -41,7 +41,7 @@ func (b beneath) openDir(name, shown string) *os.File {
 
 // openRegular looks at a file through a handle that opens nothing, before it opens it.
 func (b beneath) openRegular(name string) fs.File {
-	handle, ok := b.openat(name, unix.O_PATH)
+	handle, ok := b.openat(name, unix.O_PATH, 0)
 	if !ok {
 		return nil
 	}
@@ -49,7 +49,7 @@ func (b beneath) openRegular(name string) fs.File {
 	if !isRegular(handle) {
 		return nil
 	}
-	fd, ok := b.openat(name, unix.O_RDONLY|unix.O_NONBLOCK|unix.O_NOCTTY)
+	fd, ok := b.openat(name, unix.O_RDONLY|unix.O_NONBLOCK|unix.O_NOCTTY, 0)
 	if !ok {
 		return nil
 	}

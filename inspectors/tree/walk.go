@@ -90,6 +90,7 @@ func (w Walker) visit(into *Listing, entry analyzers.Entry, kind fs.FileMode) {
 	case kind&fs.ModeSymlink != 0:
 		w.visitLink(into, entry)
 	case w.Wants(entry.Name):
+		entry.IsRegular = kind.IsRegular() && entry.Resolved == ""
 		into.Files = append(into.Files, entry)
 	}
 }
@@ -101,8 +102,9 @@ func (w Walker) readDir(dir analyzers.Entry) Listing {
 		part.Facts = append(part.Facts, analyzers.ReadProblem(dir.Name, err))
 	}
 	isGit := path.Base(dir.Name) == ".git" && isGitDir(entries)
+	prefix := strings.TrimSuffix(path.Join(dir.Name, "x"), "x")
 	for _, entry := range entries {
-		child := analyzers.Entry{Name: path.Join(dir.Name, entry.Name())}
+		child := analyzers.Entry{Name: prefix + entry.Name()}
 		if dir.Resolved != "" {
 			child.Resolved = path.Join(dir.Resolved, entry.Name())
 		}

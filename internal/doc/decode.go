@@ -3,6 +3,7 @@ package doc
 import (
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -16,7 +17,10 @@ func DecodeStream(saved io.Reader) io.Reader { return transform.NewReader(saved,
 
 // Decode turns a file as saved into text whose lines end with LF.
 func Decode(saved []byte) string {
-	decoded, _, _ := transform.Bytes(decoder(), saved) // it replaces what it cannot convert, and so never fails
+	decoded := saved
+	if len(saved) > 0 && saved[0] >= utf8.RuneSelf {
+		decoded, _, _ = transform.Bytes(decoder(), saved) // it replaces what it cannot convert, and so never fails
+	}
 	switch text := string(decoded); {
 	case !strings.Contains(text, "\r"):
 		return text

@@ -1,11 +1,12 @@
 package unread
 
 import (
-	"iter"
+	"path"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -15,23 +16,15 @@ var installers = sync.OnceValue(func() []string {
 	return knowledge.OfAgents(func(agent knowledge.Agent) []string { return agent.Installers })
 })
 
-// A markIndex finds many words, in either case, in one pass. Nearly every
-// position is dismissed by one look at a table of the words' first four bytes.
-type markIndex struct {
-	mayStart [1 << 16]bool
-	byStart  map[uint32][]string
-}
-
-const startSize = 4
-
-var marks = sync.OnceValue(func() *markIndex {
+// Marks implements analyzers.Lookout.
+func (Lookout) Marks() []string {
 	all := slices.Concat(knowledge.AgentSigns.Flags, knowledge.AgentSigns.SDKs, knowledge.AgentSigns.SDKTypes, installers(), knowledge.AgentSigns.Settings,
 		knowledge.AgentSigns.Keys, knowledge.AgentSigns.Names, []string{`"Bash(`})
 	for _, agent := range knowledge.Agents {
 		all = slices.Concat(all, agent.Environment.Prefixes, agent.Homes)
 	}
 	for name, command := range commands() {
-		if !command.IsShared || len(name) > startSize {
+		if !command.IsShared || len(name) > has.ShortestWord {
 			all = append(all, name)
 			continue
 		}
@@ -41,50 +34,35 @@ var marks = sync.OnceValue(func() *markIndex {
 			all = append(all, name+" "+argument)
 		}
 	}
-	index := &markIndex{byStart: map[uint32][]string{}}
-	for _, mark := range all {
+	for i := range all {
 		// A run of dashes is common, and a flag's name is not.
-		if mark = strings.TrimLeft(mark, "-"); len(mark) >= startSize {
-			start := foldedStart(mark)
-			index.mayStart[slot(start)], index.byStart[start] = true, append(index.byStart[start], mark)
-		}
+		all[i] = strings.TrimLeft(all[i], "-")
 	}
-	return index
+	return slices.DeleteFunc(all, func(mark string) bool { return len(mark) < has.ShortestWord })
+}
+
+// NeedsMark implements analyzers.Lookout. Other files than source code may show an agent by their name or their neighbours.
+func (Lookout) NeedsMark(name string) bool { return languageByName[path.Ext(name)] != nil }
+
+var marks = sync.OnceValue(func() *has.WordSet {
+	var all []has.Word
+	for _, mark := range (Lookout{}).Marks() {
+		all = append(all, has.Word{Text: mark, Starts: true})
+	}
+	return has.NewWordSet(all)
 })
 
-func foldedStart(text string) uint32 {
-	const lowerCase = 0x20202020
-	return uint32(text[0]) | uint32(text[1])<<8 | uint32(text[2])<<16 | uint32(text[3])<<24 | lowerCase
-}
-
-func slot(start uint32) uint16 { return uint16(start * 0x9E3779B1 >> 16) }
-
-// in yields the offset of each mark that starts a word, or a hump of one in camel case.
-func (index *markIndex) in(text string) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for i := index.next(text, 0); i >= 0; i = index.next(text, i+1) {
-			if i > 0 && isLetter(text[i-1]) && text[i] >= 'a' {
-				continue
-			}
-			startsHere := func(mark string) bool { return strings.EqualFold(text[i:min(i+len(mark), len(text))], mark) }
-			if slices.ContainsFunc(index.byStart[foldedStart(text[i:])], startsHere) && !yield(i) {
-				return
-			}
-		}
+// marksIn returns the offset of each mark that starts a word, or a hump of one in camel case.
+func marksIn(text string) (offsets []int) {
+	for start := range has.Words(marks(), text) {
+		offsets = append(offsets, start)
 	}
-}
-
-func (index *markIndex) next(text string, from int) int {
-	for i := from; i+startSize <= len(text); i++ {
-		if index.mayStart[slot(foldedStart(text[i:i+startSize]))] {
-			return i
-		}
-	}
-	return -1
+	slices.Sort(offsets)
+	return offsets
 }
 
 func mentionsAny(text string) bool {
-	for range marks().in(text) {
+	for range has.Words(marks(), text) {
 		return true
 	}
 	return false

@@ -90,7 +90,7 @@ type mention struct {
 func (p *page) mentions() []mention {
 	var all []mention
 	end := 0
-	for start := range marks().in(p.code) {
+	for _, start := range marksIn(p.code) {
 		if start < end {
 			continue
 		}
