@@ -17,12 +17,17 @@ func (r *Registry) indexCues() *has.WordSet {
 	var words []has.Word
 	if r.lookout != nil {
 		for _, mark := range r.lookout.Marks() {
-			words = append(words, has.Word{Text: mark, Groups: agentCue, Starts: true})
+			mark.Groups = agentCue
+			words = append(words, mark)
 		}
 	}
 	for i, format := range r.formats {
 		for _, cue := range format.Cues {
-			words = append(words, has.Word{Text: cue, Groups: cueOf(i)})
+			if len(cue) >= has.ShortestWord {
+				words = append(words, has.Word{Text: cue, Groups: cueOf(i)})
+			} else {
+				r.uncued |= cueOf(i)
+			}
 		}
 	}
 	return has.NewWordSet(words)
@@ -30,8 +35,9 @@ func (r *Registry) indexCues() *has.WordSet {
 
 // cued keeps the candidates that may recognise a text, and reports whether that has a word of an agent.
 func (r *Registry) cued(candidates []int, text []byte) (kept []int, namesAgent bool) {
-	var found uint64
-	for _, groups := range has.Words(r.cues(), text) {
+	cues := r.cues()
+	found := r.uncued
+	for _, groups := range has.Words(cues, text) {
 		if found |= groups; found&agentCue != 0 {
 			return candidates, true
 		}

@@ -23,7 +23,7 @@ type Format struct {
 	// candidate in a tree, so it looks for marker strings before it parses anything.
 	Sniff func(text string) bool
 	// Cues, if set, spare Sniff the files that have neither one of them, in either case, nor a word of an agent. One pass over
-	// a file finds those of all formats. Each is ASCII on one line, and at least has.ShortestWord bytes long.
+	// a file finds those of all formats. Each is ASCII on one line; one shorter than has.ShortestWord spares nothing.
 	Cues []string
 	// Streamed leaves File.Text empty: the analyzer reads through Context.Tree, whatever the size.
 	Streamed bool

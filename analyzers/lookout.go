@@ -6,6 +6,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // A Lookout tells whether text that is not understood plainly starts or
@@ -14,7 +15,7 @@ type Lookout interface {
 	// Wants dismisses prose, data and generated files by their path.
 	Wants(name string) bool
 	// Marks are the words that belong to agents.
-	Marks() []string
+	Marks() []has.Word
 	// NeedsMark reports whether a file shows nothing without one of them.
 	NeedsMark(name string) bool
 	// Find looks at a text of which nothing was understood. Its name tells its language, and where its neighbours are.

@@ -17,6 +17,8 @@ type Registry struct {
 	byContent   globIndex
 	lookout     Lookout
 	cues        func() *has.WordSet
+	// uncued are the groups with a cue that is too short to look for. Calling cues sets it.
+	uncued uint64
 }
 
 // NewRegistry indexes formats and programs. Among formats that sniff, earlier ones are asked first.

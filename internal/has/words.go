@@ -10,6 +10,8 @@ type Word struct {
 	Groups uint64
 	// Starts marks one that counts only at the start of a word, or of a hump in camel case.
 	Starts bool
+	// Ends marks one that does not count before a small letter.
+	Ends bool
 }
 
 // ShortestWord is the least that a WordSet can find.
@@ -127,7 +129,16 @@ func standsAt[Text string | []byte](word *Word, text Text, start int) bool {
 			return false
 		}
 	}
-	return !word.Starts || start == 0 || !isLetter(text[start-1]) || text[start] < 'a'
+	if end := start + len(word.Text); word.Ends && end < len(text) && isSmall(text[end]) {
+		return false
+	}
+	if !word.Starts || start == 0 || !isLetter(text[start-1]) {
+		return true
+	}
+	isInCapitals := !isSmall(text[start-1]) && isLetter(text[start]) && isLetter(text[start+1]) && !isSmall(text[start+1])
+	return text[start] < 'a' && !isInCapitals
 }
+
+func isSmall(c byte) bool { return 'a' <= c && c <= 'z' }
 
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }

@@ -1,6 +1,7 @@
 package has
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -15,10 +16,10 @@ func FuzzWordsAgreeWithAPlainSearch(f *testing.F) {
 		for _, word := range words {
 			padding := strings.Repeat("\xe9", shift)
 			f.Add(padding + word.Text)
-			f.Add(word.Text + padding + strings.ToUpper(word.Text) + " a" + word.Text + "myClaude" + padding)
+			f.Add(word.Text + padding + strings.ToUpper(word.Text) + " a" + word.Text + "myClaude MYCLAUDE XMLClaude" + padding)
 		}
 	}
-	set := NewWordSet(words)
+	set, inside := NewWordSet(words), regexp.MustCompile(`^(?:[a-zA-Z][a-z]|[A-Z]{3})`)
 	f.Fuzz(func(t *testing.T, text string) {
 		var got, want []int
 		for start, group := range Words(set, []byte(text)) {
@@ -26,7 +27,7 @@ func FuzzWordsAgreeWithAPlainSearch(f *testing.F) {
 		}
 		for start := range len(text) {
 			for group, word := range words {
-				isInside := start > 0 && isLetter(text[start-1]) && text[start] >= 'a'
+				isInside := start > 0 && inside.MatchString(text[start-1:min(start+2, len(text))])
 				if strings.EqualFold(text[start:min(start+len(word.Text), len(text))], word.Text) && (!word.Starts || !isInside) {
 					want = append(want, start*len(words)+group)
 				}

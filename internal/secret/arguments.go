@@ -70,10 +70,14 @@ const wordBreaks = " \t\n\"'`\\,[]();|&<>"
 func argumentValues(text string) []Match {
 	var matches []Match
 	var command commandScan
+	var isBreak [256]bool
+	for i := range len(wordBreaks) {
+		isBreak[wordBreaks[i]] = true
+	}
 	for start := 0; start < len(text); {
-		length := strings.IndexAny(text[start:], wordBreaks)
-		if length < 0 {
-			length = len(text) - start
+		length := 0
+		for start+length < len(text) && !isBreak[text[start+length]] {
+			length++
 		}
 		if length == 0 {
 			if match := hereString(text, start); match.End > match.Start && !IsPlaceholder(text[match.Start:match.End]) {

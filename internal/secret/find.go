@@ -117,16 +117,19 @@ func nameBefore(text string, value int) string {
 	lead := text[max(value-reachBack, 0):value]
 	key := strings.TrimRight(lead, " \t\"'\\=:")
 	separator := lead[len(key):]
-	if escape := strings.LastIndex(key, `\n`); escape >= 0 {
-		key = key[escape+2:]
+	if separator == "" {
+		return ""
 	}
 	name := key[strings.LastIndexFunc(key, func(r rune) bool { return r > 'z' || !isNameByte(byte(r)) })+1:]
+	if strings.HasPrefix(name, "n") && strings.HasSuffix(key[:len(key)-len(name)], `\`) {
+		name = name[1:] // an escaped line break
+	}
 	switch {
 	case has.AnySuffix(strings.TrimSuffix(key, name), "checksum/", "checksums/", "hash/"):
 		return "" // an annotation that restarts a pod when its secret changes
 	case name == "Bearer" && separator == " ":
 		return "Authorization"
-	case strings.ContainsAny(separator, "=:"), strings.HasPrefix(name, "--") && separator != "":
+	case strings.ContainsAny(separator, "=:"), strings.HasPrefix(name, "--"):
 		return name
 	}
 	return ""

@@ -45,8 +45,11 @@ func namedValues(text string) []Match {
 			continue
 		}
 		name := nameBefore(text, i)
+		if name == "" {
+			continue
+		}
 		isVague := slices.ContainsFunc(vagueNames, func(vague string) bool { return strings.EqualFold(vague, strings.TrimLeft(name, "-")) })
-		if name == "" || !isVague && !IsCredentialName(name) {
+		if !isVague && !IsCredentialName(name) {
 			continue
 		}
 		start, end := valueAt(text, i, name)

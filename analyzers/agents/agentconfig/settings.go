@@ -45,7 +45,7 @@ func (p Product) Format(settings Settings) analyzers.Format {
 		},
 	}
 	if settings.Telltales != "" || settings.Schema != "" {
-		format.Candidates, format.Sniff = candidates[settings.Syntax], settings.sniff
+		format.Candidates, format.Sniff, format.Cues = candidates[settings.Syntax], settings.sniff, settings.cues()
 	}
 	return format
 }
@@ -74,8 +74,19 @@ func (s Settings) readParsed(layer Layer, file *analyzers.File, root *doc.Node) 
 
 // mentionsAll reports whether a text holds every part of a dotted key.
 func mentionsAll(text, key string) bool {
-	parts := strings.FieldsFunc(key, func(r rune) bool { return !unicode.IsLetter(r) && r != '_' && r != '-' })
-	return !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(text, part) })
+	return !slices.ContainsFunc(partsOf(key), func(part string) bool { return !strings.Contains(text, part) })
+}
+
+func partsOf(key string) []string {
+	return strings.FieldsFunc(key, func(r rune) bool { return !unicode.IsLetter(r) && r != '_' && r != '-' })
+}
+
+func (s Settings) cues() []string {
+	cues := strings.Fields(s.Schema)
+	for key := range strings.FieldsSeq(s.Telltales) {
+		cues = append(cues, slices.MaxFunc(partsOf(key), func(a, b string) int { return len(a) - len(b) }))
+	}
+	return cues
 }
 
 func (s Settings) sniff(text string) bool {

@@ -72,7 +72,7 @@ func MentionsLauncher(text string) bool {
 
 // MentionsAgentFiles reports cheaply whether a text may write an agent's settings, or copy its home.
 func MentionsAgentFiles(text string) bool {
-	copiesHome := has.Any(text, "cp ", "rsync ", "tar ") && slices.ContainsFunc(knowledge.Agents, func(agent knowledge.Agent) bool {
+	copiesHome := has.Any(text, "cp ", "rsync ", "tar ") && has.Any(text, "~/.", "HOME") && slices.ContainsFunc(knowledge.Agents, func(agent knowledge.Agent) bool {
 		return slices.ContainsFunc(agent.Homes, func(home string) bool { return has.Any(text, "~/"+home, "HOME/"+home, "HOME}/"+home, `HOME"/`+home) })
 	})
 	return copiesHome || MentionsSettings(text)

@@ -35,8 +35,9 @@ func endOf(text string, from int, closer string) int {
 // read blanks the comments and doc strings of source code, and lists its strings.
 func (l *language) read(text string) (code string, literals []span) {
 	kept := []byte(text)
+	opens := l.openers()
 	for i := 0; i < len(text); {
-		if strings.IndexByte("/#-;=\"'`%[<r", text[i]) < 0 {
+		if !opens[text[i]] {
 			i++
 		} else if end := l.commentAt(text, i); end > i {
 			blank(kept[i:end])
@@ -53,6 +54,22 @@ func (l *language) read(text string) (code string, literals []span) {
 		}
 	}
 	return string(kept), literals
+}
+
+// openers are the bytes at which a comment or a string may start.
+func (l *language) openers() (opens [256]bool) {
+	first := l.quotes + l.blockComment[0][:min(len(l.blockComment[0]), 1)]
+	for _, opener := range l.lineComments {
+		first += opener[:1]
+	}
+	for _, pair := range l.longStrings {
+		first += pair[0][:1]
+	}
+	for _, letter := range []byte(first) {
+		opens[letter] = true
+	}
+	opens['<'] = l.hasHeredoc
+	return opens
 }
 
 func (l *language) commentAt(text string, i int) (end int) {

@@ -17,11 +17,15 @@ var installers = sync.OnceValue(func() []string {
 })
 
 // Marks implements analyzers.Lookout.
-func (Lookout) Marks() []string {
+func (Lookout) Marks() (marks []has.Word) {
 	all := slices.Concat(knowledge.AgentSigns.Flags, knowledge.AgentSigns.SDKs, knowledge.AgentSigns.SDKTypes, installers(), knowledge.AgentSigns.Settings,
 		knowledge.AgentSigns.Keys, knowledge.AgentSigns.Names, []string{`"Bash(`})
 	for _, agent := range knowledge.Agents {
-		all = slices.Concat(all, agent.Environment.Prefixes, agent.Homes)
+		all = append(all, agent.Environment.Prefixes...)
+		for _, home := range agent.Homes {
+			// Else ".roo" is in every "tree.root".
+			marks = append(marks, has.Word{Text: home, Starts: true, Ends: true})
+		}
 	}
 	for name, command := range commands() {
 		if !command.IsShared || len(name) > has.ShortestWord {
@@ -34,23 +38,17 @@ func (Lookout) Marks() []string {
 			all = append(all, name+" "+argument)
 		}
 	}
-	for i := range all {
+	for _, mark := range all {
 		// A run of dashes is common, and a flag's name is not.
-		all[i] = strings.TrimLeft(all[i], "-")
+		marks = append(marks, has.Word{Text: strings.TrimLeft(mark, "-"), Starts: true})
 	}
-	return slices.DeleteFunc(all, func(mark string) bool { return len(mark) < has.ShortestWord })
+	return slices.DeleteFunc(marks, func(mark has.Word) bool { return len(mark.Text) < has.ShortestWord })
 }
 
 // NeedsMark implements analyzers.Lookout. Other files than source code may show an agent by their name or their neighbours.
 func (Lookout) NeedsMark(name string) bool { return languageByName[path.Ext(name)] != nil }
 
-var marks = sync.OnceValue(func() *has.WordSet {
-	var all []has.Word
-	for _, mark := range (Lookout{}).Marks() {
-		all = append(all, has.Word{Text: mark, Starts: true})
-	}
-	return has.NewWordSet(all)
-})
+var marks = sync.OnceValue(func() *has.WordSet { return has.NewWordSet(Lookout{}.Marks()) })
 
 // marksIn returns the offset of each mark that starts a word, or a hump of one in camel case.
 func marksIn(text string) (offsets []int) {

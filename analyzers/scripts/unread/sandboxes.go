@@ -19,7 +19,7 @@ var (
 
 // runsImage finds an agent's image, chart or action where one is chosen.
 func (p *page) runsImage(m mention) reason {
-	if p.isSource && (!m.isQuoted || !p.holds(&housing)) || has.AnySuffix(m.word, pictures...) || strings.HasPrefix(m.word, "//") || strings.HasPrefix(m.tail, " ") && !strings.Contains(m.word, "/") {
+	if p.isSource && !m.isQuoted || has.AnySuffix(m.word, pictures...) || strings.HasPrefix(m.word, "//") || strings.HasPrefix(m.tail, " ") && !strings.Contains(m.word, "/") {
 		return nil
 	}
 	if strings.HasSuffix(p.name, ".tf") && moduleSource().MatchString(m.before) {
@@ -29,7 +29,7 @@ func (p *page) runsImage(m mention) reason {
 	isAgents := knowledge.NamesAgentProduct(path.Base(name)) || knowledge.NamesAgentProduct(path.Base(path.Dir(name))) && path.Base(name) == "runtime"
 	// A repository is as often one of git.
 	isSourceRepository := strings.HasSuffix(strings.TrimRight(m.lead, `"' `), "repository:") && !p.holds(&tagging)
-	return when(isAgents && imageKey().MatchString(m.before) && !isSourceRepository && !printing().MatchString(m.lead), housesAgent)
+	return when(isAgents && (!p.isSource || p.holds(&housing)) && imageKey().MatchString(m.before) && !isSourceRepository && !printing().MatchString(m.lead), housesAgent)
 }
 
 var (
@@ -63,9 +63,9 @@ var (
 // houses finds a trace of an agent in a file that makes a place for something to run in.
 func (p *page) houses(m mention) reason {
 	if p.isSource && !m.isQuoted {
-		return when(p.holds(&creating) && knowledge.NamesAgentProduct(hump().ReplaceAllString(m.word, "$1-$2")) && !strings.EqualFold(m.word, "claude"), housesAgent)
+		return when(knowledge.NamesAgentProduct(hump().ReplaceAllString(m.word, "$1-$2")) && !strings.EqualFold(m.word, "claude") && p.holds(&creating), housesAgent)
 	}
-	return when(p.holds(&housing) && p.isTrace(m) && !p.isSaid(m) && !isCompared(m), housesAgent)
+	return when(p.isTrace(m) && p.holds(&housing) && !p.isSaid(m) && !isCompared(m), housesAgent)
 }
 
 // isTrace reports whether a word is an agent's package, installer, home or variable, or names it as a workload or a program.
