@@ -10,8 +10,9 @@ import (
 
 // The fixes for what the agent cannot work without, in place of a format's "remove it".
 const (
-	modelKeyFix   = "The agent needs its model, so let a proxy outside the guest add the key, or give the guest a key of its own with a spending limit."
-	modelLoginFix = "Replace the mount with a volume of the guest's own, and log in there."
+	modelKeyFix    = "The agent needs its model, so let a proxy outside the guest add the key, or give the guest a key of its own with a spending limit."
+	modelLoginFix  = "Replace the mount with a volume of the guest's own, and log in there."
+	copiedLoginFix = "Leave it out of the copy, and give the guest a login of its own that ends with the run."
 )
 
 // spareFirewall warns in each fix that would keep a guest's own firewall from loading.

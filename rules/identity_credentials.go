@@ -22,6 +22,9 @@ var credentialRules = []*Rule{
 			for mount, exposure := range p.mounts(knowledge.CredentialMount) {
 				isDeclared := p.declaresLogin(exposure.Store.Purpose, mount.From, fact.Path(mount.Target))
 				about := pick(exposure.Store.Purpose == fact.ModelInference && p.Kind == fact.KindContainer, withFix(mount, modelLoginFix), fact.Fact(mount))
+				if mount.Copied {
+					about = withFix(mount, copiedLoginFix)
+				}
 				p.Report(about, lowIf(isDeclared, high), string(mount.From),
 					fmt.Sprintf("`%s` is %s, so the agent can copy and reuse %s.", mount.From, pick(mount.Copied, "copied in", "mounted"), exposure.What)+pick(isDeclared, declaredNote, ""))
 			}
