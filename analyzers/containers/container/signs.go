@@ -42,8 +42,8 @@ var placeholder = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\{\{\s*\.?([\w.]+)[^{}]*\}\}|\b__([A-Z]\w*?)__|@@?([A-Z][A-Z_]+)@@?`)
 })
 
-// Placeheld spells what an installer fills in, such as "{{ home }}", "__HOME__" or "@HOME@", as an unknown part.
-func Placeheld(text string) string {
+// Unfilled spells what an installer fills in, such as "{{ home }}", "__HOME__" or "@HOME@", as an unknown part.
+func Unfilled(text string) string {
 	if !has.Any(text, "{{", "__", "@") {
 		return text
 	}

@@ -45,7 +45,7 @@ type jail struct {
 var macros = strings.NewReplacer("${RUNUSER}", "${XDG_RUNTIME_DIR}", "${DOWNLOADS}", "~/Downloads", "${DOCUMENTS}", "~/Documents", "${DESKTOP}", "~/Desktop")
 
 func (j *jail) placeOf(written string) fact.Path {
-	return container.Homed(fact.HostPath(macros.Replace(container.Placeheld(written)), j.Dir))
+	return container.Homed(fact.HostPath(macros.Replace(container.Unfilled(written)), j.Dir))
 }
 
 func (j *jail) apply(given setting) {

@@ -139,7 +139,7 @@ var hostVariables = strings.NewReplacer("${Home}", "~", "${GlobalTempDir}", "/tm
 func (c *config) readMounts(ctx *analyzers.Context, list *doc.Node) {
 	for _, entry := range list.Items() {
 		if location := entry.Get("location"); location.Text() != "" && ctx.Afford(entry.At, entryCost+len(c.mounts)) {
-			spec := container.MountSpec{Source: hostVariables.Replace(container.Placeheld(location.Text())), Target: entry.Get("mountPoint").Text(), ReadOnly: !entry.Get("writable").True()}
+			spec := container.MountSpec{Source: hostVariables.Replace(container.Unfilled(location.Text())), Target: entry.Get("mountPoint").Text(), ReadOnly: !entry.Get("writable").True()}
 			c.add(mount{spec, location.Origin()})
 		}
 	}
@@ -160,13 +160,13 @@ func stateSharing(ctx *analyzers.Context, m container.Machine, root *doc.Node) {
 	}
 	for _, rule := range root.Get("portForwards").Items() {
 		if socket := rule.Get("hostSocket"); rule.Get("reverse").True() {
-			m.Subject.Add(&fact.Socket{Origin: socket.Origin(), Path: fact.HostPath(hostVariables.Replace(container.Placeheld(socket.Text())), ".")})
+			m.Subject.Add(&fact.Socket{Origin: socket.Origin(), Path: fact.HostPath(hostVariables.Replace(container.Unfilled(socket.Text())), ".")})
 		} else if address := rule.Get("hostIP"); address.Present() && !rule.Get("ignore").True() {
 			m.Listen(address.Text(), cmp.Or(rule.Get("hostPort").Text(), rule.Get("guestPort").Text(), "*"), address.Origin())
 		}
 	}
 	for _, variable := range root.Get("env").Members() {
-		m.Variable(ctx, shell.Word{Text: variable.Key + "=" + container.Placeheld(variable.Text()), Origin: variable.Origin()})
+		m.Variable(ctx, shell.Word{Text: variable.Key + "=" + container.Unfilled(variable.Text()), Origin: variable.Origin()})
 	}
 }
 

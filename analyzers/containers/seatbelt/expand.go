@@ -16,7 +16,7 @@ const prelude = `(define (home-subpath p) (subpath (string-append (param "HOME")
 (define (home-regex p) (regex (string-append "^" (param "HOME") p)))`
 
 // formCost is what expanding one form takes from the budget.
-const formCost = 10
+const formCost = 40
 
 // A scope holds what `define`, `let` and the parameters of a function bind.
 type scope struct {

@@ -129,7 +129,8 @@ func (p *profile) patternFilter(written *form, text string, of *rule) filter {
 	if first, rest, _ := strings.Cut(strings.TrimPrefix(text, "^"), "/"); has.AnyPrefix(first, "$", "__", "{", "@") {
 		text = "^" + concrete(placeOf(first)) + "/" + rest
 	} else if below, inUsers := strings.CutPrefix(text, "^/Users/"); inUsers && strings.Contains(below, "/") && !has.AnyPrefix(below, "[", "(", ".") {
-		text = "^" + someHome + below[strings.Index(below, "/"):]
+		_, inHome, _ := strings.Cut(below, "/")
+		text = "^" + someHome + "/" + inHome
 	}
 	if has.Any(text, "${", "$(") {
 		p.note(of, written, fact.Path(strings.TrimPrefix(text, "^")), false)

@@ -151,7 +151,7 @@ func (u *unit) set(given setting) {
 	if !u.ctx.Afford(u.at, settingCost+len(given.value)) {
 		return
 	}
-	if given.value = container.Placeheld(specifiers.Replace(given.value)); given.value == "" {
+	if given.value = container.Unfilled(specifiers.Replace(given.value)); given.value == "" {
 		delete(u.settings, given.key)
 	} else {
 		u.settings[given.key] = append(u.settings[given.key], given)
