@@ -16,6 +16,8 @@ type function struct {
 	// cost is the work that all its calls took, and printed what the last one printed.
 	cost    int
 	printed value
+	// printedFor spells the arguments of that call. With others, it may print something else.
+	printedFor string
 	// seen counts the earlier calls by their arguments.
 	seen map[string]int
 }
@@ -86,7 +88,11 @@ func (e *evaluator) invoke(at spot, called *function, arguments value) {
 	}
 	key := arguments.spelling()
 	if e.skipsCall(at, called, called.seen[key]) {
-		e.print(at, called.printed)
+		if called.printedFor == key || called.printed == nil {
+			e.print(at, called.printed)
+		} else {
+			e.print(at, value{at.unknown(unknownOutput)})
+		}
 		return
 	}
 	called.called = true
@@ -101,7 +107,7 @@ func (e *evaluator) invoke(at spot, called *function, arguments value) {
 	called.active--
 	called.cost += e.Budget.Spent() - spent
 	if output := e.state.value(outputName); len(output) > printed {
-		called.printed = output[printed:]
+		called.printed, called.printedFor = output[printed:], key
 	}
 }
 

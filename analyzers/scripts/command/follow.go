@@ -11,6 +11,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -49,6 +50,11 @@ func (c call) runsFile() bool {
 
 // follow reads a script that a command runs. The language is empty when the file itself has to say.
 func (c call) follow(file shell.Word, language string, arguments []shell.Word) {
+	if _, isAgent := knowledge.AgentOfProgram(programOf(file)); isAgent && language != "" && !c.isInTarget(file) {
+		// An agent's own program, given to its interpreter.
+		c.run(append(renamed([]shell.Word{file}, programOf(file)), arguments...))
+		return
+	}
 	by := carrier{at: max(len(c.words)-len(arguments)-1, 0), name: programOf(file)}
 	by.isLikely, by.isRead = c.phase == fact.PhaseManual || c.ownCarrier().isLikely && by.at == 0, isCarrier(by.name)
 	if c.phase != fact.PhaseManual {
@@ -66,6 +72,11 @@ func (c call) follow(file shell.Word, language string, arguments []shell.Word) {
 		return
 	}
 	c.handsOn(by)
+}
+
+func (c call) isInTarget(file shell.Word) bool {
+	_, found := c.locate(file, c.dir)
+	return found
 }
 
 // readFile reads a script that runs unasked or in a guest, and reports whether it is shell.
