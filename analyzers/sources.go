@@ -125,6 +125,14 @@ func (s *Sources) GiveUp(file *File) {
 	}
 }
 
+// Block is Text for a document within a document, whose quotes need their places too.
+func (s *Sources) Block(text string, at fact.Position) *doc.Source {
+	if file := s.files[at.Path]; file != nil {
+		return file.EmbedLines(text, at)
+	}
+	return s.Text(text, at)
+}
+
 // Recognise returns the formats that would read a file of the target, for a caller that wants to embed it.
 func (s *Sources) Recognise(name string) []fact.Format {
 	var names []fact.Format

@@ -183,8 +183,7 @@ func (c *cluster) readEntry(subject *fact.Subject, entry *doc.Node, name string)
 	if path.Ext(name) == "" && strings.HasPrefix(strings.TrimSpace(entry.Value), "{") {
 		name += ".json"
 	}
-	writing := analyzers.Writing{To: fact.Path(name), Text: shell.Verbatim(c.ctx.Sources.Text(entry.Value, entry.At)), ShowsAgent: true}
-	if c.ctx.Written(subject, writing) {
+	if c.ctx.Written(subject, analyzers.Writing{To: fact.Path(name), Text: shell.Verbatim(c.ctx.Sources.Block(entry.Value, entry.At)), ShowsAgent: true}) {
 		c.settle(entry)
 	}
 }

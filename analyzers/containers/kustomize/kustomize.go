@@ -10,11 +10,14 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/kubernetes"
+	"github.com/bulkhead-lint/bulkhead/analyzers/scripts/unread"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 var fileNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
@@ -37,6 +40,8 @@ type forest struct {
 	// patches are the files that were applied to something.
 	patches  map[string]bool
 	reported map[fact.Position]*fact.Problem
+	// hasAgent reports whether any of the manifests has a word of an agent.
+	hasAgent func() bool
 }
 
 func generate(ctx *analyzers.Context, manifests *kubernetes.Manifests) {
@@ -44,6 +49,9 @@ func generate(ctx *analyzers.Context, manifests *kubernetes.Manifests) {
 		ctx: ctx, manifests: manifests, files: map[string]*analyzers.File{}, kustomizations: map[string]*doc.Node{},
 		built: map[*doc.Node][]string{}, patches: map[string]bool{}, reported: map[fact.Position]*fact.Problem{},
 	}
+	f.hasAgent = sync.OnceValue(func() bool {
+		return slices.ContainsFunc(manifests.Files, func(file *analyzers.File) bool { return unread.MentionsAgent(file.Text) })
+	})
 	var overlays []overlay
 	for _, file := range manifests.Files {
 		if !slices.Contains(fileNames, path.Base(file.Path)) {
@@ -79,6 +87,9 @@ func (f *forest) parse(file *analyzers.File) *doc.Node {
 	if err != nil {
 		f.ctx.Parse(file, doc.YAML)
 		for problem := range fact.Of[fact.Problem](f.ctx.FileSubject(file.Path)) {
+			if problem.Kind == fact.Unreadable && has.Any(file.Text, "patches", "components") && f.hasAgent() {
+				problem.Kind = fact.NotUnderstood
+			}
 			problem.Peripheral = problem.Kind == fact.Unreadable
 		}
 	}

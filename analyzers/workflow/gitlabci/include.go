@@ -138,11 +138,11 @@ func (p *Pipeline) matching(local *doc.Node) []string {
 	var names []string
 	start, _ := doublestar.SplitPattern(name)
 	// The engine's own walk reports a directory that cannot be read.
-	_ = fs.WalkDir(p.loader.Ctx.Tree, start, func(found string, entry fs.DirEntry, err error) error {
+	_ = fs.WalkDir(p.loader.Ctx.Tree, start, func(found string, entry fs.DirEntry, _ error) error {
 		switch {
 		case !p.Budget.Afford(local.At, 4*nodeSteps+len(name)):
 			return fs.SkipAll
-		case err != nil:
+		case entry == nil:
 		case entry.IsDir() && !strings.Contains(name, "**") && strings.Count(found, "/") >= strings.Count(name, "/") && found != start:
 			return fs.SkipDir
 		case !entry.IsDir() && pattern.MatchString(found):
