@@ -163,12 +163,12 @@ func (p *page) guests(rows []*guestRow) {
 			p.paragraph("", name, with)
 			name, with = "", plainStyle
 		}
-		text := p.fit(name, nameWidth, with) + strings.Repeat(" ", nameWidth-widthOf(Plain(name))+1)
+		cells := []string{p.fit(name, nameWidth, with) + strings.Repeat(" ", nameWidth-widthOf(Plain(name))+1)}
 		for _, group := range columns {
 			word, tone := cell(group)
-			text += " " + p.fit(word, cellWidth, tone) + strings.Repeat(" ", cellWidth-len(word))
+			cells = append(cells, p.fit(word, cellWidth, tone)+strings.Repeat(" ", cellWidth-len(word)))
 		}
-		p.WriteString(strings.TrimRight(text, " ") + "\n")
+		p.WriteString(strings.TrimRight(strings.Join(cells, " "), " ") + "\n")
 	}
 	line("Guest", bold, func(group string) (string, style) { return capitalised(group), bold })
 	for _, row := range rows {
