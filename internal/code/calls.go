@@ -79,7 +79,7 @@ func (e *evaluator) invocation(node *syntax.Call) invocation {
 			given.isTagged, given.arguments.items = true, itemsOf(e.template(template))
 		case entry.Key != nil:
 			e.put(given.keywords, e.expression(entry.Key), spanOf(entry), e.expression(entry.Value))
-		case entry.IsSpread && e.family == Python && strings.HasSuffix(strings.TrimRight(e.script.text(syntax.Span{End: entry.Value.Place().Start}), " \n\t("), "**"):
+		case entry.IsSpread && e.family == Python && strings.HasSuffix(strings.TrimRight(e.script.text(syntax.Span{Start: node.Start, End: entry.Value.Place().Start}), " \n\t("), "**"):
 			e.merge(given.keywords, entry.Value.Place(), e.expression(entry.Value))
 		default:
 			given.arguments.items = append(given.arguments.items, e.armsOf(entry)...)
@@ -118,7 +118,7 @@ func (e *evaluator) method(receiver value, name string, given invocation) value 
 	if callback, isFunction := given.at(0).(*function); isFunction && name == "then" {
 		return e.callBack(callback, receiver)
 	}
-	if !e.hasMember(peel(receiver), name) {
+	if !e.hasMember(peel(receiver), name) && (!isUnknown || stands.module == nil) {
 		if result := cmp.Or(e.textMethod(receiver, name, given), e.collectionMethod(receiver, name, given)); result != nil {
 			return result
 		}
@@ -165,10 +165,7 @@ func (e *evaluator) apply(callee, receiver value, given invocation) value {
 		}
 		switch callee := callee.(type) {
 		case *function:
-			if result := e.follow(callee, given); result != nil {
-				return result
-			}
-			return e.record(named(given.Span, callee.name, callee.name), nil, given)
+			return e.applyOwn(callee, given)
 		case *class:
 			if e.family == Go {
 				return given.first()
@@ -187,6 +184,26 @@ func (e *evaluator) apply(callee, receiver value, given invocation) value {
 	})
 }
 
+// applyOwn follows a function of the target. One of another file is followed only for its result, and so is noted too.
+func (e *evaluator) applyOwn(callee *function, given invocation) value {
+	result := e.follow(callee, given)
+	if result == nil || isForeign(callee.Span) {
+		noted := e.record(named(given.Span, callee.name, callee.name), nil, given)
+		result = cmp.Or(result, noted)
+	}
+	return asProgram(callee.name, result)
+}
+
+// asProgram takes the search for a program for that program, where the name of what holds it says which.
+func asProgram(name string, found value) value {
+	_, isChoice := found.(*choice)
+	stands, isUnknown := found.(*unknown)
+	if (isChoice || isUnknown && isBlank(stands.usual)) && !isList(found) && namesProgram(name) && has.Any(strings.ToLower(name), "path", "bin", "exe", "cli", "find") {
+		return named(found.Place(), "", name, found)
+	}
+	return found
+}
+
 // record notes a call to what lies outside the file, and follows the functions that it is handed.
 func (e *evaluator) record(callee *unknown, receiver value, given invocation) value {
 	const callCost = 32
@@ -199,7 +216,9 @@ func (e *evaluator) record(callee *unknown, receiver value, given invocation) va
 	}
 	made.result = named(given.Span, callee.path+"()", callee.name, callee, given.arguments, given.keywords)
 	made.result.maker = made
-	e.program.Calls = append(e.program.Calls, made)
+	if !isForeign(given.Span) {
+		e.program.Calls = append(e.program.Calls, made)
+	}
 	for _, argument := range given.arguments.items {
 		switch handed := argument.value.(type) {
 		case *function:

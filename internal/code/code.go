@@ -78,6 +78,8 @@ type Environment struct {
 	// Exhaustive takes every branch, even one that seems dead, for code that may be hiding something.
 	Exhaustive bool
 	Budget     *budget.Budget
+	// Neighbours, if set, returns the files of a module that the file may take values from. In Go "" is its own package.
+	Neighbours func(importer, module string) []*doc.Source
 }
 
 // A Program is what a file does.
@@ -108,14 +110,11 @@ type Catch struct {
 	Result   *Data
 }
 
-// tokenCost is what parsing one token takes from the budget.
-const tokenCost = 3
-
 // Run evaluates a file.
 func Run(language Language, source *doc.Source, environment Environment) *Program {
-	program := &Program{Language: language, script: newScript(source, environment.Budget)}
-	statements, failure := language.parse(source.Text, func(tokens int) bool { return program.script.afford(tokens * tokenCost) })
+	program := &Program{Language: language, script: &script{budget: environment.Budget}}
+	statements, failure := program.script.parse(language, source)
 	program.Failure = failure
-	newEvaluator(program, environment).module(statements)
+	newEvaluator(program, environment).run(statements)
 	return program
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/bulkhead-lint/bulkhead/internal/code/syntax"
 )
@@ -81,6 +82,24 @@ func (d *Data) At(span syntax.Span) *Data {
 	moved := *d
 	moved.Span = span
 	return &moved
+}
+
+// Written returns the value at the literal that spells it, if it is only passed on where it stands.
+func (d *Data) Written() *Data {
+	var first *Piece
+	for i, piece := range d.Pieces {
+		if !piece.IsWritten() || !strings.ContainsFunc(piece.Text, unicode.IsLetter) {
+			continue
+		}
+		if d.Start <= piece.Start && piece.End <= d.End {
+			return d
+		}
+		first = cmp.Or(first, &d.Pieces[i])
+	}
+	if first == nil {
+		return d
+	}
+	return d.At(first.Span)
 }
 
 // Is reports whether the value is there and of a kind.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/code/syntax"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
@@ -22,6 +23,8 @@ type evaluator struct {
 
 	forks   map[question]*fork
 	globals map[string]*unknown
+	// modules holds those of the target by their first file.
+	modules map[string]*unknown
 	// absent stands, for each object, for the members that nothing here gives it.
 	absent map[*object]*unknown
 	// declared holds a value for each function of the source, and followed how often each has been followed.
@@ -44,7 +47,7 @@ type usage struct {
 func newEvaluator(program *Program, environment Environment) *evaluator {
 	return &evaluator{
 		Environment: environment, program: program, script: program.script, family: program.Language.Family,
-		scope: &scope{}, frame: &frame{}, forks: map[question]*fork{}, globals: map[string]*unknown{}, absent: map[*object]*unknown{},
+		modules: map[string]*unknown{}, forks: map[question]*fork{}, globals: map[string]*unknown{}, absent: map[*object]*unknown{},
 		followed: map[*syntax.Function]int{}, running: map[*syntax.Function]bool{}, optionDefaults: map[string]value{},
 		usage: usage{reassigned: map[string]bool{}, mentioned: map[string]bool{}},
 	}
@@ -75,9 +78,14 @@ func (e *evaluator) descend() bool {
 
 func (e *evaluator) ascend() { e.depth-- }
 
-func (e *evaluator) module(statements []syntax.Node) {
+func (e *evaluator) run(statements []syntax.Node) {
+	var siblings []*doc.Source
+	if e.family == Go && e.Neighbours != nil {
+		siblings = e.Neighbours(e.program.Path(), "")
+	}
+	e.scope = e.newModule(siblings, 0).scope
+	e.frame = e.scope.frame
 	e.survey(statements, false)
-	e.scope.frame = e.frame
 	e.block(statements)
 	e.guard = nil
 	// A function that nothing here names goes first, so that those which it calls get real arguments.
@@ -98,7 +106,7 @@ func (e *evaluator) module(statements []syntax.Node) {
 }
 
 func (e *evaluator) offer(name string, at syntax.Span, held value) {
-	if held != nil {
+	if held != nil && !isForeign(held.Place()) {
 		e.program.Offers = append(e.program.Offers, &Call{
 			Span: at, Name: name, script: e.script, time: e.now(), arguments: &list{items: []arm{{Span: held.Place(), value: held}}}, keywords: &object{},
 		})
@@ -154,6 +162,8 @@ type scope struct {
 	frame *frame
 	cells map[string]*cell
 	names []string
+	// module is set on the outermost one.
+	module *module
 }
 
 func (s *scope) find(name string) (*cell, *scope) {
@@ -178,6 +188,11 @@ func (s *scope) declare(name string) *cell {
 func (s *scope) read(e *evaluator, name string, at syntax.Span) value {
 	found, owner := s.find(name)
 	if found == nil {
+		if e.family == Go && e.globals[name] == nil {
+			if sibling := e.exported(s.root().module, name, at); sibling != nil {
+				return sibling
+			}
+		}
 		return e.global(name, at)
 	}
 	held := oneOf(at, e.narrow(found.arms))

@@ -82,13 +82,6 @@ func (e *evaluator) composite(node syntax.Node) value {
 	return opaque(node.Place())
 }
 
-func (e *evaluator) load(node *syntax.Import) value {
-	if e.globals[node.Module] == nil {
-		e.program.Imports = append(e.program.Imports, node)
-	}
-	return e.global(node.Module, node.Span)
-}
-
 func (e *evaluator) expressions(nodes []syntax.Node) []value {
 	values := make([]value, 0, len(nodes))
 	for _, node := range nodes {
@@ -291,11 +284,12 @@ func (e *evaluator) ambient(at syntax.Span, v value) value {
 	if !isUnknown {
 		return v
 	}
-	switch file := string(fact.HostPath(e.script.source.Path, ".")); stands.path {
+	file := func() *Data { return TextAt(at, string(fact.HostPath(e.script.fileAt(at).source.Path, "."))) }
+	switch stands.path {
 	case "__file__", "__filename", "import.meta.url", "import.meta.filename", "import.meta.path":
-		return TextAt(at, file)
+		return file()
 	case "__dirname", "import.meta.dirname", "import.meta.dir":
-		return parent(TextAt(at, file))
+		return parent(file())
 	case "sys.executable":
 		return TextAt(at, "python")
 	case "process.execPath":

@@ -3,6 +3,9 @@ package code
 import (
 	"cmp"
 	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // maxForms bounds the forms of one call.
@@ -243,6 +246,9 @@ func (r *resolver) guess(v *unknown) *Data {
 	}
 	if v.grown != nil {
 		return r.resolve(v.grown)
+	}
+	if has.Field("home homedir home_dir userhome user_home hosthome host_home", strings.ToLower(v.name)) && isBlank(v.usual) {
+		return home(v.Span)
 	}
 	resolved := standIn(v)
 	if !isBlank(v.usual) {

@@ -23,7 +23,7 @@ type frame struct {
 
 func (e *evaluator) define(node *syntax.Function) value {
 	made := &function{Span: node.Span, node: node, scope: e.scope}
-	if _, isKnown := e.followed[node]; !isKnown {
+	if _, isKnown := e.followed[node]; !isKnown && !isForeign(node.Span) {
 		e.followed[node], e.declared = 0, append(e.declared, made)
 	}
 	e.expressions(node.Decorators)

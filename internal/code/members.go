@@ -88,6 +88,11 @@ func (e *evaluator) missing(at syntax.Span, of *object, name string) value {
 }
 
 func (e *evaluator) unknownMember(at syntax.Span, of *unknown, name string) value {
+	if of.module != nil {
+		if held := e.exported(of.module, name, at); held != nil {
+			return held
+		}
+	}
 	if of.assigned != nil && of.assigned.byKey[name] != nil {
 		if arms := e.narrow(of.assigned.byKey[name].arms); len(arms) == 1 && arms[0].value != nil {
 			return arms[0].value
@@ -279,7 +284,7 @@ func (e *evaluator) setMember(of, key value, at syntax.Span, held value) {
 }
 
 func (e *evaluator) setUnknown(target *unknown, key value, at syntax.Span, held value) {
-	if method, isFunction := held.(*function); isFunction && e.family == Go && e.frame.function == nil {
+	if method, isFunction := held.(*function); isFunction && e.family == Go && e.frame.function == nil && target.module == nil {
 		// The method of a type that another file declares.
 		defined := &class{}
 		e.write(e.scope.declare(target.path), at, defined)

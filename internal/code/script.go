@@ -8,10 +8,10 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
-// A script is the text that spans point into, with the allowance for working on it.
+// A script is the files that spans point into, with the allowance for working on them.
 type script struct {
-	source     *doc.Source
-	placer     *shell.Script
+	// files start with the one that is evaluated. Each has a range of offsets of its own.
+	files      []file
 	budget     *budget.Budget
 	isCutShort bool
 }
@@ -23,24 +23,57 @@ const (
 	bytesPerStep = 8
 )
 
-func newScript(source *doc.Source, allowance *budget.Budget) *script {
-	return &script{source: source, placer: shell.NewScript(source), budget: allowance}
+type file struct {
+	source *doc.Source
+	placer *shell.Script
+}
+
+// fileRange is more than the size of any file that is read.
+const fileRange = 1 << 24
+
+// tokenCost is what parsing one token takes from the budget.
+const tokenCost = 3
+
+func (s *script) parse(language Language, source *doc.Source) ([]syntax.Node, *syntax.Error) {
+	offset := len(s.files) * fileRange
+	s.files = append(s.files, file{source, shell.NewScript(source)})
+	statements, failure := language.parse(source.Text, func(tokens int) bool { return s.afford(tokens * tokenCost) })
+	if offset > 0 {
+		syntax.Walk(statements, func(node syntax.Node) bool {
+			node.(interface{ Rebase(int) }).Rebase(offset)
+			return true
+		})
+	}
+	return statements, failure
+}
+
+func (s *script) fileAt(span syntax.Span) file { return s.files[span.Start/fileRange] }
+
+// isForeign reports whether a span lies in a file that is only imported.
+func isForeign(span syntax.Span) bool { return span.Start >= fileRange }
+
+// stretch returns a span as the shell's words take it.
+func (s *script) stretch(span syntax.Span) shell.Stretch {
+	start := span.Start % fileRange
+	return shell.Stretch{Script: s.fileAt(span).placer, Start: start, End: start + span.End - span.Start}
 }
 
 func (s *script) afford(steps int) bool { return s.budget.Spend(steps) && !s.budget.Exhausted() }
 
 func (s *script) text(span syntax.Span) string {
-	end := min(max(span.End, 0), len(s.source.Text))
-	return s.source.Text[min(max(span.Start, 0), end):end]
+	at, text := s.stretch(span), s.fileAt(span).source.Text
+	end := min(max(at.End, 0), len(text))
+	return text[min(at.Start, end):end]
 }
 
 // Position places a span in the file.
 func (p *Program) Position(span syntax.Span) fact.Position {
-	return p.script.source.Span(span.Start, span.End)
+	at := p.script.stretch(span)
+	return p.script.fileAt(span).source.Span(at.Start, at.End)
 }
 
 // Path is the file's.
-func (p *Program) Path() string { return p.script.source.Path }
+func (p *Program) Path() string { return p.script.files[0].source.Path }
 
 // IsWhole reports whether nothing was left out for being nested too deeply or called too often.
 func (p *Program) IsWhole() bool { return !p.script.isCutShort }
@@ -49,7 +82,7 @@ func (p *Program) IsWhole() bool { return !p.script.isCutShort }
 func (p *Program) Word(data *Data, commandOf func(*Call) *shell.Command) shell.Word {
 	parts := make([]shell.Piece, 0, len(data.Pieces))
 	for _, piece := range data.spelt() {
-		part := shell.Piece{Text: piece.Text, Start: piece.Start, End: piece.End, Condition: piece.When.String(), IsUnknown: piece.stands != nil}
+		part := shell.Piece{Text: piece.Text, Stretch: p.script.stretch(piece.Span), Condition: piece.When.String(), IsUnknown: piece.stands != nil}
 		if piece.stands != nil && commandOf != nil {
 			for call := range p.sources(piece.stands) {
 				if command := commandOf(call); command != nil {
@@ -59,7 +92,11 @@ func (p *Program) Word(data *Data, commandOf func(*Call) *shell.Command) shell.W
 		}
 		parts = append(parts, part)
 	}
-	word := p.script.placer.Word(data.Start, data.End, parts)
+	if len(parts) > 1 {
+		// A helper that only puts parts together is no place for a finding.
+		data = data.Written()
+	}
+	word := p.script.stretch(data.Span).Word(parts)
 	if word.Condition == "" {
 		word.Condition = data.When.String()
 	}

@@ -217,7 +217,9 @@ func (e *evaluator) catch(caught Catch, handle func()) {
 	if len(e.frame.results) > results && e.frame.results[results].value != nil {
 		caught.Result = e.script.resolver(nil, e.time).resolve(e.frame.results[results].value)
 	}
-	e.program.Catches = append(e.program.Catches, caught)
+	if !isForeign(caught.Span) {
+		e.program.Catches = append(e.program.Catches, caught)
+	}
 }
 
 // assign gives a value to a variable, a member or a pattern. nil removes a member.
@@ -270,7 +272,7 @@ func (e *evaluator) assignName(target *syntax.Name, at syntax.Span, held value, 
 	if found == nil || declares {
 		found = e.scope.declare(target.ID)
 	}
-	e.write(found, at, held)
+	e.write(found, at, asProgram(target.ID, held))
 }
 
 // unpack gives one target of `a, b = value` its part.

@@ -52,6 +52,8 @@ type (
 		// inputs are what it may have been made from.
 		inputs []value
 		maker  *Call
+		// module is set for one of the target.
+		module *module
 		// test is set for the result of a comparison.
 		test *outcome
 		// members are those that were read, assigned those that were set, and grown what it became by appending.

@@ -82,7 +82,7 @@ func AgentNamedIn(name string) (program string, found bool) {
 }
 
 // programWords may stand beside a program's name in that of a variable or a function which gives its path.
-const programWords = "path bin binary cmd command exe exec executable cli code agent get find resolve resolved locate located detect which default real full ensure to args argv prefix base"
+const programWords = "path bin binary cmd command exe exec executable cli code agent get find resolve resolved locate located detect which default real full ensure args argv prefix base"
 
 // ProgramHeldBy returns the agent or sandbox that a name such as "claudePath" or "DOCKER_BIN" holds.
 func ProgramHeldBy(name string) (program string, found bool) {

@@ -36,6 +36,7 @@ func joinLocalImages(subjects []*fact.Subject) {
 			images.inherit(subject, user)
 		}
 	}
+	images.joinStarts(subjects)
 }
 
 func (l localImages) add(subject *fact.Subject) {

@@ -1,7 +1,7 @@
 package command
 
 import (
-	"path"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -28,18 +28,19 @@ func (in *Interpreter) Code(ctx *analyzers.Context, file *analyzers.File, langua
 
 // code returns nil for a text that could not be read to its end.
 func (r reader) code(language code.Language, text *doc.Source) (program *code.Program, launches bool) {
-	// A bundle may use a whole allowance up. It is then named as not read, and costs the rest of the analysis only a part.
-	allowance := budget.New(r.ctx.Interrupt())
-	program = code.Run(language, text, code.Environment{Variables: r.variables, Exhaustive: r.onHost(), Budget: allowance})
-	var reading *source.Reading
-	if program.Failure == nil {
-		reading = source.Read(program, source.Options{Dir: r.dir, Unasked: r.onHost(), Launches: func(text string) bool {
-			return MentionsAgent(text) || MentionsLauncher(text)
-		}})
-	}
-	const share = 4
-	if !r.budget.Afford(text.Start(), allowance.Spent()/share) || reading == nil || allowance.Exhausted() || !program.IsWhole() {
+	reading := r.evaluate(language, text, nil)
+	if reading == nil {
 		return nil, false
+	}
+	// Only for a launcher is it worth reading what it imports.
+	neighbours := source.Neighbours{Ctx: r.ctx, Family: language.Family, Opened: map[string]*analyzers.File{}}
+	if reading.MayLaunch() && !r.onHost() {
+		reading = cmp.Or(r.evaluate(language, text, neighbours.Sources), reading)
+	}
+	for _, at := range reading.Lines {
+		if imported := neighbours.Opened[at.Path]; imported != nil {
+			r.ctx.Sources.Examine(imported, analyzers.NotRead)
+		}
 	}
 	started := r.started
 	r.isMain, r.speculative, r.inCode = false, true, true
@@ -59,7 +60,23 @@ func (r reader) code(language code.Language, text *doc.Source) (program *code.Pr
 			r.ctx.Sources.Understand(lineOf(origin.At))
 		}
 	}
-	return program, len(found) > 0 || r.started > started || reading.ImportsSDK()
+	return reading.Program, len(found) > 0 || r.started > started || reading.ImportsSDK()
+}
+
+// evaluate gives each text an allowance of its own, since a bundle may use one up. It then costs the rest of the analysis only a share.
+func (r reader) evaluate(language code.Language, text *doc.Source, neighbours func(importer, module string) []*doc.Source) (reading *source.Reading) {
+	const share = 4
+	allowance := budget.New(r.ctx.Interrupt())
+	program := code.Run(language, text, code.Environment{Variables: r.variables, Exhaustive: r.onHost(), Budget: allowance, Neighbours: neighbours})
+	if program.Failure == nil {
+		reading = source.Read(program, source.Options{Dir: r.dir, Unasked: r.onHost(), Launches: func(text string) bool {
+			return MentionsAgent(text) || MentionsLauncher(text)
+		}})
+	}
+	if !r.budget.Afford(text.Start(), allowance.Spent()/share) || allowance.Exhausted() || !program.IsWhole() {
+		return nil
+	}
+	return reading
 }
 
 // readCode reads a file that a command runs, and reports whether that leaves nothing to be said of it.
@@ -101,31 +118,13 @@ func (c call) imports(program *code.Program, name string) {
 		case has.AnyPrefix(module.Text, "npm:", "jsr:"):
 			c.fetches(module, "@1.2.3")
 		default:
-			for _, local := range c.filesOfModule(program, name, each.Module) {
+			for _, local := range (source.Neighbours{Ctx: c.ctx, Family: program.Language.Family}).Names(name, each.Module) {
 				if c.firstVisit(local) && !c.readCode(module, local) {
 					c.unread(module, flaw.UnreadCode.With(local)).File.Path = local
 				}
 			}
 		}
 	}
-}
-
-func (c call) filesOfModule(program *code.Program, importer, module string) (found []string) {
-	endings := []string{"", ".js", ".ts", ".mjs", ".cjs", "/index.js", "/index.ts"}
-	stem := strings.TrimSuffix(module, ".js")
-	if program.Language.Family == code.Python {
-		named := strings.TrimLeft(module, ".")
-		endings, stem = []string{".py", "/__init__.py"}, strings.Repeat("../", max(len(module)-len(named)-1, 0))+strings.ReplaceAll(named, ".", "/")
-	} else if !strings.HasPrefix(module, ".") {
-		return nil
-	}
-	for _, ending := range endings {
-		name := path.Join(path.Dir(importer), stem+ending)
-		if _, isCode := code.LanguageOf(name, ""); isCode && analyzers.IsInside(name) && c.budget.Spend(lookupCost) && c.ctx.Exists(name) {
-			found = append(found, name)
-		}
-	}
-	return found
 }
 
 // inlineDependencies reads the block in which a Python script lists what uv or pipx is to fetch for it.

@@ -173,8 +173,8 @@ func (c call) installs() {
 		specs, _ := cutPhrase(phrase, c.program, c.words[1:])
 		for _, spec := range specs {
 			c.installsAgent(spec)
-			// A CI job installs it anew on every run.
-			if _, isAgent := knowledge.AgentOfPackage(packageName(spec.Text)); isAgent && c.subject.Kind == fact.KindJob {
+			// A job or a guest installs it anew on every start.
+			if _, isAgent := knowledge.AgentOfPackage(packageName(spec.Text)); isAgent && c.phase == fact.PhaseGuest {
 				c.fetches(spec, exampleVersion(phrase))
 			}
 		}

@@ -114,7 +114,7 @@ func (r *Reading) flagsOf(option knowledge.SDKOption, value *code.Data) (words [
 		for _, item := range value.List() {
 			if item.IsSpread && option.Decides {
 				r.unresolved(item, false)
-			} else if !item.Is(code.Object) {
+			} else if item = item.Written(); !item.Is(code.Object) {
 				words = append(words, line(item, option.Flag, code.Concat(item.Beside(option.Key), item))...)
 			}
 		}
@@ -193,7 +193,7 @@ func (r *Reading) looseOptions(options *code.Data) {
 		if mode == nil || known < 2 {
 			continue
 		}
-		if _, isRead := r.conditions[r.Position(mode.Pieces[0].Span).Line]; !isRead {
+		if _, isRead := r.conditions[lineOf(r.Position(mode.Pieces[0].Span))]; !isRead {
 			r.useSDK(agent, nil, []*code.Data{options.At(mode.Span)})
 		}
 	}

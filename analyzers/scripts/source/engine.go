@@ -95,7 +95,7 @@ func (r *Reading) createContainer(call *code.Call) {
 		if name := options.Get("name"); name.Text() != "" && i == 0 {
 			made.name = name
 		}
-		words := slices.Concat(line(placeOf(call), "docker run --name", made.name), r.containerFlags(options))
+		words := slices.Concat(line(placeOf(call), "docker run --detach --name", made.name), r.containerFlags(options))
 		words = append(words, startOf(image, options.Get("entrypoint"), cmp.Or(options.Get("cmd", "command"), positional[1]))...)
 		r.respell(words, r.engineSpelling())
 		lines = append(lines, words)

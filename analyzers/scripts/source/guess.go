@@ -160,7 +160,7 @@ func (r *Reading) wasRead(lines [][]*code.Data) bool {
 	for _, words := range lines {
 		for _, word := range words {
 			for _, piece := range word.Pieces {
-				if _, isRead := r.conditions[r.Position(piece.Span).Line]; !isRead && piece.IsWritten() && strings.Contains(" "+piece.Text, " -") {
+				if _, isRead := r.conditions[lineOf(r.Position(piece.Span))]; !isRead && piece.IsWritten() && strings.Contains(" "+piece.Text, " -") {
 					return false
 				}
 			}
@@ -186,7 +186,7 @@ func (r *Reading) readProfiles(ctx *analyzers.Context, runner *fact.Subject) {
 			if !value.Is(code.Text) || !isProfile(value.Text()) || !strings.Contains(value.Text(), " default") || has.AnyPrefix(value.Text(), "#", "//") {
 				return
 			}
-			if _, isRead := r.conditions[r.Position(value.Pieces[0].Span).Line]; !isRead {
+			if _, isRead := r.conditions[lineOf(r.Position(value.Pieces[0].Span))]; !isRead {
 				ctx.Embed(seatbeltFormat, runner, ctx.Sources.Word(r.word(value)))
 			}
 		})

@@ -37,8 +37,8 @@ type Reading struct {
 	// packed are the paths that were read or archived since something was last copied to a guest.
 	packed []*code.Data
 	// conditions holds that of each line, and respellings how an SDK writes the flags that a line stands for.
-	conditions  map[int]string
-	respellings map[int]*strings.Replacer
+	conditions  map[fact.Position]string
+	respellings map[fact.Position]*strings.Replacer
 }
 
 // Options say how a file is run.
@@ -54,14 +54,14 @@ type Options struct {
 func Read(program *code.Program, options Options) *Reading {
 	r := &Reading{
 		Program: program, Options: options, commandOf: map[*code.Call]*shell.Command{}, files: map[string]*code.Data{},
-		conditions: map[int]string{}, respellings: map[int]*strings.Replacer{},
+		conditions: map[fact.Position]string{}, respellings: map[fact.Position]*strings.Replacer{},
 	}
 	readers := []func(*code.Call) bool{r.agentSDK, r.engineSDK, r.hostedSDK, r.inGuest, r.process, r.fileAccess, r.request, r.evaluation, r.guessed}
 	for _, call := range program.Calls {
 		_ = slices.ContainsFunc(readers, func(read func(*code.Call) bool) bool { return read(call) })
 	}
 	for _, file := range r.unnamed {
-		if _, isRead := r.conditions[r.Position(file.text.Pieces[0].Span).Line]; !isRead {
+		if _, isRead := r.conditions[lineOf(r.Position(file.text.Pieces[0].Span))]; !isRead {
 			r.writeAsCommand(file.call, file.name, file.text)
 		}
 	}
@@ -69,6 +69,11 @@ func Read(program *code.Program, options Options) *Reading {
 		r.offered(offer)
 	}
 	return r
+}
+
+// MayLaunch reports whether the file has anything to do with an agent or a sandbox, as far as it can be told by itself.
+func (r *Reading) MayLaunch() bool {
+	return len(r.guests) > 0 || slices.ContainsFunc(r.Commands, func(command *shell.Command) bool { return command.Lines[0][0].Text != "tee" })
 }
 
 // word makes a word of a value, and notes its lines as read.
@@ -97,12 +102,14 @@ func (r *Reading) words(values []*code.Data) []shell.Word {
 	return words
 }
 
+func lineOf(at fact.Position) fact.Position { return fact.Position{Path: at.Path, Line: at.Line} }
+
 func (r *Reading) note(at fact.Position, condition string) {
 	if last := len(r.Lines) - 1; last < 0 || r.Lines[last].Line != at.Line || r.Lines[last].EndLine != at.EndLine {
 		r.Lines = append(r.Lines, at)
 	}
-	if _, isKnown := r.conditions[at.Line]; !isKnown || condition == "" {
-		r.conditions[at.Line] = condition
+	if _, isKnown := r.conditions[lineOf(at)]; !isKnown || condition == "" {
+		r.conditions[lineOf(at)] = condition
 	}
 }
 
@@ -169,13 +176,10 @@ func (r *Reading) Finish(ctx *analyzers.Context, runner *fact.Subject) {
 func (r *Reading) Amend(facts []fact.Fact) {
 	for _, each := range facts {
 		origin := each.Source()
-		if origin.At.Path != r.Path() {
-			continue
+		if _, isSecret := each.(*fact.Secret); !isSecret && origin.State != fact.Defaulted && r.respellings[lineOf(origin.At)] != nil {
+			origin.Condition = cmp.Or(origin.Condition, r.conditions[lineOf(origin.At)])
 		}
-		if _, isSecret := each.(*fact.Secret); !isSecret && origin.State != fact.Defaulted && r.respellings[origin.At.Line] != nil {
-			origin.Condition = cmp.Or(origin.Condition, r.conditions[origin.At.Line])
-		}
-		if spelling := r.respellings[origin.At.Line]; spelling != nil && origin.Fix != nil {
+		if spelling := r.respellings[lineOf(origin.At)]; spelling != nil && origin.Fix != nil {
 			origin.Fix = respelt(origin.Fix, spelling)
 		}
 	}
@@ -195,9 +199,9 @@ func respelt(fix *fact.Fix, spelling *strings.Replacer) *fact.Fix {
 // respell has the fixes on the lines of some words written in another way.
 func (r *Reading) respell(words []*code.Data, spelling *strings.Replacer) {
 	for _, word := range words {
-		r.respellings[r.Position(word.Span).Line] = spelling
+		r.respellings[lineOf(r.Position(word.Span))] = spelling
 		for _, piece := range word.Pieces {
-			r.respellings[r.Position(piece.Span).Line] = spelling
+			r.respellings[lineOf(r.Position(piece.Span))] = spelling
 		}
 	}
 }

@@ -11,6 +11,13 @@ type Span struct{ Start, End int }
 // Place makes a Node of whatever embeds a Span.
 func (s Span) Place() Span { return s }
 
+// Rebase moves a span that starts before an offset on by that much, so that several files can share one range of offsets.
+func (s *Span) Rebase(offset int) {
+	if s.Start < offset {
+		s.Start, s.End = s.Start+offset, s.End+offset
+	}
+}
+
 // An Error says where parsing stopped. Its reason quotes nothing of the source.
 type Error struct {
 	Offset int

@@ -1,0 +1,57 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+// joinStarts moves what an image's own scripts switch off to the containers that run the image,
+// since how much it matters depends on what they are given.
+func (l localImages) joinStarts(subjects []*fact.Subject) {
+	var images []*fact.Subject
+	for _, subject := range subjects {
+		if built := l.recipes[subject.File]; built != nil && len(built.agents) > 0 && subject.Kind == fact.KindContainer {
+			images = append(images, subject)
+		}
+	}
+	if len(images) > likeliest {
+		return
+	}
+	for _, image := range images {
+		isMoved := false
+		switched := slices.DeleteFunc(slices.Clone(image.Facts), func(each fact.Fact) bool { return !isSwitchedOff(each) })
+		for _, runner := range subjects {
+			if len(switched) > 0 && l.recipes[runner.File] == nil && l.runs(runner, image.File, len(images) == 1) {
+				enter(runner, &fact.Subject{Label: image.Label, Facts: switched})
+				isMoved = true
+			}
+		}
+		if isMoved {
+			image.Facts = slices.DeleteFunc(slices.Clone(image.Facts), isSwitchedOff)
+		}
+	}
+}
+
+func isSwitchedOff(each fact.Fact) bool {
+	guard, isGuard := each.(*fact.Safeguard)
+	return isGuard && !guard.On && (guard.Name == fact.Approvals || guard.Name == fact.AgentSandbox)
+}
+
+// runs reports whether a container runs a Dockerfile's image. isOnly says that no other image of the target holds an agent.
+func (l localImages) runs(runner *fact.Subject, dockerfile string, isOnly bool) bool {
+	user := fact.First[fact.User](runner)
+	if runner.Kind != fact.KindContainer || user == nil || user.At.Path == dockerfile {
+		return false
+	}
+	if len(user.Via) > 0 && user.Via[0].Path == dockerfile {
+		return true
+	}
+	return slices.ContainsFunc(fact.All[fact.Image](runner), func(image *fact.Image) bool {
+		built, isBuilt := l.files[withoutDefaults(image.Reference)]
+		agent, isAgents := knowledge.AgentOfName(image.Reference)
+		holds := func(use *fact.AgentUse) bool { return use.Agent == agent }
+		return !image.Base && (built == dockerfile || !isBuilt && isOnly && isAgents && slices.ContainsFunc(l.recipes[dockerfile].agents, holds))
+	})
+}
