@@ -40,7 +40,7 @@ var (
 
 // mayLaunch spares parsing a file that names no agent, engine or sandbox.
 func mayLaunch(text string) bool {
-	return unread.MentionsAgent(text) && has.Any(text, startingWords...) || has.Any(text, confiningWords...)
+	return unread.NamesAgent(text) && has.Any(text, startingWords...) || has.Any(text, confiningWords...)
 }
 
 // code reads a launcher. A file that turns out to be none is left to the lookout, as if no format had taken it.

@@ -66,6 +66,36 @@ func mentionsAny(text string) bool {
 	return false
 }
 
+// The groups of marks that need something before them to be a name.
+const (
+	asPath = 1 << iota
+	asString
+)
+
+var names = sync.OnceValue(func() *has.WordSet {
+	all := Lookout{}.Marks()
+	for i, mark := range all {
+		switch all[i].Ends = isLetter(mark.Text[len(mark.Text)-1]); {
+		case mark.Text[0] == '.':
+			all[i].Groups = asPath
+		case strings.HasSuffix(mark.Text, ","):
+			all[i].Groups = asString
+		}
+	}
+	return has.NewWordSet(all)
+})
+
+// NamesAgent is MentionsAgent for source code, in which `token.Continue` and `OpenCoded` name none.
+func NamesAgent(text string) bool {
+	for start, group := range has.Words(names(), text) {
+		before := text[max(start-1, 0):start]
+		if group == 0 || group == asPath && strings.ContainsAny(before, "\"'`/\\ ") || group == asString && strings.ContainsAny(before, `"'/`) {
+			return true
+		}
+	}
+	return false
+}
+
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 func isWordByte(c byte) bool {
