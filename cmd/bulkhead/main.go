@@ -83,6 +83,7 @@ func newRootCommand() *cobra.Command {
 		newReportCommand(),
 		newHostCommand(),
 		newDiffCommand(),
+		newFixCommand(),
 		newVerifyCommand(),
 		newProbeCommand(),
 		newWatchCommand(),

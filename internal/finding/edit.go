@@ -1,0 +1,18 @@
+package finding
+
+// A Mend is the edits that should end a finding. Only `fix` checks that they do.
+type Mend struct {
+	Edits []Edit `json:"edits"`
+	// Effect says what may stop working. It is empty for edits that cannot stop a working agent.
+	Effect string `json:"effect,omitempty"`
+}
+
+// An Edit replaces a stretch of a file by Text. Its columns count UTF-16 code units from 1, as editors do.
+type Edit struct {
+	Path      string `json:"path"`
+	Line      int    `json:"line"`
+	Column    int    `json:"column"`
+	EndLine   int    `json:"endLine"`
+	EndColumn int    `json:"endColumn"`
+	Text      string `json:"text"`
+}
