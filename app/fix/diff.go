@@ -60,7 +60,9 @@ func lastWord(file *patch.File, at fact.Position) []string {
 // hides reports whether a text holds a secret, or something that a terminal or a CI runner would obey.
 func (s secrets) hides(text string) bool {
 	text = strings.TrimPrefix(text, "\ufeff")
-	isControl := func(r rune) bool { return unicode.IsControl(r) && r != '\t' && r != '\n' || unicode.Is(unicode.Bidi_Control, r) }
+	isControl := func(r rune) bool {
+		return unicode.IsControl(r) && r != '\t' && r != '\n' || unicode.Is(unicode.Bidi_Control, r)
+	}
 	return strings.ContainsFunc(strings.ReplaceAll(text, "\r\n", "\n"), isControl) || has.Any(text, "##[", "##vso[", "##teamcity[") ||
 		strings.HasPrefix(strings.TrimSpace(text), "::") || secret.RedactLine(text, s.values) != text
 }
@@ -72,7 +74,9 @@ func (c Change) Diff() (diff string, isWhole bool) {
 	}
 	before := string(c.Before.Saved())
 	lines, context := strings.SplitAfter(before, "\n"), 3
-	isHidden := func(i int) bool { return i >= 0 && i < len(lines) && (c.secrets.lines[i+1] || c.secrets.hides(lines[i])) }
+	isHidden := func(i int) bool {
+		return i >= 0 && i < len(lines) && (c.secrets.lines[i+1] || c.secrets.hides(lines[i]))
+	}
 	all := udiff.Lines(before, string(c.After.Saved()))
 	shown := slices.DeleteFunc(slices.Clone(all), func(edit udiff.Edit) bool {
 		first := strings.Count(before[:edit.Start], "\n")

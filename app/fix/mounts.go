@@ -35,7 +35,7 @@ func (s *site) isMountText() bool {
 
 // ownVolume puts a named volume in the place of the host's directory of an agent, so that a login made in the guest lasts.
 func ownVolume(s *site) []patch.Edit {
-	if !s.isMountText() || !s.holdsModelLogin() || s.mount().Access != fact.ReadWrite {
+	if !s.isMountText() || !s.holdsModelLogin() || s.mount().Access != fact.Write {
 		return nil
 	}
 	base := strings.TrimPrefix(path.Base(string(s.mount().From)), ".")

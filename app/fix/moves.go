@@ -7,6 +7,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/app/fix/patch"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
+	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
@@ -78,6 +79,9 @@ func (s *site) set(keys []string, setting string) []patch.Edit {
 // remove takes away the setting, but never what a workload is made of, from which a finding may only follow.
 func remove(s *site) []patch.Edit {
 	place := s.place
+	if server := s.server(); server != nil {
+		return server.Remove()
+	}
 	if state := s.found.Cause.State; state == fact.Defaulted || state == fact.Implied && !s.advisesRemoval() || s.isPartOfSandbox() {
 		return nil
 	}
@@ -133,19 +137,22 @@ func leaveHostNetwork(s *site) []patch.Edit {
 	return remove(s)
 }
 
-func handCheckout(s *site) []patch.Edit {
-	if !s.advises(remedy.HandServerCheckout) {
+// server returns the MCP server whose arguments open a boundary, or nil.
+func (s *site) server() *patch.Place {
+	if s.place == nil || s.found.Severity < finding.High {
 		return nil
 	}
-	return s.place.SetValue(".")
+	keys := s.place.Keys()
+	if len(keys) != 3 || keys[2] != "args" || !has.Field("mcpServers servers context_servers", keys[0]) || s.found.Rule == "identity/secret-literal" {
+		return nil
+	}
+	return s.place.Root().Get(keys[0]).Get(keys[1])
 }
 
 // removeStartHook spares every hook that could be a guard.
 func removeStartHook(s *site) []patch.Edit {
-	handler := s.file.Place(patch.Span{Start: s.span.Start, End: len(s.file.Text)})
-	if at := s.file.Place(patch.Span{Start: max(s.span.Start-1, 0), End: s.span.End}); at != nil {
-		handler = at
-	}
+	// The quote before a command that starts with the download belongs to the member.
+	handler := s.file.Place(patch.Span{Start: max(s.span.Start-1, 0), End: s.span.End})
 	if handler == nil || handler.Key() != "command" || !slices.Contains(handler.Keys(), "SessionStart") || handler.Item() == nil || has.Any(handler.Value(), "&&", ";", "\n") {
 		return nil
 	}

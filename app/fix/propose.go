@@ -4,19 +4,26 @@ import (
 	"unicode/utf16"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/app/engine"
 	"github.com/bulkhead-lint/bulkhead/app/fix/patch"
 	"github.com/bulkhead-lint/bulkhead/inspectors/tree"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
 
-// Propose gives each finding of a workspace on disk the edits that `fix` would try first. It scans nothing.
-func Propose(root string, result *finding.Result) {
-	disk, err := tree.Open(root, analyzers.Repository)
-	if err != nil {
-		return
+// Judge judges a reading of files on disk, and gives each finding the edits that `fix` would try first. It does not rescan.
+func Judge(reading *engine.Reading) finding.Result {
+	result := reading.Judge()
+	if reading.Workspace == nil {
+		return result
 	}
-	defer disk.Close()
-	files := sources{tree: disk, target: result.Target, opened: map[string]*source{}}
+	if disk, err := tree.Open(reading.Workspace.Root, analyzers.Repository); err == nil {
+		defer disk.Close()
+		propose(sources{tree: disk, target: result.Target, opened: map[string]*source{}}, &result)
+	}
+	return result
+}
+
+func propose(files sources, result *finding.Result) {
 	for i, found := range result.Findings {
 		if found.Severity < finding.Medium || obstacle(found) != "" {
 			continue

@@ -24,7 +24,7 @@ type recipe struct {
 
 const (
 	newLogin = "The agent must log in once more, and starts without the host's settings."
-	rotate   = "Rotate this secret: it stays in history and in every copy. Then supply the new one at run time."
+	rotate   = "The credential must be rotated, since history and every copy still hold it. Supply the new one at run time."
 )
 
 var (
@@ -50,7 +50,7 @@ var recipes = map[finding.RuleID]recipe{
 	"egress/session-export":          {"Sessions are no longer shared or exported.", []move{givenEdits, followAdvice, removeIfAdvised}},
 	"egress/wildcard-destination":    {"The hosts that this matched need approval, or a rule each.", []move{removeRule}},
 	"execution/added-capability":     {"Programs that need this capability, such as debuggers and nested sandboxes, fail.", removed},
-	"execution/broad-write":          {"The agent can no longer write there.", []move{handCheckout, followAdvice, remove}},
+	"execution/broad-write":          {"The agent can no longer write there.", []move{followAdvice, remove}},
 	"execution/confinement-disabled": {"Programs that the default profile refuses, such as debuggers and nested sandboxes, fail.", removed},
 	"execution/env-injection":        {"Programs that relied on this variable run without it.", []move{removeIfAdvised}},
 	"execution/host-mount":           {"The host's files under this mount, and any login among them, are out of reach.", removed},
@@ -101,7 +101,7 @@ func mayCarryModel(found finding.Finding) bool {
 		// An agent's own rules bind only its tools. Anything else stands between it and its model too.
 		grant, _ := factOf(found).(*fact.Destination)
 		isFetchRule := grant != nil && slices.Equal(grant.Methods, []string{"GET"})
-		return !isFetchRule && (found.About.Kind != fact.KindAgent || has.Field("sandbox-runtime fence", string(found.About.Agent)))
+		return !isFetchRule && (found.About.Kind != fact.KindAgent || has.Field("srt fence", string(found.About.Agent)))
 	}
 	if found.Rule.Group() != "identity" || found.Rule == "identity/secret-literal" {
 		return false
@@ -111,7 +111,7 @@ func mayCarryModel(found finding.Finding) bool {
 		isCloudKey := knowledge.IsCloudKey(about.Name) && usesCloudModel(found.About)
 		return about.Name == fact.AllVariables || knowledge.IsModelKey(about.Name) || isCloudKey || found.About.Kind == fact.KindJob
 	case *fact.Mount:
-		return knowledge.ClassifyMount(about).Store.Purpose == fact.CloudAPI && usesCloudModel(found.About)
+		return has.Any(string(about.From), ".aws", "gcloud", ".azure") && usesCloudModel(found.About)
 	}
 	return found.Rule == "identity/service-account-token" && usesCloudModel(found.About)
 }
@@ -141,6 +141,8 @@ func effectOf(at *site) string {
 		return ""
 	case at.found.Rule == "control/hidden-instruction" && at.isInvisible():
 		return ""
+	case at.server() != nil:
+		return "The MCP server is removed, since another command line would need a new review. Add it again with less access."
 	case at.holdsModelLogin():
 		return newLogin
 	}

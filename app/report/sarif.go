@@ -89,6 +89,7 @@ func sarifResultOf(found finding.Finding) sarifResult {
 		RuleID: Plain(string(found.Rule)), Level: sarifGrades[found.Severity].level, Message: sarifMessage(found.Message + " Fix: " + found.Fix),
 		Locations:    []sarifLocation{sarifLocationOf(found.Location, "")},
 		Fingerprints: map[string]string{"bulkhead/v1": found.Fingerprint},
+		Fixes:        sarifFixes(found),
 		Properties: sarifResultDetails{
 			Severity: found.Severity.String(), Confidence: found.Confidence.String(), Subject: Plain(found.Subject), Excerpt: Plain(found.Excerpt), Target: Plain(found.Target), Layer: Plain(found.Location.Layer),
 		},

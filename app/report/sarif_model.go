@@ -61,6 +61,7 @@ type (
 		Locations     []sarifLocation    `json:"locations"`
 		Related       []sarifLocation    `json:"relatedLocations,omitempty"`
 		CodeFlows     []sarifCodeFlow    `json:"codeFlows,omitempty"`
+		Fixes         []sarifFix         `json:"fixes,omitempty"`
 		Fingerprints  map[string]string  `json:"partialFingerprints"`
 		BaselineState string             `json:"baselineState,omitempty"`
 		Properties    sarifResultDetails `json:"properties"`

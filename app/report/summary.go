@@ -14,7 +14,7 @@ import (
 // summary returns the sentences that end a report: what was found, and just as plainly what was not looked at.
 func summary(result finding.Result, options Options) []string {
 	sentences := []string{
-		findingsSentence(result, options), acceptedSentence(result), examinedSentence(result),
+		findingsSentence(result, options), fixableSentence(result), acceptedSentence(result), examinedSentence(result),
 		guestsSentence(result), unverifiedSentence(result),
 	}
 	sentences = slices.Concat(sentences, skippedSentences(result.Skipped), result.Notes)

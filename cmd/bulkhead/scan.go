@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bulkhead-lint/bulkhead/app/engine"
+	"github.com/bulkhead-lint/bulkhead/app/fix"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
 
@@ -82,9 +83,9 @@ func auditPaths(cmd *cobra.Command, scan engine.Scan, paths []string) (finding.R
 	if err != nil {
 		return finding.Result{}, err
 	}
-	result := readings[0].Judge()
+	result := fix.Judge(readings[0])
 	for _, reading := range readings[1:] {
-		other := reading.Judge()
+		other := fix.Judge(reading)
 		result.Append(other)
 		result.Target = finding.Target{ID: result.Target.ID + "+" + other.Target.ID, Kind: finding.TargetTree}
 	}

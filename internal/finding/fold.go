@@ -45,6 +45,7 @@ func foldBy(findings []Finding, leadsOf func([]Finding) []int) []Finding {
 		}
 		places[leads[i]] = append(places[leads[i]], fact.Related{Position: found.Location, Label: label})
 		places[leads[i]] = append(places[leads[i]], found.Related[:len(found.Folded)]...)
+		lead.Mend = lead.Mend.with(found.Mend)
 		lead.Folded = append(lead.Folded, found.Fingerprints()...)
 		lead.Aliases = append(append(lead.Aliases, found.Fingerprint), found.Aliases...)
 	}

@@ -115,8 +115,11 @@ func (p *Place) Root() *Place {
 	return p.to(root)
 }
 
-// Get returns a member of the place, or nil.
+// Get returns a member of the place, or nil. The place may be nil.
 func (p *Place) Get(key string) *Place {
+	if p == nil {
+		return nil
+	}
 	for _, child := range p.children {
 		if child.key == key {
 			return p.to(child)
@@ -135,7 +138,9 @@ func (p *Place) Item() *Place {
 	return nil
 }
 
-func (p *Place) to(other *part) *Place { return &Place{outline: p.outline, part: other, span: other.Span} }
+func (p *Place) to(other *part) *Place {
+	return &Place{outline: p.outline, part: other, span: other.Span}
+}
 
 func (p *Place) index() int { return slices.Index(p.parent.children, p.part) }
 

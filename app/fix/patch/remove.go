@@ -101,6 +101,8 @@ func (g gap) closeCommas(text string) []Edit {
 		return append(cut(text, g.Span), Span{after, after + 1}.becomes("")...)
 	case !isAt(text, after, ")]}"):
 		return nil
+	case g.previous == nil && isAt(text, backOver(text, g.Start, spaces)-1, "([{") && skipAny(text, g.End, spaces) == after:
+		return Span{backOver(text, g.Start, spaces), after}.becomes("")
 	case g.previous == nil:
 		return cut(text, g.Span)
 	}

@@ -21,7 +21,9 @@ func skipAny(text string, offset int, set string) int {
 	return len(text) - len(strings.TrimLeft(text[offset:], set))
 }
 
-func backOver(text string, offset int, set string) int { return len(strings.TrimRight(text[:offset], set)) }
+func backOver(text string, offset int, set string) int {
+	return len(strings.TrimRight(text[:offset], set))
+}
 
 func isAt(text string, offset int, set string) bool {
 	return offset >= 0 && offset < len(text) && strings.IndexByte(set, text[offset]) >= 0
