@@ -8,17 +8,18 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/app/engine"
 	"github.com/bulkhead-lint/bulkhead/app/fix/patch"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
 
 // A matter is the findings that say the same of one file. Unlike a fingerprint, it holds when some of them go.
 type matter struct {
-	rule                 finding.RuleID
-	path, subject, value string
+	rule                      finding.RuleID
+	path, subject, value, fix string
 }
 
 func matterOf(found finding.Finding) matter {
-	return matter{found.Rule, found.Location.Path, found.Subject, found.Value}
+	return matter{found.Rule, found.Location.Path, found.Subject, found.Value, found.Fix}
 }
 
 func countsOf(result finding.Result) map[matter]int {
@@ -118,10 +119,20 @@ func (p *planner) rescan(draft *attempt) (next state, fault string, err error) {
 	switch {
 	case slices.ContainsFunc(widened, func(found finding.Finding) bool { return found.Severity > finding.Info }):
 		return next, "the edit could widen access: " + strings.TrimSuffix(widened[0].Message, "."), nil
-	case len(next.result.Guests) < len(p.now.result.Guests):
+	case guestsIn(reading) < guestsIn(p.now.reading):
 		return next, "the edit would hide an agent", nil
 	}
 	return next, newFault(p.now.result.Findings, next.result.Findings, draft.fixed), nil
+}
+
+// guestsIn counts workloads alone, since an agent that only a flag configures is no subject without that flag.
+func guestsIn(reading *engine.Reading) (count int) {
+	for _, subject := range reading.Subjects {
+		if subject.IsWorkload() && subject.Role == fact.Guest {
+			count++
+		}
+	}
+	return count
 }
 
 // newFault names a finding that edits bring about, if it is a broken file or as grave as one that they end.
@@ -131,11 +142,13 @@ func newFault(before, after []finding.Finding, fixed []Outcome) string {
 		mildest = min(mildest, each.Severity)
 	}
 	known := map[matter]finding.Severity{}
+	// An edit may change the advice for another finding.
+	identity := func(found finding.Finding) matter { found.Fix = ""; return matterOf(found) }
 	for _, found := range before {
-		known[matterOf(found)] = max(known[matterOf(found)], found.Severity)
+		known[identity(found)] = max(known[identity(found)], found.Severity)
 	}
 	for _, found := range after {
-		level, isKnown := known[matterOf(found)]
+		level, isKnown := known[identity(found)]
 		isBroken := found.Rule.Group() == "input" || found.Rule == "control/invalid-config"
 		// A route is made of other findings.
 		if found.Rule.Group() != "route" && (!isKnown || found.Severity > level) && (isBroken || found.Severity >= mildest) {

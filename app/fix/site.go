@@ -21,7 +21,19 @@ type site struct {
 }
 
 func siteOf(found finding.Finding, file *patch.File, span patch.Span) *site {
-	return &site{found: found, file: file, span: span, place: file.Place(span)}
+	at := &site{found: found, file: file, span: span, place: file.Place(span)}
+	if at.place != nil {
+		return at
+	}
+	// Some formats place a finding on its whole command. What it names may stand there once.
+	for _, named := range slices.Concat(at.advice().Values, []string{found.Value}) {
+		if text := file.Text[span.Start:span.End]; named != "" && strings.Count(text, named) == 1 {
+			start := span.Start + strings.Index(text, named)
+			at.place = file.Place(patch.Span{Start: start, End: start + len(named)})
+			break
+		}
+	}
+	return at
 }
 
 // edits returns those of the first move from an index on that fits, with that move's index.
@@ -39,7 +51,7 @@ func (s *site) edits(from int) ([]patch.Edit, int) {
 	return nil, len(moves)
 }
 
-// advice returns the first step of the remedy, if that is what the finding advises.
+// advice returns the first step of the remedy.
 func (s *site) advice() fact.Remark {
 	if fix := s.found.Cause.Fix; fix != nil && len(fix.Advice) > 0 {
 		return fix.Advice[0]

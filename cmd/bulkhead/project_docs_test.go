@@ -78,7 +78,7 @@ func mustShell(t *testing.T, dir, script string, variables ...string) {
 
 func TestTheCommandsInTheGuidesWork(t *testing.T) {
 	testtool.Need(t, "git")
-	for _, guide := range []string{"policy-repositories", "ci", "review", "configuration"} {
+	for _, guide := range []string{"policy-repositories", "ci", "review", "configuration", "fix"} {
 		t.Run(guide, func(t *testing.T) {
 			t.Parallel()
 			dir := copyOfExample(t)

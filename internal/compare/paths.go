@@ -106,6 +106,9 @@ func (c *comparison) needsNoGrant(access fact.Fact) bool {
 	case *fact.PathRule:
 		return isPolicy(c.a) || c.use != fact.AgainstOld && (known.Path.Within(fact.Checkout) || knowledge.IsTemporary(known.Path))
 	case *fact.Mount:
+		if c.replacesLogin(known) {
+			return true
+		}
 		class := knowledge.ClassifyMount(known).Class
 		if isPolicy(c.a) || class != knowledge.OrdinaryMount {
 			return class == knowledge.UnknownMount && c.use != fact.AgainstOld
@@ -118,6 +121,13 @@ func (c *comparison) needsNoGrant(access fact.Fact) bool {
 		return isObservedCheckout || knowledge.IsHarmlessSource(known)
 	}
 	return false
+}
+
+// replacesLogin reports whether a change puts a volume where the host's own login to the model was writable, as that finding advises.
+func (c *comparison) replacesLogin(mount *fact.Mount) bool {
+	return c.use == fact.AgainstOld && mount.From.IsVolume() && first(c.b, func(old *fact.Mount) bool {
+		return old.Target == mount.Target && old.Access == fact.Write && !old.From.IsVolume() && knowledge.ClassifyMount(old).Store.Purpose == fact.ModelInference
+	}) != nil
 }
 
 // exposedStores looks on a host for credentials that B keeps from agents, and that no agent's sandbox there does.

@@ -94,6 +94,11 @@ func (o *outline) addNode(file *File, base int, node *doc.Node, parent *part) {
 	if node.KeyAt.Line > 0 {
 		own.Start = base + file.Offset(node.KeyAt)
 	}
+	if assigned := strings.IndexByte(o.text[value.Start:value.End], '='); o.syntax == doc.TOML && own.isList && value.Start == own.Start && assigned >= 0 {
+		// The parser places an array on its key.
+		value.Start = skipAny(o.text, value.Start+assigned+1, blanks)
+		own.value = value
+	}
 	if parent != nil && o.syntax == doc.YAML && own.Start < parent.writtenTo() {
 		parent.borrows = true
 		return

@@ -112,6 +112,8 @@ func (g gap) closeCommas(text string) []Edit {
 		return nil
 	case skipAny(text, comma+1, blanks) == g.Start:
 		return Span{comma, g.End}.becomes("")
+	case !startsLine(text, g.Start):
+		return append(Span{comma, comma + 1}.becomes(""), Span{backOver(text, g.Start, blanks), g.End}.becomes("")...)
 	}
 	return append(Span{comma, comma + 1}.becomes(""), cut(text, g.Span)...)
 }
