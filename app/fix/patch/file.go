@@ -136,7 +136,7 @@ func (f *File) lineEndAt(raw int) string {
 	return "\n"
 }
 
-// Shifted returns where a span is after edits. It is not kept if they replace its start.
+// Shifted returns where a span is after edits. It is not kept if they touch it.
 func (s Span) Shifted(edits []Edit) (moved Span, isKept bool) {
 	moved = s
 	for _, edit := range edits {
@@ -144,10 +144,8 @@ func (s Span) Shifted(edits []Edit) (moved Span, isKept bool) {
 		switch {
 		case edit.End <= s.Start:
 			moved.Start, moved.End = moved.Start+growth, moved.End+growth
-		case edit.Start <= s.Start:
+		case edit.Start <= s.End:
 			return s, false
-		case edit.End <= s.End:
-			moved.End += growth
 		}
 	}
 	return moved, true
