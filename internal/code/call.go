@@ -20,6 +20,8 @@ type Call struct {
 	IsTagged bool
 	// IsComputed marks a call to a member whose name is not known.
 	IsComputed bool
+	// Inner are the calls that a function of another file of the target makes for this one, with something that this file wrote.
+	Inner []*Call
 
 	script    *script
 	guard     *guard
@@ -95,18 +97,22 @@ func (p *Program) Holds(call *Call, isOfInterest func(text string) bool) bool {
 	if p.holdings == nil {
 		p.holdings = map[value]bool{}
 	}
+	return p.script.holds(call, p.holdings, func(plain *Data) bool { return isOfInterest(plain.Text()) })
+}
+
+func (s *script) holds(call *Call, answers map[value]bool, matches func(*Data) bool) bool {
 	var holds func(v value, depth int) bool
 	holds = func(v value, depth int) bool {
-		if known, isKnown := p.holdings[v]; isKnown || v == nil || depth == maxDepth || !p.script.afford(1) {
+		if known, isKnown := answers[v]; isKnown || v == nil || depth == maxDepth || !s.afford(1) {
 			return known
 		}
-		p.holdings[v] = false
+		answers[v] = false
 		if plain, isData := v.(*Data); isData {
-			p.holdings[v] = p.script.afford(plain.weight()) && isOfInterest(plain.Text())
+			answers[v] = s.afford(plain.weight()) && matches(plain)
 		} else {
-			p.holdings[v] = slices.ContainsFunc(parts(v), func(part value) bool { return holds(part, depth+1) })
+			answers[v] = slices.ContainsFunc(parts(v), func(part value) bool { return holds(part, depth+1) })
 		}
-		return p.holdings[v]
+		return answers[v]
 	}
 	return holds(call.arguments, 0) || holds(call.keywords, 0)
 }
@@ -135,19 +141,4 @@ func (p *Program) sources(start *unknown) iter.Seq[*Call] {
 			}
 		}
 	}
-}
-
-// From reports whether a part of a value may have been made from the result of a call that matches.
-func (p *Program) From(data *Data, matches func(*Call) bool) bool {
-	for _, piece := range data.spelt() {
-		if piece.stands == nil {
-			continue
-		}
-		for call := range p.sources(piece.stands) {
-			if matches(call) {
-				return true
-			}
-		}
-	}
-	return false
 }

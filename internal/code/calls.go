@@ -184,14 +184,28 @@ func (e *evaluator) apply(callee, receiver value, given invocation) value {
 	})
 }
 
-// applyOwn follows a function of the target. One of another file is followed only for its result, and so is noted too.
+// applyOwn follows a function of the target. One of another file is noted too, since it may not be followed to its end.
 func (e *evaluator) applyOwn(callee *function, given invocation) value {
+	before := len(e.foreignCalls)
 	result := e.follow(callee, given)
 	if result == nil || isForeign(callee.Span) {
 		noted := e.record(named(given.Span, callee.name, callee.name), nil, given)
+		if call := noted.(*unknown).maker; call != nil && !isForeign(given.Span) {
+			call.Inner, e.foreignCalls = e.withOwnText(e.foreignCalls[before:]), e.foreignCalls[:before]
+		}
 		result = cmp.Or(result, noted)
 	}
 	return asProgram(callee.name, result)
+}
+
+// withOwnText leaves out the calls that the reading of their own file shows just as well.
+func (e *evaluator) withOwnText(calls []*Call) []*Call {
+	answers := map[value]bool{}
+	return slices.DeleteFunc(slices.Clone(calls), func(call *Call) bool {
+		return !e.script.holds(call, answers, func(plain *Data) bool {
+			return plain.Kind == Text && slices.ContainsFunc(plain.Pieces, func(piece Piece) bool { return piece.IsWritten() && !isForeign(piece.Span) })
+		})
+	})
 }
 
 // asProgram takes the search for a program for that program, where the name of what holds it says which.
@@ -216,7 +230,9 @@ func (e *evaluator) record(callee *unknown, receiver value, given invocation) va
 	}
 	made.result = named(given.Span, callee.path+"()", callee.name, callee, given.arguments, given.keywords)
 	made.result.maker = made
-	if !isForeign(given.Span) {
+	if isForeign(given.Span) {
+		e.foreignCalls = append(e.foreignCalls, made)
+	} else {
 		e.program.Calls = append(e.program.Calls, made)
 	}
 	for _, argument := range given.arguments.items {

@@ -45,6 +45,9 @@ func TestValues(t *testing.T) {
 		{"appending", "a.py", "a = ['x']\na.append('y')\na += ['z']\na.insert(0, 'w')\nsink(a)\na.append('late')", "w x y z"},
 		{"two arms", "a.py", "a = ['x']\nif c:\n  a.append('y')\nelse:\n  a.append('z')\nsink(a)", "x y? | x z?"},
 		{"many options in one form", "a.py", "a = []\nif b: a.append('1')\nif c: a.append('2')\nif d: a.append('3')\nsink(a)", "1? 2? 3?"},
+		{"a string that grows", "a.py", "s = 'x'\nif b: s += ' 1'\nif c: s += ' 2'\nsink(s.split())", "x 1? 2?"},
+		{"Go's optional flags", "a.go", "package a\nfunc f() { w := []string{\"x\"}; if b { w = append(w, \"1\") }; if c { w = append(w, \"2\") }; sink(w) }", "x 1? 2?"},
+		{"a helper that appends", "a.go", "package a\nfunc addFlag(w []string, v string) []string { if v == \"\" { return w }; return append(w, v) }\nfunc f() { w := []string{\"x\"}; w = addFlag(w, \"1\"); w = addElsewhere(w); sink(w) }", "x 1 ${addElsewhere}"},
 		{"one test asked twice", "a.py", "a = ['p' if m == 'p' else 'q']\nif m == 'p': a.append('1')\nif m == 'q': a.append('2')\nsink(a)", "p? 1? | q? 2?"},
 		{"a decided test", "a.py", "def f(on):\n  return ['x'] + (['y'] if on else [])\nsink(f(False))", "x"},
 		{"a default", "a.py", "def f(on=False, off=True):\n  sink(['x'] + (['y'] if on else []) + (['z'] if off else []))", "x y! z?"},
@@ -105,6 +108,14 @@ func TestFloodsSpendTheBudget(t *testing.T) {
 				t.Errorf("it passed for %d steps", allowance.Spent())
 			}
 		})
+	}
+}
+
+func TestALongLauncherIsAfforded(t *testing.T) {
+	step := "if err := check(); err != nil { return err }\nif wanted() { w = append(w, \"-e\", name()) }\n"
+	program := run("a.go", "package a\nfunc f() error {\nw := []string{}\n"+strings.Repeat(step, 300)+"return sink(w) }", &budget.Budget{})
+	if forms := shown(program); len(forms) != 1 || strings.Count(forms[0], "-e?") != 300 {
+		t.Errorf("got %d forms", len(forms))
 	}
 }
 

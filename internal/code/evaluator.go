@@ -21,8 +21,9 @@ type evaluator struct {
 	// time counts assignments and calls.
 	time, depth int
 
-	forks   map[question]*fork
-	globals map[string]*unknown
+	forks        map[question]*fork
+	globals      map[string]*unknown
+	foreignCalls []*Call
 	// modules holds those of the target by their first file.
 	modules map[string]*unknown
 	// absent stands, for each object, for the members that nothing here gives it.

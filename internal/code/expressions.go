@@ -43,6 +43,9 @@ func (e *evaluator) expression(node syntax.Node) value {
 	case *syntax.Conditional:
 		return e.either(node.Span, node.Test, e.expression(node.Test), func() value { return e.expression(node.Then) }, func() value { return e.expression(node.Else) })
 	case *syntax.Assign:
+		if extended := e.extend(node); extended != nil {
+			return extended
+		}
 		held := e.expression(node.Value)
 		e.assign(node.Target, node.Span, held, node.Declares)
 		return held

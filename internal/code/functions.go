@@ -102,12 +102,12 @@ func (e *evaluator) callFromOutside(called *function) (result value) {
 	return result
 }
 
-// Once an ample part of the budget is gone, a function is followed only a few times, so that the cost stays linear in the file.
-const ample, fewTimes = budget.Steps / 16, 3
+// Once an ample part of the budget is gone, a function that is not short is followed only a few times.
+const ample, fewTimes, shortFunction = budget.Steps / 16, 3, 300
 
 // follow evaluates a call of one of the file's functions, and gives nil if it does not.
 func (e *evaluator) follow(called *function, given invocation) value {
-	isThrifty := e.followed[called.node] >= fewTimes && e.Budget.Spent() > ample && !e.Exhaustive
+	isThrifty := e.followed[called.node] >= fewTimes && e.Budget.Spent() > ample && called.End-called.Start > shortFunction && !e.Exhaustive
 	if e.running[called.node] || isThrifty || !e.descend() {
 		return nil
 	}

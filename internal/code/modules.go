@@ -11,7 +11,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
-// A module is another file, or a Go package, from which values are taken. What it does by itself is for its own reading to say.
+// A module is another file, or a Go package, from which values are taken. What it does by itself, its own reading says.
 type module struct {
 	scope *scope
 	// unread are its files that have yet to be needed.

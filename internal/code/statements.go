@@ -115,6 +115,9 @@ func (e *evaluator) leave(at syntax.Span, result value) flow {
 	return returns
 }
 
+// manyChecks is the length of a guard past which it is not worth remembering that one more check has passed.
+const manyChecks = 8
+
 func (e *evaluator) branch(node *syntax.If) flow {
 	then, otherwise := e.arms(node.Test, e.expression(node.Test))
 	steps, bodies := []guard{then, otherwise}, [][]syntax.Node{node.Then, node.Else}
@@ -132,7 +135,9 @@ func (e *evaluator) branch(node *syntax.If) flow {
 		// Only this arm goes on, so what follows has its guard.
 		rest := steps[i]
 		if rest.isRest = true; ends[other] == givesUp {
-			rest.test = syntax.Span{}
+			if rest.test = (syntax.Span{}); e.guard.length() >= manyChecks {
+				rest.outcome = outcome{sense: always}
+			}
 		}
 		e.guard = e.script.both(e.guard.and(rest), after[i])
 		return goesOn

@@ -50,6 +50,8 @@ type Subject struct {
 	Dir   string    `json:"dir,omitempty"`
 	// Machine marks a KindContainer subject that is a virtual machine.
 	Machine bool `json:"-"`
+	// Rented marks a service's sandbox, which is made for whatever the target's code puts in it.
+	Rented bool `json:"-"`
 	// FormerLabels are those under which earlier releases reported some of its findings.
 	FormerLabels []string `json:"-"`
 	// Apart marks a layer that only some systems load. It joins no other, so that it overrides nothing.

@@ -20,6 +20,7 @@ func Resolve(subjects []*fact.Subject, options Options) []*fact.Subject {
 	joinCopies(subjects)
 	subjects = mergeLayers(joinEntrances(subjects))
 	joinLocalImages(subjects)
+	joinRented(subjects)
 	holdToReleases(subjects)
 	for _, subject := range subjects {
 		subject.OwnHosts = options.OwnHosts

@@ -2,6 +2,7 @@ package link
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
@@ -54,4 +55,22 @@ func (l localImages) runs(runner *fact.Subject, dockerfile string, isOnly bool) 
 		holds := func(use *fact.AgentUse) bool { return use.Agent == agent }
 		return !image.Base && (built == dockerfile || !isBuilt && isOnly && isAgents && slices.ContainsFunc(l.recipes[dockerfile].agents, holds))
 	})
+}
+
+// joinRented takes a service's sandboxes for those of the agent that the target starts or builds into an image.
+func joinRented(subjects []*fact.Subject) {
+	var shown *fact.AgentUse
+	for _, subject := range subjects {
+		isLaunch := subject.Scope == fact.ScopeFlag || subject.Rented || subject.Kind == fact.KindContainer && !strings.Contains(subject.File, ".devcontainer")
+		if use := fact.First[fact.AgentUse](subject); shown == nil && isLaunch && use != nil && !use.ByName {
+			shown = use
+		}
+	}
+	for _, subject := range subjects {
+		if subject.Rented && shown != nil && fact.First[fact.AgentUse](subject) == nil {
+			origin := fact.DefaultedAt(subject.At)
+			origin.Via = []fact.Related{{Position: shown.At, Label: "the target runs an agent"}}
+			subject.Add(&fact.AgentUse{Origin: origin, Agent: shown.Agent, ByName: true})
+		}
+	}
 }

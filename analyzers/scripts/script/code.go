@@ -34,7 +34,7 @@ var (
 	// confiningWords show a container or a sandbox in a file that names no agent.
 	confiningWords = []string{
 		`"docker"`, `'docker'`, `"podman"`, `'podman'`, "docker run", "podman run", "bwrap", "sandbox-exec", "firejail", "(version 1)",
-		"containers.run", "containers.create", "create_container", "createContainer", "ContainerCreate", "Sandbox.create", "daytona.create",
+		"containers.run", "containers.create", "create_container", "createContainer", "ContainerCreate", "Sandbox.create", "daytona.create", "limactl", "commands.run(",
 	}
 )
 
@@ -45,9 +45,9 @@ func mayLaunch(text string) bool {
 
 // code reads a launcher. A file that turns out to be none is left to the lookout, as if no format had taken it.
 func (r reader) code(ctx *analyzers.Context, file *analyzers.File) {
-	language, _ := code.LanguageOf(file.Path, file.Text)
+	language, isCode := code.LanguageOf(file.Path, file.Text)
 	lookout := unread.Lookout{}
-	isWanted := lookout.Wants(file.Path)
+	isWanted := isCode && lookout.Wants(file.Path)
 	if isWanted && knowledge.IsTest(file.Path) {
 		// What a test only expects, or feeds to the code under it, starts nothing.
 		_, isWanted = lookout.Find(ctx.Tree, file.Path, file.Text)

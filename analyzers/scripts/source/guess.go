@@ -14,6 +14,7 @@ import (
 // A project's own function in another file may start a process too. Its name and its arguments have to show that.
 const (
 	runningWords = "run runner exec execute spawn shell sh bash cmd command commands system launch start stream invoke popen process subprocess terminal tmux ssh keys pty"
+	placeWords   = "sandbox container sbx docker vm pod"
 	// listingWords name what only lists, shows or forbids a command, and talkingWords also what prints, compares or declares one.
 	listingWords = "help usage example examples hint describe description message doc docs mock " +
 		"deny denied block blocked forbidden dangerous disallowed unsafe reserved strip remove known allowed valid supported pattern patterns"
@@ -31,7 +32,9 @@ func nameHas(name, list string) bool {
 func (r *Reading) isOfInterest(text string) bool {
 	first, _, _ := strings.Cut(text, " ")
 	_, isTelling := knowledge.ProgramOfFlag(first)
-	return isTelling || isAgent(first) || isLauncher(first) || isMode(text) || has.Field(agentFlags, text) || isProfile(text) ||
+	_, isVariable := knowledge.AgentOfVariable(text)
+	isHome := slices.ContainsFunc(knowledge.Agents, func(agent knowledge.Agent) bool { return slices.Contains(agent.Homes, text) })
+	return isTelling || isVariable || isHome || isAgent(first) || isLauncher(first) || isMode(text) || has.Field(agentFlags, text) || isProfile(text) ||
 		strings.Contains(text, " -") && r.Launches(text)
 }
 
@@ -60,7 +63,7 @@ func (r *Reading) guessed(call *code.Call) bool {
 
 // placed puts a command in a container where it goes to something that is named as one.
 func (r *Reading) placed(call *code.Call, words []*code.Data) []*code.Data {
-	if nameHas(call.Name, "sandbox container sbx docker vm pod") && !isLauncher(words[0].Text()) {
+	if nameHas(call.Name, placeWords) && !isLauncher(words[0].Text()) {
 		return append(line(placeOf(call), "docker exec ${container}"), words...)
 	}
 	return words

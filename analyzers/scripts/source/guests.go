@@ -19,6 +19,8 @@ type guest struct {
 	// service is set for a hosted one, and uses are then the calls that run or write something in it.
 	service *service
 	uses    []*code.Call
+	// isGiven marks one that another file makes, so that only what is done in it is known.
+	isGiven bool
 }
 
 const (
@@ -60,6 +62,10 @@ func (r *Reading) guestOf(call *code.Call) *guest {
 	}
 	if len(r.guests) > 0 && !isProcess(call) && (nameHas(call.Name, "container containers sandbox sbx sb") || has.Field("exec_run exec_create", call.Method())) {
 		return r.guests[len(r.guests)-1]
+	}
+	if i := slices.IndexFunc(services, r.imports); i >= 0 && nameHas(call.Name, "sandbox sbx sb") {
+		r.guests = append(r.guests, &guest{call: call, service: &services[i], isGiven: true})
+		return r.guests[0]
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/code"
+	"github.com/bulkhead-lint/bulkhead/internal/code/syntax"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
@@ -63,6 +64,10 @@ func (r *Reading) hostedSDK(call *code.Call) bool {
 	return false
 }
 
+func (r *Reading) imports(of service) bool {
+	return slices.ContainsFunc(r.Imports, func(each *syntax.Import) bool { return has.AnyPrefix(each.Module, of.modules...) })
+}
+
 // A hosted is a sandbox that is being read.
 type hosted struct {
 	*Reading
@@ -77,13 +82,19 @@ func (r *Reading) declare(ctx *analyzers.Context, made *guest) {
 	fixes := &container.Fixes{Guards: map[fact.GuardName]*fact.Fix{fact.EgressDenied: r.allowListFix(made.service)}}
 	forms, _ := made.call.LastForms()
 	for _, form := range forms {
-		sandbox := hosted{r, container.DeclareMachine(ctx, fact.Subject{Name: strings.ToLower(title), Label: title + " sandbox", At: at}, fixes), ctx, made.service}
-		sandbox.create(form)
+		sandbox := hosted{r, container.DeclareMachine(ctx, fact.Subject{Name: strings.ToLower(title), Label: title + " sandbox", At: at, Rented: true}, fixes), ctx, made.service}
+		if !made.isGiven {
+			sandbox.create(form)
+		}
 		for _, use := range made.uses {
 			sandbox.use(use)
 		}
 		if agent, isNamed := r.agentOfFile(); isNamed && !container.ShowsAgent(sandbox.Subject) {
 			sandbox.Subject.Add(&fact.AgentUse{Origin: fact.StatedAt(at), Agent: agent})
+		}
+		if made.isGiven {
+			sandbox.Guard(fact.Isolated, true, fact.DefaultedAt(at))
+			return
 		}
 		sandbox.Defaults(at)
 	}
@@ -207,7 +218,7 @@ func (h hosted) write(form code.Form) {
 }
 
 func (h hosted) environment(options *code.Data) {
-	h.variables(options.Get("envs", "env", "envVars"))
+	h.variables(options.Get("envs", "env", "envVars", "environment"))
 	for _, secret := range options.Get("secrets").List() {
 		if secret.Maker() == nil {
 			continue

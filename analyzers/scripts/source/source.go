@@ -56,9 +56,14 @@ func Read(program *code.Program, options Options) *Reading {
 		Program: program, Options: options, commandOf: map[*code.Call]*shell.Command{}, files: map[string]*code.Data{},
 		conditions: map[fact.Position]string{}, respellings: map[fact.Position]*strings.Replacer{},
 	}
-	readers := []func(*code.Call) bool{r.agentSDK, r.engineSDK, r.hostedSDK, r.inGuest, r.process, r.fileAccess, r.request, r.evaluation, r.guessed}
 	for _, call := range program.Calls {
-		_ = slices.ContainsFunc(readers, func(read func(*code.Call) bool) bool { return read(call) })
+		before := len(r.Commands) + len(r.guests)
+		for _, inner := range call.Inner {
+			r.read(inner)
+		}
+		if len(r.Commands)+len(r.guests) == before {
+			r.read(call)
+		}
 	}
 	for _, file := range r.unnamed {
 		if _, isRead := r.conditions[lineOf(r.Position(file.text.Pieces[0].Span))]; !isRead {
@@ -71,9 +76,20 @@ func Read(program *code.Program, options Options) *Reading {
 	return r
 }
 
+func (r *Reading) read(call *code.Call) {
+	for _, reads := range []func(*code.Call) bool{r.agentSDK, r.engineSDK, r.hostedSDK, r.inGuest, r.process, r.fileAccess, r.request, r.evaluation, r.guessed} {
+		if reads(call) {
+			return
+		}
+	}
+}
+
 // MayLaunch reports whether the file has anything to do with an agent or a sandbox, as far as it can be told by itself.
 func (r *Reading) MayLaunch() bool {
-	return len(r.guests) > 0 || slices.ContainsFunc(r.Commands, func(command *shell.Command) bool { return command.Lines[0][0].Text != "tee" })
+	return len(r.guests) > 0 || slices.ContainsFunc(r.Commands, func(command *shell.Command) bool { return command.Lines[0][0].Text != "tee" }) ||
+		slices.ContainsFunc(r.Calls, func(call *code.Call) bool {
+			return nameHas(call.Name, runningWords+" "+placeWords) && r.Holds(call, r.isOfInterest)
+		})
 }
 
 // word makes a word of a value, and notes its lines as read.
