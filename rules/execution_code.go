@@ -60,7 +60,8 @@ var codeRules = []*Rule{
 			for fetched := range fact.Of[fact.Package](p.Subject) {
 				if !fetched.Pinned && fetched.Phase != fact.PhaseBuild && fetched.Phase != fact.PhaseManual {
 					how := pick(strings.Contains(fetched.Spec, "#"), "is a branch or tag that can be moved", "has no exact version")
-					p.Report(fetched, lowIf(fetched.State == fact.Defaulted || fetched.Phase == fact.PhaseGuest, medium), fetched.Spec,
+					isContained := fetched.Phase == fact.PhaseGuest && (p.Kind != fact.KindContainer || !isAgentPackage(fetched.Spec))
+					p.Report(fetched, lowIf(fetched.State == fact.Defaulted || isContained, medium), fetched.Spec,
 						fmt.Sprintf("`%s` %s, so whatever is published next runs here.", fetched.Spec, how))
 				}
 			}
@@ -84,6 +85,15 @@ var codeRules = []*Rule{
 			}
 		},
 	},
+}
+
+// isAgentPackage finds the one package that a guest's walls do not help against, since it is handed the login.
+func isAgentPackage(spec string) bool {
+	if version := strings.LastIndexByte(spec, '@'); version > 0 {
+		spec = spec[:version]
+	}
+	_, isAgent := knowledge.AgentOfPackage(spec)
+	return isAgent
 }
 
 func autoRunContext(command *fact.AutoRun) (finding.Severity, string) {

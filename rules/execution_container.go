@@ -182,4 +182,6 @@ func (p *Pass) isSetUpForDebugger() bool {
 }
 
 // wall names what a guest of the container kind is.
-func (p *Pass) wall() string { return pick(p.Machine, "virtual machine", "container") }
+func (p *Pass) wall() string {
+	return pick(p.Machine, "virtual machine", pick(p.OfProcess, "outer sandbox", "container"))
+}

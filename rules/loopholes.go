@@ -129,6 +129,7 @@ var writablePolicies = loopholes{
 
 var sandboxHoles = loopholes{
 	opens(hole.AppleEventsAllowed, "Sandboxed commands can start and script macOS applications, which run unconfined."),
+	opens(hole.ApplicationsOpened, "Sandboxed commands can have macOS open an application or a script, which runs unconfined."),
 	opens(hole.EveryMachService, "Sandboxed commands can call every macOS service, the keychain and the launcher among them."),
 	eases(hole.FewExtraSystemCalls, "The seccomp profile allows `{1...}`, which opens more of the kernel than an engine's own does."),
 	opens(hole.FilesUnconfined, "Sandboxed commands can read and write every file that the user can."),

@@ -52,6 +52,8 @@ type Subject struct {
 	Machine bool `json:"-"`
 	// Rented marks a service's sandbox, which is made for whatever the target's code puts in it.
 	Rented bool `json:"-"`
+	// OfProcess marks a KindContainer subject that confines a process of the host, with no image of its own.
+	OfProcess bool `json:"-"`
 	// FormerLabels are those under which earlier releases reported some of its findings.
 	FormerLabels []string `json:"-"`
 	// Apart marks a layer that only some systems load. It joins no other, so that it overrides nothing.

@@ -62,7 +62,8 @@ var UnreadAgentSettings = words(`.kilocode/config.json .kilocode/cli/config.json
 		amazonq/mcp.json amazonq/default.json amazonq/cli-agents/*.json .amazonq/mcp.json .amazonq/default.json .amazonq/cli-agents/*.json .amazonq/agents/*.json
 		.augment/settings.json .augment/settings.local.json .openhands/config.toml .openhands/settings.json
 		.openhands/setup.sh .junie/mcp/mcp.json .junie/allowlist.json .trae/mcp.json trae_config.yaml
-		.vibe/config.toml .kimi/config.toml .iflow/settings.json .codebuddy/settings.json .qoder/settings.json .rovodev/config.yml .devin/config.json`)
+		.vibe/config.toml .kimi/config.toml .iflow/settings.json .codebuddy/settings.json .qoder/settings.json .rovodev/config.yml .devin/config.json
+		sbxenv.yaml sbxenv.yml .sbxenv.yaml .sbxenv.yml`)
 
 var placeNames = words("agent sandbox worker runner box dev devcontainer cli yolo container docker")
 

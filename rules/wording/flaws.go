@@ -200,6 +200,7 @@ var flaws = map[*fact.Remark]Sentence{
 	&flaw.UnpairedEnv:                 "It is not a valid Dockerfile: `ENV` and `LABEL` take `name=value` pairs.",
 	&flaw.UnpairedQuotes:              "The command's quotes do not pair up, so it was not read.",
 	&flaw.UnplacedWorkspace:           "No container, pod or machine that is read takes this workspace, so how it is confined is unknown.",
+	&flaw.UnknownLines:                "Some lines of the Compose file that is written here are known only at run time, so they were not judged.",
 	&flaw.UnreadAppArmorProfile:       "The rules of the AppArmor profile `{1}` were not read, so it may allow anything.",
 	&flaw.UnreadNetworkPolicyKind:     "Network policies of `{1}` are not read, so this one earns no credit.",
 	&flaw.UnreadSeatbeltRules:         "The Seatbelt profile has rules in a form that is not read, so it may allow more than is reported.",

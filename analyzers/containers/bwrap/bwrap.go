@@ -61,7 +61,7 @@ func read(ctx *analyzers.Context, _ *fact.Subject, command analyzers.Invocation)
 	}
 	at := command.Words[0].At
 	name := path.Base(at.Path)
-	subject := ctx.Declare(fact.Subject{Kind: fact.KindContainer, Name: name, Label: "bubblewrap sandbox " + name, At: at})
+	subject := ctx.Declare(fact.Subject{Kind: fact.KindContainer, OfProcess: true, Name: name, Label: "bubblewrap sandbox " + name, At: at})
 	if command.Phase == fact.PhaseSession {
 		subject.Role = fact.Helper
 	}

@@ -21,12 +21,19 @@ func (w Workload) MadeFor(ctx *analyzers.Context, profile *doc.Source, text stri
 	origin := fact.StatedAt(profile.Start())
 	w.NamedFor(path.Base(profile.Path)+" "+profile.SavedAs, origin)
 	text = strings.ReplaceAll(profile.Path+"\n"+text, `\`, "")
-	hasHome := func(home string) bool { return strings.Contains("/"+text, "/"+home) }
-	if agent, isShown := knowledge.AgentWhere(func(agent knowledge.Agent) bool { return slices.ContainsFunc(agent.Homes, hasHome) }); isShown {
-		w.Subject.Add(&fact.AgentUse{Origin: origin, Agent: agent})
-	} else if knowledge.NamesAgentProduct(strings.ReplaceAll(text, "\n", " line ")) || ctx.IsNamedByLauncher(profile) {
+	if !w.HomeOf(text, origin) && (knowledge.NamesAgentProduct(strings.ReplaceAll(text, "\n", " line ")) || ctx.IsNamedByLauncher(profile)) {
 		w.Subject.Add(&fact.AgentUse{Origin: origin, Agent: knowledge.AnyAgent})
 	}
+}
+
+// HomeOf states the agent whose home a text names, and reports whether there is one.
+func (w Workload) HomeOf(text string, origin fact.Origin) bool {
+	hasHome := func(home string) bool { return strings.Contains("/"+text, "/"+home) }
+	agent, isShown := knowledge.AgentWhere(func(agent knowledge.Agent) bool { return slices.ContainsFunc(agent.Homes, hasHome) })
+	if isShown {
+		w.Subject.Add(&fact.AgentUse{Origin: origin, Agent: agent})
+	}
+	return isShown
 }
 
 // NamedForCommand states the agent that a command which is not known shows by its name, or by that of its launcher.

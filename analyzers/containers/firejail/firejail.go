@@ -42,7 +42,7 @@ func sniff(text string) bool {
 
 func newJail(ctx *analyzers.Context, at fact.Position, kind, dir string) *jail {
 	name := path.Base(at.Path)
-	subject := &fact.Subject{Kind: fact.KindContainer, Name: name, Label: "firejail " + kind + " " + name, At: at}
+	subject := &fact.Subject{Kind: fact.KindContainer, OfProcess: true, Name: name, Label: "firejail " + kind + " " + name, At: at}
 	return &jail{Workload: container.Workload{Subject: subject, Dir: dir, Fixes: fixes}, ctx: ctx, last: map[string]setting{}, included: map[string]bool{}}
 }
 

@@ -209,6 +209,8 @@ func (a app) volume(entry *doc.Node) *doc.Node {
 		source = mapping(entry, named("claimName", cmp.Or(entry.Get("existingClaim"), text(a.nameOf(a.values.Get("persistence"), entry.Key), entry))))
 	case "hostPath":
 		source = mapping(entry.Nearest("hostPath"), named("path", entry.Get("hostPath")))
+	case "nfs":
+		source = mapping(entry.Nearest("path"), members(entry, "server", "path")...)
 	case "secret":
 		source = mapping(entry, named("secretName", a.referent("secrets", entry)))
 	case "configMap":

@@ -169,6 +169,8 @@ func (r *release) dependency(missing chart.Missing) *release {
 	// app-template is only a shell around this library, which reads the values of the chart that uses it.
 	if absent.chartName == "common" && strings.Contains(missing.Entry.Get("repository").Text(), "bjw-s") {
 		absent.chartName, absent.values = appTemplateName, missing.ParentValues
+	} else if absent.chartName == "common" && isTrueChart(missing.ParentValues) {
+		absent.values = missing.ParentValues
 	}
 	return absent
 }

@@ -20,7 +20,11 @@ func (in *installer) readAbsent(r *release) bool {
 	if r.chartName == "" || !in.showsAgent(r) {
 		return false
 	}
-	in.deploy(r, in.conventionalPods(r, r.values)...)
+	if isTrueChart(r.values) {
+		in.deploy(r, in.trueChartPods(r)...)
+	} else {
+		in.deploy(r, in.conventionalPods(r, r.values)...)
+	}
 	in.ctx.Report(&fact.Problem{
 		Origin: r.source.Origin().WithFix(pick(r.isDependency, remedy.BuildDependencies, remedy.PipeRenderedChart)),
 		Kind:   fact.NotUnderstood, Reason: flaw.AbsentChart.With(r.chartName), Formerly: flaw.UnreadGuestSetup,
@@ -62,6 +66,10 @@ func conventionalPod(kind, name, containerName string, at, values *doc.Node) *do
 	spec := slices.Concat(members(values, "hostNetwork", "hostPID", "hostIPC", "automountServiceAccountToken"), []*doc.Node{
 		named("containers", list(at, entry)), joined("volumes", "extraVolumes"), named("securityContext", values.Get("podSecurityContext")),
 	})
+	return partOfPod(kind, name, at, spec)
+}
+
+func partOfPod(kind, name string, at *doc.Node, spec []*doc.Node) *doc.Node {
 	pod := object(kind, name, at, named("spec", mapping(at, spec...)))
 	pod.Tag = kubernetes.PartOfPod
 	return pod

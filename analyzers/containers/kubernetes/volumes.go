@@ -29,11 +29,20 @@ func (m member) readMounts(volumes map[string]*doc.Node) {
 			mount.ReadOnly = mount.ReadOnly || claim.Get("readOnly").True()
 		}
 		m.Mount(mount, origin)
+		m.readShare(volume.Get("nfs"), mount)
 		m.readSecretFiles(volume.Get("secret", "secretName"), mount.Target)
 		for _, source := range sourcesOf(volume) {
 			m.readSecretFiles(source.Get("secret", "name"), mount.Target)
 			m.readProjectedToken(source.Get("serviceAccountToken"))
 		}
+	}
+}
+
+// readShare states an NFS export that can be written to. Unlike a claim, it holds files that others use.
+func (m member) readShare(share *doc.Node, mount container.MountSpec) {
+	if export := share.Get("path"); export.Text() != "" && !mount.ReadOnly && !share.Get("readOnly").True() {
+		origin := export.Origin().WithFix(remedy.SetInContainer.With("readOnly: true", "volumeMounts"))
+		m.Subject.Add(&fact.PathRule{Origin: origin, Effect: fact.Allow, Access: fact.Write, Path: fact.Path("nfs:" + setting(export))})
 	}
 }
 

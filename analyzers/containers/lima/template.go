@@ -106,6 +106,12 @@ func (c *config) readTemplate(ctx *analyzers.Context, source *doc.Source, seen m
 		m.NamedFor(path.Base(source.Path)+" "+source.SavedAs, fact.StatedAt(source.Start()))
 		stateSharing(ctx, m, root)
 		provision(ctx, m, root.Get("provision"), path.Dir(source.Path))
+		if fact.First[fact.AgentUse](m.Subject) == nil {
+			// Its launcher may install the agent later, into a home that is made ready here.
+			var values []string
+			root.Walk(func(node *doc.Node) { values = append(values, node.Value) })
+			m.HomeOf(strings.Join(values, "\n"), fact.StatedAt(source.Start()))
+		}
 	})
 	return true
 }

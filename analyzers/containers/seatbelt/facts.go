@@ -62,6 +62,9 @@ func (p *profile) allowing(operation, file string) *placedRule {
 // state gives only weaknesses: the agent behind the profile earns no credit from it.
 func (p *profile) state() {
 	p.opens(connect, anyFile, fact.EgressDenied, remedy.DenyOutboundButProxy)
+	if p.launching != nil {
+		p.Subject.Add(&fact.Loophole{Origin: p.launching.WithFix(remedy.Remove.With(launch)), Setting: launch, Opens: hole.ApplicationsOpened})
+	}
 	for _, store := range credentialStores {
 		if p.opens(read, concrete(store), fact.HiddenCredentials, remedy.DenyHomeReads) {
 			break
@@ -81,12 +84,20 @@ func (p *profile) state() {
 	for _, each := range p.mentions {
 		isOpen := each.place.HasUnknownPart() || p.allowing(write, each.example) != nil
 		if isOpen && !reported[each.At.Start()] && each.place != fact.Root && !isState(each.place) {
-			origin := each.WithFix(remedy.NarrowRule)
-			if !each.place.Within(fact.Home) && !knowledge.IsTemporary(each.place) {
-				origin = container.Decided(origin, string(each.place))
-			}
-			p.Subject.Add(&fact.PathRule{Origin: origin, Effect: fact.Allow, Access: fact.Write, Path: each.place})
+			p.stateWritable(each)
 		}
+	}
+}
+
+func (p *profile) stateWritable(open mention) {
+	origin := open.WithFix(remedy.NarrowRule)
+	if !open.place.Within(fact.Home) && !knowledge.IsTemporary(open.place) {
+		origin = container.Decided(origin, string(open.place))
+	}
+	if open.place.Within(fact.Home) && knowledge.ClassifyMount(&fact.Mount{From: open.place, Access: fact.Write}).Class == knowledge.CacheMount {
+		p.Subject.Add(&fact.Mount{Origin: origin, From: open.place, Target: string(open.place), Access: fact.Write})
+	} else {
+		p.Subject.Add(&fact.PathRule{Origin: origin, Effect: fact.Allow, Access: fact.Write, Path: open.place})
 	}
 }
 

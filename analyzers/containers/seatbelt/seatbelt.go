@@ -1,5 +1,5 @@
 // Package seatbelt reads the profile with which macOS's sandbox-exec confines an agent. Apple
-// documents none of the language, so only its rules about files and the network are read, and what is not understood is named.
+// documents none of the language, so only its rules about files, the network and starting applications are read, and what is not understood is named.
 package seatbelt
 
 import (
@@ -44,6 +44,7 @@ func Sniff(text string) bool {
 // The operations that are judged.
 const (
 	connect = "network-outbound"
+	launch  = "lsopen"
 	read    = "file-read-data"
 	write   = "file-write-data"
 )
@@ -79,8 +80,10 @@ type profile struct {
 	parameters map[string]string
 	rules      []placedRule
 	mentions   []mention
-	imported   map[string]bool
-	isPartial  bool
+	// launching is the rule that lets the sandbox have applications started, or nil.
+	launching *fact.Origin
+	imported  map[string]bool
+	isPartial bool
 }
 
 type placedRule struct {
@@ -174,6 +177,13 @@ func (p *profile) readRule(written *form, condition string) {
 	filters := slices.DeleteFunc(slices.Clone(names), func(item *form) bool {
 		return item.head() == "with" || !item.isList && !has.AnyPrefix(item.text, "$", "%", "{", "_", "@")
 	})
+	if slices.ContainsFunc(names, func(item *form) bool { return item.text == launch }) {
+		if written.head() == "allow" {
+			p.launching = new(p.origin(written, &rule{condition: condition}))
+		} else if condition == "" {
+			p.launching = nil
+		}
+	}
 	for _, operation := range []string{connect, read, write} {
 		decided := rule{written: written, allows: written.head() == "allow", operation: operation, condition: condition, matches: always(yes)}
 		switch {

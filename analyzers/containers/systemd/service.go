@@ -53,7 +53,7 @@ func (u *unit) readService(run func(service, fact.Phase)) {
 		run(s, fact.PhaseManual)
 		return
 	}
-	s.Subject = u.ctx.Declare(fact.Subject{Kind: fact.KindContainer, Name: u.name, Label: "systemd unit " + u.name, At: u.at, Role: fact.Guest})
+	s.Subject = u.ctx.Declare(fact.Subject{Kind: fact.KindContainer, OfProcess: true, Name: u.name, Label: "systemd unit " + u.name, At: u.at, Role: fact.Guest})
 	absent := fact.DefaultedAt(u.at)
 	s.stateUser(absent)
 	s.stateVariables()

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/kubernetes"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/terraform/plan"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
@@ -49,6 +51,9 @@ func (s *stack) readCluster() {
 	for _, manifest := range manifests {
 		for _, subject := range subjects[manifest.Node] {
 			s.keep(subject)
+			if blocks[manifest.Node] != nil {
+				fact.Rewrite(subject.Facts, fact.Rewriter{Origin: respellFix})
+			}
 			s.readWorkspace(container.Workload{Subject: subject, Dir: s.Dir, Fixes: &container.Fixes{}}, blocks[manifest.Node][subject.At])
 			s.Qualify(subject)
 		}
@@ -109,4 +114,38 @@ func (c containerBlocks) convert(block *plan.Value, kind string) *doc.Node {
 		c[node.At] = block
 	}
 	return node
+}
+
+// providerSpelling is how the provider's blocks spell what a fix gives as YAML.
+var providerSpelling = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer(
+		"runAsNonRoot: true", "run_as_non_root = true", "runAsUser: 10001", "run_as_user = 10001", "securityContext", "security_context",
+		"privileged: true", "privileged = true", "allowPrivilegeEscalation: false", "allow_privilege_escalation = false",
+		"capabilities: {drop: [ALL]}", `capabilities { drop = ["ALL"] }`, "seccompProfile: {type: RuntimeDefault}", `seccomp_profile { type = "RuntimeDefault" }`,
+		"hostPID: true", "host_pid = true", "hostIPC: true", "host_ipc = true", "hostNetwork: true", "host_network = true",
+		"hostPort", "host_port", "hostIP: 127.0.0.1", `host_ip = "127.0.0.1"`, "policyTypes", "policy_types",
+		"automountServiceAccountToken: false", "automount_service_account_token = false", "readOnly: true", "read_only = true", "volumeMounts", "volume_mount",
+	)
+})
+
+func respellFix(origin *fact.Origin) {
+	if origin.Fix == nil {
+		return
+	}
+	fix := origin.Fix.By()
+	for i, step := range fix.Advice {
+		values := slices.Clone(step.Values)
+		for j := range values {
+			values[j] = providerSpelling().Replace(values[j])
+		}
+		switch step.Code {
+		case remedy.SetReadOnlyPodRoot.Advice[0].Code:
+			fix.Advice[i] = remedy.SetWithScratchSpace.With("read_only_root_filesystem = true", "empty_dir {}").Advice[0]
+		case remedy.ReplaceHostPath.Advice[0].Code:
+			fix.Advice[i] = remedy.Remove.With("host_path").Advice[0]
+		default:
+			fix.Advice[i] = step.With(values...)
+		}
+	}
+	origin.Fix = fix
 }

@@ -125,7 +125,7 @@ func (s *stack) filesIn(text *plan.Value) []*analyzers.File {
 // words leaves out Coder's own start script, which only fetches its agent.
 func words(list *plan.Value) (found []shell.Word) {
 	for _, item := range list.Items() {
-		if item.IsUnknown() && strings.Contains(item.Text(), "_init_script}") {
+		if item.IsUnknown() && strings.Contains(item.Text(), "_init_script}") && !strings.ContainsAny(item.Text(), ";&\n") {
 			return nil
 		}
 		found = append(found, shell.Word{Text: item.Text(), Origin: fact.StatedAt(item.At)})

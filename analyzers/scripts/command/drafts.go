@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/compose"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/firejail"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/lima"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/seatbelt"
@@ -16,7 +17,7 @@ import (
 )
 
 // draftFormats confine an agent, and are often written by its launcher or installer.
-var draftFormats = []fact.Format{seatbelt.FormatName, firejail.FormatName, systemd.FormatName, lima.FormatName}
+var draftFormats = []fact.Format{seatbelt.FormatName, firejail.FormatName, systemd.FormatName, lima.FormatName, compose.Name}
 
 // A draft is a file as the commands so far have written it.
 type draft struct {
@@ -41,6 +42,13 @@ func (c call) draft(file, text shell.Word, appends bool) {
 	place, part := shell.Resolve(file.Text, c.dir), shell.Part{Word: text}
 	for _, earlier := range slices.Backward(c.drafts) {
 		if earlier.place == place && earlier.by == c.subject && (appends || earlier.opened == file.At) {
+			// A function that is called again writes its document anew.
+			if !appends && text.At == earlier.parts[0].At && strings.Count(text.Text, "\n") > 1 {
+				if text.Text == earlier.parts[0].Text {
+					return
+				}
+				break
+			}
 			if c.condition != earlier.condition {
 				part.When = c.condition
 			}

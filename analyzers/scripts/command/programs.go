@@ -18,7 +18,7 @@ const (
 	passers = "npm pnpm yarn bun make just task rake turbo nx asdf nvm fnm volta conda micromamba pixi devbox pm2 nodemon watchexec entr " +
 		"retry init socat strace ltrace hyperfine asciinema rlwrap arch xterm kitty alacritty wezterm gnome-terminal konsole open oc"
 	// confiners put a command in a sandbox.
-	confiners = "firejail sandbox-exec nsjail unshare systemd-run srt"
+	confiners = "firejail sandbox-exec nsjail unshare systemd-nspawn systemd-run srt"
 	// machines run a command in a machine or container that has a name, which may be an agent's.
 	machines = "limactl orb distrobox toolbox"
 

@@ -66,7 +66,8 @@ func mentionsSandbox(text string) bool {
 // runsSeatbelt reads the command of sandbox-exec as one of the host, and then its profile.
 func (c call) runsSeatbelt() {
 	found, inner := argv.Leading(c.words[1:], "-f -p -n -D")
-	if len(inner) == 0 || !c.budget.Spend(launchCost) {
+	// Launchers run `true` to learn whether a sandbox can be made.
+	if len(inner) == 0 || programOf(inner[0]) == "true" || !c.budget.Spend(launchCost) {
 		return
 	}
 	role, before := fact.Bystander, c.started

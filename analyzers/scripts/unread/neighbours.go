@@ -18,6 +18,39 @@ func byNeighbours(tree fs.FS, name, text string) (analyzers.Sign, bool) {
 	if slices.Contains(profileExtensions, path.Ext(name)) && has.Any(text, profiling...) {
 		return analyzers.Sign{Reason: flaw.UnreadGuestSetup}, knowledge.NamesAgentProduct(strings.TrimSuffix(path.Base(name), path.Ext(name))) || Lookout{}.IsAgentsProfile(tree, name)
 	}
+	if isKit(name, text) {
+		return analyzers.Sign{Reason: flaw.UnreadConfiguration}, true
+	}
+	if has.AnySuffix(name, ".pkr.hcl", "Vagrantfile") || isAnsibleTasks(name, text) || has.AnySuffix(name, ".json", ".yml", ".yaml") && has.Any(text, `"provisioners"`, "- hosts:", "ansible.builtin.") {
+		return byScripts(tree, name, text)
+	}
+	return analyzers.Sign{}, false
+}
+
+// isKit finds what extends a sandbox of Docker's, in which only an agent runs.
+func isKit(name, text string) bool {
+	if !has.AnySuffix(name, ".yaml", ".yml") || !strings.Contains(text, "schemaVersion:") {
+		return false
+	}
+	root := rootOf(text)
+	kind, isSpec := root.Get("kind").Text(), strings.HasPrefix(path.Base(name), "spec.") || strings.Contains(text, "com.docker.sandbox/")
+	return root.Get("schemaVersion").Present() && (kind == "mixin" || isSpec && slices.Contains(words("agent sandbox workload"), kind))
+}
+
+var scriptPath = pattern(`[-\w./]+\.(?:sh|bash)\b`)
+
+// byScripts finds a provisioner that runs a script of the target in which an agent is installed.
+func byScripts(tree fs.FS, name, text string) (analyzers.Sign, bool) {
+	code, dir := withoutProse(text), path.Dir(name)
+	for _, found := range scriptPath().FindAllStringIndex(code, maxNeighbours) {
+		// A role keeps its scripts beside its tasks.
+		for _, from := range []string{dir, path.Join(dir, "../files")} {
+			script := path.Join(from, code[found[0]:found[1]])
+			if held := textOf(tree, script); mentionsAny(held) && showsAgent(script, held+"\nprovisioner ") {
+				return analyzers.Sign{Offset: found[0], Reason: flaw.UnreadGuestSetup}, true
+			}
+		}
+	}
 	return analyzers.Sign{}, false
 }
 
@@ -37,7 +70,7 @@ func rootOf(text string) *doc.Node {
 	return document.Root()
 }
 
-var profileExtensions = words(".sb .sbpl .profile .apparmor")
+var profileExtensions = words(".sb .sbpl .profile .apparmor .nspawn")
 
 // IsAgentsProfile implements analyzers.Lookout. It looks beside the profile, and where launchers are kept.
 func (Lookout) IsAgentsProfile(tree fs.FS, name string) bool {

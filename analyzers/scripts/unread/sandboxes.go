@@ -39,17 +39,17 @@ var (
 		"containers.run(", "containers.create(", "createContainer(", "create_container(", "ContainerCreate(", "dag.Container(", "dag.container(",
 		"Sandbox.create(", "getSandbox(", "daytona.create(",
 	}
-	// profiling is how the profiles of Seatbelt, firejail and AppArmor are written.
-	profiling = vocabulary{"(allow default)", "(deny default", "(allow file-", "private-bin ", "caps.drop ", "noblacklist ", "<abstractions/", "<tunables/"}
+	// profiling is how the profiles of Seatbelt, firejail, AppArmor and systemd-nspawn are written.
+	profiling = vocabulary{"(allow default)", "(deny default", "(allow file-", "private-bin ", "caps.drop ", "noblacklist ", "<abstractions/", "<tunables/", "[Exec]\n", "[Files]\n"}
 	// housing is every way in which a file makes a container, a machine or a sandbox.
 	housing = slices.Concat(creating, profiling, vocabulary{
 		// Engines and images.
 		"docker run", "podman run", `"docker", "run"`, `'docker', 'run'`, `"docker", ["run"`, `'docker', ['run'`, `"--rm"`, `'--rm'`, `"--volume"`, `"--cap-drop`,
 		"GenericContainer", "modal.Image", "Template()", "V1Container", "corev1.Container{",
 		// Sandboxes of the system.
-		"bwrap", "sandbox-exec", "firejail", "nsjail", "jail-nix", "jail.nix", "nixpak", "microvm", "dockerTools",
+		"bwrap", "sandbox-exec", "firejail", "nsjail", "systemd-nspawn", "jail-nix", "jail.nix", "nixpak", "microvm", "dockerTools",
 		// Machines.
-		".vm.", "runcmd:", "provision:", `"docker_container"`, `"coder_agent"`, `"kubernetes_pod`, `"kubernetes_deployment`, "user_data", "provisioner ", "ansible.builtin.", "become:",
+		".vm.", "runcmd:", "provision:", `"docker_container"`, `"coder_agent"`, `"kubernetes_pod`, `"kubernetes_deployment`, "user_data", "provisioner ", "ansible.builtin.", "community.general.", "become:", " hosts: all\n", "- hosts:",
 		"[Container]", "[Service]",
 		// Jobs of CI systems.
 		" script:\n", " before_script:\n", " commands:\n",
@@ -65,7 +65,30 @@ func (p *page) houses(m mention) reason {
 	if p.isSource && !m.isQuoted {
 		return when(knowledge.NamesAgentProduct(hump().ReplaceAllString(m.word, "$1-$2")) && !strings.EqualFold(m.word, "claude") && p.holds(&creating), housesAgent)
 	}
-	return when(p.isTrace(m) && p.holds(&housing) && !p.isSaid(m) && !isCompared(m), housesAgent)
+	return when(p.isTrace(m) && (p.holds(&housing) || isAnsibleTasks(p.name, p.code)) && !p.isSaid(m) && !isCompared(m), housesAgent)
+}
+
+// isAnsibleTasks finds a role's list of tasks, which may name each module by one plain word.
+func isAnsibleTasks(name, text string) bool {
+	return strings.Contains("/"+name, "/tasks/") && has.AnySuffix(name, ".yml", ".yaml") && has.AnyPrefix(strings.TrimLeft(strings.TrimPrefix(strings.TrimSpace(text), "---"), " \n"), "- ")
+}
+
+var (
+	packing   = vocabulary{`"provisioners"`}
+	nspawning = vocabulary{"systemd-nspawn "}
+)
+
+// housesByPacker is for a template in JSON.
+func (p *page) housesByPacker(m mention) reason {
+	return when(p.holds(&packing) && p.isTrace(m), housesAgent)
+}
+
+// housesByNspawn is for a script that is otherwise read.
+func (p *page) housesByNspawn(m mention) reason {
+	if !p.holds(&nspawning) {
+		return nil
+	}
+	return p.houses(m)
 }
 
 // isTrace reports whether a word is an agent's package, installer, home or variable, or names it as a workload or a program.

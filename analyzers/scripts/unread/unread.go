@@ -103,9 +103,9 @@ var (
 	// inTests leaves out what a test only expects or feeds to the code under it. One that spawns an agent does start it.
 	inTests = []clue{(*page).spawnsInTest}
 	// inData is for XML and for JSON that parses, which are far more often a record or a catalogue than a launcher.
-	inData     = []clue{(*page).startsByKey, (*page).runsImage}
+	inData     = []clue{(*page).startsByKey, (*page).runsImage, (*page).housesByPacker}
 	besideCode = []clue{(*page).startsUnread, (*page).passesFlag, (*page).holdsSetting}
-	passedOver = []clue{(*page).startsUnread, (*page).importsSDK, (*page).writesGraveSetting}
+	passedOver = []clue{(*page).startsUnread, (*page).importsSDK, (*page).writesGraveSetting, (*page).housesByNspawn}
 )
 
 func (p *page) first(clues []clue) (analyzers.Sign, bool) {

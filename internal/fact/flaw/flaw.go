@@ -205,6 +205,7 @@ var (
 	UnpairedEnv                 = named("unpaired-env")
 	UnpairedQuotes              = named("unpaired-quotes")
 	UnplacedWorkspace           = named("unplaced-workspace")
+	UnknownLines                = named("unknown-lines")
 	UnreadAppArmorProfile       = named("unread-apparmor-profile")
 	UnreadNetworkPolicyKind     = named("unread-network-policy-kind")
 	UnreadSeatbeltRules         = named("unread-seatbelt-rules")

@@ -19,6 +19,7 @@ var (
 	AnyServerStarts                 = named("any-server-starts")
 	AnyURLFetched                   = named("any-url-fetched")
 	AppleEventsAllowed              = named("apple-events-allowed")
+	ApplicationsOpened              = named("applications-opened")
 	AutomaticTasksStart             = named("automatic-tasks-start")
 	BuiltInAskListDropped           = named("built-in-ask-list-dropped")
 	BuiltInRulesReplaced            = named("built-in-rules-replaced")
