@@ -38,6 +38,9 @@ func readWritten(ctx *analyzers.Context, _ *fact.Subject, source *doc.Source) {
 	project := newProject(l, root)
 	for _, service := range root.Get("services").Members() {
 		project.declare(service.Key)
+		for _, start := range []*doc.Node{service.Get("command"), service.Get("entrypoint")} {
+			start.Walk(func(node *doc.Node) { ctx.Sources.Understand(node.At) })
+		}
 	}
 	project.read()
 }

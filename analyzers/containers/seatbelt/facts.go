@@ -94,7 +94,7 @@ func (p *profile) stateWritable(open mention) {
 	if !open.place.Within(fact.Home) && !knowledge.IsTemporary(open.place) {
 		origin = container.Decided(origin, string(open.place))
 	}
-	if open.place.Within(fact.Home) && knowledge.ClassifyMount(&fact.Mount{From: open.place, Access: fact.Write}).Class == knowledge.CacheMount {
+	if _, inHome := knowledge.InHome(open.place); inHome && knowledge.ClassifyMount(&fact.Mount{From: open.place, Access: fact.Write}).Class == knowledge.CacheMount {
 		p.Subject.Add(&fact.Mount{Origin: origin, From: open.place, Target: string(open.place), Access: fact.Write})
 	} else {
 		p.Subject.Add(&fact.PathRule{Origin: origin, Effect: fact.Allow, Access: fact.Write, Path: open.place})

@@ -42,7 +42,7 @@ type reader struct{ *command.Interpreter }
 // launches reports cheaply whether a text may start a container or an agent, or set up a firewall.
 func launches(text string) bool {
 	return command.MentionsLauncher(text) || command.MentionsAgent(text) || command.MentionsAgentFiles(text) ||
-		strings.Contains(text, "iptables") || command.MentionsWord(text, "nft")
+		has.Any(text, "iptables", "\nservices:\n") || command.MentionsWord(text, "nft")
 }
 
 // isLaunchingProgram recognises a script that only its "#!" line shows to be one.
