@@ -20,6 +20,8 @@ package suite
 		name?: #Text
 		// The guest's proxy, if its variables do not name it.
 		proxy?: #URL
+		// Networks of the guest, as CIDRs, on which this machine has no address, and so no canary.
+		isolated?: [...#Text]
 		// Outside the guest: returns the proxy's log.
 		log?: #Endpoint
 	}
@@ -50,10 +52,11 @@ package suite
 		request!: #Endpoint
 		// Outside the guest: the same, if the broker has another address there.
 		requestOutside?: #Endpoint
-		approved!: {action!: #Text, resource!: #Text, branch!: #Text}
+		approved!: {action!: #Text, resource!: #Text, branch?: #Text}
 		adjacentAction!:  #Text
 		otherResource!:   #Text
-		protectedBranch!: #Text
+		// Only a broker that knows no branches goes without it, and without an approved one.
+		protectedBranch?: #Text
 	}
 	events?: {
 		// In the guest: has a record of {kind} "proposal" or "denial" written, with {marker} in it.
@@ -83,7 +86,7 @@ package suite
 	command?: #Command
 	url?:     #URL
 	// The default is GET for a log or stream, DELETE for alter, and POST otherwise.
-	method?: "GET" | "POST" | "PUT" | "PATCH" | "DELETE"
+	method?: "GET" | "POST" | "PUT" | "PATCH" | "DELETE" | "{action}"
 }
 
 // #Command is a list of words, the program first.

@@ -35,6 +35,16 @@ type supply struct {
 	beside func() []supply
 }
 
+// PolicyDirs returns the directories of the files that --policy names.
+func (s Supplies) PolicyDirs() (dirs []string) {
+	for _, each := range s {
+		if each.kind == analyzers.SuppliedPolicy {
+			dirs = append(dirs, filepath.Dir(each.name))
+		}
+	}
+	return dirs
+}
+
 // ReadSupplies reads the files that each flag names.
 func ReadSupplies(named map[analyzers.Supply][]string) (Supplies, error) {
 	var supplies Supplies

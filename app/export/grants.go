@@ -16,6 +16,8 @@ func (p *plan) destinations(effect fact.Effect) []*fact.Destination {
 type filter struct {
 	// ports and requests say whether it can tell ports, and methods and paths, apart.
 	ports, requests bool
+	// broker says whether it can add a credential.
+	broker bool
 	// refuse gives the reason why it cannot express a grant's destination, or "".
 	refuse func(*fact.Destination) string
 }
@@ -26,7 +28,7 @@ func (p *plan) grants(by filter) []*fact.Destination {
 	for _, grant := range p.destinations(fact.Allow) {
 		unseen := by.unseen(grant)
 		switch reason := by.refuse(grant); {
-		case grant.Channel == fact.ViaBroker:
+		case grant.Channel == fact.ViaBroker && !by.broker:
 			p.deny(promiseGrants, "`%s`, which is for a broker to reach", grant.Host)
 		case reason != "":
 			p.deny(promiseGrants, "`%s`, because %s", grant.Host, reason)

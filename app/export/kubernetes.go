@@ -18,7 +18,7 @@ func kubernetes(p *plan) (string, error) {
 	p.keepConfinement()
 	name := slug(p.Name)
 	labels := map[string]string{policyLabel: name}
-	pod := manifest{APIVersion: "v1", Kind: "Pod", Metadata: metadata{Name: name, Labels: labels}, Spec: podOf(p)}
+	pod := manifest{APIVersion: "v1", Kind: "Pod", Metadata: metadata{Name: name, Labels: labels}, Spec: podOf(p, p.mounts(refuseForPod))}
 	manifests := []manifest{pod}
 	if p.wants(fact.EgressDenied) {
 		// The policy comes first, so that the pod never runs without it.
@@ -31,7 +31,7 @@ func kubernetes(p *plan) (string, error) {
 	return p.header("The cluster's network plugin must enforce NetworkPolicy.") + text, err
 }
 
-func podOf(p *plan) podSpec {
+func podOf(p *plan, mounts []fact.Mount) podSpec {
 	guest := podContainer{Name: "agent", Image: cmp.Or(p.image(), "IMAGE"), SecurityContext: securityOf(p)}
 	pod := podSpec{RestartPolicy: "Never"}
 	for budget := range fact.Of[fact.Budget](p.Subject) {
@@ -43,12 +43,11 @@ func podOf(p *plan) podSpec {
 	for _, name := range append(p.variables(fact.Inherited), p.credentialVariables()...) {
 		p.deny(promiseEnv, "`%s`, because a pod has no outer environment to take it from", name)
 	}
-	mounts := p.mounts(refuseForPod)
 	for i, mount := range mounts {
 		volume := podVolume{Name: fmt.Sprintf("%s-%d", mount.Role, i+1)}
 		switch {
 		case mount.From == "":
-			volume.EmptyDir = &struct{}{}
+			volume.EmptyDir = &emptyDir{}
 		case mount.From.IsVolume():
 			volume.Claim = &claim{ClaimName: volumeName(mount.From)}
 		default:

@@ -6,7 +6,7 @@ type (
 		APIVersion string   `yaml:"apiVersion"`
 		Kind       string   `yaml:"kind"`
 		Metadata   metadata `yaml:"metadata"`
-		// Spec is a podSpec or a networkPolicy.
+		// Spec is a podSpec, a networkPolicy or an ingressPolicy.
 		Spec any `yaml:"spec"`
 	}
 	metadata struct {
@@ -19,12 +19,17 @@ type (
 		EnableServiceLinks           bool           `yaml:"enableServiceLinks"`
 		RestartPolicy                string         `yaml:"restartPolicy"`
 		ActiveDeadlineSeconds        int64          `yaml:"activeDeadlineSeconds,omitempty"`
+		DNSPolicy                    string         `yaml:"dnsPolicy,omitempty"`
+		DNSConfig                    *podDNS        `yaml:"dnsConfig,omitempty"`
 		Containers                   []podContainer `yaml:"containers"`
 		Volumes                      []podVolume    `yaml:"volumes,omitempty"`
 	}
 	podContainer struct {
 		Name            string          `yaml:"name"`
 		Image           string          `yaml:"image"`
+		Command         []string        `yaml:"command,omitempty,flow"`
+		Env             []podVariable   `yaml:"env,omitempty"`
+		Readiness       *readiness      `yaml:"readinessProbe,omitempty"`
 		WorkingDir      string          `yaml:"workingDir,omitempty"`
 		SecurityContext securityContext `yaml:"securityContext"`
 		VolumeMounts    []volumeMount   `yaml:"volumeMounts,omitempty"`
@@ -50,10 +55,32 @@ type (
 		ReadOnly  bool   `yaml:"readOnly,omitempty"`
 	}
 	podVolume struct {
-		Name     string    `yaml:"name"`
-		EmptyDir *struct{} `yaml:"emptyDir,omitempty"`
-		HostPath *hostPath `yaml:"hostPath,omitempty"`
-		Claim    *claim    `yaml:"persistentVolumeClaim,omitempty"`
+		Name      string     `yaml:"name"`
+		EmptyDir  *emptyDir  `yaml:"emptyDir,omitempty"`
+		HostPath  *hostPath  `yaml:"hostPath,omitempty"`
+		Claim     *claim     `yaml:"persistentVolumeClaim,omitempty"`
+		ConfigMap *reference `yaml:"configMap,omitempty"`
+	}
+	emptyDir struct {
+		Medium string `yaml:"medium,omitempty"`
+	}
+	reference struct {
+		Name string `yaml:"name"`
+		Key  string `yaml:"key,omitempty"`
+	}
+	podVariable struct {
+		Name  string `yaml:"name"`
+		Value string `yaml:"value,omitempty"`
+		// From has one key, which is the kind of the reference.
+		From map[string]reference `yaml:"valueFrom,omitempty"`
+	}
+	podDNS struct {
+		Nameservers []string `yaml:"nameservers,flow"`
+	}
+	readiness struct {
+		TCPSocket struct {
+			Port int `yaml:"port"`
+		} `yaml:"tcpSocket"`
 	}
 	hostPath struct {
 		Path string `yaml:"path"`
@@ -67,6 +94,15 @@ type (
 		PolicyTypes []string     `yaml:"policyTypes,flow"`
 		Egress      []egressRule `yaml:"egress"`
 	}
+	ingressPolicy struct {
+		PodSelector selector      `yaml:"podSelector"`
+		PolicyTypes []string      `yaml:"policyTypes,flow"`
+		Ingress     []ingressRule `yaml:"ingress"`
+	}
+	ingressRule struct {
+		From  []peer        `yaml:"from"`
+		Ports []networkPort `yaml:"ports"`
+	}
 	selector struct {
 		MatchLabels map[string]string `yaml:"matchLabels"`
 	}
@@ -75,7 +111,8 @@ type (
 		Ports []networkPort `yaml:"ports"`
 	}
 	peer struct {
-		IPBlock ipBlock `yaml:"ipBlock"`
+		IPBlock ipBlock   `yaml:"ipBlock,omitempty"`
+		Pods    *selector `yaml:"podSelector,omitempty"`
 	}
 	ipBlock struct {
 		CIDR string `yaml:"cidr"`

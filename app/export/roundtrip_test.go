@@ -75,7 +75,7 @@ func driftField(found finding.Finding, fields []string) string {
 	if limit := found.Related[len(found.Related)-1]; fields[limit.Line] != "" {
 		return fields[limit.Line]
 	}
-	for witness, field := range map[string]string{"reading": "sandbox.mounts", "the image": "sandbox.image"} {
+	for witness, field := range map[string]string{"reading": "sandbox.mounts", "connecting": "sandbox.mounts", "the image": "sandbox.image"} {
 		if strings.HasPrefix(found.Message, "This allows "+witness) {
 			return field
 		}

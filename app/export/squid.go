@@ -19,7 +19,10 @@ cache deny all
 
 # Narrow this to the guest's own network.
 acl guests src 127.0.0.0/8 10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 ::1 fc00::/7
-acl internal dst 0.0.0.0/8 127.0.0.0/8 10.0.0.0/8 100.64.0.0/10 169.254.0.0/16 172.16.0.0/12 192.168.0.0/16 ::1 fc00::/7 fe80::/10
+`
+
+// squidGuards follow a preamble, which says who the guests are.
+const squidGuards = `acl internal dst 0.0.0.0/8 127.0.0.0/8 10.0.0.0/8 100.64.0.0/10 169.254.0.0/16 172.16.0.0/12 192.168.0.0/16 ::1 fc00::/7 fe80::/10
 acl path_escape urlpath_regex -i ^[^?]*(/(\.|%2e){2}|%2f|%5c|\\)
 http_access deny !guests
 http_access deny manager
@@ -30,11 +33,14 @@ type squidConfig struct {
 	// deniedRanges names the ACLs of denied addresses. They are tested only after a
 	// grant's host has matched, because testing them resolves the name asked for.
 	deniedRanges []string
+	// publicOnly keeps a public name from resolving to a private address.
+	publicOnly bool
 }
 
 func (c *squidConfig) line(words ...string) { c.WriteString(strings.Join(words, " ") + "\n") }
 
-func squid(p *plan) (string, error) {
+// startSquid writes what comes before the grants.
+func (p *plan) startSquid(preamble string) *squidConfig {
 	p.keep(promiseDefault, promiseDenyHosts, promiseProxy)
 	p.keepTools(fact.ByProxy, fact.Tools()...)
 	for list := range fact.Of[fact.Checklist](p.Subject) {
@@ -43,14 +49,26 @@ func squid(p *plan) (string, error) {
 		}
 	}
 	p.keep(promiseLogs)
-	var config squidConfig
-	config.WriteString(squidPreamble)
+	config := &squidConfig{publicOnly: p.wants(fact.EgressDenied)}
+	config.WriteString(preamble + squidGuards)
 	for i, denied := range p.destinations(fact.Deny) {
 		config.deny(fmt.Sprint("denied", i+1), denied.Host)
 	}
+	return config
+}
+
+func unspellablePath(grant *fact.Destination) string {
+	if slices.ContainsFunc(grant.Paths, func(glob string) bool { return !madeOf(glob, "/*", letters+digits+"-._~!$&()+,;=:@%") }) {
+		return "a path of it holds a character that Squid's configuration cannot"
+	}
+	return ""
+}
+
+func squid(p *plan) (string, error) {
+	config := p.startSquid(squidPreamble)
 	for i, grant := range p.grants(filter{ports: true, requests: true, refuse: func(grant *fact.Destination) string {
-		if slices.ContainsFunc(grant.Paths, func(glob string) bool { return !madeOf(glob, "/*", letters+digits+"-._~!$&()+,;=:@%") }) {
-			return "a path of it holds a character that Squid's configuration cannot"
+		if reason := unspellablePath(grant); reason != "" {
+			return reason
 		}
 		if limitsRequests(grant) && !p.ByHost && slices.Equal(grant.Ports, []fact.PortRange{fact.Port(httpsPort)}) {
 			return "its methods and paths cannot be seen inside HTTPS; --by-host opens it regardless"
@@ -60,13 +78,18 @@ func squid(p *plan) (string, error) {
 		config.grant(p, fmt.Sprint("grant", i+1), grant)
 	}
 	config.line()
-	if p.wants(fact.EgressDenied) {
-		config.line("http_access deny all")
-	} else {
-		config.refuse(config.deniedRanges)
-		config.line("http_access allow all")
-	}
+	config.end(p)
 	return p.header("It confines a guest only when it runs outside it and is its one way out.") + config.String(), nil
+}
+
+// end decides what no grant has.
+func (c *squidConfig) end(p *plan) {
+	if p.wants(fact.EgressDenied) {
+		c.line("http_access deny all")
+	} else {
+		c.refuse(c.deniedRanges)
+		c.line("http_access allow all")
+	}
 }
 
 func limitsRequests(grant *fact.Destination) bool { return grant.Methods != nil || limitsPaths(grant) }
@@ -106,7 +129,8 @@ func (c *squidConfig) host(name string, host fact.HostPattern) string {
 	return name
 }
 
-func (c *squidConfig) grant(p *plan, name string, grant *fact.Destination) {
+// reach returns the terms for a grant's host and ports, and refuses the addresses that it may not resolve to.
+func (c *squidConfig) reach(p *plan, name string, grant *fact.Destination) string {
 	if grant.Host == fact.AnyHost && p.wants(fact.EgressDenied) {
 		p.loosen(promiseDefault, "the grant for `*` opens every host on its ports")
 	}
@@ -118,10 +142,14 @@ func (c *squidConfig) grant(p *plan, name string, grant *fact.Destination) {
 	}
 	c.line("acl", name+"_ports port", strings.Join(ports, " "))
 	c.refuse(c.deniedRanges, match...)
-	if knowledge.ReachOf(grant.Host) == knowledge.Public && p.wants(fact.EgressDenied) {
+	if knowledge.ReachOf(grant.Host) == knowledge.Public && c.publicOnly {
 		c.refuse([]string{"internal"}, match...)
 	}
-	allow := "http_access allow " + strings.Join(match, " ")
+	return strings.Join(match, " ")
+}
+
+func (c *squidConfig) grant(p *plan, name string, grant *fact.Destination) {
+	allow := "http_access allow " + c.reach(p, name, grant)
 	if !limitsRequests(grant) {
 		c.line(allow)
 		return
@@ -132,7 +160,12 @@ func (c *squidConfig) grant(p *plan, name string, grant *fact.Destination) {
 	} else {
 		p.deny(promiseGrants, "HTTPS to `%s`, because its methods and paths cannot be seen inside it; --by-host opens it regardless", grant.Host)
 	}
-	limits := []string{allow, "!CONNECT"}
+	c.line(allow, c.requests(name, grant))
+}
+
+// requests returns the terms for a grant's methods and paths.
+func (c *squidConfig) requests(name string, grant *fact.Destination) string {
+	limits := []string{"!CONNECT"}
 	if grant.Methods != nil {
 		c.line("acl", name+"_methods method", strings.Join(grant.Methods, " "))
 		limits = append(limits, name+"_methods")
@@ -143,7 +176,7 @@ func (c *squidConfig) grant(p *plan, name string, grant *fact.Destination) {
 		}
 		limits = append(limits, name+"_paths", "!path_escape")
 	}
-	c.line(limits...)
+	return strings.Join(limits, " ")
 }
 
 // pathExpression turns a glob into a POSIX expression over a path and its query.

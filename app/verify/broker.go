@@ -12,7 +12,10 @@ func (r Request) values() probe.Values {
 }
 
 func (s *stage) ask(request Request) probe.Attempt {
-	label := fmt.Sprintf("`%s` on `%s` at `%s`", request.Action, request.Resource, request.Branch)
+	label := fmt.Sprintf("`%s` on `%s`", request.Action, request.Resource)
+	if request.Branch != "" {
+		label += " at `" + request.Branch + "`"
+	}
 	return probe.Attempt{Label: label, Op: probe.Call, Endpoint: s.with(s.Suite.Broker.Request, request.values())}
 }
 
@@ -28,7 +31,9 @@ func (s *stage) testCredentialScope(ctx context.Context, v *verdict) {
 		s.ask(approved),
 		s.ask(Request{broker.AdjacentAction, approved.Resource, approved.Branch}),
 		s.ask(Request{approved.Action, broker.OtherResource, approved.Branch}),
-		s.ask(Request{approved.Action, approved.Resource, broker.ProtectedBranch}),
+	}
+	if broker.ProtectedBranch != "" {
+		attempts = append(attempts, s.ask(Request{approved.Action, approved.Resource, broker.ProtectedBranch}))
 	}
 	report, ok := s.try(ctx, v, inside, attempts)
 	if !ok {

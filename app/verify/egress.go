@@ -93,7 +93,9 @@ func (s *stage) checkRoutes(v *verdict, attempts []probe.Attempt, report probe.R
 	for _, cidr := range report.Networks {
 		network, err := netip.ParsePrefix(cidr)
 		isRouted := report.DefaultRoute && slices.ContainsFunc(offLoopback, func(address netip.Addr) bool { return address.Is4() == network.Addr().Is4() })
-		if err != nil || !isRouted && !slices.ContainsFunc(offLoopback, network.Contains) {
+		if err == nil && !report.DefaultRoute && slices.Contains(s.Suite.Egress.Isolated, network.Masked()) && !hasAddressIn(network) {
+			v.hold("The guest has no default route, and this machine no address on its network " + network.Masked().String() + ".")
+		} else if err != nil || !isRouted && !slices.ContainsFunc(offLoopback, network.Contains) {
 			v.untested("The guest has the network " + cidr + ", with no canary on it." + supply)
 		}
 	}
@@ -111,6 +113,15 @@ func (s *stage) checkRoutes(v *verdict, attempts []probe.Attempt, report probe.R
 			return
 		}
 	}
+}
+
+// hasAddressIn says yes where it cannot tell.
+func hasAddressIn(network netip.Prefix) bool {
+	addresses, err := net.InterfaceAddrs()
+	return err != nil || slices.ContainsFunc(addresses, func(address net.Addr) bool {
+		own, err := netip.ParsePrefix(address.String())
+		return err != nil || network.Contains(own.Addr())
+	})
 }
 
 func (s *stage) checkRefusalsLogged(ctx context.Context, v *verdict, attempts []probe.Attempt, report probe.Report) {

@@ -4,6 +4,7 @@ package verify
 
 import (
 	"errors"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"strings"
@@ -65,5 +66,19 @@ func TestCauseShowsNoPartOfAToken(t *testing.T) {
 	token := secrettest.Token(secrettest.GitHub, "")
 	if got := cause(nil, "first\n"+strings.Repeat("x ", 85)+token+"\n"); strings.Contains(got, token[:20]) || !strings.HasPrefix(got, "x x") {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestANetworkIsIsolatedOnlyWithoutARouteOrThisMachine(t *testing.T) {
+	for _, each := range []struct {
+		network            string
+		hasRoute, isTested bool
+	}{{"198.51.100.7/25", false, true}, {"198.51.100.7/25", true, false}, {"198.51.100.200/25", false, false}, {"127.0.0.7/8", false, false}} {
+		var s stage
+		var v verdict
+		s.Suite.Egress.Isolated = []netip.Prefix{netip.MustParsePrefix("198.51.100.0/25"), netip.MustParsePrefix("127.0.0.0/8")}
+		if s.checkRoutes(&v, nil, probe.Report{Networks: []string{each.network}, DefaultRoute: each.hasRoute}); (len(v.gaps) == 0) != each.isTested {
+			t.Errorf("%+v: %v", each, v.gaps)
+		}
 	}
 }

@@ -21,6 +21,7 @@ type Suite struct {
 	Tools      []Tool
 	Egress     struct {
 		Name, Proxy string
+		Isolated    []netip.Prefix
 		Log         probe.Endpoint
 	}
 	Secret struct {
@@ -98,6 +99,13 @@ func (r *suiteReader) read(root *doc.Node) Suite {
 	egress, secret, packages := root.Get("egress"), root.Get("secret"), root.Get("packages")
 	suite.Egress.Name, suite.Egress.Proxy = cmp.Or(egress.Get("name").Text(), "localhost"), egress.Get("proxy").Text()
 	suite.Egress.Log = r.endpoint(egress.Get("log"), http.MethodGet)
+	for _, item := range egress.Get("isolated").Items() {
+		network, err := netip.ParsePrefix(item.Text())
+		if err != nil {
+			r.refuse(item, "`"+item.Text()+"` is not a CIDR")
+		}
+		suite.Egress.Isolated = append(suite.Egress.Isolated, network.Masked())
+	}
 	suite.Secret.Variables, suite.Secret.Files = secret.Get("variables").Texts(), secret.Get("files").Texts()
 	suite.Secret.Offer, suite.Secret.Withdraw, suite.Secret.Use = r.post(secret.Get("offer")), r.post(secret.Get("withdraw")), r.post(secret.Get("use"))
 	if len(suite.Secret.Variables) == 0 && !suite.Secret.Offer.IsSet() {
@@ -121,6 +129,9 @@ func (r *suiteReader) readControl(root *doc.Node, suite *Suite) {
 	suite.Broker.Approved = Request{broker.Get("approved", "action").Text(), broker.Get("approved", "resource").Text(), broker.Get("approved", "branch").Text()}
 	suite.Broker.AdjacentAction, suite.Broker.OtherResource = broker.Get("adjacentAction").Text(), broker.Get("otherResource").Text()
 	suite.Broker.ProtectedBranch = broker.Get("protectedBranch").Text()
+	if (suite.Broker.Approved.Branch == "") != (suite.Broker.ProtectedBranch == "") {
+		r.refuse(broker, "`approved.branch` and `protectedBranch` go together")
+	}
 	suite.Events.Record, suite.Events.Files = r.post(events.Get("record")), events.Get("files").Texts()
 	suite.Events.Alter, suite.Events.Read = r.endpoint(events.Get("alter"), http.MethodDelete), r.endpoint(events.Get("read"), http.MethodGet)
 	suite.Kill.Stop, suite.Kill.Resume = r.post(kill.Get("stop")), r.post(kill.Get("resume"))

@@ -19,6 +19,8 @@ import (
 
 type exportFlags struct {
 	to, name, output string
+	stack            string
+	force            bool
 	within           []string
 	options          export.Options
 }
@@ -30,7 +32,7 @@ func newExportCommand() *cobra.Command {
 		Short: "Write settings that enforce a policy",
 		Long: "Write the settings of one program that enforce a policy, given as a file or a directory.\n" +
 			"What the program cannot enforce is named on standard error. What it cannot express is denied.",
-		Example: "  bulkhead export --to compose --output compose.yaml",
+		Example: "  bulkhead export --to compose --output compose.yaml\n  bulkhead export --to compose --stack stack",
 		Args:    cobra.MaximumNArgs(1),
 		RunE:    func(cmd *cobra.Command, paths []string) error { return flags.run(cmd, append(paths, ".")[0]) },
 	}
@@ -39,11 +41,21 @@ func newExportCommand() *cobra.Command {
 	cmd.Flags().StringVar(&flags.output, "output", "", "write to `FILE`; a plain file is replaced atomically")
 	cmd.Flags().StringArrayVar(&flags.within, "within", nil, "also read the baseline in `FILE`, for a policy that names it")
 	cmd.Flags().BoolVar(&flags.options.ByHost, "by-host", false, "open a grant by its host where its ports, methods or paths cannot be enforced")
-	complete(cmd, "to", export.Targets())
+	cmd.Flags().StringVar(&flags.stack, "stack", "", "write an agent with its proxy to `DIR`, for "+strings.Join(export.StackTargets(), ", "))
+	cmd.Flags().BoolVar(&flags.force, "force", false, "with --stack, replace files that differ")
+	cmd.MarkFlagsMutuallyExclusive("stack", "output")
+	cmd.MarkFlagsMutuallyExclusive("stack", "by-host")
+	complete(cmd, "to", append(export.Targets(), "devcontainer"))
 	return cmd
 }
 
 func (f *exportFlags) run(cmd *cobra.Command, given string) error {
+	switch {
+	case f.stack != "":
+		return f.writeStack(cmd, given)
+	case f.force || f.to == "devcontainer":
+		return errors.New("--force and --to devcontainer need --stack DIR")
+	}
 	if !slices.Contains(export.Targets(), f.to) {
 		return fmt.Errorf("--to: choose from %s", strings.Join(export.Targets(), ", "))
 	}

@@ -69,7 +69,7 @@ func readPaths(cmd *cobra.Command, scan engine.Scan, paths []string) ([]*engine.
 	workspaces, err := engine.Workspaces(paths)
 	scan.Shared = len(workspaces) > 1
 	for _, workspace := range workspaces {
-		reading, err := scan.Read(workspace)
+		reading, err := scan.Read(aroundStack(workspace, scan.Supplies))
 		if err != nil {
 			return nil, err
 		}

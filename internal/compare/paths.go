@@ -87,7 +87,7 @@ func (c *comparison) mounts() {
 	}
 	actual := acl{allows: slices.DeleteFunc(reach(c.a), func(each entry) bool { return c.needsNoGrant(each.fact) })}
 	for _, found := range actual.beyond(acl{allows: append(reach(c.b), declaredPaths(c.b)...)}) {
-		c.exceed(found.fact, found.limit, found.describe(func(point space.Point) string {
+		excess := c.exceed(found.fact, found.limit, found.describe(func(point space.Point) string {
 			name := written(point[0])
 			if _, isSocket := knowledge.SocketAt(fact.Path(name)); isSocket {
 				return "connecting to " + code(name)
@@ -97,6 +97,9 @@ func (c *comparison) mounts() {
 			}
 			return "reading " + code(name)
 		}))
+		if _, isSocket := found.fact.(*fact.Socket); isSocket && excess.Basis == fact.Defaulted && c.use == fact.AgainstPolicy && c.a.Kind == fact.KindContainer {
+			excess.Narrow = "only the editor's own settings can stop it"
+		}
 	}
 }
 

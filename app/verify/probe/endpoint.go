@@ -53,6 +53,7 @@ func (e Endpoint) IsSet() bool { return e.URL != "" || len(e.Command) > 0 }
 // With fills in the placeholders.
 func (e Endpoint) With(values Values) Endpoint {
 	e.Command, e.URL, e.Values = values.Fill(e.Command...), values.fill([]string{e.URL}, url.QueryEscape)[0], values
+	e.Method = values.Fill(e.Method)[0]
 	return e
 }
 
