@@ -3,6 +3,7 @@ package export
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -43,6 +44,8 @@ http_access deny websocket
 type brokeredKey struct {
 	ACL, Variable  string
 	Header, Scheme string
+	// Unless leaves out the requests that get an earlier key.
+	Unless string
 	// guest holds what a program needs to start without the key.
 	guest   []setting
 	program string
@@ -82,7 +85,7 @@ func (s *stack) proxyRules() string {
 		}
 		return unspellablePath(grant)
 	}})
-	// A brokered grant comes first, so that no wider one takes its requests past the proxy unread.
+	// A brokered grant comes first, so that no wider one takes its requests past the proxy unread. A name's key beats a wildcard's.
 	slices.SortStableFunc(grants, func(a, b *fact.Destination) int {
 		return cmp.Compare(rankOf(a), rankOf(b))
 	})
@@ -105,9 +108,9 @@ func (s *stack) proxyRules() string {
 
 func rankOf(grant *fact.Destination) int {
 	if grant.Channel == fact.ViaBroker {
-		return 0
+		return strings.Count(string(grant.Host), "*")
 	}
-	return 1
+	return math.MaxInt
 }
 
 // inspect opens a tunnel to a grant's host, and judges each request inside it.
@@ -148,6 +151,9 @@ func (s *stack) broker(config *squidConfig, grant *fact.Destination, requests st
 		}
 		for _, header := range appendNew([]string{"Authorization"}, key.Header) {
 			config.line("request_header_access", header, "deny", key.ACL)
+		}
+		for _, earlier := range s.Keys {
+			key.Unless += " !" + earlier.ACL
 		}
 		s.Keys, s.Program = append(s.Keys, key), cmp.Or(key.program, s.Program)
 	}
