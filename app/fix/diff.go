@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -96,8 +97,34 @@ func (c Change) Diff() (diff string, isWhole bool) {
 	if isWhole = len(shown) == len(all); !isWhole && !c.loadsAfter(shown) {
 		return "", false
 	}
-	diff, err := udiff.ToUnified(label("a/", c.Path), label("b/", c.Path), before, shown, context)
-	return diff, isWhole && err == nil
+	unified, err := udiff.ToUnifiedDiff(label("a/", c.Path), label("b/", c.Path), before, shown, context)
+	return printed(unified), isWhole && err == nil
+}
+
+// printed stands in for the library's own printing, which miscounts a hunk without context that has no line on one side.
+func printed(diff udiff.UnifiedDiff) string {
+	if len(diff.Hunks) == 0 {
+		return ""
+	}
+	var out strings.Builder
+	fmt.Fprintf(&out, "--- %s\n+++ %s\n", diff.From, diff.To)
+	stretch := func(first, count int) string { return fmt.Sprintf("%d,%d", first-1+min(count, 1), count) }
+	growth := 0
+	for _, hunk := range diff.Hunks {
+		var body strings.Builder
+		counts := map[udiff.OpKind]int{}
+		for _, line := range hunk.Lines {
+			counts[line.Kind]++
+			body.WriteString(map[udiff.OpKind]string{udiff.Delete: "-", udiff.Insert: "+", udiff.Equal: " "}[line.Kind] + line.Content)
+			if !strings.HasSuffix(line.Content, "\n") {
+				body.WriteString("\n\\ No newline at end of file\n")
+			}
+		}
+		before, after := counts[udiff.Equal]+counts[udiff.Delete], counts[udiff.Equal]+counts[udiff.Insert]
+		fmt.Fprintf(&out, "@@ -%s +%s @@\n%s", stretch(hunk.FromLine, before), stretch(hunk.FromLine+growth, after), body.String())
+		growth += after - before
+	}
+	return out.String()
 }
 
 func (c Change) loadsAfter(edits []udiff.Edit) bool {

@@ -21,8 +21,12 @@ func (s *site) holdsModelLogin() bool {
 	return mount != nil && knowledge.ClassifyMount(mount).Store.Purpose == fact.ModelInference
 }
 
-// isPartOfSandbox marks a bind that may hold the agent's program or its only login, where no image or volume can stand in.
-func (s *site) isPartOfSandbox() bool {
+// mayHoldAgent marks a mount that may hold the agent's program, its state or its only login.
+// Where a sandbox is made of binds, no image or volume can stand in for one.
+func (s *site) mayHoldAgent() bool {
+	if s.mount() != nil && s.found.Rule == "execution/broad-write" {
+		return true
+	}
 	return strings.Contains(s.place.Flag(), "bind") && (s.found.Rule == "execution/host-mount" || s.holdsModelLogin())
 }
 

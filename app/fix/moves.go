@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -82,8 +83,19 @@ func remove(s *site) []patch.Edit {
 	if server := s.server(); server != nil {
 		return server.Remove()
 	}
-	if state := s.found.Cause.State; state == fact.Defaulted || state == fact.Implied && !s.advisesRemoval() || s.isPartOfSandbox() {
+	if state := s.found.Cause.State; state == fact.Defaulted || state == fact.Implied && !s.advisesRemoval() || s.mayHoldAgent() {
 		return nil
+	}
+	// A Feature that only loosens a profile is a toolchain, which the agent works with.
+	if s.advises(remedy.RemoveFeature) && s.found.Severity < finding.High {
+		return nil
+	}
+	// A chart's template still asks for a value that is taken out of its values.
+	if place.Key() != "" && strings.HasPrefix(path.Base(s.file.Path), "values") {
+		if place.Value() != "true" {
+			return nil
+		}
+		return place.SetValue("false")
 	}
 	if item := place.Item(); item != nil && has.Field("name source src type value valueFrom path", place.Key()) {
 		return item.Remove()

@@ -97,7 +97,7 @@ func previewChanges(out io.Writer, changes []fix.Change) (notes []string, err er
 	for _, change := range changes {
 		diff, isWhole := change.Diff()
 		if !isWhole {
-			notes = append(notes, change.Path+": the patch leaves out lines that hold a secret or are not plain UTF-8; --write changes them too.")
+			notes = append(notes, "The patch leaves out lines of "+change.Path+" that may hold a secret or are not plain UTF-8; --write changes them too.")
 		}
 		if _, err := io.WriteString(out, diff); err != nil {
 			return notes, err
@@ -118,7 +118,7 @@ func writeChanges(_ io.Writer, changes []fix.Change) (notes []string, err error)
 func (f *fixFlags) describe(out io.Writer, plan fix.Plan, notes []string) {
 	line := func(indent, text string) {
 		if text != "" {
-			fmt.Fprintln(out, indent+report.Plain(secret.Redact(text)))
+			fmt.Fprintln(out, indent+report.Plain(text))
 		}
 	}
 	list := func(heading string, outcomes []fix.Outcome) {
@@ -128,13 +128,13 @@ func (f *fixFlags) describe(out io.Writer, plan fix.Plan, notes []string) {
 		slices.SortStableFunc(outcomes, func(a, b fix.Outcome) int { return finding.Compare(a.Finding, b.Finding) })
 		for _, each := range outcomes {
 			line("  ", fmt.Sprintf("%s %s at %s", each.Severity, each.Rule, each.Location))
-			line("    ", each.Note)
+			line("    ", secret.Redact(each.Note))
 		}
 	}
 	list("Edits:", plan.Fixed)
 	list("Not fixed:", plan.Left)
 	for _, note := range notes {
-		line("", note)
+		line("", secret.Redact(note))
 	}
 	fmt.Fprintf(out, "Edits: %d. Files: %d. Findings left: %d.\n", len(plan.Fixed), len(plan.Changes), len(plan.Left))
 	if !f.write && len(plan.Changes) > 0 {

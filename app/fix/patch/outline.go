@@ -67,6 +67,8 @@ func outlineOf(source *doc.Source) outline {
 		read.readCode(language)
 	} else if dialect := syntaxes[extension]; dialect != "" {
 		read.readDocument(source, 0, dialect)
+	} else if end := strings.Index(source.Text, "\n---"); end > 0 && strings.HasPrefix(source.Text, "---\n") && strings.HasPrefix(extension, ".md") {
+		read.readDocument(doc.NewSource(source.Path, source.Text[:end]), 0, doc.YAML)
 	} else if has.Field(".sh .bash .zsh .bashrc .zshrc .profile", extension) || strings.HasPrefix(source.Text, "#!") {
 		_, err := shell.NewParser().Parse(strings.NewReader(source.Text), "")
 		read.isShell, read.isBroken = true, err != nil

@@ -20,6 +20,7 @@ var removals = []struct{ name, text, want string }{
 	{"a.yaml", "run: |\n  a «--yolo» b\n", "run: |\n  a b\n"},
 	{"a.toml", "[t]\nx.«y = 1»\nz = 2\n", "[t]\nz = 2\n"},
 	{"a.toml", "t = { «y = 1», z = 2 }\n", "t = { z = 2 }\n"},
+	{"a.md", "---\na: [b, «c»]\n---\nText.\n", "---\na: [b]\n---\nText.\n"},
 	{"a.toml", "t = [«1», 2]\n", "t = [2]\n"},
 	{"a.sh", "a \\\n  -v «b» \\\n  c\n", "a \\\n  c\n"},
 	{"a.sh", "x=$(a -e «B» c)\n", "x=$(a c)\n"},

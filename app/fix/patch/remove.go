@@ -172,7 +172,7 @@ func (p *Place) RemoveListed(isWanted func(entry string) bool) (edits []Edit, is
 	case -1:
 		return nil, true
 	case 0:
-		return Span{entries[0].Start, skipAny(text, entries[1].Start, blanks)}.becomes(""), true
+		return Span{entries[0].Start, skipAny(p.outline.text, entries[1].Start, blanks)}.becomes(""), true
 	default:
 		return Span{entries[i-1].End, entries[i].End}.becomes(""), true
 	}
