@@ -162,7 +162,9 @@ func (p *Place) RemoveListed(isWanted func(entry string) bool) (edits []Edit, is
 		if i == inner.End || text[i] == ',' {
 			entries, start = append(entries, Span{start, i}), i+1
 		} else if text[i] == '(' {
-			i = max(i, closing(text, i))
+			if i = closing(text, i); i < 0 {
+				return nil, strings.Contains(text[inner.Start:], ",")
+			}
 		}
 	}
 	if len(entries) < 2 {

@@ -111,6 +111,8 @@ func (p *Place) Set(keys []string, literal string) []Edit {
 	first, last := p.children[0].Start, p.children[len(p.children)-1].End
 	line := "\n" + text[lineStart(text, first):first]
 	switch {
+	case p.layout == indented && p.parent != nil && startsLine(text, first):
+		return Span{first, first}.becomes(p.spell(keys, literal, line) + line)
 	case p.layout == indented:
 		line, last = strings.ReplaceAll(line, "-", " "), lineEnd(text, last)
 		return Span{last, last}.becomes(line + p.spell(keys, literal, line))

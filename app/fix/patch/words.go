@@ -18,7 +18,9 @@ func commandAt(text string, within Span, offset int) *part {
 	}
 	text = text[:within.End]
 	command := &part{layout: words, isList: true}
-	for i := max(start, within.Start); i < len(text); {
+	unquote, unclosed := strings.NewReplacer(`\"`, "", `"`, "", "'", ""), 0
+	// The search for a missing closer takes the rest of the line each time.
+	for i := max(start, within.Start); i < len(text) && unclosed < doc.MaxDepth; {
 		end := wordEnd(text, i)
 		switch {
 		case strings.HasPrefix(text[i:], "\\\n"):
@@ -26,11 +28,13 @@ func commandAt(text string, within Span, offset int) *part {
 		case isAt(text, i, blanks):
 			end = i + 1
 		case end > i && text[i] != '#':
-			bare := strings.NewReplacer(`\"`, "", `"`, "", "'", "").Replace(text[i:end])
-			command.add(&part{Span: Span{i, end}, value: Span{i, end}, text: bare})
+			command.add(&part{Span: Span{i, end}, value: Span{i, end}, text: unquote.Replace(text[i:end])})
 		case i >= offset || text[i] == '#':
 			return command
 		default:
+			if closers[text[i]] != 0 {
+				unclosed++
+			}
 			command, end = &part{layout: words, isList: true}, i+1
 		}
 		i = end
