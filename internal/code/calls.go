@@ -51,6 +51,9 @@ func (i invocation) after(count int) invocation {
 
 func (e *evaluator) call(node *syntax.Call) value {
 	method, isMethod := node.Callee.(*syntax.Member)
+	if e.family == Go && len(node.Arguments) == 1 && e.script.text(node.Callee.Place()) == "[]byte" {
+		return e.expression(node.Arguments[0].Value)
+	}
 	if !isMethod {
 		callee := e.expression(node.Callee)
 		return e.apply(callee, nil, e.invocation(node))

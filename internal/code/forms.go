@@ -5,10 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
-// maxForms bounds the forms of one call.
+// maxForms bounds the forms of one call, and the share of the budget that they take.
 const maxForms = 32
 
 // A resolver picks, for a value with choices, a few forms that between them
@@ -38,13 +39,14 @@ func (s *script) resolver(given *guard, time int) *resolver {
 
 // forms calls resolve for each form, and reports whether they hold every part.
 func (r *resolver) forms(resolve func()) (isComplete bool) {
+	start := r.budget.Spent()
 	resolve()
 	for count := 1; len(r.missed) > 0; r.missed = r.missed[1:] {
 		way := r.missed[0]
 		if r.world = r.given; r.met[way[len(way)-1].taken] || slices.ContainsFunc(way, func(each turn) bool { return !r.take(each) }) {
 			continue
 		}
-		if count++; count > maxForms || !r.afford(1) {
+		if count++; count > maxForms || !r.afford(1) || r.budget.Spent()-start > budget.Steps/maxForms {
 			return false
 		}
 		r.met[way[len(way)-1].taken] = true

@@ -75,6 +75,9 @@ func (p *Program) Position(span syntax.Span) fact.Position {
 // Path is the file's.
 func (p *Program) Path() string { return p.script.files[0].source.Path }
 
+// Text is the file's.
+func (p *Program) Text() string { return p.script.files[0].source.Text }
+
 // IsWhole reports whether nothing was left out for being nested too deeply or called too often.
 func (p *Program) IsWhole() bool { return !p.script.isCutShort }
 

@@ -149,10 +149,7 @@ func (r *Reading) withUnknownProgram(words []*code.Data) []*code.Data {
 	if len(words) == 0 || isAgent(words[0].Text()) || isLauncher(words[0].Text()) || !words[0].IsKnown() {
 		return words
 	}
-	if has.Field("run create", words[0].Text()) && slices.ContainsFunc(words, func(word *code.Data) bool { return has.Field("--rm -v --volume --cap-drop --network", word.Text()) }) {
-		return append(line(words[0], "docker"), words...)
-	}
-	if program := r.programOfFlags(words); program != "" && (strings.HasPrefix(words[0].Text(), "-") || has.Field("exec run", words[0].Text())) {
+	if program := r.programOfFlags(words); program != "" && (strings.HasPrefix(words[0].Text(), "-") || has.Field("exec run create", words[0].Text())) {
 		return append(line(words[0], program), words...)
 	}
 	return words

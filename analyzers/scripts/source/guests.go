@@ -63,9 +63,11 @@ func (r *Reading) guestOf(call *code.Call) *guest {
 	if len(r.guests) > 0 && !isProcess(call) && (nameHas(call.Name, "container containers sandbox sbx sb") || has.Field("exec_run exec_create", call.Method())) {
 		return r.guests[len(r.guests)-1]
 	}
-	if i := slices.IndexFunc(services, r.imports); i >= 0 && nameHas(call.Name, "sandbox sbx sb") {
-		r.guests = append(r.guests, &guest{call: call, service: &services[i], isGiven: true})
-		return r.guests[0]
+	for i, known := range services {
+		if nameHas(call.Name, "sandbox sbx sb") && len(r.guests) == 0 && r.imports(known) {
+			r.guests = []*guest{{call: call, service: &services[i], isGiven: true}}
+			return r.guests[0]
+		}
 	}
 	return nil
 }

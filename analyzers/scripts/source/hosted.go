@@ -8,7 +8,6 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/code"
-	"github.com/bulkhead-lint/bulkhead/internal/code/syntax"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
@@ -64,8 +63,11 @@ func (r *Reading) hostedSDK(call *code.Call) bool {
 	return false
 }
 
+// imports also finds an import of types alone, which the syntax tree leaves out.
 func (r *Reading) imports(of service) bool {
-	return slices.ContainsFunc(r.Imports, func(each *syntax.Import) bool { return has.AnyPrefix(each.Module, of.modules...) })
+	return slices.ContainsFunc(of.modules, func(module string) bool {
+		return has.Any(r.Text(), `from "`+module, "from '"+module, "from "+module, "import "+module)
+	})
 }
 
 // A hosted is a sandbox that is being read.

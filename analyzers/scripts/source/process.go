@@ -194,8 +194,12 @@ func (r *Reading) withProgram(words []*code.Data) []*code.Data {
 	return append(line(words[0], program), words[1:]...)
 }
 
-// programOfFlags returns the agent that alone has one of some flags, or else the one that the file is named after.
+// programOfFlags returns the engine or the agent that alone has one of some flags, or else the agent that the file is named after.
 func (r *Reading) programOfFlags(words []*code.Data) string {
+	isRunFlag := func(word *code.Data) bool { return has.Field("--rm -v --volume --cap-drop --network", word.Text()) }
+	if len(words) > 0 && has.Field("run create", words[0].Text()) && slices.ContainsFunc(words, isRunFlag) {
+		return "docker"
+	}
 	hasFlag := false
 	for _, word := range words {
 		name, _, _ := strings.Cut(word.Text(), "=")
