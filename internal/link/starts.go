@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -57,7 +58,7 @@ func (l localImages) runs(runner *fact.Subject, dockerfile string, isOnly bool) 
 	})
 }
 
-// joinRented takes a service's sandboxes for those of the agent that the target starts or builds into an image.
+// joinRented takes the sandboxes that code makes for anything at all for those of the agent that the target starts or builds into an image.
 func joinRented(subjects []*fact.Subject) {
 	var shown *fact.AgentUse
 	for _, subject := range subjects {
@@ -67,10 +68,16 @@ func joinRented(subjects []*fact.Subject) {
 		}
 	}
 	for _, subject := range subjects {
-		if subject.Rented && shown != nil && fact.First[fact.AgentUse](subject) == nil {
+		if isRented(subject) && shown != nil && fact.First[fact.AgentUse](subject) == nil {
 			origin := fact.DefaultedAt(subject.At)
 			origin.Via = []fact.Related{{Position: shown.At, Label: "the target runs an agent"}}
 			subject.Add(&fact.AgentUse{Origin: origin, Agent: shown.Agent, ByName: true})
 		}
 	}
+}
+
+func isRented(subject *fact.Subject) bool {
+	image := fact.First[fact.Image](subject)
+	isCode := has.AnySuffix(subject.File, ".py", ".js", ".mjs", ".ts", ".go") && !knowledge.IsTest(subject.File)
+	return subject.Rented || subject.Kind == fact.KindContainer && isCode && image != nil && strings.HasPrefix(image.Reference, "$") && !isSidecarName(subject.Name)
 }

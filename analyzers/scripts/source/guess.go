@@ -1,6 +1,7 @@
 package source
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -74,8 +75,9 @@ func (r *Reading) looksLikeCommand(words []*code.Data, runs bool) bool {
 	if len(words) < 2 {
 		return false
 	}
-	if words[0].Text() == "sh" && words[1].Text() == "-c" && len(words) == 3 {
-		return runs && r.Launches(words[2].Text())
+	if has.Field("sh bash zsh", path.Base(words[0].Text())) && has.Field("-c -lc", words[1].Text()) && len(words) == 3 {
+		// The shell is written in the source, or else only stands for a string that goes to a function.
+		return (runs || words[0].Pieces[0].IsWritten()) && r.Launches(words[2].Text())
 	}
 	isFlag := func(word *code.Data) bool { return strings.HasPrefix(word.Text(), "-") }
 	first := words[0].Text()
