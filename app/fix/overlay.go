@@ -20,8 +20,8 @@ func (o overlay) Open(name string) (fs.File, error) {
 	if err != nil || len(o.files) == 0 {
 		return opened, err
 	}
-	if real, err := tree.Follow(o.ReadLinkFS, analyzers.Repository, name); err == nil && o.files[real] != nil {
-		return overlaid{File: opened, content: bytes.NewReader(o.files[real].Saved())}, nil
+	if resolved, err := tree.Follow(o.ReadLinkFS, analyzers.Repository, name); err == nil && o.files[resolved] != nil {
+		return overlaid{File: opened, content: bytes.NewReader(o.files[resolved].Saved())}, nil
 	}
 	return opened, nil
 }
