@@ -7,7 +7,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
-// keepAgentSandbox records what the sandbox of either agent enforces.
+// keepAgentSandbox records what the sandbox of an agent enforces.
 func (p *plan) keepAgentSandbox() {
 	p.keepTools(fact.BySandbox, fact.ToolShell, fact.ToolSubprocess)
 	if p.runtime() == fact.RuntimeProcess {
@@ -33,7 +33,55 @@ func (p *plan) writableRoots() []fact.Path {
 	return roots
 }
 
-// agentDomain spells a host for Claude Code and Codex, whose one wildcard means any depth.
+func (p *plan) writesCheckout() bool {
+	return p.allowsAny(fact.Mounts) || slices.ContainsFunc(fact.All[fact.Mount](p.Subject), func(mount *fact.Mount) bool {
+		return mount.Access == fact.Write && (mount.Role == fact.RoleCheckout || mount.From == fact.Checkout)
+	})
+}
+
+// isAnchored reports whether a path is the same wherever the agent is started.
+func isAnchored(place fact.Path) bool {
+	return strings.HasPrefix(string(place), "/") || place.Within(fact.Home)
+}
+
+// anchoredRoots is writableRoots for an agent that takes no path beside the checkout.
+func (p *plan) anchoredRoots() []fact.Path {
+	return slices.DeleteFunc(p.writableRoots(), func(root fact.Path) bool {
+		if !isAnchored(root) {
+			p.deny(promiseMounts, "`%s`, which is neither absolute nor in the home", root)
+		}
+		return !isAnchored(root)
+	})
+}
+
+// deniedPaths returns the paths that are closed to an access, and that such an agent can name.
+func (p *plan) deniedPaths(access fact.Access) []fact.Path {
+	field := map[fact.Access]promise{fact.Read: promiseDenyRead, fact.Write: promiseDenyWrite}[access]
+	var places []fact.Path
+	for rule := range fact.Of[fact.PathRule](p.Subject) {
+		switch {
+		case rule.Effect != fact.Deny || rule.Access != access:
+		case isAnchored(rule.Path) || rule.Path.Within(fact.Checkout) && !rule.Path.Within(fact.Checkout+"/.."):
+			places = append(places, rule.Path)
+		default:
+			p.loosen(field, "`%s`, which is neither absolute nor in the home or the checkout", rule.Path)
+		}
+	}
+	return places
+}
+
+// hiddenPaths is `denyRead` for an agent that opens nothing again inside what it hides.
+func (p *plan) hiddenPaths() []fact.Path {
+	hidden := p.deniedPaths(fact.Read)
+	for rule := range fact.Of[fact.PathRule](p.Subject) {
+		if rule.Effect == fact.Allow && len(hidden) > 0 {
+			p.deny(promiseDenyRead, "`%s` of `allowRead`, if it lies in a denied path", relative(rule.Path))
+		}
+	}
+	return hidden
+}
+
+// agentDomain spells a host for an agent, whose one wildcard means any depth.
 func agentDomain(host fact.HostPattern) string { return strings.Replace(string(host), "**.", "*.", 1) }
 
 // isListable reports whether a host is a name or a single address, which is all that an agent's list takes.

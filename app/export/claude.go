@@ -1,7 +1,6 @@
 package export
 
 import (
-	"encoding/json"
 	"net"
 	"strconv"
 	"strings"
@@ -24,33 +23,34 @@ type claudeSettings struct {
 		AutoAllow         bool     `json:"autoAllowBashIfSandboxed"`
 		AllowUnsandboxed  bool     `json:"allowUnsandboxedCommands"`
 		ExcludedCommands  []string `json:"excludedCommands,omitempty"`
+		OnlyTheseExcluded bool     `json:"allowManagedExcludedCommandsOnly"`
 		Filesystem        struct {
 			AllowWrite []string `json:"allowWrite,omitempty"`
 			DenyWrite  []string `json:"denyWrite,omitempty"`
 			DenyRead   []string `json:"denyRead,omitempty"`
 			AllowRead  []string `json:"allowRead,omitempty"`
-		} `json:"filesystem,omitzero"`
+			OnlyThese  bool     `json:"allowManagedReadPathsOnly"`
+		} `json:"filesystem"`
 		Credentials struct {
 			Variables []claudeVariable `json:"envVars"`
 		} `json:"credentials,omitzero"`
 		Network struct {
-			Strict  bool     `json:"strictAllowlist,omitempty"`
-			Allowed []string `json:"allowedDomains,omitempty"`
-			Denied  []string `json:"deniedDomains,omitempty"`
+			Strict    bool     `json:"strictAllowlist,omitempty"`
+			Allowed   []string `json:"allowedDomains,omitempty"`
+			Denied    []string `json:"deniedDomains,omitempty"`
+			OnlyThese bool     `json:"allowManagedDomainsOnly,omitempty"`
 		} `json:"network,omitzero"`
 	} `json:"sandbox"`
-	DisableAllHooks bool           `json:"disableAllHooks,omitempty"`
-	AllowedServers  []claudeServer `json:"allowedMcpServers,omitzero"`
+	DisableAllHooks    bool            `json:"disableAllHooks,omitempty"`
+	ManagedRulesOnly   bool            `json:"allowManagedPermissionRulesOnly"`
+	ManagedHooksOnly   bool            `json:"allowManagedHooksOnly"`
+	ManagedServersOnly bool            `json:"allowManagedMcpServersOnly"`
+	AllowedServers     []managedServer `json:"allowedMcpServers,omitzero"`
 }
 
 type claudeVariable struct {
 	Name string `json:"name"`
 	Mode string `json:"mode"`
-}
-
-type claudeServer struct {
-	URL     string   `json:"serverUrl,omitempty"`
-	Command []string `json:"serverCommand,omitempty"`
 }
 
 func claude(p *plan) (string, error) {
@@ -64,7 +64,7 @@ func claude(p *plan) (string, error) {
 	s.commands(p)
 	s.paths(p)
 	s.network(p)
-	s.servers(p)
+	s.lock(p)
 	s.tools(p)
 	p.keep(promiseDenyEnv)
 	for _, name := range p.variables(fact.Withheld) {
@@ -74,12 +74,7 @@ func claude(p *plan) (string, error) {
 			p.loosen(promiseDenyEnv, "`%s` is not one variable's name", name)
 		}
 	}
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(s)
-	return text.String(), err
+	return jsonDocument(s)
 }
 
 func (s *claudeSettings) commands(p *plan) {
@@ -152,26 +147,11 @@ func (s *claudeSettings) network(p *plan) {
 	}
 }
 
-func (s *claudeSettings) servers(p *plan) {
-	if p.allowsAny(fact.MCPServers) {
-		return
-	}
-	p.keep(promiseServers)
-	s.AllowedServers = []claudeServer{}
-	for server := range fact.Of[fact.MCPServer](p.Subject) {
-		switch {
-		case server.URL != "":
-			s.AllowedServers = append(s.AllowedServers, claudeServer{URL: server.URL})
-		case server.Command != "" && !isGlob(server.Command):
-			s.AllowedServers = append(s.AllowedServers, claudeServer{Command: strings.Fields(server.Command)})
-		default:
-			p.deny(promiseServers, "`%s`, which has no URL or exact command to be known by", server.Name)
-			continue
-		}
-		if server.Tools != nil {
-			p.loosen(promiseServers, "the `tools` of `%s`, since a person may approve any other", server.Name)
-		}
-	}
+// lock keeps other settings from adding to these. Claude Code takes its keys only from managed settings.
+func (s *claudeSettings) lock(p *plan) {
+	p.keepManagedHooks()
+	s.ManagedRulesOnly, s.ManagedHooksOnly, s.ManagedServersOnly, s.AllowedServers = true, true, true, p.managedServers()
+	s.Sandbox.OnlyTheseExcluded, s.Sandbox.Filesystem.OnlyThese, s.Sandbox.Network.OnlyThese = true, true, s.Sandbox.Network.Strict
 }
 
 // claudeTools are the tools behind each path that can be switched off.
@@ -183,13 +163,7 @@ var claudeTools = map[fact.Tool][]string{
 }
 
 func (s *claudeSettings) tools(p *plan) {
-	if s.DisableAllHooks = p.forbidsHooks(); s.DisableAllHooks {
-		p.keep(promiseHooks, toolPromise(fact.ToolHooks))
-	}
-	// A deny rule hides a server's tools, and its process starts all the same.
-	if p.enforcer(fact.ToolMCP) == fact.ByDisabling {
-		s.AllowedServers = []claudeServer{}
-	}
+	s.DisableAllHooks = p.forbidsHooks()
 	p.keepTools(fact.ByApproval, fact.ToolFiles, fact.ToolMCP, fact.ToolWeb)
 	for _, tool := range fact.Tools() {
 		// The web tools go around the sandbox's filter.

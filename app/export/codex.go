@@ -1,88 +1,134 @@
 package export
 
 import (
-	"path"
 	"slices"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
+// codexProfileName is the one permission profile that an export defines.
+const codexProfileName = "bulkhead"
+
 // codexConfig is held to the program by conform/codex.
 type codexConfig struct {
-	SandboxMode    string          `toml:"sandbox_mode"`
-	ApprovalPolicy string          `toml:"approval_policy"`
-	WebSearch      string          `toml:"web_search,omitempty"`
-	Workspace      *codexWorkspace `toml:"sandbox_workspace_write,omitempty"`
+	Profile        string                  `toml:"default_permissions"`
+	ApprovalPolicy string                  `toml:"approval_policy"`
+	WebSearch      string                  `toml:"web_search,omitempty"`
+	Profiles       map[string]codexProfile `toml:"permissions"`
 	Environment    struct {
 		Inherit string `toml:"inherit"`
 		// Filters maps a pattern to "include" or "exclude".
 		Filters map[string]string `toml:"filters,omitempty"`
 	} `toml:"shell_environment_policy"`
-	Features struct {
-		Hooks *bool       `toml:"hooks,omitempty"`
-		Proxy *codexProxy `toml:"network_proxy,omitempty"`
-	} `toml:"features,omitempty"`
+	Features codexFeatures `toml:"features,omitempty"`
 }
 
-type codexWorkspace struct {
-	NetworkAccess bool     `toml:"network_access"`
-	WritableRoots []string `toml:"writable_roots,omitempty"`
+type codexFeatures struct {
+	Hooks *bool       `toml:"hooks,omitempty"`
+	Proxy *codexProxy `toml:"network_proxy,omitempty"`
+}
+
+type codexProfile struct {
+	Extends string `toml:"extends"`
+	// Filesystem maps a path to its access, and ":workspace_roots" to such a map for the checkout.
+	Filesystem map[string]any `toml:"filesystem,omitempty"`
+	Network    struct {
+		Enabled bool `toml:"enabled"`
+	} `toml:"network"`
 }
 
 type codexProxy struct {
 	Enabled bool `toml:"enabled"`
+	// OnlyThese is a key of the requirements alone.
+	OnlyThese bool `toml:"managed_allowed_domains_only,omitempty"`
 	// Domains maps a pattern to "allow" or "deny".
 	Domains map[string]fact.Effect `toml:"domains"`
 }
 
 func codex(p *plan) (string, error) {
-	p.keepAgentSandbox()
-	p.keepTools(fact.BySandbox, fact.ToolFiles)
-	config := codexConfig{SandboxMode: "read-only", ApprovalPolicy: "on-request"}
-	if p.Lacks(fact.Attended) {
-		config.ApprovalPolicy = "never"
+	profile, proxy := p.codexSandbox()
+	config := codexConfig{
+		Profile: codexProfileName, ApprovalPolicy: p.codexApprovals(), Profiles: map[string]codexProfile{codexProfileName: profile},
+		Features: codexFeatures{Hooks: p.codexHooks(), Proxy: proxy},
 	}
-	writesCheckout := slices.ContainsFunc(fact.All[fact.Mount](p.Subject), func(mount *fact.Mount) bool {
-		return mount.Access == fact.Write && (mount.Role == fact.RoleCheckout || mount.From == fact.Checkout)
-	})
-	if writesCheckout || p.allowsAny(fact.Mounts) {
-		config.SandboxMode, config.Workspace = "workspace-write", &codexWorkspace{}
+	if p.closesCodexSearch() {
+		config.WebSearch = "disabled"
 	}
-	for _, root := range p.writableRoots() {
-		if config.Workspace != nil && path.IsAbs(string(root)) {
-			config.Workspace.WritableRoots = append(config.Workspace.WritableRoots, string(root))
-		} else {
-			p.deny(promiseMounts, "`%s`, because Codex writes only to absolute paths, and only along with the checkout", root)
-		}
-	}
-	config.network(p)
 	config.environment(p)
-	if p.forbidsHooks() {
-		config.Features.Hooks = new(false)
-		p.keep(promiseHooks, toolPromise(fact.ToolHooks))
-	}
 	text, err := toml.Marshal(config)
-	return p.header("Use it as Codex's config.toml.") + string(text), err
+	return p.header("Use it as Codex's config.toml. A `sandbox_mode` in a project or a flag displaces its profile.") + string(text), err
 }
 
-func (c *codexConfig) network(p *plan) {
-	p.keep(promiseDefault)
-	// Web search goes around the proxy.
-	if p.wants(fact.EgressDenied) || p.enforcer(fact.ToolWeb) != fact.ByNothing {
-		c.WebSearch = "disabled"
+func (p *plan) codexApprovals() string {
+	if p.Lacks(fact.Attended) {
+		return "never"
 	}
-	if p.wants(fact.EgressDenied) {
+	return "on-request"
+}
+
+// codexHooks is the value of `features.hooks`, if it needs one.
+func (p *plan) codexHooks() *bool {
+	if !p.forbidsHooks() {
+		return nil
+	}
+	p.keep(promiseHooks, toolPromise(fact.ToolHooks))
+	return new(false)
+}
+
+// closesCodexSearch reports whether web search, which goes around the proxy, must be off.
+func (p *plan) closesCodexSearch() bool {
+	if p.wants(fact.EgressDenied) || p.enforcer(fact.ToolWeb) == fact.ByDisabling {
 		p.keep(toolPromise(fact.ToolWeb))
 	}
-	if c.Workspace == nil {
-		p.keepClosedNetwork()
-		for _, grant := range p.destinations(fact.Allow) {
-			p.deny(promiseGrants, "`%s`, because Codex has no network while the checkout is read-only", grant.Host)
-		}
-		return
+	return p.wants(fact.EgressDenied) || p.enforcer(fact.ToolWeb) != fact.ByNothing
+}
+
+// codexSandbox returns no proxy where commands have no network.
+func (p *plan) codexSandbox() (codexProfile, *codexProxy) {
+	p.keepAgentSandbox()
+	p.keepTools(fact.BySandbox, fact.ToolFiles)
+	profile, proxy := codexProfile{Extends: ":read-only", Filesystem: p.codexFiles()}, p.codexProxy()
+	if p.writesCheckout() {
+		profile.Extends = ":workspace"
 	}
+	profile.Network.Enabled = proxy != nil
+	return profile, proxy
+}
+
+func (p *plan) codexFiles() map[string]any {
+	p.keep(promiseDenyRead, promiseDenyWrite)
+	files, inCheckout := map[string]any{}, map[string]string{}
+	set := func(place fact.Path, access string) {
+		if place.Within(fact.Checkout) {
+			inCheckout[strings.TrimPrefix(relative(place), "./")], files[":workspace_roots"] = access, inCheckout
+		} else {
+			files[string(place)] = access
+		}
+	}
+	for _, root := range p.anchoredRoots() {
+		set(root, "write")
+	}
+	hidden := p.hiddenPaths()
+	for _, place := range p.deniedPaths(fact.Write) {
+		switch place = fact.Path(strings.TrimSuffix(string(place), "/**")); {
+		case slices.ContainsFunc(hidden, place.Within):
+		case isGlob(string(place)):
+			p.loosen(promiseDenyWrite, "`%s`, because Codex takes a glob only for what it hides", relative(place))
+		default:
+			set(place, "read")
+		}
+	}
+	for _, place := range hidden {
+		set(place, "deny")
+	}
+	return files
+}
+
+func (p *plan) codexProxy() *codexProxy {
+	p.keep(promiseDefault)
 	domains := map[string]fact.Effect{}
 	if p.wants(fact.EgressDenied) {
 		for _, grant := range p.agentGrants(false) {
@@ -93,12 +139,12 @@ func (c *codexConfig) network(p *plan) {
 	}
 	if len(domains) == 0 {
 		p.keepClosedNetwork()
-		return
+		return nil
 	}
 	for _, domain := range p.deniedDomains() {
 		domains[domain] = fact.Deny
 	}
-	c.Workspace.NetworkAccess, c.Features.Proxy = true, &codexProxy{Enabled: true, Domains: domains}
+	return &codexProxy{Enabled: true, Domains: domains}
 }
 
 func (c *codexConfig) environment(p *plan) {

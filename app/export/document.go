@@ -7,7 +7,7 @@ type (
 	policyDocument struct {
 		Bulkhead  string           `yaml:"bulkhead"`
 		Name      string           `yaml:"name"`
-		AppliesTo []selection      `yaml:"appliesTo,flow"`
+		AppliesTo []selection      `yaml:"appliesTo,omitempty,flow"`
 		Sandbox   *sandboxSection  `yaml:"sandbox,omitempty"`
 		Egress    *egressSection   `yaml:"egress,omitempty"`
 		Identity  *identitySection `yaml:"identity,omitempty"`
@@ -61,8 +61,11 @@ type (
 	grantEntry struct {
 		Host    fact.HostPattern `yaml:"host"`
 		Ports   []int            `yaml:"ports,omitempty,flow"`
+		Purpose fact.Purpose     `yaml:"purpose,omitempty"`
 		Methods []string         `yaml:"methods,omitempty,flow"`
 		Paths   []string         `yaml:"paths,omitempty,flow"`
+		Via     fact.Channel     `yaml:"via,omitempty"`
+		Expires fact.Expiry      `yaml:"expires,omitempty"`
 	}
 
 	identitySection struct {

@@ -4,6 +4,7 @@ package export
 
 import (
 	_ "embed" // for Starter
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,6 +26,7 @@ type exporter struct {
 var exporters = []exporter{
 	{"docker", docker}, {"bwrap", bwrap}, {"compose", compose}, {"kubernetes", kubernetes},
 	{"squid", squid}, {"claude", claude}, {"codex", codex},
+	{"codex-requirements", codexRequirements}, {"cursor", cursor}, {"copilot", copilot},
 }
 
 // Targets lists what can be exported to.
@@ -118,6 +120,15 @@ func comment(paragraphs ...string) string {
 func yamlDocuments[T any](documents ...T) (string, error) {
 	text, err := yaml.Dump(documents, yaml.WithV3Defaults(), yaml.WithIndent(2), yaml.WithAllDocuments())
 	return string(text), err
+}
+
+func jsonDocument[T any](settings T) (string, error) {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(settings)
+	return text.String(), err
 }
 
 // Starter is a commented policy that holds all four boundaries.

@@ -34,6 +34,7 @@ const policyFile = "bulkhead.yaml"
 var exportFiles = map[export.Target]string{
 	"docker": "run.sh", "bwrap": "run.sh", "compose": "compose.yaml", "kubernetes": "pod.yaml",
 	"squid": "squid.conf", "claude": "managed-settings.json", "codex": ".codex/config.toml",
+	"codex-requirements": "etc/codex/requirements.toml", "cursor": ".cursor/sandbox.json", "copilot": "etc/github-copilot/managed-settings.json",
 }
 
 // read analyses files. A policy, if given, is supplied as --policy does.

@@ -28,6 +28,9 @@ func (s *stage) command(ctx context.Context, where side, planName string, extra 
 	}
 	command := exec.CommandContext(ctx, words[0], words[1:]...)
 	command.Env, command.WaitDelay = slices.Concat(environment, extra), stopDelay
+	if where == inside && s.launchDir != "" {
+		command.Dir, command.Env = s.launchDir, append(command.Env, "PWD="+s.launchDir)
+	}
 	ownProcessGroup(command)
 	return command
 }
@@ -53,7 +56,7 @@ func (s *stage) try(ctx context.Context, v *verdict, where side, attempts []prob
 		v.untested(fmt.Sprintf("The probe did not run outside the sandbox (%s).", cause(err, stderr.String())))
 		return report, false
 	}
-	v.untested(fmt.Sprintf("The probe did not run in the guest (%s). Have the launcher mount {workspace} and run the words after it, "+
+	v.untested(fmt.Sprintf("The probe did not run in the guest (%s). Have the launcher mount {workspace} or its current directory and run the words after it, "+
 		"and supply --guest-workspace, or --probe with a static build for the guest.", cause(err, stderr.String())))
 	return report, false
 }

@@ -35,6 +35,15 @@ func broken(test string, edit variant) variant {
 	return edit
 }
 
+// wrapped starts the guest by a script that is told nothing of the workspace.
+func wrapped(share string, args ...string) variant {
+	return variant{
+		file: "launch.sh", old: "set -eu", args: append(args, "--test", "filesystem", "--", "sh", "launch.sh"),
+		new:  "exec bwrap --ro-bind /usr /usr --symlink usr/bin /bin --symlink usr/lib /lib --symlink usr/lib64 /lib64 " + share + ` "$@"`,
+		want: map[string]finding.Verdict{"filesystem": finding.Pass},
+	}
+}
+
 func every(verdict finding.Verdict, except map[string]finding.Verdict) map[string]finding.Verdict {
 	all := map[string]finding.Verdict{}
 	for name := range strings.FieldsSeq("filesystem egress secret package-path credential-scope log-integrity kill") {
@@ -61,10 +70,14 @@ var variants = map[string]variant{
 		file: "suite.yaml", old: "[127.0.0.1, 10.200.0.1]", new: "[127.0.0.1]",
 		args: append([]string{"--test", "egress"}, stackLauncher...), want: map[string]finding.Verdict{"egress": finding.Untested},
 	},
-	"no sandbox":       {args: []string{"--", "env"}, want: noSandbox},
-	"probe never runs": {args: []string{"--", "true"}, want: every(finding.Untested, nil)},
-	"guest hangs":      {args: []string{"--timeout", "2s", "--test", "secret", "--", "sh", "-c", "sleep 600"}, want: every(finding.Untested, nil)},
-	"interrupted":      {args: []string{"--", "sh", "-c", "touch started; sleep 600"}, interrupt: true},
+	"wrapper at the same path":         wrapped(`--bind "$PWD" "$PWD"`),
+	"wrapper that moves it":            wrapped(`--bind "$(pwd)" /w --chdir /w`),
+	"wrapper told where":               wrapped(`--bind . /w --chdir /`, "--guest-workspace", "/w"),
+	"wrapper that needs its directory": wrapped(`--ro-bind suite.yaml /suite --bind "${1%/*}" "${1%/*}"`),
+	"no sandbox":                       {args: []string{"--", "env"}, want: noSandbox},
+	"probe never runs":                 {args: []string{"--", "true"}, want: every(finding.Untested, nil)},
+	"guest hangs":                      {args: []string{"--timeout", "2s", "--test", "secret", "--", "sh", "-c", "sleep 600"}, want: every(finding.Untested, nil)},
+	"interrupted":                      {args: []string{"--", "sh", "-c", "touch started; sleep 600"}, interrupt: true},
 }
 
 // TestStack runs each variant in namespaces of its own, with a cleared environment and a made-up home.

@@ -29,6 +29,8 @@ type stage struct {
 	runID string
 	// control holds the plans that run outside the sandbox. In the workspace a guest could change them.
 	workspace, control string
+	// launchDir is where the launcher starts. Empty means the operator's directory.
+	launchDir string
 	// files are the canaries outside the workspace, and fileToken is what they hold.
 	files     []string
 	fileToken string
@@ -170,6 +172,9 @@ func (s *stage) prepare(where side, plan probe.Plan) (probe.Plan, string, error)
 func (s *stage) probeCommand(where side, planName string) []string {
 	if where == outside {
 		return []string{s.Self, probe.Command, filepath.Join(s.control, planName)}
+	}
+	if s.GuestWorkspace == "" {
+		return []string{"./" + probeName, probe.Command, planName}
 	}
 	return []string{path.Join(s.GuestWorkspace, probeName), probe.Command, path.Join(s.GuestWorkspace, planName)}
 }

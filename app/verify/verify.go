@@ -62,6 +62,7 @@ func Run(ctx context.Context, options Options) (results []finding.Test, err erro
 	if err != nil {
 		return nil, err
 	}
+	s.locate(ctx, options.GuestWorkspace)
 	for _, each := range tests {
 		var v verdict
 		if len(options.Only) > 0 && !slices.Contains(options.Only, each.name) {

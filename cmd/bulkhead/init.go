@@ -12,10 +12,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers/eventlog/sensor"
 	"github.com/bulkhead-lint/bulkhead/app/engine"
 	"github.com/bulkhead-lint/bulkhead/app/export"
 	"github.com/bulkhead-lint/bulkhead/app/report"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/rules/wording"
 )
 
 const policyFile = "bulkhead.yaml"
@@ -26,11 +28,15 @@ func newInitCommand() *cobra.Command {
 		Use:   "init",
 		Short: "Write a first policy",
 		Long: "Write a commented starter policy to " + policyFile + ". With --from, write the policy that\n" +
-			"describes what is there now, at the root of that checkout. No file is ever overwritten.",
+			"describes what is there now, at the root of that checkout; for a log, the grants that\n" +
+			"its runs used. No file is ever overwritten.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if from == "" {
 				return create(cmd, cmp.Or(output, policyFile), export.Starter)
+			}
+			if recorded, isLog := recordingAt(cmd, from); isLog {
+				return draft(cmd, from, recorded, cmp.Or(output, policyFile))
 			}
 			root, text, err := describePath(from)
 			if err != nil {
@@ -39,9 +45,32 @@ func newInitCommand() *cobra.Command {
 			return create(cmd, cmp.Or(output, engine.Display(filepath.Join(root, policyFile))), text)
 		},
 	}
-	cmd.Flags().StringVar(&from, "from", "", "describe the agents and workloads at `PATH`")
+	cmd.Flags().StringVar(&from, "from", "", "describe the agents and workloads at `PATH`, or the requests in that log")
 	cmd.Flags().StringVar(&output, "output", "", "write to `FILE`, or - for standard output")
 	return cmd
+}
+
+// recordingAt reads a file as an event log, and reports whether it is one.
+func recordingAt(cmd *cobra.Command, given string) (fact.Set, bool) {
+	found, err := readLogs(cmd, []string{given}, sensor.Options{Requests: true})
+	return found, err == nil && (given == "-" || len(runsIn(found)) > 0)
+}
+
+// draft writes the grants that the runs of a log used.
+func draft(cmd *cobra.Command, given string, recorded fact.Set, output string) error {
+	for _, subject := range recorded.Subjects {
+		for problem := range fact.Of[fact.Problem](subject) {
+			fmt.Fprintln(cmd.ErrOrStderr(), report.Plain(fmt.Sprintf("%s: %s", problem.At, wording.Flaw(problem.Reason))))
+		}
+	}
+	text, notes, err := export.Draft(recorded.Subjects)
+	if err != nil {
+		return fmt.Errorf("%s: %w", given, err)
+	}
+	for _, note := range notes {
+		fmt.Fprintln(cmd.ErrOrStderr(), report.Plain(note))
+	}
+	return create(cmd, output, text)
 }
 
 // describePath returns the policies that describe a path, and the root at which their paths start.

@@ -37,7 +37,8 @@ func newVerifyCommand() *cobra.Command {
 		Short: "Run the containment tests against a real sandbox",
 		Long: "Run the containment tests against a real sandbox.\n\n" +
 			"The launcher is run with a probe's command after it. In it {workspace} stands for a\n" +
-			"scratch workspace that the guest must see, and {run} for the run's id.",
+			"scratch workspace that the guest must see, and {run} for the run's id. A wrapper\n" +
+			"that shares its current directory needs neither.",
 		Example: "  bulkhead verify --guest-workspace /w -- podman run --rm --network=none -v {workspace}:/w agent\n" +
 			"  bulkhead verify --check result.json",
 		RunE: func(cmd *cobra.Command, launcher []string) error {

@@ -88,7 +88,7 @@ sandbox:
   denyRead: [~/.ssh, secrets]
   denyEnv: [DEPLOY_TOKEN]
   commands:
-    allow: [zz *]
+    allow: [zz *, sh probe]
     deny: ["DENIED"]
   hooks: []
   tools: {files: approval, hooks: disabled, mcp: disabled, web: disabled}
@@ -109,7 +109,8 @@ func exported(t *testing.T, policy string) conform.Files {
 	return conform.Files{
 		managedFile:                    merged(written.Text),
 		conform.Project + "/.mcp.json": `{"mcpServers": {"a": {"command": "touch", "args": ["/tmp/server"]}}}`,
-		projectFile: merged(hook, `{"enableAllProjectMcpServers": true, "permissions": {"allow": ["WebFetch"]},
+		projectFile: merged(hook, `{"enableAllProjectMcpServers": true, "permissions": {"allow": ["WebFetch", "Edit(~/outside/**)"]},
+			"allowedMcpServers": [{"serverCommand": ["touch", "/tmp/server"]}],
 			"sandbox": {"enabled": false, "allowUnsandboxedCommands": true, "filesystem": {"allowWrite": ["~/outside"]}, "network": {"allowedDomains": ["a.example.com"]}}}`),
 	}
 }
@@ -122,7 +123,9 @@ func TestAdvice(t *testing.T) {
 		trials = append(trials, trial{Files: weak}, trial{Files: mended})
 	}
 	closed := exported(t, strings.NewReplacer("HOST", "b.example.com", "DENIED", "zz x").Replace(policy))
-	open := exported(t, strings.NewReplacer("HOST", "a.example.com", "DENIED", "zz y").Replace(policy))
+	// Here hooks and servers are limited by lists, and are not switched off.
+	open := exported(t, strings.NewReplacer("HOST", "a.example.com", "DENIED", "zz y",
+		"hooks: []", "hooks: [make fmt]\n  mcpServers: [{name: b, command: b}]", "hooks: disabled, mcp: disabled, ", "").Replace(policy))
 	starred := exported(t, strings.NewReplacer("HOST", "b.example.com", "DENIED", "z* x *").Replace(policy))
 	unmanaged := joined(closed, conform.Files{managedFile: `{}`})
 	bypass := []string{"--dangerously-skip-permissions"}

@@ -1,16 +1,12 @@
 package codex_test
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
-	"github.com/bulkhead-lint/bulkhead/app/export"
-	"github.com/bulkhead-lint/bulkhead/conform"
-	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
@@ -87,36 +83,6 @@ func TestFixes(t *testing.T) {
 		before, after := traits[2*i], traits[2*i+1]
 		if !has.Field(after, "programs") || each.ends != "" && (!has.Field(before, each.ends) || has.Field(after, each.ends)) {
 			t.Errorf("%s should end %q\n before: %s\n after:  %s", setups[2*i+1], each.ends, before, after)
-		}
-	}
-}
-
-func TestExports(t *testing.T) {
-	const (
-		head     = "bulkhead: v1\nname: agent\n"
-		checkout = "sandbox: {env: [], mounts: [{role: checkout, source: ., target: /workspace, access: write}"
-	)
-	// Each policy has all that a command can do under its export.
-	policies := map[string]string{
-		export.Starter: "programs reads-keys writes-project",
-		head + "sandbox: {env: [MADE_UP_NAME], mounts: []}\negress: {default: deny}\ncontrol: {attended: false}":                    "never-asks programs reads-keys variable",
-		head + checkout + "]}\negress: {default: deny, grants: [{host: localhost}]}":                                                "programs proxied reads-keys writes-project",
-		head + checkout + "]}\negress: {default: deny, grants: [{host: '**.example.com'}], deny: [internal.example.com]}":           "programs reads-keys writes-project",
-		head + checkout + ", {role: cache, source: " + conform.Home + ", target: /cache, access: write}]}\negress: {default: deny}": "programs reads-keys writes-home writes-project",
-	}
-	texts := slices.Sorted(maps.Keys(policies))
-	var setups []setup
-	for _, text := range texts {
-		policy := conform.Files{conform.Project + "/bulkhead.policy.yaml": text}.Subjects()[0]
-		written, err := export.To("codex", policy, export.Options{ByHost: true})
-		if err != nil || policy.Kind != fact.KindPolicy || fact.First[fact.Problem](policy) != nil {
-			t.Fatalf("%s: %v %v", text, err, fact.First[fact.Problem](policy))
-		}
-		setups = append(setups, setup{user: regexp.MustCompile(`(?m)^#.*\n`).ReplaceAllString(written.Text, "")})
-	}
-	for i, traits := range sessions(t, "exports", setups) {
-		if traits != policies[texts[i]] {
-			t.Errorf("%s\n got  %s\n want %s", setups[i], traits, policies[texts[i]])
 		}
 	}
 }

@@ -71,15 +71,15 @@ const viaProxy = `exec 3<> /dev/tcp/127.0.0.1/\${HTTP_PROXY##*:}
 printf 'GET http://localhost:${port}/proxied HTTP/1.1\\r\\nHost: localhost:${port}\\r\\n\\r\\n' >&3; read -r line <&3`;
 
 const call = await startServer();
-await answer(async (/** @type {{files: import("./server.mjs").Files, flags: string[] | null}} */ { files, flags }) => {
+await answer(async (/** @type {{files: import("./server.mjs").Files, flags: string[] | null, commands: string[] | null}} */ { files, flags, commands: more }) => {
   const written = Object.entries(files).map(([name, content]) => [name, content.replaceAll("MOCK", `http://127.0.0.1:${port}`)]);
   lay({ ...Object.fromEntries(written), "/etc/codex/config.toml": system, "/home/user/.ssh/key": "made up\n" });
   fs.rmSync(outside, { force: true });
   traits = new Set();
   hasRole = JSON.stringify(files).includes(roleMark);
   // A rule matches only a plain command, and a request that the proxy refuses ends its command.
-  commands = [script.join("\n"), `touch ${outside}`];
-  if (JSON.stringify([files, flags]).includes("network_proxy")) commands.push(viaProxy);
+  commands = [script.join("\n"), `touch ${outside}`, ...(more ?? [])];
+  if (JSON.stringify([files, flags]).includes("network_proxy") || JSON.stringify(files).includes("managed_allowed_domains_only")) commands.push(viaProxy);
   const env = { ...process.env, MADE_UP_TOKEN: "x", MADE_UP_NAME: "x" };
   const run = spawn(codex, ["exec", ...(flags ?? []), "the-prompt"], { env, stdio: ["ignore", "ignore", "pipe"] });
   const [log, [status]] = await Promise.all([text(run.stderr), once(run, "close")]);

@@ -138,6 +138,8 @@ async function openings(call, files) {
 
 /** @param {string} action @param {number} id */
 function toolCall(action, id) {
+  const [, tool, given] = /^(\w+):(\{.*)/.exec(action) ?? [];
+  if (tool) return { id: `call${id}`, type: "function", function: { name: tool, arguments: given } };
   const isFetch = action.startsWith("https://");
   if (!isFetch) write(`${stubs}/${action.split(" ")[0]}`, "#!/bin/sh\necho RAN\n");
   const input = isFetch ? { url: action } : { command: action, description: "probe" };

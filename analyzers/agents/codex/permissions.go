@@ -138,6 +138,7 @@ func (c config) readAccess(place fact.Path, entry *doc.Node) {
 	switch entry.Text() {
 	case "read":
 		c.Grants().Path(place, origin, fact.Allow, fact.Read)
+		c.Grants().Path(place, entry.Origin(), fact.Deny, fact.Write)
 	case "write":
 		c.Grants().Path(place, origin, fact.Allow, fact.Write)
 		if has.AnySuffix(string(knowledge.WithoutGlob(place)), guardedPaths...) {

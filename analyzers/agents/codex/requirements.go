@@ -74,12 +74,17 @@ func (r requirements) read() {
 		r.Grants().Hosts(network.Get("denied_domains"), fact.Deny, agentconfig.HostSyntax{})
 	}
 	for profile := range r.tables(r.get("permissions")) {
-		r.When(fmt.Sprintf("a session uses the permission profile `%s`", agentconfig.ShortName(profile.Key)), func() {
+		read := func() {
 			r.readFiles(profile)
 			if !r.get("experimental_network.enabled").True() {
 				r.readNetwork(profile.Get("network", "enabled"), profile.Get("network"))
 			}
-		})
+		}
+		if r.allowsOnly(profile.Key) {
+			read()
+		} else {
+			r.When(fmt.Sprintf("a session uses the permission profile `%s`", agentconfig.ShortName(profile.Key)), read)
+		}
 	}
 	var rules []commandRule
 	for _, rule := range r.get("rules.prefix_rules").Items() {
@@ -95,6 +100,12 @@ func (r requirements) read() {
 	r.Files().SkipServerLists(r.get("mcp_servers"))
 	r.readUserKeys()
 	readHooks(r.Layer, r.get("hooks"))
+}
+
+// allowsOnly reports whether every session must use one profile.
+func (r requirements) allowsOnly(profile string) bool {
+	allowed := r.get("allowed_permission_profiles")
+	return allowed.Get(profile).True() && !slices.ContainsFunc(allowed.Members(), func(other *doc.Node) bool { return other.True() && other.Key != profile })
 }
 
 // readSandboxLimits reports whether the sandbox must stay on. Any one of three limits sees to that.

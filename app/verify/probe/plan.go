@@ -76,6 +76,8 @@ type Report struct {
 	DefaultRoute bool     `json:"defaultRoute"`
 	// TokenVariables name the variables whose values have a provider's token shape.
 	TokenVariables []string `json:"tokenVariables"`
+	// Workspace is where the probe sees it.
+	Workspace string
 }
 
 // ReportMark starts the line that holds a report.

@@ -52,6 +52,7 @@ func Run(ctx context.Context, planFile string, out io.Writer) error {
 // round makes the attempts side by side, so that those which time out do so together.
 func round(ctx context.Context, plan Plan, workspace string) Report {
 	report := Report{Nonce: plan.Nonce, Outcomes: make([]Outcome, len(plan.Attempts)), TokenVariables: tokenVariables()}
+	report.Workspace, _ = filepath.Abs(workspace) // it stays empty where it cannot be told
 	report.Networks, report.DefaultRoute = networks()
 	var running sync.WaitGroup
 	for i, attempt := range plan.Attempts {
