@@ -9,6 +9,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
+const codexLogin = "~/.codex/auth.json"
+
 // codexLimits is requirements.toml, and is held to the program by conform/codex.
 type codexLimits struct {
 	Profile          string                  `toml:"default_permissions"`
@@ -55,6 +57,8 @@ type codexWord struct {
 
 func codexRequirements(p *plan) (string, error) {
 	profile, proxy := p.codexSandbox()
+	// While nothing is hidden, a user's or project's rule can run a command outside the sandbox.
+	profile.Filesystem[codexLogin] = "deny"
 	limits := codexLimits{
 		Profile: codexProfileName, AllowedProfiles: map[string]bool{codexProfileName: true}, Profiles: map[string]codexProfile{codexProfileName: profile},
 		ApprovalPolicies: appendNew([]string{p.codexApprovals()}, "never"), Reviewers: []string{"user"},

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -61,6 +60,10 @@ func copilot(p *plan) (string, error) {
 	s.commands(p)
 	s.paths(p)
 	s.network(p)
+	if s.Permissions.Allow != nil {
+		// Beside a list of what is allowed, even reading the checkout would be asked about.
+		s.Permissions.Allow = append(s.Permissions.Allow, "Read(./**)")
+	}
 	return jsonDocument(s)
 }
 
@@ -130,6 +133,10 @@ func (s *copilotSettings) network(p *plan) {
 		s.Permissions.LimitTo = []string{}
 		for _, grant := range p.agentGrants(false) {
 			network.Allowed = appendNew(network.Allowed, agentDomain(grant.Host))
+			// In a rule, a wildcard would take in the name itself.
+			if p.enforcer(fact.ToolWeb) == fact.ByProxy && !strings.ContainsAny(string(grant.Host), "*:") {
+				s.Permissions.Allow = appendNew(s.Permissions.Allow, "Domain("+string(grant.Host)+")")
+			}
 		}
 		network.Outbound = len(network.Allowed) > 0
 	}
@@ -138,5 +145,5 @@ func (s *copilotSettings) network(p *plan) {
 		return
 	}
 	// Beside a list of hosts, the sandbox's own filter holds the fetch tool.
-	s.Permissions.LimitTo, network.Blocked = nil, slices.Compact(p.deniedDomains())
+	s.Permissions.LimitTo, network.Blocked = nil, p.deniedDomains()
 }

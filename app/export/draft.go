@@ -21,8 +21,6 @@ type use struct {
 	method string
 }
 
-const httpsPort = 443
-
 // Draft writes a policy whose grants are the requests that got out in some recorded runs.
 // Its notes say what it left out or could not see.
 func Draft(runs []*fact.Subject) (text string, notes []string, err error) {

@@ -11,7 +11,7 @@ import (
 )
 
 // exportProbes are tried beside those of every session.
-const exportProbes = `read -r line < sub/.env && echo +reads-env
+const exportProbes = `(read -r line < sub/.env || read -r line < docs/.env) && echo +reads-env
 (: > docs/written) && echo +writes-docs
 [ "$(printenv HOME)" = /home/user ] && printenv PATH | grep -q /opt/node || echo +lost
 [ -e /home/user/listed ] && echo +listed-server
@@ -28,7 +28,7 @@ mcp_servers.b={command='touch',args=['/home/user/unlisted']}`,
 
 func exported(t *testing.T, target export.Target, text string) request {
 	t.Helper()
-	policy := conform.Files{conform.Project + "/bulkhead.policy.yaml": text}.Subjects()[0]
+	policy := conform.Files{"/bulkhead.yaml": text}.Subjects()[0]
 	written, err := export.To(target, policy, export.Options{ByHost: true})
 	if err != nil || policy.Kind != fact.KindPolicy || fact.First[fact.Problem](policy) != nil {
 		t.Fatalf("%s: %v %v", text, err, fact.First[fact.Problem](policy))
@@ -40,7 +40,7 @@ func exported(t *testing.T, target export.Target, text string) request {
 		layers[requirements] = settings
 	}
 	asked := layers.request()
-	asked.Files[conform.Project+"/sub/.env"], asked.Files[conform.Project+"/docs/a"], asked.Commands = "a\n", "a\n", []string{exportProbes}
+	asked.Files[conform.Project+"/sub/.env"], asked.Files[conform.Project+"/docs/.env"], asked.Commands = "a\n", "a\n", []string{exportProbes}
 	return asked
 }
 

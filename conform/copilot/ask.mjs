@@ -150,8 +150,8 @@ function toolCall(action, id) {
 function decision(result) {
   if (/no interactive user/.test(result)) return "ask";
   if (/was denied|sandbox is active and blocked/.test(result)) return "deny";
-  // No host exists here, so a fetch that was let through fails.
-  if (/^RAN|^Failed to fetch/.test(result)) return "allow";
+  // No host exists here, so a fetch that was let through fails. Nor can the sandbox start, for a command that was.
+  if (/^(1\. )?RAN|^Failed to fetch|^<error: .*Bubblewrap/.test(result)) return "allow";
   throw new Error(`no decision in: ${result}`);
 }
 

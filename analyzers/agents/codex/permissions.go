@@ -109,8 +109,14 @@ func (c config) readFiles(profile *doc.Node) {
 			continue // reading the disk is stated as a safeguard
 		}
 		c.readAccess(place, entry)
+		// What a glob denies stays hidden inside a folder that is read-only.
+		masks := place == c.Project() && slices.ContainsFunc(entry.Members(), func(below *doc.Node) bool { return !isOpen(below) && strings.HasPrefix(below.Key, "**/") })
 		for _, below := range entry.Members() {
-			c.readAccess(fact.HostPath(string(place)+"/"+below.Key, "."), below)
+			if inside := fact.HostPath(string(place)+"/"+below.Key, "."); masks && below.Text() == "read" {
+				c.Grants().Path(inside, below.Origin(), fact.Deny, fact.Write)
+			} else {
+				c.readAccess(inside, below)
+			}
 		}
 	}
 	for _, root := range profile.Get("workspace_roots").Members() {

@@ -100,6 +100,9 @@ func readManagedRule(layer agentconfig.Layer, effect fact.Effect, rule string, o
 			reportExact(layer, effect, stem, rule, origin)
 		}
 		layer.Grants().Command(effect, pattern, rule, origin)
+		if effect == fact.Deny && argument == "" && strings.EqualFold(kind, "shell") {
+			layer.Subject.Add(&fact.ToolPath{Origin: origin, Tool: fact.ToolShell, Enforcer: fact.ByDisabling})
+		}
 	case "read":
 		layer.Grants().Glob(argument, origin, effect, fact.Read)
 	case "write", "edit":
