@@ -80,7 +80,7 @@ func (p *plan) codexHooks() *bool {
 
 // closesCodexSearch reports whether web search, which goes around the proxy, must be off.
 func (p *plan) closesCodexSearch() bool {
-	if p.wants(fact.EgressDenied) || p.enforcer(fact.ToolWeb) == fact.ByDisabling {
+	if p.wants(fact.EgressDenied) {
 		p.keep(toolPromise(fact.ToolWeb))
 	}
 	return p.wants(fact.EgressDenied) || p.enforcer(fact.ToolWeb) != fact.ByNothing
