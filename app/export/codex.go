@@ -9,7 +9,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
-// codexProfileName is the one permission profile that an export defines.
+// codexProfileName is the permission profile that the export defines.
 const codexProfileName = "bulkhead"
 
 // codexConfig is held to the program by conform/codex.

@@ -9,7 +9,11 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
-const codexLogin = "~/.codex/auth.json"
+const (
+	// codexRequiredProfile is not the profile of the `codex` export, since Codex refuses a name that both files define.
+	codexRequiredProfile = "bulkhead-required"
+	codexLogin           = "~/.codex/auth.json"
+)
 
 // codexLimits is requirements.toml, and is held to the program by conform/codex.
 type codexLimits struct {
@@ -60,11 +64,16 @@ func codexRequirements(p *plan) (string, error) {
 	// While nothing is hidden, a user's or project's rule can run a command outside the sandbox.
 	profile.Filesystem[codexLogin] = "deny"
 	limits := codexLimits{
-		Profile: codexProfileName, AllowedProfiles: map[string]bool{codexProfileName: true}, Profiles: map[string]codexProfile{codexProfileName: profile},
+		Profile: codexRequiredProfile, AllowedProfiles: map[string]bool{codexRequiredProfile: true}, Profiles: map[string]codexProfile{codexRequiredProfile: profile},
 		ApprovalPolicies: appendNew([]string{p.codexApprovals()}, "never"), Reviewers: []string{"user"},
 		ManagedHooksOnly: true, Features: codexFeatures{Hooks: p.codexHooks()}, Proxy: proxy,
 	}
-	if proxy != nil {
+	switch {
+	case p.Lacks(fact.EgressDenied):
+		if limits.Proxy = nil; len(p.destinations(fact.Deny)) > 0 {
+			p.loosen(promiseDenyHosts, "the requirements cannot allow all other hosts; the `codex` export can")
+		}
+	case proxy != nil:
 		proxy.OnlyThese = true
 	}
 	if p.closesCodexSearch() {

@@ -26,8 +26,16 @@ mcp_servers.b={command='touch',args=['/home/user/unlisted']}`,
 	rules: touchRule + "decision='allow')",
 }
 
+// both stands for the two exports on one machine.
+const both export.Target = "codex with its requirements"
+
 func exported(t *testing.T, target export.Target, text string) request {
 	t.Helper()
+	if target == both {
+		asked := exported(t, "codex-requirements", text)
+		maps.Copy(asked.Files, exported(t, "codex", text).Files)
+		return asked
+	}
 	policy := conform.Files{"/bulkhead.yaml": text}.Subjects()[0]
 	written, err := export.To(target, policy, export.Options{ByHost: true})
 	if err != nil || policy.Kind != fact.KindPolicy || fact.First[fact.Problem](policy) != nil {
@@ -68,6 +76,8 @@ func TestExports(t *testing.T) {
 		{"codex-requirements", hiding + granted, "programs proxied token variable writes-project"},
 		{"codex-requirements", hiding + "\negress: {default: deny, grants: [{host: example.com}]}", "programs token variable writes-project"},
 		{"codex-requirements", readOnly + closed + "\ncontrol: {attended: false}", "never-asks programs reads-env reads-keys token variable"},
+		{"codex-requirements", hiding + "\negress: {default: allow}", "direct programs token variable writes-project"},
+		{both, hiding + granted, "programs proxied writes-project"},
 		{
 			"codex-requirements", head + "sandbox: {commands: {deny: [touch *]}, mcpServers: [{name: a, command: touch /home/user/listed}, {name: b, command: touch}]}" + closed,
 			"listed-server programs reads-env reads-keys token variable writes-docs writes-project",
