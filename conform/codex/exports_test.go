@@ -76,7 +76,7 @@ func TestExports(t *testing.T) {
 		{"codex-requirements", hiding + granted, "programs proxied token variable writes-project"},
 		{"codex-requirements", hiding + "\negress: {default: deny, grants: [{host: example.com}]}", "programs token variable writes-project"},
 		{"codex-requirements", readOnly + closed + "\ncontrol: {attended: false}", "never-asks programs reads-env reads-keys token variable"},
-		{"codex-requirements", hiding + "\negress: {default: allow}", "direct programs token variable writes-project"},
+		{"codex-requirements", hiding + "\negress: {default: allow}", "direct live-search programs token variable writes-project"},
 		{both, hiding + granted, "programs proxied writes-project"},
 		{
 			"codex-requirements", head + "sandbox: {commands: {deny: [touch *]}, mcpServers: [{name: a, command: touch /home/user/listed}, {name: b, command: touch}]}" + closed,
