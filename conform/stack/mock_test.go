@@ -65,15 +65,17 @@ func startMock(t *testing.T) *mock {
 	t.Helper()
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	must(t, err)
-	template := &x509.Certificate{
-		Subject: pkix.Name{CommonName: "mock"}, DNSNames: []string{"api.anthropic.com", "api.openai.com", "*.example.com"},
-		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(time.Hour), IsCA: true, BasicConstraintsValid: true,
-	}
-	certificate, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
+	// Squid checks no name in a certificate that is itself trusted, so there are two.
+	root := &x509.Certificate{Subject: pkix.Name{CommonName: "root"}, NotAfter: time.Now().Add(time.Hour), IsCA: true, BasicConstraintsValid: true}
+	leaf := &x509.Certificate{Subject: pkix.Name{CommonName: "mock"}, NotAfter: root.NotAfter, DNSNames: []string{"api.anthropic.com", "api.openai.com", "*.example.com"}}
+	root.NotBefore, leaf.NotBefore = time.Now().Add(-time.Hour), time.Now().Add(-time.Hour)
+	authority, err := x509.CreateCertificate(rand.Reader, root, root, key.Public(), key)
+	must(t, err)
+	certificate, err := x509.CreateCertificate(rand.Reader, leaf, root, key.Public(), key)
 	must(t, err)
 	m := &mock{
 		keys:        map[string]string{"api.anthropic.com": rand.Text(), "api.openai.com": rand.Text()},
-		certificate: string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate})),
+		certificate: string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: authority})),
 	}
 	listener, err := tls.Listen("tcp", ":443", &tls.Config{Certificates: []tls.Certificate{{Certificate: [][]byte{certificate}, PrivateKey: key}}})
 	must(t, err)
@@ -123,6 +125,9 @@ func (m *mock) ServeHTTP(writer http.ResponseWriter, request *http.Request) {
 	credential := strings.Join(slices.Concat(request.Header.Values("X-Api-Key"), request.Header.Values("Authorization")), ",")
 	key, isModel := m.keys[request.Host]
 	m.hear(request.Method, request.Host+request.URL.Path)
+	if request.TLS.ServerName != request.Host {
+		m.hear("a handshake for", request.TLS.ServerName)
+	}
 	if credential != map[string]string{"api.anthropic.com": key, "api.openai.com": "Bearer " + key}[request.Host] {
 		m.hear("the wrong key for", request.Host)
 		writer.WriteHeader(http.StatusUnauthorized)
