@@ -106,7 +106,7 @@ func (s *egressSection) join(grant grantEntry) bool {
 		case grant.Methods == nil:
 			return false
 		case earlier.Purpose == grant.Purpose && slices.Equal(earlier.Paths, grant.Paths):
-			s.Grants[i].Methods = append(grant.Methods, earlier.Methods...)
+			s.Grants[i].Methods = slices.Concat(grant.Methods, earlier.Methods)
 			return false
 		}
 	}
