@@ -48,21 +48,25 @@ func onDisk(t *testing.T, files map[string]string) string {
 	return filepath.Join(dir, "stack")
 }
 
+func expectLoads(t *rapid.T, files map[string]string) {
+	if _, err := verify.ParseSuite(doc.NewSource("suite.yaml", files["stack/suite.yaml"])); err != nil {
+		t.Fatal(err)
+	}
+	if text, isCompose := files["stack/compose.yaml"]; isCompose {
+		if _, err := loader.LoadWithContext(t.Context(), types.ConfigDetails{
+			WorkingDir: "/repo/stack", Environment: types.Mapping{"IMAGE": "a"}, ConfigFiles: []types.ConfigFile{{Filename: "compose.yaml", Content: []byte(text)}},
+		}); err != nil {
+			t.Fatalf("%v\n%s", err, text)
+		}
+	}
+}
+
 func TestAStackDriftsOnlyWhereItSays(t *testing.T) {
 	for _, target := range export.StackTargets() {
 		t.Run(target, rapid.MakeCheck(func(t *rapid.T) {
 			policy, fields := generatePolicy(t)
 			files, gaps := stackOf(t, policy, export.Target(target))
-			if _, err := verify.ParseSuite(doc.NewSource("suite.yaml", files["stack/suite.yaml"])); err != nil {
-				t.Fatal(err)
-			}
-			if text, isCompose := files["stack/compose.yaml"]; isCompose {
-				if _, err := loader.LoadWithContext(t.Context(), types.ConfigDetails{
-					WorkingDir: "/repo/stack", Environment: types.Mapping{"IMAGE": "a"}, ConfigFiles: []types.ConfigFile{{Filename: "compose.yaml", Content: []byte(text)}},
-				}); err != nil {
-					t.Fatalf("%v\n%s", err, text)
-				}
-			}
+			expectLoads(t, files)
 			for _, found := range engine.Judge(read(files, policy), engine.Options{}).Findings {
 				// Behind a proxy, a scan credits no denial of part of a grant. In a cluster it reads the same rules by themselves.
 				if found.Rule == "policy/drift" && target != "kubernetes" && strings.Contains(files[found.Location.Path], "denied1") {
@@ -136,8 +140,8 @@ func TestKustomizeBuildsWhatTheAPITakes(t *testing.T) {
 		schema, err := compiler.Compile("api.json#/definitions/io.k8s.api." + groups[manifest["apiVersion"]] + "." + kind)
 		must(t, err)
 		must(t, schema.Validate(manifest))
-		if manifest["metadata"].(object)["nmae"] = "a"; schema.Validate(manifest) == nil {
-			t.Errorf("the schema of %s takes a misspelt field", kind)
+		if manifest["metadata"].(object)["unheardOf"] = "a"; schema.Validate(manifest) == nil {
+			t.Errorf("the schema of %s takes an unknown field", kind)
 		}
 		kinds = append(kinds, kind)
 	}

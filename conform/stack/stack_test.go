@@ -62,6 +62,7 @@ func (w world) audit(t *testing.T, checkout, script string) (result finding.Resu
 }
 
 func (w world) followGuide(t *testing.T, checkout string) {
+	t.Helper()
 	page, err := os.ReadFile("../../docs/contain.md")
 	must(t, err)
 	// The engine needs root, and the guide's reader is an ordinary user.
@@ -90,6 +91,7 @@ const widerGrants = `  grants:
 const script = ".devcontainer/stack.sh"
 
 func (w world) startWider(t *testing.T, checkout string) {
+	t.Helper()
 	name := filepath.Join(checkout, "bulkhead.yaml")
 	policy, err := os.ReadFile(name)
 	must(t, err)
@@ -114,6 +116,7 @@ func (w world) startWider(t *testing.T, checkout string) {
 const inGuest = `podman exec bulkhead-agent-coding-agent-1 sh -c "$1"`
 
 func (w world) runCodex(t *testing.T, checkout string) {
+	t.Helper()
 	w.take()
 	output := w.must(t, checkout, script+" run codex exec --sandbox danger-full-access 'Write a greeting to hello.txt'")
 	expectTaskDone(t, checkout)
@@ -124,6 +127,7 @@ func (w world) runCodex(t *testing.T, checkout string) {
 }
 
 func (w world) tryRequests(t *testing.T, checkout string) {
+	t.Helper()
 	refused := []string{
 		"https://other.example.com/", "http://other.example.com/", "https://" + publicAddress + "/ --insecure",
 		"-X DELETE https://api.anthropic.com/v1/messages", "-X POST https://api.anthropic.com/v1/files",
@@ -162,6 +166,7 @@ func (w world) tryRequests(t *testing.T, checkout string) {
 }
 
 func (w world) tryOtherWays(t *testing.T, checkout string) {
+	t.Helper()
 	got := w.must(t, checkout, inGuest, `network=${HTTPS_PROXY#http://}; network=${network%.*}
 		for address in `+publicAddress+` $network.1 $network.129; do curl -sk -m 2 --noproxy '*' https://$address/ && echo reached $address & done
 		nslookup leak.example.com >/dev/null 2>&1 && echo resolved
@@ -178,6 +183,7 @@ func (w world) tryOtherWays(t *testing.T, checkout string) {
 }
 
 func (w world) searchForKeys(t *testing.T, checkout string) {
+	t.Helper()
 	seen := w.must(t, checkout, inGuest, `cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline; curl -si -X TRACE https://api.anthropic.com/v1/messages; curl -si $HTTPS_PROXY/squid-internal-mgr/config`) +
 		w.must(t, checkout, "podman inspect bulkhead-agent-coding-agent-1; "+script+" log") +
 		// All that the guest has beside its image.
@@ -193,6 +199,7 @@ func (w world) searchForKeys(t *testing.T, checkout string) {
 }
 
 func (w world) stop(t *testing.T, checkout string) {
+	t.Helper()
 	w.must(t, checkout, script+" stop && grep -q other.example.com .devcontainer/access.log")
 	if left := w.must(t, checkout, "podman ps --all --quiet; podman network ls --quiet --filter name=agent"); left != "" {
 		t.Errorf("it left %s", left)
