@@ -62,8 +62,8 @@ func (l localImages) runs(runner *fact.Subject, dockerfile string, isOnly bool) 
 func joinRented(subjects []*fact.Subject) {
 	var shown *fact.AgentUse
 	for _, subject := range subjects {
-		isLaunch := subject.Scope == fact.ScopeFlag || subject.Rented || subject.Kind == fact.KindContainer && !strings.Contains(subject.File, ".devcontainer")
-		if use := fact.First[fact.AgentUse](subject); shown == nil && isLaunch && use != nil && !use.ByName {
+		isLaunch := subject.Kind == fact.KindAgent || subject.Rented || subject.Kind == fact.KindContainer && !strings.Contains(subject.File, ".devcontainer")
+		if use := fact.First[fact.AgentUse](subject); shown == nil && isLaunch && use != nil && !use.ByName && (use.Starts || subject.Kind != fact.KindAgent) {
 			shown = use
 		}
 	}

@@ -30,7 +30,10 @@ func (r reader) codeFormats() []analyzers.Format {
 
 var (
 	// startingWords are how code starts a program, makes a sandbox or writes a file.
-	startingWords = strings.Fields(`subprocess spawn Spawn exec Exec os.system popen $` + "`" + ` .Command -sdk _sdk Sandbox sandbox ontainer daytona write Write json.dump "-- '-- "-p" '-p' ypassPermissions danger-full`)
+	startingWords = []string{
+		"subprocess", "spawn", "Spawn", "exec", "Exec", "os.system", "popen", "$`", ".Command", "-sdk", "_sdk", "Sandbox", "sandbox", "ontainer", "daytona",
+		"write", "Write", "json.dump", `"--`, "'--", `"-p"`, "'-p'", "--dangerously", "--permission-mode", "--yolo", "ypassPermissions", "danger-full",
+	}
 	// confiningWords show a container or a sandbox in a file that names no agent.
 	confiningWords = []string{
 		`"docker"`, `'docker'`, `"podman"`, `'podman'`, "docker run", "podman run", "bwrap", "sandbox-exec", "firejail", "(version 1)",
