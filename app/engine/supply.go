@@ -95,7 +95,8 @@ func (s Supplies) Load(root string) ([]Supplied, error) {
 		input := Supplied{File: each.file(root), Format: registry.Format(policyFormat)}
 		if each.kind == analyzers.SuppliedValues {
 			input.Format = registry.Format(valuesFormat)
-		} else if each.kind == analyzers.SuppliedManaged {
+		}
+		if each.kind == analyzers.SuppliedManaged {
 			if input.Format = managedFormat(registry, input.File); input.Format == nil {
 				return nil, fmt.Errorf("--%s: %s holds no agent settings that bulkhead recognises", each.kind, Display(each.name))
 			}

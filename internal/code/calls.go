@@ -31,10 +31,10 @@ func (i invocation) at(index int) value {
 	return nil
 }
 
-func (i invocation) or(index int, fallback value) value { return cmp.Or(i.at(index), fallback) }
+func (i invocation) firstOr(fallback value) value { return cmp.Or(i.at(0), fallback) }
 
 // first is for a function that needs an argument.
-func (i invocation) first() value { return i.or(0, null(i.Span)) }
+func (i invocation) first() value { return i.firstOr(null(i.Span)) }
 
 func (i invocation) keyword(e *evaluator, name string) value {
 	if i.keywords.byKey[name] == nil {
@@ -43,9 +43,9 @@ func (i invocation) keyword(e *evaluator, name string) value {
 	return e.field(i.Span, i.keywords, name)
 }
 
-// after drops the first arguments.
-func (i invocation) after(count int) invocation {
-	i.arguments = &list{Span: i.Span, items: i.arguments.items[min(count, len(i.arguments.items)):]}
+// rest drops the first argument.
+func (i invocation) rest() invocation {
+	i.arguments = &list{Span: i.Span, items: i.arguments.items[min(1, len(i.arguments.items)):]}
 	return i
 }
 

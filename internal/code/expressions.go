@@ -255,24 +255,26 @@ func spanOf(entry syntax.Entry) syntax.Span {
 
 func (e *evaluator) comprehension(node *syntax.Comprehension) value {
 	items, members := &list{Span: node.Span}, &object{Span: node.Span}
-	var clause func(index int) flow
-	clause = func(index int) flow {
+	var clause func(index int)
+	clause = func(index int) {
 		if index == len(node.Clauses) {
 			if node.Item.Key != nil {
 				e.put(members, e.expression(node.Item.Key), spanOf(node.Item), e.expression(node.Item.Value))
 			} else {
 				e.grow(items, len(items.items), e.armsOf(node.Item))
 			}
-			return goesOn
+			return
 		}
 		switch next := node.Clauses[index].(type) {
 		case *syntax.Loop:
-			e.loop(next, func() flow { return clause(index + 1) })
+			e.loop(next, func() flow {
+				clause(index + 1)
+				return goesOn
+			})
 		case *syntax.If:
 			then, _ := e.arms(next.Test, e.expression(next.Test))
 			e.under(then, func() { clause(index + 1) })
 		}
-		return goesOn
 	}
 	e.enter(func() { clause(0) })
 	if node.Item.Key != nil {

@@ -6,11 +6,9 @@ import (
 	"path"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/bulkhead-lint/bulkhead/internal/code/syntax"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
-	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // A builtin is a function of a standard library whose result is followed.
@@ -79,7 +77,7 @@ func systemFunctions() map[string]builtin {
 		"getattr": func(e *evaluator, given invocation) value {
 			return e.orDefault(given.Span, e.index(given.Span, given.first(), given.at(1)), given.at(2))
 		},
-		"asyncio.to_thread anyio.run": func(e *evaluator, given invocation) value { return e.apply(given.first(), nil, given.after(1)) },
+		"asyncio.to_thread anyio.run": func(e *evaluator, given invocation) value { return e.apply(given.first(), nil, given.rest()) },
 		"dataclasses.field pydantic.Field typer.Option typer.Argument": func(e *evaluator, given invocation) value {
 			if factory := given.keyword(e, "default_factory"); factory != nil {
 				return e.apply(factory, nil, invocationOf(given.Span))
@@ -107,11 +105,11 @@ func collectionFunctions() map[string]builtin {
 			return made
 		},
 		"Object.assign maps.Copy": func(e *evaluator, given invocation) value {
-			e.update(given.first(), given.Span, given.after(1))
+			e.update(given.first(), given.Span, given.rest())
 			return given.first()
 		},
 		"append": func(e *evaluator, given invocation) value {
-			return &list{Span: given.Span, items: append(e.spread(given.Span, given.first()), given.after(1).arguments.items...)}
+			return &list{Span: given.Span, items: append(e.spread(given.Span, given.first()), given.rest().arguments.items...)}
 		},
 		"slices.Concat": func(e *evaluator, given invocation) value {
 			return e.listMethod(&list{}, "concat", given)
@@ -125,7 +123,7 @@ func collectionFunctions() map[string]builtin {
 		"Boolean bool": func(e *evaluator, given invocation) value {
 			return answer(given.Span, e.test(given.first()), given.first())
 		},
-		"typing.cast": func(_ *evaluator, given invocation) value { return given.after(1).first() },
+		"typing.cast": func(_ *evaluator, given invocation) value { return given.rest().first() },
 	}
 }
 
@@ -139,8 +137,8 @@ func (e *evaluator) getenv(given invocation) value {
 }
 
 func (e *evaluator) joinPaths(given invocation) value {
-	whole := given.or(0, workingDir(given.Span))
-	for _, part := range given.after(1).arguments.items {
+	whole := given.firstOr(workingDir(given.Span))
+	for _, part := range given.rest().arguments.items {
 		whole = e.joinPath(given.Span, whole, part.value)
 	}
 	return whole
@@ -174,54 +172,4 @@ func decoded(e *evaluator, given invocation) value {
 		}
 		return nil
 	}, given.first())
-}
-
-// noteOption remembers the default of a command-line option, as argparse, Click and Commander declare it.
-func (e *evaluator) noteOption(method string, given invocation) {
-	if !has.Field("add_argument option", method) {
-		return
-	}
-	usual := given.keyword(e, "default")
-	action, _ := e.constant(given.keyword(e, "action"))
-	if usual == nil && e.family == JavaScript {
-		usual = given.at(2)
-	}
-	first, _ := e.constant(given.first())
-	switch {
-	case usual != nil:
-	case strings.HasPrefix(action, "store_"), given.keyword(e, "is_flag") != nil:
-		usual = boolean(given.Span, action == "store_false")
-	case e.family == JavaScript && !strings.ContainsAny(first, "<["):
-		usual = boolean(given.Span, false)
-	default:
-		usual = null(given.Span)
-	}
-	for _, argument := range append(itemsOf(cmp.Or(given.keyword(e, "dest"), given.first())), given.arguments.items...) {
-		spelling, _ := e.constant(argument.value)
-		if _, long, isLong := strings.Cut(spelling, "--"); isLong {
-			spelling, _, _ = strings.Cut(long, " ")
-		}
-		e.optionDefaults[optionKey(spelling)] = usual
-	}
-}
-
-// goFlag returns the value of an option that package flag or pflag declares, or nil for any other call.
-func (e *evaluator) goFlag(method string, given invocation) value {
-	kind, _, takesVariable := strings.Cut(strings.TrimSuffix(method, "P"), "Var")
-	count := len(given.arguments.items)
-	if e.family != Go || !has.Field("Bool String", kind) || count < 3 {
-		return nil
-	}
-	name, _ := e.constant(given.at(map[bool]int{true: 1}[takesVariable]))
-	return usually(given.Span, name, given.at(count-2))
-}
-
-// optionKey is the same for an option and for the variable that holds it.
-func optionKey(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '-' || r == '_' {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, name)
 }

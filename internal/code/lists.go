@@ -163,7 +163,7 @@ func (e *evaluator) listMethod(receiver value, name string, given invocation) va
 	at, added := given.Span, given.arguments.items
 	switch name {
 	case "extend":
-		added = e.spread(at, given.or(0, null(at)))
+		added = e.spread(at, given.firstOr(null(at)))
 		fallthrough
 	case "append", "push", "WriteString":
 		if into := growable(receiver); into != nil {
@@ -173,7 +173,7 @@ func (e *evaluator) listMethod(receiver value, name string, given invocation) va
 	case "unshift", "insert", "splice":
 		if into, isList := peel(receiver).(*list); isList {
 			skipped := map[string]int{"insert": 1, "splice": 2}[name]
-			text, _ := e.constant(given.or(0, null(at)))
+			text, _ := e.constant(given.firstOr(null(at)))
 			index, err := strconv.Atoi(text)
 			if name == "unshift" {
 				index = 0
@@ -234,76 +234,4 @@ func flattened(operands []*Data) []*Data {
 		}
 	}
 	return items
-}
-
-func (e *evaluator) objectMethod(receiver value, name string, given invocation) value {
-	at := given.Span
-	_, isObject := peel(receiver).(*object)
-	stands, isUnknown := receiver.(*unknown)
-	// An unknown is taken for a dict only where it cannot well be a client of some service.
-	isTable := isObject || isUnknown && (IsEnvironment(stands.path) || stands.maker == nil && e.globals[stands.path] != stands)
-	switch key := given.at(0); {
-	case name == "get" && key != nil && (isTable || isUnknown && e.family == Python && isPlainKey(key)):
-		return e.orDefault(at, e.index(at, receiver, key), cmp.Or(given.at(1), given.keyword(e, "default")))
-	case name == "setdefault" && key != nil:
-		held := e.orDefault(at, e.index(at, receiver, key), given.at(1))
-		e.setMember(receiver, key, at, held)
-		return held
-	case !isTable && !isList(receiver) && name != "update" && name != "items":
-		return nil
-	case name == "set" && key != nil, name == "pop" && isObject && key != nil:
-		before := e.index(at, receiver, key)
-		e.setMember(receiver, key, at, map[bool]value{true: given.at(1)}[name == "set"])
-		return before
-	case name == "update" && (isObject || isUnknown && e.family == Python):
-		e.update(receiver, at, given)
-		return null(at)
-	case name == "copy":
-		return e.copyOf(at, receiver)
-	case name == "items" || name == "entries" || name == "keys" || name == "values":
-		return e.view(at, receiver, name)
-	}
-	return nil
-}
-
-func isPlainKey(key value) bool {
-	plain, isData := key.(*Data)
-	return isData && plain.IsKnown() && plain.Text() == named(plain.Span, "", plain.Text()).name
-}
-
-func (e *evaluator) update(receiver value, at syntax.Span, given invocation) {
-	into, isObject := peel(receiver).(*object)
-	if stands, isUnknown := receiver.(*unknown); !isObject && isUnknown {
-		stands.assigned = cmp.Or(stands.assigned, &object{Span: at})
-		into = stands.assigned
-	}
-	if into == nil {
-		return
-	}
-	for _, each := range given.arguments.items {
-		e.merge(into, each.Span, each.value)
-	}
-	e.copyCells(into, given.keywords)
-}
-
-func (e *evaluator) copyOf(at syntax.Span, of value) value {
-	if isList(of) {
-		return &list{Span: at, items: e.spread(at, of)}
-	}
-	copied := &object{Span: at}
-	e.merge(copied, at, of)
-	return copied
-}
-
-// view lists the keys of an object, its values, or both.
-func (e *evaluator) view(at syntax.Span, of value, part string) value {
-	return e.collect(at, of, func(key, item value) []arm {
-		switch part {
-		case "keys":
-			return itemsOf(key)
-		case "values":
-			return itemsOf(item)
-		}
-		return itemsOf(&list{Span: at, items: itemsOf(key, item)})
-	})
 }

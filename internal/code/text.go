@@ -12,7 +12,7 @@ import (
 func textFunctions() map[string]builtin {
 	asMethod := func(name string) builtin {
 		return func(e *evaluator, given invocation) value {
-			return cmp.Or[value](e.textMethod(given.first(), name, given.after(1)), opaque(given.Span, given.arguments))
+			return cmp.Or[value](e.textMethod(given.first(), name, given.rest()), opaque(given.Span, given.arguments))
 		}
 	}
 	converted := func(convert func(*Data) *Data) builtin {
@@ -43,7 +43,7 @@ func textFunctions() map[string]builtin {
 		"strings.ReplaceAll strings.Replace": asMethod("replace"),
 		"strings.Join":                       func(e *evaluator, given invocation) value { return e.join(given.Span, given.first(), given.at(1)) },
 		"fmt.Sprintf": func(e *evaluator, given invocation) value {
-			return e.format(given.Span, given.first(), given.after(1).arguments, nil)
+			return e.format(given.Span, given.first(), given.rest().arguments, nil)
 		},
 		"String.raw dedent": func(e *evaluator, given invocation) value {
 			if given.isTagged {
@@ -82,7 +82,7 @@ func (e *evaluator) textMethod(receiver value, name string, given invocation) va
 		if e.family == Python {
 			return e.join(at, given.first(), receiver)
 		}
-		return e.join(at, receiver, given.or(0, TextAt(at, ",")))
+		return e.join(at, receiver, given.firstOr(TextAt(at, ",")))
 	case "format", "substitute", "safe_substitute":
 		return e.format(at, receiver, given.arguments, given.keywords)
 	case "split":

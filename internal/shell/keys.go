@@ -6,7 +6,7 @@ import "strings"
 // subscript for arithmetic, which "${seen[path:$PWD]}" is not. Each byte keeps its place.
 func withPlainKeys(text string) string {
 	mended := []byte(text)
-	for open := 0; open < len(text); open++ {
+	for open := range len(text) {
 		if text[open] != '[' {
 			continue
 		}

@@ -90,11 +90,7 @@ func joinNetworks(runner *fact.Subject, w container.Workload, line commandLine) 
 			for _, mode := range modesOf(given.value) {
 				// The first flag decides the mode, so a later "none" takes nothing away.
 				if mode != "none" || !isRouted {
-					w.Network(mode, given.Origin)
-				}
-				if mode == "bridge" && given.Certain() {
-					// It is the default, which the line only spells out.
-					w.Guard(fact.EgressDenied, false, fact.DefaultedAt(given.At))
+					setMode(w, mode, given.Origin)
 				}
 				made := createdNetwork(runner, mode)
 				if isRouted = isRouted || !made.Internal; made.Internal {
@@ -112,6 +108,14 @@ func joinNetworks(runner *fact.Subject, w container.Workload, line commandLine) 
 		w.Enclose(enclosure)
 	} else if ipv6 != nil && !slices.ContainsFunc(line.flags, disablesIPv6) {
 		w.Subject.Add(&fact.IPv6Network{Origin: fact.StatedAt(ipv6.At)})
+	}
+}
+
+func setMode(w container.Workload, mode string, origin fact.Origin) {
+	w.Network(mode, origin)
+	if mode == "bridge" && origin.Certain() {
+		// It is the default, which the line only spells out.
+		w.Guard(fact.EgressDenied, false, fact.DefaultedAt(origin.At))
 	}
 }
 

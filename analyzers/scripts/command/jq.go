@@ -117,13 +117,13 @@ func jqTokenLength(rest string) int {
 func (f *jqFilter) expression(within []jsonText, merges bool, until string) (known jsonText) {
 	for f.token() != "" && !hasField(") ] } "+until, f.token()) {
 		var value jsonText
-		switch token := f.token(); {
-		case token == ".":
+		switch token := f.token(); token {
+		case ".":
 			f.assignment(within)
-		case token == "if" || token == "elif":
+		case "if", "elif":
 			f.advance()
 			f.expression(within, false, "then")
-		case token == "(":
+		case "(":
 			f.advance()
 			value = f.expression(within, merges, "")
 			f.advance()

@@ -126,7 +126,11 @@ func flattened(options *code.Data) *code.Data {
 func (r *Reading) engineSpelling() *strings.Replacer {
 	var pairs []string
 	for _, each := range engineSpellings {
-		pairs = append(pairs, each[0], map[bool]string{true: each[1], false: each[2]}[r.Language.Family == code.Python])
+		if r.Language.Family == code.Python {
+			pairs = append(pairs, each[0], each[1])
+		} else {
+			pairs = append(pairs, each[0], each[2])
+		}
 	}
 	return strings.NewReplacer(pairs...)
 }
@@ -220,7 +224,10 @@ func pairs(value *code.Data) (all []*code.Data) {
 func mountFlags(options *code.Data) (words []*code.Data) {
 	add := func(at, source, target *code.Data, isReadOnly bool) {
 		if source != nil && target != nil {
-			mode := at.Beside(map[bool]string{true: ":ro"}[isReadOnly])
+			mode := at.Beside("")
+			if isReadOnly {
+				mode = at.Beside(":ro")
+			}
 			words = append(words, line(at, "--volume", code.Concat(at.Beside(""), source, at.Beside(":"), target, mode))...)
 		}
 	}

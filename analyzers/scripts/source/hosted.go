@@ -281,7 +281,11 @@ func (h hosted) allow(list *code.Data) {
 		entries = list.Items
 	}
 	for _, entry := range entries {
-		for host := range strings.SplitSeq(map[bool]string{true: entry.Name(), false: entry.Text()}[list.Is(code.Object)], ",") {
+		hosts := entry.Text()
+		if list.Is(code.Object) {
+			hosts = entry.Name()
+		}
+		for host := range strings.SplitSeq(hosts, ",") {
 			h.Subject.Add(&fact.Destination{Origin: h.origin(entry), Effect: fact.Allow, Host: fact.HostPattern(strings.ToLower(strings.TrimSpace(host))), HostOnly: true})
 		}
 	}

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -9,7 +8,6 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
-	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -91,7 +89,7 @@ func (r *Reading) commandLine(form code.Form) []*code.Data {
 	case arguments[0].Is(code.List):
 		words = arguments[0].Items
 	case len(arguments) > 1 && (arguments[1].Is(code.List) || takesList(form, arguments[1])):
-		words = append(arguments[:1:1], spread(arguments[1])...)
+		words = slices.Concat(arguments[:1], spread(arguments[1]))
 	case len(arguments) > 1 && isVariadic(form):
 		words = arguments
 	case arguments[0].Is(code.Text) && strings.ContainsAny(arguments[0].Text(), " \n;|"):
@@ -167,71 +165,6 @@ func pasted(template *code.Data) *code.Data {
 	return code.Joined(template.Span, parts, "")
 }
 
-// withProgram works out a program that is not known, from the name of what holds it or from the flags that it is given.
-func (r *Reading) withProgram(words []*code.Data) []*code.Data {
-	if len(words) == 3 && words[0].Text() == "sh" && strings.HasPrefix(strings.TrimLeft(words[2].Text(), `"'`), "${") {
-		if fields := words[2].Fields(); len(fields) > 0 && !fields[0].IsKnown() {
-			if named := r.withProgram(fields); named[0].IsKnown() && !strings.ContainsAny(words[2].Text(), "\n;|&") {
-				return named
-			}
-		}
-	}
-	if len(words) == 0 || words[0].IsKnown() || !strings.HasSuffix(words[0].Text(), "}") {
-		return words
-	}
-	program, isNamed := knowledge.ProgramHeldBy(path.Base(words[0].Text()))
-	if !isNamed {
-		program = r.programOfFlags(words[1:])
-	}
-	switch {
-	case program == "":
-		return words
-	case words[0].IsSpread && !isNamed:
-		return append(line(words[1], program), words...)
-	case words[0].IsSpread:
-		return append(line(words[0], program), words...)
-	}
-	return append(line(words[0], program), words[1:]...)
-}
-
-// programOfFlags returns the engine or the agent that alone has one of some flags, or else the agent that the file is named after.
-func (r *Reading) programOfFlags(words []*code.Data) string {
-	isRunFlag := func(word *code.Data) bool { return has.Field("--rm -v --volume --cap-drop --network", word.Text()) }
-	if len(words) > 0 && has.Field("run create", words[0].Text()) && slices.ContainsFunc(words, isRunFlag) {
-		return "docker"
-	}
-	hasFlag := false
-	for _, word := range words {
-		name, _, _ := strings.Cut(word.Text(), "=")
-		if program, isTelling := knowledge.ProgramOfFlag(name); isTelling {
-			return program
-		}
-		hasFlag = hasFlag || strings.HasPrefix(name, "--")
-	}
-	if name := strings.TrimSuffix(r.Path(), path.Ext(r.Path())); hasFlag {
-		for _, part := range []string{path.Base(name), path.Base(path.Dir(name))} {
-			if program, isNamed := knowledge.AgentNamedIn(part); isNamed && !strings.HasPrefix(part, ".") && r.isAgentsOwn(words) {
-				return program
-			}
-		}
-	}
-	return ""
-}
-
-// agentFlags are those that several agents have and few other programs.
-const agentFlags = "--yolo --full-auto --approval-mode --sandbox --ask-for-approval --output-format --model --print --yes-always --auto --allow-all --force --trust"
-
-func (r *Reading) isAgentsOwn(words []*code.Data) bool {
-	return slices.ContainsFunc(words, func(word *code.Data) bool { return word.Text() != "--force" && has.Field(agentFlags, word.Text()) })
-}
-
-func isAgent(program string) bool {
-	_, known := knowledge.AgentOfProgram(path.Base(program))
-	return known
-}
-
-func isLauncher(program string) bool { return has.Field(knowledge.Sandboxes, path.Base(program)) }
-
 // checkResolved says so where an agent's arguments, or the program that runs unasked, come from elsewhere.
 func (r *Reading) checkResolved(words []*code.Data) {
 	if r.Unasked && words[0].Is(code.Unknown) {
@@ -265,38 +198,4 @@ func (r *Reading) withWrittenFiles(words []*code.Data) []*code.Data {
 		}
 	}
 	return words
-}
-
-// variables yields an environment that is given as an object, or as a list of "NAME=value".
-func variables(environment *code.Data) []*code.Data {
-	if !environment.Is(code.List) {
-		if environment.Is(code.Unknown) {
-			return append(spread(environment), environment.Items...)
-		}
-		return environment.Members()
-	}
-	var members []*code.Data
-	for _, item := range environment.Items {
-		name, _, hasValue := strings.Cut(item.Text(), "=")
-		switch {
-		case item.IsSpread:
-			members = append(members, item)
-		case hasValue:
-			members = append(members, item.From(len(name)+1).With(name))
-		case item.IsKnown():
-			members = append(members, item.Beside("${"+name+"}").With(name))
-		}
-	}
-	return members
-}
-
-func (r *Reading) assignments(environment *code.Data) (all []shell.Assignment) {
-	for _, variable := range variables(environment) {
-		if variable.Key.IsKnown() && variable.Present() {
-			value := r.word(variable)
-			value.At = r.Position(variable.Span)
-			all = append(all, shell.Assignment{Name: variable.Name(), Value: value, Exported: true})
-		}
-	}
-	return all
 }

@@ -58,14 +58,14 @@ func (l *language) read(text string) (code string, literals []span) {
 
 // openers are the bytes at which a comment or a string may start.
 func (l *language) openers() (opens [256]bool) {
-	first := l.quotes + l.blockComment[0][:min(len(l.blockComment[0]), 1)]
+	first := []byte(l.quotes + l.blockComment[0][:min(len(l.blockComment[0]), 1)])
 	for _, opener := range l.lineComments {
-		first += opener[:1]
+		first = append(first, opener[0])
 	}
 	for _, pair := range l.longStrings {
-		first += pair[0][:1]
+		first = append(first, pair[0][0])
 	}
-	for _, letter := range []byte(first) {
+	for _, letter := range first {
 		opens[letter] = true
 	}
 	opens['<'] = l.hasHeredoc
