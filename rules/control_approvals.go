@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
@@ -207,8 +208,19 @@ func (p *Pass) triggerBound() string {
 		return toollessNote
 	case p.onlyLooks() && !slices.ContainsFunc(fact.All[fact.Credential](p.Subject), (*fact.Credential).MayWrite):
 		return " Its token cannot write, and it may run only commands that read."
+	case p.holdsOnlyProxiedKey():
+		return " Its token cannot write, and a proxy keeps the model's key, so the agent can spend the key but not read it."
 	}
 	return ""
+}
+
+// holdsOnlyProxiedKey is false where sudo can read the proxy's memory, and where no sandbox keeps the agent from the job's later steps.
+func (p *Pass) holdsOnlyProxiedKey() bool {
+	isInReach := func(credential *fact.Credential) bool {
+		return credential.MayWrite() || slices.Contains(credential.Actions, fact.MintIdentity) || credential.Purpose == fact.ModelInference && credential.Delivery != fact.AsBroker
+	}
+	return !p.holdsCredential() && !anyOf(p, isInReach) && !p.Lacks(fact.NoSudo) && !p.Lacks(fact.AgentSandbox) &&
+		!anyOf(p, func(each *fact.Loophole) bool { return each.Opens.Code == hole.SudoKept.Code })
 }
 
 // authority names what a job could misuse, or is empty.

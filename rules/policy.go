@@ -133,6 +133,6 @@ func (p *Pass) reportDefaults() {
 			fmt.Sprintf("Nobody chose it here, but the agent's own defaults allow what %s does not: %s.", first.Limit, strings.Join(witnesses, "; ")))
 		found := &p.findings[len(p.findings)-1]
 		found.WiderValues = values
-		found.Share = finding.Share{In: cmp.Or(string(p.Agent), string(p.Kind)) + first.Limit, As: "the same defaults apply here", Across: true}
+		found.Share = finding.Share{In: cmp.Or(string(p.Agent), string(p.Kind)) + first.Limit, As: "the same defaults apply here", Across: true, Equal: true}
 	}
 }

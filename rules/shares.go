@@ -32,6 +32,13 @@ func markShares(subject *fact.Subject, findings []finding.Finding) {
 			found.Share.Alone = isUncompared[found.Location.Start()]
 		case "control/approval-bypass":
 			found.Share.In = found.Location.String()
+		case "control/untrusted-trigger":
+			// One setting opens the job to each of its events.
+			found.Share = finding.Share{In: fmt.Sprint(found.Rule, found.Location), As: "also with " + quoted(found.Value), Equal: true}
+		case "execution/privileged":
+			if found.Cause.Condition == "" {
+				found.Share = finding.Share{In: "privileged", As: "this makes it privileged too", Equal: true}
+			}
 		case "execution/broad-write":
 			// A profile lists the directories of every tool that an agent may run.
 			if _, isBroad := knowledge.BroadPath(fact.Path(found.Value)); subject.Kind == fact.KindProxy && !isBroad && found.Value != string(fact.ConfinedWrites) {
@@ -43,9 +50,9 @@ func markShares(subject *fact.Subject, findings []finding.Finding) {
 			found.Share = finding.Share{In: found.Location.String(), As: "so nothing stands before its " + found.Value}
 		}
 		if found.Share == (finding.Share{}) && found.Cause.Condition != "" {
-			// A launcher comes to one line by several branches.
+			// A launcher comes to one setting by several branches.
 			claim, _, _ := strings.Cut(found.Message, ". ")
-			found.Share = finding.Share{In: fmt.Sprint(found.Rule, found.Location, found.Subject, claim), As: "also when " + found.Cause.Condition, Across: true}
+			found.Share = finding.Share{In: fmt.Sprint(found.Rule, found.Location.Path, found.Subject, claim), As: "also when " + found.Cause.Condition, Across: true, Equal: true}
 		}
 	}
 }

@@ -73,7 +73,7 @@ func formats(commands *command.Interpreter) []analyzers.Format {
 }
 
 func programs() []analyzers.Program {
-	all := append(sbx.Programs(), dockerrun.Program(), dockerrun.Entering(), bwrap.Program(), firejail.Program(), systemd.Program(), lima.Program())
+	all := append(sbx.Programs(), dockerrun.Program(), dockerrun.Entering(), bwrap.Program(), firejail.Program(), systemd.Program(), lima.Program(), openshell.Program())
 	for _, agent := range agents {
 		all = append(all, agent.CommandLines...)
 	}

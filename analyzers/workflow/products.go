@@ -85,7 +85,7 @@ func (j *job) readCodex(s *step) {
 	}
 	home := s.input("codex-home")
 	if dir, inside := j.inCheckout(home); inside {
-		if j.mayHoldOthersBranch(s) {
+		if j.mayHoldOthersBranch(s, dir) {
 			j.subject.Add(&fact.Loophole{
 				Origin: home.origin().WithFix(remedy.RemoveOrPutUnder.With("codex-home", "${{ runner.temp }}")), Setting: "codex-home",
 				Opens: hole.CodexHomeInCheckout,

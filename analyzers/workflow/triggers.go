@@ -107,14 +107,16 @@ func (s *step) guardsOwnCheckout(e event) bool {
 	return s.action != nil && s.action.RestoresSettings && e.name == "issue_comment"
 }
 
-// mayHoldOthersBranch reports whether the workspace may hold a pull request, or any ref that the job is told, at a step.
-func (j *job) mayHoldOthersBranch(s *step) bool {
+// mayHoldOthersBranch reports whether a folder of the workspace may hold a pull request, or any ref that the job is told, at a step.
+func (j *job) mayHoldOthersBranch(s *step, dir string) bool {
 	checksOutRequest := func(e event) bool {
 		return strings.HasPrefix(e.name, "pull_request") && e.name != "pull_request_target"
 	}
 	choosesRef := func(other *step) bool {
 		name, _ := other.uses()
-		return name == "actions/checkout" && (other.input("ref").unknown || other.input("repository").isSet()) ||
+		into, isKnown := j.inCheckout(other.input("path"))
+		isElsewhere := isKnown && into != "." && !strings.HasPrefix(dir+"/", into+"/") && !strings.HasPrefix(into, dir+"/") && dir != "."
+		return name == "actions/checkout" && !isElsewhere && (other.input("ref").unknown || other.input("repository").isSet()) ||
 			has.Any(other.script.text, "git checkout", "git switch", "git merge", "git apply", "git reset", "gh pr checkout")
 	}
 	return j.foreign != nil || slices.ContainsFunc(s.events, checksOutRequest) || slices.ContainsFunc(j.steps, choosesRef)

@@ -17,8 +17,10 @@ type Share struct {
 	In string
 	// As labels the finding's place once it is folded. It is empty for the finding that stands for the matter.
 	As string
-	// Across makes it a matter of every subject that has it. The first finding stands for it.
+	// Across makes it a matter of every subject that has it.
 	Across bool
+	// Equal marks a matter for which any of its findings can stand. The first of the gravest does.
+	Equal bool
 	// Alone marks a finding that may read just like another and still be another matter, as two passwords do.
 	Alone bool
 }
@@ -75,7 +77,11 @@ func matterOf(found Finding) matter {
 func wholes(findings []Finding) []int {
 	standsFor := map[matter]int{}
 	for i, found := range slices.Backward(findings) {
-		if found.Share.In != "" && (found.Share.As == "" || found.Share.Across) {
+		later, hasLater := standsFor[matterOf(found)]
+		if found.Share.Equal && hasLater && findings[later].Severity > found.Severity {
+			continue
+		}
+		if found.Share.In != "" && (found.Share.As == "" || found.Share.Equal) {
 			standsFor[matterOf(found)] = i
 		}
 	}

@@ -76,6 +76,19 @@ func NamesAgentProduct(name string) bool {
 		slices.Contains(parts, "claude") && slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(placeNames, part) })
 }
 
+// IsMakersOtherImage reports whether an image shows an agent only by the account that publishes it, and is called something else itself.
+func IsMakersOtherImage(reference string) bool {
+	parts := strings.Split(reference, "/")
+	if len(parts) != 3 {
+		return false
+	}
+	name := parts[2][:strings.IndexAny(parts[2]+":", ":@")]
+	_, isMakers := AgentOfName(parts[1])
+	_, isNamed := AgentOfName(parts[2])
+	isPlace := slices.ContainsFunc(strings.Split(name, "-"), func(part string) bool { return slices.Contains(placeNames, part) })
+	return isMakers && !strings.Contains(parts[1], "-") && !isNamed && !isPlace && !strings.HasSuffix(name, "runtime")
+}
+
 // IsDependency reports whether a file of a repository lies among another project's.
 func IsDependency(name string) bool {
 	return has.Any("/"+name, "/vendor/", "/node_modules/", "/.venv/", "/.yarn/", "/.terraform/")

@@ -63,7 +63,8 @@ func AgentsIn(subject *fact.Subject) []fact.AgentName {
 		}
 	}
 	isOwn := fact.First[fact.OwnProgram](subject) != nil
-	isSidecar := isOwn || isSidecarName(subject.Name)
+	isSidecar := isOwn || isSidecarName(subject.Name) ||
+		slices.ContainsFunc(fact.All[fact.Image](subject), func(image *fact.Image) bool { return !image.Base && knowledge.IsMakersOtherImage(image.Reference) })
 	if !isSidecar {
 		note(knowledge.AgentOfName(subject.Name))
 	}

@@ -155,8 +155,17 @@ func (f Found) opensNothing(name string) bool {
 	if f.Strength == fact.SecretCertain {
 		return f.What != privateKey && isTyped(f.Value) || isBrowserKey(name, f.What)
 	}
+	if f.What == namedPassword && isCountedWord(f.Value) {
+		return true
+	}
 	// No provider issues a token with a space in it.
 	return f.What == namedCredential && strings.Contains(f.Value, " ") && !isSelfIssued(name)
+}
+
+// isCountedWord recognises what is typed to get past a password rule, as "Developer123!" is.
+func isCountedWord(value string) bool {
+	word, isCounted := strings.CutSuffix(strings.TrimRight(value, "456!"), "123")
+	return isCounted && len(splitWords(word)) == 1 && !strings.ContainsAny(word, "0123456789")
 }
 
 // StrengthInSample rates a secret that stands in a test or a sample.

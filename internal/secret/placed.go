@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
@@ -55,12 +56,20 @@ func namedValues(text string) []Match {
 		start, end := valueAt(text, i, name)
 		value := text[start:end]
 		isCookie := strings.EqualFold(name, "cookie") && strings.Contains(value, "=") && !IsPlaceholder(value[strings.IndexByte(value, '=')+1:])
-		if !IsPlaceholder(value) && value[0] != '-' && !strings.HasPrefix(value, "//") && (!isVague || isCookie || looksRandom(value)) {
+		if !IsPlaceholder(value) && !isLookup(text, start, end) && value[0] != '-' && !strings.HasPrefix(value, "//") && (!isVague || isCookie || looksRandom(value)) {
 			matches = append(matches, Match{Start: start, End: end, Name: strings.TrimLeft(name, "-")})
 		}
 		i = max(i, end)
 	}
 	return matches
+}
+
+// isLookup recognises code that fetches a value by its name, as `os.getenv("KEY")` does, up to the quote.
+func isLookup(text string, start, end int) bool {
+	isQuote := func(at int) bool { return at < len(text) && (text[at] == '"' || text[at] == '\'') }
+	callee := strings.TrimRight(text[start:end], "([")
+	return len(callee) == end-start-1 && !isQuote(start-1) && isQuote(end) && !looksRandom(callee) &&
+		!strings.ContainsFunc(callee, func(r rune) bool { return !unicode.IsLetter(r) && !strings.ContainsRune("._:", r) })
 }
 
 // valueAt returns the extent of a value: to its closing quote, or else to the end of the word.

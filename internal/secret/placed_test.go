@@ -24,7 +24,7 @@ func TestRedactMasksAPasswordByItsPlace(t *testing.T) {
 }
 
 func TestRedactLeavesNoTailOfAPassword(t *testing.T) {
-	for _, text := range []string{`PGPASSWORD=ab,hunter22 psql`, `PGPASSWORD=ab\&hunter22 psql`, `PGPASSWORD=ab\ hunter22 psql`, `-H "Cookie: session=hunter22"`} {
+	for _, text := range []string{`PGPASSWORD=ab,hunter22 psql`, `PGPASSWORD=ab\&hunter22 psql`, `PGPASSWORD=ab\ hunter22 psql`, `-H "Cookie: session=hunter22"`, `sh -c "PGPASSWORD=hunter22("`} {
 		if got := Redact(text); strings.Contains(got, "hunter22") {
 			t.Errorf("%q became %q", text, got)
 		}
@@ -36,7 +36,7 @@ func TestRedactLeavesWhatOnlyLooksLikeALogin(t *testing.T) {
 		`docker run -u 0:0 -p 80:80 agent`, `curl -sS example.com && docker run -u 0:0 agent`, `curl -u bob example.com`, `curl -u bob:$PASSWORD`,
 		`mysql -p app`, `["mysql", "-p", "app"]`, "mysql app\nmkdir -pv data", `Bash(curl -u bob:*)`, `Bash(sshpass -p *)`, `Bash(PGPASSWORD=* psql *)`,
 		`gh secret set DEPLOY_TOKEN --body "$X"`, `vault login -method=oidc role=dev`, `htpasswd -c users bob`, "Set `automountServiceAccountToken: false`.",
-		`echo hello | tee log`, `key: value`,
+		`echo hello | tee log`, `key: value`, `'API_KEY': os.getenv('API_KEY')`, `token = os.environ["TOKEN"]`,
 	} {
 		if got := Redact(text); got != text {
 			t.Errorf("%q became %q", text, got)

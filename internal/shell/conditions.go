@@ -146,6 +146,13 @@ func (e *evaluator) binaryTest(left value, operator string, right value) truth {
 	if operator == "!=" {
 		return e.binaryTest(left, "=", right).not()
 	}
+	if operator == "=~" && right.isExact() && alternatives(right.text()) != nil {
+		holds := never
+		for _, word := range alternatives(right.text()) {
+			holds = holds.or(e.binaryTest(left, "=", value{spot{}.literal(word)}))
+		}
+		return holds
+	}
 	a, knownA := e.known(left)
 	b, knownB := e.known(right)
 	switch {

@@ -34,8 +34,14 @@ func (v value) byDefault() (string, bool) {
 }
 
 func (c *choice) byDefault() (text string, isKnown bool) {
+	isOverridden := false
 	for _, each := range c.arms {
 		if fact.IsOptIn(each.when) {
+			continue
+		}
+		// What the user's own settings may put in its place leaves a default the default.
+		if _, isOutside := each.value.fromOutside(); isOutside {
+			isOverridden = true
 			continue
 		}
 		other, isPlain := each.value.byDefault()
@@ -44,7 +50,17 @@ func (c *choice) byDefault() (text string, isKnown bool) {
 		}
 		text, isKnown = other, true
 	}
-	return text, isKnown
+	return text, isKnown && (text != "" || !isOverridden)
+}
+
+// alternatives returns the words of a regular expression such as `^(true|1)$`, or nil.
+func alternatives(pattern string) []string {
+	list, opens := strings.CutPrefix(pattern, "^(")
+	list, closes := strings.CutSuffix(list, ")$")
+	if !opens || !closes || strings.ContainsAny(list, `\.[](){}*+?^$`) {
+		return nil
+	}
+	return strings.Split(list, "|")
 }
 
 // leaning decides a test for a run with no flags and no switches. Values that
@@ -76,7 +92,7 @@ func (v value) asksFor(text string) bool {
 	name, isOutside := v.fromOutside()
 	text = strings.ToLower(strings.Trim(text, "* "))
 	isFlag := strings.HasPrefix(text, "-") && strings.Trim(text, "-*?") != ""
-	return isOutside && (isFlag || syntax.ValidName(name) && slices.Contains([]string{"1", "true", "yes", "on"}, text))
+	return isOutside && (isFlag || syntax.ValidName(name) && slices.Contains([]string{"1", "true", "yes", "y", "on"}, text))
 }
 
 // switchWords tell a variable that the user sets to ask for something from one that a session has anyway, such as SSH_AUTH_SOCK.

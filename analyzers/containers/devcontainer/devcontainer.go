@@ -14,6 +14,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 // Formats reads devcontainer.json, and the "devcontainer.metadata" label of an image.
@@ -67,6 +68,10 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 	subject.Add(analyzers.LostDuplicates(document)...)
 	d := newDefinition(ctx, subject, root)
 	d.Dir, d.home = analyzers.Owner(file.Path, ".devcontainer"), file.Dir()
+	if knowledge.IsTest(d.Dir + "/.devcontainer.json") {
+		// A test starts it, and no editor. Linking makes it a guest again if it shows an agent.
+		subject.Role = fact.Bystander
+	}
 	d.read()
 }
 

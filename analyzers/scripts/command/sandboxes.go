@@ -16,7 +16,7 @@ import (
 )
 
 // sandboxes are the programs, other than engines, that are read with the command which they confine.
-const sandboxes = "sandbox-exec firejail systemd-run limactl lima sbx"
+const sandboxes = "sandbox-exec firejail systemd-run limactl lima sbx openshell"
 
 // runsSandbox reads the command line of one of the sandboxes.
 func (c call) runsSandbox() bool {
@@ -60,7 +60,7 @@ func (r reader) readDeferred() {
 
 // mentionsSandbox reports cheaply whether a text may run one of the sandboxes.
 func mentionsSandbox(text string) bool {
-	return slices.ContainsFunc([]string{"sandbox-exec", "firejail", "limactl", "sbx", "docker sandbox"}, func(name string) bool { return MentionsWord(text, name) })
+	return slices.ContainsFunc([]string{"sandbox-exec", "firejail", "limactl", "sbx", "openshell", "docker sandbox"}, func(name string) bool { return MentionsWord(text, name) })
 }
 
 // runsSeatbelt reads the command of sandbox-exec as one of the host, and then its profile.
