@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -22,6 +23,13 @@ func markShares(subject *fact.Subject, findings []finding.Finding) {
 			isUncompared[found.At.Start()] = true
 		}
 	}
+	// A launcher takes the prompts away on each of its branches.
+	bypasses := map[fact.Position]finding.Share{}
+	for _, found := range findings {
+		if found.Rule == "control/approval-bypass" && found.Cause.Condition != "" {
+			bypasses[found.Location.Start()] = finding.Share{In: fmt.Sprint(found.Rule, found.Location.Path, found.Subject), As: "also when " + found.Cause.Condition, Across: true, Equal: true}
+		}
+	}
 	hasWrite := false
 	for i := range findings {
 		found := &findings[i]
@@ -31,14 +39,10 @@ func markShares(subject *fact.Subject, findings []finding.Finding) {
 		case "identity/secret-literal":
 			found.Share.Alone = isUncompared[found.Location.Start()]
 		case "control/approval-bypass":
-			found.Share.In = found.Location.String()
+			found.Share = cmp.Or(bypasses[found.Location.Start()], finding.Share{In: found.Location.String()})
 		case "control/untrusted-trigger":
 			// One setting opens the job to each of its events.
 			found.Share = finding.Share{In: fmt.Sprint(found.Rule, found.Location), As: "also with " + quoted(found.Value), Equal: true}
-		case "execution/privileged":
-			if found.Cause.Condition == "" {
-				found.Share = finding.Share{In: "privileged", As: "this makes it privileged too", Equal: true}
-			}
 		case "execution/broad-write":
 			// A profile lists the directories of every tool that an agent may run.
 			if _, isBroad := knowledge.BroadPath(fact.Path(found.Value)); subject.Kind == fact.KindProxy && !isBroad && found.Value != string(fact.ConfinedWrites) {
@@ -47,7 +51,8 @@ func markShares(subject *fact.Subject, findings []finding.Finding) {
 			}
 		case "execution/uncovered-path":
 			// The setting that takes the prompts away is what leaves the paths open.
-			found.Share = finding.Share{In: found.Location.String(), As: "so nothing stands before its " + found.Value}
+			bypass := bypasses[found.Location.Start()]
+			found.Share = finding.Share{In: cmp.Or(bypass.In, found.Location.String()), Across: bypass.Across, As: "so nothing stands before its " + found.Value}
 		}
 		if found.Share == (finding.Share{}) && found.Cause.Condition != "" {
 			// A launcher comes to one setting by several branches.

@@ -79,9 +79,12 @@ func (p *Pass) hasReach() bool {
 	return p.Lacks(fact.Unprivileged) || p.holdsCredential() && !p.Holds(fact.EgressDenied)
 }
 
-// everyCommandContext grades a rule that allows every command as it does approvals that are off, where a wall leaves nothing in reach.
+// everyCommandContext grades a rule that allows every command as it does approvals that are off, where a wall leaves nothing in reach, or no outsider starts a job.
 func (p *Pass) everyCommandContext() (finding.Severity, string) {
-	if p.BuiltIn || p.Kind == fact.KindContainer && !p.Lacks(fact.Unprivileged) && !p.holdsCredential() {
+	isOpen := func(trigger *fact.Trigger) bool {
+		return trigger.Gate == fact.GateNone || trigger.Gate == fact.GateOpened || trigger.ForeignCheckout
+	}
+	if p.BuiltIn || p.Kind == fact.KindJob && !anyOf(p, isOpen) || p.Kind == fact.KindContainer && !p.Lacks(fact.Unprivileged) && !p.holdsCredential() {
 		return p.bypassContext()
 	}
 	return high, ""

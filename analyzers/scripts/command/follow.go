@@ -116,13 +116,18 @@ func (c call) readShell(file shell.Word, name string, arguments []shell.Word) {
 		return
 	}
 	// A launcher is also read by itself, with any arguments. That is enough when only another launcher runs it.
-	if isLauncher := MentionsLauncher(opened.Text); isLauncher && c.byHand {
+	if isLauncher := MentionsLauncher(withoutCommentLines(opened.Text)); isLauncher && c.byHand {
 		return
 	} else if !isLauncher || len(arguments) == 0 {
 		c.ctx.Sources.Claim(name)
 	}
 	c.speculative = false
 	c.calledFrom(file, func() { c.script(c.scriptOf(opened), append([]shell.Word{}, arguments...)) })
+}
+
+func withoutCommentLines(text string) string {
+	isComment := func(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "#") }
+	return strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), isComment), "\n")
 }
 
 // isCommitted reports whether a file among installed programs is a shell script that is really there, and so may be the repository's own.

@@ -12,6 +12,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -60,7 +61,8 @@ func (r reader) readDeferred() {
 
 // mentionsSandbox reports cheaply whether a text may run one of the sandboxes.
 func mentionsSandbox(text string) bool {
-	return slices.ContainsFunc([]string{"sandbox-exec", "firejail", "limactl", "sbx", "openshell", "docker sandbox"}, func(name string) bool { return MentionsWord(text, name) })
+	return slices.ContainsFunc([]string{"sandbox-exec", "firejail", "limactl", "sbx", "docker sandbox"}, func(name string) bool { return MentionsWord(text, name) }) ||
+		MentionsWord(text, "openshell") && has.Any(text, "sandbox create", "sandbox exec")
 }
 
 // runsSeatbelt reads the command of sandbox-exec as one of the host, and then its profile.
