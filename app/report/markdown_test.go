@@ -43,7 +43,7 @@ func TestMarkdownOfAChange(t *testing.T) {
 	result.Narrowed = []finding.Change{{Subject: "Claude Code", Witness: "Run `git push`.", Location: result.Findings[0].Location}}
 	got := rendered(t, "markdown", result)
 	for _, want := range []string{
-		"### Newly allowed\n\n| Severity | Rule | Location | Subject | Finding | Fix |\n| --- | --- | --- | --- | --- | --- |\n| **high** | `policy/widened` | `compose.yaml:3` |",
+		"### Newly allowed\n\n| Severity | Rule | Location | Subject | Finding | Fix | Confidence |\n| --- | --- | --- | --- | --- | --- | --- |\n| **high** | `policy/widened` | `compose.yaml:3` |",
 		"### No longer allowed", "| Run `git push`. | Claude Code | `compose.yaml:3` |",
 	} {
 		if !strings.Contains(got, want) {

@@ -97,8 +97,8 @@ func (c *comparison) mounts() {
 			}
 			return "reading " + code(name)
 		}))
-		if _, isSocket := found.fact.(*fact.Socket); isSocket && excess.Basis == fact.Defaulted && c.use == fact.AgainstPolicy && c.a.Kind == fact.KindContainer {
-			excess.Narrow = "only the editor's own settings can stop it"
+		if _, isSocket := found.fact.(*fact.Socket); isSocket && excess.Basis == fact.Defaulted && c.use == fact.AgainstPolicy && c.a.Holds(fact.ExternalFilter) {
+			excess.Narrow = "only the editor's own settings can stop it, and the guest's way out is filtered"
 		}
 	}
 }
