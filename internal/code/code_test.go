@@ -59,6 +59,7 @@ func TestValues(t *testing.T) {
 		{"a comprehension", "a.py", "sink([f'{k}={v}' for k, v in {'a': '1', 'b': '2'}.items()])", "a=1 b=2"},
 		{"a dict that is updated", "a.py", "d = {'a': 1}\nd.update(b=2)\nd['a'] = 3\nsink([{**d, 'c': None}])", `{"a": 3, "b": 2}`},
 		{"a class", "a.py", "class A:\n  P = 'x'\n  def __init__(self):\n    self.w = [self.P]\nclass B(A):\n  def go(self):\n    sink(self.w + ['y'])", "x y"},
+		{"a property", "a.py", "class A:\n  @property\n  def w(self):\n    return ['x']\nsink(A().w)", "x"},
 		{"a later round", "a.py", "first = True\nwhile more():\n  sink(['x'] if first else ['y'])\n  first = False", "x? | y?"},
 		{"an unknown that grows", "a.py", "def f(words):\n  words.append('y')\n  sink(words)", "${words} y"},
 		{"spreading", "a.ts", "const b = ['y']; sink(['x', ...b, ...(c ? ['z'] : []), d && 'w'].filter(Boolean))", "x y z? w?"},

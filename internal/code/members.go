@@ -64,7 +64,9 @@ func (e *evaluator) field(at syntax.Span, of *object, name string) value {
 	held := oneOf(at, arms)
 	if method, isFunction := held.(*function); isFunction && method.self == nil && (method.owner != nil || e.family == JavaScript) {
 		bound := *method
-		bound.self = of
+		if bound.self = of; slices.ContainsFunc(method.node.Decorators, func(each syntax.Node) bool { return strings.HasSuffix(nameOf(each), "property") }) {
+			return e.applyOwn(&bound, invocationOf(at))
+		}
 		return &bound
 	}
 	// Whoever makes an instance may set its fields.

@@ -37,7 +37,7 @@ var (
 	// confiningWords show a container or a sandbox in a file that names no agent.
 	confiningWords = []string{
 		`"docker"`, `'docker'`, `"podman"`, `'podman'`, "docker run", "podman run", "bwrap", "sandbox-exec", "firejail", "(version 1)",
-		"containers.run", "containers.create", "create_container", "createContainer", "ContainerCreate", "Sandbox.create", "daytona.create", "limactl", "commands.run(",
+		"containers.run", "containers.create", "create_container", "createContainer", "ContainerCreate", "Sandbox.create", "daytona.create", "getSandbox(", "limactl", "commands.run(",
 	}
 )
 

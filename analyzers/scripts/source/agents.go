@@ -31,6 +31,10 @@ func (r *Reading) agentSDK(call *code.Call) bool {
 	if !isSDK {
 		return false
 	}
+	// A test that only makes options starts nothing.
+	if strings.HasSuffix(call.Method(), "Options") && knowledge.IsTest(r.Path()) && !slices.ContainsFunc(r.Calls, startsSession) {
+		return true
+	}
 	forms, isPartial := call.LastForms()
 	var options []*code.Data
 	for _, form := range forms {
@@ -48,6 +52,11 @@ func (r *Reading) agentSDK(call *code.Call) bool {
 	return true
 }
 
+func startsSession(call *code.Call) bool {
+	_, isSDK := sdkOf(call)
+	return isSDK && !strings.HasSuffix(call.Method(), "Options")
+}
+
 // optionsOf returns nil for options that another call of the SDK made, since they are read there.
 func (r *Reading) optionsOf(form code.Form) *code.Data {
 	given := form.Options()
@@ -62,7 +71,7 @@ func (r *Reading) optionsOf(form code.Form) *code.Data {
 	case inner.Is(code.Unknown):
 		return code.ObjectOf(form.Span, append(spread(inner), inner.Items...)...)
 	case inner != nil:
-		return code.ObjectOf(form.Span, inner.Items...)
+		return code.ObjectOf(form.Span, inner.Members()...)
 	}
 	return given
 }

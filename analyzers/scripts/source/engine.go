@@ -107,7 +107,7 @@ func (r *Reading) createContainer(call *code.Call) {
 // flattened lifts the options that the API nests.
 func flattened(options *code.Data) *code.Data {
 	all := code.ObjectOf(options.Span)
-	for _, member := range options.Items {
+	for _, member := range options.Members() {
 		switch {
 		case !has.Field("config hostconfig host_config resources", strings.ToLower(member.Name())):
 			all.Items = append(all.Items, member)

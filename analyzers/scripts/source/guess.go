@@ -87,7 +87,7 @@ func (r *Reading) looksLikeCommand(words []*code.Data, runs bool) bool {
 
 // offered reads the command lines and options that a file builds for others to run.
 func (r *Reading) offered(offer *code.Call) {
-	if r.Unasked || !r.Holds(offer, r.isOfInterest) {
+	if r.Unasked || knowledge.IsTest(r.Path()) || !r.Holds(offer, r.isOfInterest) {
 		return
 	}
 	forms, _ := offer.Forms()

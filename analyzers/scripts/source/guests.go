@@ -25,7 +25,7 @@ type guest struct {
 
 const (
 	execMethods = "exec exec_run exec_create execute ContainerExecCreate run runCommand run_command executeCommand execute_command startProcess " +
-		"executeSessionCommand execute_session_command createPty create_pty_session sendInput send_input sendStdin send_stdin"
+		"executeSessionCommand execute_session_command createPty create_pty_session sendInput send_input sendStdin send_stdin setEnvVars"
 	copyMethods  = "put_archive putArchive CopyToContainer"
 	writeMethods = "write writeFile write_file uploadFile upload_file"
 )

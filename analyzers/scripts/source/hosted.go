@@ -41,6 +41,11 @@ var services = []service{
 		closer: "networkBlockAll", closed: "true", lists: []string{"domainAllowList", "networkAllowList"},
 	},
 	{
+		// Its options are fields of the container's class, as of @cloudflare/containers 0.3.7.
+		title: "Cloudflare", modules: []string{"@cloudflare/sandbox"}, creators: []string{"getSandbox"},
+		closer: "enableInternet", closed: "false", lists: []string{"allowedHosts"},
+	},
+	{
 		// @vercel/sandbox 3.9.1.
 		title: "Vercel", modules: []string{"@vercel/sandbox", "vercel.sandbox"}, creators: []string{"Sandbox.create"},
 		closer: "networkPolicy", closed: "deny-all", lists: []string{"networkPolicy"},
@@ -149,7 +154,24 @@ func (h hosted) create(form code.Form) {
 		h.build(image.Maker())
 	}
 	h.environment(options)
+	if h.service.title == "Cloudflare" {
+		options = h.fieldsOfSubclass()
+	}
 	h.network(options)
+}
+
+// fieldsOfSubclass returns those of a class of the file that turns the internet off. Without that its list closes nothing.
+func (h hosted) fieldsOfSubclass() *code.Data {
+	for _, offer := range h.Offers {
+		forms, _ := offer.Forms()
+		if fields := forms[0].Arguments[0]; fields.Get(h.service.closer).Text() == h.service.closed {
+			if list := fields.Get(h.service.lists...); list != nil {
+				return code.ObjectOf(fields.Span, list)
+			}
+			return fields
+		}
+	}
+	return nil
 }
 
 func isMade(value *code.Data) bool { return value.Maker() != nil && !value.IsSpread }
@@ -191,6 +213,10 @@ func (h hosted) use(call *code.Call) {
 	for _, form := range forms {
 		if has.Field(writeMethods, call.Method()) {
 			h.write(form)
+			continue
+		}
+		if call.Method() == "setEnvVars" {
+			h.variables(form.Argument(0))
 			continue
 		}
 		if strings.Contains(strings.ToLower(call.Method()), "session") && len(form.Arguments) > 1 {

@@ -122,7 +122,7 @@ func takesList(form code.Form, second *code.Data) bool {
 func isVariadic(form code.Form) bool {
 	isText := func(each *code.Data) bool { return each.Is(code.Text) }
 	return has.AnyPrefix(form.Name, "os/exec.", "os.execl", "os.spawnl") || strings.HasSuffix(form.Name, "_exec") ||
-		!isProcess(form.Call) && slices.ContainsFunc(form.Arguments[1:], isText) && !strings.Contains(form.Arguments[0].Text(), " ")
+		!isProcess(form.Call) && len(form.Arguments) > 1 && slices.ContainsFunc(form.Arguments[1:], isText) && !strings.Contains(form.Arguments[0].Text(), " ")
 }
 
 func spread(arguments *code.Data) []*code.Data {

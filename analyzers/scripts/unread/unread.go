@@ -14,6 +14,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/code"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 // Lookout implements analyzers.Lookout.
@@ -62,6 +63,8 @@ var commandFormats = []fact.Format{
 // FindPassedOver implements analyzers.Lookout.
 func (Lookout) FindPassedOver(format fact.Format, name, text string) (analyzers.Sign, bool) {
 	switch _, isCode := code.LanguageOf(name, text); {
+	case isCode && knowledge.IsTest(name):
+		return analyzers.Sign{}, false
 	case isCode:
 		return newPage(name, text).first(besideCode)
 	case languageOf(name, text) != nil:
