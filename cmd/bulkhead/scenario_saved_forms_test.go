@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // A savedForm is a way to save the same files that must change no finding.
@@ -126,6 +127,12 @@ func TestScenariosInUpperCase(t *testing.T) {
 	for _, s := range loadScenarios(t) {
 		// The one scenario is about names that differ in case.
 		if s.name() == "claude/other-letter-case" || s.directives["run"] != nil || s.directives["link"] != nil || s.directives["mode"] != nil {
+			continue
+		}
+		// Go, Terraform, Helm and systemd list a directory and compare the names exactly, on any disk.
+		if slices.ContainsFunc(s.files, func(file txtar.File) bool {
+			return has.AnySuffix(file.Name, ".go", ".tf", "Chart.yaml") || strings.Contains(file.Name, ".service.d/")
+		}) {
 			continue
 		}
 		t.Run(s.name(), func(t *testing.T) {

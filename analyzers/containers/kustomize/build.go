@@ -68,7 +68,7 @@ func (b *build) apply(k *doc.Node, dir string, resources []*resource, callers []
 	}
 	callers = append(slices.Clip(callers), k)
 	for _, entry := range entriesOf(k, "resources", "bases") {
-		if name := path.Join(dir, entry.Text()); b.kustomizations[name] != nil {
+		if name := b.nameOf(dir, entry.Text()); b.kustomizations[name] != nil {
 			resources = append(resources, b.apply(b.kustomizations[name], name, nil, callers)...)
 		} else if b.budget.Afford(entry.At, entrySteps) {
 			resources = append(resources, b.load(entry, name)...)
@@ -76,7 +76,7 @@ func (b *build) apply(k *doc.Node, dir string, resources []*resource, callers []
 	}
 	resources = b.generate(k, dir, resources)
 	for _, entry := range entriesOf(k, "components") {
-		if name := path.Join(dir, entry.Text()); b.kustomizations[name] != nil {
+		if name := b.nameOf(dir, entry.Text()); b.kustomizations[name] != nil {
 			resources = b.apply(b.kustomizations[name], name, resources, callers)
 		} else {
 			b.lacks(entry, flaw.UnreadBase.With(entry.Text()))

@@ -53,7 +53,7 @@ func (f *forest) deployed(file *analyzers.File) (overlays []overlay) {
 // locate finds a kustomization by its path in a repository, whose root is one of the directories above.
 func (f *forest) locate(from, name string) (string, bool) {
 	for ; name != ""; from = path.Dir(from) {
-		if dir := path.Join(from, name); f.kustomizations[dir] != nil {
+		if dir := f.nameOf(from, name); f.kustomizations[dir] != nil {
 			return dir, true
 		} else if from == path.Dir(from) {
 			break

@@ -54,7 +54,7 @@ func generate(ctx *analyzers.Context, manifests *kubernetes.Manifests) {
 	})
 	var overlays []overlay
 	for _, file := range manifests.Files {
-		if !slices.Contains(fileNames, path.Base(file.Path)) {
+		if !slices.ContainsFunc(fileNames, func(name string) bool { return strings.EqualFold(name, file.Name()) }) {
 			f.files[file.Path] = file
 		} else if root := f.parse(file); root.Is(doc.Map) && f.kustomizations[file.Dir()] == nil {
 			f.kustomizations[file.Dir()], overlays = root, append(overlays, overlay{root, file.Dir()})
@@ -68,7 +68,7 @@ func generate(ctx *analyzers.Context, manifests *kubernetes.Manifests) {
 	isBase := map[*doc.Node]bool{}
 	for _, each := range overlays {
 		for _, entry := range entriesOf(each.Node, "resources", "bases", "components") {
-			isBase[f.kustomizations[path.Join(each.dir, entry.Text())]] = true
+			isBase[f.kustomizations[f.nameOf(each.dir, entry.Text())]] = true
 		}
 	}
 	var used []*resource
@@ -79,6 +79,9 @@ func generate(ctx *analyzers.Context, manifests *kubernetes.Manifests) {
 	}
 	f.takeFiles(used)
 }
+
+// nameOf returns what the target calls a path that is written in a directory.
+func (f *forest) nameOf(dir, written string) string { return f.ctx.Spelling(path.Join(dir, written)) }
 
 // parse takes a kustomization. One that does not parse leaves its manifests to be judged as they stand.
 func (f *forest) parse(file *analyzers.File) *doc.Node {

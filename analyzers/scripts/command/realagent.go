@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
@@ -45,7 +46,7 @@ func (c call) realAgent() string {
 		return ""
 	}
 	// A script with an agent's name that hands on its arguments is there to stand before that agent.
-	own := path.Base(c.words[0].At.Path)
+	own := analyzers.Fold(path.Base(c.words[0].At.Path))
 	if _, isAgent := knowledge.AgentOfProgram(own); isAgent && c.has("${@}") && (isBare || c.isMain) && len(c.words) > 2 {
 		return own
 	}

@@ -64,7 +64,10 @@ func (n Neighbours) Names(importer, module string) []string {
 func (n Neighbours) first(importer, stem string, endings ...string) []string {
 	for _, ending := range endings {
 		name := stem + ending
-		if _, isCode := code.LanguageOf(name, ""); isCode && name != importer && analyzers.IsInside(name) && n.Ctx.Budget(importer).Spend(lookupCost) && n.Ctx.Exists(name) {
+		if _, isCode := code.LanguageOf(name, ""); !isCode || !analyzers.IsInside(name) || !n.Ctx.Budget(importer).Spend(lookupCost) {
+			continue
+		}
+		if name = n.Ctx.Spelling(name); name != importer && n.Ctx.Exists(name) {
 			return []string{name}
 		}
 	}
