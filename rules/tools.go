@@ -84,8 +84,19 @@ func (p *Pass) everyCommandContext() (finding.Severity, string) {
 	isOpen := func(trigger *fact.Trigger) bool {
 		return trigger.Gate == fact.GateNone || trigger.Gate == fact.GateOpened || trigger.ForeignCheckout
 	}
-	if p.BuiltIn || p.Kind == fact.KindJob && !anyOf(p, isOpen) || p.Kind == fact.KindContainer && !p.Lacks(fact.Unprivileged) && !p.holdsCredential() {
+	if p.BuiltIn || p.Kind == fact.KindAgent && p.confinesEveryCommand() || p.Kind == fact.KindJob && !anyOf(p, isOpen) ||
+		p.Kind == fact.KindContainer && !p.Lacks(fact.Unprivileged) && !p.holdsCredential() {
 		return p.bypassContext()
 	}
 	return high, ""
+}
+
+// confinesEveryCommand is false where a command can leave the agent's sandbox, since an allow rule approves that too.
+func (p *Pass) confinesEveryCommand() bool {
+	for rule := range p.commandRules(fact.Unsandboxed) {
+		if !knowledge.IsHarmless(rule.Pattern) {
+			return false
+		}
+	}
+	return p.Holds(fact.AgentSandbox) && p.Holds(fact.NoUnsandboxedRetry)
 }

@@ -153,7 +153,7 @@ func (f Found) Fact(name string, origin fact.Origin) *fact.Secret {
 
 func (f Found) opensNothing(name string) bool {
 	if f.Strength == fact.SecretCertain {
-		return f.What != privateKey && isTyped(f.Value) || isBrowserKey(name, f.What)
+		return f.What != privateKey && isTyped(f.Value) || f.What == namedCredential && isPhrase(f.Value) || isBrowserKey(name, f.What)
 	}
 	if f.What == namedPassword && isCountedWord(f.Value) {
 		return true

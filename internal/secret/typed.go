@@ -47,6 +47,20 @@ func repeatsItself(run string) bool {
 	return false
 }
 
+// isPhrase recognises words run together, one of them a stock word, as in "ourLongSecretF0rTheSuite".
+func isPhrase(value string) bool {
+	const shortestStock, shortestWord, longestWord, leastVowels = 6, 3, 12, 0.2
+	words, inWords := splitWords(value), 0
+	for _, word := range words {
+		if len(word) >= shortestWord && len(word) <= longestWord && !strings.ContainsFunc(word, unicode.IsDigit) && vowelShare(word) >= leastVowels {
+			inWords += len(word)
+		}
+	}
+	isStock := func(word string) bool { return len(word) >= shortestStock && slices.Contains(stockWords, word) }
+	// After a separator may come a generated token, to which the words are only a label.
+	return !strings.ContainsFunc(value, isSeparator) && inWords*2 > len(value) && slices.ContainsFunc(words, isStock)
+}
+
 // isHint reports whether a value says what to put in its place, in whatever language.
 func isHint(name, value string) bool {
 	if looksRandom(value) {

@@ -24,6 +24,9 @@ func TestWhatIsNoLiveSecret(t *testing.T) {
 		{"API_KEY", "Votre-Cle-Ici", fact.SecretStock},
 		{"JWT_SECRET", "Purple Walrus, floor 3", fact.SecretLikely},
 		{"PAGER_BOT_TOKEN", "987654:pager-bot-token", none},
+		{"SUITE_TOKEN", "ourLongSecretF0rTheSu1teRun", fact.SecretStock},
+		{"SUITE_TOKEN", "secret" + "Q" + random, fact.SecretCertain},
+		{"SUITE_TOKEN", "internal_service_secret_" + random[:20], fact.SecretCertain},
 		{"TOKEN_SHA256", random, none},
 		{"HMAC_SHA256_KEY", random, fact.SecretCertain},
 		{"ANALYTICS_API_KEY", "phc_" + random, none},
@@ -47,7 +50,7 @@ func TestChanceDoesNotPassForTyping(t *testing.T) {
 	const tries = 5000
 	for _, kind := range []secrettest.Kind{secrettest.GitHub, secrettest.Anthropic, secrettest.AWSKeyID} {
 		for seed := range tries {
-			if token := secrettest.Token(kind, strconv.Itoa(seed)); isTyped(token) {
+			if token := secrettest.Token(kind, strconv.Itoa(seed)); isTyped(token) || isPhrase(token) {
 				t.Errorf("%s counts as typed by hand", token)
 			}
 		}
