@@ -188,18 +188,17 @@ func (r *Reading) alwaysApproves(callback *code.Data) bool {
 func (r *Reading) looseOptions(options *code.Data) {
 	for _, agent := range knowledge.Agents {
 		var mode *code.Data
-		known := 0
+		// An application's own settings may share the names of the options that matter, but hardly those of the others.
+		isSDKs := false
 		for _, member := range options.Members() {
 			isNamed := func(name string) bool { return code.SameKey(name, member.Name()) }
-			if slices.ContainsFunc(agent.SDK.Options, func(option knowledge.SDKOption) bool { return slices.ContainsFunc(option.Names, isNamed) }) {
-				if known++; slices.Contains(agent.Signs.Modes, member.Text()) {
-					mode = member
-				}
-			} else if slices.ContainsFunc(agent.SDK.OtherOptions, isNamed) {
-				known++
+			isOption := slices.ContainsFunc(agent.SDK.Options, func(option knowledge.SDKOption) bool { return slices.ContainsFunc(option.Names, isNamed) })
+			if isOption && slices.Contains(agent.Signs.Modes, member.Text()) {
+				mode = member
 			}
+			isSDKs = isSDKs || slices.ContainsFunc(agent.SDK.OtherOptions, isNamed)
 		}
-		if mode == nil || known < 2 {
+		if mode == nil || !isSDKs {
 			continue
 		}
 		if _, isRead := r.conditions[lineOf(r.Position(mode.Pieces[0].Span))]; !isRead {

@@ -224,6 +224,8 @@ func pairs(value *code.Data) (all []*code.Data) {
 func mountFlags(options *code.Data) (words []*code.Data) {
 	add := func(at, source, target *code.Data, isReadOnly bool) {
 		if source != nil && target != nil {
+			// A mount stands where its source is spelt, however often the table of mounts is copied.
+			at = at.At(source.At(at.Span).Written().Span)
 			mode := at.Beside("")
 			if isReadOnly {
 				mode = at.Beside(":ro")
