@@ -57,7 +57,7 @@ type seenAudits struct {
 func (s seenAudits) dropRepeats(result *finding.Result, isReport bool) {
 	isFresh := map[string]bool{}
 	result.Targets = slices.DeleteFunc(result.Targets, func(target finding.Target) bool {
-		inReport, isKnown := s.targets[target]
+		inReport, isKnown := s.targets[undated(target)]
 		isRepeat := isKnown && (target.Revision != "" || inReport || isReport)
 		isFresh[target.ID] = isFresh[target.ID] || !isRepeat
 		return isRepeat
@@ -69,11 +69,17 @@ func (s seenAudits) dropRepeats(result *finding.Result, isReport bool) {
 		result.OtherWorkloads = 0
 	}
 	for _, target := range result.Targets {
-		s.targets[target] = isReport
+		s.targets[undated(target)] = isReport
 	}
 	for _, found := range result.Every() {
 		s.findings[placedKeyOf(found)] = true
 	}
+}
+
+// undated lets one revision count once, on whichever days it was audited.
+func undated(target finding.Target) finding.Target {
+	target.Date = ""
+	return target
 }
 
 func targetIDs(result finding.Result) []string {

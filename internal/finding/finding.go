@@ -34,6 +34,8 @@ type Finding struct {
 	Fingerprint string         `json:"fingerprint"`
 	// Folded holds the fingerprints of the findings of the same cause, whose places come first in Related, in the same order.
 	Folded []string `json:"folded,omitempty"`
+	// Owners are those whom the target's CODEOWNERS names for its file.
+	Owners []string `json:"owners,omitempty"`
 	// Mend is set by a scan of files on disk, where there is an edit.
 	Mend *Mend `json:"mend,omitempty"`
 	// Target is the id of the audit that it came from, in a merged report.

@@ -27,6 +27,8 @@ type Result struct {
 	// Notes are sentences for the summary.
 	Notes []string `json:"notes"`
 
+	// Date is the day that the user gave it, as YYYY-MM-DD. The clock is never read.
+	Date string `json:"date,omitempty"`
 	// Narrowed is what a change takes away. Only diff fills it.
 	Narrowed []Change `json:"narrowed,omitzero"`
 	// ApprovalID stands for exactly what a change widens. Only diff fills it, and only when something does.
@@ -71,6 +73,8 @@ type Target struct {
 	// Root is a tree's root, as paths show it. WorkDir is where below that relative paths start, if they do.
 	Root    string `json:"root,omitempty"`
 	WorkDir string `json:"workDir,omitempty"`
+	// Date is that of the result in which it was first saved.
+	Date string `json:"date,omitempty"`
 }
 
 // Options records the choices that decide what a result holds.
