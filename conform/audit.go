@@ -36,7 +36,9 @@ func (f Files) meanings() []string {
 	var meanings []string
 	for _, subject := range f.Subjects() {
 		for _, each := range subject.Facts {
-			meanings = append(meanings, fact.Meaning(each))
+			if _, isOnlyListed := each.(*fact.Component); !isOnlyListed {
+				meanings = append(meanings, fact.Meaning(each))
+			}
 		}
 	}
 	return sortedSet(meanings)

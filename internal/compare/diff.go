@@ -67,9 +67,9 @@ func meanings(subject *fact.Subject) (sorted []string) {
 		return nil
 	}
 	for _, each := range subject.Facts {
-		// Those two are about the audit, and may hold line numbers.
+		// The first two are about the audit, and may hold line numbers. A component allows nothing.
 		switch each.(type) {
-		case *fact.Problem, *fact.Excess:
+		case *fact.Problem, *fact.Excess, *fact.Component:
 		default:
 			sorted = append(sorted, fact.Meaning(each))
 		}

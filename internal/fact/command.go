@@ -49,6 +49,8 @@ type Package struct {
 	Spec   string `json:"spec"`
 	Pinned bool   `json:"pinned"`
 	Phase  Phase  `json:"phase"`
+	// Registry is set where the command or setting says which.
+	Registry Registry `json:"registry,omitempty"`
 }
 
 // CredentialRead is a command that reads a credential store or sends out the environment.

@@ -44,6 +44,9 @@ func writeMeaning(text *strings.Builder, value reflect.Value) {
 			}
 		}
 	default:
-		fmt.Fprintf(text, " %q", fmt.Sprint(value))
+		// A registry follows from the rest, and version 1 of a change's fingerprint has none.
+		if value.Type() != reflect.TypeFor[Registry]() {
+			fmt.Fprintf(text, " %q", fmt.Sprint(value))
+		}
 	}
 }

@@ -43,7 +43,7 @@ func (r Result) Every() []Finding {
 	return all
 }
 
-// Append adds another result. The caller sorts the findings once it has them all.
+// Append adds another result. The caller sorts the findings and joins the inventory once it has them all.
 func (r *Result) Append(other Result) {
 	r.Findings = append(r.Findings, other.Findings...)
 	r.Accepted = append(r.Accepted, other.Accepted...)
@@ -54,6 +54,11 @@ func (r *Result) Append(other Result) {
 	r.Skipped = append(r.Skipped, other.Skipped...)
 	r.Guests = append(r.Guests, other.Guests...)
 	r.Notes = append(r.Notes, other.Notes...)
+	if r.Inventory == nil {
+		r.Inventory = other.Inventory
+	} else {
+		r.Inventory = append(r.Inventory, other.Inventory...)
+	}
 	r.Options.MinConfidence = min(r.Options.MinConfidence, other.Options.MinConfidence)
 	r.OtherWorkloads += other.OtherWorkloads
 }

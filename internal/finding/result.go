@@ -29,6 +29,8 @@ type Result struct {
 
 	// Date is the day that the user gave it, as YYYY-MM-DD. The clock is never read.
 	Date string `json:"date,omitempty"`
+	// Inventory is filled by scan, image, host and launch.
+	Inventory Inventory `json:"inventory,omitzero"`
 	// Narrowed is what a change takes away. Only diff fills it.
 	Narrowed []Change `json:"narrowed,omitzero"`
 	// ApprovalID stands for exactly what a change widens. Only diff fills it, and only when something does.
