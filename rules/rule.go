@@ -37,6 +37,8 @@ type Rule struct {
 
 	// anywhere exempts a rule from grading by role: a leaked secret or an unread file is the same in any workload.
 	anywhere bool
+	// requires is the constraint of an own rule.
+	requires string
 }
 
 // All returns every rule, in the order of the reference.
@@ -60,13 +62,7 @@ func IDs() []string {
 }
 
 // Find returns the rule with an id, or nil.
-func Find(id finding.RuleID) *Rule {
-	all := All()
-	if i := slices.IndexFunc(all, func(rule *Rule) bool { return rule.ID == id }); i >= 0 {
-		return all[i]
-	}
-	return nil
-}
+func Find(id finding.RuleID) *Rule { return FindWith(nil, id) }
 
 // Judge runs rules over a subject.
 func Judge(subject *fact.Subject, rules []*Rule) []finding.Finding {

@@ -50,7 +50,7 @@ func newPageView(result finding.Result, options Options) pageView {
 		}
 	}
 	view.Levels = levelsOf(bySeverity(result.Findings))
-	view.Rules = slices.DeleteFunc(rules.All(), func(rule *rules.Rule) bool { return !fired[rule.ID] })
+	view.Rules = slices.DeleteFunc(rules.With(result.OwnRules), func(rule *rules.Rule) bool { return !fired[rule.ID] })
 	for i, group := range totalByGroup(result) {
 		if group.Total > 0 {
 			view.Groups = append(view.Groups, group)

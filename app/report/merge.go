@@ -101,6 +101,7 @@ func attributed(r finding.Result) finding.Result {
 	amend(r.Routes, func(each *finding.Route) { each.Target = id })
 	amend(r.Coverage, func(each *finding.Coverage) { each.Target = id })
 	amend(r.Unverified, func(each *finding.Unverified) { each.Target = id })
+	amend(r.OwnRules, func(each *finding.OwnRule) { each.Targets = []string{id} })
 	amend(r.Examined, func(each *fact.Examined) { each.Target = id })
 	amend(r.Skipped, func(each *fact.Skipped) { each.Target = id })
 	amend(r.Cut, func(each *finding.Step) { each.Fix += suffix })

@@ -91,6 +91,10 @@ func recurrence(current, earlier finding.Result) func(finding.Finding) bool {
 				return false
 			}
 		}
+		// Nor is a breach fixed by leaving its rule out.
+		if own := current.OwnRule(found.Rule); earlier.OwnRule(found.Rule) != nil && (own == nil || !slices.Contains(own.Targets, found.Target)) {
+			return false
+		}
 		reach, audit := reaches[found.Target], audits[found.Target]
 		// Drift is not fixed by leaving the policy out, or by deleting it. It is the last of the related places.
 		lacksPolicy := found.Rule.Group() == "policy" && len(found.Related) > 0 && !reach.Read(audit, found.Related[len(found.Related)-1].Path)

@@ -48,9 +48,9 @@ func Explanation(out io.Writer, rule *rules.Rule, options Options) error {
 	p.paragraph("", rule.Summary+".", plainStyle)
 	p.heading("Why it matters")
 	p.paragraph("  ", rule.Why, plainStyle)
-	for _, example := range [][2]string{{"Bad", rule.Bad}, {"Good", rule.Good}} {
-		p.heading(example[0])
-		p.WriteString("  " + strings.ReplaceAll(example[1], "\n", "\n  ") + "\n")
+	for _, example := range rule.Examples() {
+		p.heading(example.Title)
+		p.WriteString(plainLines(example.Code, "  ") + "\n")
 	}
 	p.heading("Fix")
 	p.paragraph("  ", rule.Fix, plainStyle)
@@ -66,7 +66,7 @@ func RuleReference(out io.Writer, catalogue []*rules.Rule) error {
 		fmt.Fprintf(&text, "| [%s](#%s) | %s | %s |\n", rule.ID, strings.ReplaceAll(string(rule.ID), "/", ""), rule.Usual, prose.Replace(rule.Summary))
 	}
 	for _, rule := range catalogue {
-		fmt.Fprintf(&text, "\n### %s\n\n%s\n\nBad:\n\n```\n%s\n```\n\nGood:\n\n```\n%s\n```\n\nFix: %s\n", rule.ID, prose.Replace(rule.Why), rule.Bad, rule.Good, rule.Fix)
+		fmt.Fprintf(&text, "\n### %s\n\n%s\n\n%sFix: %s\n", rule.ID, prose.Replace(rule.Why), markdownExamples(rule), rule.Fix)
 	}
 	_, err := io.WriteString(out, text.String())
 	return err

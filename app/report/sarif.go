@@ -60,7 +60,7 @@ func sarifRules(result finding.Result) ([]sarifRule, map[finding.RuleID]int) {
 	}
 	descriptors, index := []sarifRule{}, map[finding.RuleID]int{}
 	for i, id := range slices.Sorted(maps.Keys(worst)) {
-		descriptor := sarifHelp(id)
+		descriptor := sarifHelp(rules.FindWith(result.OwnRules, id))
 		descriptor.ID, descriptor.Configuration.Level = Plain(string(id)), sarifGrades[worst[id]].level
 		tags := unique([]string{"security", Plain(id.Group())}, itself)
 		descriptor.Properties = sarifRuleDetails{Tags: tags, Precision: surest[id].String(), SecuritySeverity: sarifGrades[worst[id]].score}
@@ -69,8 +69,7 @@ func sarifRules(result finding.Result) ([]sarifRule, map[finding.RuleID]int) {
 	return descriptors, index
 }
 
-func sarifHelp(id finding.RuleID) sarifRule {
-	rule := rules.Find(id)
+func sarifHelp(rule *rules.Rule) sarifRule {
 	if rule == nil {
 		unknown := sarifText{Text: "A rule of another version of bulkhead."}
 		return sarifRule{Short: unknown, Full: unknown, Help: unknown}
@@ -78,9 +77,10 @@ func sarifHelp(id finding.RuleID) sarifRule {
 	// What follows the first clause is about grading, and too long for an alert's title.
 	title, _, _ := strings.Cut(rule.Summary, "; ")
 	title, _, _ = strings.Cut(title, ". ")
-	return sarifRule{Short: sarifText{Text: title}, Full: sarifText{Text: rule.Summary + ". " + rule.Why}, Help: sarifText{
-		Text:     fmt.Sprintf("%s\n\nBad: %s\nGood: %s\n\nFix: %s", rule.Why, rule.Bad, rule.Good, rule.Fix),
-		Markdown: fmt.Sprintf("%s\n\nBad:\n\n```\n%s\n```\n\nGood:\n\n```\n%s\n```\n\n**Fix:** %s", markdownProse(rule.Why), rule.Bad, rule.Good, markdownProse(rule.Fix)),
+	examples := mapped(rule.Examples(), func(each rules.Example) string { return each.Title + ": " + plainLines(each.Code, "") })
+	return sarifRule{Short: sarifText{Text: Plain(title)}, Full: sarifText{Text: Plain(rule.Summary + ". " + rule.Why)}, Help: sarifText{
+		Text:     fmt.Sprintf("%s\n\n%s\n\nFix: %s", Plain(rule.Why), strings.Join(examples, "\n"), Plain(rule.Fix)),
+		Markdown: fmt.Sprintf("%s\n\n%s**Fix:** %s", markdownProse(rule.Why), markdownExamples(rule), markdownProse(rule.Fix)),
 	}}
 }
 

@@ -60,5 +60,6 @@ func (r *Result) Append(other Result) {
 		r.Inventory = append(r.Inventory, other.Inventory...)
 	}
 	r.Options.MinConfidence = min(r.Options.MinConfidence, other.Options.MinConfidence)
+	r.addOwnRules(other.OwnRules)
 	r.OtherWorkloads += other.OtherWorkloads
 }

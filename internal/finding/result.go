@@ -31,6 +31,8 @@ type Result struct {
 	Date string `json:"date,omitempty"`
 	// Inventory is filled by scan, image, host and launch.
 	Inventory Inventory `json:"inventory,omitzero"`
+	// OwnRules are those of --rules, whether or not they found anything.
+	OwnRules []OwnRule `json:"ownRules,omitzero"`
 	// Narrowed is what a change takes away. Only diff fills it.
 	Narrowed []Change `json:"narrowed,omitzero"`
 	// ApprovalID stands for exactly what a change widens. Only diff fills it, and only when something does.
