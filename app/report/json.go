@@ -5,11 +5,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
+	"github.com/bulkhead-lint/bulkhead/rules/framework"
 )
 
 // WriteJSON writes a value as indented JSON.
@@ -38,8 +40,13 @@ func writeJSON[T any](out io.Writer, value T, indent string) error {
 	return err
 }
 
-// writeResult writes the saved form of a result. Totals are derived, so they are not read back.
+// writeResult writes the saved form of a result. Totals and frameworks are derived, so they are not read back.
 func writeResult(out io.Writer, result finding.Result, _ Options) error {
+	classify := func(found *finding.Finding) { found.Frameworks = framework.Of(found.Rule).IDs() }
+	result.Accepted, result.Gone = slices.Clone(result.Accepted), slices.Clone(result.Gone)
+	amend(result.Findings, classify)
+	amend(result.Gone, classify)
+	amend(result.Accepted, func(accepted *finding.Accepted) { classify(&accepted.Finding) })
 	return WriteJSON(out, struct {
 		finding.Result
 		Totals *totals `json:"totals,omitempty"`

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/rules"
+	"github.com/bulkhead-lint/bulkhead/rules/framework"
 )
 
 // RuleList writes the catalogue for a terminal.
@@ -29,16 +30,27 @@ func RuleList(out io.Writer, catalogue []*rules.Rule, options Options) error {
 	return p.flush(out)
 }
 
+// A listedEntry is an entry of a framework in the catalogue's JSON.
+type listedEntry struct {
+	Framework string `json:"framework"`
+	ID        string `json:"id"`
+	Title     string `json:"title"`
+}
+
 // RuleListJSON writes the catalogue for programs.
 func RuleListJSON(out io.Writer, catalogue []*rules.Rule) error {
 	type entry struct {
-		ID       finding.RuleID   `json:"id"`
-		Severity finding.Severity `json:"severity"`
-		Summary  string           `json:"summary"`
-		Why      string           `json:"why"`
-		Fix      string           `json:"fix"`
+		ID         finding.RuleID   `json:"id"`
+		Severity   finding.Severity `json:"severity"`
+		Summary    string           `json:"summary"`
+		Why        string           `json:"why"`
+		Fix        string           `json:"fix"`
+		Frameworks []listedEntry    `json:"frameworks,omitempty"`
 	}
-	return WriteJSON(out, mapped(catalogue, func(rule *rules.Rule) entry { return entry{rule.ID, rule.Usual, rule.Summary, rule.Why, rule.Fix} }))
+	listed := func(each *framework.Entry) listedEntry { return listedEntry{each.Framework.Key, each.ID, each.Title} }
+	return WriteJSON(out, mapped(catalogue, func(rule *rules.Rule) entry {
+		return entry{rule.ID, rule.Usual, rule.Summary, rule.Why, rule.Fix, mapped(framework.Of(rule.ID), listed)}
+	}))
 }
 
 // Explanation writes one rule for a terminal.
@@ -54,7 +66,17 @@ func Explanation(out io.Writer, rule *rules.Rule, options Options) error {
 	}
 	p.heading("Fix")
 	p.paragraph("  ", rule.Fix, plainStyle)
+	p.frameworks(framework.Of(rule.ID))
 	return p.flush(out)
+}
+
+func (p *page) frameworks(entries framework.Entries) {
+	if len(entries) > 0 {
+		p.heading("Frameworks")
+	}
+	for _, entry := range entries {
+		p.paragraph(fmt.Sprintf("  %-16s", entry.Framework.Name), entry.ID+" "+entry.Title, plainStyle)
+	}
 }
 
 // RuleReference writes the catalogue as the body of a Markdown page.
@@ -67,6 +89,11 @@ func RuleReference(out io.Writer, catalogue []*rules.Rule) error {
 	}
 	for _, rule := range catalogue {
 		fmt.Fprintf(&text, "\n### %s\n\n%s\n\n%sFix: %s\n", rule.ID, prose.Replace(rule.Why), markdownExamples(rule), rule.Fix)
+		gap := "\n"
+		for _, entry := range framework.Of(rule.ID) {
+			fmt.Fprintf(&text, "%s- %s %s\n", gap, entry.ID, entry.Title)
+			gap = ""
+		}
 	}
 	_, err := io.WriteString(out, text.String())
 	return err

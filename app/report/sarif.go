@@ -31,6 +31,7 @@ func writeSARIF(out io.Writer, result finding.Result, options Options) error {
 	run := sarifRun{Results: []sarifResult{}, Properties: sarifRunDetails{Target: Plain(result.Target.ID), Totals: totalsOf(result)}}
 	descriptors, index := sarifRules(result)
 	run.Tool.Driver = sarifDriver{Name: "bulkhead", Version: result.Tool.Version, Rules: descriptors}
+	run.addFrameworks()
 	flows := sarifFlows(result.Routes)
 	// GitHub ignores `suppressions`, so an accepted finding would become an open alert.
 	for _, found := range result.Findings {

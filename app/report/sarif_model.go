@@ -11,6 +11,7 @@ type (
 		Tool        sarifTool         `json:"tool"`
 		Invocations []sarifInvocation `json:"invocations"`
 		Results     []sarifResult     `json:"results"`
+		Taxonomies  []sarifTaxonomy   `json:"taxonomies,omitempty"`
 		Properties  sarifRunDetails   `json:"properties"`
 	}
 	sarifRunDetails struct {
@@ -21,17 +22,44 @@ type (
 		Driver sarifDriver `json:"driver"`
 	}
 	sarifDriver struct {
-		Name    string      `json:"name"`
-		Version string      `json:"version,omitempty"`
-		Rules   []sarifRule `json:"rules"`
+		Name       string           `json:"name"`
+		Version    string           `json:"version,omitempty"`
+		Rules      []sarifRule      `json:"rules"`
+		Taxonomies []sarifComponent `json:"supportedTaxonomies,omitempty"`
 	}
 	sarifRule struct {
-		ID            string           `json:"id"`
-		Short         sarifText        `json:"shortDescription"`
-		Full          sarifText        `json:"fullDescription"`
-		Help          sarifText        `json:"help"`
-		Configuration sarifLevel       `json:"defaultConfiguration"`
-		Properties    sarifRuleDetails `json:"properties"`
+		ID            string              `json:"id"`
+		Short         sarifText           `json:"shortDescription"`
+		Full          sarifText           `json:"fullDescription"`
+		Help          sarifText           `json:"help"`
+		Configuration sarifLevel          `json:"defaultConfiguration"`
+		Relationships []sarifRelationship `json:"relationships,omitempty"`
+		Properties    sarifRuleDetails    `json:"properties"`
+	}
+	sarifComponent struct {
+		Name string `json:"name"`
+		GUID string `json:"guid"`
+	}
+	sarifTaxonomy struct {
+		sarifComponent
+		FullName     string       `json:"fullName"`
+		Version      string       `json:"version"`
+		Organization string       `json:"organization"`
+		URI          string       `json:"informationUri"`
+		Taxa         []sarifTaxon `json:"taxa"`
+	}
+	sarifTaxon struct {
+		ID    string    `json:"id"`
+		Short sarifText `json:"shortDescription"`
+	}
+	sarifRelationship struct {
+		Target sarifTaxonReference `json:"target"`
+		Kinds  []string            `json:"kinds"`
+	}
+	sarifTaxonReference struct {
+		ID        string         `json:"id"`
+		Index     int            `json:"index"`
+		Component sarifComponent `json:"toolComponent"`
 	}
 	sarifLevel struct {
 		Level string `json:"level"`

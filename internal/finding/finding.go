@@ -36,6 +36,8 @@ type Finding struct {
 	Folded []string `json:"folded,omitempty"`
 	// Owners are those whom the target's CODEOWNERS names for its file.
 	Owners []string `json:"owners,omitempty"`
+	// Frameworks holds the ids that its rule maps to. It is filled only while JSON is written.
+	Frameworks []string `json:"frameworks,omitempty"`
 	// Mend is set by a scan of files on disk, where there is an edit.
 	Mend *Mend `json:"mend,omitempty"`
 	// Target is the id of the audit that it came from, in a merged report.
