@@ -53,9 +53,9 @@ var (
 
 // Techniques. An x in a name starts a sub-technique's number.
 var (
-	t0010     = &Entry{ATLAS, "AML.T0010", "AI Supply Chain Compromise"}
-	t0010x001 = &Entry{ATLAS, "AML.T0010.001", "AI Supply Chain Compromise: AI Software"}
-	t0010x004 = &Entry{ATLAS, "AML.T0010.004", "AI Supply Chain Compromise: Container Registry"}
+	t0010     = &Entry{ATLAS, "AML.T0010", "Supply Chain Compromise"}
+	t0010x001 = &Entry{ATLAS, "AML.T0010.001", "Supply Chain Compromise: Software"}
+	t0010x004 = &Entry{ATLAS, "AML.T0010.004", "Supply Chain Compromise: Container Registry"}
 	t0011x001 = &Entry{ATLAS, "AML.T0011.001", "User Execution: Malicious Package"}
 	t0011x002 = &Entry{ATLAS, "AML.T0011.002", "User Execution: Poisoned AI Agent Tool"}
 	t0025     = &Entry{ATLAS, "AML.T0025", "Exfiltration via Cyber Means"}

@@ -30,7 +30,7 @@ var (
 		Publisher: "OWASP Gen AI Security Project", URL: "https://genai.owasp.org/", GUID: "7042d596-6344-41c2-8724-36628b24f783",
 	}
 	ATLAS = &Framework{
-		Key: "atlas", Name: "MITRE ATLAS", Title: "MITRE ATLAS", Version: "5.6.0",
+		Key: "atlas", Name: "MITRE ATLAS", Title: "MITRE ATLAS", Version: "2026.11",
 		Publisher: "The MITRE Corporation", URL: "https://atlas.mitre.org/", GUID: "31dd12c3-4c21-4611-af61-8793aa57306b",
 	}
 	NIST = &Framework{
