@@ -15,6 +15,7 @@ require (
 	github.com/google/go-containerregistry v0.22.1
 	github.com/google/renameio/v2 v2.0.2
 	github.com/hashicorp/hcl/v2 v2.25.0
+	github.com/hmarr/codeowners v1.2.1
 	github.com/klauspost/compress v1.21.0
 	github.com/mattn/go-runewidth v0.0.19
 	github.com/moby/buildkit v0.35.1

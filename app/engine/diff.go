@@ -41,6 +41,7 @@ func Diff(before, after *Reading) finding.Result {
 	result.ApprovalID = approvalID(widened, result.Findings)
 	options.accept(&result, nil)
 	dropRestated(&result, unread)
+	options.assignOwners(&result, before.owners) // a change cannot choose who reviews it
 	slices.SortStableFunc(result.Findings, finding.Compare)
 	if len(result.Examined) == 0 {
 		result.Examined = before.options.describe(before.Set, nil).Examined

@@ -12,6 +12,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/app/config"
+	"github.com/bulkhead-lint/bulkhead/inspectors/owners"
 	"github.com/bulkhead-lint/bulkhead/inspectors/revision"
 	"github.com/bulkhead-lint/bulkhead/inspectors/tree"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
@@ -46,6 +47,7 @@ type Reading struct {
 	// dirs are the directories that were walked, relative to the root and sorted.
 	dirs    []string
 	digests map[string]digest
+	owners  *owners.File
 	// own parses the target's own configuration, applied or not. It is nil when the target has none.
 	own func() (config.Config, error)
 }
@@ -75,7 +77,7 @@ func (s Scan) ReadThrough(workspace *Workspace, view func(disk fs.ReadLinkFS) (f
 
 // ReadTree reads a workspace as it stands in a tree, such as a commit.
 func (s Scan) ReadTree(workspace *Workspace, files fs.ReadLinkFS) (*Reading, error) {
-	reading := &Reading{Workspace: workspace, options: Options{
+	reading := &Reading{Workspace: workspace, owners: owners.Read(files), options: Options{
 		AllWorkloads: s.AllWorkloads, Trust: s.Trust, Shared: s.Shared,
 		Root: filepath.ToSlash(workspace.Root), Partial: !slices.Contains(workspace.Dirs, "."), IsAsked: workspace.Covers,
 	}}
@@ -176,6 +178,7 @@ func (r *Reading) Judge() finding.Result {
 	if r.options.Partial {
 		r.narrow(&result)
 	}
+	r.options.assignOwners(&result, r.owners)
 	return result
 }
 

@@ -29,6 +29,7 @@ var sarifGrades = map[finding.Severity]struct{ level, score string }{
 
 func writeSARIF(out io.Writer, result finding.Result, options Options) error {
 	run := sarifRun{Results: []sarifResult{}, Properties: sarifRunDetails{Target: Plain(result.Target.ID), Totals: totalsOf(result)}}
+	run.Properties.Date, run.Properties.Revision = Plain(result.Date), Plain(result.Target.Revision)
 	descriptors, index := sarifRules(result)
 	run.Tool.Driver = sarifDriver{Name: "bulkhead", Version: result.Tool.Version, Rules: descriptors}
 	run.addFrameworks()
@@ -93,6 +94,7 @@ func sarifResultOf(found finding.Finding) sarifResult {
 		Fixes:        sarifFixes(found),
 		Properties: sarifResultDetails{
 			Severity: found.Severity.String(), Confidence: found.Confidence.String(), Subject: Plain(found.Subject), Excerpt: Plain(found.Excerpt), Target: Plain(found.Target), Layer: Plain(found.Location.Layer),
+			Owners: mapped(found.Owners, Plain),
 		},
 	}
 	if found.Status == finding.StatusNew || found.Status == finding.StatusUnchanged {

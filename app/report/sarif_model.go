@@ -15,8 +15,10 @@ type (
 		Properties  sarifRunDetails   `json:"properties"`
 	}
 	sarifRunDetails struct {
-		Target string  `json:"target"`
-		Totals *totals `json:"totals,omitempty"`
+		Target   string  `json:"target"`
+		Date     string  `json:"date,omitempty"`
+		Revision string  `json:"revision,omitempty"`
+		Totals   *totals `json:"totals,omitempty"`
 	}
 	sarifTool struct {
 		Driver sarifDriver `json:"driver"`
@@ -95,12 +97,13 @@ type (
 		Properties    sarifResultDetails `json:"properties"`
 	}
 	sarifResultDetails struct {
-		Severity   string `json:"severity"`
-		Confidence string `json:"confidence"`
-		Subject    string `json:"subject"`
-		Excerpt    string `json:"excerpt,omitempty"`
-		Target     string `json:"target,omitempty"`
-		Layer      string `json:"layer,omitempty"`
+		Severity   string   `json:"severity"`
+		Confidence string   `json:"confidence"`
+		Subject    string   `json:"subject"`
+		Excerpt    string   `json:"excerpt,omitempty"`
+		Target     string   `json:"target,omitempty"`
+		Layer      string   `json:"layer,omitempty"`
+		Owners     []string `json:"owners,omitempty"`
 	}
 	sarifLocation struct {
 		ID       int           `json:"id,omitempty"`

@@ -21,6 +21,7 @@ import (
 type outputFlags struct {
 	format, output, failOn, minSeverity, minConfidence string
 	coverage                                           bool
+	date                                               string
 	// choices are set before the command runs.
 	choices outputChoices
 }
@@ -32,6 +33,7 @@ func (f *outputFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.failOn, "fail-on", finding.High.String(), "exit 1 on a finding at or above `SEVERITY`, or never")
 	flags.StringVar(&f.minSeverity, "min-severity", "", "show findings at or above `SEVERITY` (default medium for the table, else all)")
 	flags.StringVar(&f.minConfidence, "min-confidence", "", "leave out findings below `CONFIDENCE`, which then fail nothing: low, medium or high")
+	flags.StringVar(&f.date, "date", "", "date the result `YYYY-MM-DD` (default $SOURCE_DATE_EPOCH, else undated)")
 	complete(cmd, "min-confidence", strings.Fields("high medium low"))
 	levels := strings.Fields("critical high medium low info")
 	complete(cmd, "format", report.Formats())
@@ -55,6 +57,7 @@ type outputChoices struct {
 	format              report.Format
 	failOn, minSeverity finding.Severity
 	minConfidence       finding.Confidence
+	date                string
 }
 
 func (f *outputFlags) parse() (choices outputChoices, err error) {
@@ -80,12 +83,19 @@ func (f *outputFlags) parse() (choices outputChoices, err error) {
 			return choices, fmt.Errorf("--min-confidence: %w", err)
 		}
 	}
-	return choices, nil
+	choices.date, err = parseDate(f.date)
+	return choices, err
 }
 
-// write renders a result, and returns errFindings if it fails the run.
+// write renders the result of audits that were just made.
 func (f *outputFlags) write(cmd *cobra.Command, result finding.Result) error {
-	result.Tool = tool
+	dateTargets(&result, f.choices.date)
+	return f.render(cmd, result)
+}
+
+// render writes a result, and returns errFindings if it fails the run.
+func (f *outputFlags) render(cmd *cobra.Command, result finding.Result) error {
+	result.Tool, result.Date = tool, f.choices.date
 	result.Options.MinSeverity = f.choices.minSeverity
 	var rendered bytes.Buffer
 	if err := report.Write(&rendered, f.choices.format, result, f.presentation(cmd)); err != nil {

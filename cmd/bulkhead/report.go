@@ -40,7 +40,7 @@ func newReportCommand() *cobra.Command {
 				merged = report.Since(merged, earlier)
 			}
 			engine.KeepConfident(&merged, flags.choices.minConfidence)
-			return flags.write(cmd, merged)
+			return flags.render(cmd, merged)
 		},
 	}
 	flags.register(cmd)

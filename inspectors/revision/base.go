@@ -61,7 +61,7 @@ func (r *Repository) resolve(spelt string) ObjectID {
 	}
 	// The suffix would become a part of a search such as ":/fix", so it goes on the answer.
 	id, err := r.answer("rev-parse", "--quiet", "--verify", spelt)
-	if err != nil || !objectID.MatchString(id) {
+	if err != nil || !isObjectID(id) {
 		return ""
 	}
 	id, _ = r.answer("rev-parse", "--quiet", "--verify", id+"^{commit}")
