@@ -1,6 +1,7 @@
 package revision
 
 import (
+	"encoding/hex"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -87,7 +88,25 @@ func TestAHostileHeadIsUnknown(t *testing.T) {
 	}
 }
 
+// recordedTable is from git 2.56, with the branches tr and trunk and the annotated tag a.
+var recordedTable, _ = hex.DecodeString("524546540100100000000000000000010000000000000004720000ab0023484541440010726566732f68656164732f7472756e6b0069726566732f68" +
+	"656164732f74720382634553a7b955f74611e7dd78fb4343ab4e7c380d19756e6b0182634553a7b955f74611e7dd78fb4343ab4e7c38053274616773" +
+	"2f6102c0b1927da01362e22ed1a49b6ec42b72ddfe6bd182634553a7b955f74611e7dd78fb4343ab4e7c3800001c0000340002524546540100100000" +
+	"000000000000010000000000000004000000000000000000000000000000000000000000000000000000000000000000000000000000004814292d")
+
+func TestARecordedReftable(t *testing.T) {
+	for name, want := range map[string]string{
+		"HEAD": "ref:refs/heads/trunk", "refs/heads/trunk": "82634553a7b955f74611e7dd78fb4343ab4e7c38",
+		"refs/tags/a": "c0b1927da01362e22ed1a49b6ec42b72ddfe6bd1", "refs/heads/t": "",
+	} {
+		if got, isDecided := inTable(recordedTable, name); got != want || isDecided != (want != "") {
+			t.Errorf("%s is %q, decided: %v", name, got, isDecided)
+		}
+	}
+}
+
 func FuzzReftable(f *testing.F) {
+	f.Add(recordedTable)
 	f.Add([]byte("REFT\x01" + strings.Repeat("\x00", 19) + "r\x00\x00\x2c\x00\x23HEAD\x00\x06refs/a\x00\x00"))
 	f.Fuzz(func(t *testing.T, saved []byte) {
 		if value, isDecided := inTable(saved, "HEAD"); value != "" && !isDecided {
