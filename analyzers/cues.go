@@ -6,41 +6,69 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
-// agentCue is the group of the words that belong to agents.
-const agentCue = 1
+// AgentCue stands, among a format's cues, for every word that belongs to an agent.
+const AgentCue = "<a word of an agent>"
 
-// cueOf is the group of a format's cues. Formats that share one are only asked more often.
-func cueOf(format int) uint64 { return 2 << (format % 63) }
+// The groups that are no format's own.
+const (
+	agentGroup uint64 = 1 << iota
+	lookoutGroup
+	// everyFile is that of a format with no cues, or one that is too short to look for.
+	everyFile
+	firstOwnGroup
+)
 
-// indexCues puts the words of all formats into one search.
-func (r *Registry) indexCues() *has.WordSet {
+// A cueIndex finds the words of all formats in one pass.
+type cueIndex struct {
+	words *has.WordSet
+	// groups holds, for each format, those of which a text needs one.
+	groups []uint64
+}
+
+func (r *Registry) indexCues() cueIndex {
 	var words []has.Word
 	if r.lookout != nil {
 		for _, mark := range r.lookout.Marks() {
-			mark.Groups = agentCue
+			mark.Groups = agentGroup
 			words = append(words, mark)
 		}
+		for _, cue := range r.lookout.Cues() {
+			words = append(words, has.Word{Text: cue, Groups: lookoutGroup})
+		}
 	}
+	groups, own := make([]uint64, len(r.formats)), firstOwnGroup
 	for i, format := range r.formats {
+		if format.Cues == nil {
+			groups[i] = everyFile
+			continue
+		}
 		for _, cue := range format.Cues {
-			if len(cue) >= has.ShortestWord {
-				words = append(words, has.Word{Text: cue, Groups: cueOf(i)})
-			} else {
-				r.uncued |= cueOf(i)
+			switch {
+			case cue == AgentCue:
+				groups[i] |= agentGroup
+			case len(cue) < has.ShortestWord:
+				groups[i] |= everyFile
+			default:
+				groups[i] |= own
+				words = append(words, has.Word{Text: cue, Groups: own})
+			}
+		}
+		// Formats that have to share a group are only asked more often.
+		own = max(own<<1, firstOwnGroup)
+	}
+	return cueIndex{words: has.NewWordSet(words), groups: groups}
+}
+
+// cued keeps the candidates that may recognise a text, and reports whether that has a word for the lookout.
+func (r *Registry) cued(candidates []int, text []byte) (kept []int, isMarked bool) {
+	index, found := r.cues(), everyFile
+	isUncued := func(i int) bool { return found&index.groups[i] == 0 }
+	for _, groups := range has.Words(index.words, text) {
+		if groups&^found != 0 {
+			if found |= groups; found&agentGroup != 0 && !slices.ContainsFunc(candidates, isUncued) {
+				break
 			}
 		}
 	}
-	return has.NewWordSet(words)
-}
-
-// cued keeps the candidates that may recognise a text, and reports whether that has a word of an agent.
-func (r *Registry) cued(candidates []int, text []byte) (kept []int, namesAgent bool) {
-	cues := r.cues()
-	found := r.uncued
-	for _, groups := range has.Words(cues, text) {
-		if found |= groups; found&agentCue != 0 {
-			return candidates, true
-		}
-	}
-	return slices.DeleteFunc(candidates, func(i int) bool { return r.formats[i].Cues != nil && found&cueOf(i) == 0 }), false
+	return slices.DeleteFunc(candidates, isUncued), found&(agentGroup|lookoutGroup) != 0
 }

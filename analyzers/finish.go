@@ -29,9 +29,13 @@ func Finish(ctx *Context) (found fact.Set, claimed []string) {
 	c.nameNotUnderstood()
 	c.reportBudgets()
 	c.Secrets.searchRules()
-	c.Secrets.searchFiles()
-	for _, name := range slices.Sorted(maps.Keys(c.Sources.files)) {
-		c.readWaivers(c.Sources.files[name])
+	// What a trial only opened is left to the analysis that reports on it.
+	if !c.isAside {
+		c.Secrets.searchFiles()
+		for _, name := range slices.Sorted(maps.Keys(c.Sources.files)) {
+			c.readWaivers(c.Sources.files[name])
+		}
+		c.Secrets.hidePlaced()
 	}
 	c.dropExcess()
 	c.Secrets.markOwn()

@@ -22,8 +22,8 @@ type Format struct {
 	// Sniff sees a text file, or the start of one past MaxFileSize. It runs on every
 	// candidate in a tree, so it looks for marker strings before it parses anything.
 	Sniff func(text string) bool
-	// Cues, if set, spare Sniff the files that have neither one of them, in either case, nor a word of an agent. One pass over
-	// a file finds those of all formats. Each is ASCII on one line; one shorter than has.ShortestWord spares nothing.
+	// Cues, if set, spare Sniff the files that have none of them, in either case. One pass over a file finds those
+	// of all formats. Each is AgentCue, or ASCII on one line; one shorter than has.ShortestWord spares nothing.
 	Cues []string
 	// Streamed leaves File.Text empty: the analyzer reads through Context.Tree, whatever the size.
 	Streamed bool

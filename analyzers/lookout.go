@@ -16,7 +16,9 @@ type Lookout interface {
 	Wants(name string) bool
 	// Marks are the words that belong to agents.
 	Marks() []has.Word
-	// NeedsMark reports whether a file shows nothing without one of them.
+	// Cues are the other words that make a file worth a look.
+	Cues() []string
+	// NeedsMark reports whether a file shows nothing without a mark or a cue.
 	NeedsMark(name string) bool
 	// Find looks at a text of which nothing was understood. Its name tells its language, and where its neighbours are.
 	Find(tree fs.FS, name, text string) (Sign, bool)

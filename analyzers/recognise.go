@@ -59,9 +59,9 @@ func (r *Registry) recognise(tree fs.FS, entry Entry, mayName bool) (Recognition
 	if len(saved) > 0 && saved[0] >= startsUTF16 {
 		saved = []byte(doc.Decode(saved))
 	}
-	candidates, namesAgent := r.cued(candidates, saved)
-	// Nearly every source file ends here, before it has become a string.
-	if mayName = mayName && (namesAgent || !r.lookout.NeedsMark(name)); !mayName && len(candidates) == 0 {
+	candidates, isMarked := r.cued(candidates, saved)
+	// Nearly every file ends here, before it has become a string.
+	if mayName = mayName && (isMarked || !r.lookout.NeedsMark(name)); !mayName && len(candidates) == 0 {
 		return found, err
 	}
 	text := doc.Decode(saved)

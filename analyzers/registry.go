@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
-	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // A Registry finds the analyzer for a file or a program.
@@ -16,9 +15,7 @@ type Registry struct {
 	byPath      globIndex
 	byContent   globIndex
 	lookout     Lookout
-	cues        func() *has.WordSet
-	// uncued are the groups with a cue that is too short to look for. Calling cues sets it.
-	uncued uint64
+	cues        func() cueIndex
 }
 
 // NewRegistry indexes formats and programs. Among formats that sniff, earlier ones are asked first.

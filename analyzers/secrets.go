@@ -108,11 +108,19 @@ func (s *Secrets) searchRules() {
 	}
 }
 
-// hidePlaced remembers the passwords in a file's commands, since the line or fact that repeats one may lack what gives it away.
-func (s *Secrets) hidePlaced(file *File) {
-	for _, placed := range secret.PlacedIn(file.Text) {
-		if secret.IsDistinctive(placed.Value) {
-			s.Hide(placed.Value)
+// hidePlaced remembers the passwords in the files' commands, since the line or fact that repeats one may lack what gives it away.
+func (s *Secrets) hidePlaced() {
+	if !slices.ContainsFunc(s.ctx.found.Subjects, func(each *fact.Subject) bool { return len(each.Facts) > 0 || each.Kind != fact.KindFile }) {
+		return // nothing can repeat one
+	}
+	for name, file := range s.ctx.Sources.files {
+		if s.stores[name] {
+			continue
+		}
+		for _, placed := range secret.PlacedIn(file.Text) {
+			if secret.IsDistinctive(placed.Value) {
+				s.Hide(placed.Value)
+			}
 		}
 	}
 }
@@ -133,7 +141,6 @@ func (s *Secrets) searchFiles() {
 			continue
 		}
 		file, counts := s.ctx.Sources.files[name], map[string]int{}
-		s.hidePlaced(file)
 		matches, complete := secret.FindUpTo(file.Text, MaxFacts)
 		if !complete {
 			s.ctx.exceedFacts(file.At(matches[len(matches)-1].Start))

@@ -14,6 +14,9 @@ import (
 
 // Fold returns a name in the form in which names are compared. macOS and Windows serve a file whatever its letter case.
 func Fold(name string) string {
+	if !strings.ContainsFunc(name, func(letter rune) bool { return letter >= utf8.RuneSelf }) {
+		return strings.ToLower(name)
+	}
 	// By way of upper case, as "ſ" is an "s" there too.
 	return strings.Map(func(letter rune) rune {
 		if letter >= utf8.RuneSelf {
@@ -35,9 +38,6 @@ func (t *Target) Spelling(name string) string {
 	if t.Place != Repository || name == "." || !IsInside(name) {
 		return name
 	}
-	if _, err := fs.Lstat(t.Tree, name); !errors.Is(err, fs.ErrNotExist) {
-		return name
-	}
 	found := "."
 	for segment := range strings.SplitSeq(name, "/") {
 		spelt := t.namesIn(found)[Fold(segment)]
@@ -48,6 +48,11 @@ func (t *Target) Spelling(name string) string {
 			segment = spelt[0]
 		}
 		found = path.Join(found, segment)
+	}
+	if found != name {
+		if _, err := fs.Lstat(t.Tree, name); !errors.Is(err, fs.ErrNotExist) {
+			return name
+		}
 	}
 	return found
 }

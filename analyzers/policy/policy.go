@@ -18,7 +18,7 @@ const formatName fact.Format = "policy"
 
 // Format reads every policy of a target together, since they refer to one another.
 func Format() analyzers.Format {
-	format := analyzers.Format{Name: formatName, Sniff: sniff, AnalyzeGroup: analyze}
+	format := analyzers.Format{Name: formatName, Cues: []string{versionKey}, Sniff: sniff, AnalyzeGroup: analyze}
 	for extension := range strings.FieldsSeq("yaml yml json toml cue") {
 		format.Paths = append(format.Paths, "bulkhead."+extension, "*.bulkhead."+extension)
 		format.Candidates = append(format.Candidates, "*."+extension)

@@ -28,6 +28,7 @@ func Format(agents []agentconfig.Descriptor) analyzers.Format {
 		Name:         workflowFormat,
 		Paths:        []string{".{github,gitea,forgejo}/workflows/*.yml", ".{github,gitea,forgejo}/workflows/*.yaml"},
 		Candidates:   []string{"*.yml", "*.yaml"},
+		Cues:         []string{"runs-on:"},
 		Sniff:        actions.usedIn,
 		Group:        rootOf,
 		AnalyzeGroup: actions.analyze,

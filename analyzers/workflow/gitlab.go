@@ -23,6 +23,7 @@ func GitLabFormat() analyzers.Format {
 		Name:         gitlabci.FormatName,
 		Paths:        []string{"*" + pipelineFile, ".gitlab-ci.yaml"},
 		Candidates:   []string{"*.yml", "*.yaml"},
+		Cues:         []string{"script:", "AI_FLOW_", "injectGatewayToken"},
 		Sniff:        isAgentPipeline,
 		AnalyzeGroup: analyzePipelines,
 	}

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 
@@ -23,17 +24,25 @@ func (b beneath) close() {
 	}
 }
 
-func (b beneath) openat(name string, flags, resolve uint64) (int, bool) {
+func (b beneath) openat(name string, flags, resolve uint64) (int, error) {
 	if b.dir == nil {
-		return 0, false
+		return 0, fs.ErrInvalid
 	}
-	fd, err := unix.Openat2(int(b.dir.Fd()), name, &unix.OpenHow{Flags: flags | unix.O_CLOEXEC, Resolve: resolve | unix.RESOLVE_BENEATH | unix.RESOLVE_NO_MAGICLINKS})
-	return fd, err == nil
+	return unix.Openat2(int(b.dir.Fd()), name, &unix.OpenHow{Flags: flags | unix.O_CLOEXEC, Resolve: resolve | unix.RESOLVE_BENEATH | unix.RESOLVE_NO_MAGICLINKS})
+}
+
+// lacks reports whether there is certainly nothing at a path, as is true of most neighbours that are looked for.
+func (b beneath) lacks(name string) bool {
+	handle, err := b.openat(name, unix.O_PATH, 0)
+	if err == nil {
+		_ = unix.Close(handle) // it opened nothing
+	}
+	return errors.Is(err, unix.ENOENT)
 }
 
 // openDir opens a directory. shown is the path by which its entries are described.
 func (b beneath) openDir(name, shown string) *os.File {
-	if fd, ok := b.openat(name, unix.O_RDONLY|unix.O_DIRECTORY, 0); ok {
+	if fd, err := b.openat(name, unix.O_RDONLY|unix.O_DIRECTORY, 0); err == nil {
 		return os.NewFile(uintptr(fd), shown)
 	}
 	return nil
@@ -41,16 +50,16 @@ func (b beneath) openDir(name, shown string) *os.File {
 
 // openRegular looks at a file through a handle that opens nothing, before it opens it.
 func (b beneath) openRegular(name string) fs.File {
-	handle, ok := b.openat(name, unix.O_PATH, 0)
-	if !ok {
+	handle, err := b.openat(name, unix.O_PATH, 0)
+	if err != nil {
 		return nil
 	}
 	defer unix.Close(handle)
 	if !isRegular(handle) {
 		return nil
 	}
-	fd, ok := b.openat(name, unix.O_RDONLY|unix.O_NONBLOCK|unix.O_NOCTTY, 0)
-	if !ok {
+	fd, err := b.openat(name, unix.O_RDONLY|unix.O_NONBLOCK|unix.O_NOCTTY, 0)
+	if err != nil {
 		return nil
 	}
 	file := os.NewFile(uintptr(fd), name)

@@ -11,6 +11,7 @@ import (
 type beneath struct{}
 
 func newBeneath(*os.Root) beneath            { return beneath{} }
+func (beneath) lacks(string) bool            { return false }
 func (beneath) close()                       {}
 func (beneath) openDir(_, _ string) *os.File { return nil }
 func (beneath) openRegular(string) fs.File   { return nil }

@@ -10,7 +10,7 @@ import (
 // OpenListed opens what a walk has listed as a regular file in two calls, where Open takes eight. It
 // follows no link, so nothing else can have come in its place but what a writer of the tree can make.
 func (t *Tree) OpenListed(name string) (io.ReadCloser, int64, error) {
-	if fd, ok := t.fast.openat(name, unix.O_RDONLY|unix.O_NONBLOCK|unix.O_NOCTTY, unix.RESOLVE_NO_SYMLINKS); ok {
+	if fd, err := t.fast.openat(name, unix.O_RDONLY|unix.O_NONBLOCK|unix.O_NOCTTY, unix.RESOLVE_NO_SYMLINKS); err == nil {
 		var stat unix.Stat_t
 		if unix.Fstat(fd, &stat) == nil && stat.Mode&unix.S_IFMT == unix.S_IFREG {
 			return descriptor(fd), stat.Size, nil

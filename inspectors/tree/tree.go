@@ -128,6 +128,9 @@ func (t *Tree) ReadLink(name string) (string, error) {
 
 // find falls back on resolving links by hand, because os.Root refuses every absolute one.
 func (t *Tree) find(name string) (string, fs.FileInfo, error) {
+	if t.fast.lacks(name) {
+		return name, nil, &fs.PathError{Op: "stat", Path: name, Err: syscall.ENOENT}
+	}
 	info, err := t.root.Stat(name)
 	if err == nil || errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
 		return name, info, err

@@ -23,5 +23,15 @@ func AnySuffix(text string, suffixes ...string) bool {
 
 // Field reports whether a word is in a list that is written with spaces.
 func Field(list, wanted string) bool {
-	return strings.Contains(list, wanted) && slices.Contains(strings.Fields(list), wanted)
+	for from := 0; wanted != "" && from < len(list); from++ {
+		found := strings.Index(list[from:], wanted)
+		if found < 0 {
+			return false
+		}
+		from += found
+		if end := from + len(wanted); (from == 0 || list[from-1] <= ' ') && (end == len(list) || list[end] <= ' ') {
+			return !strings.ContainsAny(wanted, " \t\n")
+		}
+	}
+	return false
 }

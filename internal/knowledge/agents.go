@@ -3,6 +3,7 @@
 package knowledge
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -30,11 +31,16 @@ var (
 	Agents []Agent
 	// AgentSigns holds the signs of them all.
 	AgentSigns Signs
+	// byProgram is asked about nearly every name and string of a program.
+	byProgram = map[string]fact.AgentName{}
 )
 
 // Introduce makes an agent known to every table. It is for the start of the program, before any is read.
 func Introduce(agent Agent) {
 	Agents = append(Agents, agent)
+	for _, program := range agent.Programs {
+		byProgram[program] = cmp.Or(byProgram[program], agent.Name)
+	}
 	AgentSigns.add(agent.Signs)
 	agentEnvironment.add(agent.Environment)
 	for _, store := range agent.Stores {
@@ -74,7 +80,8 @@ func AgentTitle(name fact.AgentName) string {
 
 // AgentOfProgram returns the agent that an executable's base name shows.
 func AgentOfProgram(program string) (fact.AgentName, bool) {
-	return AgentWhere(func(agent Agent) bool { return slices.Contains(agent.Programs, program) })
+	name, found := byProgram[program]
+	return name, found
 }
 
 // AgentOfPackage returns the agent that a package, named without its version, installs.
@@ -84,6 +91,9 @@ func AgentOfPackage(name string) (fact.AgentName, bool) {
 
 // AgentOfVariable returns the agent that reads a variable.
 func AgentOfVariable(name string) (fact.AgentName, bool) {
+	if !has.AnyPrefix(name, agentEnvironment.Prefixes...) {
+		return "", false
+	}
 	return AgentWhere(func(agent Agent) bool { return has.AnyPrefix(name, agent.Environment.Prefixes...) })
 }
 

@@ -68,7 +68,7 @@ type VariableSwitch struct {
 
 func (e *Environment) add(other Environment) {
 	e.ModelKeys, e.Endpoints, e.Trusting = append(e.ModelKeys, other.ModelKeys...), append(e.Endpoints, other.Endpoints...), append(e.Trusting, other.Trusting...)
-	e.Steering, e.Switches = append(e.Steering, other.Steering...), append(e.Switches, other.Switches...)
+	e.Steering, e.Switches, e.Prefixes = append(e.Steering, other.Steering...), append(e.Switches, other.Switches...), append(e.Prefixes, other.Prefixes...)
 	if e.Moving = append(e.Moving, other.Moving...); other.Mover.Variable != "" {
 		e.Moving = append(e.Moving, other.Mover.Variable)
 	}

@@ -115,12 +115,18 @@ func matchByName(text string, start, end int) []Match {
 // nameBefore reads the key in `KEY=`, `"key": "`, `--key ` and `Authorization: Bearer `.
 func nameBefore(text string, value int) string {
 	lead := text[max(value-reachBack, 0):value]
-	key := strings.TrimRight(lead, " \t\"'\\=:")
-	separator := lead[len(key):]
-	if separator == "" {
+	end, isAssigned := len(lead), false
+	for ; end > 0 && separatesName(lead[end-1]); end-- {
+		isAssigned = isAssigned || lead[end-1] == '=' || lead[end-1] == ':'
+	}
+	start := end
+	for start > 0 && lead[start-1] <= 'z' && isNameByte(lead[start-1]) {
+		start--
+	}
+	key, name, separator := lead[:end], lead[start:end], lead[end:]
+	if separator == "" || !isAssigned && !strings.Contains(name, "--") && !strings.HasSuffix(name, "Bearer") {
 		return ""
 	}
-	name := key[strings.LastIndexFunc(key, func(r rune) bool { return r > 'z' || !isNameByte(byte(r)) })+1:]
 	if strings.HasPrefix(name, "n") && strings.HasSuffix(key[:len(key)-len(name)], `\`) {
 		name = name[1:] // an escaped line break
 	}
@@ -129,7 +135,7 @@ func nameBefore(text string, value int) string {
 		return "" // an annotation that restarts a pod when its secret changes
 	case name == "Bearer" && separator == " ":
 		return "Authorization"
-	case strings.ContainsAny(separator, "=:"), strings.HasPrefix(name, "--"):
+	case isAssigned, strings.HasPrefix(name, "--"):
 		return name
 	}
 	return ""

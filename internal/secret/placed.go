@@ -42,7 +42,7 @@ func namedValues(text string) []Match {
 	}
 	var matches []Match
 	for i := 1; i < len(text); i++ {
-		if isTokenByte(text[i-1]) && text[i-1] != '=' && text[i-1] != ':' || strings.IndexByte(" \t\"'\\=:", text[i]) >= 0 {
+		if !separatesName(text[i-1]) || separatesName(text[i]) {
 			continue
 		}
 		name := nameBefore(text, i)
@@ -145,4 +145,9 @@ func userInfos(text string) iter.Seq2[int, int] {
 			}
 		}
 	}
+}
+
+// separatesName reports whether a byte may stand between a name and its value.
+func separatesName(c byte) bool {
+	return c == ' ' || c == '\t' || c == '"' || c == '\'' || c == '\\' || c == '=' || c == ':'
 }

@@ -39,7 +39,7 @@ func formats() []analyzers.Format {
 			Read(layer, root)
 		},
 	})
-	format.Candidates = []string{"*.json", "*.jsonc"}
+	format.Candidates, format.Cues = []string{"*.json", "*.jsonc"}, []string{`"amp.`}
 	format.Sniff = func(text string) bool {
 		return strings.Contains(text, `"amp.`) && slices.ContainsFunc(agentconfig.Glance(text).Members(), func(member *doc.Node) bool {
 			return slices.Contains(Keys(), agentconfig.Key(member.Key))

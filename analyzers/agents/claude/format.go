@@ -29,6 +29,7 @@ var Settings = analyzers.Format{
 	Name:         settingsFormat,
 	Paths:        []string{".claude/settings.json", ".claude/settings.local.json", managedName, dropInDir + "/[!.]*.json"},
 	Candidates:   []string{"*.json"},
+	Cues:         markers,
 	Sniff:        looksLikeSettings,
 	AnalyzeGroup: analyzeSettings,
 	Group:        func(file *analyzers.File) string { return strconv.FormatBool(file.SpeltOtherwise) },

@@ -10,8 +10,10 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
+var approvalKeys = []string{`"tool_approvals"`, `"allowed_directories"`}
+
 func holdsSavedApprovals(text string) bool {
-	return has.Any(text, `"tool_approvals"`, `"allowed_directories"`) && agentconfig.Glance(text).Get("locations").Is(doc.Map)
+	return has.Any(text, approvalKeys...) && agentconfig.Glance(text).Get("locations").Is(doc.Map)
 }
 
 // readSavedApprovals reads the locations of permissions-config.json.

@@ -38,7 +38,7 @@ func formats() []analyzers.Format {
 		Telltales: "storeTokenPlaintext sandbox.userPolicy sandbox.allowBypass sandbox.sandboxMcpServers sandbox.auth.git sandbox.auth.gh permissions.limitTo",
 	})
 	hasTelltale := settings.Sniff
-	settings.Cues = nil
+	settings.Cues = append(settings.Cues, approvalKeys...)
 	settings.Sniff = func(text string) bool { return hasTelltale(text) || holdsSavedApprovals(text) }
 	settings.Analyze = func(ctx *analyzers.Context, file *analyzers.File) { analyze(ctx, file, settingsReader(file)) }
 	return []analyzers.Format{

@@ -26,7 +26,7 @@ var Descriptor = agentconfig.Descriptor{
 	Formats: func() []analyzers.Format {
 		return []analyzers.Format{
 			{Name: formatName, Candidates: knowledge.List("fence.json fence.jsonc .fence.json .fence.jsonc"), Sniff: sniff, Analyze: analyze},
-			{Name: "fence-template", Candidates: knowledge.List("*.json *.jsonc"), Sniff: isTemplate, Analyze: analyze},
+			{Name: "fence-template", Candidates: knowledge.List("*.json *.jsonc"), Cues: []string{"allowedDomains", "allowWrite"}, Sniff: isTemplate, Analyze: analyze},
 		}
 	},
 	CommandLines: []analyzers.Program{{Names: []string{title}, Read: readCommand}},

@@ -35,7 +35,7 @@ func formats() []analyzers.Format {
 				general.defaultApprovalMode hooks.BeforeTool hooks.AfterAgent`,
 		}),
 		{
-			Name: policyFormat, Paths: agentconfig.Under(allDirs, "policies/*.toml"), Candidates: []string{"*.toml"}, Sniff: looksLikePolicy, Analyze: analyzePolicy,
+			Name: policyFormat, Paths: agentconfig.Under(allDirs, "policies/*.toml"), Candidates: []string{"*.toml"}, Cues: []string{"[[rule]]"}, Sniff: looksLikePolicy, Analyze: analyzePolicy,
 		},
 		ShellProfile(product, "gemini-sandbox-profile"),
 		product.Format(agentconfig.Settings{Name: "gemini-extension", Paths: []string{manifestName}, Syntax: doc.JSON, Read: readExtension}),

@@ -20,6 +20,7 @@ var Format = analyzers.Format{
 	Name:       FormatName,
 	Paths:      []string{".mcp.json", "managed-mcp.json", "claude_desktop_config.json"},
 	Candidates: []string{"*.json"},
+	Cues:       []string{"mcpServers"},
 	Sniff:      sniff,
 	Analyze:    analyze,
 	Embed:      embed,

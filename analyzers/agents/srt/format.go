@@ -17,6 +17,7 @@ var Format = analyzers.Format{
 	Name:       "srt-settings",
 	Paths:      []string{"*srt-settings.json"},
 	Candidates: []string{"*.json"},
+	Cues:       []string{"allowedDomains"},
 	Sniff:      sniff,
 	Analyze:    analyze,
 }

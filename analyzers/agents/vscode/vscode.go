@@ -36,7 +36,7 @@ func paths(name string) []string {
 
 func formats() []analyzers.Format {
 	settings := editorFormat("vscode-settings", paths("settings.json"), readSettings)
-	settings.Candidates, settings.Sniff = []string{"*.json", "*.jsonc"}, looksLikeSettings
+	settings.Candidates, settings.Cues, settings.Sniff = []string{"*.json", "*.jsonc"}, telltales, looksLikeSettings
 	serverList := product.Format(agentconfig.Settings{Name: "vscode-mcp", Paths: paths("mcp.json"), Syntax: doc.JSONC, Read: readServers})
 	serverList.Candidates, serverList.Sniff = []string{"*mcp*.json"}, looksLikeServers
 	return []analyzers.Format{
@@ -62,8 +62,10 @@ func editorFormat(name fact.Format, paths []string, read func(agentconfig.Layer,
 	return format
 }
 
+var telltales = []string{`"chat.tools.`, `"chat.agent.`, `"claudeCode.`}
+
 func looksLikeSettings(text string) bool {
-	if agentconfig.IsList(text) || !has.Any(text, `"chat.tools.`, `"chat.agent.`, `"claudeCode.`) {
+	if agentconfig.IsList(text) || !has.Any(text, telltales...) {
 		return false
 	}
 	// A table of translations has the same keys, with sentences for values.

@@ -24,6 +24,7 @@ func Format() analyzers.Format {
 		Candidates: []string{
 			"*.yaml", "*.yml", "*.cfg", "*.tftpl", "*.tpl", "*.tmpl", "*.template", "*.j2", "*user[-_]data*", "*userdata*", "*cloud[-_]init*", "*cloud[-_]config*",
 		},
+		Cues:    []string{"#cloud-config"},
 		Sniff:   func(text string) bool { return isConfig(text) && MayShowAgent(text) },
 		Analyze: analyze,
 	}

@@ -24,7 +24,7 @@ func Format() analyzers.Format {
 	for _, stem := range []string{"compose", "compose.*", "docker-compose", "docker-compose.*", "podman-compose"} {
 		paths = append(paths, stem+".yaml", stem+".yml")
 	}
-	return analyzers.Format{Name: Name, Paths: paths, Candidates: []string{"*.yaml", "*.yml"}, Sniff: listsServices, Analyze: analyze, Embed: readWritten}
+	return analyzers.Format{Name: Name, Paths: paths, Candidates: []string{"*.yaml", "*.yml"}, Cues: []string{"services:"}, Sniff: listsServices, Analyze: analyze, Embed: readWritten}
 }
 
 // serviceMarks are keys of a service that other formats with a "services" mapping lack.

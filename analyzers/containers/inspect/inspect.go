@@ -17,7 +17,7 @@ import (
 
 // Format reads a list of containers, or one alone.
 func Format() analyzers.Format {
-	return analyzers.Format{Name: "container-inspect", Candidates: []string{"*.json"}, Sniff: sniff, Analyze: analyze}
+	return analyzers.Format{Name: "container-inspect", Candidates: []string{"*.json"}, Cues: []string{"HostConfig"}, Sniff: sniff, Analyze: analyze}
 }
 
 // sniff goes by the first key, which tells the output from an API description that holds an example of it.

@@ -23,6 +23,7 @@ func Format(generators ...Generator) analyzers.Format {
 	format := analyzers.Format{
 		Name:       Name,
 		Candidates: []string{"*.yaml", "*.yml", "*.json", "*.{yaml,yml}.{tmpl,tpl,j2,template}"},
+		Cues:       []string{"apiVersion", configMapKind, "fluxcd.io/", "argoproj.io/", "OCIRepository"},
 		Sniff: func(text string) bool {
 			return sniff(text) || holdsAgentConfigMap(text) || slices.ContainsFunc(generators, func(each Generator) bool { return each.Sniff != nil && each.Sniff(text) })
 		},

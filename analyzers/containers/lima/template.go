@@ -25,7 +25,7 @@ const FormatName fact.Format = "lima"
 // Format reads a template that no known command is given.
 func Format() analyzers.Format {
 	return analyzers.Format{
-		Name: FormatName, Candidates: []string{"*.yaml", "*.yml", "*.yaml.*", "*.yml.*"}, Sniff: sniff,
+		Name: FormatName, Candidates: []string{"*.yaml", "*.yml", "*.yaml.*", "*.yml.*"}, Cues: []string{"location:", "template:", "minimumLimaVersion:"}, Sniff: sniff,
 		Analyze: func(ctx *analyzers.Context, file *analyzers.File) { readAlone(ctx, nil, file.Source) },
 		Embed:   readAlone,
 	}

@@ -19,7 +19,7 @@ import (
 
 // Format reads one bundle's configuration.
 func Format() analyzers.Format {
-	return analyzers.Format{Name: "oci-runtime", Candidates: []string{"*.json"}, Sniff: sniff, Analyze: analyze}
+	return analyzers.Format{Name: "oci-runtime", Candidates: []string{"*.json"}, Cues: []string{"ociVersion"}, Sniff: sniff, Analyze: analyze}
 }
 
 // sniff tells the configuration from a container's state, and from the schema of either.

@@ -21,6 +21,7 @@ func Format() analyzers.Format {
 	return analyzers.Format{
 		Name: "credential-store", Paths: globs(agentStores(), toolStores, strayStores), Analyze: analyze,
 		Candidates: []string{"*.json"},
+		Cues:       cues(),
 		Sniff: func(text string) bool {
 			_, found := byContent(text)
 			return found
@@ -152,4 +153,14 @@ func effectiveMode(ctx *analyzers.Context, file *analyzers.File) fs.FileMode {
 		}
 	}
 	return file.Mode.Perm()
+}
+
+// cues are the first mark of each set that gives a moved store away.
+func cues() (first []string) {
+	for _, moved := range slices.Concat(agentStores(), markedStores) {
+		for _, marks := range moved.marks {
+			first = append(first, strings.Fields(marks)[0])
+		}
+	}
+	return first
 }

@@ -21,7 +21,7 @@ const product = "iron-proxy"
 // Format reads the configuration, by itself or for the guest that the proxy serves.
 func Format() analyzers.Format {
 	return analyzers.Format{
-		Name: product, Candidates: []string{"*.yaml", "*.yml"}, Sniff: sniff, Embed: read,
+		Name: product, Candidates: []string{"*.yaml", "*.yml"}, Cues: []string{"transforms:", "proxy_ip:"}, Sniff: sniff, Embed: read,
 		Analyze: func(ctx *analyzers.Context, file *analyzers.File) {
 			read(ctx, egress.Proxy(ctx, product, fact.Guest, file), file.Source)
 		},

@@ -26,6 +26,7 @@ var sections = []string{"filesystem_policy", "landlock", "network_policies", "ne
 func Format() analyzers.Format {
 	return analyzers.Format{
 		Name: "openshell", Candidates: []string{"*.yaml", "*.yml"}, Analyze: analyze,
+		Cues: sections,
 		Sniff: func(text string) bool {
 			return egress.HasKey(text, sections...) && egress.HasKey(text, "version") && !egress.HasKey(text, "kind")
 		},

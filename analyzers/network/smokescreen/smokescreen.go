@@ -20,7 +20,7 @@ const product = "Smokescreen"
 
 // Format reads either file, by itself or for the guest that the proxy serves.
 func Format() analyzers.Format {
-	return analyzers.Format{Name: "smokescreen", Candidates: []string{"*.yaml", "*.yml"}, Sniff: sniff, Analyze: analyze, Embed: embed}
+	return analyzers.Format{Name: "smokescreen", Candidates: []string{"*.yaml", "*.yml"}, Cues: []string{"acl_file", "allow_missing_role", "unsafe_allow_private_ranges", "services:"}, Sniff: sniff, Analyze: analyze, Embed: embed}
 }
 
 func sniff(text string) bool {

@@ -14,15 +14,16 @@ import (
 
 func (r reader) codeFormats() []analyzers.Format {
 	var formats []analyzers.Format
+	cues := append([]string{analyzers.AgentCue}, confiningWords...)
 	for _, language := range code.Languages {
 		if last := len(formats) - 1; last < 0 || formats[last].Name != source.FormatOf(language) {
-			formats = append(formats, analyzers.Format{Name: source.FormatOf(language), Cues: confiningWords, Sniff: mayLaunch, Analyze: r.code})
+			formats = append(formats, analyzers.Format{Name: source.FormatOf(language), Cues: cues, Sniff: mayLaunch, Analyze: r.code})
 		}
 		for extension := range strings.FieldsSeq(language.Extensions) {
 			formats[len(formats)-1].Candidates = append(formats[len(formats)-1].Candidates, "*"+extension)
 		}
 	}
-	return append(formats, analyzers.Format{Name: "code-executable", Candidates: []string{analyzers.NoExtension}, Analyze: r.code, Cues: confiningWords, Sniff: func(text string) bool {
+	return append(formats, analyzers.Format{Name: "code-executable", Candidates: []string{analyzers.NoExtension}, Analyze: r.code, Cues: cues, Sniff: func(text string) bool {
 		_, isCode := code.LanguageOf("", text)
 		return isCode && mayLaunch(text)
 	}})

@@ -1,7 +1,6 @@
 package unread
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -44,9 +43,6 @@ func (Lookout) Marks() (marks []has.Word) {
 	}
 	return slices.DeleteFunc(marks, func(mark has.Word) bool { return len(mark.Text) < has.ShortestWord })
 }
-
-// NeedsMark implements analyzers.Lookout. Other files than source code may show an agent by their name or their neighbours.
-func (Lookout) NeedsMark(name string) bool { return languageByName[path.Ext(name)] != nil }
 
 var marks = sync.OnceValue(func() *has.WordSet { return has.NewWordSet(Lookout{}.Marks()) })
 

@@ -13,6 +13,25 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
+// provisionerWords shows a file of Packer's or Ansible's.
+var provisionerWords = []string{`"provisioners"`, "- hosts:", "ansible.builtin."}
+
+const kitKey = "schemaVersion:"
+
+// Cues implements analyzers.Lookout.
+func (Lookout) Cues() []string { return append([]string{kitKey}, provisionerWords...) }
+
+// NeedsMark implements analyzers.Lookout. A few files show an agent by their name or their neighbours.
+func (Lookout) NeedsMark(name string) bool {
+	if languageByName[path.Ext(name)] != nil {
+		return true
+	}
+	_, isSettings := settingsByName(name, "any text")
+	return !isSettings && !isWorkflowSource(name) && !slices.Contains(profileExtensions, path.Ext(name)) && !isProvisioner(name) && !strings.Contains("/"+name, "/tasks/")
+}
+
+func isProvisioner(name string) bool { return has.AnySuffix(name, ".pkr.hcl", "Vagrantfile") }
+
 // byNeighbours finds the files that confine an agent without naming the agent.
 func byNeighbours(tree fs.FS, name, text string) (analyzers.Sign, bool) {
 	if slices.Contains(profileExtensions, path.Ext(name)) && has.Any(text, profiling...) {
@@ -21,7 +40,7 @@ func byNeighbours(tree fs.FS, name, text string) (analyzers.Sign, bool) {
 	if isKit(name, text) {
 		return analyzers.Sign{Reason: flaw.UnreadConfiguration}, true
 	}
-	if has.AnySuffix(name, ".pkr.hcl", "Vagrantfile") || isAnsibleTasks(name, text) || has.AnySuffix(name, ".json", ".yml", ".yaml") && has.Any(text, `"provisioners"`, "- hosts:", "ansible.builtin.") {
+	if isProvisioner(name) || isAnsibleTasks(name, text) || has.AnySuffix(name, ".json", ".yml", ".yaml") && has.Any(text, provisionerWords...) {
 		return byScripts(tree, name, text)
 	}
 	return analyzers.Sign{}, false
@@ -29,7 +48,7 @@ func byNeighbours(tree fs.FS, name, text string) (analyzers.Sign, bool) {
 
 // isKit finds what extends a sandbox of Docker's, in which only an agent runs.
 func isKit(name, text string) bool {
-	if !has.AnySuffix(name, ".yaml", ".yml") || !strings.Contains(text, "schemaVersion:") {
+	if !has.AnySuffix(name, ".yaml", ".yml") || !strings.Contains(text, kitKey) {
 		return false
 	}
 	root := rootOf(text)
