@@ -81,5 +81,8 @@ func (c *Context) FileSubject(name string) *fact.Subject {
 	return c.owners[name]
 }
 
+// List records a component for the inventory. It belongs to its file, so that it changes nothing about an agent or a workload.
+func (c *Context) List(component fact.Component) { c.FileSubject(component.At.Path).Add(&component) }
+
 // Report records a problem with the file that it points at.
 func (c *Context) Report(problem *fact.Problem) { c.FileSubject(problem.At.Path).Add(problem) }

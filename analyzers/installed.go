@@ -1,8 +1,10 @@
 package analyzers
 
 import (
+	"encoding/json"
 	"io/fs"
 	"path"
+	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
@@ -23,4 +25,43 @@ func (c *Context) installedIn(home string, name fact.AgentName) (newest *fact.Ag
 		}
 	}
 	return newest
+}
+
+// InstalledAgent returns the agent whose installation a file records: npm's manifest, Python's metadata or an installer's release.
+func InstalledAgent(name string) (installed fact.Component, found bool) {
+	dir, base := path.Dir(name), path.Base(name)
+	switch {
+	case base == "package.json" && strings.Contains(dir, "node_modules/"):
+		installed = fact.Component{Spec: dir[strings.LastIndex(dir, "node_modules/")+len("node_modules/"):], Registry: fact.NPM}
+	case base == "METADATA" && path.Ext(dir) == ".dist-info":
+		project, version, _ := strings.Cut(strings.TrimSuffix(path.Base(dir), ".dist-info"), "-")
+		installed = fact.Component{Spec: strings.ReplaceAll(project, "_", "-"), Version: version, Registry: fact.PyPI}
+	case base[0] >= '0' && base[0] <= '9' && fact.ExactRelease(base) != "":
+		installed.Version = base
+	default:
+		return installed, false
+	}
+	agent, found := knowledge.AgentOfPackage(installed.Spec)
+	if installed.Registry == "" {
+		agent, found = knowledge.AgentWhere(func(agent knowledge.Agent) bool {
+			return agent.ReleasesDir != "" && strings.HasSuffix("/"+dir, "/"+agent.ReleasesDir)
+		})
+	}
+	installed.Origin, installed.Kind, installed.Name = fact.StatedAt(fact.Position{Path: name}), fact.AgentComponent, string(agent)
+	return installed, found
+}
+
+// ListInstalled lists the agent whose installation a file records, if it does.
+func (c *Context) ListInstalled(name string) {
+	installed, found := InstalledAgent(name)
+	if !found {
+		return
+	}
+	if installed.Registry == fact.NPM {
+		var manifest struct{ Version string }
+		if file, err := ReadFile(c.Tree, name); err == nil && json.Unmarshal([]byte(file.Text), &manifest) == nil {
+			installed.Version = manifest.Version
+		}
+	}
+	c.List(installed)
 }

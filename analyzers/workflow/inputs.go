@@ -23,7 +23,7 @@ var exactVersion = sync.OnceValue(func() *regexp.Regexp {
 // readAction states what the inputs of an agent's action say.
 func (j *job) readAction(s *step) {
 	j.subject.Add(&fact.AgentUse{Origin: s.origin(), Agent: s.action.agent, Starts: true})
-	j.statePackage(s.node.Get("uses").Text(), s.origin().WithFix(remedy.PinAction))
+	j.statePackage(s.node.Get("uses").Text(), s.origin().WithFix(remedy.PinAction)).Registry = fact.GitHub
 	for _, each := range s.action.Switches {
 		j.readSwitch(each, s.input(string(each.Key)))
 	}
@@ -32,6 +32,7 @@ func (j *job) readAction(s *step) {
 		for _, entry := range listed.entries() {
 			if entry = strings.Trim(entry, `[]"'`); entry != "" && !strings.HasPrefix(entry, ".") && j.mayFinish(packageWork) {
 				j.statePackage(entry, listed.origin().WithFix(remedy.CommitFetched.With(name)))
+				j.ctx.List(fact.Component{Origin: listed.origin(), Kind: fact.PluginComponent, Spec: entry})
 			}
 		}
 	}
@@ -63,8 +64,10 @@ func (j *job) stateUnknown(input string, given value, minor bool) {
 	}
 }
 
-func (j *job) statePackage(spec string, origin fact.Origin) {
-	j.subject.Add(&fact.Package{Origin: origin, Spec: spec, Pinned: exactVersion().MatchString(spec), Phase: fact.PhaseGuest})
+func (j *job) statePackage(spec string, origin fact.Origin) *fact.Package {
+	fetched := &fact.Package{Origin: origin, Spec: spec, Pinned: exactVersion().MatchString(spec), Phase: fact.PhaseGuest}
+	j.subject.Add(fetched)
+	return fetched
 }
 
 func (j *job) readVersion(s *step) {

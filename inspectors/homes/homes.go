@@ -40,6 +40,7 @@ func (l Lister) Home() *analyzers.Target {
 			found.searchDenied(ctx, denied)
 		}
 		found.reportFailures(ctx)
+		l.listInstalled(ctx, ".")
 	}
 	return target
 }

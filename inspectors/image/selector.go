@@ -24,7 +24,7 @@ func (s selector) Keep(name string, size int64, text string) layer.Want {
 		return layer.Unwanted
 	}
 	isShipped := knowledge.ShippedIn(name) != ""
-	if !isShipped && s.isRead(name, text) {
+	if installed, _ := analyzers.InstalledAgent(name); installed.Name != "" && installed.Registry != "" || !isShipped && s.isRead(name, text) {
 		return layer.Needed
 	}
 	isScript := strings.HasPrefix(text, "#!") || path.Ext(name) == ".sh"

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
@@ -25,6 +26,7 @@ func (p Product) Modules(name fact.Format, dirs ...string) analyzers.Format {
 // Module states JavaScript or TypeScript that runs inside the agent, and that its effect on the agent is not read.
 func (r Runs) Module(trigger, name string, origin fact.Origin) {
 	r.State(trigger, origin, name)
+	r.Plugin(name, "", origin)
 	r.layer.Unknown(origin, flaw.UnreadPluginCode.With(name))
 }
 
@@ -42,6 +44,28 @@ func (r Runs) ModuleFile(trigger string, file *analyzers.File) {
 // Package states a package of npm or git that the agent installs and loads.
 func (r Runs) Package(spec string, origin fact.Origin) {
 	r.layer.Subject.Add(&fact.Package{Origin: origin.WithFix(remedy.AddVersionOrCommit), Spec: spec, Pinned: isExact(spec), Phase: fact.PhaseSession})
+	r.layer.Ctx.List(fact.Component{Origin: origin, Kind: fact.PluginComponent, Spec: spec, Registry: fact.NPM})
+}
+
+// Plugin lists one that the agent loads.
+func (r Runs) Plugin(name, version string, origin fact.Origin) {
+	if name != "" {
+		r.layer.Ctx.List(fact.Component{Origin: origin, Kind: fact.PluginComponent, Name: name, Version: version})
+	}
+}
+
+// Manifest lists the plugin that a manifest describes.
+func (r Runs) Manifest(root *doc.Node) {
+	r.Plugin(root.Get("name").Text(), root.Get("version").Text(), root.OriginOf("name"))
+}
+
+// EnabledPlugins lists those that a mapping by name switches on.
+func (r Runs) EnabledPlugins(mapping *doc.Node) {
+	for _, plugin := range mapping.Members() {
+		if plugin.True() || plugin.Get("enabled").True() {
+			r.Plugin(plugin.Key, "", plugin.Origin())
+		}
+	}
 }
 
 // isExact reports whether a package's name ends in a commit, or in a full version that is no tag of git.

@@ -129,6 +129,7 @@ func readValue(layer agentconfig.Layer, flag string, value shell.Word) {
 	case "--plugin-url":
 		origin := value.WithFix(remedy.CheckPluginDigest.With("--plugin-dir"))
 		layer.Subject.Add(&fact.Package{Origin: origin, Spec: value.Text, Phase: fact.PhaseSession})
+		layer.Ctx.List(fact.Component{Origin: origin, Kind: fact.PluginComponent, Spec: value.Text})
 	}
 }
 

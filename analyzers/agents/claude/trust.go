@@ -35,6 +35,7 @@ func (k stack) readTrust(file *settings) {
 			file.Loophole(string(key), rules.Origin().WithFix(remedy.AddToList.With(`"$defaults"`)), hole.BuiltInRulesReplaced)
 		}
 	}
+	file.Runs().EnabledPlugins(file.get("enabledPlugins"))
 	// In the user's own settings the keys below record what the user chose.
 	if file.scope().FromRepository() {
 		k.switches(file, hooksSwitch)

@@ -20,6 +20,7 @@ var servers = mcp.Dialect{
 
 func (c config) readServers() {
 	servers.Read(c.Layer, c.get("mcp_servers"))
+	c.Runs().EnabledPlugins(c.get("plugins"))
 	owners := slices.Concat(c.get("mcp_servers").Members(), c.get("apps").Members())
 	for _, plugin := range c.get("plugins").Members() {
 		if !plugin.Get("enabled").False() {

@@ -201,6 +201,7 @@ func readTrust(layer agentconfig.Layer, root *doc.Node) {
 }
 
 func readPlugins(layer agentconfig.Layer, root *doc.Node) {
+	layer.Runs().EnabledPlugins(root.Get("enabledPlugins"))
 	for _, plugin := range root.Get("enabledPlugins").Members() {
 		if plugin.True() {
 			layer.Loophole("enabledPlugins."+plugin.Key, plugin.Origin().WithFix(remedy.LeavePluginToUser),

@@ -49,6 +49,7 @@ func readSettings(layer agentconfig.Layer, root *doc.Node) {
 	readHooks(layer, root.Get("hooks"))
 	readModels(layer, root)
 	layer.Runs().Keys(root, "statusLine.command")
+	layer.Runs().EnabledPlugins(root.Get("enabledPlugins"))
 	if !layer.Subject.Scope.FromRepository() {
 		for _, folder := range root.Get("trustedFolders").Members() {
 			layer.Grants().Trust(layer.Path(folder.Key), folder.Origin())

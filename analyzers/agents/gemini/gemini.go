@@ -58,6 +58,7 @@ const manifestName = "gemini-extension.json"
 func ReadExtensionServers(layer agentconfig.Layer, root *doc.Node) {
 	layer.Variables["extensionPath"] = string(fact.HostPath(path.Dir(root.Position().Path), "."))
 	layer.Variables["/"], layer.Variables["pathSeparator"] = "/", "/"
+	layer.Runs().Manifest(root)
 	untrusted := Servers
 	untrusted.Trust = ""
 	untrusted.Read(layer, root.Get("mcpServers"))

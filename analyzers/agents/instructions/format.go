@@ -71,6 +71,7 @@ func read(ctx *analyzers.Context, file *analyzers.File, its kind) {
 	withSubject(ctx, file, its, func(layer agentconfig.Layer) {
 		text := newPage(file.Source)
 		stateHidden(layer, text)
+		listAgent(ctx, file, its)
 		if its.Role != knowledge.Memory {
 			stateSampleSecrets(ctx, text)
 		}
@@ -90,6 +91,13 @@ func read(ctx *analyzers.Context, file *analyzers.File, its kind) {
 		case knowledge.Prose:
 		}
 	})
+}
+
+// listAgent counts instructions as a sign of the one agent that reads them. The pages of a skill would add nothing.
+func listAgent(ctx *analyzers.Context, file *analyzers.File, its kind) {
+	if its.agent != knowledge.AnyAgent && (its.Role == knowledge.Memory || its.Role == knowledge.Prose && !strings.Contains(file.Path, "/skills/")) {
+		ctx.List(fact.Component{Origin: fact.StatedAt(file.Whole()), Kind: fact.AgentComponent, Name: string(its.agent)})
+	}
 }
 
 // withSubject declares an agent only if the file has something to say about one, which most have not.

@@ -29,6 +29,7 @@ func PromptCommands(name fact.Format, agent fact.AgentName, glob string) analyze
 func analyzePromptCommand(ctx *analyzers.Context, file *analyzers.File, agent fact.AgentName) {
 	withSubject(ctx, file, kind{agent: agent}, func(layer agentconfig.Layer) {
 		source := file.Source
+		listSkill(ctx, file.Path, nil)
 		if strings.HasSuffix(analyzers.Fold(file.Path), ".toml") {
 			prompt := ctx.Parse(file, doc.TOML).Root().Get("prompt")
 			if !prompt.Present() {

@@ -1,10 +1,13 @@
 package instructions
 
 import (
+	"cmp"
 	"iter"
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/claude"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/hooks"
@@ -22,6 +25,7 @@ var otherHooks = hooks.Dialect{Commands: "command bash powershell windows linux 
 
 func readSkill(layer agentconfig.Layer, text *page) {
 	front := text.frontMatter(layer.Subject, "allowed-tools", "allowedTools", "hooks", "mcpServers")
+	listSkill(layer.Ctx, text.Path, front)
 	if tools := front.Get("allowedTools"); tools != nil && strings.Contains("/"+text.Path, "/.qwen/") {
 		layer.When("the skill is in use", func() {
 			layer.Ctx.EmbedNode("qwen-settings", layer.Subject, &doc.Node{Kind: doc.Map, At: tools.KeyAt, Children: []*doc.Node{tools}})
@@ -34,6 +38,16 @@ func readSkill(layer agentconfig.Layer, text *page) {
 	claude.Hooks(layer, front.Get("hooks"))
 	mcp.Claude.Read(layer, front.Get("mcpServers"))
 	readInlineShell(layer, text)
+}
+
+// listSkill names a skill as it names itself, or else by its directory, and a command as it is called.
+func listSkill(ctx *analyzers.Context, file string, front *doc.Node) {
+	name := "/" + strings.TrimSuffix(path.Base(file), path.Ext(file))
+	if strings.EqualFold(name, "/skill") {
+		name = cmp.Or(front.Get("name").Text(), path.Base(path.Dir(file)))
+	}
+	version := cmp.Or(front.Get("version").Text(), front.Get("metadata", "version").Text())
+	ctx.List(fact.Component{Origin: fact.StatedAt(fact.Position{Path: file}), Kind: fact.SkillComponent, Name: strings.TrimSuffix(name, ".prompt"), Version: version})
 }
 
 func readInlineShell(layer agentconfig.Layer, text *page) {

@@ -112,6 +112,7 @@ func readPlugin(layer agentconfig.Layer, plugin *doc.Node) {
 	spec := plugin.Text()
 	if strings.IndexAny(spec, "./~") == 0 || strings.HasPrefix(spec, "file:") {
 		layer.Runs().State("plugin", plugin.Origin(), spec)
+		layer.Runs().Plugin(spec, "", plugin.Origin())
 		return
 	}
 	layer.Runs().Package(spec, plugin.Origin())

@@ -34,6 +34,8 @@ var pins = map[string]struct {
 	"archive":    {"sha256", remedy.PinToDigest},
 }
 
+var registries = map[string]fact.Registry{"github": fact.GitHub, "npm": fact.NPM, "pip": fact.PyPI}
+
 // exactPin matches a commit hash, a digest or a whole version.
 var exactPin = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:[0-9a-fA-F]{40}|[0-9a-fA-F]{64}|(?:==?|v)?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?)$`)
@@ -61,6 +63,7 @@ func analyzeMarketplace(ctx *analyzers.Context, file *analyzers.File) {
 			if !ctx.IsDir(dir) {
 				dir = path.Join(root, source.Text())
 			}
+			market.Runs().Manifest(entry)
 			market.readEntry(entry, dir)
 			continue
 		}
@@ -104,6 +107,7 @@ func (p *plugin) readSource(name string, source *doc.Node) {
 		fetched.Fix = pin.fix.With(pin.key)
 	}
 	p.Subject.Add(fetched)
+	p.Ctx.List(fact.Component{Origin: location.Origin(), Kind: fact.PluginComponent, Name: name, Spec: fetched.Spec, Registry: registries[kind]})
 	if location.Key == "url" && strings.HasPrefix(location.Text(), "http://") {
 		p.Values().Endpoint(location, fact.ForCommand)
 	}

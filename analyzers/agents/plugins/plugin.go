@@ -85,6 +85,7 @@ func analyze(ctx *analyzers.Context, files []*analyzers.File) {
 	for _, file := range files {
 		switch content := ctx.Parse(file, doc.JSON).Root(); file.Name() {
 		case "plugin.json":
+			p.Runs().Manifest(content)
 			p.readManifest(content)
 			p.readUsualPages()
 		case "hooks.json":

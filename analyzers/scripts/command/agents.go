@@ -29,9 +29,10 @@ func (r reader) noteAgent(agent fact.AgentName, release fact.Release, origin fac
 	}
 }
 
-func (r reader) installsAgent(spec shell.Word) {
+func (r reader) installsAgent(spec shell.Word, registry fact.Registry) {
 	if agent, known := knowledge.AgentOfPackage(packageName(spec.Text)); known {
 		r.noteAgent(agent, releaseOf(spec.Text), r.origin(spec))
+		r.ctx.List(fact.Component{Origin: r.origin(spec), Kind: fact.AgentComponent, Name: string(agent), Spec: spec.Text, Registry: registry})
 	}
 }
 
@@ -40,6 +41,7 @@ func (r reader) agentInstaller(fetched download) {
 	for _, agent := range knowledge.Agents {
 		if has.AnyPrefix(strings.TrimPrefix(address, "www."), agent.Installers...) {
 			r.noteAgent(agent.Name, fetched.release, fetched.origin)
+			r.ctx.List(fact.Component{Origin: fetched.origin, Kind: fact.AgentComponent, Name: string(agent.Name), Version: string(fetched.release)})
 		}
 	}
 }
@@ -90,6 +92,8 @@ func (c call) startAgent(agent fact.AgentName) bool {
 	isShown := len(subject.Facts) > 0 || c.inCode && c.phase == fact.PhaseManual
 	if !alone || isShown {
 		subject.Add(&fact.AgentUse{Origin: c.origin(c.words[0]), Agent: agent, Release: c.release, Starts: true})
+	} else {
+		c.ctx.List(fact.Component{Origin: c.origin(c.words[0]), Kind: fact.AgentComponent, Name: string(agent)})
 	}
 	if alone && isShown {
 		subject.Dir = c.commandName(agent)

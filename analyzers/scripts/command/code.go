@@ -116,7 +116,7 @@ func (c call) imports(program *code.Program, name string) {
 		case hasScheme(module):
 			c.remoteScript(download{url: module.Text, origin: c.origin(module)})
 		case has.AnyPrefix(module.Text, "npm:", "jsr:"):
-			c.fetches(module, "@1.2.3")
+			c.fetches(module, fact.NPM)
 		default:
 			for _, local := range (source.Neighbours{Ctx: c.ctx, Family: program.Language.Family}).Names(name, each.Module) {
 				if c.firstVisit(local) && !c.readCode(module, local) {
@@ -143,6 +143,6 @@ func (c call) inlineDependencies(file *analyzers.File) {
 	}
 	for _, spec := range analyzers.Words(document.Root().Get("dependencies").Items()...) {
 		spec.Text, _, _ = strings.Cut(strings.ReplaceAll(spec.Text, " ", ""), ";")
-		c.fetches(spec, "==1.2.3")
+		c.fetches(spec, fact.PyPI)
 	}
 }

@@ -26,9 +26,8 @@ type runner struct {
 	// prefersLocal marks a runner that takes the project's own dependency when there is one.
 	prefersLocal bool
 	// local marks a runner whose command is the project's own.
-	local bool
-	// example is an exact version in its syntax.
-	example string
+	local    bool
+	registry fact.Registry
 }
 
 const (
@@ -43,10 +42,10 @@ const (
 
 // runners has the options of npm 11, pnpm 10, Bun 1.2, uv 0.12 and pipx 1.7.
 var runners = []runner{
-	{phrases: []string{"npx", "npm exec", "npm x", "bunx", "bun x"}, valued: npmValued, from: "-p --package", call: "-c --call", prefersLocal: true, example: "@1.2.3"},
-	{phrases: []string{"pnpm dlx", "pnpx", "yarn dlx"}, valued: npmValued, from: "-p --package", call: "-c --call", example: "@1.2.3"},
-	{phrases: []string{"uvx", "uv tool run", "pipx run"}, valued: uvValued, from: "--from --spec", extra: "--with -w", example: "==1.2.3"},
-	{phrases: []string{"uv run"}, valued: uvValued, extra: "--with -w", local: true, example: "==1.2.3"},
+	{phrases: []string{"npx", "npm exec", "npm x", "bunx", "bun x"}, valued: npmValued, from: "-p --package", call: "-c --call", prefersLocal: true, registry: fact.NPM},
+	{phrases: []string{"pnpm dlx", "pnpx", "yarn dlx"}, valued: npmValued, from: "-p --package", call: "-c --call", registry: fact.NPM},
+	{phrases: []string{"uvx", "uv tool run", "pipx run"}, valued: uvValued, from: "--from --spec", extra: "--with -w", registry: fact.PyPI},
+	{phrases: []string{"uv run"}, valued: uvValued, extra: "--with -w", local: true, registry: fact.PyPI},
 }
 
 // installers put packages in place without running them.
@@ -68,7 +67,7 @@ func (c call) runsPackage() bool {
 	for _, phrase := range []string{"go run", "deno run", "deno x"} {
 		rest, _ := cutPhrase(phrase, c.program, c.words[1:])
 		if i := slices.IndexFunc(rest, isOperand); i >= 0 && isRemoteModule(rest[i].Text) {
-			c.fetches(rest[i], "@v1.2.3")
+			c.fetches(rest[i], registryOf(phrase))
 			return true
 		}
 	}
@@ -87,9 +86,9 @@ func (c call) runPackage(known runner, arguments []shell.Word) {
 		specs = command[:1]
 	}
 	for _, spec := range append(specs, found.Values(set(known.extra)...)...) {
-		c.installsAgent(spec)
+		c.installsAgent(spec, known.registry)
 		if !found.Has("--no-install", "--no", "--offline") && (!known.prefersLocal || !c.declares(spec.Text)) {
-			c.fetches(spec, known.example)
+			c.fetches(spec, known.registry)
 		}
 	}
 	for _, code := range found.Values(set(known.call)...) {
@@ -132,11 +131,11 @@ func isLocalSpec(spec string) bool {
 	return strings.IndexAny(spec, "./~$") == 0 || strings.HasPrefix(spec, "file:")
 }
 
-func (c call) fetches(spec shell.Word, example string) {
+func (c call) fetches(spec shell.Word, registry fact.Registry) {
 	if c.phase == fact.PhaseBuild || c.phase == fact.PhaseManual || isLocalSpec(spec.Text) || spec.Text == "" {
 		return
 	}
-	fetched := &fact.Package{Origin: c.origin(spec), Spec: spec.Text, Pinned: exactVersion().MatchString(spec.Text), Phase: c.phase}
+	fetched := &fact.Package{Origin: c.origin(spec), Spec: spec.Text, Pinned: exactVersion().MatchString(spec.Text), Phase: c.phase, Registry: registry}
 	name := packageName(spec.Text)
 	switch {
 	case fetched.Pinned:
@@ -145,7 +144,7 @@ func (c call) fetches(spec shell.Word, example string) {
 	case strings.Contains(spec.Text, "://") || strings.HasPrefix(spec.Text, "github:"):
 		fetched.Fix = remedy.PinAddressToCommit
 	default:
-		fetched.Fix = remedy.NameExactVersionAs.With(name + example)
+		fetched.Fix = remedy.NameExactVersionAs.With(name + exampleVersion(registry))
 	}
 	c.subject.Add(fetched)
 }
@@ -172,18 +171,33 @@ func (c call) installs() {
 	for _, phrase := range installers {
 		specs, _ := cutPhrase(phrase, c.program, c.words[1:])
 		for _, spec := range specs {
-			c.installsAgent(spec)
+			c.installsAgent(spec, registryOf(phrase))
 			// A job or a guest installs it anew on every start.
 			if _, isAgent := knowledge.AgentOfPackage(packageName(spec.Text)); isAgent && c.phase == fact.PhaseGuest {
-				c.fetches(spec, exampleVersion(phrase))
+				c.fetches(spec, registryOf(phrase))
 			}
 		}
 	}
 }
 
-func exampleVersion(installer string) string {
-	if has.Any(installer, "pip", "uv ") {
-		return "==1.2.3"
+func registryOf(phrase string) fact.Registry {
+	switch {
+	case has.Any(phrase, "pip", "uv "):
+		return fact.PyPI
+	case phrase == "go run":
+		return fact.GoModules
 	}
-	return "@1.2.3"
+	return fact.NPM
+}
+
+// exampleVersion is an exact version in a registry's syntax.
+func exampleVersion(registry fact.Registry) string {
+	switch registry {
+	case fact.PyPI:
+		return "==1.2.3"
+	case fact.GoModules:
+		return "@v1.2.3"
+	default:
+		return "@1.2.3"
+	}
 }

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -34,6 +35,8 @@ func readDependencies(ctx *analyzers.Context, file *analyzers.File, root *doc.No
 			if use.Release == "" {
 				use.Release, use.At = locked(ctx, file.Dir(), wanted.Key)
 			}
+			spec := wanted.Key + "@" + cmp.Or(string(use.Release), wanted.Text())
+			ctx.List(fact.Component{Origin: wanted.Origin(), Kind: fact.AgentComponent, Name: string(agent), Spec: spec, Registry: fact.NPM})
 			if use.Release == "" {
 				use.Release, use.At = fact.NewestRelease(wanted.Text()), wanted.Position()
 			}
