@@ -3,7 +3,9 @@ package analyzers
 import (
 	"encoding/json"
 	"io/fs"
+	"iter"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -51,17 +53,22 @@ func InstalledAgent(name string) (installed fact.Component, found bool) {
 	return installed, found
 }
 
-// ListInstalled lists the agent whose installation a file records, if it does.
-func (c *Context) ListInstalled(name string) {
-	installed, found := InstalledAgent(name)
-	if !found {
-		return
-	}
-	if installed.Registry == fact.NPM {
-		var manifest struct{ Version string }
-		if file, err := ReadFile(c.Tree, name); err == nil && json.Unmarshal([]byte(file.Text), &manifest) == nil {
-			installed.Version = manifest.Version
+// ListInstalled lists the agents whose installations are recorded among some files.
+func (c *Context) ListInstalled(names iter.Seq[string]) {
+	var agents []fact.Component
+	for name := range names {
+		if installed, found := InstalledAgent(name); found {
+			agents = append(agents, installed)
 		}
 	}
-	c.List(installed)
+	slices.SortFunc(agents, func(a, b fact.Component) int { return strings.Compare(a.At.Path, b.At.Path) })
+	for _, installed := range agents {
+		if installed.Registry == fact.NPM {
+			var manifest struct{ Version string }
+			if file, err := ReadFile(c.Tree, installed.At.Path); err == nil && json.Unmarshal([]byte(file.Text), &manifest) == nil {
+				installed.Version = manifest.Version
+			}
+		}
+		c.List(installed)
+	}
 }

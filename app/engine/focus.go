@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/app/inventory"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
@@ -25,8 +26,10 @@ func (r *Reading) narrow(result *finding.Result) {
 		f.policies[examined.Path] = f.policies[examined.Path] || examined.Format == policyFormat
 	}
 	result.OtherWorkloads = 0
-	for _, subject := range r.Subjects {
-		if f.defines(subject) {
+	defined := slices.DeleteFunc(slices.Clone(r.Subjects), func(subject *fact.Subject) bool { return !f.defines(subject) })
+	result.Inventory = inventory.Take(defined)
+	for _, subject := range defined {
+		if !isOnlyListed(subject) {
 			f.affected[subject], f.labels[subject.Label] = true, true
 			if subject.IsWorkload() && subject.Role != fact.Guest {
 				result.OtherWorkloads++
@@ -49,6 +52,11 @@ func (r *Reading) narrow(result *finding.Result) {
 	result.Examined = slices.DeleteFunc(result.Examined, func(examined fact.Examined) bool {
 		return setAside[examined.Path] || isInVain && !f.Workspace.CoversShown(examined.Path)
 	})
+}
+
+// isOnlyListed reports whether a subject is there for the inventory alone, and so affects nothing.
+func isOnlyListed(subject *fact.Subject) bool {
+	return len(subject.Facts) > 0 && len(fact.All[fact.Component](subject)) == len(subject.Facts)
 }
 
 func (f focus) defines(subject *fact.Subject) bool {

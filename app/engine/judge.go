@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/app/config"
+	"github.com/bulkhead-lint/bulkhead/app/inventory"
 	"github.com/bulkhead-lint/bulkhead/internal/compare"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
@@ -36,7 +37,10 @@ type Options struct {
 
 // Judge links the facts, holds them to their policies, runs the rules and joins the routes.
 func Judge(set fact.Set, options Options) finding.Result {
-	return options.judge(set, options.Link(set))
+	subjects := options.Link(set)
+	result := options.judge(set, subjects)
+	result.Inventory = inventory.Take(subjects)
+	return result
 }
 
 // Link resolves the subjects of a set, which it changes.

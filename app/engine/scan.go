@@ -12,6 +12,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/app/config"
+	"github.com/bulkhead-lint/bulkhead/app/inventory"
 	"github.com/bulkhead-lint/bulkhead/inspectors/owners"
 	"github.com/bulkhead-lint/bulkhead/inspectors/revision"
 	"github.com/bulkhead-lint/bulkhead/inspectors/tree"
@@ -177,6 +178,8 @@ func (r *Reading) Judge() finding.Result {
 	}
 	if r.options.Partial {
 		r.narrow(&result)
+	} else {
+		result.Inventory = inventory.Take(r.Subjects)
 	}
 	r.options.assignOwners(&result, r.owners)
 	return result

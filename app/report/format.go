@@ -26,6 +26,8 @@ type Options struct {
 	Colour bool
 	// Coverage adds the matrix of tool paths to the table.
 	Coverage bool
+	// Inventory adds that to the table.
+	Inventory bool
 	// hidden holds the findings that --min-severity left out.
 	hidden []finding.Finding
 }
@@ -34,13 +36,14 @@ type Options struct {
 type writer func(io.Writer, finding.Result, Options) error
 
 var writers = map[Format]writer{
-	Table:      writeTable,
-	JSON:       writeResult,
-	"sarif":    writeSARIF,
-	"github":   writeAnnotations,
-	"markdown": writeMarkdown,
-	"csv":      writeCSV,
-	"html":     writeHTML,
+	Table:       writeTable,
+	JSON:        writeResult,
+	"sarif":     writeSARIF,
+	"github":    writeAnnotations,
+	"markdown":  writeMarkdown,
+	"csv":       writeCSV,
+	"html":      writeHTML,
+	"cyclonedx": writeBill,
 }
 
 // Formats lists the names of the formats.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/bulkhead-lint/bulkhead/app/inventory"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
@@ -15,6 +16,7 @@ func Merge(results ...finding.Result) finding.Result {
 	merged := finding.Result{Version: finding.ResultVersion, Target: finding.Target{ID: "report", Kind: finding.TargetReport}}
 	seen := seenAudits{targets: map[finding.Target]bool{}, findings: map[placedKey]bool{}}
 	sources := map[string]int{}
+	var unlisted []string
 	for _, result := range results {
 		isReport := len(result.Targets) > 0
 		if !isReport {
@@ -30,8 +32,14 @@ func Merge(results ...finding.Result) finding.Result {
 			if sources[target.ID]++; sources[target.ID] == 2 {
 				result.Notes = append(result.Notes, fmt.Sprintf("Several results have the id `%s`, and count as one target; --target-id tells them apart.", target.ID))
 			}
+			if result.Inventory == nil && inventory.IsTakenOf(target.Kind) {
+				unlisted = append(unlisted, target.ID)
+			}
 		}
 		absorb(&merged, result)
+	}
+	if merged.Inventory != nil && len(unlisted) > 0 {
+		merged.Notes = append(merged.Notes, "The inventory leaves out "+firstFew(unlisted)+": the release that saved them took none.")
 	}
 	tidy(&merged)
 	return merged
@@ -104,6 +112,7 @@ func attributed(r finding.Result) finding.Result {
 	amend(r.OwnRules, func(each *finding.OwnRule) { each.Targets = []string{id} })
 	amend(r.Examined, func(each *fact.Examined) { each.Target = id })
 	amend(r.Skipped, func(each *fact.Skipped) { each.Target = id })
+	amend(r.Inventory, func(each *finding.Item) { amend(each.Places, func(place *finding.Place) { place.Target = id }) })
 	amend(r.Cut, func(each *finding.Step) { each.Fix += suffix })
 	amend(r.Narrowed, func(each *finding.Change) { each.Subject += suffix })
 	amend(r.Tests, func(each *finding.Test) { each.Name = prefix + each.Name })
@@ -142,6 +151,7 @@ func tidy(r *finding.Result) {
 	r.Unverified, r.Examined = unique(r.Unverified, itself), unique(r.Examined, itself)
 	r.Skipped, r.Cut, r.Narrowed = unique(r.Skipped, itself), unique(r.Cut, printed), unique(r.Narrowed, itself)
 	r.Digests, r.Guests, r.Notes = unique(r.Digests, itself), unique(r.Guests, itself), unique(r.Notes, itself)
+	r.Inventory = r.Inventory.Joined()
 	held := heldBy(*r)
 	r.Gone = slices.DeleteFunc(r.Gone, func(gone finding.Finding) bool { return held[keyOf(gone)] != nil })
 }

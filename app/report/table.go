@@ -34,6 +34,9 @@ func writeTable(out io.Writer, result finding.Result, options Options) error {
 	}
 	p.merged(result)
 	p.routes(result)
+	if options.Inventory {
+		p.inventory(result.Inventory)
+	}
 	p.gap()
 	for _, sentence := range summary(result, options) {
 		p.paragraph("", sentence, plainStyle)

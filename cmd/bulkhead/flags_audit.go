@@ -11,6 +11,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/app/config"
 	"github.com/bulkhead-lint/bulkhead/app/engine"
+	"github.com/bulkhead-lint/bulkhead/app/inventory"
 	"github.com/bulkhead-lint/bulkhead/app/report"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -72,6 +73,9 @@ func (f *auditFlags) judge(cmd *cobra.Command, target finding.Target, found fact
 		options.Config = *settings
 	}
 	result := engine.Judge(found, options)
+	if !inventory.IsTakenOf(target.Kind) {
+		result.Inventory = nil
+	}
 	if amend != nil {
 		amend(&result)
 	}

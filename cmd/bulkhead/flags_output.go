@@ -20,8 +20,8 @@ import (
 // outputFlags say how a result is written and which status it ends in.
 type outputFlags struct {
 	format, output, failOn, minSeverity, minConfidence string
-	coverage                                           bool
 	date                                               string
+	coverage, inventory                                bool
 	// choices are set before the command runs.
 	choices outputChoices
 }
@@ -43,6 +43,10 @@ func (f *outputFlags) register(cmd *cobra.Command) {
 		f.choices, err = f.parse()
 		return err
 	}
+}
+
+func (f *outputFlags) registerInventory(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.inventory, "inventory", false, "add the agents, servers, plugins, skills, hooks, images, credentials and destinations to the table")
 }
 
 func complete(cmd *cobra.Command, flag string, choices []string) {
@@ -113,7 +117,7 @@ func (f *outputFlags) render(cmd *cobra.Command, result finding.Result) error {
 const defaultWidth = 100
 
 func (f *outputFlags) presentation(cmd *cobra.Command) report.Options {
-	options := report.Options{Width: defaultWidth, Coverage: f.coverage}
+	options := report.Options{Width: defaultWidth, Coverage: f.coverage, Inventory: f.inventory}
 	if width, isTerminal := terminalWidth(cmd.OutOrStdout()); isTerminal && f.output == "" {
 		options.Width = cmp.Or(width, defaultWidth)
 		options.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"

@@ -39,6 +39,7 @@ func newHostCommand() *cobra.Command {
 		},
 	}
 	flags.register(cmd)
+	flags.registerInventory(cmd)
 	own := cmd.Flags()
 	own.StringVar(&sources.Env, "env", "", "read variables from `FILE`: env, env -0, export -p or dotenv (- for standard input)")
 	own.StringVar(&sources.Mounts, "mounts", "", "read mounts from `FILE`: mountinfo, /proc/mounts or mount output (- for standard input)")

@@ -32,6 +32,7 @@ func newImageCommand() *cobra.Command {
 		},
 	}
 	flags.register(cmd)
+	flags.registerInventory(cmd)
 	cmd.Flags().StringVar(&request.Platform, "platform", "", "choose `OS/ARCH[/VARIANT]` from an index (default linux on this architecture)")
 	cmd.Flags().StringVar(&request.Tag, "tag", "", "choose the image tagged `NAME` from an archive or layout that holds several")
 	return cmd

@@ -29,6 +29,7 @@ func newLaunchCommand() *cobra.Command {
 		},
 	}
 	flags.register(cmd)
+	flags.registerInventory(cmd)
 	cmd.Flags().SetInterspersed(false)
 	return cmd
 }

@@ -46,9 +46,13 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	case errors.Is(err, errFindings):
 		return exitFindings
 	default:
-		fmt.Fprintln(stderr, "bulkhead:", report.Plain(secret.Redact(err.Error())))
+		complain(stderr, err)
 		return exitFailure
 	}
+}
+
+func complain(stderr io.Writer, err error) {
+	fmt.Fprintln(stderr, "bulkhead:", report.Plain(secret.Redact(err.Error())))
 }
 
 // checkFlagsAreNoFiles keeps a target from choosing flags by the names of its files, which a hook or a glob passes on.

@@ -44,6 +44,7 @@ func newReportCommand() *cobra.Command {
 		},
 	}
 	flags.register(cmd)
+	flags.registerInventory(cmd)
 	cmd.Flags().StringArrayVar(&since, "since", nil, "mark what is new, fixed, unchanged and not examined since the result in `FILE` (repeatable)")
 	return cmd
 }

@@ -13,7 +13,7 @@ import (
 
 func newScanCommand() *cobra.Command {
 	var flags treeFlags
-	var staged bool
+	var staged, each bool
 	cmd := &cobra.Command{
 		Use:   "scan [PATH...]",
 		Short: "Audit policies, agent settings, container definitions, scripts, workflows and links",
@@ -25,6 +25,9 @@ func newScanCommand() *cobra.Command {
 			scan, err := flags.scan()
 			if err != nil {
 				return err
+			}
+			if each {
+				return flags.scanEach(cmd, scan, paths)
 			}
 			var result finding.Result
 			if staged {
@@ -39,7 +42,9 @@ func newScanCommand() *cobra.Command {
 		},
 	}
 	flags.register(cmd)
+	flags.registerInventory(cmd)
 	cmd.Flags().BoolVar(&staged, "staged", false, "read what is being committed, and fail only on findings that the commit adds")
+	cmd.Flags().BoolVar(&each, "each", false, "scan each directory as a target of its own, into one merged report")
 	cmd.Flags().BoolVar(&flags.coverage, "coverage", false, "show what enforces each tool path of each agent and guest")
 	return cmd
 }
@@ -90,5 +95,6 @@ func auditPaths(cmd *cobra.Command, scan engine.Scan, paths []string) (finding.R
 		result.Target = finding.Target{ID: result.Target.ID + "+" + other.Target.ID, Kind: finding.TargetTree}
 	}
 	slices.SortStableFunc(result.Findings, finding.Compare)
+	result.Inventory = result.Inventory.Joined()
 	return result, nil
 }

@@ -36,6 +36,10 @@ func (l Lister) Root() *analyzers.Target {
 	search.visit(".", searchDepth)
 	target := search.target(analyzers.Filesystem)
 	target.Skipped = []fact.Skipped{{Path: ".", Reason: "its system directories, its users' projects, and what lies more than seven levels down"}}
+	target.Observe = func(ctx *analyzers.Context) {
+		search.reportFailures(ctx)
+		l.listInstalled(ctx, append(search.homes, ".")...)
+	}
 	return target
 }
 
@@ -43,6 +47,8 @@ type rootSearch struct {
 	*listing
 	machine                analyzers.Target
 	state, settings, moved []string
+	// homes are the users' that were met.
+	homes []string
 }
 
 func (s *rootSearch) visit(dir string, depth int) {
@@ -56,7 +62,7 @@ func (s *rootSearch) visit(dir string, depth int) {
 		s.match(dir, words("settings.json config.toml .claude.json"))
 	}
 	if isUsers {
-		depth = homeDepth
+		depth, s.homes = homeDepth, append(s.homes, dir)
 	}
 	for _, entry := range entries {
 		name, left := path.Join(dir, entry.Name()), depth-1

@@ -38,9 +38,7 @@ func (i *Image) target() *analyzers.Target {
 		for _, problem := range missed {
 			ctx.Report(problem)
 		}
-		for _, name := range slices.Sorted(maps.Keys(i.final)) {
-			ctx.ListInstalled(name)
-		}
+		ctx.ListInstalled(maps.Keys(i.final))
 		if i.Config != nil {
 			config := i.configFile()
 			ctx.Sources.Examine(config, imageconfig.Name)

@@ -1,4 +1,4 @@
-// Package progress draws a bar for work that is measured in bytes.
+// Package progress draws a bar for work that is measured in bytes or pieces.
 package progress
 
 import (
@@ -28,21 +28,29 @@ func Start(stream io.Writer, label string, total int64) *Bar {
 	return draw(stream, label, total)
 }
 
+// Count returns a bar for a number of pieces. It is nil unless the stream is a terminal.
+func Count(stream io.Writer, label string, total int) *Bar {
+	if !CanDraw(stream) {
+		return nil
+	}
+	return draw(stream, label, int64(total), progressbar.OptionShowBytes(false), progressbar.OptionShowCount(), progressbar.OptionSetRenderBlankState(true))
+}
+
 // CanDraw reports whether a stream is a terminal, for a caller whose total is costly to work out.
 func CanDraw(stream io.Writer) bool {
 	file, isFile := stream.(*os.File)
 	return isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }
 
-func draw(stream io.Writer, label string, total int64) *Bar {
-	return &Bar{drawn: progressbar.NewOptions64(max(total, -1),
+func draw(stream io.Writer, label string, total int64, more ...progressbar.Option) *Bar {
+	return &Bar{drawn: progressbar.NewOptions64(max(total, -1), append([]progressbar.Option{
 		progressbar.OptionSetWriter(stream),
 		progressbar.OptionSetDescription(label),
 		progressbar.OptionShowBytes(true),
 		progressbar.OptionSetWidth(20),
 		progressbar.OptionThrottle(redraw),
 		progressbar.OptionClearOnFinish(),
-	)}
+	}, more...)...)}
 }
 
 // Write counts bytes as done. A bar that cannot be drawn is no reason to stop an audit, so errors are dropped.
@@ -51,6 +59,13 @@ func (b *Bar) Write(done []byte) (int, error) {
 		_ = b.drawn.Add(len(done))
 	}
 	return len(done), nil
+}
+
+// Step counts one piece as done.
+func (b *Bar) Step() {
+	if b != nil {
+		_ = b.drawn.Add(1)
+	}
 }
 
 // Finish clears the bar, leaving the terminal as it was.

@@ -365,6 +365,7 @@ var fixes = map[*fact.Fix]Sentence{
 	remedy.RunOutsideGroup:          "Run the agent as a user outside the `{1}` group.",
 	remedy.SaveNullTerminated:       "Save the output of `env -0`, which keeps a value of several lines together.",
 	remedy.ScanFileAlone:            "Copy the file out of the image, and scan it.",
+	remedy.ScanTargetAlone:          "Remove the cause, and scan this target again.",
 	remedy.StartInSandbox:           "Start the agent in a container, a virtual machine or bubblewrap.",
 	remedy.StartWithoutSocket:       "Start the agent in a sandbox without this socket, or as a user who may not write to it.",
 	remedy.StopEngineOnTCP:          "Stop the engine listening on TCP.",

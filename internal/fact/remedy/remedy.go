@@ -380,6 +380,7 @@ var (
 	RunOutsideGroup          = step("run-outside-group")
 	SaveNullTerminated       = step("save-null-terminated")
 	ScanFileAlone            = step("scan-file-alone")
+	ScanTargetAlone          = step("scan-target-alone")
 	StartInSandbox           = step("start-in-sandbox")
 	StartWithoutSocket       = step("start-without-socket")
 	StopEngineOnTCP          = step("stop-engine-on-tcp")
