@@ -24,7 +24,7 @@ func Take(subjects []*fact.Subject) finding.Inventory {
 		if subject.Kind == fact.KindPolicy {
 			continue
 		}
-		isAgents := subject.Role != fact.Bystander || subject.Kind == fact.KindProxy && l.hasGuest
+		isAgents := subject.Role != fact.Bystander || subject.Kind == fact.KindProxy && l.hasAgent
 		if isAgents {
 			l.addSubject(subject)
 		}
@@ -40,6 +40,7 @@ func Take(subjects []*fact.Subject) finding.Inventory {
 			}
 		}
 	}
+	l.addInferred(subjects)
 	return l.items.Joined()
 }
 
@@ -58,7 +59,8 @@ func lineOf(at fact.Position, kind fact.ComponentKind) line { return line{at.Pat
 // A list is an inventory in the making, with what joins one fact to another.
 type list struct {
 	items    finding.Inventory
-	hasGuest bool
+	hasAgent bool
+	agents   map[fact.AgentName]bool
 	listed   map[line]bool
 	// sources are the packages and images that a server's command may name, in the order in which they were stated.
 	sources map[mention]rankedSource
@@ -73,14 +75,17 @@ type rankedSource struct {
 }
 
 func newList(subjects []*fact.Subject) *list {
-	l := &list{items: finding.Inventory{}, listed: map[line]bool{}, sources: map[mention]rankedSource{}, served: map[mention]bool{}, built: map[string]bool{}}
+	l := &list{
+		items: finding.Inventory{}, agents: map[fact.AgentName]bool{}, listed: map[line]bool{},
+		sources: map[mention]rankedSource{}, served: map[mention]bool{}, built: map[string]bool{},
+	}
 	var servers []*fact.MCPServer
 	for _, subject := range subjects {
-		l.hasGuest = l.hasGuest || subject.Role == fact.Guest && subject.Kind != fact.KindPolicy
+		l.hasAgent = l.hasAgent || subject.Role == fact.Guest && subject.Kind != fact.KindPolicy
 		for _, each := range subject.Facts {
 			switch known := each.(type) {
 			case *fact.Component:
-				l.listed[lineOf(known.At, known.Kind)] = true
+				l.listed[lineOf(known.At, known.Kind)], l.hasAgent = true, true
 			case *fact.Package:
 				l.offer(mention{known.At.Path, known.Spec}, parsePackage(known.Spec, known.Registry))
 			case *fact.Image:

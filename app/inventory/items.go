@@ -2,11 +2,14 @@ package inventory
 
 import (
 	"cmp"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+	"github.com/bulkhead-lint/bulkhead/internal/link"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
@@ -19,6 +22,20 @@ func (l *list) addSubject(subject *fact.Subject) {
 	}
 	if guard := subject.Guard(fact.EgressDenied); subject.IsWorkload() && guard != nil && !guard.On {
 		l.add(finding.ItemDestination, source{name: string(fact.AnyHost)}, "no egress filter", guard.At)
+	}
+}
+
+// addInferred lists the agents that nothing shows but a guest's name, image, variables or mounts.
+func (l *list) addInferred(subjects []*fact.Subject) {
+	for _, subject := range subjects {
+		if !subject.IsWorkload() || subject.Role != fact.Guest {
+			continue
+		}
+		for _, name := range link.AgentsIn(subject) {
+			if !l.agents[name] && name != knowledge.AnyAgent {
+				l.add(finding.ItemAgent, source{name: knowledge.AgentTitle(name)}, "inferred", subject.At)
+			}
+		}
 	}
 }
 
@@ -49,7 +66,7 @@ func (l *list) addAgent(name fact.AgentName, from source, at fact.Position) {
 			from = parseNPM(agent.Packages[0] + "@" + from.version)
 		}
 		detail := from.name
-		from.name = agent.Title
+		from.name, l.agents[name] = agent.Title, true
 		l.add(finding.ItemAgent, from, detail, at)
 	}
 }
@@ -81,7 +98,9 @@ func (l *list) addComponent(component *fact.Component) {
 		return
 	}
 	detail := ""
-	if component.Name != "" {
+	if strings.HasPrefix(component.Name, "${") {
+		return // a template of a manifest
+	} else if component.Name != "" {
 		from.name, detail = component.Name, quoted(from.name)
 	}
 	l.add(finding.ItemKind(component.Kind), from, detail, component.At)
@@ -101,20 +120,28 @@ func (l *list) addCode(stated fact.Fact) {
 		from.name = known.Name
 		l.add(finding.ItemServer, from, quoted(known.Command, known.URL), at)
 	case *fact.AutoRun:
-		if !known.Server && !l.listed[lineOf(at, fact.PluginComponent)] {
+		// With no agent, a repository's git hooks are beside the point.
+		if l.hasAgent && !known.Server && !l.listed[lineOf(at, fact.PluginComponent)] {
 			l.add(finding.ItemHook, source{name: strings.ReplaceAll(known.Trigger, "`", "")}, quoted(known.Command), at)
 		}
 	case *fact.Package:
 		l.addPackage(known)
 	case *fact.Image:
-		from, detail := parseImage(known.Reference), ""
-		if l.built[from.name] {
-			from.purl, detail = "", "built here"
-		} else if known.Base {
-			detail = "base of a build"
-		}
-		l.add(finding.ItemImage, from, detail, at)
+		l.addImage(known)
 	}
+}
+
+func (l *list) addImage(image *fact.Image) {
+	from, detail := parseImage(image.Reference), ""
+	switch {
+	case strings.HasPrefix(from.name, "/"):
+		return // a path that took its place on a command line with unknown parts
+	case l.built[from.name] && !strings.Contains(from.name, "/"):
+		from.purl, detail = "", "built here"
+	case image.Base:
+		detail = "base of a build"
+	}
+	l.add(finding.ItemImage, from, detail, image.At)
 }
 
 // addPackage leaves out one that is listed as what it is: an agent, a plugin or a server.
@@ -122,7 +149,7 @@ func (l *list) addPackage(fetched *fact.Package) {
 	at := fetched.At
 	name, _, _ := strings.Cut(fetched.Spec, "@")
 	isAgent := l.listed[lineOf(at, fact.AgentComponent)] || fetched.Registry == "" && knowledge.AgentTitle(fact.AgentName(name)) != name
-	if !isAgent && !l.listed[lineOf(at, fact.PluginComponent)] && !l.served[mention{at.Path, fetched.Spec}] {
+	if l.hasAgent && !isAgent && !l.listed[lineOf(at, fact.PluginComponent)] && !l.served[mention{at.Path, fetched.Spec}] {
 		l.add(finding.ItemPackage, parsePackage(fetched.Spec, fetched.Registry), "", at)
 	}
 }
@@ -141,7 +168,7 @@ func (l *list) addAccess(stated fact.Fact) {
 		}
 	case *fact.Destination:
 		if known.Effect == fact.Allow {
-			l.add(finding.ItemDestination, source{name: string(known.Host)}, "allowed", at)
+			l.add(finding.ItemDestination, source{name: string(known.Host)}, describeGrant(known), at)
 		}
 	case *fact.Endpoint:
 		l.add(finding.ItemDestination, hostOf(known.URL), string(known.Use), at)
@@ -150,6 +177,19 @@ func (l *list) addAccess(stated fact.Fact) {
 			l.add(finding.ItemDestination, hostOf(known.URL), string(fact.ForCommand), at)
 		}
 	}
+}
+
+// describeGrant tells a host that is open from one that only takes, say, DNS.
+func describeGrant(grant *fact.Destination) string {
+	limits := slices.Clone(grant.Methods)
+	for _, ports := range grant.Ports {
+		if ports.From == ports.To {
+			limits = append(limits, fmt.Sprint("port ", ports.From))
+		} else {
+			limits = append(limits, fmt.Sprintf("ports %d-%d", ports.From, ports.To))
+		}
+	}
+	return strings.TrimSuffix("allowed: "+strings.Join(limits, ", "), ": ")
 }
 
 // hostOf keeps an address as it is written where its host is not known.
