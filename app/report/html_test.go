@@ -75,6 +75,7 @@ func TestBoundaryStates(t *testing.T) {
 
 func BenchmarkFormats(b *testing.B) {
 	result := largeAudit(5000)
+	result.Inventory = withInventory("a").Inventory
 	for _, format := range Formats() {
 		b.Run(format, func(b *testing.B) {
 			for b.Loop() {

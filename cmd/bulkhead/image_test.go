@@ -41,6 +41,17 @@ var imageCases = map[string]struct {
 		},
 		says: []string{"layer 1 of 2, made by `COPY . /`. Layer 2 only hides it", `"layer": "sha256:`, `"line": 2`},
 	},
+	"the inventory has the releases that are installed": {
+		layers: [][]layerFile{
+			{plainFile("usr/local/lib/node_modules/@openai/codex/package.json", `{"version": "0.1.0"}`)},
+			{
+				plainFile("usr/local/lib/node_modules/@openai/codex/package.json", `{"version": "0.134.0"}`),
+				plainFile("opt/venv/lib/python3.12/site-packages/aider_chat-0.86.1.dist-info/METADATA", "Name: aider-chat"),
+				programFile("home/dev/.local/share/claude/versions/2.1.5", 0o755),
+			},
+		},
+		says: []string{"pkg:npm/%40openai/codex@0.134.0", "pkg:pypi/aider-chat@0.86.1", "pkg:npm/%40anthropic-ai/claude-code@2.1.5"},
+	},
 	"an opaque directory keeps what its own layer adds": {
 		layers: [][]layerFile{
 			{programFile("opt/old", 0o4755), programFile("srv/under", 0o4755), programFile("tool", 0o4755)},

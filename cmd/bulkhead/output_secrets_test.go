@@ -151,9 +151,12 @@ func TestNoCommandShowsAPlantedPassword(t *testing.T) {
 		{"launch", "--", p.plant("PGPASSWORD=%s docker run --privileged agent:1 claude", "a command as one word")},
 		slices.Concat([]string{"launch", "--", "docker", "run", "--privileged", "agent:1"}, asWords(p.plant(carriers[0], "a command as words"))),
 	}
-	runs := [][]string{{"facts", "new"}, {"init", "--from", "new", "--output", "-"}, {"export", "--to", "claude", "new/bulkhead.yaml"}}
+	runs := [][]string{{"facts", "new"}, {"scan", "--inventory", "--all-workloads", "new"}, {"init", "--from", "new", "--output", "-"}, {"export", "--to", "claude", "new/bulkhead.yaml"}}
 	for _, args := range audits {
 		for _, format := range report.Formats() {
+			if format == "cyclonedx" && (args[0] == "diff" || args[0] == "events") {
+				continue // they take no inventory
+			}
 			runs = append(runs, slices.Insert(slices.Clone(args), 1, "--min-severity=info", "--format="+format))
 		}
 	}
