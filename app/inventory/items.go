@@ -111,7 +111,7 @@ func (l *list) addCode(stated fact.Fact) {
 	at := stated.Source().At
 	switch known := stated.(type) {
 	case *fact.AgentUse:
-		// One that is inherited from an image stands where that installs it, and a lock file's where its manifest does.
+		// One that is inherited from an image is listed where that installs it.
 		if !known.ByName && known.State != fact.Defaulted && !l.listed[lineOf(at, fact.AgentComponent)] {
 			l.addAgent(known.Agent, source{version: string(known.Release)}, at)
 		}

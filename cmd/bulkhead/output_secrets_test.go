@@ -153,10 +153,7 @@ func TestNoCommandShowsAPlantedPassword(t *testing.T) {
 	}
 	runs := [][]string{{"facts", "new"}, {"scan", "--inventory", "--all-workloads", "new"}, {"init", "--from", "new", "--output", "-"}, {"export", "--to", "claude", "new/bulkhead.yaml"}}
 	for _, args := range audits {
-		for _, format := range report.Formats() {
-			if format == "cyclonedx" && (args[0] == "diff" || args[0] == "events") {
-				continue // they take no inventory
-			}
+		for _, format := range formatsOf(args[0]) {
 			runs = append(runs, slices.Insert(slices.Clone(args), 1, "--min-severity=info", "--format="+format))
 		}
 	}
@@ -174,4 +171,9 @@ func TestNoCommandShowsAPlantedPassword(t *testing.T) {
 			}
 		}
 	}
+}
+
+// formatsOf leaves out the bill of materials for a command that takes no inventory.
+func formatsOf(command string) []string {
+	return slices.DeleteFunc(report.Formats(), func(format string) bool { return format == "cyclonedx" && (command == "diff" || command == "events") })
 }

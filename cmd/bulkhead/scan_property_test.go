@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bulkhead-lint/bulkhead/app/report"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/internal/secret/secrettest"
 )
@@ -168,7 +167,7 @@ func TestNoFormatShowsAPlantedSecret(t *testing.T) {
 			t.Parallel()
 			dir := s.layOut(t, asWritten)
 			runs := [][]string{{"facts"}}
-			for _, format := range report.Formats() {
+			for _, format := range formatsOf(s.args()[0]) {
 				runs = append(runs, slices.Insert(s.args(), 1, "--min-severity=info", "--format="+format))
 			}
 			for _, args := range runs {
