@@ -40,6 +40,7 @@ var writers = map[Format]writer{
 	JSON:        writeResult,
 	"sarif":     writeSARIF,
 	"github":    writeAnnotations,
+	"gitlab":    writeCodeQuality,
 	"markdown":  writeMarkdown,
 	"csv":       writeCSV,
 	"html":      writeHTML,

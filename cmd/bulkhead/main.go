@@ -98,6 +98,7 @@ func newRootCommand() *cobra.Command {
 		newRulesCommand(),
 		newExplainCommand(),
 		newVersionCommand(),
+		newManualCommand(),
 	)
 	return root
 }
