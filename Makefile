@@ -1,11 +1,10 @@
 GOLANGCI_LINT := v2.15.0
 OXLINT := 1.99.0
-PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
-DIST := dist
 VERSION = $(shell sed -n 's/^const version = "\(.*\)"/\1/p' cmd/bulkhead/version.go)
+DATE = $(or $(shell TZ=UTC git log -1 --format=%cd --date=format-local:%Y-%m-%dT%H:%M:%SZ),$(error outside a git clone, set DATE=YYYY-MM-DDT00:00:00Z))
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
 
-.PHONY: build example test race conform lint docs bench fuzz dist clean
+.PHONY: build example test race shipping conform lint docs bench fuzz dist clean
 
 build:
 	$(BUILD) -o bin/bulkhead ./cmd/bulkhead
@@ -19,6 +18,10 @@ test:
 race:
 	go test -race -short -timeout 40m ./...
 
+# Builds the release and the image for this platform, and uses them, the CI templates and the hooks as people would.
+shipping:
+	go test -timeout 30m ./cmd/bulkhead -run TestShipping -shipping
+
 # LATEST=1 asks the newest releases. UPDATE=1 records the answers.
 conform:
 	conform/run ./... $(if $(UPDATE),-update)
@@ -31,7 +34,7 @@ lint: bin/golangci-lint-$(GOLANGCI_LINT)/golangci-lint
 	go vet ./...
 	$< run ./...
 	npm exec --yes --ignore-scripts -- oxlint@$(OXLINT) --deny-warnings conform app
-	shellcheck .ci/run conform/run conform/offline docs/examples/stack/*.sh
+	shellcheck .ci/run conform/run conform/offline docs/examples/stack/*.sh packaging/*.sh packaging/action/*.sh
 
 # Rewrites the rule reference, the output that the README shows, the rates of agreement, and the table of gitleaks' patterns.
 docs:
@@ -48,15 +51,10 @@ fuzz:
 		echo "$$package $$target"; go test "$$package" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) || exit 1; \
 	done
 
+# TARGETS=linux_amd64,darwin_arm64 builds only those.
 dist:
-	rm -rf $(DIST) && mkdir -p $(DIST)
-	@set -e; for platform in $(PLATFORMS); do \
-		os=$${platform%/*}; arch=$${platform#*/}; name=bulkhead_$(VERSION)_$${os}_$$arch; echo $$name; \
-		GOOS=$$os GOARCH=$$arch $(BUILD) -o $(DIST)/$$name/ ./cmd/bulkhead; \
-		cp -R LICENSE README.md CHANGELOG.md SECURITY.md docs $(DIST)/$$name/; \
-		tar -C $(DIST) -czf $(DIST)/$$name.tar.gz $$name; rm -r $(DIST)/$$name; \
-	done
-	cd $(DIST) && { sha256sum *.tar.gz 2>/dev/null || shasum -a 256 *.tar.gz; } >SHA256SUMS
+	sed '$(if $(TARGETS),s/targets: .*/targets: [$(TARGETS)]/)' .goreleaser.yaml | \
+		VERSION=$(VERSION) DATE=$(DATE) goreleaser release --snapshot --clean --config -
 
 clean:
 	rm -rf bin dist
