@@ -1,4 +1,5 @@
-# `make dist` runs this, and sets VERSION and DATE. Every time and mode is fixed, so that one commit always gives the same bytes.
+# `make dist` runs this, and gives it the version and the commit's time: GoReleaser knows neither in a clone with no tag or remote.
+# Every time and mode is fixed, so that one commit always gives the same bytes.
 version: 2
 project_name: bulkhead
 
@@ -17,12 +18,13 @@ builds:
   - main: ./cmd/bulkhead
     flags: [-trimpath, -buildvcs=false]
     ldflags: [-s -w]
+    mod_timestamp: "{{ .Env.SOURCE_DATE_EPOCH }}"
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64, windows_arm64]
 
 archives:
   - formats: [tar.gz]
     wrap_in_directory: true
-    builds_info: {owner: root, group: root, mode: 0755, mtime: "{{ .Env.DATE }}"}
+    builds_info: {owner: root, group: root, mode: 0755}
     files:
       - {src: LICENSE, info: &plain {owner: root, group: root, mode: 0644, mtime: "{{ .Env.DATE }}"}}
       - {src: "*.md", info: *plain}

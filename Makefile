@@ -1,7 +1,7 @@
 GOLANGCI_LINT := v2.15.0
 OXLINT := 1.99.0
 VERSION = $(shell sed -n 's/^const version = "\(.*\)"/\1/p' cmd/bulkhead/version.go)
-DATE = $(or $(shell TZ=UTC git log -1 --format=%cd --date=format-local:%Y-%m-%dT%H:%M:%SZ),$(error outside a git clone, set DATE=YYYY-MM-DDT00:00:00Z))
+SOURCE_DATE_EPOCH ?= $(or $(shell git log -1 --format=%ct),$(error outside a git clone, set SOURCE_DATE_EPOCH))
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
 
 .PHONY: build example test race shipping conform lint docs bench fuzz dist clean
@@ -54,7 +54,8 @@ fuzz:
 # TARGETS=linux_amd64,darwin_arm64 builds only those.
 dist:
 	sed '$(if $(TARGETS),s/targets: .*/targets: [$(TARGETS)]/)' .goreleaser.yaml | \
-		VERSION=$(VERSION) DATE=$(DATE) goreleaser release --snapshot --clean --config -
+		VERSION=$(VERSION) SOURCE_DATE_EPOCH=$(SOURCE_DATE_EPOCH) DATE=$$(jq -nr '$(SOURCE_DATE_EPOCH) | todate') \
+		goreleaser release --snapshot --clean --config -
 
 clean:
 	rm -rf bin dist

@@ -41,7 +41,7 @@ func (s origin) testImage(t *testing.T) {
 
 	t.Run("passes its audit", func(t *testing.T) {
 		wantOutcome(t, bulkhead(t, dir, "image", "image.tar", "--fail-on=low"), exitClean)
-		wantOutcome(t, shell(t, dir, inContainer+"--entrypoint id bulkhead", podman), 0, "uid=65532 gid=65532")
+		wantOutcome(t, shell(t, dir, inContainer+"--entrypoint id bulkhead", podman), 0, "uid=65532", "gid=65532")
 	})
 	t.Run("reads the checkout of another user", func(t *testing.T) {
 		checkout := proposedChange(t, wideningChange)

@@ -8,7 +8,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
 
-// version is also read by the Makefile, to name the archives.
+// version is also read by the Makefile, to name a release.
 const version = "0.2.0"
 
 var tool = finding.Tool{Name: "bulkhead", Version: version}
