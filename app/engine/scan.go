@@ -51,6 +51,8 @@ type Reading struct {
 	owners  *owners.File
 	// own parses the target's own configuration, applied or not. It is nil when the target has none.
 	own func() (config.Config, error)
+	// isOwnReplaced says that --config stands in its place.
+	isOwnReplaced bool
 }
 
 // Read reads a workspace as it stands on disk.
@@ -111,7 +113,7 @@ func (s Scan) ReadTree(workspace *Workspace, files fs.ReadLinkFS) (*Reading, err
 func (s Scan) configure(reading *Reading, files fs.FS) (err error) {
 	reading.own = ownConfig(reading.Workspace.Root, files)
 	if s.Config != nil {
-		reading.options.Config = *s.Config
+		reading.options.Config, reading.isOwnReplaced = *s.Config, true
 	} else if s.Trust && reading.own != nil {
 		if reading.options.Config, err = reading.own(); err != nil {
 			return fmt.Errorf("invalid configuration: %w", err)
@@ -173,7 +175,7 @@ func SecretNames(settings config.Config) []string {
 func (r *Reading) Judge() finding.Result {
 	result := r.options.judge(r.Set, r.Subjects)
 	result.Target = r.target(finding.TargetTree)
-	if r.own != nil && !r.options.Trust {
+	if r.own != nil && !r.options.Trust && !r.isOwnReplaced {
 		result.Notes = append(result.Notes, "The target's own "+config.Path+" was left unapplied; --trust applies it.")
 	}
 	if r.options.Partial {

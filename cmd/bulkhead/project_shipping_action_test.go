@@ -112,7 +112,7 @@ func (s origin) testAction(t *testing.T) {
 		status         int
 		logged, absent []string
 	}{
-		"push":           {"push", harmlessChange, actionInputs{}, 1, []string{"Summary", "identity/credential-mount"}, []string{"policy/widened", "old/compose.yaml", "uploaded"}},
+		"push":           {"push", harmlessChange, actionInputs{}, 1, []string{"Summary", "identity/credential-mount"}, []string{"policy/widened", "old/compose.yaml", "left unapplied", "uploaded"}},
 		"known findings": {"pull_request", harmlessChange, known, 0, []string{"Summary"}, []string{"saved a build"}},
 		"merge group":    {"merge_group", wideningChange, known, 1, []string{"policy/widened"}, nil},
 		"never fails":    {"pull_request", wideningChange, actionInputs{"fail-on": "never"}, 0, []string{"policy/widened"}, nil},
