@@ -39,3 +39,8 @@ func (r *Rule) Examples() []Example {
 	}
 	return []Example{{"Bad", r.Bad}, {"Good", r.Good}}
 }
+
+// IsBuiltInGroup reports whether bulkhead has rules in a group, so that an own rule may not be in it.
+func IsBuiltInGroup(group string) bool {
+	return slices.ContainsFunc(All(), func(rule *Rule) bool { return rule.ID.Group() == group })
+}

@@ -29,15 +29,24 @@ func answer(asked request) Outcome {
 		return failed(fact.InvalidPolicy, at, "CUE is evaluated one file at a time, and may neither embed files nor import anything but the standard library.")
 	}
 	value := cuecontext.New().BuildFile(file)
-	if asked.Constraints {
+	switch {
+	case asked.Task == asConstraints:
 		return constrain(file, value, asked.Document)
+	case asked.Task == asRules && asked.Document == nil:
+		return readRules(file, value)
+	case asked.Task == asRules:
+		return holdToRules(value, asked.Document)
 	}
 	reader := valueReader{}
 	root := reader.node(value, whole, nil)
 	if reader.exceeded() {
-		return failed(fact.TooLarge, whole, "It was not read: it evaluates to more data than a configuration file may hold.")
+		return tooMuchData(whole)
 	}
 	return Outcome{Root: root, Violations: reader.violations}
+}
+
+func tooMuchData(whole fact.Position) Outcome {
+	return failed(fact.TooLarge, whole, "It was not read: it evaluates to more data than a configuration file may hold.")
 }
 
 // reachesOut finds an attribute that embeds files, or the import of a module.
@@ -63,6 +72,8 @@ const maxEvaluated = 8 << 20
 type valueReader struct {
 	violations []Violation
 	size       int
+	// instead, if set, gives the text that stands for a value which is no data.
+	instead func(cue.Value, route) (string, bool)
 }
 
 func (r *valueReader) exceeded() bool { return r.size > maxEvaluated }
@@ -74,6 +85,12 @@ func (r *valueReader) node(value cue.Value, enclosing fact.Position, at route) *
 	}
 	if r.exceeded() {
 		return node
+	}
+	if r.instead != nil {
+		if text, isText := r.instead(value, at); isText {
+			node.Kind, node.Value = doc.String, text
+			return node
+		}
 	}
 	value, _ = value.Default()
 	before := len(r.violations)

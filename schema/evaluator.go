@@ -39,7 +39,9 @@ type Outcome struct {
 	Root *doc.Node
 	// Violations are conflicts and undecided values in a document, or the ways in which one fails constraints.
 	Violations []Violation
-	Failure    *Failure
+	// Breaches are the ways in which a described policy fails own rules.
+	Breaches []Breach
+	Failure  *Failure
 }
 
 // Failure says why CUE gave no result.
@@ -51,10 +53,19 @@ type Failure struct {
 // request is a CUE file, and what to do with it.
 type request struct {
 	Path, Text string
-	// Constraints marks a file to hold Document against. Without a document it is only compiled.
-	Constraints bool
-	Document    *doc.Node
+	Task       task
+	// Document is held against constraints or rules. Without one they are only checked themselves.
+	Document *doc.Node
 }
+
+// A task is what a file is taken as.
+type task int
+
+const (
+	asData task = iota
+	asConstraints
+	asRules
+)
 
 // Evaluate returns the data of a CUE file, with positions.
 func (e *Evaluator) Evaluate(source *doc.Source) Outcome {
@@ -63,7 +74,7 @@ func (e *Evaluator) Evaluate(source *doc.Source) Outcome {
 
 // Constrain unifies a CUE file with a document. With a nil document it only checks that the file compiles.
 func (e *Evaluator) Constrain(constraints *doc.Source, document *doc.Node) Outcome {
-	return e.run(request{Path: constraints.Path, Text: constraints.Text, Constraints: true, Document: document})
+	return e.run(request{Path: constraints.Path, Text: constraints.Text, Task: asConstraints, Document: document})
 }
 
 // Close ends the child process, if there is one.

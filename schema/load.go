@@ -20,16 +20,24 @@ func (d Definition) Load(source *doc.Source) (*doc.Node, error) {
 	case len(document.Roots) > 1:
 		return nil, fmt.Errorf("%s: it holds more than one YAML document", document.Roots[1].At)
 	}
-	var mistakes []string
+	var duplicates []Violation
 	for _, duplicate := range document.Duplicates {
-		mistakes = append(mistakes, fmt.Sprintf("%s: the key `%s` is written twice", duplicate.Kept.KeyAt, duplicate.Kept.Key))
+		duplicates = append(duplicates, Violation{At: duplicate.Kept.KeyAt, Reason: fmt.Sprintf("the key `%s` is written twice", duplicate.Kept.Key)})
 	}
 	root, violations := d.Validate(document.Root())
-	for _, violation := range violations {
-		mistakes = append(mistakes, fmt.Sprintf("%s: %s", violation.At, strings.TrimSuffix(violation.Reason, ".")))
-	}
-	if len(mistakes) > 0 {
-		return nil, errors.New(strings.Join(mistakes, "; "))
+	if err := mistakesIn(append(duplicates, violations...)); err != nil {
+		return nil, err
 	}
 	return root, nil
+}
+
+func mistakesIn(violations []Violation) error {
+	if len(violations) == 0 {
+		return nil
+	}
+	mistakes := make([]string, len(violations))
+	for i, violation := range violations {
+		mistakes[i] = strings.TrimSuffix(violation.Error(), ".")
+	}
+	return errors.New(strings.Join(mistakes, "; "))
 }

@@ -17,30 +17,36 @@ import (
 // maxRounds bounds how often errors are set aside to see those behind them.
 const maxRounds = 8
 
-// settle reports what only unifying the whole shows, such as a rule across
-// fields. It marks each value at fault Invalid in a copy of the node and asks
-// again, since one error hides others. Authority names who is asking.
-func settle(want cue.Value, node *doc.Node, at route, authority string) (*doc.Node, []Violation) {
+// settle reports what only unifying the whole shows, such as a rule across fields. Authority names who is asking.
+func settle(want cue.Value, node *doc.Node, at route, authority string) (settled *doc.Node, violations []Violation) {
+	settled = setAsideFaults(want, node, at, true, func(fault culprit) { violations = append(violations, fault.violation(authority)) })
+	return settled, violations
+}
+
+// setAsideFaults marks each value at fault Invalid in a copy of the node and asks
+// again, since one error hides others. With concrete, what is undecided is a fault too.
+func setAsideFaults(want cue.Value, node *doc.Node, at route, concrete bool, report func(culprit)) *doc.Node {
 	node = clone(node)
-	var violations []Violation
+	reported := 0
 	for round := range maxRounds {
 		var faults []culprit
-		for _, err := range errorsOf(want, node) {
+		for _, err := range errorsOf(want, node, concrete) {
 			faults = append(faults, blame(err, want, node, at))
 		}
-		before := len(violations)
+		before := reported
 		for _, fault := range faults {
 			// A helper that is only undecided may be so because of what was set aside.
 			if !fault.known() && (round == 0 || !fault.outside() || fault.conflicts()) {
-				violations = append(violations, fault.violation(authority))
+				report(fault)
 				fault.setAside()
+				reported++
 			}
 		}
-		if len(violations) == before || len(violations) > maxViolations {
+		if reported == before || reported > maxViolations {
 			break
 		}
 	}
-	return node, violations
+	return node
 }
 
 // A culprit is the place in a document that a CUE error is about.
@@ -80,10 +86,10 @@ func blame(err errors.Error, want cue.Value, root *doc.Node, at route) culprit {
 
 // errorsOf returns what is wrong with a node. Unifying under a field of a fresh
 // struct gives every error a path that starts there, wherever want was declared.
-func errorsOf(want cue.Value, node *doc.Node) []errors.Error {
+func errorsOf(want cue.Value, node *doc.Node, concrete bool) []errors.Error {
 	under := cue.MakePath(cue.Str("document"))
 	holder := cuecontext.New().Encode(map[string]any{"document": plain(node)}).FillPath(under, want)
-	return errors.Errors(holder.Validate(cue.Concrete(true)))
+	return errors.Errors(holder.Validate(cue.Concrete(concrete)))
 }
 
 // validItem finds an item by the index that CUE, which saw no Invalid item, gave it.

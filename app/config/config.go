@@ -30,6 +30,25 @@ type Config struct {
 	SecretNames       []Glob
 	Exceptions        []Exception
 	MinConfidence     Threshold
+
+	// foreign are the ids that it names outside bulkhead's groups.
+	foreign []mention
+}
+
+type mention struct {
+	id string
+	at fact.Position
+}
+
+// CheckOwn refuses a configuration that names a rule which is neither built in nor among the auditor's own.
+func (c Config) CheckOwn(own []finding.OwnRule) error {
+	var r reader
+	for _, each := range c.foreign {
+		if _, err := FindRule(each.id, own); err != nil {
+			r.refuse(each.at, err.Error())
+		}
+	}
+	return r.err()
 }
 
 // Threshold is the least confidence that counts, with the line that states it.
@@ -87,8 +106,8 @@ func Parse(source *doc.Source) (Config, error) {
 	fact.Rewrite(root, fact.Rewriter{Text: secret.Redact})
 	var r reader
 	r.read(root)
-	if len(r.mistakes) > 0 {
-		return Config{}, errors.New(strings.Join(r.mistakes, "; "))
+	if err := r.err(); err != nil {
+		return Config{}, err
 	}
 	return r.config, nil
 }
@@ -100,6 +119,13 @@ type reader struct {
 
 func (r *reader) refuse(at fact.Position, reason string) {
 	r.mistakes = append(r.mistakes, at.String()+": "+reason)
+}
+
+func (r *reader) err() error {
+	if len(r.mistakes) == 0 {
+		return nil
+	}
+	return errors.New(strings.Join(r.mistakes, "; "))
 }
 
 func (r *reader) read(root *doc.Node) {
@@ -125,7 +151,9 @@ func (r *reader) read(root *doc.Node) {
 }
 
 func (r *reader) rule(id string, at fact.Position) finding.RuleID {
-	if _, err := FindRule(id); err != nil {
+	if !rules.IsBuiltInGroup(finding.RuleID(id).Group()) {
+		r.config.foreign = append(r.config.foreign, mention{id, at})
+	} else if _, err := FindRule(id, nil); err != nil {
 		r.refuse(at, err.Error())
 	}
 	return finding.RuleID(id)
@@ -155,11 +183,14 @@ func (r *reader) selectors(list *doc.Node) []Selector {
 }
 
 // FindRule returns the rule with an id that a user typed, or an error that names the nearest one.
-func FindRule(id string) (*rules.Rule, error) {
-	if rule := rules.Find(finding.RuleID(id)); rule != nil {
+func FindRule(id string, own []finding.OwnRule) (*rules.Rule, error) {
+	if rule := rules.FindWith(own, finding.RuleID(id)); rule != nil {
 		return rule, nil
 	}
 	ids := rules.IDs()
+	for _, each := range own {
+		ids = append(ids, string(each.ID))
+	}
 	near, found := doc.NearMiss(id, ids)
 	name := id[strings.LastIndex(id, "/")+1:]
 	if i := slices.IndexFunc(ids, func(known string) bool { return strings.HasSuffix(known, "/"+name) }); i >= 0 {
@@ -167,6 +198,9 @@ func FindRule(id string) (*rules.Rule, error) {
 	}
 	if found {
 		return nil, fmt.Errorf("unknown rule `%s`; did you mean `%s`?", id, near)
+	}
+	if strings.Contains(id, "/") && !rules.IsBuiltInGroup(finding.RuleID(id).Group()) {
+		return nil, fmt.Errorf("unknown rule `%s`; `bulkhead rules` lists them, and --rules adds your own", id)
 	}
 	return nil, fmt.Errorf("unknown rule `%s`; `bulkhead rules` lists them", id)
 }

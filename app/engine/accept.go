@@ -31,7 +31,7 @@ func (o Options) acceptors(waivers []*fact.Waiver) []*acceptor {
 	}
 	if o.Trust {
 		for _, waiver := range waivers {
-			acceptors = append(acceptors, fromWaiver(waiver))
+			acceptors = append(acceptors, o.fromWaiver(waiver))
 		}
 	}
 	return acceptors
@@ -53,14 +53,14 @@ func (o Options) fromException(exception config.Exception) *acceptor {
 	return each
 }
 
-func fromWaiver(waiver *fact.Waiver) *acceptor {
+func (o Options) fromWaiver(waiver *fact.Waiver) *acceptor {
 	each := &acceptor{
 		at: waiver.At, rule: waiver.Rule, accepted: finding.Accepted{By: finding.ByComment, Reason: waiver.Reason},
 		covers: func(found finding.Finding) bool {
 			return found.Location.Path == waiver.At.Path && found.Location.Line == waiver.Covers
 		},
 	}
-	if _, err := config.FindRule(waiver.Rule); err != nil {
+	if _, err := config.FindRule(waiver.Rule, o.Rules.List()); err != nil {
 		each.void = flaw.ExceptionForUnknownRule.With(each.rule, err.Error())
 	} else if waiver.Reason == "" {
 		each.void = flaw.ExceptionWithoutReason.With(each.rule)

@@ -38,6 +38,7 @@ func Diff(before, after *Reading) finding.Result {
 	result.Findings = options.distinct(check(after.focused(), blinding))
 	result.AcceptKnown(finding.Levels(before.options.distinct(check(before.focused(), blinding))), finding.ByHistory, "The old revision could not be read here either.")
 	result.Findings = append(result.Findings, options.distinct(check(widened, []*rules.Rule{rules.Find("policy/widened")}))...)
+	result.Findings = append(result.Findings, options.distinct(newBreaches(before, after))...)
 	result.ApprovalID = approvalID(widened, result.Findings)
 	options.accept(&result, nil)
 	dropRestated(&result, unread)

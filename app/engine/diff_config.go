@@ -53,7 +53,7 @@ func quieting(settings config.Config) (all []effect) {
 		all = append(all, effect{selector.Path.At, fmt.Sprintf("grading %q in `%s` as no guest", selector.Subjects, selector.Path.Pattern)})
 	}
 	for _, override := range settings.Severity {
-		if override.Severity < max(finding.High, rules.Find(override.Rule).Usual) {
+		if rule := rules.Find(override.Rule); rule == nil || override.Severity < max(finding.High, rule.Usual) {
 			all = append(all, effect{override.At, fmt.Sprintf("grading `%s` as %s", override.Rule, override.Severity)})
 		}
 	}
@@ -90,7 +90,8 @@ func loweredOverrides(before, after config.Config) (all []effect) {
 		levels[override.Rule] = override.Severity
 	}
 	for _, old := range before.Severity {
-		if level, isKept := levels[old.Rule]; old.Severity >= rules.Find(old.Rule).Usual && (!isKept || level < old.Severity) {
+		rule := rules.Find(old.Rule) // nil for an own rule, whose usual level may be any
+		if level, isKept := levels[old.Rule]; (rule == nil || old.Severity >= rule.Usual) && (!isKept || level < old.Severity) {
 			all = append(all, effect{old.At, fmt.Sprintf("grading `%s` below %s", old.Rule, old.Severity)})
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/app/config"
 	"github.com/bulkhead-lint/bulkhead/app/inventory"
+	"github.com/bulkhead-lint/bulkhead/app/own"
 	"github.com/bulkhead-lint/bulkhead/internal/compare"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
@@ -24,6 +25,7 @@ type Options struct {
 	// Trust applies the target's own ignore comments.
 	Trust  bool
 	Config config.Config
+	Rules  *own.Rules
 	// Root is the target's absolute root, with "/". Exceptions start there, and
 	// fingerprints leave it out, so that they survive a move.
 	Root string
@@ -71,7 +73,8 @@ func (o Options) judge(set fact.Set, subjects []*fact.Subject) finding.Result {
 		holder.Facts, holder.Dating, steps[&found.Fact.Origin] = []fact.Fact{found.Fact}, nil, found.Steps
 		findings = append(findings, rules.Judge(&holder, rules.RouteRules)...)
 	}
-	result.Findings = o.distinct(findings)
+	held := o.Rules.Check(subjects)
+	result.Findings, result.Unverified = o.distinct(append(findings, held.Findings...)), append(result.Unverified, held.Unverified...)
 	for i, found := range result.Findings {
 		if steps[found.Cause] != nil {
 			result.Findings[i].Confidence = finding.ConfidenceOf(steps[found.Cause])
@@ -81,6 +84,7 @@ func (o Options) judge(set fact.Set, subjects []*fact.Subject) finding.Result {
 	result.Notes = idleNotes(slices.DeleteFunc(slices.Clone(subjects), func(subject *fact.Subject) bool {
 		return o.IsAsked != nil && !o.IsAsked(subject.File) && !isSuppliedPolicy(subject)
 	}))
+	result.Notes = append(result.Notes, held.Notes...)
 	stale := o.accept(&result, subjects)
 	result.Findings = append(result.Findings, stale...)
 	slices.SortStableFunc(result.Findings, finding.Compare)
@@ -135,7 +139,7 @@ func check(subjects []*fact.Subject, catalogue []*rules.Rule) []finding.Finding 
 func (o Options) describe(set fact.Set, subjects []*fact.Subject) finding.Result {
 	result := finding.Result{
 		Version: finding.ResultVersion, Options: finding.Options{Trust: o.Trust, AllWorkloads: o.AllWorkloads, MinConfidence: o.Config.MinConfidence.Confidence},
-		Examined: slices.Clone(set.Examined), Skipped: withUnread(set.Skipped, subjects),
+		Examined: slices.Clone(set.Examined), Skipped: withUnread(set.Skipped, subjects), OwnRules: o.Rules.List(),
 	}
 	slices.SortStableFunc(result.Examined, func(a, b fact.Examined) int { return cmp.Compare(a.Path, b.Path) })
 	result.Examined = slices.CompactFunc(result.Examined, func(a, b fact.Examined) bool { return a.Path == b.Path })

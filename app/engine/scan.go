@@ -13,6 +13,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/app/config"
 	"github.com/bulkhead-lint/bulkhead/app/inventory"
+	"github.com/bulkhead-lint/bulkhead/app/own"
 	"github.com/bulkhead-lint/bulkhead/inspectors/owners"
 	"github.com/bulkhead-lint/bulkhead/inspectors/revision"
 	"github.com/bulkhead-lint/bulkhead/inspectors/tree"
@@ -30,6 +31,8 @@ type Scan struct {
 	Trust bool
 	// Config is the auditor's own. It takes the place of the target's.
 	Config *config.Config
+	// Rules are the auditor's own.
+	Rules *own.Rules
 	// Shared says that several workspaces go into one result.
 	Shared bool
 	// Compares says that the readings are for Diff or FollowRenames, which need to know whether a file has changed.
@@ -81,7 +84,7 @@ func (s Scan) ReadThrough(workspace *Workspace, view func(disk fs.ReadLinkFS) (f
 // ReadTree reads a workspace as it stands in a tree, such as a commit.
 func (s Scan) ReadTree(workspace *Workspace, files fs.ReadLinkFS) (*Reading, error) {
 	reading := &Reading{Workspace: workspace, owners: owners.Read(files), options: Options{
-		AllWorkloads: s.AllWorkloads, Trust: s.Trust, Shared: s.Shared,
+		AllWorkloads: s.AllWorkloads, Trust: s.Trust, Shared: s.Shared, Rules: s.Rules,
 		Root: filepath.ToSlash(workspace.Root), Partial: !slices.Contains(workspace.Dirs, "."), IsAsked: workspace.Covers,
 	}}
 	if err := s.configure(reading, files); err != nil {
@@ -115,7 +118,10 @@ func (s Scan) configure(reading *Reading, files fs.FS) (err error) {
 	if s.Config != nil {
 		reading.options.Config, reading.isOwnReplaced = *s.Config, true
 	} else if s.Trust && reading.own != nil {
-		if reading.options.Config, err = reading.own(); err != nil {
+		if reading.options.Config, err = reading.own(); err == nil {
+			err = reading.options.Config.CheckOwn(s.Rules.List())
+		}
+		if err != nil {
 			return fmt.Errorf("invalid configuration: %w", err)
 		}
 	}
@@ -132,9 +138,9 @@ func (s Scan) TrustingOnly(root string, files fs.FS) Scan {
 }
 
 // settingsOf takes a configuration that is absent, or has a mistake and so never applies, for an empty one.
-func settingsOf(own func() (config.Config, error)) (settings config.Config) {
-	if own != nil {
-		settings, _ = own()
+func settingsOf(parse func() (config.Config, error)) (settings config.Config) {
+	if parse != nil {
+		settings, _ = parse()
 	}
 	return settings
 }

@@ -26,7 +26,7 @@ func (s Scan) ReadStream(stream io.Reader) (*Reading, error) {
 	if format == nil {
 		return nil, errors.New("standard input is in no format that bulkhead recognises")
 	}
-	reading := &Reading{options: Options{AllWorkloads: s.AllWorkloads, Trust: s.Trust}}
+	reading := &Reading{options: Options{AllWorkloads: s.AllWorkloads, Trust: s.Trust, Rules: s.Rules}}
 	if s.Config != nil {
 		reading.options.Config = *s.Config
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/describe"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
@@ -75,7 +76,7 @@ func (p *plan) hiddenPaths() []fact.Path {
 	hidden := p.deniedPaths(fact.Read)
 	for rule := range fact.Of[fact.PathRule](p.Subject) {
 		if rule.Effect == fact.Allow && len(hidden) > 0 {
-			p.deny(promiseDenyRead, "`%s` of `allowRead`, if it lies in a denied path", relative(rule.Path))
+			p.deny(promiseDenyRead, "`%s` of `allowRead`, if it lies in a denied path", describe.Relative(rule.Path))
 		}
 	}
 	return hidden

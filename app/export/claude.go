@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/describe"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
@@ -106,10 +107,10 @@ func (s *claudeSettings) paths(p *plan) {
 	p.keep(promiseDenyRead, promiseDenyWrite)
 	files := &s.Sandbox.Filesystem
 	for _, source := range p.writableRoots() {
-		files.AllowWrite = append(files.AllowWrite, relative(source))
+		files.AllowWrite = append(files.AllowWrite, describe.Relative(source))
 	}
 	for rule := range fact.Of[fact.PathRule](p.Subject) {
-		path, tool := relative(rule.Path), "Read"
+		path, tool := describe.Relative(rule.Path), "Read"
 		switch {
 		case rule.Effect == fact.Allow:
 			files.AllowRead = append(files.AllowRead, path)

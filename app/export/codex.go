@@ -6,6 +6,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/bulkhead-lint/bulkhead/internal/describe"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
@@ -103,7 +104,7 @@ func (p *plan) codexFiles() map[string]any {
 	files, inCheckout := map[string]any{}, map[string]string{}
 	set := func(place fact.Path, access string) {
 		if place.Within(fact.Checkout) {
-			inCheckout[strings.TrimPrefix(relative(place), "./")], files[":workspace_roots"] = access, inCheckout
+			inCheckout[strings.TrimPrefix(describe.Relative(place), "./")], files[":workspace_roots"] = access, inCheckout
 		} else {
 			files[string(place)] = access
 		}
@@ -116,7 +117,7 @@ func (p *plan) codexFiles() map[string]any {
 		switch place = fact.Path(strings.TrimSuffix(string(place), "/**")); {
 		case slices.ContainsFunc(hidden, place.Within):
 		case isGlob(string(place)):
-			p.loosen(promiseDenyWrite, "`%s`, because Codex takes a glob only for what it hides", relative(place))
+			p.loosen(promiseDenyWrite, "`%s`, because Codex takes a glob only for what it hides", describe.Relative(place))
 		default:
 			set(place, "read")
 		}

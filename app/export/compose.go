@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/describe"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
@@ -50,7 +51,7 @@ type composeMount struct {
 func uninterpolated(text string) string { return strings.ReplaceAll(text, "$", "$$") }
 
 func compose(p *plan) (string, error) {
-	service, volumes := composeGuest(p, p.mounts(func(fact.Mount) string { return "" }), relative)
+	service, volumes := composeGuest(p, p.mounts(func(fact.Mount) string { return "" }), describe.Relative)
 	if p.isolateNetwork() {
 		service.NetworkMode = "none"
 	}

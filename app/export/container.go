@@ -127,14 +127,6 @@ func anchor(source fact.Path) (fact.Path, string) {
 	return "", string(source)
 }
 
-// relative spells a path of the checkout from its root, and leaves others as they are.
-func relative(source fact.Path) string {
-	if start, rest := anchor(source); start == fact.Checkout {
-		return "." + rest
-	}
-	return string(source)
-}
-
 // workdir is where the checkout is mounted, or "".
 func workdir(mounts []fact.Mount) string {
 	if i := slices.IndexFunc(mounts, func(mount fact.Mount) bool { return mount.Role == fact.RoleCheckout }); i >= 0 {

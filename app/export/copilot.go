@@ -3,6 +3,7 @@ package export
 import (
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/describe"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
@@ -105,7 +106,7 @@ func (s *copilotSettings) paths(p *plan) {
 		p.deny(promiseMounts, "`%s`, until the user's own settings list it too", root)
 	}
 	deny := func(tool string, place fact.Path) {
-		written := strings.TrimSuffix(relative(place), "/**")
+		written := strings.TrimSuffix(describe.Relative(place), "/**")
 		if strings.HasPrefix(written, "/") {
 			written = "/" + written
 		}
@@ -115,12 +116,12 @@ func (s *copilotSettings) paths(p *plan) {
 		if deny("Read", place); isAnchored(place) && !isGlob(string(place)) {
 			files.Denied = append(files.Denied, string(place))
 		} else {
-			p.loosen(promiseDenyRead, "`%s` for commands, since the sandbox takes only whole paths", relative(place))
+			p.loosen(promiseDenyRead, "`%s` for commands, since the sandbox takes only whole paths", describe.Relative(place))
 		}
 	}
 	for _, place := range p.deniedPaths(fact.Write) {
 		deny("Edit", place)
-		p.loosen(promiseDenyWrite, "`%s` for commands", relative(place))
+		p.loosen(promiseDenyWrite, "`%s` for commands", describe.Relative(place))
 	}
 }
 

@@ -6,17 +6,29 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v4"
+
+	"github.com/bulkhead-lint/bulkhead/internal/describe"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/schema"
 )
 
-// A run is the subjects that one entry of appliesTo selects, with their facts together.
-type run struct {
-	*fact.Subject
-	// several marks a run of more than one subject, of which no one's denials hold for the others.
-	several bool
+// A description is a policy as `init --from` writes it.
+type description struct {
+	Bulkhead  string      `yaml:"bulkhead"`
+	Name      string      `yaml:"name"`
+	AppliesTo []selection `yaml:"appliesTo,flow"`
+	Sandbox   *yaml.Node  `yaml:"sandbox"`
+	Egress    *yaml.Node  `yaml:"egress"`
+	Identity  *yaml.Node  `yaml:"identity,omitempty"`
+}
+
+type selection struct {
+	Path     string   `yaml:"path"`
+	Subjects []string `yaml:"subjects,omitempty"`
 }
 
 // Describe writes, for each guest among linked subjects, the policy that it
@@ -30,16 +42,16 @@ func Describe(subjects []*fact.Subject) (string, error) {
 	for _, subject := range subjects {
 		taken[subject.Name] = taken[subject.Name] || subject.Kind == fact.KindPolicy
 	}
-	var documents []*policyDocument
-	for _, each := range runs {
-		name := slug(each.Label)
+	var documents []*description
+	for _, run := range runs {
+		name := slug(run[0].Label)
 		for n := 2; taken[name]; n++ {
-			name = fmt.Sprint(slug(each.Label), "-", n)
+			name = fmt.Sprint(slug(run[0].Label), "-", n)
 		}
 		taken[name] = true
-		document := each.describe(name)
-		if err := document.dropInexpressible(); err != nil {
-			return "", fmt.Errorf("%s: %w", each.Label, err)
+		document := &description{Bulkhead: "v1", Name: name, AppliesTo: []selection{selectionOf(run[0])}}
+		if err := document.fill(describe.Policy(run...)); err != nil {
+			return "", fmt.Errorf("%s: %w", run[0].Label, err)
 		}
 		documents = append(documents, document)
 	}
@@ -50,8 +62,8 @@ func Describe(subjects []*fact.Subject) (string, error) {
 	) + text, err
 }
 
-// runsOf picks the guests, or every workload when none is recognised as one.
-func runsOf(subjects []*fact.Subject) []*run {
+// runsOf picks the guests, or every workload when none is recognised as one. A run is the subjects that one entry of appliesTo selects.
+func runsOf(subjects []*fact.Subject) (runs [][]*fact.Subject) {
 	chosen := slices.DeleteFunc(slices.Clone(subjects), func(subject *fact.Subject) bool {
 		return !subject.IsWorkload() && (subject.Kind != fact.KindAgent || subject.Agent == knowledge.AnyAgent)
 	})
@@ -62,16 +74,13 @@ func runsOf(subjects []*fact.Subject) []*run {
 			selected[[2]string{subject.File, subject.Name}] = true
 		}
 	}
-	var runs []*run
-	byKey := map[[2]string]*run{}
+	indexes := map[[2]string]int{}
 	for _, subject := range chosen {
-		switch key := [2]string{subject.File, subject.Name}; {
-		case !selected[key]:
-		case byKey[key] == nil:
-			byKey[key] = &run{Subject: new(*subject)}
-			runs = append(runs, byKey[key])
-		default:
-			byKey[key].several, byKey[key].Facts = true, slices.Concat(byKey[key].Facts, subject.Facts)
+		key := [2]string{subject.File, subject.Name}
+		if i, isKnown := indexes[key]; isKnown {
+			runs[i] = append(runs[i], subject)
+		} else if selected[key] {
+			indexes[key], runs = len(runs), append(runs, []*fact.Subject{subject})
 		}
 	}
 	return runs
@@ -79,65 +88,46 @@ func runsOf(subjects []*fact.Subject) []*run {
 
 var globEscapes = strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]", "{", "[{]", "}", "[}]")
 
-func (r *run) describe(name string) *policyDocument {
-	applies := selection{Path: globEscapes.Replace(r.File)}
-	if r.Name != "" {
-		applies.Subjects = []string{globEscapes.Replace(r.Name)}
+func selectionOf(subject *fact.Subject) selection {
+	applies := selection{Path: globEscapes.Replace(subject.File)}
+	if subject.Name != "" {
+		applies.Subjects = []string{globEscapes.Replace(subject.Name)}
 	}
-	document := &policyDocument{Bulkhead: "v1", Name: name, AppliesTo: []selection{applies}, Sandbox: r.sandbox(), Egress: r.egress()}
-	if credentials := r.credentials(); len(credentials) > 0 && document.Sandbox.Mounts != nil && document.Sandbox.Env != nil {
-		document.Identity = &identitySection{Credentials: credentials}
-	}
-	return document
+	return applies
 }
 
-// wordFor spells a safeguard, or gives "" where the run's format does not show it.
-func (r *run) wordFor(guard fact.GuardName, on, off string) string {
-	switch {
-	case r.Holds(guard):
-		return on
-	case r.Lacks(guard):
-		return off
-	}
-	return ""
-}
-
-// dropInexpressible gives up each promise whose value a policy cannot spell,
-// such as a host with a wildcard inside a label, and so stays true.
-func (d *policyDocument) dropInexpressible() error {
-	root, violations, err := d.validate()
+// fill gives up each promise whose value a policy cannot spell, such as a host with a wildcard inside a label, and so stays true.
+func (d *description) fill(policy *describe.Field) error {
+	root, violations, err := d.validate(policy)
 	if err != nil || len(violations) == 0 {
 		return err
 	}
-	for _, field := range []struct {
-		section, key string
-		drop         func()
-	}{
-		{"sandbox", "image", func() { d.Sandbox.Image = "" }},
-		{"sandbox", "user", func() { d.Sandbox.User = "" }},
-		{"sandbox", "capabilities", func() { d.Sandbox.Capabilities = nil }},
-		{"sandbox", "mounts", func() { d.Sandbox.Mounts, d.Identity = nil, nil }},
-		{"sandbox", "env", func() { d.Sandbox.Env, d.Identity = nil, nil }},
-		{"sandbox", "commands", func() { d.Sandbox.Commands = nil }},
-		{"sandbox", "hooks", func() { d.Sandbox.Hooks = nil }},
-		{"sandbox", "mcpServers", func() { d.Sandbox.Servers = nil }},
-		{"egress", "deny", func() { d.Egress.Deny = nil }},
-		{"egress", "grants", func() { d.Egress.Default, d.Egress.Grants = fact.Allow, nil }},
-		{"identity", "credentials", func() { d.Identity = nil }},
-	} {
-		root.Get(field.section, field.key).Walk(func(node *doc.Node) {
-			if node.Is(schema.Invalid) {
-				field.drop()
-			}
-		})
+	for _, section := range root.Members() {
+		for _, member := range section.Members() {
+			member.Walk(func(node *doc.Node) {
+				if node.Is(schema.Invalid) {
+					giveUp(policy, section.Key, member.Key)
+				}
+			})
+		}
 	}
-	if _, violations, err = d.validate(); err == nil && len(violations) > 0 {
+	if _, violations, err = d.validate(policy); err == nil && len(violations) > 0 {
 		err = errors.New(violations[0].Reason)
 	}
 	return err
 }
 
-func (d *policyDocument) validate() (*doc.Node, []schema.Violation, error) {
+func giveUp(policy *describe.Field, section, key string) {
+	switch policy.Get(section, key).Unwritten = true; key {
+	case "mounts", "env", "credentials":
+		policy.Get("identity").Unwritten = true
+	case "grants":
+		policy.Get(section, "default").Value = string(fact.Allow)
+	}
+}
+
+func (d *description) validate(policy *describe.Field) (*doc.Node, []schema.Violation, error) {
+	d.Sandbox, d.Egress, d.Identity = written(policy.Get("sandbox")), written(policy.Get("egress")), written(policy.Get("identity"))
 	text, err := yamlDocuments(d)
 	if err != nil {
 		return nil, nil, err
@@ -148,6 +138,43 @@ func (d *policyDocument) validate() (*doc.Node, []schema.Violation, error) {
 	}
 	root, violations := schema.Root("policy").Validate(parsed.Root())
 	return root, violations, nil
+}
+
+// written returns nil for a field that a written policy leaves out. An entry that several settings give is written once.
+func written(field *describe.Field) *yaml.Node {
+	if !field.IsWritten() {
+		return nil
+	}
+	node := &yaml.Node{Kind: yaml.ScalarNode, Value: field.Value}
+	switch field.Kind {
+	case doc.Map:
+		node.Kind = yaml.MappingNode
+	case doc.List:
+		if node.Kind = yaml.SequenceNode; has.Field("capabilities tools ports methods paths actions", field.Key) {
+			node.Style = yaml.FlowStyle
+		}
+	case doc.String:
+		node.SetString(field.Value)
+	}
+	seen := map[string]bool{}
+	for _, child := range field.Children {
+		switch value := written(child); {
+		case value == nil:
+		case field.Kind == doc.Map:
+			node.Content = append(node.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: child.Key}, value)
+		case !seen[spelt(value)]:
+			seen[spelt(value)], node.Content = true, append(node.Content, value)
+		}
+	}
+	return node
+}
+
+func spelt(node *yaml.Node) string {
+	text := node.Value
+	for _, child := range node.Content {
+		text += "\x00" + spelt(child)
+	}
+	return text
 }
 
 func appendNew[S ~[]T, T comparable](list S, item T) S {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/describe"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
@@ -118,7 +119,7 @@ func (s *stack) withOwnFiles(mounts []fact.Mount) (all []fact.Mount, authority s
 			all = append(all, fact.Mount{From: own, Target: target, Access: fact.Read})
 		}
 		if strings.Count(below, "/") != 1 {
-			s.loosen(promiseProxy, "the agent can replace the stack's files; keep them in a directory at the top of `%s`, or outside it", relative(mount.From))
+			s.loosen(promiseProxy, "the agent can replace the stack's files; keep them in a directory at the top of `%s`, or outside it", describe.Relative(mount.From))
 		}
 	}
 	if authority == "" {

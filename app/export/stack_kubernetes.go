@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/describe"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
@@ -50,7 +51,7 @@ func (s *stack) agentPod() podSpec {
 	})
 	for i, mount := range mounts {
 		if refuseForPod(mount) != "" {
-			s.deny(promiseMounts, "`%s`, because a node has no such checkout; `%s` starts empty", relative(mount.From), mount.Target)
+			s.deny(promiseMounts, "`%s`, because a node has no such checkout; `%s` starts empty", describe.Relative(mount.From), mount.Target)
 			mounts[i].From = ""
 		}
 	}

@@ -11,7 +11,8 @@ import (
 )
 
 func newExplainCommand() *cobra.Command {
-	return &cobra.Command{
+	var flags ruleFlags
+	cmd := &cobra.Command{
 		Use:       "explain RULE",
 		Short:     "Say why a rule matters, with a bad and a good example and the fix",
 		ValidArgs: rules.IDs(),
@@ -19,11 +20,13 @@ func newExplainCommand() *cobra.Command {
 			if len(args) != 1 {
 				return errors.New("explain takes one rule id; `bulkhead rules` lists them")
 			}
-			rule, err := config.FindRule(args[0])
+			rule, err := config.FindRule(args[0], flags.own.List())
 			if err != nil {
 				return err
 			}
 			return report.Explanation(cmd.OutOrStdout(), rule, new(outputFlags).presentation(cmd))
 		},
 	}
+	flags.register(cmd)
+	return cmd
 }

@@ -35,6 +35,7 @@ func newFixCommand() *cobra.Command {
 		Example: "  bulkhead fix --all\n  bulkhead fix --all --write --rule execution/privileged",
 		RunE:    flags.run,
 	}
+	flags.ruleFlags.register(cmd)
 	set := cmd.Flags()
 	set.BoolVar(&flags.all, "all", false, "also make the edits that take access away")
 	set.BoolVar(&flags.write, "write", false, "change the files, and print no patch")
@@ -49,7 +50,7 @@ func newFixCommand() *cobra.Command {
 func (f *fixFlags) options() (fix.Options, error) {
 	options := fix.Options{All: f.all, MinSeverity: finding.Medium}
 	for _, id := range f.rules {
-		if rules.Find(finding.RuleID(id)) == nil {
+		if rules.FindWith(f.own.List(), finding.RuleID(id)) == nil {
 			return options, fmt.Errorf("--rule: there is no rule %s; `bulkhead rules` lists them", id)
 		}
 		options.Rules, options.MinSeverity = append(options.Rules, finding.RuleID(id)), finding.Info

@@ -21,12 +21,14 @@ import (
 // auditFlags are the flags of every auditing command.
 type auditFlags struct {
 	outputFlags
+	ruleFlags
 	policies, within                          []string
 	config, baseline, writeBaseline, targetID string
 }
 
 func (f *auditFlags) register(cmd *cobra.Command) {
 	f.outputFlags.register(cmd)
+	f.ruleFlags.register(cmd)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.policies, "policy", nil, "hold every guest to the policy in `FILE` (repeat it for a split policy)")
 	flags.StringArrayVar(&f.within, "within", nil, "hold every policy and guest within the baseline in `FILE`")
@@ -66,7 +68,7 @@ func (f *auditFlags) conclude(cmd *cobra.Command, target finding.Target, found f
 
 // judge is conclude for facts that already hold those of the policies.
 func (f *auditFlags) judge(cmd *cobra.Command, target finding.Target, found fact.Set, amend func(*finding.Result)) error {
-	options := engine.Options{Partial: true}
+	options := engine.Options{Partial: true, Rules: f.own}
 	if settings, err := f.loadConfig(); err != nil {
 		return err
 	} else if settings != nil {
@@ -104,7 +106,7 @@ func (f *auditFlags) loadConfig() (settings *config.Config, err error) {
 		return nil, fmt.Errorf("--config: %w", err)
 	}
 	parsed, err := config.Parse(doc.NewSource(f.config, doc.Decode(saved)))
-	if err != nil {
+	if err = cmp.Or(err, parsed.CheckOwn(f.own.List())); err != nil {
 		return nil, fmt.Errorf("--config: %w", err)
 	}
 	return &parsed, nil

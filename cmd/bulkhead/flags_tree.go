@@ -41,7 +41,7 @@ func (f *treeFlags) scan() (engine.Scan, error) {
 	named[analyzers.SuppliedValues] = f.values
 	settings, configErr := f.loadConfig()
 	supplies, err := engine.ReadSupplies(named)
-	return engine.Scan{Supplies: supplies, AllWorkloads: f.allWorkloads, Trust: f.trust, Config: settings}, cmp.Or(configErr, err)
+	return engine.Scan{Supplies: supplies, AllWorkloads: f.allWorkloads, Trust: f.trust, Config: settings, Rules: f.own}, cmp.Or(configErr, err)
 }
 
 func (f *treeFlags) checkGuests(result finding.Result) error {

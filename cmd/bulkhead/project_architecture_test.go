@@ -19,7 +19,7 @@ var layers = [][]string{
 	{"analyzers"},
 	{"rules"},
 	{"schema"},
-	{"internal/link", "internal/compare", "internal/route"},
+	{"internal/describe", "internal/link", "internal/compare", "internal/route"},
 	{"internal/doc", "internal/shell", "internal/code", "internal/argv", "internal/spell", "internal/secret", "internal/knowledge", "internal/progress", "internal/testtool", "internal/bench"},
 	{"internal/fact", "internal/finding", "internal/budget"},
 	{"internal/has", "internal/parallel"},

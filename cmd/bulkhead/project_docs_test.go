@@ -118,3 +118,13 @@ func TestLinksInTheDocsLeadSomewhere(t *testing.T) {
 		}
 	}
 }
+
+func TestTheOwnRulesInTheGuideWork(t *testing.T) {
+	dir, page := copyOfExample(t), readDoc(t, "docs/own-rules.md")
+	writeFile(t, filepath.Join(dir, "acme.cue"), []byte(fenced(page, "cue")[0]))
+	for command := range strings.Lines(fenced(page, "sh")[0]) {
+		if ran := shell(t, dir, command); ran.status > exitFindings || !strings.Contains(ran.stdout, "acme/") {
+			t.Errorf("%s: exit %d\n%s%s", command, ran.status, ran.stdout, ran.stderr)
+		}
+	}
+}

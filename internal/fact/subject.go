@@ -80,6 +80,8 @@ type Subject struct {
 	BuiltIn bool `json:"-"`
 	// GuestByName marks a workload in which nothing but its own name shows an agent. Linking fills it.
 	GuestByName bool `json:"-"`
+	// GuestByRequest marks a workload that is a guest only because all are to be graded so. Linking fills it.
+	GuestByRequest bool `json:"-"`
 	// Dating is nil unless a pinned release makes a difference. Linking fills it.
 	Dating *Dating `json:"-"`
 }

@@ -31,7 +31,7 @@ func assignRole(subject *fact.Subject, options Options) {
 		// No agent will miss what a fixed command's container leaves unset.
 		subject.Role = fact.Helper
 	default:
-		subject.Role = fact.Guest
+		subject.Role, subject.GuestByRequest = fact.Guest, subject.Role != fact.Guest
 	}
 }
 
