@@ -80,7 +80,7 @@ func ReadFile(tree fs.FS, name string) (*File, error) {
 		return nil, err
 	}
 	file := NewFile(name, saved)
-	file.Mode = info.Mode()
+	file.Mode = modeOf(info)
 	return file, nil
 }
 

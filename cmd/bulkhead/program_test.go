@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -25,8 +26,26 @@ func bulkheadCommand(tb testing.TB, dir string, args ...string) *exec.Cmd {
 	tb.Helper()
 	command := exec.CommandContext(tb.Context(), "bulkhead", args...)
 	command.Dir = dir
-	command.Env = []string{"HOME=" + tb.TempDir(), "PATH=/usr/bin:/bin", "GORACE=atexit_sleep_ms=0"}
+	command.Env = []string{"HOME=" + tempDir(tb), "PATH=/usr/bin:/bin", "GORACE=atexit_sleep_ms=0"}
 	return command
+}
+
+// tempDir is TempDir that also works under Wine 8, which lacks the call that os.RemoveAll makes.
+func tempDir(tb testing.TB) string {
+	tb.Helper()
+	dir := tb.TempDir()
+	if runtime.GOOS == "windows" {
+		tb.Cleanup(func() { removeEach(dir) })
+	}
+	return dir
+}
+
+func removeEach(name string) {
+	entries, _ := os.ReadDir(name) // TempDir reports what is left
+	for _, entry := range entries {
+		removeEach(filepath.Join(name, entry.Name()))
+	}
+	_ = os.Remove(name)
 }
 
 func finish(tb testing.TB, command *exec.Cmd) outcome {

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -71,7 +72,7 @@ func (s scenario) args() []string {
 // layOut writes the scenario's files, passing each through save, and returns their directory.
 func (s scenario) layOut(t *testing.T, save func(txtar.File) []byte) string {
 	t.Helper()
-	dir := filepath.Join(t.TempDir(), "repo")
+	dir := filepath.Join(tempDir(t), "repo")
 	must(t, os.Mkdir(dir, 0o755))
 	for _, file := range s.files {
 		writeFile(t, filepath.Join(dir, file.Name), save(file))
@@ -79,7 +80,11 @@ func (s scenario) layOut(t *testing.T, save func(txtar.File) []byte) string {
 	for _, link := range s.directives["link"] {
 		name, target, _ := strings.Cut(link, " ")
 		must(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))
-		must(t, os.Symlink(target, filepath.Join(dir, name)))
+		err := os.Symlink(target, filepath.Join(dir, name))
+		if _, statErr := os.Lstat(filepath.Join(dir, name)); statErr != nil && runtime.GOOS == "windows" {
+			t.Skip("it needs a symbolic link, which Wine does not make and Windows makes only in developer mode")
+		}
+		must(t, err)
 	}
 	for _, mode := range s.directives["mode"] {
 		octal, name, _ := strings.Cut(mode, " ")

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -36,7 +37,7 @@ func (s scenario) observed(result finding.Result, dir string) (wants []string) {
 	named := slices.Concat(s.directives["silent"], s.firedRules())
 	for _, found := range result.Findings {
 		if found.Severity >= finding.Medium || slices.Contains(named, string(found.Rule)) {
-			wants = append(wants, fileDate.ReplaceAllLiteralString(strings.ReplaceAll(spellWant(found), dir, "$ROOT"), "last changed $TODAY"))
+			wants = append(wants, fileDate.ReplaceAllLiteralString(strings.ReplaceAll(spellWant(found), filepath.ToSlash(dir), "$ROOT"), "last changed $TODAY"))
 		}
 	}
 	slices.Sort(wants)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/bulkhead-lint/bulkhead/inspectors/tree"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 )
 
@@ -95,5 +96,5 @@ func advance(globs []string, name string) (ends bool, deeper, anyDepth []string)
 
 func (l *listing) isLink(name string) bool {
 	info, err := l.Tree.Lstat(name)
-	return err == nil && info.Mode()&fs.ModeSymlink != 0
+	return err == nil && tree.IsLink(l.Tree, name, info.Mode())
 }

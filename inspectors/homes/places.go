@@ -16,10 +16,7 @@ var (
 	inAgentHome = words(`*.json *.jsonc *.toml *.yaml *.yml *.md .env settings/* policies/* rules/** hooks/*.json windsurf/*.json data/settings/*.json
 		agents/**/*.md agents/*.json commands/**/*.md commands/**/*.toml prompts/*.md skills/*/SKILL.md extensions/*/gemini-extension.json
 		plugins/cache/*/*/*/.claude-plugin/plugin.json plugins/cache/*/*/*/hooks/hooks.json plugins/cache/*/*/*/.mcp.json`)
-	// inApplicationDir are below ~/.config on Linux, and ~/Library/Application Support on macOS.
-	inApplicationDir = words(`Claude/claude_desktop_config.json {Code*,VSCodium,Cursor,Windsurf,Kiro}/User/{settings,mcp}.json
-		{Code*,VSCodium,Cursor}/User/globalStorage/*/settings/*mcp_settings.json`)
-	inManagedDir = words("*.json *.jsonc *.toml *.md managed-settings.d/* policies/* rules/*")
+	inManagedDir = words("*.json *.jsonc *.toml *.md managed-settings.d/* policies/* policy.d/* rules/*")
 )
 
 func agentHomes() []string {
@@ -47,5 +44,5 @@ func settingsPaths() []string {
 	inHome := knowledge.OfAgents(func(agent knowledge.Agent) []string { return agent.HomeFiles })
 	// The settings of agents that have no reader are named.
 	unread := below(words(". .aws .config/*"), knowledge.UnreadAgentSettings)
-	return slices.Concat(inHome, unread, below(agentHomes(), inAgentHome), below([]string{".config", "Library/Application Support"}, inApplicationDir))
+	return slices.Concat(inHome, unread, below(agentHomes(), inAgentHome))
 }

@@ -20,8 +20,9 @@ const (
 )
 
 var (
-	systemDirs = words(`proc sys dev bin sbin lib lib32 lib64 boot nix snap System Applications Library usr/bin usr/sbin usr/lib usr/lib64
-		usr/share usr/include usr/libexec usr/src var/cache var/lib/dpkg var/lib/docker var/lib/containers var/lib/containerd`)
+	systemDirs = append(words(`proc sys dev bin sbin lib lib32 lib64 boot nix snap System Applications Library usr/bin usr/sbin usr/lib usr/lib64
+		usr/share usr/include usr/libexec usr/src var/cache var/lib/dpkg var/lib/docker var/lib/containers var/lib/containerd
+		Windows ProgramData Recovery $Recycle.Bin`), "Program Files", "Program Files (x86)", "System Volume Information")
 	bulkDirs = words("node_modules site-packages .git .cache .npm .cargo .rustup .venv")
 	workDirs = words("work _work actions-runner builds workspace tmp")
 )

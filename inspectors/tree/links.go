@@ -44,7 +44,7 @@ func resolve(tree fs.ReadLinkFS, place analyzers.Place, name string) (string, fa
 			// The rest may still climb out once the missing directory is made.
 			outcome = fact.LinkDangles
 		}
-		if err != nil || info.Mode()&fs.ModeSymlink == 0 {
+		if err != nil || !IsLink(tree, next, info.Mode()) {
 			reached = next
 			continue
 		}

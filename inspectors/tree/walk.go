@@ -87,7 +87,7 @@ func (w Walker) visit(into *Listing, entry analyzers.Entry, kind fs.FileMode) {
 	switch {
 	case kind.IsDir():
 		into.waiting = append(into.waiting, entry)
-	case kind&fs.ModeSymlink != 0:
+	case IsLink(w.Tree, entry.Name, kind):
 		w.visitLink(into, entry)
 	case w.Wants(entry.Name):
 		entry.IsRegular = kind.IsRegular() && entry.Resolved == ""

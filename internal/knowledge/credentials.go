@@ -64,6 +64,12 @@ var CredentialStores = []CredentialStore{
 	{Path: "Library/Application Support/sops/age", What: "age keys"},
 	{Path: ".local/share/keyrings", What: "the desktop keyring"},
 	{Path: "Library/Keychains", What: "the macOS keychain"},
+	{Path: "AppData/Roaming/gcloud", What: "Google Cloud credentials"},
+	{Path: "AppData/Roaming/doctl", What: "DigitalOcean credentials"},
+	{Path: "AppData/Roaming/helm/registry", What: "registry logins"},
+	{Path: "AppData/Roaming/GitHub CLI", What: "the GitHub CLI login", Harmless: words("config.yml")},
+	{Path: "AppData/Local/glab-cli", What: "the GitLab CLI login"},
+	{Path: "AppData/Roaming/sops/age", What: "age keys"},
 }
 
 // systemStores lie outside any home, or wherever a well-known variable says.

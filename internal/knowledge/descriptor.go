@@ -9,6 +9,9 @@ import (
 // List splits a list that is written with spaces.
 func List(entries string) []string { return strings.Fields(entries) }
 
+// ApplicationDirs are where desktop programs keep their settings in a home: on Linux, macOS and Windows.
+var ApplicationDirs = []string{".config", "Library/Application Support", "AppData/Roaming"}
+
 // Agent is what is known of one coding agent, apart from how its settings are read. Only Name and Title are required.
 type Agent struct {
 	Name  fact.AgentName

@@ -18,7 +18,7 @@ import (
 var (
 	product = agentconfig.Product{
 		Agent: agentName, Dirs: []string{".amp", ".agents"}, UserPaths: []string{".config/amp", ".config/agents"},
-		ManagedPaths: []string{"etc/ampcode", "Library/Application Support/ampcode"},
+		ManagedPaths: []string{"etc/ampcode", "Library/Application Support/ampcode", "ProgramData/ampcode"},
 	}
 	// Without the key Amp does not ask either, so to remove it is no remedy.
 	turnPromptsOn = remedy.Set.With(`"amp.dangerouslyAllowAll": false`)

@@ -20,7 +20,7 @@ var Descriptor = agentconfig.Descriptor{
 		Extensions:   knowledge.List("openai.chatgpt"),
 		Marks:        knowledge.List("codex"),
 		Homes:        knowledge.List(".codex"),
-		ManagedDirs:  knowledge.List("etc/codex"),
+		ManagedDirs:  systemDirs,
 		UserSettings: ".codex/config.toml",
 		PluginMarker: ".codex-plugin",
 		Environment: knowledge.Environment{

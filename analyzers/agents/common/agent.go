@@ -16,7 +16,8 @@ var Descriptor = agentconfig.Descriptor{
 		Name: knowledge.AnyAgent, Title: "any agent",
 		Marks:       knowledge.List("coding-agent code-agent swe-agent agentbox agent-sandbox"),
 		ProjectDirs: knowledge.List(".agents .devcontainer"),
-		HomeFiles:   knowledge.List(".mcp.json .env .agents/skills/*/SKILL.md"),
+		HomeFiles: append(agentconfig.Under(knowledge.ApplicationDirs, "Claude/claude_desktop_config.json", "{Code*,VSCodium,Cursor,Windsurf,Kiro}/User/globalStorage/*/settings/*mcp_settings.json"),
+			".mcp.json", ".env", ".agents/skills/*/SKILL.md", "AppData/Local/Packages/Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json"),
 		Environment: knowledge.Environment{
 			ModelKeys: knowledge.List(`OPENROUTER_API_KEY AWS_BEARER_TOKEN_BEDROCK AZURE_OPENAI_API_KEY DEEPSEEK_API_KEY GROQ_API_KEY MISTRAL_API_KEY
 MOONSHOT_API_KEY XAI_API_KEY ZHIPU_API_KEY`),

@@ -17,7 +17,7 @@ var Descriptor = agentconfig.Descriptor{
 		Installers:     knowledge.List("gh.io/copilot-install"),
 		Marks:          knowledge.List("copilot-cli"),
 		Homes:          knowledge.List(".copilot .config/github-copilot"),
-		ManagedDirs:    []string{"etc/github-copilot", "Library/Application Support/GitHubCopilot"},
+		ManagedDirs:    product.ManagedPaths,
 		Environment: knowledge.Environment{
 			Prefixes:  knowledge.List("COPILOT_HOME COPILOT_ALLOW_ALL COPILOT_GITHUB_TOKEN"),
 			ModelKeys: knowledge.List("COPILOT_GITHUB_TOKEN COPILOT_PROVIDER_API_KEY COPILOT_PROVIDER_BEARER_TOKEN"),
@@ -33,10 +33,11 @@ var Descriptor = agentconfig.Descriptor{
 		Stores: []knowledge.CredentialStore{
 			{Path: ".copilot", What: "Copilot's home and login"},
 			{Path: ".config/github-copilot", What: "the Copilot login"},
+			{Path: "AppData/Local/github-copilot", What: "the Copilot login"},
 		},
 		Logins: []knowledge.Login{
 			{Paths: knowledge.List(".copilot/config.json .copilot/providers.json"), What: "Copilot CLI login", Home: ".copilot"},
-			{Paths: knowledge.List(".config/github-copilot/apps.json .config/github-copilot/hosts.json"), What: "Copilot login"},
+			{Paths: knowledge.List(".config/github-copilot/apps.json .config/github-copilot/hosts.json AppData/Local/github-copilot/apps.json AppData/Local/github-copilot/hosts.json"), What: "Copilot login"},
 			{Paths: knowledge.List(".copilot/mcp-oauth-config/*.json .copilot/mcp-secrets/*.json"), ForServers: true},
 		},
 		Records: []knowledge.Records{

@@ -24,7 +24,7 @@ const (
 
 var product = agentconfig.Product{
 	Agent: knowledge.Copilot, Dirs: []string{".github"}, UserPaths: []string{".copilot"}, References: agentconfig.WithDefaults | agentconfig.Unbraced,
-	ManagedPaths: []string{"etc/github-copilot", "Library/Application Support/GitHubCopilot", "Program Files/GitHubCopilot"},
+	ManagedPaths: []string{"etc/github-copilot", "Library/Application Support/GitHubCopilot", "Program Files/GitHubCopilot", "ProgramData/GitHub/Copilot"},
 }
 
 var servers = mcp.Dialect{Tools: "tools"}

@@ -32,11 +32,10 @@ var Descriptor = agentconfig.Descriptor{
 			{Role: knowledge.Prose, Globs: knowledge.List("CRUSH.md CRUSH.local.md {.crush,.config/crush}/commands/**/*.md")},
 		},
 		Stores: []knowledge.CredentialStore{
-			{Path: ".local/share/crush", What: "Crush's state and logins"},
+			{Path: stateDir, What: "Crush's state and logins"},
+			{Path: windowsStateDir, What: "Crush's state and logins"},
 		},
-		Logins: []knowledge.Login{
-			{Paths: knowledge.List(stateFile), What: "Crush login", Home: ".local/share/crush", Keys: "api_key access_token refresh_token"},
-		},
+		Logins: []knowledge.Login{loginIn(stateDir), loginIn(windowsStateDir)},
 		Records: []knowledge.Records{
 			{Hold: knowledge.Sessions, Globs: knowledge.List(".crush/crush.db .crush/crush.db-wal")},
 			{Hold: knowledge.Notes, Globs: knowledge.List(".crush/logs/*")},
@@ -47,4 +46,8 @@ var Descriptor = agentconfig.Descriptor{
 	},
 	Formats:      formats,
 	CommandLines: []analyzers.Program{program()},
+}
+
+func loginIn(dir string) knowledge.Login {
+	return knowledge.Login{Paths: []string{dir + "/crush.json"}, What: "Crush login", Home: dir, Keys: "api_key access_token refresh_token"}
 }

@@ -18,13 +18,17 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
-// stateFile is where Crush saves logins. It is merged with the settings too.
-const stateFile = ".local/share/crush/crush.json"
+// Crush saves logins in crush.json in these directories. That file is merged with the settings too.
+const stateDir, windowsStateDir = ".local/share/crush", "AppData/Local/crush"
+
+func isStateFile(name string) bool {
+	return strings.HasSuffix(name, stateDir+"/crush.json") || strings.HasSuffix(name, windowsStateDir+"/crush.json")
+}
 
 // Checked against the source of Crush 0.90.
 var (
 	product = agentconfig.Product{
-		Agent: agentName, Dirs: []string{".crush"}, UserPaths: []string{".config/crush", ".local/share/crush", "AppData/Local/crush"},
+		Agent: agentName, Dirs: []string{".crush"}, UserPaths: []string{".config/crush", stateDir, windowsStateDir},
 		References: agentconfig.WithDefaults | agentconfig.Unbraced, ProjectVariables: "CRUSH_PROJECT_DIR",
 	}
 	servers = mcp.Dialect{Disabled: "disabled", Tools: "enabled_tools", Secrets: "oauth_client_secret"}
@@ -41,7 +45,7 @@ func formats() []analyzers.Format {
 
 func readConfig(layer agentconfig.Layer, root *doc.Node) {
 	layer.Defaults().OnlyAsks()
-	if name := root.Position().Path; strings.HasSuffix(name, stateFile) {
+	if name := root.Position().Path; isStateFile(name) {
 		layer.Ctx.Secrets.ExpectIn(name)
 	}
 	layer.NearMisses(root, agentconfig.Keys("options.disabled_tools"), "options.disabled_skills")
@@ -104,7 +108,7 @@ func readProvider(layer agentconfig.Layer, provider *doc.Node) {
 	layer.Values().Endpoint(provider.Get("base_url"), fact.ForModel)
 	layer.Values().Headers(provider.Get("extra_headers"), receiver)
 	layer.Runs().Keys(provider, "aws_auth_refresh")
-	if key := provider.Get("api_key"); key != nil && !strings.HasSuffix(key.At.Path, stateFile) {
+	if key := provider.Get("api_key"); key != nil && !isStateFile(key.At.Path) {
 		layer.Values().Secret(key)
 		layer.Values().Credentials(key, receiver)
 	}

@@ -18,7 +18,7 @@ var Descriptor = agentconfig.Descriptor{
 		Installers:     knowledge.List("cursor.com/install"),
 		Marks:          knowledge.List("cursor-agent cursor-cli"),
 		Homes:          knowledge.List(".cursor .config/cursor"),
-		ManagedDirs:    []string{"etc/cursor", "Library/Application Support/Cursor"},
+		ManagedDirs:    []string{"etc/cursor", "Library/Application Support/Cursor", "ProgramData/Cursor"},
 		PluginMarker:   ".cursor-plugin",
 		Environment: knowledge.Environment{
 			Prefixes:  knowledge.List("CURSOR_API_KEY CURSOR_CONFIG_DIR"),
@@ -30,9 +30,10 @@ var Descriptor = agentconfig.Descriptor{
 		},
 		Stores: []knowledge.CredentialStore{
 			{Path: ".config/cursor", What: "the Cursor login"},
+			{Path: "AppData/Roaming/Cursor/auth.json", What: "the Cursor login"},
 		},
 		Logins: []knowledge.Login{
-			{Paths: knowledge.List(".config/cursor/auth.json .cursor/auth.json"), What: "Cursor login"},
+			{Paths: knowledge.List(".config/cursor/auth.json .cursor/auth.json AppData/Roaming/Cursor/auth.json"), What: "Cursor login"},
 		},
 		Records: []knowledge.Records{
 			{Home: ".cursor", Hold: knowledge.Worktrees, Globs: knowledge.List("worktrees/*/*/.git")},

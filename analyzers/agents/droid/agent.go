@@ -18,7 +18,7 @@ var Descriptor = agentconfig.Descriptor{
 		Marks:          knowledge.List("factory-droid"),
 		Homes:          knowledge.List(".factory"),
 		HomeFiles:      knowledge.List(".factory/droids/*.md"),
-		ManagedDirs:    product.ManagedPaths[:2],
+		ManagedDirs:    product.ManagedPaths,
 		UserSettings:   ".factory/settings.json",
 		Environment: knowledge.Environment{
 			Prefixes:  knowledge.List("FACTORY_API_KEY FACTORY_DROID_"),

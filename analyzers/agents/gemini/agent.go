@@ -21,7 +21,7 @@ var Descriptor = agentconfig.Descriptor{
 		Extensions:   knowledge.List("google.gemini-cli-vscode-ide-companion google.geminicodeassist"),
 		Marks:        knowledge.List("gemini-cli"),
 		Homes:        knowledge.List(".gemini"),
-		ManagedDirs:  []string{"etc/gemini-cli", "Library/Application Support/GeminiCli"},
+		ManagedDirs:  systemDirs,
 		UserSettings: ".gemini/settings.json",
 		PluginMarker: manifestName,
 		HomeFiles:    knowledge.List(".gemini/extensions/*/{hooks/hooks.json,policies/*.toml,commands/**/*.toml,agents/*.md,skills/*/SKILL.md,GEMINI.md,.env} .cache/.gemini/trustedFolders.json"),

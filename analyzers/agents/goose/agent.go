@@ -10,6 +10,8 @@ import (
 
 const agentName fact.AgentName = "goose"
 
+const onWindows = "AppData/Roaming/Block/goose/"
+
 // Descriptor is Goose's.
 var Descriptor = agentconfig.Descriptor{
 	Agent: knowledge.Agent{
@@ -18,7 +20,7 @@ var Descriptor = agentconfig.Descriptor{
 		Starts:         knowledge.List("run session acp"),
 		Installers:     knowledge.List("github.com/block/goose/rel github.com/aaif-goose/goose/rel"),
 		Homes:          knowledge.List(".config/goose .local/share/goose"),
-		HomeFiles:      knowledge.List(".agents/plugins/*/hooks/hooks.json"),
+		HomeFiles:      knowledge.List(".agents/plugins/*/hooks/hooks.json " + onWindows + "config/*.yaml"),
 		Environment: knowledge.Environment{
 			Prefixes: knowledge.List("GOOSE_MODE GOOSE_PROVIDER GOOSE_MODEL"),
 			Steering: knowledge.List("GOOSE_SEARCH_PATHS"),
@@ -33,13 +35,16 @@ var Descriptor = agentconfig.Descriptor{
 		},
 		Stores: []knowledge.CredentialStore{
 			{Path: ".config/goose", What: "Goose's settings and keys"},
+			{Path: onWindows + "config", What: "Goose's settings and keys"},
 		},
 		Logins: []knowledge.Login{
-			{Paths: knowledge.List(".config/goose/secrets.yaml"), What: "Goose keys", Form: knowledge.NamedInYAML},
+			{Paths: knowledge.List(".config/goose/secrets.yaml " + onWindows + "config/secrets.yaml"), What: "Goose keys", Form: knowledge.NamedInYAML},
 		},
 		Records: []knowledge.Records{
 			{Home: ".local/share/goose", Hold: knowledge.Sessions, Globs: knowledge.List("sessions/**")},
 			{Home: ".local/state/goose", Hold: knowledge.Notes, Globs: knowledge.List("logs/**")},
+			{Home: onWindows + "data", Hold: knowledge.Sessions, Globs: knowledge.List("sessions/**")},
+			{Home: onWindows + "data", Hold: knowledge.Notes, Globs: knowledge.List("logs/**")},
 		},
 		Signs: knowledge.Signs{
 			Names:    knowledge.List("block-goose"),

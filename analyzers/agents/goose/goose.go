@@ -15,7 +15,7 @@ import (
 
 // Checked against Goose's guide to its configuration at 1c220d7, and its source.
 var (
-	product  = agentconfig.Product{Agent: agentName, UserPaths: []string{".config/goose", "AppData/Roaming/Block/goose/config"}}
+	product  = agentconfig.Product{Agent: agentName, UserPaths: []string{".config/goose", onWindows + "config"}}
 	switches = []agentconfig.Switch{
 		{Key: "GOOSE_MODE", Weak: "auto", Default: "auto", Guard: fact.Approvals, Fix: remedy.Set.With("GOOSE_MODE: approve")},
 		{Key: "GOOSE_MODE", Weak: "smart_approve", Guard: fact.HumanApprovals, Fix: remedy.Set.With("GOOSE_MODE: approve")},

@@ -20,7 +20,7 @@ var Descriptor = agentconfig.Descriptor{
 		Marks:          knowledge.List("kilocode"),
 		Homes:          knowledge.List(".config/kilo .local/share/kilo"),
 		ProjectDirs:    fork.Dirs,
-		ManagedDirs:    []string{"etc/kilo", "Library/Application Support/kilo"},
+		ManagedDirs:    fork.ManagedPaths,
 		Environment: knowledge.Environment{
 			Prefixes:  knowledge.List("KILOCODE_ KILO_API_ KILO_CONFIG KILO_PERMISSION KILO_SERVER_ KILO_ORG_ID"),
 			ModelKeys: knowledge.List("KILO_API_KEY KILO_AUTH_CONTENT"),

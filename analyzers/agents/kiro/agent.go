@@ -11,12 +11,13 @@ import (
 var Descriptor = agentconfig.Descriptor{
 	Agent: knowledge.Agent{
 		Name: knowledge.Kiro, Title: "Kiro",
-		Programs:   knowledge.List("kiro-cli"),
-		Starts:     knowledge.List("chat acp"),
-		Installers: knowledge.List("cli.kiro.dev/install"),
-		Marks:      knowledge.List("kiro"),
-		Homes:      knowledge.List(".kiro"),
-		HomeFiles:  knowledge.List(".kiro/workspace-roots/*/permissions.yaml .kiro/hooks/*.hook .kiro/steering/**/*.md"),
+		Programs:    knowledge.List("kiro-cli"),
+		Starts:      knowledge.List("chat acp"),
+		Installers:  knowledge.List("cli.kiro.dev/install"),
+		Marks:       knowledge.List("kiro"),
+		Homes:       knowledge.List(".kiro"),
+		HomeFiles:   knowledge.List(".kiro/workspace-roots/*/permissions.yaml .kiro/hooks/*.hook .kiro/steering/**/*.md"),
+		ManagedDirs: product.ManagedPaths,
 		Environment: knowledge.Environment{
 			Prefixes:  knowledge.List("KIRO_API_KEY"),
 			ModelKeys: knowledge.List("KIRO_API_KEY"),

@@ -20,7 +20,7 @@ import (
 // These follow the documentation of IDE 1.0 and CLI 3, and of CLI 2 for `allowedTools` and `toolsSettings`.
 var (
 	product = agentconfig.Product{
-		Agent: knowledge.Kiro, Dirs: []string{".kiro"}, ManagedPaths: []string{"etc/kiro"},
+		Agent: knowledge.Kiro, Dirs: []string{".kiro"}, ManagedPaths: []string{"etc/kiro", "Library/Application Support/Kiro", "ProgramData/Kiro"},
 		UserPaths: []string{".kiro/workspace-roots"},
 	}
 	// shells are the names that the shell tool has had.
@@ -34,7 +34,7 @@ func formats() []analyzers.Format {
 		product.Format(agentconfig.Settings{Name: "kiro-hooks", Paths: []string{".kiro/hooks/*.json", ".kiro/hooks/*.hook"}, Syntax: doc.JSONC, Read: readHooks}),
 		product.Format(agentconfig.Settings{
 			Name: "kiro-permissions", Syntax: doc.YAML, Read: readPermissions,
-			Paths: []string{".kiro/settings/permissions.yaml", ".kiro/workspace-roots/*/permissions.yaml", "etc/kiro/managed-settings.json"},
+			Paths: append(agentconfig.Under(product.ManagedPaths, "managed-settings.json"), ".kiro/settings/permissions.yaml", ".kiro/workspace-roots/*/permissions.yaml"),
 		}),
 	}
 }

@@ -22,7 +22,7 @@ var Descriptor = agentconfig.Descriptor{
 		Marks:       knowledge.List("opencode"),
 		Homes:       knowledge.List(".config/opencode .local/share/opencode"),
 		ProjectDirs: knowledge.List(".opencode"),
-		ManagedDirs: []string{"etc/opencode", "Library/Application Support/opencode"},
+		ManagedDirs: original.ManagedPaths,
 		Environment: knowledge.Environment{
 			Prefixes:  knowledge.List("OPENCODE_"),
 			ModelKeys: knowledge.List("OPENCODE_API_KEY OPENCODE_AUTH_CONTENT"),

@@ -16,7 +16,7 @@ var Descriptor = agentconfig.Descriptor{
 		Marks:        knowledge.List("qwen-code"),
 		Homes:        knowledge.List(".qwen"),
 		HomeFiles:    knowledge.List(".qwen/extensions/*/{qwen-extension.json,hooks/hooks.json,agents/*.md,skills/*/SKILL.md,QWEN.md}"),
-		ManagedDirs:  []string{"etc/qwen-code", "Library/Application Support/QwenCode"},
+		ManagedDirs:  systemDirs,
 		UserSettings: ".qwen/settings.json",
 		PluginMarker: "qwen-extension.json",
 		Environment: knowledge.Environment{

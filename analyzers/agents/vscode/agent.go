@@ -14,7 +14,8 @@ var Descriptor = agentconfig.Descriptor{
 		Name: agentName, Title: "VS Code",
 		Extensions:  knowledge.List("github.copilot github.copilot-chat"),
 		ProjectDirs: knowledge.List(".vscode"),
-		HomeFiles:   knowledge.List(".vscode-server/data/Machine/settings.json .vscode-server/data/User/mcp.json"),
+		HomeFiles: append(agentconfig.Under(userDirs, "{settings,mcp}.json", "profiles/*/{settings,mcp}.json"),
+			".vscode-server/data/Machine/settings.json", ".vscode-server/data/User/mcp.json"),
 		Instructions: []knowledge.Instructions{
 			{Role: knowledge.Subagent, Globs: knowledge.List(".github/agents/**/*.md *.agent.md")},
 			{Role: knowledge.Prose, Globs: knowledge.List("copilot-instructions.md *.instructions.md *.prompt.md *.chatmode.md .github/skills/**/*.md")},

@@ -19,7 +19,7 @@ import (
 
 var (
 	userDirs = agentconfig.Under(
-		[]string{".config", "Library/Application Support", "AppData/Roaming"},
+		knowledge.ApplicationDirs,
 		"Code/User", "Code - Insiders/User", "VSCodium/User", "Cursor/User", "Windsurf/User", "Kiro/User",
 	)
 	remoteDirs = []string{".vscode-server/data/Machine", ".vscode-server/data/User"}

@@ -17,7 +17,7 @@ var Descriptor = agentconfig.Descriptor{
 		Homes:       knowledge.List(".codeium"),
 		HomeFiles:   knowledge.List(".codeium/windsurf/{memories,global_workflows}/*.md"),
 		ProjectDirs: knowledge.List(".windsurf"),
-		ManagedDirs: product.ManagedPaths[:3],
+		ManagedDirs: product.ManagedPaths,
 		Instructions: []knowledge.Instructions{
 			{Role: knowledge.Prose, Globs: knowledge.List(".windsurfrules .windsurf/{rules,workflows}/**/*.md .devin/rules/**/*.md .codeium/windsurf/{memories,global_workflows}/*.md")},
 		},

@@ -13,8 +13,10 @@ import (
 // Checked against Windsurf's page on hooks, which is undated.
 var product = agentconfig.Product{
 	Agent: agentName, Dirs: []string{".windsurf", ".devin"}, UserPaths: []string{".codeium"}, References: agentconfig.Editor, ProjectVariables: "ROOT_WORKSPACE_PATH",
-	ManagedPaths: []string{"etc/windsurf", "etc/devin", "Library/Application Support/Windsurf", "ProgramData/Windsurf"},
-	InEditor:     "Windsurf's auto-execution",
+	ManagedPaths: []string{
+		"etc/windsurf", "etc/devin", "Library/Application Support/Windsurf", "Library/Application Support/Devin", "ProgramData/Windsurf", "ProgramData/Devin",
+	},
+	InEditor: "Windsurf's auto-execution",
 }
 
 func formats() []analyzers.Format {

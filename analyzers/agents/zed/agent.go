@@ -14,7 +14,7 @@ var Descriptor = agentconfig.Descriptor{
 	Agent: knowledge.Agent{
 		Name: agentName, Title: "Zed",
 		ProjectDirs: knowledge.List(".zed"),
-		HomeFiles:   knowledge.List(".config/zed/{settings,tasks}.json"),
+		HomeFiles:   knowledge.List(".config/zed/{settings,tasks}.json AppData/Roaming/Zed/{settings,tasks}.json"),
 	},
 	Formats: formats,
 }

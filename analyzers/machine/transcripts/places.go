@@ -36,8 +36,6 @@ func placesIn(where knowledge.RecordPlace) (places []place) {
 	return places
 }
 
-var editorDirs = []string{".config/*/User", "Library/Application Support/*/User", ".vscode-server/data/User"}
-
 // A pattern is one glob of a place.
 type pattern struct {
 	*place
@@ -68,9 +66,10 @@ func globsOf(patterns []pattern) []string {
 // HomePaths returns globs for the records that a home may hold, relative to it.
 func HomePaths() []string {
 	globs := globsOf(patternsOf(knowledge.OwnHome))
-	for _, dir := range editorDirs {
-		for _, glob := range globsOf(patternsOf(knowledge.EditorDir)) {
-			globs = append(globs, dir+"/"+glob)
+	for _, glob := range globsOf(patternsOf(knowledge.EditorDir)) {
+		globs = append(globs, ".vscode-server/data/User/"+glob)
+		for _, dir := range knowledge.ApplicationDirs {
+			globs = append(globs, dir+"/*/User/"+glob)
 		}
 	}
 	return globs

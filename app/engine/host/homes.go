@@ -19,7 +19,7 @@ import (
 
 func (a *audit) openHome(given string) error {
 	return a.openDir(given, analyzers.Home, func(home *tree.Tree) {
-		a.homeDirs = append(a.homeDirs, home.Dir())
+		a.homeDirs = append(a.homeDirs, filepath.ToSlash(home.Dir()))
 		a.examine(home.Dir(), "home")
 		a.list(home, engine.Below(home.Dir()), homes.Lister.Home)
 		a.skipUnseen()
@@ -31,7 +31,7 @@ func (a *audit) openHome(given string) error {
 
 func (a *audit) openRoot(given string) error {
 	return a.openDir(given, analyzers.Filesystem, func(root *tree.Tree) {
-		a.rootDir = root.Dir()
+		a.rootDir = filepath.ToSlash(root.Dir())
 		a.examine(root.Dir(), "root")
 		a.list(root, engine.Below(root.Dir()), homes.Lister.Root)
 		a.skipUnseen()
@@ -46,7 +46,7 @@ func (a *audit) noteDenied(policies []*fact.Subject) {
 				continue
 			}
 			for _, home := range a.homeDirs {
-				if home = filepath.ToSlash(home); home != "/" && rule.Path.Within(fact.Path(home)) {
+				if home != "/" && rule.Path.Within(fact.Path(home)) {
 					rule.Path = fact.Home + rule.Path[len(home):]
 				}
 			}

@@ -47,7 +47,7 @@ type audit struct {
 	observations []observation
 	targets      []func() *analyzers.Target
 	trees        []*tree.Tree
-	// homeDirs and rootDir are absolute.
+	// homeDirs and rootDir are absolute, with "/".
 	homeDirs []string
 	rootDir  string
 	// denied are the paths below a home that a policy keeps from agents.

@@ -1,10 +1,12 @@
 package host
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -22,18 +24,32 @@ import (
 
 // openInherited opens everything that a process started from this one would have.
 func (a *audit) openInherited() error {
-	return a.openDir("/", analyzers.Filesystem, func(root *tree.Tree) {
+	return a.openDir(machineRoot(), analyzers.Filesystem, func(root *tree.Tree) {
 		a.openOwnProcess(root)
-		a.openOwnHome(root, "HOME", ".")
+		a.openOwnHome(root, homeVariable(), ".")
 		for _, agent := range knowledge.Agents {
-			if mover := agent.Environment.Mover; os.Getenv(mover.Variable) != "" && path.Clean(os.Getenv(mover.Variable)) != path.Join(os.Getenv("HOME"), mover.Home) {
+			if mover := agent.Environment.Mover; os.Getenv(mover.Variable) != "" && filepath.Clean(os.Getenv(mover.Variable)) != filepath.Join(os.Getenv(homeVariable()), mover.Home) {
 				a.openOwnHome(root, mover.Variable, mover.Home)
 			}
 		}
-		a.list(root, engine.Below("/"), homes.Lister.Managed)
+		a.list(root, engine.Below(root.Dir()), homes.Lister.Managed)
 		a.skip("leftover homes", "not named")
 		a.skipUnseen()
 	})
+}
+
+func machineRoot() string {
+	if runtime.GOOS == "windows" {
+		return cmp.Or(os.Getenv("SystemDrive"), "C:") + `\`
+	}
+	return "/"
+}
+
+func homeVariable() string {
+	if runtime.GOOS == "windows" {
+		return "USERPROFILE"
+	}
+	return "HOME"
 }
 
 func (a *audit) openOwnProcess(root *tree.Tree) {
@@ -51,6 +67,10 @@ func (a *audit) openOwnProcess(root *tree.Tree) {
 	const name = "<environment>"
 	a.observe(name, func(ctx *analyzers.Context, host *fact.Subject) {
 		environment.Inspect(ctx, host, analyzers.NewFile(name, []byte(strings.Join(os.Environ(), "\x00")+"\x00")))
+		if runtime.GOOS == "windows" {
+			ctx.Sources.Skip("sockets and named pipes", "they are not looked for on Windows")
+			return
+		}
 		(&sockets.Search{Ctx: ctx, Host: host, Tree: root, Connect: a.Connect}).At(slices.Concat(sockets.UsualDirs, socketDirs))
 		if runtime.GOOS == "linux" {
 			ctx.Sources.Unread(own.Dir(), err, false)
@@ -69,9 +89,10 @@ func (a *audit) openOwnHome(root *tree.Tree, variable, as string) {
 		a.skip("$"+variable, "it names no directory")
 		return
 	}
-	view := homes.View{Tree: root, Dir: path.Join(".", dir), As: as}
+	below, _ := filepath.Rel(root.Dir(), dir) // it is empty for another drive, which Stat refuses
+	view := homes.View{Tree: root, Dir: filepath.ToSlash(below), As: as}
 	if _, statErr := root.Stat(view.Dir); err == nil && statErr != nil {
-		// A parent may be open to pass through and not to read.
+		// A parent may be open to pass through and not to read, or the home be on another drive.
 		if root, err = tree.Open(dir, analyzers.Home); err == nil {
 			a.trees = append(a.trees, root)
 			view.Tree, view.Dir = root, "."
@@ -81,8 +102,8 @@ func (a *audit) openOwnHome(root *tree.Tree, variable, as string) {
 		a.observe("", func(ctx *analyzers.Context, _ *fact.Subject) { ctx.Sources.Unread(os.Getenv(variable), err, false) })
 		return
 	}
-	if variable == "HOME" {
-		a.homeDirs = append(a.homeDirs, dir)
+	if variable == homeVariable() {
+		a.homeDirs = append(a.homeDirs, filepath.ToSlash(dir))
 	}
 	a.examine(dir, "home")
 	a.list(view, func(at *fact.Position) {

@@ -18,9 +18,6 @@ import (
 )
 
 func (a *audit) open() error {
-	if runtime.GOOS == "windows" {
-		return errors.New("host needs Linux or macOS")
-	}
 	if !a.AreNamed() {
 		return a.openInherited()
 	}
