@@ -9,13 +9,14 @@ import (
 	"unicode/utf8"
 
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
+	"github.com/bulkhead-lint/bulkhead/rules/framework"
 )
 
-var csvHeader = strings.Fields("severity rule target subject path line message fix excerpt status reason fingerprint confidence related")
+var csvHeader = strings.Fields("severity rule target subject path line message fix excerpt status reason fingerprint confidence related owners revision date cwe owasp-agentic atlas nist-800-53")
 
 // writeCSV writes one row for each finding: the open ones, then the accepted, then those that are gone.
 func writeCSV(out io.Writer, result finding.Result, _ Options) error {
-	rows := [][]string{csvHeader}
+	rows, audits := [][]string{csvHeader}, result.Audits()
 	add := func(found finding.Finding, status, reason string) {
 		line := ""
 		if found.Location.Line > 0 {
@@ -24,7 +25,12 @@ func writeCSV(out io.Writer, result finding.Result, _ Options) error {
 		row := []string{
 			found.Severity.String(), string(found.Rule), cmp.Or(found.Target, result.Target.ID), found.Subject, found.Location.Path, line,
 			found.Message, found.Fix, found.Excerpt, status, reason, found.Fingerprint,
-			found.Confidence.String(), strings.Join(otherPlaces(found), "; "),
+			found.Confidence.String(), strings.Join(otherPlaces(found), "; "), strings.Join(found.Owners, " "),
+			distinctOf(audits[found.Target], func(audit finding.Target) string { return audit.Revision }),
+			distinctOf(audits[found.Target], func(audit finding.Target) string { return audit.Date }),
+		}
+		for _, each := range framework.All() {
+			row = append(row, strings.Join(framework.Of(found.Rule).In(each).IDs(), " "))
 		}
 		amend(row, func(cell *string) { *cell = csvCell(*cell) })
 		rows = append(rows, row)
@@ -39,6 +45,11 @@ func writeCSV(out io.Writer, result finding.Result, _ Options) error {
 		add(gone, string(gone.Status), "")
 	}
 	return csv.NewWriter(out).WriteAll(rows)
+}
+
+// distinctOf gives one field of the audits that share a target's id.
+func distinctOf(audits []finding.Target, field func(finding.Target) string) string {
+	return strings.TrimSpace(strings.Join(unique(mapped(audits, field), itself), " "))
 }
 
 // formulaStarts make a spreadsheet evaluate a cell. Some accept the full-width forms too.

@@ -1,133 +1,155 @@
 package report
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
-	"github.com/bulkhead-lint/bulkhead/rules"
 )
+
+// The body shows so many of each, and the appendix the rest.
+const bodyRoutes, bodyCuts, bodyOwners, bodyItems, bodyNotes = 2, 12, 15, 10, 12
+
+// Up to fewFindings, every cause starts open. From manyFindings, the browser builds only the findings that are shown.
+const fewFindings, manyFindings = 25, 2000
 
 // A pageView is a result laid out for the HTML page.
 type pageView struct {
 	finding.Result
-	Title string
-	// Verdict is the first sentence of the summary, and Summary the rest.
-	Verdict string
-	Summary []string
+	Front front
+	Scope []string
 
-	Boundaries []boundaryView
-	// Groups are the rule groups that have findings, and OtherGroups those that are no boundary.
-	Groups, OtherGroups []total
-	Totals              []countTable
-	Levels              []levelCount
-	TargetIDs           []string
-	Compared            bool
-	GoneGroups          []findingGroup
-	// FirstRoutes are drawn in the open, and MoreRoutes behind a disclosure.
-	FirstRoutes, MoreRoutes []finding.Route
-	Tools                   []fact.Tool
-	Matrix                  []matrixRow
-	Unread                  []finding.Finding
-	Rules                   []*rules.Rule
+	Listings []listing
+	// Groups are the rule groups that have findings.
+	Groups        []total
+	Levels        []levelCount
+	Compared      bool
+	IsFew, IsMany bool
+	// TargetChoices and OwnerChoices are what a filter offers, by the numbers in each finding's key.
+	TargetChoices, OwnerChoices []choice
+
+	Owners     excerpt[*ownerRow]
+	Drawn      excerpt[finding.Route]
+	Cuts       excerpt[guestCut]
+	Remarks    excerpt[string]
+	Kinds      []kindView
+	Frameworks []frameworkView
+	GoneGroups []findingGroup
+	Tools      []fact.Tool
+	Matrix     []matrixRow
 }
 
-const openRoutes = 4
+// An excerpt is a list of which the body shows the start.
+type excerpt[T any] struct{ First, Rest []T }
+
+func excerptOf[T any](items []T, most int) (made excerpt[T]) {
+	made.First, made.Rest = upTo(items, most)
+	return made
+}
+
+// A listing is a cause with its findings as the page shows them.
+type listing struct {
+	*cause
+	Rows []findingRow
+}
+
+type findingRow struct {
+	*finding.Finding
+	// Key is what the filters go by: its severity, whether it is new, its target and its owners.
+	Key string
+}
+
+type choice struct {
+	Name   string
+	Number int
+}
 
 func newPageView(result finding.Result, options Options) pageView {
-	sentences, first := overview(result, options), min(len(result.Routes), openRoutes)
+	owners := ownersOf(result.Findings)
 	view := pageView{
-		Result: result, Title: reportTitle(result), Verdict: sentences[0], Summary: sentences[1:],
-		Totals: totalTables(result), TargetIDs: targetIDs(result), Compared: sinceSentence(result) != "", GoneGroups: goneGroups(result),
-		FirstRoutes: result.Routes[:first], MoreRoutes: result.Routes[first:], Tools: fact.Tools(), Matrix: matrixOf(result.Coverage),
+		Result: result, Front: frontOf(result, options), Scope: scopeSentences(result),
+		Groups: slices.DeleteFunc(totalByGroup(result), func(group total) bool { return group.Total == 0 }), Levels: levelsOf(bySeverity(result.Findings)),
+		Compared: sinceSentence(result) != "", IsFew: len(result.Findings) <= fewFindings, IsMany: len(result.Findings) >= manyFindings,
+		Owners: excerptOf(owners, bodyOwners), Remarks: excerptOf(result.Notes, bodyNotes), Kinds: mapped(result.Inventory.ByKind(), kindViewOf),
+		GoneGroups: goneGroups(result), Tools: fact.Tools(), Matrix: matrixOf(result.Coverage),
 	}
-	fired := map[finding.RuleID]bool{}
-	for _, found := range result.Findings {
-		fired[found.Rule] = true
-		if found.Rule.Group() == "input" && found.Rule != "input/stale-exception" {
-			view.Unread = append(view.Unread, found)
-		}
+	view.Frameworks = frameworksOf(view.Front.Causes)
+	ranks, ownerNumbers := map[string]int{}, map[string]int{}
+	for _, target := range view.Front.Targets {
+		ranks[target.ID], view.TargetChoices = target.Rank, append(view.TargetChoices, choice{target.ID, target.Rank})
 	}
-	view.Levels = levelsOf(bySeverity(result.Findings))
-	view.Rules = slices.DeleteFunc(rules.With(result.OwnRules), func(rule *rules.Rule) bool { return !fired[rule.ID] })
-	for i, group := range totalByGroup(result) {
-		if group.Total > 0 {
-			view.Groups = append(view.Groups, group)
-		}
-		if i >= len(boundaries) {
-			view.OtherGroups = append(view.OtherGroups, group)
-		} else if judgesBoundaries(result) {
-			view.Boundaries = append(view.Boundaries, boundaryOf(group, result))
-		}
+	for i, owner := range owners {
+		ownerNumbers[strings.ToLower(owner.Name)], view.OwnerChoices = i, append(view.OwnerChoices, choice{owner.Name, i})
 	}
+	for _, choices := range [][]choice{view.TargetChoices, view.OwnerChoices} {
+		slices.SortFunc(choices, func(a, b choice) int { return cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
+	}
+	view.Listings = mapped(view.Front.Causes, func(each *cause) listing {
+		rows := make([]findingRow, len(each.Findings))
+		for i, found := range each.Findings {
+			numbers := mapped(ownersOrNone(found), func(name string) string { return strconv.Itoa(ownerNumbers[strings.ToLower(name)]) })
+			rows[i] = findingRow{&each.Findings[i], fmt.Sprint(found.Severity, " ", found.Status == finding.StatusNew, " ", ranks[found.Target], " ", strings.Join(numbers, " "))}
+		}
+		return listing{each, rows}
+	})
+	routes := slices.Clone(result.Routes)
+	slices.SortStableFunc(routes, func(a, b finding.Route) int { return cmp.Compare(ranks[a.Target], ranks[b.Target]) })
+	view.Drawn, view.Cuts = excerptOf(routes, bodyRoutes), excerptOf(guestCuts(routes), bodyCuts)
 	return view
 }
 
-// judgesBoundaries is false for a change, a log or a test, which do not look at all that a boundary needs.
-func judgesBoundaries(result finding.Result) bool {
-	isWhole := func(target finding.Target) bool {
-		return !slices.Contains([]finding.TargetKind{finding.TargetDiff, finding.TargetEvents, finding.TargetVerify, finding.TargetReport}, target.Kind)
-	}
-	return isWhole(result.Target) || slices.ContainsFunc(result.Targets, isWhole)
+// A guestCut is the routes of one guest, and the fixes that end them.
+type guestCut struct {
+	Subject, Target, Routes string
+	Fixes                   []cutView
 }
 
-type levelCount struct {
-	Severity finding.Severity
-	Count    int
-}
+type cutView struct{ Advice, Places string }
 
-// levelsOf lists the severities that occur, worst first.
-func levelsOf(counts map[finding.Severity]int) []levelCount {
-	var levels []levelCount
-	for _, severity := range finding.Severities() {
-		if counts[severity] > 0 {
-			levels = append(levels, levelCount{severity, counts[severity]})
+func guestCuts(routes []finding.Route) []guestCut {
+	return mapped(groupBy(routes, func(route finding.Route) [2]string { return [2]string{route.Target, route.Subject} }), func(own []finding.Route) guestCut {
+		var cut []finding.Step
+		for _, route := range own {
+			cut = append(cut, slices.DeleteFunc(slices.Clone(route.Steps), func(step finding.Step) bool { return !step.Cut })...)
 		}
-	}
-	return levels
+		return guestCut{own[0].Subject, own[0].Target, strings.Join(unique(mapped(own, routeName), itself), ", "), mapped(cutFixes(cut), func(fix *cutFix) cutView {
+			amend(fix.places, func(at *fact.Position) { at.Path = strings.TrimPrefix(at.Path, own[0].Target+"/") })
+			return cutView{fix.advice, strings.Join(placeList(unique(fix.places, fact.Position.String)), "; ")}
+		})}
+	})
 }
 
-type boundaryView struct {
-	Name, Question string
-	// State is in words, and Tone is its class in the style sheet.
-	State, Tone string
-	Levels      []levelCount
-	Accepted    int
+// A kindView is the inventory of one kind: by name for the body, the most widespread first, and in full.
+type kindView struct {
+	Title string
+	Count int
+	Names excerpt[nameView]
+	Items finding.Inventory
 }
 
-var boundaryQuestions = map[string]string{
-	"execution": "What can its code touch?", "egress": "Where can it send data?",
-	"identity": "Whose authority does it hold?", "control": "Can it change its own limits?",
+type nameView struct {
+	Name, Versions  string
+	Targets, Places int
 }
 
-// boundaryOf never says that a boundary holds, only what was found.
-func boundaryOf(group total, result finding.Result) boundaryView {
-	view := boundaryView{Name: group.Name, Question: boundaryQuestions[group.Name], Levels: levelsOf(group.Severity)}
-	switch {
-	case group.Severity[finding.Critical]+group.Severity[finding.High] > 0:
-		view.State, view.Tone = "Open", view.Levels[0].Severity.String()
-	case group.Severity[finding.Medium] > 0:
-		view.State, view.Tone = "Weakened", finding.Medium.String()
-	case len(result.Examined) == 0:
-		view.State, view.Tone = "Not examined", finding.Info.String()
-	case slices.ContainsFunc(result.Findings, leavesUnread):
-		view.State, view.Tone = "Partly unread", finding.Info.String()
-	case result.Options.MinSeverity > finding.Medium:
-		view.State, view.Tone = "Nothing "+result.Options.MinSeverity.String(), finding.Info.String()
-	default:
-		view.State, view.Tone = "No gap found", "good"
-	}
-	for _, accepted := range result.Accepted {
-		if accepted.Rule.Group() == group.Name {
-			view.Accepted++
+func kindViewOf(items finding.Inventory) kindView {
+	names := mapped(groupBy(items, func(item finding.Item) string { return item.Name }), func(same []finding.Item) nameView {
+		var versions, targets []string
+		view := nameView{Name: same[0].Name}
+		for _, item := range same {
+			if targets, view.Places = append(targets, item.Targets()...), view.Places+len(item.Places); item.Version != "" {
+				versions = append(versions, fmt.Sprintf("%.24s", item.Version))
+			}
 		}
-	}
-	return view
-}
-
-func leavesUnread(found finding.Finding) bool {
-	return found.Severity >= finding.Medium && found.Rule.LeavesUnread()
+		view.Versions, view.Targets = firstOf(unique(versions, itself), 3), len(unique(targets, itself))
+		return view
+	})
+	slices.SortStableFunc(names, func(a, b nameView) int { return cmp.Or(b.Targets-a.Targets, b.Places-a.Places) })
+	return kindView{items[0].Kind.Title(), len(names), excerptOf(names, bodyItems), items}
 }
 
 // A stageView is one stage of a route. Any one of its steps will do.

@@ -100,7 +100,7 @@ func guestRows(result finding.Result) []*guestRow {
 	}
 	for _, route := range result.Routes {
 		row := rowOf(route.Subject, route.Target)
-		row.routes = unique(append(row.routes, strings.ReplaceAll(strings.TrimPrefix(string(route.Rule), "route/"), "-", " ")), itself)
+		row.routes = unique(append(row.routes, routeName(route)), itself)
 	}
 	slices.SortStableFunc(rows, func(a, b *guestRow) int {
 		return cmp.Or(cmp.Compare(len(b.routes), len(a.routes)), cmp.Compare(b.worst, a.worst),
@@ -110,6 +110,10 @@ func guestRows(result finding.Result) []*guestRow {
 		rows = append(rows, rest)
 	}
 	return rows
+}
+
+func routeName(route finding.Route) string {
+	return strings.ReplaceAll(strings.TrimPrefix(string(route.Rule), "route/"), "-", " ")
 }
 
 func inTarget(text, target string) string {

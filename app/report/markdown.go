@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -16,51 +15,64 @@ type markdown struct{ strings.Builder }
 
 func writeMarkdown(out io.Writer, result finding.Result, options Options) error {
 	var m markdown
-	sentences := overview(result, options)
-	fmt.Fprintf(&m, "## %s\n\n**%s**\n", markdownProse(reportTitle(result)), markdownProse(sentences[0]))
-	for _, table := range totalTables(result) {
-		amend(table.Rows, func(row *[]string) { (*row)[0] = markdownProse((*row)[0]) })
-		m.table("By "+strings.ToLower(table.Header[0]), table.Header, table.Rows)
-	}
-	groups := []findingGroup{{"Findings", result.Findings}}
 	if result.Target.Kind == finding.TargetDiff {
-		groups = split(result.Findings, "Newly allowed", "Findings that the change adds", func(found finding.Finding) bool { return found.Rule == "policy/widened" })
-	}
-	for _, group := range groups {
-		m.findings(group)
-	}
-	m.table("No longer allowed", strings.Fields("Change Subject Location"), mapped(result.Narrowed, func(change finding.Change) []string {
-		return []string{markdownProse(change.Witness), markdownProse(change.Subject), markdownCode(change.Location.String())}
-	}))
-	m.routes(result)
-	m.evidence(result)
-	m.table("Accepted", strings.Fields("Severity Target Rule Location Reason"), mapped(result.Accepted, func(accepted finding.Accepted) []string {
-		return append(markdownPlace(accepted.Finding), markdownProse(acceptance(accepted)))
-	}))
-	for _, group := range goneGroups(result) {
-		m.table(group.Title, strings.Fields("Severity Target Rule Location Finding"), mapped(group.Findings, func(found finding.Finding) []string {
-			return append(markdownPlace(found), markdownProse(found.Message))
-		}))
-	}
-	if len(sentences) > 1 {
-		m.WriteByte('\n')
-	}
-	for _, sentence := range sentences[1:] {
-		m.WriteString("- " + markdownProse(sentence) + "\n")
+		m.change(result, overview(result, options))
+	} else {
+		m.review(result, frontOf(result, options))
 	}
 	_, err := io.WriteString(out, m.String())
 	return err
 }
 
-// reportTitle names the audit.
-func reportTitle(result finding.Result) string {
-	switch {
-	case len(result.Targets) > 0:
-		return "Containment report: " + counted(len(targetIDs(result)), "target")
-	case result.Target.Kind == finding.TargetDiff:
-		return "What this change lets the agent do"
+// change is short enough for a comment on a pull request.
+func (m *markdown) change(result finding.Result, sentences []string) {
+	fmt.Fprintf(m, "## %s\n\n**%s**\n", markdownProse(reportTitle(result)), markdownProse(sentences[0]))
+	for _, group := range split(result.Findings, "Newly allowed", "Findings that the change adds", func(found finding.Finding) bool { return found.Rule == "policy/widened" }) {
+		m.findings(group)
 	}
-	return "Containment report: " + cmp.Or(result.Target.ID, string(result.Target.Kind))
+	m.closed(result)
+	m.evidence(result)
+	if result.Date != "" {
+		sentences = append(sentences, "Dated "+result.Date+".")
+	}
+	if len(sentences) > 1 {
+		m.WriteByte('\n')
+	}
+	m.bullets(sentences[1:])
+}
+
+func (m *markdown) review(result finding.Result, page front) {
+	m.front(page)
+	m.WriteString("\n---\n")
+	m.causes(page, result.Findings)
+	m.routes(result)
+	m.evidence(result)
+	m.inventory(result.Inventory)
+	m.WriteString("\n### Scope\n\n")
+	m.bullets(slices.Concat(scopeSentences(result), mapped(page.BlindSpots, func(spot *blindSpot) string { return spot.What + ": " + spot.Where(page.IsFleet()) + "." }), result.Notes))
+	if len(result.Findings)+len(result.Accepted)+len(result.Gone)+len(result.Narrowed) > 0 || page.IsFleet() {
+		m.WriteString("\n## Appendix\n")
+	}
+	m.findings(findingGroup{"Findings", result.Findings})
+	m.closed(result)
+	if page.IsFleet() {
+		m.targets("Every target", page, page.Targets, (*targetRow).Revisions)
+	}
+}
+
+// closed writes what is no longer open.
+func (m *markdown) closed(result finding.Result) {
+	m.table("No longer allowed", strings.Fields("Change Subject Location"), mapped(result.Narrowed, func(change finding.Change) []string {
+		return []string{markdownProse(change.Witness), markdownProse(change.Subject), markdownCode(change.Location.String())}
+	}))
+	m.table("Accepted", strings.Fields("Severity Target Rule Location Owner Reason"), mapped(result.Accepted, func(accepted finding.Accepted) []string {
+		return append(markdownPlace(accepted.Finding), markdownProse(acceptance(accepted)))
+	}))
+	for _, group := range goneGroups(result) {
+		m.table(group.Title, strings.Fields("Severity Target Rule Location Owner Finding"), mapped(group.Findings, func(found finding.Finding) []string {
+			return append(markdownPlace(found), markdownProse(found.Message))
+		}))
+	}
 }
 
 // table leaves out a column that is empty in every row, and writes nothing without rows.
@@ -83,17 +95,17 @@ func (m *markdown) table(title string, header []string, rows [][]string) {
 	}
 }
 
-// markdownPlace gives the severity, target, rule and location of a finding.
+// markdownPlace gives the severity, target, rule, location and owners of a finding.
 func markdownPlace(found finding.Finding) []string {
 	severity := found.Severity.String()
 	if found.Severity >= finding.High {
 		severity = "**" + severity + "**"
 	}
-	return []string{severity, markdownProse(found.Target), markdownCode(string(found.Rule)), markdownCode(found.Location.String())}
+	return []string{severity, markdownProse(found.Target), markdownCode(string(found.Rule)), markdownCode(found.Location.String()), strings.Join(mapped(found.Owners, markdownCode), " ")}
 }
 
 func (m *markdown) findings(group findingGroup) {
-	m.table(group.Title, strings.Fields("Severity Target Rule Location Status Subject Finding Fix Confidence"), mapped(group.Findings, func(found finding.Finding) []string {
+	m.table(group.Title, strings.Fields("Severity Target Rule Location Owner Status Subject Finding Fix Confidence"), mapped(group.Findings, func(found finding.Finding) []string {
 		message := markdownProse(found.Message)
 		if others := otherPlaces(found); len(others) > 0 {
 			message += "<br>Also at " + firstFew(mapped(others, markdownCode)) + "."

@@ -76,11 +76,8 @@ func sarifHelp(rule *rules.Rule) sarifRule {
 		unknown := sarifText{Text: "A rule of another version of bulkhead."}
 		return sarifRule{Short: unknown, Full: unknown, Help: unknown}
 	}
-	// What follows the first clause is about grading, and too long for an alert's title.
-	title, _, _ := strings.Cut(rule.Summary, "; ")
-	title, _, _ = strings.Cut(title, ". ")
 	examples := mapped(rule.Examples(), func(each rules.Example) string { return each.Title + ": " + plainLines(each.Code, "") })
-	return sarifRule{Short: sarifText{Text: Plain(title)}, Full: sarifText{Text: Plain(rule.Summary + ". " + rule.Why)}, Help: sarifText{
+	return sarifRule{Short: sarifText{Text: Plain(titleOf(rule))}, Full: sarifText{Text: Plain(rule.Summary + ". " + rule.Why)}, Help: sarifText{
 		Text:     fmt.Sprintf("%s\n\n%s\n\nFix: %s", Plain(rule.Why), strings.Join(examples, "\n"), Plain(rule.Fix)),
 		Markdown: fmt.Sprintf("%s\n\n%s**Fix:** %s", markdownProse(rule.Why), markdownExamples(rule), markdownProse(rule.Fix)),
 	}}

@@ -21,6 +21,12 @@ func summary(result finding.Result, options Options) []string {
 	return slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" })
 }
 
+// scopeSentences are the part of the summary that a first page leaves for later.
+func scopeSentences(result finding.Result) []string {
+	sentences := []string{cmp.Or(examinedSentence(result), "Nothing was examined."), guestsSentence(result), fixableSentence(result)}
+	return slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" })
+}
+
 func findingsSentence(result finding.Result, options Options) string {
 	shown, hidden := severityCounts(bySeverity(result.Findings)), severityCounts(bySeverity(options.hidden))
 	switch {
@@ -42,8 +48,10 @@ func bySeverity(findings []finding.Finding) map[finding.Severity]int {
 	return countBy(findings, func(found finding.Finding) finding.Severity { return found.Severity })
 }
 
-func severityCounts(counts map[finding.Severity]int) string {
-	return strings.Join(mapped(levelsOf(counts), func(level levelCount) string { return fmt.Sprint(level.Count, " ", level.Severity) }), ", ")
+func severityCounts(counts map[finding.Severity]int) string { return levelsText(levelsOf(counts)) }
+
+func levelsText(levels []levelCount) string {
+	return strings.Join(mapped(levels, func(level levelCount) string { return fmt.Sprint(level.Count, " ", level.Severity) }), ", ")
 }
 
 func acceptedSentence(result finding.Result) string {
@@ -108,8 +116,9 @@ func tally[T any](items []T, label func(T) string) string {
 	return strings.Join(labels, ", ")
 }
 
-func firstFew(names []string) string {
-	const few = 6
+func firstFew(names []string) string { return firstOf(names, 6) }
+
+func firstOf(names []string, few int) string {
 	if len(names) > few {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
 	}

@@ -1,0 +1,86 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/finding"
+)
+
+// A blindSpot is all that went unexamined for one reason.
+type blindSpot struct {
+	What  string
+	Items []blindItem
+}
+
+type blindItem struct {
+	Target   string
+	Location fact.Position
+	Why      string
+}
+
+// blindSpotsOf takes every finding, since neither accepting nor hiding one gets its file read.
+func blindSpotsOf(whole finding.Result) []*blindSpot {
+	var empty, unread, unresolved, unverified []blindItem
+	hasSources := countBy(whole.Examined, func(each fact.Examined) string { return each.Target })
+	for _, id := range targetIDs(whole) {
+		if hasSources[id] == 0 {
+			empty = append(empty, blindItem{Target: id, Why: "Nothing in it was recognised or could be read."})
+		}
+	}
+	isUnread := map[[2]string]bool{}
+	for _, found := range whole.Every() {
+		item, file := blindItem{found.Target, found.Location, found.Message}, [2]string{found.Target, found.Location.Path}
+		switch {
+		case found.Rule == "input/unresolved":
+			unresolved = append(unresolved, item)
+		case found.Rule.LeavesUnread() && !isUnread[file]:
+			unread, isUnread[file] = append(unread, item), true
+		}
+	}
+	for _, each := range whole.Unverified {
+		unverified = append(unverified, blindItem{each.Target, each.Location, fmt.Sprintf("%s (promised by %s for %s)", each.Promise, each.Policy, each.Subject)})
+	}
+	spots := []*blindSpot{
+		{counted(len(empty), "target") + " with nothing examined", empty},
+		{counted(len(unread), "file") + " not read, or not in full", unread},
+		{counted(len(unresolved), "value") + " that could not be resolved", unresolved},
+		{counted(len(unverified), "policy promise") + " that could not be checked", unverified},
+	}
+	skipped := slices.DeleteFunc(slices.Clone(whole.Skipped), func(each fact.Skipped) bool { return isUnread[[2]string{each.Target, each.Path}] })
+	for _, same := range largestFirst(groupBy(skipped, func(each fact.Skipped) string { return each.Reason })) {
+		spots = append(spots, &blindSpot{fmt.Sprintf("%d left out (%s)", len(same), strings.TrimSuffix(same[0].Reason, ".")), mapped(same, func(each fact.Skipped) blindItem {
+			return blindItem{each.Target, fact.Position{Path: each.Path}, each.Reason}
+		})})
+	}
+	return slices.DeleteFunc(spots, func(spot *blindSpot) bool { return len(spot.Items) == 0 })
+}
+
+// Briefly says where it is: in a fleet the targets, and otherwise the files.
+func (s *blindSpot) Briefly(isFleet bool) string { return s.where(isFleet, 2) }
+
+// Where is Briefly with more names.
+func (s *blindSpot) Where(isFleet bool) string { return s.where(isFleet, 8) }
+
+func (s *blindSpot) where(isFleet bool, most int) string {
+	return mostFrequent(mapped(s.Items, func(item blindItem) string {
+		if isFleet {
+			return item.Target
+		}
+		return "`" + cmp.Or(item.Location.Path, item.Target) + "`"
+	}), most)
+}
+
+// mostFrequent lists the commonest names, each with its count if it is repeated.
+func mostFrequent(names []string, most int) string {
+	groups := largestFirst(groupBy(names, itself))
+	return firstOf(mapped(groups, func(same []string) string {
+		if len(same) == 1 || len(groups) == 1 {
+			return same[0]
+		}
+		return fmt.Sprintf("%s (%d)", same[0], len(same))
+	}), most)
+}

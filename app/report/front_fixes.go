@@ -1,0 +1,129 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/internal/finding"
+	"github.com/bulkhead-lint/bulkhead/rules"
+)
+
+// The first page has so many fixes, of which so many may be for routes.
+const frontFixes, frontRouteFixes = 5, 3
+
+// A firstFix is one thing to do, wherever it applies.
+type firstFix struct {
+	// Gain is what it ends, and Tone is how grave that is.
+	Gain   string
+	Tone   finding.Severity
+	Advice string
+	Where  string
+}
+
+// A remedy is the same fix in any target and syntax: a rule, or the advice of a step that has none.
+type remedy string
+
+func remedyOf(step finding.Step) remedy { return remedy(cmp.Or(string(step.Rule), step.Fix)) }
+
+// firstFixes returns those that end the most routes, and then those for the gravest causes that remain.
+func firstFixes(result finding.Result, causes []*cause) (fixes []firstFix, ending string) {
+	open, made := slices.Clone(result.Routes), map[remedy]bool{}
+	for len(fixes) < frontRouteFixes {
+		chosen := bestRemedies(open, made)
+		if chosen == nil {
+			break
+		}
+		for _, each := range chosen {
+			made[each] = true
+		}
+		before := len(open)
+		fix := routeFix(open, chosen, len(targetIDs(result)) > 1)
+		open = slices.DeleteFunc(open, func(route finding.Route) bool {
+			return slices.ContainsFunc(stagesOf(route), func(stage stageView) bool { return stage.Cut && len(stillNeeded(stage, made)) == 0 })
+		})
+		fix.Gain = "Ends " + counted(before-len(open), "route")
+		fixes = append(fixes, fix)
+	}
+	if len(open) > 0 {
+		ending = fmt.Sprintf("That leaves %d of %s; see Routes.", len(open), counted(len(result.Routes), "route"))
+	}
+	for _, each := range causes {
+		isCause := each.Rule.Group() != "route" && !made[remedy(each.Rule)]
+		if worst := each.Findings[:each.Levels[0].Count]; isCause && worst[0].Severity >= finding.Medium && len(fixes) < frontFixes {
+			fixes = append(fixes, firstFix{
+				Gain: fmt.Sprint(len(worst), " ", worst[0].Severity), Tone: worst[0].Severity,
+				Advice: each.Title + ". " + commonAdvice(mapped(worst, func(found finding.Finding) string { return found.Fix }), each.Fix),
+				Where:  whereIn(mapped(worst, placeOf), len(targetIDs(result)) > 1),
+			})
+		}
+	}
+	return fixes, ending
+}
+
+func stillNeeded(stage stageView, made map[remedy]bool) []remedy {
+	needed := slices.Compact(slices.Sorted(slices.Values(mapped(stage.Steps, remedyOf))))
+	return slices.DeleteFunc(needed, func(each remedy) bool { return made[each] })
+}
+
+// bestRemedies returns those that together end the most routes for their number. A stage ends only when all its steps do.
+func bestRemedies(open []finding.Route, made map[remedy]bool) []remedy {
+	var needs [][]remedy
+	for _, route := range open {
+		for _, stage := range stagesOf(route) {
+			if stage.Cut {
+				needs = append(needs, stillNeeded(stage, made))
+			}
+		}
+	}
+	if len(needs) == 0 {
+		return nil
+	}
+	return slices.MaxFunc(groupBy(needs, printed), func(a, b [][]remedy) int { return cmp.Compare(len(a)*len(b[0]), len(b)*len(a[0])) })[0]
+}
+
+func routeFix(open []finding.Route, chosen []remedy, isFleet bool) firstFix {
+	var places []finding.Place
+	advice := map[remedy][]string{}
+	for _, route := range open {
+		for _, step := range route.Steps {
+			if step.Cut && slices.Contains(chosen, remedyOf(step)) {
+				places = append(places, finding.Place{Position: step.Location.Start(), Target: route.Target})
+				advice[remedyOf(step)] = append(advice[remedyOf(step)], step.Fix)
+			}
+		}
+	}
+	sentences := mapped(chosen, func(each remedy) string {
+		rule := rules.Find(finding.RuleID(each))
+		if rule == nil {
+			return advice[each][0]
+		}
+		return titleOf(rule) + ". " + commonAdvice(advice[each], rule.Fix)
+	})
+	return firstFix{Tone: finding.High, Advice: strings.Join(sentences, " "), Where: whereIn(places, isFleet)}
+}
+
+// commonAdvice falls back on the rule's own, where the places need different edits.
+func commonAdvice(advice []string, general string) string {
+	if general == "" || !slices.ContainsFunc(advice, func(each string) bool { return each != advice[0] }) {
+		return advice[0]
+	}
+	return general
+}
+
+func placeOf(found finding.Finding) finding.Place {
+	return finding.Place{Position: found.Location.Start(), Target: found.Target}
+}
+
+func whereIn(places []finding.Place, isFleet bool) string {
+	places = unique(places, func(place finding.Place) [2]string { return [2]string{place.Target, place.String()} })
+	if !isFleet {
+		return firstOf(mapped(places, func(place finding.Place) string { return "`" + place.String() + "`" }), 2)
+	}
+	targets := unique(mapped(places, func(place finding.Place) string { return place.Target }), itself)
+	if len(targets) > 2 {
+		return counted(len(places), "place") + " in " + counted(len(targets), "target")
+	}
+	return counted(len(places), "place") + " in " + strings.Join(targets, " and ")
+}
