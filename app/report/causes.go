@@ -33,6 +33,9 @@ func causesOf(result finding.Result) []*cause {
 		if rule := catalogue[id]; rule != nil {
 			made.Title, made.Why, made.Fix = titleOf(rule), rule.Why, rule.Fix
 		}
+		if id.Group() == "route" && made.Why != "" {
+			made.Title = "Route to " + routeName(finding.Route{Rule: id})
+		}
 		return made
 	})
 	slices.SortStableFunc(causes, func(a, b *cause) int {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
@@ -82,7 +83,7 @@ func (f front) FirstBlindSpots() []string {
 	lines := mapped(spots, func(spot *blindSpot) string { return spot.What + ": " + spot.Briefly(f.IsFleet()) + "." })
 	notes, moreNotes := upTo(f.notes, min(frontNotes, frontBlindSpots-len(lines)))
 	if lines = append(lines, notes...); len(more)+len(moreNotes) > 0 {
-		lines = append(lines, fmt.Sprintf("And %d more, under Scope.", len(more)+len(moreNotes)))
+		lines = append(lines, fmt.Sprintf("The section Scope has %d more.", len(more)+len(moreNotes)))
 	}
 	return lines
 }
@@ -121,7 +122,7 @@ func factsOf(result finding.Result, targets []*targetRow) []frontFact {
 	scope := mapped(unique(mapped(audits, kindNoun), itself), func(noun string) string { return counted(counts[noun], noun) })
 	text := strings.Join(scope, ", ") + ": " + counted(len(result.Examined), "source") + " examined"
 	if judgesBoundaries(result) {
-		text += ", " + counted(len(result.Guests), "guest")
+		text += "; agents and their workloads: " + strconv.Itoa(len(result.Guests))
 	}
 	facts := []frontFact{{"Date", dateOf(result)}, {"Scope", text}}
 	if label := "Commit"; len(targets) == 1 && targets[0].Revisions() != "" {

@@ -52,7 +52,11 @@ func blindSpotsOf(whole finding.Result) []*blindSpot {
 	}
 	skipped := slices.DeleteFunc(slices.Clone(whole.Skipped), func(each fact.Skipped) bool { return isUnread[[2]string{each.Target, each.Path}] })
 	for _, same := range largestFirst(groupBy(skipped, func(each fact.Skipped) string { return each.Reason })) {
-		spots = append(spots, &blindSpot{fmt.Sprintf("%d left out (%s)", len(same), strings.TrimSuffix(same[0].Reason, ".")), mapped(same, func(each fact.Skipped) blindItem {
+		what := counted(len(same), "item") + " left out"
+		if strings.HasPrefix(same[0].Path, "findings below ") {
+			what = capitalised(strings.Join(unique(mapped(same, func(each fact.Skipped) string { return each.Path }), itself), ", "))
+		}
+		spots = append(spots, &blindSpot{what + " (" + strings.TrimSuffix(same[0].Reason, ".") + ")", mapped(same, func(each fact.Skipped) blindItem {
 			return blindItem{each.Target, fact.Position{Path: each.Path}, each.Reason}
 		})})
 	}

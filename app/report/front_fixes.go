@@ -18,9 +18,11 @@ type firstFix struct {
 	// Gain is what it ends, and Tone is how grave that is.
 	Gain   string
 	Tone   finding.Severity
-	Advice string
+	Advice []advice
 	Where  string
 }
+
+type advice struct{ Cause, Text string }
 
 // A remedy is the same fix in any target and syntax: a rule, or the advice of a step that has none.
 type remedy string
@@ -47,14 +49,14 @@ func firstFixes(result finding.Result, causes []*cause) (fixes []firstFix, endin
 		fixes = append(fixes, fix)
 	}
 	if len(open) > 0 {
-		ending = fmt.Sprintf("That leaves %d of %s; see Routes.", len(open), counted(len(result.Routes), "route"))
+		ending = fmt.Sprintf("These end %d of the %s. The section Routes has the rest.", len(result.Routes)-len(open), counted(len(result.Routes), "route"))
 	}
 	for _, each := range causes {
 		isCause := each.Rule.Group() != "route" && !made[remedy(each.Rule)]
 		if worst := each.Findings[:each.Levels[0].Count]; isCause && worst[0].Severity >= finding.Medium && len(fixes) < frontFixes {
 			fixes = append(fixes, firstFix{
 				Gain: fmt.Sprint(len(worst), " ", worst[0].Severity), Tone: worst[0].Severity,
-				Advice: each.Title + ". " + commonAdvice(mapped(worst, func(found finding.Finding) string { return found.Fix }), each.Fix),
+				Advice: []advice{{each.Title, commonAdvice(mapped(worst, func(found finding.Finding) string { return found.Fix }), each.Fix)}},
 				Where:  whereIn(mapped(worst, placeOf), len(targetIDs(result)) > 1),
 			})
 		}
@@ -85,29 +87,27 @@ func bestRemedies(open []finding.Route, made map[remedy]bool) []remedy {
 
 func routeFix(open []finding.Route, chosen []remedy, isFleet bool) firstFix {
 	var places []finding.Place
-	advice := map[remedy][]string{}
+	edits := map[remedy][]string{}
 	for _, route := range open {
 		for _, step := range route.Steps {
 			if step.Cut && slices.Contains(chosen, remedyOf(step)) {
 				places = append(places, finding.Place{Position: step.Location.Start(), Target: route.Target})
-				advice[remedyOf(step)] = append(advice[remedyOf(step)], step.Fix)
+				edits[remedyOf(step)] = append(edits[remedyOf(step)], step.Fix)
 			}
 		}
 	}
-	sentences := mapped(chosen, func(each remedy) string {
-		rule := rules.Find(finding.RuleID(each))
-		if rule == nil {
-			return advice[each][0]
+	return firstFix{Tone: finding.High, Where: whereIn(places, isFleet), Advice: mapped(chosen, func(each remedy) advice {
+		if rule := rules.Find(finding.RuleID(each)); rule != nil {
+			return advice{titleOf(rule), commonAdvice(edits[each], rule.Fix)}
 		}
-		return titleOf(rule) + ". " + commonAdvice(advice[each], rule.Fix)
-	})
-	return firstFix{Tone: finding.High, Advice: strings.Join(sentences, " "), Where: whereIn(places, isFleet)}
+		return advice{Text: edits[each][0]}
+	})}
 }
 
 // commonAdvice falls back on the rule's own, where the places need different edits.
-func commonAdvice(advice []string, general string) string {
-	if general == "" || !slices.ContainsFunc(advice, func(each string) bool { return each != advice[0] }) {
-		return advice[0]
+func commonAdvice(edits []string, general string) string {
+	if general == "" || !slices.ContainsFunc(edits, func(each string) bool { return each != edits[0] }) {
+		return edits[0]
 	}
 	return general
 }

@@ -160,6 +160,24 @@ type stageView struct {
 	Cut bool
 }
 
+// A drawnStep also stands for those that have the same rule and fix.
+type drawnStep struct {
+	finding.Step
+	Alike int
+}
+
+// Drawn joins like steps where there are too many to take in.
+func (s stageView) Drawn() []drawnStep {
+	const few = 3
+	if len(s.Steps) <= few {
+		return mapped(s.Steps, func(step finding.Step) drawnStep { return drawnStep{Step: step} })
+	}
+	alike := groupBy(s.Steps, func(step finding.Step) finding.Step {
+		return finding.Step{Rule: step.Rule, Fix: step.Fix, Cut: step.Cut}
+	})
+	return mapped(alike, func(same []finding.Step) drawnStep { return drawnStep{same[0], len(same) - 1} })
+}
+
 func stagesOf(route finding.Route) []stageView {
 	var stages []stageView
 	for _, stage := range []finding.Stage{finding.WayIn, finding.InReach, finding.WayOut} {

@@ -29,7 +29,13 @@ func (m *markdown) front(page front) {
 		return slices.Concat([]string{markdownProse(guest.Name)}, mapped(guest.Cells, func(cell matrixCell) string { return cell.Text }), []string{markdownProse(guest.Routes)})
 	}))
 	m.table("Fix first", strings.Fields("Gain Fix Where"), mapped(page.Fixes, func(fix firstFix) []string {
-		return []string{fix.Gain, markdownProse(fix.Advice), markdownProse(fix.Where)}
+		parts := mapped(fix.Advice, func(each advice) string {
+			if each.Cause == "" {
+				return markdownProse(each.Text)
+			}
+			return "**" + markdownProse(each.Cause) + "**. " + markdownProse(each.Text)
+		})
+		return []string{fix.Gain, strings.Join(parts, "<br>"), markdownProse(fix.Where)}
 	}))
 	if page.FixesEnd != "" {
 		m.WriteString("\n" + page.FixesEnd + "\n")
@@ -70,7 +76,7 @@ func (m *markdown) inventory(inventory finding.Inventory) {
 	for _, items := range inventory.ByKind() {
 		m.table("Inventory: "+markdownProse(items[0].Kind.Title()), strings.Fields("Name Version Detail Where"), mapped(items, func(item finding.Item) []string {
 			return []string{markdownCode(item.Name), markdownCode(item.Version), markdownCode(item.Detail), firstOf(mapped(item.Places, func(place finding.Place) string {
-				return markdownCode(placeIn(place))
+				return markdownCode(placeText(place))
 			}), 3)}
 		}))
 	}
@@ -80,4 +86,12 @@ func (m *markdown) bullets(sentences []string) {
 	for _, sentence := range sentences {
 		m.WriteString("- " + markdownProse(sentence) + "\n")
 	}
+}
+
+// placeText names a place's target, unless its path does.
+func placeText(place finding.Place) string {
+	if strings.HasPrefix(place.Path, place.Target+"/") {
+		return place.String()
+	}
+	return inTarget(place.String(), place.Target)
 }
