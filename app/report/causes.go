@@ -34,7 +34,7 @@ func causesOf(result finding.Result) []*cause {
 			made.Title, made.Why, made.Fix = titleOf(rule), rule.Why, rule.Fix
 		}
 		if id.Group() == "route" && made.Why != "" {
-			made.Title = "Route to " + routeName(finding.Route{Rule: id})
+			made.Title = "A route: " + routeName(finding.Route{Rule: id})
 		}
 		return made
 	})
@@ -51,9 +51,11 @@ func titleOf(rule *rules.Rule) string {
 	return title
 }
 
-// Targets names those with the most of its findings.
+// Targets names those with its gravest findings, and of those the ones with the most.
 func (c *cause) Targets() string {
-	return mostFrequent(mapped(c.Findings, func(found finding.Finding) string { return found.Target }), 4)
+	groups := largestFirst(groupBy(c.Findings, func(found finding.Finding) string { return found.Target }))
+	slices.SortStableFunc(groups, func(a, b []finding.Finding) int { return cmp.Compare(b[0].Severity, a[0].Severity) })
+	return namesWithCounts(groups, func(found finding.Finding) string { return found.Target }, 4)
 }
 
 // Spread counts the targets that have it.

@@ -140,12 +140,15 @@ func factsOf(result finding.Result, targets []*targetRow) []frontFact {
 // dateOf also gives the days of the audits, where they are not the report's.
 func dateOf(result finding.Result) string {
 	days := slices.Compact(slices.Sorted(slices.Values(mapped(auditsOf(result), func(audit finding.Target) string { return audit.Date }))))
+	if len(days) == 1 && days[0] == result.Date {
+		return cmp.Or(result.Date, "Undated")
+	}
 	partly := ""
 	if days[0] == "" {
 		days, partly = days[1:], "in part "
 	}
-	if len(days) == 0 || len(days) == 1 && days[0] == result.Date {
-		return cmp.Or(result.Date, "Undated")
+	if len(days) == 0 {
+		return result.Date + ", of undated audits"
 	}
 	span := strings.Join(slices.Compact([]string{days[0], days[len(days)-1]}), " to ")
 	if result.Date == "" {
@@ -191,8 +194,9 @@ var gapTones = map[gap]string{openGap: "high", weakGap: "medium"}
 
 func guestViews(whole finding.Result, target string) []guestView {
 	rows := guestRows(whole)
-	if len(rows) > frontGuests {
-		rows = append(rows[:frontGuests-1:frontGuests-1], worstOf(rows[frontGuests-1:]))
+	guests := len(slices.DeleteFunc(slices.Clone(rows), func(row *guestRow) bool { return row.isRest }))
+	if guests > frontGuests {
+		rows = slices.Concat(rows[:frontGuests-1], []*guestRow{worstOf(rows[frontGuests-1 : guests])}, rows[guests:])
 	}
 	return mapped(rows, func(row *guestRow) guestView {
 		return guestView{Name: strings.TrimSuffix(row.name, inTarget("", target)), Routes: strings.Join(row.routes, ", "), Cells: mapped(boundaries, func(group string) matrixCell {

@@ -70,21 +70,21 @@ func (s *blindSpot) Briefly(isFleet bool) string { return s.where(isFleet, 2) }
 func (s *blindSpot) Where(isFleet bool) string { return s.where(isFleet, 8) }
 
 func (s *blindSpot) where(isFleet bool, most int) string {
-	return mostFrequent(mapped(s.Items, func(item blindItem) string {
+	name := func(item blindItem) string {
 		if isFleet {
 			return item.Target
 		}
 		return "`" + cmp.Or(item.Location.Path, item.Target) + "`"
-	}), most)
+	}
+	return namesWithCounts(largestFirst(groupBy(s.Items, name)), name, most)
 }
 
-// mostFrequent lists the commonest names, each with its count if it is repeated.
-func mostFrequent(names []string, most int) string {
-	groups := largestFirst(groupBy(names, itself))
-	return firstOf(mapped(groups, func(same []string) string {
+// namesWithCounts lists the first groups, each with its size where that tells something.
+func namesWithCounts[T any](groups [][]T, name func(T) string, most int) string {
+	return firstOf(mapped(groups, func(same []T) string {
 		if len(same) == 1 || len(groups) == 1 {
-			return same[0]
+			return name(same[0])
 		}
-		return fmt.Sprintf("%s (%d)", same[0], len(same))
+		return fmt.Sprintf("%s (%d)", name(same[0]), len(same))
 	}), most)
 }

@@ -41,7 +41,7 @@ func firstFixes(result finding.Result, causes []*cause) (fixes []firstFix, endin
 			made[each] = true
 		}
 		before := len(open)
-		fix := routeFix(open, chosen, len(targetIDs(result)) > 1)
+		fix := routeFix(open, chosen, isFleet(result))
 		open = slices.DeleteFunc(open, func(route finding.Route) bool {
 			return slices.ContainsFunc(stagesOf(route), func(stage stageView) bool { return stage.Cut && len(stillNeeded(stage, made)) == 0 })
 		})
@@ -51,18 +51,39 @@ func firstFixes(result finding.Result, causes []*cause) (fixes []firstFix, endin
 	if len(open) > 0 {
 		ending = fmt.Sprintf("These end %d of the %s. The section Routes has the rest.", len(result.Routes)-len(open), counted(len(result.Routes), "route"))
 	}
+	others, _ := upTo(causeFixes(result, causes, made), frontFixes-len(fixes))
+	return append(fixes, others...), ending
+}
+
+// causeFixes has one for the worst findings of each cause from medium up, less those that the routes' fixes end.
+func causeFixes(result finding.Result, causes []*cause, made map[remedy]bool) (fixes []firstFix) {
+	type setting struct {
+		rule finding.RuleID
+		at   finding.Place
+	}
+	isEnded := map[setting]bool{}
+	for _, route := range result.Routes {
+		for _, step := range route.Steps {
+			if step.Cut && made[remedyOf(step)] {
+				isEnded[setting{step.Rule, finding.Place{Position: step.Location.Start(), Target: route.Target}}] = true
+			}
+		}
+	}
 	for _, each := range causes {
-		isCause := each.Rule.Group() != "route" && !made[remedy(each.Rule)]
-		if worst := each.Findings[:each.Levels[0].Count]; isCause && worst[0].Severity >= finding.Medium && len(fixes) < frontFixes {
+		worst := slices.DeleteFunc(slices.Clone(each.Findings[:each.Levels[0].Count]), func(found finding.Finding) bool {
+			return found.Severity < finding.Medium || found.Rule.Group() == "route" || isEnded[setting{found.Rule, placeOf(found)}]
+		})
+		if len(worst) > 0 {
 			fixes = append(fixes, firstFix{
-				Gain: fmt.Sprint(len(worst), " ", worst[0].Severity), Tone: worst[0].Severity,
+				Gain: fmt.Sprint(len(worst), " ", worst[0].Severity), Tone: worst[0].Severity, Where: whereIn(mapped(worst, placeOf), isFleet(result)),
 				Advice: []advice{{each.Title, commonAdvice(mapped(worst, func(found finding.Finding) string { return found.Fix }), each.Fix)}},
-				Where:  whereIn(mapped(worst, placeOf), len(targetIDs(result)) > 1),
 			})
 		}
 	}
-	return fixes, ending
+	return fixes
 }
+
+func isFleet(result finding.Result) bool { return len(targetIDs(result)) > 1 }
 
 func stillNeeded(stage stageView, made map[remedy]bool) []remedy {
 	needed := slices.Compact(slices.Sorted(slices.Values(mapped(stage.Steps, remedyOf))))
@@ -73,11 +94,13 @@ func stillNeeded(stage stageView, made map[remedy]bool) []remedy {
 func bestRemedies(open []finding.Route, made map[remedy]bool) []remedy {
 	var needs [][]remedy
 	for _, route := range open {
+		var own [][]remedy
 		for _, stage := range stagesOf(route) {
 			if stage.Cut {
-				needs = append(needs, stillNeeded(stage, made))
+				own = append(own, stillNeeded(stage, made))
 			}
 		}
+		needs = append(needs, unique(own, printed)...)
 	}
 	if len(needs) == 0 {
 		return nil
@@ -85,7 +108,7 @@ func bestRemedies(open []finding.Route, made map[remedy]bool) []remedy {
 	return slices.MaxFunc(groupBy(needs, printed), func(a, b [][]remedy) int { return cmp.Compare(len(a)*len(b[0]), len(b)*len(a[0])) })[0]
 }
 
-func routeFix(open []finding.Route, chosen []remedy, isFleet bool) firstFix {
+func routeFix(open []finding.Route, chosen []remedy, byTarget bool) firstFix {
 	var places []finding.Place
 	edits := map[remedy][]string{}
 	for _, route := range open {
@@ -96,7 +119,7 @@ func routeFix(open []finding.Route, chosen []remedy, isFleet bool) firstFix {
 			}
 		}
 	}
-	return firstFix{Tone: finding.High, Where: whereIn(places, isFleet), Advice: mapped(chosen, func(each remedy) advice {
+	return firstFix{Tone: finding.High, Where: whereIn(places, byTarget), Advice: mapped(chosen, func(each remedy) advice {
 		if rule := rules.Find(finding.RuleID(each)); rule != nil {
 			return advice{titleOf(rule), commonAdvice(edits[each], rule.Fix)}
 		}
@@ -116,9 +139,9 @@ func placeOf(found finding.Finding) finding.Place {
 	return finding.Place{Position: found.Location.Start(), Target: found.Target}
 }
 
-func whereIn(places []finding.Place, isFleet bool) string {
+func whereIn(places []finding.Place, byTarget bool) string {
 	places = unique(places, func(place finding.Place) [2]string { return [2]string{place.Target, place.String()} })
-	if !isFleet {
+	if !byTarget {
 		return firstOf(mapped(places, func(place finding.Place) string { return "`" + place.String() + "`" }), 2)
 	}
 	targets := unique(mapped(places, func(place finding.Place) string { return place.Target }), itself)

@@ -55,8 +55,11 @@ func (m *markdown) review(result finding.Result, page front) {
 	}
 	m.findings(findingGroup{"Findings", result.Findings})
 	m.closed(result)
-	if page.IsFleet() {
+	if isFleet(result) {
 		m.targets("Every target", page, page.Targets, (*targetRow).Revisions)
+		byBoundary := totalTables(result)[1]
+		amend(byBoundary.Rows, func(row *[]string) { (*row)[0] = markdownProse((*row)[0]) })
+		m.table("By boundary", byBoundary.Header, byBoundary.Rows)
 	}
 }
 

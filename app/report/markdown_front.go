@@ -22,12 +22,6 @@ func (m *markdown) front(page front) {
 	m.table("The four boundaries", []string{"Boundary", "State", "Findings"}, mapped(page.Boundaries, func(each boundaryView) []string {
 		return []string{capitalised(each.Name) + ": " + strings.ToLower(each.Question), strings.TrimSpace(each.State + " " + each.Spread), levelsText(each.Levels)}
 	}))
-	if page.IsFleet() {
-		m.targets("Targets by risk", page, page.FirstTargets(), (*targetRow).ShortRevisions)
-	}
-	m.table("Guests by risk", slices.Concat([]string{"Guest"}, mapped(boundaries, capitalised), []string{"Routes"}), mapped(page.Guests, func(guest guestView) []string {
-		return slices.Concat([]string{markdownProse(guest.Name)}, mapped(guest.Cells, func(cell matrixCell) string { return cell.Text }), []string{markdownProse(guest.Routes)})
-	}))
 	m.table("Fix first", strings.Fields("Gain Fix Where"), mapped(page.Fixes, func(fix firstFix) []string {
 		parts := mapped(fix.Advice, func(each advice) string {
 			if each.Cause == "" {
@@ -40,6 +34,12 @@ func (m *markdown) front(page front) {
 	if page.FixesEnd != "" {
 		m.WriteString("\n" + page.FixesEnd + "\n")
 	}
+	if page.IsFleet() {
+		m.targets("Targets by risk", page, page.FirstTargets(), (*targetRow).ShortRevisions)
+	}
+	m.table("Guests by risk", slices.Concat([]string{"Guest"}, mapped(boundaries, capitalised), []string{"Routes"}), mapped(page.Guests, func(guest guestView) []string {
+		return slices.Concat([]string{markdownProse(guest.Name)}, mapped(guest.Cells, func(cell matrixCell) string { return cell.Text }), []string{markdownProse(guest.Routes)})
+	}))
 	m.WriteString("\n### Not examined\n\n")
 	m.bullets(append(page.FirstBlindSpots(), page.Limits))
 }

@@ -118,7 +118,7 @@ func TestSinceCallsNothingFixedThatWasNotLookedAt(t *testing.T) {
 func TestTotals(t *testing.T) {
 	merged := Merge(sampleAudit("api", openEgress("a"), sampleFinding("policy/drift", finding.High, "a")), sampleAudit("web"))
 	got := rendered(t, "markdown", merged)
-	for _, want := range []string{"| api | 0 | 1 | 1 | 0 | 0 | 2 |", "| web | 0 | 0 | 0 | 0 | 0 | 0 |", "| egress | 0 | 0 | 1 | 0 | 0 | 1 |", "| policy | 0 | 1 | 0 | 0 | 0 | 1 |"} {
+	for _, want := range []string{"| api | `unknown` | 0 | 0 | 1 | 1 | 0 | 0 | 0 |", "| web | `unknown` | 0 | 0 | 0 | 0 | 0 | 0 | 0 |", "| egress | 0 | 0 | 1 | 0 | 0 | 1 |", "| policy | 0 | 1 | 0 | 0 | 0 | 1 |"} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %q in:\n%s", want, got)
 		}

@@ -38,6 +38,21 @@ func largeAudit(size int) finding.Result {
 	return sampleAudit("fleet", findings...)
 }
 
+// largeFleet has two teams, and leaves every third finding without one.
+func largeFleet(targets, each int) finding.Result {
+	audits := make([]finding.Result, targets)
+	for i := range audits {
+		audits[i] = largeAudit(each)
+		audits[i].Target.ID = fmt.Sprint("repo-", i)
+		for j := range audits[i].Findings {
+			if j%3 > 0 {
+				audits[i].Findings[j].Owners = []string{"@acme/security", fmt.Sprint("@acme/team-", j%3)}
+			}
+		}
+	}
+	return Merge(audits...)
+}
+
 // filledWith has one item in every list and the same text in every string, so that no field escapes a test.
 func filledWith(text string) finding.Result {
 	var result finding.Result
