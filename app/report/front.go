@@ -81,11 +81,16 @@ func (f front) FirstTargets() []*targetRow {
 func (f front) FirstBlindSpots() []string {
 	spots, more := upTo(f.BlindSpots, frontBlindSpots)
 	lines := mapped(spots, func(spot *blindSpot) string { return spot.What + ": " + spot.Briefly(f.IsFleet()) + "." })
-	notes, moreNotes := upTo(f.notes, min(frontNotes, frontBlindSpots-len(lines)))
-	if lines = append(lines, notes...); len(more)+len(moreNotes) > 0 {
-		lines = append(lines, fmt.Sprintf("The section Scope has %d more.", len(more)+len(moreNotes)))
+	if items := 0; len(more) > 0 {
+		for _, spot := range more {
+			items += len(spot.Items)
+		}
+		lines = append(lines, counted(items, "more item")+"; see Scope.")
 	}
-	return lines
+	if len(f.notes) > frontNotes || len(f.notes) > 0 && f.IsFleet() {
+		return append(lines, "Scope also has "+counted(len(f.notes), "note")+".")
+	}
+	return append(lines, mapped(f.notes, func(note string) string { return "Note: " + note })...)
 }
 
 // reportTitle names the audit.
@@ -132,7 +137,7 @@ func factsOf(result finding.Result, targets []*targetRow) []frontFact {
 		facts = append(facts, frontFact{label, targets[0].Revisions()})
 	}
 	if result.Options.Trust {
-		facts = append(facts, frontFact{"Exceptions", "The target's own apply"})
+		facts = append(facts, frontFact{"Exceptions", "A target's own apply"})
 	}
 	return append(facts, frontFact{"Made with", strings.TrimSpace("bulkhead " + result.Tool.Version)})
 }

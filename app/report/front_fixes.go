@@ -141,8 +141,11 @@ func placeOf(found finding.Finding) finding.Place {
 
 func whereIn(places []finding.Place, byTarget bool) string {
 	places = unique(places, func(place finding.Place) [2]string { return [2]string{place.Target, place.String()} })
-	if !byTarget {
+	switch {
+	case !byTarget:
 		return firstOf(mapped(places, func(place finding.Place) string { return "`" + place.String() + "`" }), 2)
+	case len(places) == 1:
+		return "`" + placeIn(places[0]) + "`"
 	}
 	targets := unique(mapped(places, func(place finding.Place) string { return place.Target }), itself)
 	if len(targets) > 2 {

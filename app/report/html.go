@@ -36,7 +36,7 @@ var parsedPage = sync.OnceValue(func() *template.Template {
 		"acceptance": acceptance,
 		"stages":     stagesOf,
 		"routeName":  routeName,
-		"places":     func(item finding.Item) string { return Plain(firstFew(mapped(item.Places, placeText))) },
+		"places":     func(item finding.Item) string { return Plain(firstFew(mapped(item.Places, placeIn))) },
 		"join":       func(items []string) string { return Plain(strings.Join(items, ", ")) },
 		"ranking":    func(page front, rows []*targetRow) ranking { return ranking{page.Severities, rows} },
 		"style":      func() template.CSS { return template.CSS(pageStyle) },

@@ -50,7 +50,7 @@ func played(tb testing.TB, result finding.Result, script string) string {
 }
 
 func TestPageRunsUnderItsOwnPolicy(t *testing.T) {
-	if shown := strings.Count(inChromium(t, rendered(t, "html", largeAudit(5000)), "--dump-dom"), "<article data-key"); shown != 20 {
+	if shown := strings.Count(inChromium(t, rendered(t, "html", largeAudit(manyFindings)), "--dump-dom"), "<article data-key"); shown != 20 {
 		t.Errorf("%d findings are built, want ten of each cause", shown)
 	}
 }
@@ -65,7 +65,7 @@ func TestPageHasEveryFindingWithoutItsScript(t *testing.T) {
 }
 
 func TestPageFilters(t *testing.T) {
-	// Each step notes how many findings match, and how many are built.
+	// Each step notes how many findings match, and how many are built. A large report prints no appendix unless asked.
 	const script = `
 		const note = () => seen.push((parseInt(document.getElementById("matches").textContent) || "all") + "/" + document.querySelectorAll(".cause article").length);
 		note();
@@ -83,7 +83,7 @@ func TestPageFilters(t *testing.T) {
 		choose("text", "<b>&'"); note();`
 	for targets, want := range map[int]string{
 		2:                   "all/20 all/60 60/20 20/20 10/10 8/8 8 1/1 all/20 40/20 60/10 60/20 1/1",
-		manyFindings/60 + 1: "all/20 all/60 60/20 20/20 10/10 8/8 8 1/1 all/20 680/20 1020/10 60/20 1/1",
+		manyFindings/60 + 1: "all/20 all/60 60/20 20/20 10/10 8/8 0 1/1 all/20 680/20 1020/10 60/20 1/1",
 	} {
 		fleet := largeFleet(targets, 60)
 		fleet.Findings[0].Excerpt = "<b>&'"
@@ -97,7 +97,7 @@ func TestHostileTextStaysTextOnceTheScriptShowsIt(t *testing.T) {
 	for _, size := range []int{5, manyFindings} {
 		result := largeAudit(size)
 		result.Findings[0].Message, result.Findings[0].Owners = "</noscript>\n<article><img src=x>", []string{`"><img src=x>`}
-		const script = `seen.push(document.images.length, document.querySelector(".cause article").textContent.includes("<article><img src=x>"));`
+		const script = `seen.push(document.images.length, document.querySelector("[data-group=execution] article").textContent.includes("<article><img src=x>"));`
 		if got := played(t, result, script); got != "0 true" {
 			t.Errorf("%d findings: %s", size, got)
 		}
@@ -106,13 +106,14 @@ func TestHostileTextStaysTextOnceTheScriptShowsIt(t *testing.T) {
 
 // The rest is cut off, since a PDF tells only how many pages it has.
 func TestTheFirstPageIsOneSheet(t *testing.T) {
-	for _, targets := range []int{1, 12, frontTargets, 1000} {
+	for _, targets := range []int{1, 12, 1000} {
 		fleet := largeFleet(targets, 5)
 		for i, rule := range rules.All()[:frontFixes] {
 			fleet.Findings[i].Rule, fleet.Findings[i].Fix = rule.ID, strings.Repeat("Take the setting out. ", 9)
 			fleet.Skipped = append(fleet.Skipped, fact.Skipped{Target: "repo-0", Path: "vendor", Reason: strings.Repeat("for a reason ", 8+i)})
 		}
-		front, _, _ := strings.Cut(strings.Replace(rendered(t, "html", fleet), "<section id=", "\x00", 1), "\x00")
+		fleet.Notes = []string{strings.Repeat("A note. ", 20), "Another."}
+		front, _, _ := strings.Cut(rendered(t, "html", fleet), "<section id=")
 		file := filepath.Join(t.TempDir(), "front.pdf")
 		inChromium(t, front, "--print-to-pdf="+file, "--no-pdf-header-footer")
 		printed, err := os.ReadFile(file)

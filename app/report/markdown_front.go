@@ -76,7 +76,7 @@ func (m *markdown) inventory(inventory finding.Inventory) {
 	for _, items := range inventory.ByKind() {
 		m.table("Inventory: "+markdownProse(items[0].Kind.Title()), strings.Fields("Name Version Detail Where"), mapped(items, func(item finding.Item) []string {
 			return []string{markdownCode(item.Name), markdownCode(item.Version), markdownCode(item.Detail), firstOf(mapped(item.Places, func(place finding.Place) string {
-				return markdownCode(placeText(place))
+				return markdownCode(placeIn(place))
 			}), 3)}
 		}))
 	}
@@ -86,12 +86,4 @@ func (m *markdown) bullets(sentences []string) {
 	for _, sentence := range sentences {
 		m.WriteString("- " + markdownProse(sentence) + "\n")
 	}
-}
-
-// placeText names a place's target, unless its path does.
-func placeText(place finding.Place) string {
-	if strings.HasPrefix(place.Path, place.Target+"/") {
-		return place.String()
-	}
-	return inTarget(place.String(), place.Target)
 }

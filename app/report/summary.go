@@ -24,6 +24,12 @@ func summary(result finding.Result, options Options) []string {
 // scopeSentences are the part of the summary that a first page leaves for later.
 func scopeSentences(result finding.Result) []string {
 	sentences := []string{cmp.Or(examinedSentence(result), "Nothing was examined."), guestsSentence(result), fixableSentence(result)}
+	if ids := mapped(result.OwnRules, func(rule finding.OwnRule) string { return "`" + string(rule.ID) + "`" }); len(ids) > 0 {
+		sentences = append(sentences, "The organisation's own rules: "+firstFew(ids)+".")
+	}
+	if len(result.Findings) > 0 && ownersOf(result.Findings) == nil {
+		sentences = append(sentences, "No finding has an owner from a `CODEOWNERS` file.")
+	}
 	return slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" })
 }
 
