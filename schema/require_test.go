@@ -26,8 +26,9 @@ func TestAMistakeInOwnRulesNamesItsLine(t *testing.T) {
 		`require: sandbox: image: =~"("`:                                                    "no valid regular expression",
 		`require: sandbox: image: nothing`:                                                  "does not define",
 		`require: sandbox: {}`:                                                              "constrains nothing",
-		`require: _`:                                                                        "constrains nothing",
-		`requires: sandbox: image: =~"x"`:                                                   "did you mean `require`?",
+		`require: sandbox: mounts: [...matchN(1, [{access: "read"}])]`:                      "write alternatives with `|`",
+		`require: _`:                      "constrains nothing",
+		`requires: sandbox: image: =~"x"`: "did you mean `require`?",
 	} {
 		text := "rules: \"acme/x\": {\nseverity: \"high\", message: \"No.\"\n" + body + "\n}\n"
 		_, err := evaluator.ReadRules(doc.NewSource("acme.cue", text))

@@ -236,20 +236,28 @@ func (v *vetter) call(call *ast.CallExpr, want expectation) {
 	if len(call.Args) == 0 {
 		return
 	}
-	switch last := call.Args[len(call.Args)-1]; lastName(call.Fun) {
-	case "or", "and", "matchN":
+	switch last, name := call.Args[len(call.Args)-1], lastName(call.Fun); name {
+	case "or", "and":
 		want.several = true
 		v.expression(last, want)
-	case "matchIf":
-		for _, argument := range call.Args {
-			v.expression(argument, want)
-		}
+	case "matchN", "matchIf":
+		want.several = name == "matchN"
+		v.validated(call, last, want)
 	case "MatchN", "Contains":
-		if want.IncompleteKind() == cue.ListKind {
-			v.expression(last, want.entry())
+		if v.isOfKind(call, cue.ListKind, want) {
+			v.validated(call, last, want.entry())
 		}
 	case "close":
 		v.refuse(call, "A closed struct refuses every field that it does not name; leave out `close`.")
+	}
+}
+
+// validated refuses a validator of fields, inside which one that has no value would pass unseen.
+func (v *vetter) validated(call *ast.CallExpr, argument ast.Expr, want expectation) {
+	if want.IncompleteKind()&(cue.StructKind|cue.ListKind) != 0 {
+		v.refuse(call, fmt.Sprintf("%s cannot tell which parts of %s are unresolved; write alternatives with `|`.", quote(lastName(call.Fun)), want.title()))
+	} else {
+		v.expression(argument, want)
 	}
 }
 

@@ -75,8 +75,9 @@ func (v *view) node(at *place) *doc.Node {
 		return node
 	}
 	for _, child := range at.Children {
-		if count := len(child.Variants); count > 0 && strings.Contains(v.mentions, child.Key) {
-			child, v.hasMore = child.Variants[min(v.variant, count-1)], v.hasMore || v.variant < count-1
+		if count := len(child.Variants); count > 0 {
+			v.hasMore = v.hasMore || v.variant < count-1 && strings.Contains(v.mentions, child.Key)
+			child = child.Variants[min(v.variant, count-1)]
 		}
 		isUnnamed := at.parent != nil && at.parent.parent == nil && !strings.Contains(v.mentions, child.Key)
 		if !isUnnamed && child.Gap != describe.Unshown && (at.Kind != doc.List || !hasGap(child)) {

@@ -46,7 +46,7 @@ func (h holding) finding(rule rule, faults []fault) finding.Finding {
 	if h.subject.Kind == fact.KindAgent && origin.State == fact.Defaulted && first.Gap != describe.Unshown {
 		found.Severity = min(found.Severity, finding.Medium)
 		found.Message += " This is the agent's own default."
-	} else if origin.State == fact.Defaulted && first.Gap == "" {
+	} else if origin.State == fact.Defaulted && first.Gap == "" && first.Value != "" {
 		found.Message += " This is the default."
 	}
 	return found

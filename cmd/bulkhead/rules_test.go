@@ -3,6 +3,7 @@ package main
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/bulkhead-lint/bulkhead/rules"
@@ -27,7 +28,10 @@ func TestEveryRuleHasAScenarioThatFiresAndANearMiss(t *testing.T) {
 			fires[rule] = true
 		}
 		for _, rule := range s.directives["silent"] {
-			silent[rule] = true
+			// An own rule is one that the scenario's first file defines.
+			if len(s.files) == 0 || !strings.Contains(string(s.files[0].Data), "rules: \""+rule+"\"") {
+				silent[rule] = true
+			}
 		}
 	}
 	for _, id := range rules.IDs() {

@@ -220,11 +220,18 @@ func (r run) tools() *Field {
 	tools, coverage := mapping("tools", nil), link.Coverage(r.Subject)
 	for _, tool := range slices.Sorted(maps.Keys(coverage)) {
 		covered := coverage[tool]
-		enforcer := covered.EnforcedBy[0]
-		if enforcer == fact.ByContainer {
-			enforcer = fact.BySandbox
+		spelt := func(enforcer fact.Enforcer) *Field {
+			if enforcer == fact.ByContainer {
+				enforcer = fact.BySandbox
+			}
+			return text(string(tool), enforcer, covered.Origin).gapIf(!covered.InUse && enforcer != fact.ByDisabling, Moot)
 		}
-		tools.add(text(string(tool), enforcer, covered.Origin).gapIf(!covered.InUse && enforcer != fact.ByDisabling, Moot))
+		field := spelt(covered.EnforcedBy[0])
+		// What lies around a prompt is the stronger of the two.
+		if covered.EnforcedBy[0] == fact.ByApproval {
+			field.Variants = []*Field{spelt(covered.EnforcedBy[len(covered.EnforcedBy)-1])}
+		}
+		tools.add(field)
 	}
 	for promised := range fact.Of[fact.ToolPath](r.Subject) {
 		if r.Kind == fact.KindPolicy {
