@@ -8,6 +8,7 @@ import (
 
 	"cuelang.org/go/cue"
 	"cuelang.org/go/cue/ast"
+	"cuelang.org/go/cue/cuecontext"
 	cueliteral "cuelang.org/go/cue/literal"
 	"cuelang.org/go/cue/token"
 
@@ -226,7 +227,7 @@ func (v *vetter) literal(written *ast.BasicLit, want expectation) {
 	if written.Kind == token.BOTTOM {
 		return
 	}
-	node := (&valueReader{}).node(want.Context().BuildExpr(written), place(written.Pos()), nil)
+	node := (&valueReader{}).node(cuecontext.New().BuildExpr(written), place(written.Pos()), nil)
 	if !node.Is(Invalid) && !node.Is(doc.Null) && !fits(want.Value, node) {
 		v.refuse(written, strings.Replace(mismatch(want.Value, node, want.at).Reason, route{}.title(), want.title(), 1))
 	}

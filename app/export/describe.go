@@ -170,11 +170,11 @@ func written(field *describe.Field) *yaml.Node {
 }
 
 func spelt(node *yaml.Node) string {
-	text := node.Value
+	parts := []string{node.Value}
 	for _, child := range node.Content {
-		text += "\x00" + spelt(child)
+		parts = append(parts, spelt(child))
 	}
-	return text
+	return strings.Join(parts, "\x00")
 }
 
 func appendNew[S ~[]T, T comparable](list S, item T) S {

@@ -93,18 +93,19 @@ func detail(faults []fault) string {
 	}
 	text := fmt.Sprintf("Here %s has %s", code(entry.name), cmp.Or(code(nameOf(entry)), "an entry"))
 	var clauses []string
+	doubt := ""
 	for _, each := range faults {
 		switch isName := each.Value == nameOf(entry) && each.Value != "" || each.Field == entry.Field; {
 		case !isName:
 			clauses = append(clauses, clause(strings.TrimPrefix(each.name, entry.name+"."), each.place))
 		case each.Gap == describe.Unresolved:
-			text += unknown(each.Value)
+			doubt = unknown(each.Value)
 		}
 	}
 	if len(clauses) > 0 {
-		text += ", where " + strings.Join(clauses, " and ")
+		return text + doubt + ", where " + strings.Join(clauses, " and ") + "."
 	}
-	return text + "."
+	return text + doubt + "."
 }
 
 func clause(name string, at *place) string {

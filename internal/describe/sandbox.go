@@ -153,7 +153,7 @@ func (r run) mounts() *Field {
 			mounts.add(mount(&socket.Origin, "", socket.Path, "", fact.Write))
 		}
 	}
-	return mounts
+	return mounts.gapIf(r.Kind == fact.KindHost && len(mounts.Children) == 0, Unshown)
 }
 
 func (r run) pathRules() []*Field {
@@ -188,13 +188,14 @@ func (r run) variables() []*Field {
 		switch {
 		case variable.Supply == fact.Withheld && variable.Certain():
 			withheld.add(text("", name, &variable.Origin))
-		case variable.Supply != fact.Literal && variable.Supply != fact.Withheld && name != "":
+		case variable.Supply == fact.Withheld || name == "":
+		case variable.Supply != fact.Literal || r.Kind == fact.KindHost: // what is observed there came from outside
 			taken.add(text("", name, &variable.Origin).gapIf(strings.ContainsAny(name, "*$"), Unresolved))
 		}
 	}
 	// An agent has its user's whole environment, of which its settings show only what they name.
 	isAgent := r.Kind == fact.KindAgent
-	return []*Field{taken.unwrittenIf(isAgent).gapIf(isAgent && len(taken.Children) == 0, Unshown), r.denials(withheld).unwritten()}
+	return []*Field{taken.unwrittenIf(isAgent).gapIf((isAgent || r.Kind == fact.KindHost) && len(taken.Children) == 0, Unshown), r.denials(withheld).unwritten()}
 }
 
 func (r run) commands() *Field {
