@@ -53,7 +53,7 @@ runs:
 
     - id: cache
       if: steps.find.outputs.cache-key != ''
-      uses: actions/cache/restore@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         key: ${{ steps.find.outputs.cache-key }}
         path: ${{ steps.find.outputs.program }}
@@ -81,7 +81,7 @@ runs:
 
     # Saved at once, since a job that fails on a finding saves nothing at its end.
     - if: steps.build.outcome == 'success'
-      uses: actions/cache/save@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         key: ${{ steps.find.outputs.cache-key }}
         path: ${{ steps.find.outputs.program }}
