@@ -17,27 +17,36 @@ import (
 // WriteJSON writes a value as indented JSON.
 func WriteJSON[T any](out io.Writer, value T) error { return writeJSON(out, value, "  ") }
 
-// writeJSON escapes the invisible code points that JSON would let through, and commands to a runner, since it too is printed.
 func writeJSON[T any](out io.Writer, value T, indent string) error {
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
+	encoder := json.NewEncoder(escaper{out})
 	encoder.SetIndent("", indent)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	var escaped []byte
-	for _, r := range withoutRunnerCommands(encoded.String(), `\u0023`) {
-		if r < unicode.MaxASCII || unicode.IsGraphic(r) {
-			escaped = utf8.AppendRune(escaped, r)
+	return encoder.Encode(value)
+}
+
+// An escaper takes whole documents. It escapes the invisible code points that JSON would let through, and commands to a runner, since JSON too is printed.
+type escaper struct{ out io.Writer }
+
+// Write goes by lines, so that a large result is copied only once.
+func (e escaper) Write(encoded []byte) (int, error) {
+	escaped := make([]byte, 0, len(encoded))
+	for line := range bytes.Lines(encoded) {
+		if !slices.ContainsFunc(line, func(b byte) bool { return b == '#' || b >= unicode.MaxASCII }) {
+			escaped = append(escaped, line...)
 			continue
 		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
+		for _, r := range withoutRunnerCommands(string(line), `\u0023`) {
+			if r < unicode.MaxASCII || unicode.IsGraphic(r) {
+				escaped = utf8.AppendRune(escaped, r)
+				continue
+			}
+			for _, unit := range utf16.AppendRune(nil, r) {
+				escaped = fmt.Appendf(escaped, `\u%04x`, unit)
+			}
 		}
 	}
-	_, err := out.Write(escaped)
-	return err
+	_, err := e.out.Write(escaped)
+	return len(encoded), err
 }
 
 // writeResult writes the saved form of a result. Totals and frameworks are derived, so they are not read back.
