@@ -10,6 +10,7 @@ import (
 	"github.com/package-url/packageurl-go"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // A source is a package or an image, as far as its spelling says.
@@ -52,8 +53,10 @@ func oneRelease(version string) string {
 
 // parsePackage reads what a runner, an installer or a setting is given.
 func parsePackage(spec string, registry fact.Registry) source {
-	if _, repository, isOnGitHub := cutAny(spec, "github:", "://github.com/", "@github.com/", "@github.com:", "git:github.com/"); isOnGitHub {
-		return cmp.Or(parseRepository(repository), source{name: spec})
+	for _, mark := range []string{"github:", "://github.com/", "@github.com/", "@github.com:", "git:github.com/"} {
+		if _, repository, isOnGitHub := strings.Cut(spec, mark); isOnGitHub {
+			return cmp.Or(parseRepository(repository), source{name: spec})
+		}
 	}
 	var parsed source
 	switch _, aliased, isAlias := strings.Cut(spec, "npm:"); {
@@ -69,15 +72,6 @@ func parsePackage(spec string, registry fact.Registry) source {
 		parsed = parseRepository(spec)
 	}
 	return cmp.Or(parsed, source{name: spec})
-}
-
-func cutAny(text string, marks ...string) (before, after string, found bool) {
-	for _, mark := range marks {
-		if before, after, found = strings.Cut(text, mark); found {
-			break
-		}
-	}
-	return before, after, found
 }
 
 func parseNPM(spec string) source {
@@ -114,7 +108,7 @@ func parseModule(spec string) source {
 func parseRepository(spec string) source {
 	parts := spelling().repository.FindStringSubmatch(spec)
 	// The address of a page or a download is no path in the repository.
-	if parts == nil || strings.Contains(" archive releases tree blob raw ", " "+strings.Split(parts[3], "/")[0]+" ") {
+	if parts == nil || has.Field("archive releases tree blob raw", strings.Split(parts[3], "/")[0]) {
 		return source{}
 	}
 	name := parts[1] + "/" + parts[2]

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -64,7 +65,7 @@ func checkEach(cmd *cobra.Command, paths []string) error {
 			return fmt.Errorf("--each cannot take --%s: %s", refused.flag, refused.why)
 		}
 	}
-	if len(paths) == 0 {
+	if len(paths) == 0 || slices.Contains(paths, "") {
 		return errors.New("--each needs the directories to scan, as in `bulkhead scan --each repos/*/`")
 	}
 	return nil
@@ -75,7 +76,7 @@ func distinctDirs(paths []string) (dirs []string) {
 	seen := map[string]bool{}
 	for _, dir := range paths {
 		if key := filepath.Clean(dir); !seen[key] {
-			seen[key], dirs = true, append(dirs, cmp.Or(strings.TrimRight(dir, "/"+string(filepath.Separator)), dir))
+			seen[key], dirs = true, append(dirs, cmp.Or(strings.TrimRight(filepath.ToSlash(dir), "/"), dir))
 		}
 	}
 	return dirs
@@ -89,7 +90,7 @@ func (f *treeFlags) scanOne(scan engine.Scan, dir string) (finding.Result, error
 	} else {
 		failure = f.checkGuests(result)
 	}
-	result.Tool, result.Target.ID = tool, secret.Redact(filepath.ToSlash(dir))
+	result.Tool, result.Target.ID = tool, secret.Redact(dir)
 	result.Options.MinConfidence = cmp.Or(f.choices.minConfidence, result.Options.MinConfidence)
 	engine.Conclude(&result, config.Baseline{})
 	// Saving it lets go of the facts and the files' text, and leaves just what report would read.
