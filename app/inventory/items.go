@@ -163,7 +163,7 @@ func (l *list) addAccess(stated fact.Fact) {
 	case *fact.Credential:
 		l.add(finding.ItemCredential, source{name: known.Name}, strings.Join(known.Actions, ", "), at)
 	case *fact.Mount:
-		if exposure := knowledge.ClassifyMount(known); exposure.Class == knowledge.CredentialMount {
+		if exposure := knowledge.ClassifyMount(known); exposure.Class == knowledge.CredentialMount || exposure.Socket.Class == knowledge.CredentialSocket {
 			l.add(finding.ItemCredential, source{name: string(known.From)}, "mounted", at)
 		}
 	case *fact.Destination:

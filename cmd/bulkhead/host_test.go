@@ -91,8 +91,12 @@ func TestHostShowsNoPlantedToken(t *testing.T) {
 	}
 	for _, format := range report.Formats() {
 		ran := bulkhead(t, dir, strings.Fields("host --env env --mounts mounts --sockets run --home home --root disk --min-severity info --format "+format)...)
+		shown := "docker.sock"
+		if format == "cyclonedx" {
+			shown = "DB_PASSWORD"
+		}
 		leaked := slices.IndexFunc(tokens, func(token string) bool { return secrettest.Leaks(ran.stdout+ran.stderr, token) })
-		if ran.status != exitFindings || leaked >= 0 || !strings.Contains(ran.stdout, "docker.sock") {
+		if ran.status != exitFindings || leaked >= 0 || !strings.Contains(ran.stdout, shown) {
 			t.Errorf("%s: exit %d, leaked token %d\n%s%s", format, ran.status, leaked, ran.stdout, ran.stderr)
 		}
 	}
