@@ -50,6 +50,13 @@ func (i *Interpreting) Gather(subject *fact.Subject, read func()) []fact.Fact {
 	return added
 }
 
+// Declared runs read and returns the subjects that it declared.
+func (i *Interpreting) Declared(read func()) []*fact.Subject {
+	before := len(i.ctx.found.Subjects)
+	read()
+	return i.ctx.found.Subjects[before:]
+}
+
 // Merge runs read, which may meet the same command several times. Subjects
 // that it declares on one line with one key become one, and repeated facts are dropped.
 func (i *Interpreting) Merge(subject *fact.Subject, key func(*fact.Subject) string, read func()) {

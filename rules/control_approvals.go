@@ -127,6 +127,8 @@ func (p *Pass) bypassContext() (finding.Severity, string) {
 		return medium, builtInNote
 	case isSandboxed:
 		return medium, " The sandbox still covers shell commands."
+	case p.House != nil:
+		return pick(p.House.IsOpen, high, medium), p.houseNote()
 	}
 	return high, ""
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
@@ -52,14 +53,12 @@ var settingRules = []*Rule{
 	},
 	{
 		ID: "control/invalid-config", Usual: high, anywhere: true,
-		Summary: "The owning program rejects the file, so its protections are lost; medium for a proxy that shows no agent",
+		Summary: "The owning program rejects the file, so its protections are lost; medium for a proxy that shows no agent, and for a command line with which the agent does not start",
 		Why:     "A headless run skips a settings file that does not load, along with every deny rule in it, and says nothing.",
 		Bad:     `{"permissions": {"deny": ["Read(./.env)",]}}`,
 		Good:    `{"permissions": {"deny": ["Read(./.env)"]}}`,
 		Fix:     "Correct the file. Until then the agent runs without the protections in it.",
-		Check: func(p *Pass) {
-			p.reportProblems(fact.Rejected, pick(p.Kind == fact.KindProxy && p.Role == fact.Bystander, medium, high), low)
-		},
+		Check:   checkRejected,
 	},
 	{
 		ID: "control/ineffective-setting", Usual: medium, anywhere: true,
@@ -88,6 +87,23 @@ var settingRules = []*Rule{
 		Fix:     "Remove the setting.",
 		Check:   func(p *Pass) { p.reportLoopholes(guardsOff, medium) },
 	},
+}
+
+func checkRejected(p *Pass) {
+	// A launcher's own settings lose no protection where they keep the agent from starting.
+	stops := map[string]bool{}
+	for use := range fact.Of[fact.AgentUse](p.Subject) {
+		if use.Starts {
+			others, hasOthers := stops[use.At.Path]
+			stops[use.At.Path] = (others || !hasOthers) && slices.ContainsFunc(knowledge.Agents, func(agent knowledge.Agent) bool { return agent.Name == use.Agent && agent.StopsOnBadFlags })
+		}
+	}
+	for problem := range fact.Of[fact.Problem](p.Subject) {
+		if problem.Kind == fact.Rejected {
+			isLoud := problem.Scope == fact.ScopeFlag && stops[problem.At.Path]
+			p.reportProblem(problem, lowIf(problem.Peripheral || problem.Moot, pick(isLoud || p.Kind == fact.KindProxy && p.Role == fact.Bystander, medium, high)))
+		}
+	}
 }
 
 func checkWritablePolicy(p *Pass) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -19,8 +20,13 @@ var destinationRules = []*Rule{
 		Good:    `"allowedDomains": ["assets.example.com"]`,
 		Fix:     "Name the exact hosts that the task needs.",
 		Check: func(p *Pass) {
+			isUnbounded := sync.OnceValue(p.reachesAllByShell)
 			for grant := range p.grants() {
 				switch origin := grant.Fields.Or(fact.FieldHost, grant); {
+				case grant.Host == fact.AnyHost && grant.Scope == fact.ScopeFlag && isUnbounded():
+					p.Report(origin, medium, "*", "Every host is allowed, though the agent's commands reach them all unasked anyway.")
+				case grant.Host == fact.AnyHost && p.BuiltIn:
+					p.Report(origin, medium, "*", "Every host is allowed that the container can reach."+builtInNote)
 				case grant.Host == fact.AnyHost:
 					p.Report(origin, high, "*", "Every host is allowed, so the agent can send data anywhere, if only in a URL.")
 				case knowledge.IsOpenWildcard(grant.Host) && !p.isOwnHost(grant.Host):

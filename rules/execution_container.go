@@ -52,14 +52,18 @@ var containerRules = []*Rule{
 	},
 	{
 		ID: "execution/added-capability", Usual: high,
-		Summary: "A dangerous capability such as SYS_ADMIN, SYS_MODULE or ALL; SYS_PTRACE is medium",
+		Summary: "A dangerous capability such as SYS_ADMIN, SYS_MODULE or ALL; medium for SYS_PTRACE, and where the entrypoint gives root up for good",
 		Why:     "Several capabilities are each enough to leave a container, and others expose the memory of neighbouring processes.",
 		Bad:     "cap_add: [SYS_ADMIN]",
 		Good:    "cap_drop: [ALL]",
 		Fix:     "Remove the capability.",
 		Check: func(p *Pass) {
+			user := fact.First[fact.User](p.Subject)
+			isGivenUp := user != nil && user.DropsTo != "" && p.Holds(fact.NoNewPrivileges)
 			for added := range fact.Of[fact.Capability](p.Subject) {
-				if known, ok := knowledge.DangerousCapability(added.Name); ok {
+				if known, ok := knowledge.DangerousCapability(added.Name); ok && known.Escapes && isGivenUp {
+					p.Report(added, medium, added.Name, fmt.Sprintf("With `%s` root can %s. The entrypoint switches to `%s`, who cannot get it back.", added.Name, known.Allows, user.DropsTo))
+				} else if ok {
 					p.Report(added, pick(known.Escapes, high, lowIf(added.State == fact.Defaulted, medium)), added.Name, fmt.Sprintf("With `%s` the agent can %s.", added.Name, known.Allows))
 				}
 			}

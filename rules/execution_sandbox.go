@@ -72,6 +72,8 @@ func checkSandboxOff(p *Pass) {
 		severity, note = lowIf(p.isClosed(), medium), " The "+p.wall()+" is then the only wall."
 	case p.BuiltIn:
 		severity, note = medium, builtInNote
+	case p.House != nil:
+		severity, note = medium, " The command is made for a guest such as the "+p.House.Guest.Label+", which is then the only wall."
 	case p.Kind == fact.KindJob:
 		severity, note = medium, " The runner is disposable, but its secrets and token are in reach."
 	}

@@ -71,6 +71,7 @@ func Judge(subject *fact.Subject, rules []*Rule) []finding.Finding {
 		pass.rule.Check(pass)
 	}
 	markShares(subject, pass.findings)
+	joinFullAccess(pass.findings)
 	spareFirewall(subject, pass.findings)
 	if subject.Dating != nil {
 		namePin(pass.findings, Judge(subject.Dating.Current, rules), subject.Dating.Pin)

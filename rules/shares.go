@@ -30,19 +30,25 @@ func markShares(subject *fact.Subject, findings []finding.Finding) {
 			bypasses[found.Location.Start()] = finding.Share{In: fmt.Sprint(found.Rule, found.Location.Path, found.Subject), As: "also when " + found.Cause.Condition, Across: true, Equal: true}
 		}
 	}
-	hasWrite := false
+	hasWrite, logins := false, loginShares(subject, findings)
 	for i := range findings {
 		found := &findings[i]
 		switch found.Rule {
 		case "identity/secret-env":
 			found.Share = keys[found.Cause]
+		case "identity/credential-mount", "control/guest-writable-policy":
+			found.Share = logins[i]
 		case "identity/secret-literal":
 			found.Share.Alone = isUncompared[found.Location.Start()]
 		case "control/approval-bypass":
 			found.Share = cmp.Or(bypasses[found.Location.Start()], finding.Share{In: found.Location.String()})
 		case "control/untrusted-trigger":
-			// One setting opens the job to each of its events.
-			found.Share = finding.Share{In: fmt.Sprint(found.Rule, found.Location), As: "also with " + quoted(found.Value), Equal: true}
+			// One setting opens the job to each of its events, and for each of its callers.
+			found.Share = finding.Share{In: fmt.Sprint(found.Rule, found.Location), As: "also with " + quoted(found.Value), Across: true, Equal: true}
+		case "execution/host-socket":
+			if found.Cause.Condition == "" {
+				found.Share = finding.Share{In: fmt.Sprint(found.Rule, found.Location.Path, found.Value), As: finding.Repeated, Equal: true}
+			}
 		case "execution/broad-write":
 			// A profile lists the directories of every tool that an agent may run.
 			if _, isBroad := knowledge.BroadPath(fact.Path(found.Value)); subject.Kind == fact.KindProxy && !isBroad && found.Value != string(fact.ConfinedWrites) {
@@ -60,4 +66,58 @@ func markShares(subject *fact.Subject, findings []finding.Finding) {
 			found.Share = finding.Share{In: fmt.Sprint(found.Rule, found.Location.Path, found.Subject, claim), As: "also when " + found.Cause.Condition, Across: true, Equal: true}
 		}
 	}
+}
+
+// joinFullAccess makes one matter of a sandbox that is off and the prompts that go with it.
+func joinFullAccess(findings []finding.Finding) {
+	off := map[fact.Position]*finding.Share{}
+	for i := range findings {
+		if found := &findings[i]; found.Rule == "execution/sandbox-disabled" {
+			off[found.Location.Start()] = &found.Share
+		}
+	}
+	moved := map[fact.Position]*finding.Share{}
+	for _, found := range findings {
+		if whole := off[found.Location.Start()]; whole != nil && found.Rule == "control/approval-bypass" && found.Cause.State == fact.Implied {
+			whole.In, moved[found.Location.Start()] = cmp.Or(whole.In, "full access"+found.Location.String()), whole
+		}
+	}
+	for i := range findings {
+		found := &findings[i]
+		if whole := moved[found.Location.Start()]; whole != nil && found.Rule == "control/approval-bypass" {
+			found.Share = finding.Share{In: whole.In, Across: whole.Across, As: "so it asks for nothing"}
+		} else if whole != nil && found.Rule == "execution/uncovered-path" {
+			found.Share.In, found.Share.Across = whole.In, whole.Across
+		}
+	}
+}
+
+// loginShares makes one matter of all the ways in which a guest gets one login, or one agent's settings: its folder, the
+// files in and beside that, and their copies. The folder stands for them. What is added only on request stays apart.
+func loginShares(subject *fact.Subject, findings []finding.Finding) map[int]finding.Share {
+	mounts := map[*fact.Origin]*fact.Mount{}
+	for mount := range fact.Of[fact.Mount](subject) {
+		mounts[&mount.Origin] = mount
+	}
+	shares, hasFolder, isGrave := map[int]finding.Share{}, map[string]bool{}, map[string]bool{}
+	for i, found := range findings {
+		mount := mounts[found.Cause]
+		if mount == nil || found.Rule != "identity/credential-mount" && found.Rule != "control/guest-writable-policy" {
+			continue
+		}
+		if store := knowledge.ClassifyMount(mount).Store; store.What != "" {
+			in := fmt.Sprint(found.Rule, subject.File, subject.Label, store.Owner())
+			shares[i] = finding.Share{In: in, As: "also " + quoted(found.Value) + pick(found.Cause.Condition == "", "", " when "+found.Cause.Condition), Across: true, Equal: store.IsAgentHome()}
+			if found.Severity >= high {
+				isGrave[in+found.Value], hasFolder[in] = true, hasFolder[in] || store.IsAgentHome()
+			}
+		}
+	}
+	for i, share := range shares {
+		share.Equal = share.Equal || !hasFolder[share.In]
+		if shares[i] = share; !isGrave[share.In+findings[i].Value] {
+			delete(shares, i)
+		}
+	}
+	return shares
 }

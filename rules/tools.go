@@ -79,16 +79,41 @@ func (p *Pass) hasReach() bool {
 	return p.Lacks(fact.Unprivileged) || p.holdsCredential() && !p.Holds(fact.EgressDenied)
 }
 
+// IsOpen reports whether a guest may have, by default, the host or a credential and a way out, as a process of the host does under any profile.
+func IsOpen(guest *fact.Subject) bool {
+	p := &Pass{Subject: guest, exposures: map[*fact.Mount]knowledge.Exposure{}}
+	isUnknown := slices.ContainsFunc(fact.All[fact.Problem](guest), func(unread *fact.Problem) bool { return unread.Confining })
+	for range p.mounts(knowledge.UnknownMount) {
+		isUnknown = true
+	}
+	return isUnknown || p.Kind == fact.KindProxy || p.Lacks(fact.Isolated) || p.byDefault().hasReach()
+}
+
+// houseNote says where a command runs that no line was seen to run.
+func (p *Pass) houseNote() string {
+	return " The command is made for a guest such as the " + p.House.Guest.Label + pick(p.House.IsOpen, ", which may have the host or a credential in reach, and a way out.", ", which stands in the way.")
+}
+
 // everyCommandContext grades a rule that allows every command as it does approvals that are off, where a wall leaves nothing in reach, or no outsider starts a job.
 func (p *Pass) everyCommandContext() (finding.Severity, string) {
 	isOpen := func(trigger *fact.Trigger) bool {
 		return trigger.Gate == fact.GateNone || trigger.Gate == fact.GateOpened || trigger.ForeignCheckout
 	}
-	if p.BuiltIn || p.Kind == fact.KindAgent && p.confinesEveryCommand() || p.Kind == fact.KindJob && !anyOf(p, isOpen) ||
+	if p.BuiltIn || p.House != nil || p.Kind == fact.KindAgent && p.confinesEveryCommand() || p.Kind == fact.KindJob && !anyOf(p, isOpen) ||
 		p.Kind == fact.KindContainer && !p.Lacks(fact.Unprivileged) && !p.holdsCredential() {
 		return p.bypassContext()
 	}
 	return high, ""
+}
+
+// reachesAllByShell reports whether any command runs unasked with nothing to filter its network, which has a finding of its own.
+func (p *Pass) reachesAllByShell() bool {
+	runsAll := slices.ContainsFunc(p.off(fact.Approvals), func(guard *fact.Safeguard) bool { return p.isSure(&guard.Origin) })
+	for rule := range p.commandRules(fact.Allow) {
+		power, _ := knowledge.PowerOf(rule.Pattern)
+		runsAll = runsAll || power == knowledge.EveryCommand && p.isSure(&rule.Origin)
+	}
+	return runsAll && p.Kind != fact.KindJob && p.isOneRun() && !p.isDisabled(fact.ToolShell) && !p.Holds(fact.AgentSandbox) && !p.Holds(fact.EgressDenied)
 }
 
 // confinesEveryCommand is false where a command can leave the agent's sandbox, since an allow rule approves that too.

@@ -21,9 +21,11 @@ type CreatedNetwork struct {
 	IPv6     bool `json:"ipv6,omitempty"`
 }
 
-// CopiedFile shows that a file of the checkout is built into a workload's image.
+// CopiedFile shows that a file or folder of the checkout is built into a workload's image.
 type CopiedFile struct {
 	Origin
 	// Name is relative to the target's root.
 	Name string `json:"name"`
+	// AsSettings marks a file that goes to a home or to /etc.
+	AsSettings bool `json:"-"`
 }

@@ -129,6 +129,10 @@ type AgentUse struct {
 	Starts bool `json:"-"`
 	// ByName marks one that rests on a name alone.
 	ByName bool `json:"-"`
+	// Unplaced marks a command that is run elsewhere: it is only built here, handed on, or written for a guest's folders.
+	Unplaced bool `json:"-"`
+	// InCode marks a command of Python, JavaScript or Go.
+	InCode bool `json:"-"`
 }
 
 // Leftover is state that an agent left behind.

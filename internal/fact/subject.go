@@ -50,8 +50,14 @@ type Subject struct {
 	Dir   string    `json:"dir,omitempty"`
 	// Machine marks a KindContainer subject that is a virtual machine.
 	Machine bool `json:"-"`
-	// Rented marks a service's sandbox, which is made for whatever the target's code puts in it.
+	// Rented marks a service's sandbox, or a container of any image, which is made for whatever the target's code puts in it.
 	Rented bool `json:"-"`
+	// Launched marks a workload that a script or code of the target starts.
+	Launched bool `json:"-"`
+	// OfImage marks a Dockerfile that is read apart from any container.
+	OfImage bool `json:"-"`
+	// ForEditor marks a dev container, in which the target is worked on.
+	ForEditor bool `json:"-"`
 	// OfProcess marks a KindContainer subject that confines a process of the host, with no image of its own.
 	OfProcess bool `json:"-"`
 	// FormerLabels are those under which earlier releases reported some of its findings.
@@ -78,12 +84,21 @@ type Subject struct {
 	BesideGuest bool `json:"-"`
 	// BuiltIn marks an agent whose settings exist to be copied into an image. Linking fills it.
 	BuiltIn bool `json:"-"`
+	// House is set for an agent whose command is made for the target's own guests, though no line was seen to run it there. Linking fills it.
+	House *House `json:"-"`
 	// GuestByName marks a workload in which nothing but its own name shows an agent. Linking fills it.
 	GuestByName bool `json:"-"`
 	// GuestByRequest marks a workload that is a guest only because all are to be graded so. Linking fills it.
 	GuestByRequest bool `json:"-"`
 	// Dating is nil unless a pinned release makes a difference. Linking fills it.
 	Dating *Dating `json:"-"`
+}
+
+// A House is the weakest of the guests that a command may run in.
+type House struct {
+	Guest *Subject
+	// IsOpen says that it may have the host, or a credential and a way out.
+	IsOpen bool
 }
 
 // IsWorkload reports whether the subject is something that an agent may or may not run in.

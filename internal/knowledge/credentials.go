@@ -2,6 +2,7 @@ package knowledge
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -138,7 +139,20 @@ func CredentialStoreAt(p fact.Path) (CredentialStore, bool) {
 
 func (s CredentialStore) isHarmless(below string) bool {
 	entry, _, _ := strings.Cut(below, "/")
-	return matchesAny(s.Harmless, entry)
+	// Some agents keep their prompts and skills a folder further down, where a JSON file may be the login.
+	last := path.Base(below)
+	return matchesAny(s.Harmless, entry) || s.IsAgentHome() && path.Ext(last) != ".json" && matchesAny(HomeExtras, last)
+}
+
+// Owner names the agent whose store it is, or else what it holds.
+func (s CredentialStore) Owner() string {
+	name, isAgents := AgentWhere(func(agent Agent) bool {
+		return slices.ContainsFunc(agent.Stores, func(own CredentialStore) bool { return own.Path == s.Path })
+	})
+	if isAgents {
+		return string(name)
+	}
+	return s.What
 }
 
 // IsAgentHome reports whether the store is an agent's whole state directory, most of which is no credential.

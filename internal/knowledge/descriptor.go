@@ -33,6 +33,8 @@ type Agent struct {
 	ManagedDirs []string
 	// UserSettings is the file in a home that decides what its sandbox allows.
 	UserSettings string
+	// StopsOnBadFlags marks one that does not start when it refuses a setting on its command line.
+	StopsOnBadFlags bool
 	// ReleasesDir is where its installer keeps each release in a home, under the version's number.
 	ReleasesDir string
 	// PluginMarker is the entry that makes a directory one of its plugins.

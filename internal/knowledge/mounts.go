@@ -138,7 +138,7 @@ func BroadPath(p fact.Path) (string, bool) {
 	inHome, isInHome := InHome(p)
 	above, isAbove := strings.CutPrefix(string(p), string(fact.Checkout)+"/..")
 	switch {
-	case isInHome && inHome == ".":
+	case isInHome && inHome == "." && !isNobodysHome(p):
 		return "the whole home directory", true
 	case isInHome && slices.Contains(broadHomeDirs, inHome):
 		return "~/" + inHome + ", where tools keep their logins", true
@@ -148,6 +148,14 @@ func BroadPath(p fact.Path) (string, bool) {
 		return "a host disk", true
 	}
 	return "", false
+}
+
+// isNobodysHome reports whether a folder among the homes is set aside for an agent or for sharing, so that no person's logins lie in it.
+func isNobodysHome(home fact.Path) bool {
+	account := path.Base(string(home))
+	_, isAgents := AgentOfName(account)
+	// Claude is also a given name.
+	return !home.HasUnknownPart() && (isAgents && !strings.EqualFold(account, "claude") && NamesAgentProduct(account) || matchesAny(words("Shared Public linuxbrew agent sandbox"), account))
 }
 
 // WithoutGlob drops a final "/*" or "/**".
@@ -173,6 +181,13 @@ func IsCheckoutMount(mount *fact.Mount) bool {
 	}
 	first, _, _ := strings.Cut(strings.TrimPrefix(mount.Target, "/"), "/")
 	return mount.From == fact.Checkout || matchesAny(checkoutNames, first) || matchesAny(checkoutNames, path.Base(mount.Target))
+}
+
+// IsGuestDir reports whether a path lies in a folder such as /workspace, which guests have at their root and hosts do not.
+func IsGuestDir(p fact.Path) bool {
+	rest, isAbsolute := strings.CutPrefix(string(p), "/")
+	first, _, _ := strings.Cut(rest, "/")
+	return isAbsolute && matchesAny(checkoutNames, first)
 }
 
 // protectedPaths are the parts of a checkout that agents' sandboxes keep read-only.

@@ -84,9 +84,14 @@ func AgentNamedIn(name string) (program string, found bool) {
 // programWords may stand beside a program's name in that of a variable or a function which gives its path.
 const programWords = "path bin binary cmd command exe exec executable cli code agent get find resolve resolved locate located detect which default real full ensure args argv prefix base"
 
+// WithoutProgramWords deletes the words that only say that a name is a program's.
+func WithoutProgramWords(words []string) []string {
+	return slices.DeleteFunc(words, func(word string) bool { return has.Field(programWords, word) })
+}
+
 // ProgramHeldBy returns the agent or sandbox that a name such as "claudePath" or "DOCKER_BIN" holds.
 func ProgramHeldBy(name string) (program string, found bool) {
-	words := slices.DeleteFunc(WordsOf(name), func(word string) bool { return has.Field(programWords, word) })
+	words := WithoutProgramWords(WordsOf(name))
 	for _, program := range []string{strings.Join(words, ""), strings.Join(words, "-"), strings.Join(words, "") + "-agent", strings.Join(words, "") + "-exec"} {
 		if _, isAgent := AgentOfProgram(program); len(words) > 0 && (isAgent || has.Field(Sandboxes, program) && (program != "sandbox-exec" || strings.Contains(strings.ToLower(name), "exec"))) {
 			return program, true

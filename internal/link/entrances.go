@@ -23,15 +23,12 @@ func keyOf(door fact.Door, name, file string) handleKey {
 	return handleKey{door, name, file}
 }
 
-// likeliest bounds the containers that one name is tried against, since a flood may give them all the same.
-const likeliest = 32
-
 // joinEntrances gives what a command does in a container to the workload that defines it.
 // One whose container is not in the target stays a workload of which little is known.
-func joinEntrances(subjects []*fact.Subject) []*fact.Subject {
+func (j joiner) joinEntrances(subjects []*fact.Subject) []*fact.Subject {
 	answering := map[handleKey][]*fact.Subject{}
 	note := func(key handleKey, subject *fact.Subject) {
-		if known := answering[key]; len(known) < likeliest && !slices.Contains(known, subject) {
+		if known := answering[key]; len(known) == 0 || known[len(known)-1] != subject {
 			answering[key] = append(known, subject)
 		}
 	}
@@ -46,13 +43,25 @@ func joinEntrances(subjects []*fact.Subject) []*fact.Subject {
 	return slices.DeleteFunc(subjects, func(visit *fact.Subject) bool {
 		entrances, isJoined := take[fact.Entrance](visit), false
 		for _, entrance := range entrances {
-			for _, entered := range nearest(whoAnswers(answering, entrance, visit.File), entrance.Near) {
+			for _, entered := range j.entered(answering, entrance, visit) {
 				enter(entered, visit)
 				isJoined = true
 			}
 		}
 		return isJoined || len(entrances) > 0 && !saysMoreThanItsAgent(visit)
 	})
+}
+
+// entered returns the containers that a command enters.
+func (j joiner) entered(answering map[handleKey][]*fact.Subject, entrance *fact.Entrance, visit *fact.Subject) []*fact.Subject {
+	named := whoAnswers(answering, entrance, visit.File)
+	if !j.affords(visit, len(named)*compareCost) {
+		return nil
+	}
+	if named = nearest(named, entrance.Near); !j.affords(visit, len(named)*len(visit.Facts)*factCost) {
+		return nil
+	}
+	return named
 }
 
 // take removes a subject's facts of one type, and returns them.
@@ -136,35 +145,48 @@ func saysMoreThanItsAgent(visit *fact.Subject) bool {
 }
 
 // joinCopies gives each workload the credentials that a script copies to a place which it mounts, or copies in.
-func joinCopies(subjects []*fact.Subject) {
-	type made struct {
-		*fact.Copy
-		file string
-	}
-	var copies []made
+func (j joiner) joinCopies(subjects []*fact.Subject) {
+	var copies []madeCopy
 	for _, subject := range subjects {
 		for _, each := range take[fact.Copy](subject) {
-			copies = append(copies, made{each, subject.File})
+			copies = append(copies, madeCopy{each, subject.File})
 		}
 	}
-	copies = copies[:min(len(copies), likeliest*likeliest)]
 	for _, subject := range subjects {
 		for _, mount := range fact.All[fact.Mount](subject) {
 			// The checkout that a launcher mounts is mostly another than the one in which it lies.
-			if len(copies) == 0 || mount.From == "" || mount.From == fact.Checkout || isTelling(mount) {
-				continue
-			}
-			isShared := !mount.From.HasUnknownPart() && !strings.Contains(string(mount.From), "XXXXXX")
-			for _, each := range copies {
-				if isShared || each.file == subject.File {
-					handOver(subject, mount, each.Copy)
-				}
+			if len(copies) > 0 && mount.From != "" && mount.From != fact.Checkout && !isTelling(mount) && !j.handsOver(subject, mount, copies) {
+				break
 			}
 		}
 		if slices.ContainsFunc(subject.Facts, isPlainCopy) {
 			subject.Facts = slices.DeleteFunc(slices.Clone(subject.Facts), isPlainCopy)
 		}
 	}
+}
+
+type madeCopy struct {
+	*fact.Copy
+	file string
+}
+
+// handsOver gives a workload the copies that one mount holds, and reports whether the budget allowed it.
+func (j joiner) handsOver(subject *fact.Subject, mount *fact.Mount, copies []madeCopy) bool {
+	if !j.affords(subject, len(copies)) {
+		return false
+	}
+	isShared := !mount.From.HasUnknownPart() && !strings.Contains(string(mount.From), "XXXXXX")
+	var handed []fact.Fact
+	for _, each := range copies {
+		if (isShared || each.file == subject.File) && (each.To.Within(mount.From) || mount.From.Within(each.To)) {
+			handed = append(handed, mountOf(each.Copy, mount))
+		}
+	}
+	if !j.affords(subject, len(handed)*factCost) {
+		return false
+	}
+	subject.Facts = append(slices.Clip(subject.Facts), handed...)
+	return true
 }
 
 // isTelling reports whether a mount hands over credentials whatever is copied to it.
@@ -179,14 +201,12 @@ func isPlainCopy(each fact.Fact) bool {
 	return isMount && mount.Copied && knowledge.ClassifyMount(mount).Class != knowledge.CredentialMount
 }
 
-func handOver(subject *fact.Subject, mount *fact.Mount, made *fact.Copy) {
+// mountOf returns what a guest gets of a copy through a mount.
+func mountOf(made *fact.Copy, mount *fact.Mount) *fact.Mount {
 	handed := &fact.Mount{Origin: made.Origin, From: made.From, Target: mount.Target, Access: fact.Read, Copied: true}
-	switch {
-	case made.To.Within(mount.From):
+	if made.To.Within(mount.From) {
 		handed.Target = path.Join(mount.Target, string(made.To[len(mount.From):]))
-	case !mount.From.Within(made.To):
-		return
-	default:
+	} else {
 		// Without a slash at its end, a directory that exists takes the copy in, and one that does not becomes it.
 		below := string(mount.From[len(made.To):])
 		if rest, isInside := strings.CutPrefix(below, "/"+path.Base(string(made.From))); isInside {
@@ -196,5 +216,5 @@ func handOver(subject *fact.Subject, mount *fact.Mount, made *fact.Copy) {
 	}
 	handed.Condition = fact.Nested(made.Condition, mount.Condition)
 	handed.Via = append(slices.Clip(made.Via), fact.Related{Position: mount.At, Label: "the guest gets the copy"})
-	subject.Facts = append(slices.Clip(subject.Facts), handed)
+	return handed
 }

@@ -162,7 +162,9 @@ func joinCopiedSettings(subjects []*fact.Subject) {
 	images := map[string]*fact.Subject{}
 	for _, subject := range subjects {
 		for copied := range fact.Of[fact.CopiedFile](subject) {
-			images[copied.Name] = subject
+			if copied.AsSettings {
+				images[copied.Name] = subject
+			}
 		}
 	}
 	for _, agent := range subjects {

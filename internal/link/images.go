@@ -26,7 +26,7 @@ type localImages struct {
 
 // joinLocalImages gives a workload the user and the agents of an image that it
 // runs or is built on, where another file of the target builds that image.
-func joinLocalImages(subjects []*fact.Subject) {
+func joinLocalImages(subjects []*fact.Subject) localImages {
 	images := localImages{files: map[string]string{}, recipes: map[string]*recipe{}}
 	for _, subject := range subjects {
 		images.add(subject)
@@ -36,7 +36,7 @@ func joinLocalImages(subjects []*fact.Subject) {
 			images.inherit(subject, user)
 		}
 	}
-	images.joinStarts(subjects)
+	return images
 }
 
 func (l localImages) add(subject *fact.Subject) {

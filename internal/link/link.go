@@ -2,7 +2,14 @@
 // what takes effect rather than what one file says.
 package link
 
-import "github.com/bulkhead-lint/bulkhead/internal/fact"
+import (
+	"context"
+	"slices"
+
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+)
 
 // Options say who counts as a guest beyond what the facts show.
 type Options struct {
@@ -13,13 +20,31 @@ type Options struct {
 	IsGuest func(*fact.Subject) (isGuest, decided bool)
 	// OwnHosts are the organisation's own.
 	OwnHosts []fact.HostPattern
+	// IsOpen, if set, reports whether a guest may have the host, or a credential and a way out.
+	IsOpen func(*fact.Subject) bool
+}
+
+// What joining takes from the budget: to compare two things, and to hand one fact to another subject.
+const compareCost, factCost = 10, 100
+
+// A joiner makes the joins whose work can grow faster than the target.
+type joiner struct{ budget *budget.Budget }
+
+// affords spends steps on a subject's join, or else says of the subject that it was not made.
+func (j joiner) affords(subject *fact.Subject, steps int) bool {
+	if steps == 0 || j.budget.Afford(subject.At, steps) {
+		return true
+	}
+	subject.Facts = append(slices.Clip(subject.Facts), &fact.Problem{Origin: fact.StatedAt(subject.At), Kind: fact.TooLarge, Reason: flaw.JoinsTooCostly})
+	return false
 }
 
 // Resolve merges layers, settles competing facts, finds the guests and binds the policies.
 func Resolve(subjects []*fact.Subject, options Options) []*fact.Subject {
-	joinCopies(subjects)
-	subjects = mergeLayers(joinEntrances(subjects))
-	joinLocalImages(subjects)
+	j := joiner{budget.New(context.Background())}
+	j.joinCopies(subjects)
+	subjects = mergeLayers(j.joinEntrances(subjects))
+	j.joinStarts(joinLocalImages(subjects), subjects)
 	joinRented(subjects)
 	holdToReleases(subjects)
 	for _, subject := range subjects {
@@ -33,6 +58,7 @@ func Resolve(subjects []*fact.Subject, options Options) []*fact.Subject {
 	joinAgents(subjects)
 	joinNeighbours(subjects)
 	joinCopiedSettings(subjects)
+	joinHouses(subjects, options.IsOpen)
 	for _, subject := range subjects {
 		atCurrent(subject)
 		stateGaps(subject)

@@ -2,37 +2,35 @@ package link
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
-	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 // joinStarts moves what an image's own scripts switch off to the containers that run the image,
 // since how much it matters depends on what they are given.
-func (l localImages) joinStarts(subjects []*fact.Subject) {
+func (j joiner) joinStarts(l localImages, subjects []*fact.Subject) {
 	var images []*fact.Subject
 	for _, subject := range subjects {
 		if built := l.recipes[subject.File]; built != nil && len(built.agents) > 0 && subject.Kind == fact.KindContainer {
 			images = append(images, subject)
 		}
 	}
-	if len(images) > likeliest {
-		return
-	}
 	for _, image := range images {
-		isMoved := false
 		switched := slices.DeleteFunc(slices.Clone(image.Facts), func(each fact.Fact) bool { return !isSwitchedOff(each) })
-		for _, runner := range subjects {
-			if len(switched) > 0 && l.recipes[runner.File] == nil && l.runs(runner, image.File, len(images) == 1) {
-				enter(runner, &fact.Subject{Label: image.Label, Facts: switched})
-				isMoved = true
-			}
+		if len(switched) == 0 || !j.affords(image, len(subjects)*compareCost) {
+			continue
 		}
-		if isMoved {
-			image.Facts = slices.DeleteFunc(slices.Clone(image.Facts), isSwitchedOff)
+		runners := slices.DeleteFunc(slices.Clone(subjects), func(runner *fact.Subject) bool {
+			return l.recipes[runner.File] != nil || !l.runs(runner, image.File, len(images) == 1)
+		})
+		if len(runners) == 0 || !j.affords(image, len(runners)*len(switched)*factCost) {
+			continue
 		}
+		for _, runner := range runners {
+			enter(runner, &fact.Subject{Label: image.Label, Facts: switched})
+		}
+		image.Facts = slices.DeleteFunc(slices.Clone(image.Facts), isSwitchedOff)
 	}
 }
 
@@ -62,22 +60,16 @@ func (l localImages) runs(runner *fact.Subject, dockerfile string, isOnly bool) 
 func joinRented(subjects []*fact.Subject) {
 	var shown *fact.AgentUse
 	for _, subject := range subjects {
-		isLaunch := subject.Kind == fact.KindAgent || subject.Rented || subject.Kind == fact.KindContainer && !strings.Contains(subject.File, ".devcontainer")
+		isLaunch := subject.Kind == fact.KindAgent || subject.Kind == fact.KindContainer && !subject.ForEditor
 		if use := fact.First[fact.AgentUse](subject); shown == nil && isLaunch && use != nil && !use.ByName && (use.Starts || subject.Kind != fact.KindAgent) {
 			shown = use
 		}
 	}
 	for _, subject := range subjects {
-		if isRented(subject) && shown != nil && fact.First[fact.AgentUse](subject) == nil {
+		if subject.Rented && !isSidecarName(subject.Name) && shown != nil && fact.First[fact.AgentUse](subject) == nil {
 			origin := fact.DefaultedAt(subject.At)
 			origin.Via = []fact.Related{{Position: shown.At, Label: "the target runs an agent"}}
 			subject.Add(&fact.AgentUse{Origin: origin, Agent: shown.Agent, ByName: true})
 		}
 	}
-}
-
-func isRented(subject *fact.Subject) bool {
-	image := fact.First[fact.Image](subject)
-	isCode := has.AnySuffix(subject.File, ".py", ".js", ".mjs", ".ts", ".go") && !knowledge.IsTest(subject.File)
-	return subject.Rented || subject.Kind == fact.KindContainer && isCode && image != nil && strings.HasPrefix(image.Reference, "$") && !isSidecarName(subject.Name)
 }

@@ -28,7 +28,7 @@ var (
 	// plainWords, as a last word, name a setting that is no secret even when a secret store holds it.
 	plainWords = strings.Fields("host hostname port region user username email id name version model arn project bucket database org pubkey")
 	// ownKeyWords name a key that an application makes up for itself.
-	ownKeyWords = strings.Fields("encryption encrypt signing session cookie jwt salt hmac master csrf nextauth django flask magic")
+	ownKeyWords = strings.Fields("encryption encrypt signing session cookie jwt salt hmac master csrf nextauth django flask magic private priv prv")
 	publicWords = strings.Fields("public publishable pub anon site max min use enable disable skip allow require no is has")
 )
 

@@ -49,7 +49,14 @@ var publicPrefixes = []string{
 	"-----BEGIN PUBLIC KEY", "-----BEGIN CERTIFICATE", "-----BEGIN PGP PUBLIC", "MIIBIjANBg", "MFkwEwYHKo", "sha256:", "sha256-", "sha384-", "sha512-", "SHA256:",
 }
 
-func isPublicValue(value string) bool { return has.AnyPrefix(value, publicPrefixes...) }
+// testChainKeys start the keys of the ten accounts that Hardhat and Anvil print whenever they start.
+var testChainKeys = []string{
+	"ac0974bec39a", "59c6995e998f", "5de4111afa1a", "7c852118294e", "47e179ec1974", "8b3a350cf5c3", "92db14e403b8", "4bbbf85ce337", "dbda1821b805", "2a871d0798f9",
+}
+
+func isPublicValue(value string) bool {
+	return has.AnyPrefix(value, publicPrefixes...) || has.AnyPrefix(strings.TrimPrefix(value, "0x"), testChainKeys...)
+}
 
 // isBrowserKey reports whether a Google key is one that every visitor of a page is sent.
 func isBrowserKey(name, what string) bool {

@@ -63,7 +63,7 @@ func (e *evaluator) dispatch(at spot, words value, assignments []Assignment) ver
 	if called != nil && !isUnshadowed {
 		e.emitAssignments(assignments)
 		e.invoke(at, called, arguments)
-		return verdict{isTest: true}
+		return verdict{truth: e.leaningOfCall(name, arguments), isTest: true}
 	}
 	if result, isBuiltin := e.builtin(at, name, arguments); isBuiltin {
 		return result

@@ -81,8 +81,9 @@ func (e *evaluator) command(statement *syntax.Stmt) verdict {
 	case *syntax.CoprocClause:
 		e.statement(command.Stmt)
 	case *syntax.ArithmCmd, *syntax.LetClause:
+		holds := e.leaningOfSum(command)
 		e.arithmetic(command)
-		return verdict{isTest: true}
+		return verdict{truth: holds, isTest: true}
 	}
 	return verdict{}
 }

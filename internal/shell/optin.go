@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // worded marks a condition that holds only when the user asks. What runs unasked has no user to do so.
@@ -39,12 +40,12 @@ func (c *choice) byDefault() (text string, isKnown bool) {
 		if fact.IsOptIn(each.when) {
 			continue
 		}
+		other, isPlain := each.value.byDefault()
 		// What the user's own settings may put in its place leaves a default the default.
-		if _, isOutside := each.value.fromOutside(); isOutside {
+		if _, isOutside := each.value.fromOutside(); !isPlain && isOutside {
 			isOverridden = true
 			continue
 		}
-		other, isPlain := each.value.byDefault()
 		if !isPlain || isKnown && other != text {
 			return "", false
 		}
@@ -92,7 +93,57 @@ func (v value) asksFor(text string) bool {
 	name, isOutside := v.fromOutside()
 	text = strings.ToLower(strings.Trim(text, "* "))
 	isFlag := strings.HasPrefix(text, "-") && strings.Trim(text, "-*?") != ""
-	return isOutside && (isFlag || syntax.ValidName(name) && slices.Contains([]string{"1", "true", "yes", "y", "on"}, text))
+	if isFlag {
+		// A launcher hands on the user's arguments after some of its own.
+		return isOutside || v.hasUnknown() && !v.contains(func(n *node) bool { return len(n.producers) > 0 || n.text == unknownOutput || strings.Contains(n.text, text) })
+	}
+	return has.Field(onWords, text) && (isOutside && syntax.ValidName(name) || v.isSetting())
+}
+
+// onWords are what a switch is set to.
+const onWords = "1 true yes y on"
+
+// isSetting reports whether a value is nothing but what jq or yq finds in a file of settings, with no default that is on.
+func (v value) isSetting() bool {
+	return v.hasUnknown() && !v.contains(func(n *node) bool {
+		if len(n.producers) != 1 {
+			return strings.TrimSpace(n.text) != "" && n.text != "false"
+		}
+		words := Texts(n.producers[0].Lines[0])
+		operands := slices.DeleteFunc(slices.Clone(words[1:]), func(word string) bool { return strings.HasPrefix(word, "-") })
+		return !has.Field("jq yq", words[0]) || len(operands) < 2 || has.Any(strings.Join(operands, " "), "true", "!=", "length")
+	})
+}
+
+// leaningOfCall decides a function such as `is_true "$X"` by what it is given.
+func (e *evaluator) leaningOfCall(name string, arguments value) truth {
+	operand, rest, isGiven := arguments.cutElement()
+	if !isGiven || len(rest) > 0 || !has.AnySuffix(strings.ToLower(name), "true", "truthy", "enabled") || strings.Contains(name, "not") {
+		return undecided
+	}
+	if operand.asksFor("true") {
+		return whenAsked
+	}
+	return leaning(func(text, _ string) truth { return truthOf(has.Field(onWords, strings.ToLower(text))) }, operand, nil)
+}
+
+// leaningOfSum decides `(( X ))` and `(( X == 1 ))`.
+func (e *evaluator) leaningOfSum(command syntax.Command) truth {
+	sum, isSum := command.(*syntax.ArithmCmd)
+	if !isSum {
+		return undecided
+	}
+	tested, operator, wanted := sum.X, "-ne", "0"
+	if pair, isPair := tested.(*syntax.BinaryArithm); isPair && pair.Op == syntax.Eql {
+		if number, isWord := pair.Y.(*syntax.Word); isWord {
+			tested, operator, wanted = pair.X, "-eq", number.Lit()
+		}
+	}
+	name, isWord := tested.(*syntax.Word)
+	if !isWord || !syntax.ValidName(name.Lit()) {
+		return undecided
+	}
+	return leaning(func(text, _ string) truth { return compared(text, operator, wanted) }, e.state.value(name.Lit()), nil)
 }
 
 // switchWords tell a variable that the user sets to ask for something from one that a session has anyway, such as SSH_AUTH_SOCK.

@@ -30,6 +30,8 @@ type Command struct {
 	Appends bool
 	// Sourced marks a `source` command whose file was read in place.
 	Sourced bool
+	// Offered marks one that code builds for a function or a caller which was not seen to run it.
+	Offered bool
 	// Printed marks a command whose output no file, substitution or pipe takes, other than one to tee.
 	Printed bool
 

@@ -13,16 +13,17 @@ import (
 var Descriptor = agentconfig.Descriptor{
 	Agent: knowledge.Agent{
 		Name: knowledge.Codex, Title: "Codex",
-		Programs:     knowledge.List("codex"),
-		Starts:       knowledge.List("exec resume fork review app-server remote-control mcp-server proto"),
-		Packages:     knowledge.List("@openai/codex"),
-		Installers:   knowledge.List("chatgpt.com/codex/install"),
-		Extensions:   knowledge.List("openai.chatgpt"),
-		Marks:        knowledge.List("codex"),
-		Homes:        knowledge.List(".codex"),
-		ManagedDirs:  systemDirs,
-		UserSettings: ".codex/config.toml",
-		PluginMarker: ".codex-plugin",
+		Programs:        knowledge.List("codex"),
+		Starts:          knowledge.List("exec resume fork review app-server remote-control mcp-server proto"),
+		Packages:        knowledge.List("@openai/codex"),
+		Installers:      knowledge.List("chatgpt.com/codex/install"),
+		Extensions:      knowledge.List("openai.chatgpt"),
+		Marks:           knowledge.List("codex"),
+		Homes:           knowledge.List(".codex"),
+		ManagedDirs:     systemDirs,
+		UserSettings:    ".codex/config.toml",
+		StopsOnBadFlags: true,
+		PluginMarker:    ".codex-plugin",
 		Environment: knowledge.Environment{
 			Prefixes:  knowledge.List("CODEX_HOME CODEX_API_KEY"),
 			ModelKeys: knowledge.List("OPENAI_API_KEY CODEX_API_KEY"),
@@ -34,7 +35,7 @@ var Descriptor = agentconfig.Descriptor{
 		},
 		Stores: []knowledge.CredentialStore{
 			{Path: ".codex/auth.json", What: "the Codex login"},
-			{Path: ".codex", What: "Codex's home and login", Harmless: knowledge.HomeExtras},
+			{Path: ".codex", What: "Codex's home and login", Harmless: append(knowledge.List("sessions archived_sessions history.jsonl log"), knowledge.HomeExtras...)},
 		},
 		Logins: []knowledge.Login{
 			{Paths: knowledge.List(".codex/auth.json"), What: "Codex login", Home: ".codex", Marks: []string{`"OPENAI_API_KEY" "refresh_token"`, `"OPENAI_API_KEY" "auth_mode"`}},

@@ -63,7 +63,7 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 	if name == "." || name == ".devcontainer" {
 		name, label = "devcontainer", "dev container"
 	}
-	subject := ctx.Declare(fact.Subject{Kind: fact.KindContainer, Name: name, Label: label, At: root.At, Role: fact.Guest})
+	subject := ctx.Declare(fact.Subject{Kind: fact.KindContainer, Name: name, Label: label, At: root.At, Role: fact.Guest, ForEditor: true})
 	subject.Add(&fact.Handle{Origin: root.Origin(), Door: fact.DevContainer})
 	subject.Add(analyzers.LostDuplicates(document)...)
 	d := newDefinition(ctx, subject, root)

@@ -72,9 +72,7 @@ func (b *builder) download(s *stage, node *parser.Node, url, destination string)
 
 func (b *builder) copied(s *stage, name, target string, origin fact.Origin) {
 	s.copies[target] = name
-	if isUserOrSystemFile(target) {
-		s.found.Add(&fact.CopiedFile{Origin: origin, Name: name})
-	}
+	s.found.Add(&fact.CopiedFile{Origin: origin, Name: name, AsSettings: isUserOrSystemFile(target)})
 	origin.Fix = remedy.MountBuildSecret
 	switch base := path.Base(name); {
 	case isSudoers(target) && !b.ctx.IsDir(name):

@@ -101,7 +101,7 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 	if len(parsed.instructions) == 0 {
 		return
 	}
-	subject := ctx.Declare(fact.Subject{Kind: fact.KindContainer, Name: path.Base(file.Path), Label: "image " + file.Path, At: file.Start()})
+	subject := ctx.Declare(fact.Subject{Kind: fact.KindContainer, Name: path.Base(file.Path), Label: "image " + file.Path, At: file.Start(), OfImage: true})
 	image := newBuilder(ctx, parsed, Build{File: file.Path, Context: file.Dir()}).into(subject)
 	workload := container.Workload{Subject: subject, Fixes: fixes}
 	workload.NamedFor(path.Base(file.Dir()), fact.StatedAt(subject.At))

@@ -182,7 +182,10 @@ func (b *builder) into(subject *fact.Subject) Image {
 }
 
 func outlivesStage(stated fact.Fact) bool {
-	switch stated.(type) {
+	switch stated := stated.(type) {
+	case *fact.CopiedFile:
+		// An earlier stage builds the program that the image runs.
+		return !stated.AsSettings
 	case *fact.Image, *fact.RemoteScript, *fact.Package, *fact.Secret, *fact.Problem, *fact.AgentUse:
 		return true
 	}

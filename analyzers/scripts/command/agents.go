@@ -91,7 +91,7 @@ func (c call) startAgent(agent fact.AgentName) bool {
 	// Code that was read says so by a subject, which a policy can then bind.
 	isShown := len(subject.Facts) > 0 || c.inCode && c.phase == fact.PhaseManual
 	if !alone || isShown {
-		subject.Add(&fact.AgentUse{Origin: c.origin(c.words[0]), Agent: agent, Release: c.release, Starts: true})
+		subject.Add(&fact.AgentUse{Origin: c.origin(c.words[0]), Agent: agent, Release: c.release, Starts: true, Unplaced: c.runsElsewhere(), InCode: c.inCode})
 	} else {
 		c.ctx.List(fact.Component{Origin: c.origin(c.words[0]), Kind: fact.AgentComponent, Name: string(agent)})
 	}
@@ -100,6 +100,10 @@ func (c call) startAgent(agent fact.AgentName) bool {
 		c.ctx.Declare(*subject)
 	}
 	return true
+}
+
+func (c call) runsElsewhere() bool {
+	return c.isUnplaced || knowledge.IsGuestDir(c.dir) || knowledge.IsGuestDir(fact.Path(c.variables["HOME"]))
 }
 
 // isGivenVariableOf reports whether the command gets a variable that only one agent reads.

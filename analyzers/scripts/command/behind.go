@@ -47,7 +47,7 @@ func (c call) weigh(by carrier, i int) (start int, shown evidence) {
 		return 0, mentioned
 	}
 	start, rest := c.startOf(by, i), c.words[i+1:]
-	if len(rest) > 0 && (namesAgent(rest[0]) || hasField("--version --help", rest[0].Text)) {
+	if len(rest) > 0 && (namesAgent(rest[0]) || has.Field("--version --help", rest[0].Text)) {
 		return 0, mentioned
 	}
 	// In `incus exec claude -- bash` it names where another command runs.
@@ -78,10 +78,10 @@ func isScriptText(word shell.Word) bool {
 
 func (c call) weighText(by carrier, i int) evidence {
 	before, word := c.words[i-1].Text, withoutLabel(c.words[i])
-	if label := strings.TrimSuffix(c.words[i].Text, word.Text); hasField(namingOptions, strings.TrimSuffix(label, "=")) {
+	if label := strings.TrimSuffix(c.words[i].Text, word.Text); has.Field(namingOptions, strings.TrimSuffix(label, "=")) {
 		return mentioned
 	}
-	isCode := before == "--" || hasField(commandWords, before) || looksConfining(by.name) && i == by.at+1
+	isCode := before == "--" || has.Field(commandWords, before) || looksConfining(by.name) && i == by.at+1
 	if !isCode && (c.takesName(by, i) || isProse(word.Text)) {
 		return mentioned
 	}
@@ -110,7 +110,7 @@ func withoutLabel(word shell.Word) shell.Word {
 func isProse(text string) bool {
 	text = text[:strings.IndexAny(text+`"`, `"'`)]
 	return slices.ContainsFunc(strings.Fields(text), func(word string) bool {
-		return hasField("is are was not the to has with should must will failed found use", word)
+		return has.Field("is are was not the to has with should must will failed found use", word)
 	})
 }
 
@@ -142,11 +142,11 @@ func isRunnerOfLast(words []shell.Word) bool {
 func (c call) takesName(by carrier, i int) bool {
 	before := c.words[i-1].Text
 	// In `systemd-run --user claude` nothing else is left to be the command.
-	if slices.ContainsFunc(c.words[by.at:i], isConfiner) && (i == len(c.words)-1 || hasField(sessionWords, c.words[i+1].Text)) {
+	if slices.ContainsFunc(c.words[by.at:i], isConfiner) && (i == len(c.words)-1 || has.Field(sessionWords, c.words[i+1].Text)) {
 		return false
 	}
-	return before != "--" && (hasField(namingOptions, before) || nameHas(by.name, managingVerbs) ||
-		slices.ContainsFunc(c.words[by.at+1:i], func(word shell.Word) bool { return hasField(managingVerbs, word.Text) }))
+	return before != "--" && (has.Field(namingOptions, before) || nameHas(by.name, managingVerbs) ||
+		slices.ContainsFunc(c.words[by.at+1:i], func(word shell.Word) bool { return has.Field(managingVerbs, word.Text) }))
 }
 
 // standsAsCommand judges an agent's name by the words around it.
@@ -162,7 +162,7 @@ func (c call) standsAsCommand(by carrier, i int) bool {
 	case isCarrier(by.name):
 		// Its operands name tasks, hosts and sessions.
 		return slices.ContainsFunc(c.words[by.at+1:i], isConfiner)
-	case hasField(sessionWords, after) && (!mayBeValue || after != "--model"), hasField(commandWords, before.Text) && !isShortOption(before):
+	case has.Field(sessionWords, after) && (!mayBeValue || after != "--model"), has.Field(commandWords, before.Text) && !isShortOption(before):
 		return true
 	}
 	isFirstOperand := i == by.at+1 || mayBeValue || argv.IsFlag(before) || argv.IsFlag(c.words[i-2])
@@ -174,7 +174,7 @@ func (c call) standsAsCommand(by carrier, i int) bool {
 
 func isShortOption(word shell.Word) bool { return argv.IsFlag(word) && word.Text[1] != '-' }
 
-func isConfiner(word shell.Word) bool { return hasField(confiners, programOf(word)) }
+func isConfiner(word shell.Word) bool { return has.Field(confiners, programOf(word)) }
 
 // try reads a command aside, and reports whether it starts an agent, and whether with flags that say something.
 func (c call) try(read func(call)) (starts, hasFlags bool) {

@@ -15,6 +15,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/network/firewall"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -36,19 +37,6 @@ var (
 	engines   = set("docker podman nerdctl podman-remote")
 	launchers = append(set("bwrap docker-compose podman-compose devcontainer"), engines...)
 )
-
-// hasField reports whether a word is in a list that is written with spaces.
-func hasField(list, wanted string) bool {
-	if !strings.Contains(list, wanted) {
-		return false
-	}
-	for field := range strings.SplitSeq(list, " ") {
-		if field == wanted {
-			return wanted != ""
-		}
-	}
-	return false
-}
 
 // eachLine reads the possible lines of a command as one.
 func (c call) eachLine() {
@@ -96,15 +84,16 @@ func (c call) run(words []shell.Word) {
 }
 
 func (c call) readLine() {
-	if c.runsSandbox() {
+	if c.runsSandbox() || c.entersMachine() {
 		return
 	}
 	if known := cmp.Or(c.unknownEngine(), c.realAgent()); known != "" {
+		c.isUnplaced = c.isUnplaced || c.standsIn(known)
 		c.words, c.program = renamed(c.words, known), known
 	}
 	if slices.Contains(launchers, c.program) {
 		// The variables and the command of a container are read with it.
-		if len(c.words) > 1 && hasField("login pull push", c.words[1].Text) {
+		if len(c.words) > 1 && has.Field("login pull push", c.words[1].Text) {
 			c.argumentSecrets()
 		}
 		if !c.skimming {
@@ -112,7 +101,7 @@ func (c call) readLine() {
 		}
 		return
 	}
-	if !hasField(leavesEmpty, c.program) {
+	if !has.Field(leavesEmpty, c.program) {
 		c.noteFilled(c.words)
 	}
 	c.verifies()
@@ -140,7 +129,7 @@ func (c call) readLine() {
 func (c call) runsOnMatches() {
 	start := 0
 	for i, word := range append(slices.Clip(c.words), shell.Word{Text: ";"}) {
-		if hasField("-exec -execdir -ok -okdir", word.Text) && start == 0 {
+		if has.Field("-exec -execdir -ok -okdir", word.Text) && start == 0 {
 			start = i + 1
 		} else if start > 0 && (word.Text == ";" || word.Text == "+") {
 			c.run(c.words[start:i])
@@ -156,12 +145,12 @@ func (c call) unknownEngine() string {
 	}
 	name, verb := strings.ToLower(c.program), c.words[1].Text
 	isRunFlag := func(word shell.Word) bool {
-		return hasField("--rm -it -ti --privileged --volume --mount --cap-add --cap-drop --network --entrypoint", optionName(word))
+		return has.Field("--rm -it -ti --privileged --volume --mount --cap-add --cap-drop --network --entrypoint", optionName(word))
 	}
 	switch {
-	case strings.Contains(name, "compose") && (hasField("run exec cp", verb) || argv.IsFlag(c.words[1])):
+	case strings.Contains(name, "compose") && (has.Field("run exec cp", verb) || argv.IsFlag(c.words[1])):
 		return "docker-compose"
-	case hasField("run exec cp compose", verb) && has.Any(name, "docker", "podman", "engine", "runtime", "container", "oci"),
+	case has.Field("run exec cp compose", verb) && has.Any(name, "docker", "podman", "engine", "runtime", "container", "oci"),
 		verb == "run" && slices.ContainsFunc(c.words[2:], isRunFlag):
 		return engines[0]
 	}
@@ -189,7 +178,11 @@ func (c call) launch() {
 	given := c.invocation(c.words)
 	given.Condition, given.Fed = c.condition, c.fedFiles()
 	if program, known := c.ctx.Interpreting.Program(c.program); known {
-		c.blankEmptyMounts(c.ctx.Interpreting.Gather(c.subject, func() { program.Read(c.ctx, c.subject, given) }))
+		for _, declared := range c.ctx.Interpreting.Declared(func() {
+			c.blankEmptyMounts(c.ctx.Interpreting.Gather(c.subject, func() { program.Read(c.ctx, c.subject, given) }))
+		}) {
+			declared.Rented = c.inCode && !knowledge.IsTest(declared.File) && c.isForAnything(declared)
+		}
 	}
 	if c.command.Partial {
 		c.subject.Add(&fact.Problem{
@@ -197,6 +190,14 @@ func (c call) launch() {
 			Reason: flaw.TooManyCommandForms,
 		})
 	}
+}
+
+// isForAnything reports whether a container has whatever image its caller wants, and serves no other container.
+func (c call) isForAnything(container *fact.Subject) bool {
+	image := fact.First[fact.Image](container)
+	return image != nil && strings.HasPrefix(image.Reference, "$") && !slices.ContainsFunc(c.words, func(word shell.Word) bool {
+		return word.Text == "dockerd" || has.AnyPrefix(word.Text, "container:", "--network=container:")
+	})
 }
 
 // knownProgram hands a command line to the reader of its program.

@@ -131,7 +131,7 @@ func (c call) imports(program *code.Program, name string) {
 func (c call) inlineDependencies(file *analyzers.File) {
 	firstLine, _, _ := strings.Cut(file.Text, "\n")
 	before, block, hasBlock := strings.Cut(file.Text, "# /// script\n")
-	isFetched := hasField("uv pipx", c.program) || has.Any(firstLine, "uv run", "pipx run") && strings.HasSuffix(c.words[0].Text, file.Name())
+	isFetched := has.Field("uv pipx", c.program) || has.Any(firstLine, "uv run", "pipx run") && strings.HasSuffix(c.words[0].Text, file.Name())
 	if !hasBlock || !isFetched || c.ctx.Exists(file.Path+".lock") {
 		return
 	}

@@ -54,7 +54,7 @@ func (c call) credentials() {
 			read(c.words[0], printer.what)
 		}
 	}
-	if c.sent && hasField("env printenv set export declare", c.program) && !slices.ContainsFunc(c.words[1:], isOperand) {
+	if c.sent && has.Field("env printenv set export declare", c.program) && !slices.ContainsFunc(c.words[1:], isOperand) {
 		read(c.words[0], "the whole environment")
 	}
 	for _, word := range append(slices.Clip(c.filesRead()), c.command.Reads...) {
@@ -89,7 +89,7 @@ func (c call) filesRead() []shell.Word {
 		// A client that logs in with a key or writes a file does not hand it out.
 		var files []shell.Word
 		for i, word := range c.words[1:] {
-			if !hasField("-o -O --output --netrc-file --key --cert --cacert", c.words[i].Text) {
+			if !has.Field("-o -O --output --netrc-file --key --cert --cacert", c.words[i].Text) {
 				files = append(files, word)
 			}
 		}
@@ -114,7 +114,7 @@ func (c call) holdsCredential(place fact.Path) bool {
 	store, known := knowledge.CredentialStoreAt(place)
 	name := path.Base(string(place))
 	if !known {
-		return c.sent && hasField(".env .env.local .env.production", name) && c.program != "source" && c.program != "."
+		return c.sent && has.Field(".env .env.local .env.production", name) && c.program != "source" && c.program != "."
 	}
 	if store.Purpose != fact.ModelInference {
 		return true

@@ -13,6 +13,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/systemd"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -157,7 +158,7 @@ func (r reader) OpenText(text shell.Word, format fact.Format) *doc.Source {
 func (r reader) openSourceOf(output shell.Word, format fact.Format) *doc.Source {
 	for _, producer := range output.Producers() {
 		line := producer.Lines[0]
-		if !output.IsOutput() || !hasField("cat sed envsubst", programOf(line[0])) {
+		if !output.IsOutput() || !has.Field("cat sed envsubst", programOf(line[0])) {
 			continue
 		}
 		for _, file := range append(slices.Clip(producer.Reads), line[len(line)-1]) {

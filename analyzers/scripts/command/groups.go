@@ -4,11 +4,12 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // joinsGroups states the groups that a user of a virtual machine is put in. In a container, the socket's mount is what counts.
 func (c call) joinsGroups() {
-	if !c.subject.Machine || !hasField("usermod useradd gpasswd", c.program) {
+	if !c.subject.Machine || !has.Field("usermod useradd gpasswd", c.program) {
 		return
 	}
 	for i, word := range c.words[1:] {

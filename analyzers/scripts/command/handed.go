@@ -32,7 +32,7 @@ func (c call) ownCarrier() carrier {
 		// An assignment that came out of a variable.
 		return carrier{at: 1, name: programOf(c.words[1]), isLikely: first.State == fact.Unresolved, isRead: isCarrier(programOf(c.words[1])) || namesAgent(c.words[1])}
 	}
-	isListed := hasField(carriers, c.program) || hasField(confiners, c.program) || hasField(machines, c.program)
+	isListed := has.Field(carriers, c.program) || has.Field(confiners, c.program) || has.Field(machines, c.program)
 	return carrier{
 		name: c.program, isRead: isCarrier(c.program),
 		isLikely: isListed || first.State == fact.Unresolved || strings.HasSuffix(first.Text, ".sh"),
@@ -52,7 +52,7 @@ func (c call) handsOn(by carrier) {
 		// One finding serves for a chain of wrappers.
 		c.isNamed = c.nameWrapper(by, start) || c.isNamed
 	}
-	c.speculative = true
+	c.speculative, c.isUnplaced = true, c.isUnplaced || by.script != "" || by.name == "ssh" && slices.ContainsFunc(c.words, isThisMachine)
 	before := c.started
 	if by.isLikely {
 		c.readNamedAgents()
@@ -69,8 +69,8 @@ func (c call) handsOn(by carrier) {
 // passesAgentFlag names a wrapper that starts the agent itself, and gives that away by the flags that it takes.
 func (c call) passesAgentFlag(by carrier) {
 	for i := by.at + 1; i < len(c.words); i++ {
-		if agent, isTelltale := telltaleFlags[optionName(c.words[i])]; isTelltale && !by.isRead {
-			if c.nameWrapper(by, i) {
+		if program, isTelltale := knowledge.ProgramOfFlag(optionName(c.words[i])); isTelltale && !by.isRead {
+			if agent, _ := knowledge.AgentOfProgram(program); c.nameWrapper(by, i) {
 				c.noteAgent(agent, "", c.origin(c.words[i]))
 			}
 			return
@@ -90,7 +90,7 @@ func (c call) readWrapped(command []shell.Word) {
 // launcherBefore finds a container's command line that stands between a wrapper and the agent, or returns 0.
 func (c call) launcherBefore(by carrier, agent int) int {
 	for i := by.at + 1; i < agent; i++ {
-		if hasField(sandboxes, programOf(c.words[i])) || slices.Contains(launchers, programOf(c.words[i])) && (argv.IsFlag(c.words[i+1]) || hasField("run create exec compose sandbox", c.words[i+1].Text)) {
+		if has.Field(sandboxes, programOf(c.words[i])) || slices.Contains(launchers, programOf(c.words[i])) && (argv.IsFlag(c.words[i+1]) || has.Field("run create exec compose sandbox", c.words[i+1].Text)) {
 			return i
 		}
 	}
@@ -110,7 +110,7 @@ func (c call) nameWrapper(by carrier, agent int) bool {
 		by.name = programOf(c.words[by.at])
 	}
 	wrapper, options := c.words[by.at], c.words[by.at+1:agent]
-	if hasField("srt @anthropic-ai-sandbox-runtime", by.name) && c.hasSettings(options) || c.isNamed {
+	if has.Field("srt @anthropic-ai-sandbox-runtime", by.name) && c.hasSettings(options) || c.isNamed {
 		return false
 	}
 	c.notUnderstood(wrapper, flaw.UnknownWrapper.With(by.name))
@@ -167,7 +167,7 @@ func (c call) readNamedAgents() {
 		_, isAgent := knowledge.AgentOfProgram(programOf(word))
 		rest := c.words[i+1:]
 		switch {
-		case isAgent && len(rest) > 1 && !hasField("-u --user -s -t -n --name", c.words[i].Text) && !namesAgent(rest[1]):
+		case isAgent && len(rest) > 1 && !has.Field("-u --user -s -t -n --name", c.words[i].Text) && !namesAgent(rest[1]):
 			c.run(rest)
 			return
 		case isScriptText(word):
@@ -185,7 +185,7 @@ func namesAgent(word shell.Word) bool {
 
 // unusedAgentCommands reads agents' command lines that a script builds and was not seen to run.
 func (r reader) unusedAgentCommands(commands []*shell.Command) {
-	r.speculative, r.phase = true, fact.PhaseManual
+	r.speculative, r.isUnplaced, r.phase = true, true, fact.PhaseManual
 	for _, command := range commands {
 		for _, each := range command.Assignments {
 			if strings.Contains(each.Value.Text, " -") && isCommandName(each.Name) && namesAgent(each.Value) && !r.agentLines[lineOf(each.Value.At)] {

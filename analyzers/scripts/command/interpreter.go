@@ -100,6 +100,8 @@ type reader struct {
 	isMain bool
 	// isWrapped is set behind a program that only its arguments show to be a wrapper.
 	isWrapped bool
+	// isUnplaced is set for a command that something else runs, in a place that was not seen.
+	isUnplaced bool
 	// isNamed is set behind a wrapper that has been named as not read.
 	isNamed bool
 	// inCode is set for what Python, JavaScript or Go runs.
@@ -187,7 +189,9 @@ func (in *Interpreter) read(ctx *analyzers.Context, subject *fact.Subject, at fa
 	}
 	defer in.traces.Delete(ctx)
 	if r.budget = ctx.Budget(at.Path); r.budget.Afford(at, 0) {
-		ctx.Interpreting.Merge(subject, knownLabel, readAll)
+		for _, declared := range ctx.Interpreting.Declared(func() { ctx.Interpreting.Merge(subject, knownLabel, readAll) }) {
+			declared.Launched = r.byHand
+		}
 	}
 }
 

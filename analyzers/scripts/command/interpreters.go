@@ -6,6 +6,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 
 	"github.com/bulkhead-lint/bulkhead/internal/code"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -41,7 +42,7 @@ var languages = []language{
 
 func languageOfProgram(program string) (language, bool) {
 	program = strings.TrimRight(program, "0123456789.")
-	return languageWhere(func(known language) bool { return hasField(known.programs, program) })
+	return languageWhere(func(known language) bool { return has.Field(known.programs, program) })
 }
 
 func languageWhere(matches func(language) bool) (language, bool) {

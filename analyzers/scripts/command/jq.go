@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -25,7 +26,7 @@ type jqFilter struct {
 // addedByJQ returns, as documents, what is known of the output of a command, if that is jq.
 func (r reader) addedByJQ(command *shell.Command) []shell.Word {
 	words, _ := unwrap(command.Lines[0])
-	if !hasField("jq gojq jaq", programOf(words[0])) || !r.budget.Spend(costOf(words)*bytesPerUnit) {
+	if !has.Field("jq gojq jaq", programOf(words[0])) || !r.budget.Spend(costOf(words)*bytesPerUnit) {
 		return nil
 	}
 	f := jqFilter{reader: r, variables: map[string]jsonText{}}
@@ -35,7 +36,7 @@ func (r reader) addedByJQ(command *shell.Command) []shell.Word {
 			f.variables["$"+words[i+1].Text], i = quoted(words[i+2]), i+2
 		case word.Text == "--argjson" && i+2 < len(words) && !words[i+2].IsOutput():
 			f.variables["$"+words[i+1].Text], i = jsonText{words[i+2]}, i+2
-		case hasField("--argjson --slurpfile --rawfile", word.Text):
+		case has.Field("--argjson --slurpfile --rawfile", word.Text):
 			i += 2
 		case word.Text == "--indent":
 			i++
@@ -115,7 +116,7 @@ func jqTokenLength(rest string) int {
 // expression reads up to a closing bracket or one of some tokens, and returns its last known value.
 // within is the path of its input, and merges says that a mapping in it becomes a part of that.
 func (f *jqFilter) expression(within []jsonText, merges bool, until string) (known jsonText) {
-	for f.token() != "" && !hasField(") ] } "+until, f.token()) {
+	for f.token() != "" && !has.Field(") ] } "+until, f.token()) {
 		var value jsonText
 		switch token := f.token(); token {
 		case ".":
@@ -147,9 +148,9 @@ func (f *jqFilter) term(within []jsonText) jsonText {
 		return f.collection(word, within)
 	case token[0] == '"' && strings.Contains(token, `\(`):
 		return jsonText{{Text: strings.ReplaceAll(token, `\(`, "$("), Origin: fact.Origin{At: word.At, State: fact.Unresolved}}}
-	case token[0] == '"' || hasField("true false", token) || '0' <= token[0] && token[0] <= '9':
+	case token[0] == '"' || has.Field("true false", token) || '0' <= token[0] && token[0] <= '9':
 		return jsonText{word}
-	case 'a' <= token[0] && token[0] <= 'z' && f.token() == "(" && !hasField("then else", token):
+	case 'a' <= token[0] && token[0] <= 'z' && f.token() == "(" && !has.Field("then else", token):
 		// The arguments of a function such as select or del set nothing.
 		f.advance()
 		f.expression(within, false, "")
@@ -161,7 +162,7 @@ func (f *jqFilter) term(within []jsonText) jsonText {
 // collection reads the rest of a list or a mapping, and keeps the entries that are known.
 func (f *jqFilter) collection(opener shell.Word, within []jsonText) jsonText {
 	whole := jsonText{opener}
-	for f.token() != "" && !hasField(") ] }", f.token()) {
+	for f.token() != "" && !has.Field(") ] }", f.token()) {
 		var entry jsonText
 		if opener.Text == "{" {
 			entry = append(f.key(within), beside(opener, ":"))
@@ -204,7 +205,7 @@ func (f *jqFilter) assignment(within []jsonText) {
 			path = append(path, quoted(f.take()))
 		}
 	}
-	if operator := f.token(); hasField("= += *= //= |=", operator) {
+	if operator := f.token(); has.Field("= += *= //= |=", operator) {
 		f.advance()
 		f.add(path, f.expression(path, true, "| , else elif end"))
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -14,7 +15,7 @@ import (
 const headSize = 512
 
 func languageOfName(name string) (language, bool) {
-	return languageWhere(func(known language) bool { return hasField(known.extensions, analyzers.Fold(path.Ext(name))) })
+	return languageWhere(func(known language) bool { return has.Field(known.extensions, analyzers.Fold(path.Ext(name))) })
 }
 
 // Shebang reports whether a text starts with "#!", and whether that line names a shell.

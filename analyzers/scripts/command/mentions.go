@@ -13,16 +13,7 @@ func MentionsAgent(text string) bool {
 	mentions := func(name string) bool { return MentionsWord(text, name) }
 	return slices.ContainsFunc(knowledge.Agents, func(agent knowledge.Agent) bool {
 		return slices.ContainsFunc(agent.Programs, mentions) || slices.ContainsFunc(agent.Packages, mentions)
-	}) || mentionsSharedName(text) || mentionsTelltaleFlag(text) || mentionsRealAgent(text)
-}
-
-func mentionsTelltaleFlag(text string) bool {
-	for flag := range telltaleFlags {
-		if strings.Contains(text, flag) {
-			return true
-		}
-	}
-	return false
+	}) || mentionsSharedName(text) || has.Any(text, knowledge.AgentSigns.Flags...) || mentionsRealAgent(text)
 }
 
 func mentionsSharedName(text string) bool {

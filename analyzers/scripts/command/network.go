@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
@@ -51,7 +52,7 @@ var (
 )
 
 func clientOf(program string) (client, bool) {
-	if i := slices.IndexFunc(clients, func(known client) bool { return hasField(known.programs, program) }); i >= 0 {
+	if i := slices.IndexFunc(clients, func(known client) bool { return has.Field(known.programs, program) }); i >= 0 {
 		return clients[i], true
 	}
 	return client{}, false
@@ -101,7 +102,7 @@ func (c call) network() {
 
 func hasScheme(word shell.Word) bool {
 	scheme, _, found := strings.Cut(strings.ToLower(word.Text), "://")
-	return found && hasField("http https ftp ws wss", scheme)
+	return found && has.Field("http https ftp ws wss", scheme)
 }
 
 // runsFetched reports whether a script's name is really a URL, a process substitution or a downloaded file.

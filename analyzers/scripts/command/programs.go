@@ -5,9 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
-	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 // Any program may run its arguments. These tables hold what a name tells beyond that.
@@ -46,25 +44,21 @@ const (
 	sessionWords = "${@} ${*} -p --print --prompt --model --resume --continue --output-format exec"
 )
 
-// telltaleFlags are those that only one agent has.
-var telltaleFlags = map[string]fact.AgentName{
-	"--dangerously-skip-permissions": knowledge.ClaudeCode, "--permission-mode": knowledge.ClaudeCode, "--allowedTools": knowledge.ClaudeCode,
-	"--dangerously-bypass-approvals-and-sandbox": knowledge.Codex, "--allow-all-tools": knowledge.Copilot,
-}
-
 func nameHas(program, list string) bool {
 	parts := strings.FieldsFunc(strings.ToLower(program), func(r rune) bool { return !unicode.IsLetter(r) })
-	return slices.ContainsFunc(parts, func(part string) bool { return hasField(list, part) })
+	return slices.ContainsFunc(parts, func(part string) bool { return has.Field(list, part) })
 }
 
 // runsNothing reports whether a program's arguments are only names and text.
 func runsNothing(program string) bool {
-	return hasField(nonRunners, program) || strings.HasPrefix(program, "-") || nameHas(program, messageWords) && !looksConfining(program)
+	return has.Field(nonRunners, program) || strings.HasPrefix(program, "-") || nameHas(program, messageWords) && !looksConfining(program)
 }
 
 func looksConfining(program string) bool {
-	return hasField(confiners, program) ||
+	return has.Field(confiners, program) ||
 		has.Any(strings.ToLower(program), "jail", "sandbox", "wrap", "cage", "confine", "isolate", "fence") && !nameHas(program, managingVerbs)
 }
 
-func isCarrier(program string) bool { return hasField(carriers, program) || hasField(passers, program) }
+func isCarrier(program string) bool {
+	return has.Field(carriers, program) || has.Field(passers, program)
+}

@@ -11,23 +11,22 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
-const (
-	// realWords tell an agent's own executable from the wrapper that has taken its name.
-	realWords = "real orig original actual upstream unwrapped wrapped native"
-	// programWords only say that a variable or a file is an executable.
-	programWords = "bin binary path cmd command exe exec executable cli code"
-)
+// realWords tell an agent's own executable from the wrapper that has taken its name.
+const realWords = "real orig original actual upstream unwrapped wrapped native"
 
 // agentBehind returns the agent's program that a name such as "claude.real" or "${CODEX_BIN}" stands for. isBare is for one that names none, as "${REAL}".
 func agentBehind(name string) (program string, isBare bool) {
-	parts := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("${}._-", r) })
-	isReal := slices.ContainsFunc(parts, func(part string) bool { return hasField(realWords, part) })
+	words := knowledge.WordsOf(name)
+	rest := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return has.Field(realWords, word) })
+	isReal := len(rest) < len(words)
 	if !isReal && !strings.HasPrefix(name, "$") {
 		return "", false
 	}
-	program = strings.Join(slices.DeleteFunc(parts, func(part string) bool { return hasField(realWords, part) || hasField(programWords, part) }), "-")
-	_, isAgent := knowledge.AgentOfProgram(program)
-	if _, isShared := sharedNames()[program]; isAgent || isShared && program == string(sharedNames()[program]) {
+	if program, isHeld := knowledge.ProgramHeldBy(strings.Join(rest, "-")); isHeld && !has.Field(knowledge.Sandboxes, program) {
+		return program, false
+	}
+	program = strings.Join(knowledge.WithoutProgramWords(rest), "-")
+	if program != "" && program == string(sharedNames()[program]) {
 		return program, false
 	}
 	return "", isReal && program == ""
@@ -51,11 +50,16 @@ func (c call) realAgent() string {
 		return own
 	}
 	for _, word := range c.words[1:] {
-		if agent, isTelltale := telltaleFlags[optionName(word)]; isTelltale && isBare {
-			return knowledge.ProgramOf(agent)
+		if program, isTelltale := knowledge.ProgramOfFlag(optionName(word)); isTelltale && isBare {
+			return program
 		}
 	}
 	return ""
+}
+
+// standsIn reports whether the script takes an agent's place, and so runs wherever it is installed.
+func (c call) standsIn(program string) bool {
+	return nameHas(c.program, realWords) || analyzers.Fold(path.Base(c.words[0].At.Path)) == program
 }
 
 // mentionsRealAgent reports cheaply whether a text may start an agent under another name.

@@ -2,6 +2,7 @@ package command
 
 import (
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -12,7 +13,7 @@ func endsAsRoot(words []shell.Word, isRoot bool) bool {
 		case "sudo", "doas":
 			found, _ := argv.Leading(words[1:], wrapperOf()[program].valued)
 			users := found.Values("-u", "--user")
-			isRoot = len(users) == 0 || hasField("root #0", users[0].Text)
+			isRoot = len(users) == 0 || has.Field("root #0", users[0].Text)
 		case "gosu", "su-exec", "setpriv", "runuser", "su":
 			isRoot = false
 		}

@@ -23,7 +23,7 @@ const sandboxes = "sandbox-exec firejail systemd-run limactl lima sbx openshell"
 func (c call) runsSandbox() bool {
 	if c.program == "docker" && len(c.words) > 1 && c.words[1].Text == "sandbox" {
 		c.program, c.words = sbx.Plugin, renamed(append(c.words[:1:1], c.words[2:]...), sbx.Plugin)
-	} else if !hasField(sandboxes, c.program) {
+	} else if !has.Field(sandboxes, c.program) {
 		return false
 	}
 	program, known := c.ctx.Interpreting.Program(c.program)

@@ -9,6 +9,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -61,7 +62,7 @@ func (r reader) script(script *shell.Script, arguments []shell.Word) {
 func isTelling(program string) bool {
 	_, isClient := clientOf(program)
 	_, interprets := languageOfProgram(program)
-	return isClient || interprets || strings.Contains(program, "/") || hasField("eval trap sudo env exec command builtin npx uvx", program) ||
+	return isClient || interprets || strings.Contains(program, "/") || has.Field("eval trap sudo env exec command builtin npx uvx", program) ||
 		slices.Contains(launchers, program) || slices.Contains(rawSenders, program) || slices.Contains(fileReaders, program)
 }
 
@@ -122,7 +123,7 @@ func (r reader) commands(commands []*shell.Command) {
 			within.variables, within.lasting = maps.Clone(r.variables), false
 			within.variables, within.redirects = within.assign(command.Assignments)
 		}
-		within.dir, within.lasting = command.Dir, false
+		within.dir, within.lasting, within.isUnplaced = command.Dir, false, r.isUnplaced || command.Offered
 		call{reader: within, command: command, sent: sent[command]}.eachLine()
 	}
 	r.unusedAgentCommands(commands)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
@@ -18,7 +19,7 @@ const requestOptions = "-H --header -d --data --data-raw --data-binary --json"
 // argumentSecrets reports credentials that are written into a command line, or piped into one that takes a password so.
 func (c call) argumentSecrets() {
 	// A hook that guards against leaks prints, and searches for, things that look like one.
-	if c.phase == fact.PhaseManual || hasField("echo printf test [ [[", c.program) || slices.Contains(searchers, c.program) {
+	if c.phase == fact.PhaseManual || has.Field("echo printf test [ [[", c.program) || slices.Contains(searchers, c.program) {
 		return
 	}
 	words := c.words
@@ -32,7 +33,7 @@ func (c call) argumentSecrets() {
 		word, before := words[next-1], words[max(next-2, 0)].Text
 		isText := strings.ContainsAny(strings.Replace(word.Text, placed.Value, "", 1), " \n")
 		isTask := strings.HasSuffix(line[:placed.Offset], placed.Name+":") // npm run secrets:scan-all
-		if !isText && !isTask || hasField(requestOptions, before) {
+		if !isText && !isTask || has.Field(requestOptions, before) {
 			c.ctx.Secrets.Assess(c.subject, placed.Name, placed.Value, c.origin(word))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -24,7 +25,7 @@ const serverValued = "-s -t -e -H --scope --transport --env --header --client-id
 // serverVerb returns the subcommand of `mcp` that adds servers, if that is the command, and its arguments.
 func (c call) serverVerb() (string, []shell.Word) {
 	rest, _ := cutPhrase(c.program+" mcp", c.program, c.words[1:])
-	if len(rest) == 0 || !strings.HasPrefix(rest[0].Text, "add") && rest[0].Text != "import" || len(rest) == 2 && hasField("-h --help", rest[1].Text) {
+	if len(rest) == 0 || !strings.HasPrefix(rest[0].Text, "add") && rest[0].Text != "import" || len(rest) == 2 && has.Field("-h --help", rest[1].Text) {
 		return "", nil
 	}
 	return rest[0].Text, rest[1:]

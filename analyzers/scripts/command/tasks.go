@@ -7,6 +7,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/scripts/makefile"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
@@ -111,7 +112,7 @@ func (c call) runPackageScript() bool {
 	}
 	task := operands[0]
 	names := []string{"pre" + task.Text, task.Text, "post" + task.Text}
-	if !explicit && hasField("install i ci", task.Text) {
+	if !explicit && has.Field("install i ci", task.Text) {
 		if names = installScripts; len(operands) > 1 || found.Has("--ignore-scripts") || !c.onHost() {
 			return true
 		}

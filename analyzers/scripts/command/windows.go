@@ -8,6 +8,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
@@ -31,7 +32,7 @@ func (c call) powerShell(arguments []shell.Word) {
 		case strings.HasSuffix(name, ".ps1") && !strings.Contains(name, " "):
 			c.follow(word, "PowerShell", nil)
 			return
-		case hasField("-e -ec -enc -encodedcommand", name) && c.onHost():
+		case has.Field("-e -ec -enc -encodedcommand", name) && c.onHost():
 			c.unread(word, flaw.EncodedPowerShell)
 			return
 		case name == "-c" || name == "-command" || strings.Contains(name, " "):

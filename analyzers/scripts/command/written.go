@@ -20,7 +20,7 @@ func (c call) written() {
 	program := programOf(inner[0])
 	var options argv.Options
 	var operands []shell.Word
-	if hasField("tee sponge sed alias", program) {
+	if has.Field("tee sponge sed alias", program) {
 		options, operands = argv.Anywhere(inner[1:], "")
 	}
 	switch program {

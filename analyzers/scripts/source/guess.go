@@ -57,6 +57,9 @@ func (r *Reading) guessed(call *code.Call) bool {
 		}
 		return nil
 	})
+	if command := r.commandOf[call]; command != nil {
+		command.Offered = true
+	}
 	return true
 }
 
@@ -103,7 +106,7 @@ func (r *Reading) offered(offer *code.Call) {
 	}
 	for _, place := range places {
 		if !r.wasRead(byPlace[place]) {
-			r.add(nil, byPlace[place]...)
+			r.add(nil, byPlace[place]...).Offered = true
 		}
 	}
 }

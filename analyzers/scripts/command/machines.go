@@ -1,0 +1,43 @@
+package command
+
+import (
+	"slices"
+
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
+	"github.com/bulkhead-lint/bulkhead/internal/shell"
+)
+
+// machineDoors run what follows "--", or else "-c", in a container or a virtual machine that is defined elsewhere.
+const machineDoors = "incus:exec lxc:exec multipass:exec kubectl:exec oc:exec vagrant:ssh"
+
+// entersMachine reads an agent's command behind one of the machineDoors as one in a container of which nothing is known, and says so.
+func (c call) entersMachine() bool {
+	if !has.Any(machineDoors, c.program+":") {
+		return false
+	}
+	verb := slices.IndexFunc(c.words, func(word shell.Word) bool { return has.Field(machineDoors, c.program+":"+word.Text) })
+	start := slices.IndexFunc(c.words, func(word shell.Word) bool { return word.Text == "--" || c.program == "vagrant" && word.Text == "-c" }) + 1
+	if verb < 0 || start <= verb || start == len(c.words) {
+		return false
+	}
+	command := c.words[start:]
+	if c.program == "vagrant" {
+		command = slices.Concat(renamed(command[:1], "sh"), renamed(command[:1], "-c"), []shell.Word{shell.Join(command)})
+	}
+	if starts, _ := c.try(func(trial call) { trial.run(command) }); !starts {
+		return false
+	}
+	if !c.isNamed {
+		c.notUnderstood(c.words[0], flaw.UnknownWrapper.With(c.program))
+	}
+	door := fact.StatedAt(c.words[0].At)
+	c.run(append([]shell.Word{{Text: engines[0], Origin: door}, {Text: "exec", Origin: door}, {Text: c.program + "/machine", Origin: door}}, command...))
+	return true
+}
+
+// isThisMachine recognises where ssh goes to reach a guest's port.
+func isThisMachine(word shell.Word) bool {
+	return has.AnySuffix("@"+word.Text, "@localhost", "@127.0.0.1")
+}
