@@ -69,7 +69,7 @@ func infix(text string) (level int, operator syntax.Operator) {
 }
 
 func (c cursor) startsExpression() bool {
-	switch c.text {
+	switch c.Text {
 	case "(", "[", "{", "+", "-", "!", "~", "++", "--", "/", "/=", "<", "@":
 		return true
 	case "in", "instanceof":
@@ -80,16 +80,16 @@ func (c cursor) startsExpression() bool {
 
 // expressions adds those between commas.
 func (p *parser) expressions(to []syntax.Node, s setting) []syntax.Node {
-	for more := true; more; more = p.accept(",") {
+	for more := true; more; more = p.Accept(",") {
 		to = append(to, p.assignment(s))
 	}
 	return to
 }
 
 func (p *parser) expression() syntax.Node {
-	start := p.start
+	start := p.Start
 	first := p.assignment(0)
-	if !p.accept(",") {
+	if !p.Accept(",") {
 		return first
 	}
 	all := p.expressions([]syntax.Node{first}, 0)
@@ -97,11 +97,11 @@ func (p *parser) expression() syntax.Node {
 	if _, isNumber := first.(*syntax.Number); isNumber && len(all) == 2 {
 		return all[1]
 	}
-	return &syntax.Other{Span: p.since(start), Within: all}
+	return &syntax.Other{Span: p.Since(start), Within: all}
 }
 
 func (p *parser) assignment(s setting) syntax.Node {
-	p.Enter(p.start)
+	p.Enter(p.Start)
 	value := p.arrow(s)
 	if value == nil {
 		value = p.operation(s)
@@ -111,35 +111,35 @@ func (p *parser) assignment(s setting) syntax.Node {
 }
 
 func (p *parser) operation(s setting) syntax.Node {
-	start := p.start
-	if p.text == "yield" {
-		if after := p.peek(); !after.startsLine && (after.text == "*" || after.startsExpression()) {
+	start := p.Start
+	if p.Text == "yield" {
+		if after := p.peek(); !after.startsLine && (after.Text == "*" || after.startsExpression()) {
 			p.next()
-			p.accept("*")
+			p.Accept("*")
 			value := p.assignment(s)
-			return syntax.Unfollowed(p.since(start), value)
+			return syntax.Unfollowed(p.Since(start), value)
 		}
 	}
 	left := p.binary(levelOr, s)
-	if parameter, isName := left.(*syntax.Name); isName && p.accept("=>") {
+	if parameter, isName := left.(*syntax.Name); isName && p.Accept("=>") {
 		return p.arrowBody(start, []syntax.Parameter{{Target: parameter}}, s)
 	}
-	if p.accept("?") {
+	if p.Accept("?") {
 		then := p.assignment(beforeColon)
-		p.expect(":")
+		p.Expect(":")
 		otherwise := p.assignment(s)
-		return &syntax.Conditional{Span: p.since(start), Test: left, Then: then, Else: otherwise}
+		return &syntax.Conditional{Span: p.Since(start), Test: left, Then: then, Else: otherwise}
 	}
-	symbol, isAssignment := strings.CutSuffix(p.text, "=")
+	symbol, isAssignment := strings.CutSuffix(p.Text, "=")
 	if !isAssignment {
 		return left
 	}
 	p.next()
 	target, value := asTarget(left), p.assignment(s)
 	if _, operator := infix(symbol); symbol != "" {
-		value = syntax.Join(p.since(start), operator, syntax.Again(target), value)
+		value = syntax.Join(p.Since(start), operator, syntax.Again(target), value)
 	}
-	return &syntax.Assign{Span: p.since(start), Target: target, Value: value}
+	return &syntax.Assign{Span: p.Since(start), Target: target, Value: value}
 }
 
 func asTarget(node syntax.Node) syntax.Node {
@@ -164,10 +164,10 @@ func asTarget(node syntax.Node) syntax.Node {
 }
 
 func (p *parser) binary(loosest int, s setting) syntax.Node {
-	start := p.start
+	start := p.Start
 	left := p.unary()
 	for {
-		word := p.text
+		word := p.Text
 		level, operator := infix(word)
 		isCast := word == "as" || word == "satisfies"
 		if level < loosest || word == "in" && s&beforeIn != 0 || isCast && (!p.hasTypes || p.startsLine) {
@@ -180,14 +180,14 @@ func (p *parser) binary(loosest int, s setting) syntax.Node {
 		p.Enter(start)
 		right := p.binary(min(level+1, levelPower), s)
 		p.Leave()
-		if left = syntax.Join(p.since(start), operator, left, right); word[0] == '!' {
+		if left = syntax.Join(p.Since(start), operator, left, right); word[0] == '!' {
 			left = &syntax.Not{Span: left.Place(), Of: left}
 		}
 	}
 }
 
 func (p *parser) unary() syntax.Node {
-	start, word := p.start, p.text
+	start, word := p.Start, p.Text
 	switch {
 	case word == "!", word == "-", word == "+", word == "~", word == "++", word == "--", word == "typeof", word == "void", word == "delete",
 		word == "await" && p.peek().startsExpression():
@@ -196,15 +196,15 @@ func (p *parser) unary() syntax.Node {
 		p.typeArguments()
 	default:
 		value := p.suffixes(start, p.primary(), true)
-		if !p.startsLine && (p.accept("++") || p.accept("--")) {
-			return prefixed(p.since(start), "++", value)
+		if !p.startsLine && (p.Accept("++") || p.Accept("--")) {
+			return prefixed(p.Since(start), "++", value)
 		}
 		return value
 	}
 	p.Enter(start)
 	value := p.unary()
 	p.Leave()
-	return prefixed(p.since(start), word, value)
+	return prefixed(p.Since(start), word, value)
 }
 
 func prefixed(at syntax.Span, word string, value syntax.Node) syntax.Node {
@@ -234,23 +234,23 @@ func prefixed(at syntax.Span, word string, value syntax.Node) syntax.Node {
 // suffixes reads members, indexes and templates, and calls unless they belong to a new.
 func (p *parser) suffixes(start int, value syntax.Node, withCalls bool) syntax.Node {
 	for {
-		isOptional := p.accept("?.")
+		isOptional := p.Accept("?.")
 		switch {
-		case p.accept("."), isOptional && p.isWord():
+		case p.Accept("."), isOptional && p.isWord():
 			member := p.word().ID
-			value = &syntax.Member{Span: p.since(start), Of: value, Name: member}
-		case p.accept("["):
+			value = &syntax.Member{Span: p.Since(start), Of: value, Name: member}
+		case p.Accept("["):
 			key := p.expression()
-			p.expect("]")
-			value = &syntax.Index{Span: p.since(start), Of: value, Key: key}
-		case withCalls && p.text == "(":
+			p.Expect("]")
+			value = &syntax.Index{Span: p.Since(start), Of: value, Key: key}
+		case withCalls && p.Text == "(":
 			value = p.call(start, value)
 		case p.kind == backtick:
 			template := p.quoted()
-			value = &syntax.Call{Span: p.since(start), Callee: value, Arguments: []syntax.Entry{{Value: template}}, IsTagged: true}
-		case p.hasTypes && !p.startsLine && p.accept("!"), p.acceptTypeArguments():
+			value = &syntax.Call{Span: p.Since(start), Callee: value, Arguments: []syntax.Entry{{Value: template}}, IsTagged: true}
+		case p.hasTypes && !p.startsLine && p.Accept("!"), p.acceptTypeArguments():
 		case isOptional:
-			syntax.Fail(p.start, "expected a name")
+			syntax.Fail(p.Start, "expected a name")
 		default:
 			return value
 		}
@@ -261,26 +261,26 @@ func (p *parser) call(start int, callee syntax.Node) syntax.Node {
 	arguments := p.arguments()
 	if called, isName := callee.(*syntax.Name); isName && (called.ID == "require" || called.ID == "import") && len(arguments) == 1 {
 		if module, isConstant := constant(arguments[0].Value); isConstant {
-			return &syntax.Import{Span: p.since(start), Module: module}
+			return &syntax.Import{Span: p.Since(start), Module: module}
 		}
 	}
-	return &syntax.Call{Span: p.since(start), Callee: callee, Arguments: arguments}
+	return &syntax.Call{Span: p.Since(start), Callee: callee, Arguments: arguments}
 }
 
 func (p *parser) arguments() (arguments []syntax.Entry) {
-	if p.accept("(") {
+	if p.Accept("(") {
 		p.separated(")", func() { arguments = append(arguments, p.item()) })
 	}
 	return arguments
 }
 
 func (p *parser) item() syntax.Entry {
-	isSpread := p.accept("...")
+	isSpread := p.Accept("...")
 	return syntax.Entry{Value: p.assignment(0), IsSpread: isSpread}
 }
 
 func (p *parser) primary() syntax.Node {
-	at, text := p.span(), p.text
+	at, text := p.span(), p.Text
 	switch text {
 	case "(":
 		return p.parenthesized()
@@ -295,7 +295,7 @@ func (p *parser) primary() syntax.Node {
 			p.next()
 			within := p.element(nil)
 			p.next()
-			return &syntax.Other{Span: p.since(at.Start), Within: within}
+			return &syntax.Other{Span: p.Since(at.Start), Within: within}
 		}
 	case "function", "async", "class", "@":
 		if p.startsDefinition() {
@@ -327,76 +327,76 @@ func (p *parser) primary() syntax.Node {
 }
 
 func (p *parser) parenthesized() syntax.Node {
-	p.expect("(")
+	p.Expect("(")
 	value := p.expression()
-	p.expect(")")
+	p.Expect(")")
 	return value
 }
 
 func (p *parser) construction() syntax.Node {
 	word := p.word()
-	if p.text == "." {
+	if p.Text == "." {
 		return word
 	}
 	p.Enter(word.Start)
-	start := p.start
+	start := p.Start
 	callee := p.suffixes(start, p.primary(), false)
 	p.Leave()
 	arguments := p.arguments()
-	return &syntax.Call{Span: p.since(word.Start), Callee: callee, Arguments: arguments}
+	return &syntax.Call{Span: p.Since(word.Start), Callee: callee, Arguments: arguments}
 }
 
 // array reads a literal or a pattern. A hole is the name undefined, which serves in both.
 func (p *parser) array(item func() syntax.Entry) syntax.Node {
-	start, list := p.start, &syntax.List{}
+	start, list := p.Start, &syntax.List{}
 	p.next()
 	p.separated("]", func() {
-		if p.text == "," {
+		if p.Text == "," {
 			list.Items = append(list.Items, syntax.Entry{Value: &syntax.Name{Span: p.span(), ID: "undefined"}})
 		} else {
 			list.Items = append(list.Items, item())
 		}
 	})
-	list.Span = p.since(start)
+	list.Span = p.Since(start)
 	return list
 }
 
 func (p *parser) object(entry func() syntax.Entry) syntax.Node {
-	start, object := p.start, &syntax.Object{}
+	start, object := p.Start, &syntax.Object{}
 	p.next()
 	p.separated("}", func() { object.Entries = append(object.Entries, entry()) })
-	object.Span = p.since(start)
+	object.Span = p.Since(start)
 	return object
 }
 
 func (p *parser) property() syntax.Entry {
-	if p.text == "..." {
+	if p.Text == "..." {
 		return p.item()
 	}
-	start := p.start
+	start := p.Start
 	modifiers := p.modifiers()
 	isName := p.kind == name
 	key := p.key()
 	switch {
-	case p.accept(":"):
+	case p.Accept(":"):
 		return syntax.Entry{Key: key, Value: p.assignment(0)}
-	case p.text == "(" || p.text == "<" || !isName:
+	case p.Text == "(" || p.Text == "<" || !isName:
 		return syntax.Entry{Key: key, Value: cmp.Or(p.method(start, modifiers, nil), syntax.Node(&syntax.Other{Span: key.Place()}))}
 	}
 	return syntax.Entry{Key: key, Value: p.withDefault(keyName(key))}
 }
 
 func (c cursor) startsKey() bool {
-	return c.isWord() || c.kind == quote || c.kind == number || c.text == "["
+	return c.isWord() || c.kind == quote || c.kind == number || c.Text == "["
 }
 
 func (p *parser) key() syntax.Node {
 	switch {
 	case p.kind == quote || p.kind == number:
 		return p.primary()
-	case p.accept("["):
+	case p.Accept("["):
 		key := p.assignment(0)
-		p.expect("]")
+		p.Expect("]")
 		return key
 	}
 	word := p.word()

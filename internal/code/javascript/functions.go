@@ -8,7 +8,7 @@ import (
 
 // arrow reads an arrow function, or gives nil. One that starts with its parameter is left to the caller.
 func (p *parser) arrow(s setting) (function syntax.Node) {
-	start, isAsync := p.start, p.text == "async"
+	start, isAsync := p.Start, p.Text == "async"
 	if !p.mayStartArrow() {
 		return nil
 	}
@@ -19,19 +19,19 @@ func (p *parser) arrow(s setting) (function syntax.Node) {
 		}
 		if p.kind == name {
 			parameters = []syntax.Parameter{{Target: p.name()}}
-			return p.accept("=>")
+			return p.Accept("=>")
 		}
 		p.typeParameters()
 		parameters = p.parameters().list
-		mayBeElse := p.text == ":" && s&beforeColon != 0
-		if p.annotation(); !p.accept("=>") {
+		mayBeElse := p.Text == ":" && s&beforeColon != 0
+		if p.annotation(); !p.Accept("=>") {
 			return false
 		}
 		// In `a ? (b) : c => d` the colon starts no type.
 		if mayBeElse {
 			function = p.arrowBody(start, parameters, s)
 		}
-		return !mayBeElse || p.text == ":"
+		return !mayBeElse || p.Text == ":"
 	})
 	if !isArrow {
 		return nil
@@ -43,18 +43,18 @@ func (p *parser) arrow(s setting) (function syntax.Node) {
 }
 
 func (p *parser) mayStartArrow() bool {
-	switch p.text {
+	switch p.Text {
 	case "(":
 		return p.mayStartParameters()
 	case "async":
 		after := p.peek()
-		return !after.startsLine && (after.kind == name || after.text == "(" || after.text == "<")
+		return !after.startsLine && (after.kind == name || after.Text == "(" || after.Text == "<")
 	case "<":
 		if !p.hasTypes || !p.hasJSX {
 			return p.hasTypes
 		}
 		first, second := p.peekTwo()
-		return first.text == "const" || first.kind == name && (second.text == "," || second.text == "extends" || second.text == "=")
+		return first.Text == "const" || first.kind == name && (second.Text == "," || second.Text == "extends" || second.Text == "=")
 	}
 	return false
 }
@@ -62,13 +62,13 @@ func (p *parser) mayStartArrow() bool {
 // mayStartParameters spares most parentheses an attempt.
 func (p *parser) mayStartParameters() bool {
 	first, second := p.peekTwo()
-	switch first.text {
+	switch first.Text {
 	case ")", "...", "[", "{":
 		return true
 	}
-	switch second.text {
+	switch second.Text {
 	case ")", ",", "=", ":", "?":
-		return first.kind == name || first.text == "this"
+		return first.kind == name || first.Text == "this"
 	}
 	return false
 }
@@ -86,13 +86,13 @@ func (p *parser) peekTwo() (first, second cursor) {
 
 func (p *parser) arrowBody(start int, parameters []syntax.Parameter, s setting) syntax.Node {
 	var body []syntax.Node
-	if p.text == "{" {
+	if p.Text == "{" {
 		body = p.block(nil)
 	} else {
 		value := p.assignment(s)
 		body = []syntax.Node{&syntax.Return{Span: value.Place(), Value: value}}
 	}
-	return &syntax.Function{Span: p.since(start), Parameters: parameters, Body: body}
+	return &syntax.Function{Span: p.Since(start), Parameters: parameters, Body: body}
 }
 
 type signature struct {
@@ -103,17 +103,17 @@ type signature struct {
 }
 
 func (p *parser) parameters() (read signature) {
-	p.expect("(")
+	p.Expect("(")
 	p.separated(")", func() {
 		read.decorators = p.decorators(read.decorators)
-		if p.hasTypes && p.accept("this") {
+		if p.hasTypes && p.Accept("this") {
 			p.annotation()
 			return
 		}
 		isProperty := p.hasTypes && p.modifiers().isAny
-		parameter := syntax.Parameter{IsRest: p.accept("..."), Target: p.pattern()}
-		_ = p.hasTypes && p.accept("?")
-		if parameter.Type = p.annotation(); p.accept("=") {
+		parameter := syntax.Parameter{IsRest: p.Accept("..."), Target: p.pattern()}
+		_ = p.hasTypes && p.Accept("?")
+		if parameter.Type = p.annotation(); p.Accept("=") {
 			parameter.Default = p.assignment(0)
 		}
 		read.list = append(read.list, parameter)
@@ -126,9 +126,9 @@ func (p *parser) parameters() (read signature) {
 }
 
 func (p *parser) pattern() syntax.Node {
-	p.Enter(p.start)
+	p.Enter(p.Start)
 	defer p.Leave()
-	switch p.text {
+	switch p.Text {
 	case "[":
 		return p.array(p.patternItem)
 	case "{":
@@ -138,54 +138,54 @@ func (p *parser) pattern() syntax.Node {
 }
 
 func (p *parser) patternItem() syntax.Entry {
-	isSpread := p.accept("...")
+	isSpread := p.Accept("...")
 	return syntax.Entry{Value: p.withDefault(p.pattern()), IsSpread: isSpread}
 }
 
 func (p *parser) patternProperty() syntax.Entry {
-	if p.text == "..." {
+	if p.Text == "..." {
 		return p.patternItem()
 	}
 	isName := p.kind == name
 	key := p.key()
-	if isName && p.text != ":" {
+	if isName && p.Text != ":" {
 		return syntax.Entry{Key: key, Value: p.withDefault(keyName(key))}
 	}
-	p.expect(":")
+	p.Expect(":")
 	return syntax.Entry{Key: key, Value: p.withDefault(p.pattern())}
 }
 
 func (p *parser) withDefault(target syntax.Node) syntax.Node {
-	if !p.accept("=") {
+	if !p.Accept("=") {
 		return target
 	}
 	value := p.assignment(0)
-	return &syntax.Assign{Span: p.since(target.Place().Start), Target: target, Value: value}
+	return &syntax.Assign{Span: p.Since(target.Place().Start), Target: target, Value: value}
 }
 
 func (p *parser) startsDefinition() bool {
-	if p.text == "async" {
+	if p.Text == "async" {
 		after := p.peek()
-		return after.text == "function" && !after.startsLine
+		return after.Text == "function" && !after.startsLine
 	}
-	return p.text == "function" || p.text == "class" || p.text == "@"
+	return p.Text == "function" || p.Text == "class" || p.Text == "@"
 }
 
 // definition reads a function or a class. Its name may be nil, and the value of an overload is.
 func (p *parser) definition() (target *syntax.Name, value syntax.Node) {
-	start := p.start
+	start := p.Start
 	p.Enter(start)
 	defer p.Leave()
 	decorators := p.decorators(nil)
-	_ = p.accept("export") && p.accept("default")
+	_ = p.Accept("export") && p.Accept("default")
 	decorators = p.decorators(decorators)
-	_ = p.accept("abstract") || p.accept("async")
-	isClass := p.accept("class")
+	_ = p.Accept("abstract") || p.Accept("async")
+	isClass := p.Accept("class")
 	if !isClass {
-		p.expect("function")
-		p.accept("*")
+		p.Expect("function")
+		p.Accept("*")
 	}
-	if p.kind == name && (p.text != "implements" || !p.peek().isWord()) {
+	if p.kind == name && (p.Text != "implements" || !p.peek().isWord()) {
 		target = p.name()
 	}
 	if isClass {
@@ -198,12 +198,12 @@ func (p *parser) definition() (target *syntax.Name, value syntax.Node) {
 func (p *parser) function(start int, decorators []syntax.Node) syntax.Node {
 	p.typeParameters()
 	read := p.parameters()
-	if p.annotation(); p.hasTypes && p.text != "{" {
+	if p.annotation(); p.hasTypes && p.Text != "{" {
 		p.semicolon()
 		return nil
 	}
 	body := p.block(read.properties)
-	return &syntax.Function{Span: p.since(start), Parameters: read.list, Body: body, Decorators: slices.Concat(decorators, read.decorators)}
+	return &syntax.Function{Span: p.Since(start), Parameters: read.list, Body: body, Decorators: slices.Concat(decorators, read.decorators)}
 }
 
 // method hides an accessor in an Other, as the member's value is not the function.
@@ -217,14 +217,14 @@ func (p *parser) method(start int, m modifiers, decorators []syntax.Node) syntax
 
 // decorators stop before a bracket, which starts the key of a member.
 func (p *parser) decorators(to []syntax.Node) []syntax.Node {
-	for p.accept("@") {
-		start := p.start
+	for p.Accept("@") {
+		start := p.Start
 		p.Enter(start)
 		value := p.primary()
-		for p.acceptTypeArguments(); p.text == "." || p.text == "("; p.acceptTypeArguments() {
-			if p.accept(".") {
+		for p.acceptTypeArguments(); p.Text == "." || p.Text == "("; p.acceptTypeArguments() {
+			if p.Accept(".") {
 				member := p.word().ID
-				value = &syntax.Member{Span: p.since(start), Of: value, Name: member}
+				value = &syntax.Member{Span: p.Since(start), Of: value, Name: member}
 			} else {
 				value = p.call(start, value)
 			}
@@ -239,17 +239,17 @@ type modifiers struct{ isAny, isAccessor, isAmbient bool }
 
 func (p *parser) modifiers() (read modifiers) {
 	for {
-		word, mayEndLine := p.text, false
+		word, mayEndLine := p.Text, false
 		switch word {
 		case "get", "set", "static":
 			mayEndLine = true
 		case "async", "accessor", "public", "private", "protected", "readonly", "override", "abstract", "declare":
 		default:
-			p.accept("*")
+			p.Accept("*")
 			return read
 		}
 		isAccessor := word == "get" || word == "set"
-		if after := p.peek(); !after.startsKey() && (after.text != "*" || isAccessor) || after.startsLine && !mayEndLine {
+		if after := p.peek(); !after.startsKey() && (after.Text != "*" || isAccessor) || after.startsLine && !mayEndLine {
 			return read
 		}
 		p.next()
@@ -262,35 +262,35 @@ func (p *parser) modifiers() (read modifiers) {
 
 func (p *parser) class(start int, decorators []syntax.Node) syntax.Node {
 	class := &syntax.Class{Decorators: decorators}
-	if p.typeParameters(); p.accept("extends") {
-		from := p.start
+	if p.typeParameters(); p.Accept("extends") {
+		from := p.Start
 		class.Bases = []syntax.Node{p.suffixes(from, p.primary(), true)}
 		if p.hasTypes && p.isAngle('<') {
 			p.typeArguments()
 		}
 	}
-	for p.hasTypes && (p.accept("implements") || p.accept(",")) {
+	for p.hasTypes && (p.Accept("implements") || p.Accept(",")) {
 		p.typeName()
 	}
-	for p.expect("{"); !p.accept("}"); {
-		if !p.accept(";") {
+	for p.Expect("{"); !p.Accept("}"); {
+		if !p.Accept(";") {
 			class.Body = p.member(class.Body)
 		}
 	}
-	class.Span = p.since(start)
+	class.Span = p.Since(start)
 	return class
 }
 
 func (p *parser) member(to []syntax.Node) []syntax.Node {
-	start := p.start
-	if p.text == "static" && p.peek().text == "{" {
+	start := p.Start
+	if p.Text == "static" && p.peek().Text == "{" {
 		p.next()
 		body := p.block(nil)
-		return append(to, syntax.Unfollowed(p.since(start), &syntax.Function{Span: p.since(start), Body: body}))
+		return append(to, syntax.Unfollowed(p.Since(start), &syntax.Function{Span: p.Since(start), Body: body}))
 	}
 	decorators, m := p.decorators(nil), p.modifiers()
-	if p.hasTypes && p.text == "[" {
-		if _, second := p.peekTwo(); second.text == ":" {
+	if p.hasTypes && p.Text == "[" {
+		if _, second := p.peekTwo(); second.Text == ":" {
 			p.next()
 			p.bracketedKeyType()
 			p.annotation()
@@ -298,17 +298,17 @@ func (p *parser) member(to []syntax.Node) []syntax.Node {
 		}
 	}
 	key := p.key()
-	_ = p.hasTypes && (p.accept("?") || p.accept("!"))
+	_ = p.hasTypes && (p.Accept("?") || p.Accept("!"))
 	var value syntax.Node = &syntax.Null{Span: key.Place()}
-	if p.text == "(" || p.text == "<" {
+	if p.Text == "(" || p.Text == "<" {
 		value = p.method(start, m, decorators)
 	} else {
-		if p.annotation(); p.accept("=") {
+		if p.annotation(); p.Accept("=") {
 			value = p.assignment(0)
 		}
 		p.semicolon()
 		if decorators != nil {
-			to = append(to, syntax.Unfollowed(p.since(start), decorators...))
+			to = append(to, syntax.Unfollowed(p.Since(start), decorators...))
 		}
 	}
 	if value == nil || m.isAmbient {

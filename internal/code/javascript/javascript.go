@@ -39,12 +39,12 @@ func ParseTSX(source string, afford func(steps int) bool) ([]syntax.Node, *synta
 
 func (p *parser) file(afford func(steps int) bool) ([]syntax.Node, *syntax.Error) {
 	p.input = parse.NewInputBytes(append(make([]byte, 0, len(p.source)+1), p.source...))
-	p.freshLexer, p.refuted = *js.NewLexer(p.input), map[guess]bool{}
+	p.freshLexer, p.refuted, p.Advance = *js.NewLexer(p.input), map[guess]bool{}, p.next
 	rest := strings.TrimPrefix(p.source, "\ufeff")
 	if strings.HasPrefix(rest, "#!") {
 		rest = strings.TrimLeftFunc(rest, func(r rune) bool { return !strings.ContainsRune("\n\r\u2028\u2029", r) })
 	}
-	p.end = len(p.source) - len(rest)
+	p.End = len(p.source) - len(rest)
 	return p.Read(afford, func() ([]syntax.Node, bool) {
 		if p.kind == startOfFile {
 			p.next()
@@ -72,7 +72,7 @@ const (
 
 // attempt goes back unless read accepts what follows.
 func (p *parser) attempt(f form, read func() bool) bool {
-	before, g := p.cursor, guess{p.start, f}
+	before, g := p.cursor, guess{p.Start, f}
 	if p.refuted[g] {
 		return false
 	}
@@ -80,56 +80,40 @@ func (p *parser) attempt(f form, read func() bool) bool {
 		return true
 	}
 	p.refuted[g] = true
-	p.Spend(p.start, max(p.end-before.end, 0)/bytesInStep)
+	p.Spend(p.Start, max(p.End-before.End, 0)/bytesInStep)
 	p.cursor = before
 	return false
 }
 
-func (p *parser) since(start int) syntax.Span { return syntax.Span{Start: start, End: p.previousEnd} }
-
-func (p *parser) accept(text string) bool {
-	if p.text != text {
-		return false
-	}
-	p.next()
-	return true
-}
-
-func (p *parser) expect(text string) {
-	if !p.accept(text) {
-		syntax.Fail(p.start, "expected "+text)
-	}
-}
-
 // separated reads items between commas, and then the closer.
 func (p *parser) separated(closer string, item func()) {
-	for p.text != closer {
+	for p.Text != closer {
 		item()
-		if !p.accept(",") {
+		if !p.Accept(",") {
 			break
 		}
 	}
-	p.expect(closer)
+	p.Expect(closer)
 }
 
 func (p *parser) endsStatement() bool {
-	return p.startsLine || p.text == ";" || p.text == "}" || p.kind == endOfFile
+	return p.startsLine || p.Text == ";" || p.Text == "}" || p.kind == endOfFile
 }
 
 func (p *parser) semicolon() {
 	if !p.endsStatement() {
-		syntax.Fail(p.start, "expected ;")
+		syntax.Fail(p.Start, "expected ;")
 	}
-	p.accept(";")
+	p.Accept(";")
 }
 
 // word reads a name, even a reserved one.
 func (p *parser) word() *syntax.Name {
 	if !p.isWord() {
-		syntax.Fail(p.start, "expected a name")
+		syntax.Fail(p.Start, "expected a name")
 	}
-	read := &syntax.Name{Span: p.span(), ID: p.text}
-	if strings.Contains(p.text, `\`) {
+	read := &syntax.Name{Span: p.span(), ID: p.Text}
+	if strings.Contains(p.Text, `\`) {
 		read.ID = p.unescapedName()
 	}
 	p.next()
@@ -138,11 +122,11 @@ func (p *parser) word() *syntax.Name {
 
 func (p *parser) name() *syntax.Name {
 	if p.kind != name {
-		syntax.Fail(p.start, "expected a name")
+		syntax.Fail(p.Start, "expected a name")
 	}
 	return p.word()
 }
 
 func (p *parser) declare(start int, target, value syntax.Node) syntax.Node {
-	return &syntax.Assign{Span: p.since(start), Target: target, Value: value, Declares: true}
+	return &syntax.Assign{Span: p.Since(start), Target: target, Value: value, Declares: true}
 }

@@ -8,31 +8,31 @@ import (
 
 // element adds the expressions of a JSX element, from after its first <. It stays on the last >, as text may follow.
 func (p *parser) element(to []syntax.Node) []syntax.Node {
-	p.Enter(p.start)
+	p.Enter(p.Start)
 	defer p.Leave()
 	tag := p.tagName()
 	if p.hasTypes && p.isAngle('<') {
 		p.typeArguments()
 	}
-	for !p.isAngle('>') && p.text != "/" {
+	for !p.isAngle('>') && p.Text != "/" {
 		to = p.attribute(to)
 	}
-	isEmpty := p.accept("/")
+	isEmpty := p.Accept("/")
 	for p.cutAngle('>'); !isEmpty; {
-		length := strings.IndexAny(p.source[p.end:], "<{")
+		length := strings.IndexAny(p.source[p.End:], "<{")
 		if length < 0 {
-			p.end = len(p.source)
-			syntax.Fail(p.start, "an element is not closed")
+			p.End = len(p.source)
+			syntax.Fail(p.Start, "an element is not closed")
 		}
-		p.end += length + 1
-		isBrace := p.source[p.end-1] == '{'
+		p.End += length + 1
+		isBrace := p.source[p.End-1] == '{'
 		switch p.next(); {
 		case isBrace:
 			to = p.embedded(to)
-		case !p.accept("/"):
+		case !p.Accept("/"):
 			to = p.element(to)
 		case p.tagName() != tag:
-			syntax.Fail(p.start, "an element is closed by another name")
+			syntax.Fail(p.Start, "an element is closed by another name")
 		default:
 			p.cutAngle('>')
 			return to
@@ -45,34 +45,34 @@ func (p *parser) tagName() string {
 	if p.isAngle('>') {
 		return ""
 	}
-	start := p.start
-	for more := true; more; more = p.accept(".") || p.accept(":") {
+	start := p.Start
+	for more := true; more; more = p.Accept(".") || p.Accept(":") {
 		if !p.isWord() {
-			syntax.Fail(p.start, "expected a name")
+			syntax.Fail(p.Start, "expected a name")
 		}
-		for c := p.at(p.end); c == '-' || c == '_' || c == '$' || isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'z' || c > '\x7f'; c = p.at(p.end) {
-			p.end++
+		for c := p.at(p.End); c == '-' || c == '_' || c == '$' || isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'z' || c > '\x7f'; c = p.at(p.End) {
+			p.End++
 		}
 		p.next()
 	}
-	return p.source[start:p.previousEnd]
+	return p.source[start:p.PreviousEnd]
 }
 
 func (p *parser) attribute(to []syntax.Node) []syntax.Node {
-	if p.text != "{" {
-		if p.tagName(); !p.accept("=") {
+	if p.Text != "{" {
+		if p.tagName(); !p.Accept("=") {
 			return to
 		}
 	}
 	switch {
-	case p.accept("{"):
+	case p.Accept("{"):
 		to = p.embedded(to)
-	case p.accept("<"):
+	case p.Accept("<"):
 		to = p.element(to)
-	case p.kind == quote && strings.Contains(p.source[p.end:], p.text):
-		p.end += strings.Index(p.source[p.end:], p.text) + 1
+	case p.kind == quote && strings.Contains(p.source[p.End:], p.Text):
+		p.End += strings.Index(p.source[p.End:], p.Text) + 1
 	default:
-		syntax.Fail(p.start, "expected the value of an attribute")
+		syntax.Fail(p.Start, "expected the value of an attribute")
 	}
 	p.next()
 	return to
@@ -80,11 +80,11 @@ func (p *parser) attribute(to []syntax.Node) []syntax.Node {
 
 // embedded reads from after a brace, and stays on the one that closes it.
 func (p *parser) embedded(to []syntax.Node) []syntax.Node {
-	if p.accept("...") || p.text != "}" {
+	if p.Accept("...") || p.Text != "}" {
 		to = append(to, p.expression())
 	}
-	if p.text != "}" {
-		syntax.Fail(p.start, "expected }")
+	if p.Text != "}" {
+		syntax.Fail(p.Start, "expected }")
 	}
 	return to
 }

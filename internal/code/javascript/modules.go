@@ -9,7 +9,7 @@ type binding struct {
 }
 
 func (p *parser) imports(to []syntax.Node) []syntax.Node {
-	start := p.start
+	start := p.Start
 	if p.next(); p.kind == quote {
 		return append(to, p.module())
 	}
@@ -18,21 +18,21 @@ func (p *parser) imports(to []syntax.Node) []syntax.Node {
 	var bindings []binding
 	if p.kind == name {
 		target := p.name()
-		if p.hasTypes && p.accept("=") {
+		if p.hasTypes && p.Accept("=") {
 			value := p.assignment(0)
 			p.semicolon()
 			return append(to, p.declare(start, target, value))
 		}
 		bindings = append(bindings, binding{"default", target})
-		p.accept(",")
+		p.Accept(",")
 	}
-	if p.accept("*") {
-		p.expect("as")
+	if p.Accept("*") {
+		p.Expect("as")
 		bindings = append(bindings, binding{"default", p.name()})
-	} else if p.text == "{" {
+	} else if p.Text == "{" {
 		bindings = p.specifiers(bindings)
 	}
-	p.expect("from")
+	p.Expect("from")
 	module := p.module()
 	if isType {
 		return to
@@ -49,11 +49,11 @@ func (p *parser) imports(to []syntax.Node) []syntax.Node {
 
 // acceptPhase passes a word after import that is not the name being bound.
 func (p *parser) acceptPhase(word string) bool {
-	if p.text != word {
+	if p.Text != word {
 		return false
 	}
 	first, second := p.peekTwo()
-	return first.text != "," && first.text != "=" && second.kind != quote && p.accept(word)
+	return first.Text != "," && first.Text != "=" && second.kind != quote && p.Accept(word)
 }
 
 // specifiers adds those between braces that name no type.
@@ -61,7 +61,7 @@ func (p *parser) specifiers(to []binding) []binding {
 	p.next()
 	p.separated("}", func() {
 		var words []*syntax.Name
-		for len(words) == 0 || p.text != "," && p.text != "}" {
+		for len(words) == 0 || p.Text != "," && p.Text != "}" {
 			if p.kind == quote {
 				words = append(words, keyName(p.quoted()).(*syntax.Name))
 			} else {
@@ -80,7 +80,7 @@ func (p *parser) specifiers(to []binding) []binding {
 func (p *parser) module() syntax.Node {
 	literal := p.quoted()
 	module, _ := constant(literal)
-	if p.accept("with") || !p.startsLine && p.accept("assert") {
+	if p.Accept("with") || !p.startsLine && p.Accept("assert") {
 		p.primary()
 	}
 	p.semicolon()
@@ -88,27 +88,27 @@ func (p *parser) module() syntax.Node {
 }
 
 func (p *parser) export(to []syntax.Node) []syntax.Node {
-	if p.next(); p.text == "type" {
-		if after := p.peek().text; after == "{" || after == "*" {
+	if p.next(); p.Text == "type" {
+		if after := p.peek().Text; after == "{" || after == "*" {
 			p.next()
 		}
 	}
 	switch {
-	case p.accept("*"):
-		if p.accept("as") {
+	case p.Accept("*"):
+		if p.Accept("as") {
 			p.key()
 		}
-	case p.text == "{":
+	case p.Text == "{":
 		p.specifiers(nil)
-	case p.accept("as"):
-		p.expect("namespace")
+	case p.Accept("as"):
+		p.Expect("namespace")
 		p.name()
-	case p.accept("default") && p.text != "interface" && p.text != "abstract" && !p.startsDefinition(), p.accept("="):
+	case p.Accept("default") && p.Text != "interface" && p.Text != "abstract" && !p.startsDefinition(), p.Accept("="):
 		to = append(to, p.assignment(0))
 	default:
 		return p.statement(to)
 	}
-	if p.text == "from" && p.peek().kind == quote {
+	if p.Text == "from" && p.peek().kind == quote {
 		p.next()
 		p.module()
 	} else {

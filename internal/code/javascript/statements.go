@@ -3,17 +3,17 @@ package javascript
 import "github.com/bulkhead-lint/bulkhead/internal/code/syntax"
 
 func (p *parser) block(to []syntax.Node) []syntax.Node {
-	for p.expect("{"); !p.accept("}"); {
+	for p.Expect("{"); !p.Accept("}"); {
 		to = p.statement(to)
 	}
 	return to
 }
 
 func (p *parser) statement(to []syntax.Node) []syntax.Node {
-	start := p.start
+	start := p.Start
 	p.Enter(start)
 	defer p.Leave()
-	switch p.text {
+	switch p.Text {
 	case "{":
 		return p.block(to)
 	case ";", "debugger":
@@ -37,11 +37,11 @@ func (p *parser) statement(to []syntax.Node) []syntax.Node {
 	case "export":
 		return p.export(to)
 	case "import":
-		if after := p.peek().text; after != "(" && after != "." {
+		if after := p.peek().Text; after != "(" && after != "." {
 			return p.imports(to)
 		}
 	case "const":
-		if p.hasTypes && p.peek().text == "enum" {
+		if p.hasTypes && p.peek().Text == "enum" {
 			p.next()
 			return p.statement(to)
 		}
@@ -54,7 +54,7 @@ func (p *parser) statement(to []syntax.Node) []syntax.Node {
 }
 
 func (p *parser) simple(to []syntax.Node) []syntax.Node {
-	start, isName := p.start, p.kind == name
+	start, isName := p.Start, p.kind == name
 	switch {
 	case p.startsDefinition():
 		target, value := p.definition()
@@ -67,12 +67,12 @@ func (p *parser) simple(to []syntax.Node) []syntax.Node {
 	case p.acceptDeclarer():
 		to = p.variables(to, p.pattern(), 0)
 	default:
-		end := p.end
+		end := p.End
 		first := p.assignment(0)
-		if isLabel := isName && p.previousEnd == end; isLabel && p.accept(":") {
+		if isLabel := isName && p.PreviousEnd == end; isLabel && p.Accept(":") {
 			return p.statement(to)
 		}
-		if to = append(to, first); p.accept(",") {
+		if to = append(to, first); p.Accept(",") {
 			to = p.expressions(to, 0)
 		}
 	}
@@ -82,19 +82,19 @@ func (p *parser) simple(to []syntax.Node) []syntax.Node {
 
 // acceptDeclarer passes const, let, var, using or await using.
 func (p *parser) acceptDeclarer() bool {
-	switch p.text {
+	switch p.Text {
 	case "const", "var":
 	case "let":
-		if after := p.peek(); after.kind != name && after.text != "[" && after.text != "{" {
+		if after := p.peek(); after.kind != name && after.Text != "[" && after.Text != "{" {
 			return false
 		}
 	case "using":
 		// `for (using of a)` declares nothing.
-		if first, second := p.peekTwo(); first.kind != name || first.startsLine || first.text == "of" && second.text != "=" && second.text != "of" {
+		if first, second := p.peekTwo(); first.kind != name || first.startsLine || first.Text == "of" && second.Text != "=" && second.Text != "of" {
 			return false
 		}
 	case "await":
-		if p.peek().text != "using" {
+		if p.peek().Text != "using" {
 			return false
 		}
 		p.next()
@@ -109,27 +109,27 @@ func (p *parser) acceptDeclarer() bool {
 // variables reads on from the first target.
 func (p *parser) variables(to []syntax.Node, target syntax.Node, s setting) []syntax.Node {
 	for ; ; target = p.pattern() {
-		_ = p.hasTypes && !p.startsLine && p.accept("!")
+		_ = p.hasTypes && !p.startsLine && p.Accept("!")
 		var value syntax.Node
-		if p.annotation(); p.accept("=") {
+		if p.annotation(); p.Accept("=") {
 			value = p.assignment(s)
 		} else {
 			value = &syntax.Null{Span: target.Place()}
 		}
-		if to = append(to, p.declare(target.Place().Start, target, value)); !p.accept(",") {
+		if to = append(to, p.declare(target.Place().Start, target, value)); !p.Accept(",") {
 			return to
 		}
 	}
 }
 
 func (p *parser) exit() syntax.Node {
-	start, word := p.start, p.text
+	start, word := p.Start, p.Text
 	p.next()
 	var value syntax.Node
 	if !p.endsStatement() {
 		value = p.expression()
 	}
-	at := p.since(start)
+	at := p.Since(start)
 	p.semicolon()
 	switch word {
 	case "return":
@@ -141,68 +141,68 @@ func (p *parser) exit() syntax.Node {
 }
 
 func (p *parser) branch() syntax.Node {
-	start := p.start
+	start := p.Start
 	p.next()
 	branch := &syntax.If{Test: p.parenthesized(), Then: p.statement(nil)}
-	if p.accept("else") {
+	if p.Accept("else") {
 		branch.Else = p.statement(nil)
 	}
-	branch.Span = p.since(start)
+	branch.Span = p.Since(start)
 	return branch
 }
 
 func (p *parser) while() syntax.Node {
-	start := p.start
-	if p.accept("while") {
+	start := p.Start
+	if p.Accept("while") {
 		test, body := p.parenthesized(), p.statement(nil)
-		return &syntax.Loop{Span: p.since(start), Test: test, Body: body}
+		return &syntax.Loop{Span: p.Since(start), Test: test, Body: body}
 	}
 	p.next()
 	body := p.statement(nil)
-	p.expect("while")
+	p.Expect("while")
 	test := p.parenthesized()
-	p.accept(";")
+	p.Accept(";")
 	at := test.Place()
 	leave := &syntax.If{Span: at, Test: &syntax.Not{Span: at, Of: test}, Then: []syntax.Node{&syntax.Jump{Span: at, IsBreak: true}}}
-	return &syntax.Loop{Span: p.since(start), Body: append(body, leave)}
+	return &syntax.Loop{Span: p.Since(start), Body: append(body, leave)}
 }
 
 func (p *parser) loop(to []syntax.Node) []syntax.Node {
-	start, loop := p.start, &syntax.Loop{}
+	start, loop := p.Start, &syntax.Loop{}
 	p.next()
-	p.accept("await")
-	p.expect("(")
+	p.Accept("await")
+	p.Expect("(")
 	var first syntax.Node
 	var steps []syntax.Node
 	isDeclared := p.acceptDeclarer()
 	if isDeclared {
 		first = p.pattern()
-	} else if p.text != ";" {
+	} else if p.Text != ";" {
 		first = p.assignment(beforeIn)
 	}
 	switch {
-	case p.accept("of"):
+	case p.Accept("of"):
 		loop.Item, loop.Over = asTarget(first), p.expression()
-	case p.accept("in"):
+	case p.Accept("in"):
 		loop.Key, loop.Over = asTarget(first), p.expression()
 	default:
 		if isDeclared {
 			to = p.variables(to, first, beforeIn)
 		} else if first != nil {
-			if to = append(to, first); p.accept(",") {
+			if to = append(to, first); p.Accept(",") {
 				to = p.expressions(to, beforeIn)
 			}
 		}
-		if p.expect(";"); p.text != ";" {
+		if p.Expect(";"); p.Text != ";" {
 			loop.Test = p.expression()
 		}
-		if p.expect(";"); p.text != ")" {
+		if p.Expect(";"); p.Text != ")" {
 			steps = p.expressions(nil, 0)
 		}
 	}
-	p.expect(")")
+	p.Expect(")")
 	loop.Body = append(p.statement(nil), steps...)
-	loop.Span = p.since(start)
+	loop.Span = p.Since(start)
 	return append(to, loop)
 }
 
@@ -210,23 +210,23 @@ func (p *parser) cases(to []syntax.Node) []syntax.Node {
 	p.next()
 	to, subject := syntax.Subject(to, p.parenthesized())
 	var cases []syntax.Case
-	for p.expect("{"); !p.accept("}"); {
-		start, arm := p.start, syntax.Case{}
-		if !p.accept("default") {
-			p.expect("case")
+	for p.Expect("{"); !p.Accept("}"); {
+		start, arm := p.Start, syntax.Case{}
+		if !p.Accept("default") {
+			p.Expect("case")
 			value := p.assignment(beforeColon)
-			if p.accept(",") {
+			if p.Accept(",") {
 				value = syntax.Unfollowed(value.Place(), p.expressions([]syntax.Node{value}, beforeColon)...)
 			}
-			arm.Test = syntax.Join(p.since(start), syntax.Equal, subject, value)
+			arm.Test = syntax.Join(p.Since(start), syntax.Equal, subject, value)
 		}
-		for p.expect(":"); p.text != "case" && p.text != "default" && p.text != "}"; {
+		for p.Expect(":"); p.Text != "case" && p.Text != "default" && p.Text != "}"; {
 			arm.Body = p.statement(arm.Body)
 		}
-		arm.Span, arm.FallsThrough = p.since(start), !leaves(arm.Body, 2)
+		arm.Span, arm.FallsThrough = p.Since(start), !leaves(arm.Body, 2)
 		cases = append(cases, arm)
 	}
-	return syntax.Switch(to, cases, p.previousEnd)
+	return syntax.Switch(to, cases, p.PreviousEnd)
 }
 
 // leaves reports whether a body plainly never reaches its end, looking into some levels of branches.
@@ -244,24 +244,24 @@ func leaves(body []syntax.Node, levels int) bool {
 }
 
 func (p *parser) try() syntax.Node {
-	start := p.start
+	start := p.Start
 	p.next()
 	try := &syntax.Try{Body: p.block(nil)}
-	if from := p.start; p.accept("catch") {
+	if from := p.Start; p.Accept("catch") {
 		var handler syntax.Handler
-		if p.accept("(") {
+		if p.Accept("(") {
 			handler.Name = p.pattern()
 			p.annotation()
-			p.expect(")")
+			p.Expect(")")
 		}
 		handler.Body = p.block(nil)
-		handler.Span = p.since(from)
+		handler.Span = p.Since(from)
 		try.Handlers = []syntax.Handler{handler}
 	}
-	if p.text == "finally" || try.Handlers == nil {
-		p.expect("finally")
+	if p.Text == "finally" || try.Handlers == nil {
+		p.Expect("finally")
 		try.Finally = p.block(nil)
 	}
-	try.Span = p.since(start)
+	try.Span = p.Since(start)
 	return try
 }

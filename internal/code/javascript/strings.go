@@ -13,32 +13,32 @@ import (
 // literal reads a string or a template, with pasted reading what stands in ${}.
 func (p *parser) literal(pasted func(*parser) syntax.Node) *syntax.String {
 	if p.kind != quote && p.kind != backtick {
-		syntax.Fail(p.start, "expected a string")
+		syntax.Fail(p.Start, "expected a string")
 	}
-	read, closer := &syntax.String{Span: p.span()}, p.text[0]
-	for i := p.end; ; {
+	read, closer := &syntax.String{Span: p.span()}, p.Text[0]
+	for i := p.End; ; {
 		end := p.runEnd(i, closer)
 		p.addText(read, i, end, p.source[i:end])
 		value := "\n"
 		switch c := p.at(end); {
 		case c == closer:
-			p.end, read.End = end+1, end+1
+			p.End, read.End = end+1, end+1
 			p.next()
 			return read
 		case c == '\\':
 			value, i = p.escape(end)
 		case end == len(p.source) || closer != '`':
-			p.end = end
+			p.End = end
 			syntax.Fail(read.Start, "a string is not closed")
 		case c == '\r':
 			i = p.carriageReturnEnd(end)
 		default:
-			p.end = end + len("${")
+			p.End = end + len("${")
 			p.next()
-			if read.Parts = append(read.Parts, pasted(p)); p.text != "}" {
-				syntax.Fail(p.start, "expected }")
+			if read.Parts = append(read.Parts, pasted(p)); p.Text != "}" {
+				syntax.Fail(p.Start, "expected }")
 			}
-			value, i = "", p.end
+			value, i = "", p.End
 		}
 		p.addText(read, end, i, value)
 	}
@@ -131,7 +131,7 @@ func (p *parser) codePoint(i int) (code rune, end int) {
 
 func (p *parser) unescapedName() string {
 	var id strings.Builder
-	for i := p.start; i < p.end; {
+	for i := p.Start; i < p.End; {
 		value, end := p.source[i:i+1], i+1
 		if value == `\` {
 			value, end = p.escape(i)

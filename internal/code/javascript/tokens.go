@@ -30,13 +30,12 @@ const bytesInStep = 32
 
 // A cursor is the token at hand. A copy of it is all that going back takes.
 type cursor struct {
-	kind                    kind
-	startsLine              bool
-	text                    string
-	start, end, previousEnd int
+	syntax.Cursor
+	kind       kind
+	startsLine bool
 }
 
-func (c cursor) span() syntax.Span { return syntax.Span{Start: c.start, End: c.end} }
+func (c cursor) span() syntax.Span { return syntax.Span{Start: c.Start, End: c.End} }
 func (c cursor) isWord() bool      { return c.kind == name || c.kind == keyword }
 
 func (p *parser) at(offset int) byte {
@@ -49,12 +48,12 @@ func (p *parser) at(offset int) byte {
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func (p *parser) next() {
-	p.Step(p.end)
-	p.previousEnd, p.startsLine = p.end, false
+	p.Step(p.End)
+	p.PreviousEnd, p.startsLine = p.End, false
 	for isToken := false; !isToken; {
 		isToken = p.scan()
 	}
-	p.text = p.source[p.start:p.end]
+	p.Text = p.source[p.Start:p.End]
 }
 
 func (p *parser) peek() cursor {
@@ -67,15 +66,15 @@ func (p *parser) peek() cursor {
 
 // scan reads a token, or else a blank or a comment. It keeps from the lexer what that would misread.
 func (p *parser) scan() (isToken bool) {
-	i := p.end
+	i := p.End
 	for c := p.at(i); c == ' ' || c == '\t' || c == '\n'; c = p.at(i) {
 		p.startsLine = p.startsLine || c == '\n'
 		i++
 	}
-	p.start, p.end = i, i+1
+	p.Start, p.End = i, i+1
 	switch c := p.at(i); {
 	case i >= len(p.source):
-		p.kind, p.end = endOfFile, i
+		p.kind, p.End = endOfFile, i
 	case c == '"' || c == '\'':
 		p.kind = quote
 	case c == '`':
@@ -83,10 +82,10 @@ func (p *parser) scan() (isToken bool) {
 	case c == '@', c == '?' && p.at(i+1) == '=':
 		p.kind = punctuator
 	case c == '-' && !p.startsLine && strings.HasPrefix(p.source[i:], "-->"):
-		p.kind, p.end = punctuator, i+2
+		p.kind, p.End = punctuator, i+2
 	case c == '0' && isDigit(p.at(i+1)):
-		for p.kind = number; isDigit(p.at(p.end)); {
-			p.end++
+		for p.kind = number; isDigit(p.at(p.End)); {
+			p.End++
 		}
 	case c >= utf8.RuneSelf && !startsWordOrBlank(p.source[i:]):
 		p.kind = invalid
@@ -107,18 +106,18 @@ func (p *parser) lex(offset int, read func(*js.Lexer) (js.TokenType, []byte)) (i
 	p.input.Skip()
 	p.lexer = p.freshLexer
 	token, _ := read(&p.lexer)
-	p.end = min(p.input.Offset(), len(p.source))
+	p.End = min(p.input.Offset(), len(p.source))
 	switch {
 	case token == js.LineTerminatorToken || token == js.CommentLineTerminatorToken:
 		p.startsLine = true
 		return false
 	case token == js.WhitespaceToken || token == js.CommentToken:
-		p.Spend(offset, (p.end-offset)/(bytesInStep*bytesInStep))
+		p.Spend(offset, (p.End-offset)/(bytesInStep*bytesInStep))
 		return false
 	case token == js.ErrorToken:
 		// The lexer may go through the whole source to word an error.
 		p.Spend(offset, len(p.source)/bytesInStep)
-		p.kind, p.end = invalid, p.start
+		p.kind, p.End = invalid, p.Start
 	case js.IsIdentifier(token), token == js.PrivateIdentifierToken, token == js.AwaitToken, token == js.YieldToken:
 		p.kind = name
 	case js.IsReservedWord(token):
@@ -133,21 +132,21 @@ func (p *parser) lex(offset int, read func(*js.Lexer) (js.TokenType, []byte)) (i
 
 // regularExpression reads the slash at hand as the start of one.
 func (p *parser) regularExpression() syntax.Node {
-	start := p.start
+	start := p.Start
 	if p.lex(start+1, (*js.Lexer).RegExp); p.kind == invalid {
 		syntax.Fail(start, "a regular expression is not closed")
 	}
 	p.next()
-	return &syntax.Other{Span: p.since(start)}
+	return &syntax.Other{Span: p.Since(start)}
 }
 
 // isAngle finds < or > at the start of a token such as >>=.
-func (p *parser) isAngle(angle byte) bool { return p.kind == punctuator && p.text[0] == angle }
+func (p *parser) isAngle(angle byte) bool { return p.kind == punctuator && p.Text[0] == angle }
 
 // cutAngle shortens the token at hand to its angle bracket.
 func (p *parser) cutAngle(angle byte) {
 	if !p.isAngle(angle) {
-		syntax.Fail(p.start, "expected "+string(angle))
+		syntax.Fail(p.Start, "expected "+string(angle))
 	}
-	p.end = p.start + 1
+	p.End = p.Start + 1
 }

@@ -4,7 +4,7 @@ import "github.com/bulkhead-lint/bulkhead/internal/code/syntax"
 
 // annotation reads `: T` if it is there.
 func (p *parser) annotation() syntax.Node {
-	if !p.hasTypes || !p.accept(":") {
+	if !p.hasTypes || !p.Accept(":") {
 		return nil
 	}
 	return p.anyType()
@@ -12,22 +12,22 @@ func (p *parser) annotation() syntax.Node {
 
 // anyType passes a type. It gives its name if it has just one beside null and undefined.
 func (p *parser) anyType() syntax.Node {
-	p.Enter(p.start)
+	p.Enter(p.Start)
 	defer p.Leave()
-	_ = p.accept("|") || p.accept("&")
+	_ = p.Accept("|") || p.Accept("&")
 	var named syntax.Node
 	count := 0
-	for more := true; more; more = p.accept("|") || p.accept("&") {
-		isAbsent := p.text == "null" || p.text == "undefined"
+	for more := true; more; more = p.Accept("|") || p.Accept("&") {
+		isAbsent := p.Text == "null" || p.Text == "undefined"
 		if operand := p.typeOperand(); !isAbsent {
 			named, count = operand, count+1
 		}
 	}
-	if word := p.text; !p.startsLine && (p.accept("extends") || p.accept("is")) {
+	if word := p.Text; !p.startsLine && (p.Accept("extends") || p.Accept("is")) {
 		// Without the branches this is a predicate, or the bound of an infer.
-		if p.anyType(); word == "extends" && p.accept("?") {
+		if p.anyType(); word == "extends" && p.Accept("?") {
 			p.anyType()
-			p.expect(":")
+			p.Expect(":")
 			p.anyType()
 		}
 		return nil
@@ -43,46 +43,46 @@ func (p *parser) typeOperand() syntax.Node {
 		p.next()
 	}
 	named := p.primaryType()
-	for !p.startsLine && p.accept("[") {
-		if named = nil; p.text != "]" {
+	for !p.startsLine && p.Accept("[") {
+		if named = nil; p.Text != "]" {
 			p.anyType()
 		}
-		p.expect("]")
+		p.Expect("]")
 	}
 	return named
 }
 
 func (p *parser) isTypePrefix() bool {
-	switch p.text {
+	switch p.Text {
 	case "typeof", "keyof", "readonly", "unique", "infer", "-":
 		return true
 	case "abstract":
-		return p.peek().text == "new"
+		return p.peek().Text == "new"
 	case "asserts":
 		after := p.peek()
-		return after.isWord() && !after.startsLine && after.text != "is"
+		return after.isWord() && !after.startsLine && after.Text != "is"
 	}
 	return false
 }
 
 func (p *parser) primaryType() syntax.Node {
 	switch {
-	case p.accept("new"), p.text == "<":
+	case p.Accept("new"), p.Text == "<":
 		p.typeParameters()
 		p.parameters()
-		p.expect("=>")
+		p.Expect("=>")
 		p.anyType()
-	case p.text == "(":
-		isFunction := p.mayStartParameters() && p.attempt(functionType, func() bool { p.parameters(); return p.accept("=>") })
+	case p.Text == "(":
+		isFunction := p.mayStartParameters() && p.attempt(functionType, func() bool { p.parameters(); return p.Accept("=>") })
 		if !isFunction {
 			p.next()
 		}
 		if p.anyType(); !isFunction {
-			p.expect(")")
+			p.Expect(")")
 		}
-	case p.accept("["):
+	case p.Accept("["):
 		p.separated("]", p.tupleMember)
-	case p.text == "{":
+	case p.Text == "{":
 		p.objectType()
 	case p.kind == quote || p.kind == backtick:
 		p.literal((*parser).anyType)
@@ -95,49 +95,49 @@ func (p *parser) primaryType() syntax.Node {
 }
 
 func (p *parser) typeName() syntax.Node {
-	start := p.start
+	start := p.Start
 	first := p.word()
 	var named syntax.Node = first
-	if first.ID == "import" && p.accept("(") {
+	if first.ID == "import" && p.Accept("(") {
 		p.separated(")", func() { p.anyType() })
 	}
-	for p.accept(".") {
+	for p.Accept(".") {
 		member := p.word().ID
-		named = &syntax.Member{Span: p.since(start), Of: named, Name: member}
+		named = &syntax.Member{Span: p.Since(start), Of: named, Name: member}
 	}
-	if !p.startsLine && (p.text == "<" || p.text == "<<") {
+	if !p.startsLine && (p.Text == "<" || p.Text == "<<") {
 		p.typeArguments()
 	}
 	return named
 }
 
 func (p *parser) tupleMember() {
-	p.accept("...")
+	p.Accept("...")
 	p.anyType()
-	p.accept("?")
-	if p.accept(":") {
-		p.accept("...")
+	p.Accept("?")
+	if p.Accept(":") {
+		p.Accept("...")
 		p.anyType()
 	}
 }
 
 func (p *parser) objectType() {
-	for p.expect("{"); !p.accept("}"); {
-		_ = p.accept("+") || p.accept("-")
-		for (p.text == "readonly" || p.text == "get" || p.text == "set") && p.peek().startsKey() {
+	for p.Expect("{"); !p.Accept("}"); {
+		_ = p.Accept("+") || p.Accept("-")
+		for (p.Text == "readonly" || p.Text == "get" || p.Text == "set") && p.peek().startsKey() {
 			p.next()
 		}
-		if p.accept("[") {
+		if p.Accept("[") {
 			p.bracketedKeyType()
-		} else if p.text != "(" && p.text != "<" {
+		} else if p.Text != "(" && p.Text != "<" {
 			p.key()
 		}
-		_ = p.accept("+") || p.accept("-")
-		if p.accept("?"); p.text == "(" || p.text == "<" {
+		_ = p.Accept("+") || p.Accept("-")
+		if p.Accept("?"); p.Text == "(" || p.Text == "<" {
 			p.typeParameters()
 			p.parameters()
 		}
-		if p.annotation(); !p.accept(",") {
+		if p.annotation(); !p.Accept(",") {
 			p.semicolon()
 		}
 	}
@@ -145,18 +145,18 @@ func (p *parser) objectType() {
 
 // bracketedKeyType passes the rest of `[a.b]`, `[k: T]` or `[K in T as U]`.
 func (p *parser) bracketedKeyType() {
-	for p.anyType(); p.accept(":") || p.accept("in") || p.accept("as"); {
+	for p.anyType(); p.Accept(":") || p.Accept("in") || p.Accept("as"); {
 		p.anyType()
 	}
-	p.accept(",")
-	p.expect("]")
+	p.Accept(",")
+	p.Expect("]")
 }
 
 // angled reads items between angle brackets.
 func (p *parser) angled(item func()) {
 	p.cutAngle('<')
 	p.next()
-	for item(); p.accept(",") && !p.isAngle('>'); {
+	for item(); p.Accept(",") && !p.isAngle('>'); {
 		item()
 	}
 	p.cutAngle('>')
@@ -166,17 +166,17 @@ func (p *parser) angled(item func()) {
 func (p *parser) typeArguments() { p.angled(func() { p.anyType() }) }
 
 func (p *parser) typeParameters() {
-	if !p.hasTypes || p.text != "<" {
+	if !p.hasTypes || p.Text != "<" {
 		return
 	}
 	p.angled(func() {
-		for p.text == "const" || p.text == "in" || p.text == "out" && p.peek().kind == name {
+		for p.Text == "const" || p.Text == "in" || p.Text == "out" && p.peek().kind == name {
 			p.next()
 		}
-		if p.name(); p.accept("extends") {
+		if p.name(); p.Accept("extends") {
 			p.anyType()
 		}
-		if p.accept("=") {
+		if p.Accept("=") {
 			p.anyType()
 		}
 	})
@@ -184,22 +184,22 @@ func (p *parser) typeParameters() {
 
 // acceptTypeArguments tells `f<T>(a)` from `f < T > a` by what follows.
 func (p *parser) acceptTypeArguments() bool {
-	return p.hasTypes && (p.text == "<" || p.text == "<<") && p.attempt(typeArguments, func() bool {
+	return p.hasTypes && (p.Text == "<" || p.Text == "<<") && p.attempt(typeArguments, func() bool {
 		p.typeArguments()
 		switch {
-		case p.text == "(" || p.kind == backtick:
+		case p.Text == "(" || p.kind == backtick:
 			return true
-		case p.text == "+", p.text == "-", p.text == "<", p.isAngle('>'), p.at(p.previousEnd) == '=':
+		case p.Text == "+", p.Text == "-", p.Text == "<", p.isAngle('>'), p.at(p.PreviousEnd) == '=':
 			return false
 		}
-		level, _ := infix(p.text)
+		level, _ := infix(p.Text)
 		return p.startsLine || level > 0 || !p.startsExpression()
 	})
 }
 
 // typeDeclaration adds what only TypeScript declares, if that follows.
 func (p *parser) typeDeclaration(to []syntax.Node) (_ []syntax.Node, isRead bool) {
-	start, word := p.start, p.text
+	start, word := p.Start, p.Text
 	after := p.peek()
 	if !p.hasTypes || word != "enum" && (after.startsLine || !continuesDeclaration(word, after)) {
 		return to, false
@@ -214,13 +214,13 @@ func (p *parser) typeDeclaration(to []syntax.Node) (_ []syntax.Node, isRead bool
 	case "type":
 		p.name()
 		p.typeParameters()
-		p.expect("=")
+		p.Expect("=")
 		p.anyType()
 		p.semicolon()
 	case "interface":
 		p.name()
 		p.typeParameters()
-		for p.accept("extends") || p.accept(",") {
+		for p.Accept("extends") || p.Accept(",") {
 			p.typeName()
 		}
 		p.objectType()
@@ -228,7 +228,7 @@ func (p *parser) typeDeclaration(to []syntax.Node) (_ []syntax.Node, isRead bool
 		if word != "global" {
 			p.primaryType()
 		}
-		if p.text == "{" {
+		if p.Text == "{" {
 			return p.block(to), true
 		}
 		p.semicolon()
@@ -239,28 +239,28 @@ func (p *parser) typeDeclaration(to []syntax.Node) (_ []syntax.Node, isRead bool
 func continuesDeclaration(word string, after cursor) bool {
 	switch word {
 	case "declare":
-		return after.isWord() && after.text != "in" && after.text != "instanceof" && after.text != "as"
+		return after.isWord() && after.Text != "in" && after.Text != "instanceof" && after.Text != "as"
 	case "abstract":
-		return after.text == "class"
+		return after.Text == "class"
 	case "module":
-		return after.kind == quote || after.kind == name && after.text != "as"
+		return after.kind == quote || after.kind == name && after.Text != "as"
 	case "global":
-		return after.text == "{"
+		return after.Text == "{"
 	}
 	return after.kind == name
 }
 
 func (p *parser) enum(start int) syntax.Node {
 	target, object := p.name(), &syntax.Object{}
-	p.expect("{")
+	p.Expect("{")
 	p.separated("}", func() {
 		key := p.key()
 		entry := syntax.Entry{Key: key, Value: &syntax.Other{Span: key.Place()}}
-		if p.accept("=") {
+		if p.Accept("=") {
 			entry.Value = p.assignment(0)
 		}
 		object.Entries = append(object.Entries, entry)
 	})
-	object.Span = p.since(start)
+	object.Span = p.Since(start)
 	return p.declare(start, target, object)
 }

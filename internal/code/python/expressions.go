@@ -55,7 +55,7 @@ func infix(text string) (level int, operator syntax.Operator) {
 }
 
 func (p *parser) startsExpression() bool {
-	switch p.text {
+	switch p.Text {
 	case "(", "[", "{", "-", "+", "~", "*", "...", "not", "lambda", "await", "None", "True", "False":
 		return true
 	}
@@ -64,33 +64,33 @@ func (p *parser) startsExpression() bool {
 
 // values reads what may stand to the right of an assignment.
 func (p *parser) values() syntax.Node {
-	start := p.start
-	if !p.accept("yield") {
+	start := p.Start
+	if !p.Accept("yield") {
 		return p.tuple((*parser).expression)
 	}
 	var value syntax.Node
-	if p.accept("from") || p.startsExpression() {
+	if p.Accept("from") || p.startsExpression() {
 		value = p.tuple((*parser).expression)
 	}
-	return syntax.Unfollowed(p.since(start), value)
+	return syntax.Unfollowed(p.Since(start), value)
 }
 
 // tuple reads one item, or several without brackets.
 func (p *parser) tuple(item func(*parser) syntax.Node) syntax.Node {
-	start := p.start
+	start := p.Start
 	first := p.starred(item)
-	if p.text != "," && !first.IsSpread {
+	if p.Text != "," && !first.IsSpread {
 		return first.Value
 	}
 	items := []syntax.Entry{first}
-	for p.accept(",") && p.startsExpression() {
+	for p.Accept(",") && p.startsExpression() {
 		items = append(items, p.starred(item))
 	}
-	return &syntax.List{Span: p.since(start), Items: items}
+	return &syntax.List{Span: p.Since(start), Items: items}
 }
 
 func (p *parser) starred(item func(*parser) syntax.Node) syntax.Entry {
-	isSpread := p.accept("*")
+	isSpread := p.Accept("*")
 	return syntax.Entry{Value: item(p), IsSpread: isSpread}
 }
 
@@ -99,44 +99,44 @@ func (p *parser) operand() syntax.Node { return p.binary(levelUnion) }
 
 // named reads an expression that may be `name := value`.
 func (p *parser) named() syntax.Node {
-	start := p.start
+	start := p.Start
 	value := p.expression()
-	if _, isName := value.(*syntax.Name); isName && p.accept(":=") {
+	if _, isName := value.(*syntax.Name); isName && p.Accept(":=") {
 		assigned := p.expression()
-		return p.assign(p.since(start), value, assigned)
+		return p.assign(p.Since(start), value, assigned)
 	}
-	if p.inPattern && p.accept("as") {
+	if p.inPattern && p.Accept("as") {
 		target := p.name()
-		return p.assign(p.since(start), target, value)
+		return p.assign(p.Since(start), target, value)
 	}
 	return value
 }
 
 func (p *parser) expression() syntax.Node {
-	start := p.start
+	start := p.Start
 	p.Enter(start)
 	defer p.Leave()
-	if p.accept("lambda") {
+	if p.Accept("lambda") {
 		parameters := p.parameters(":")
 		value := p.expression()
-		return &syntax.Function{Span: p.since(start), Parameters: parameters, Body: []syntax.Node{&syntax.Return{Span: value.Place(), Value: value}}}
+		return &syntax.Function{Span: p.Since(start), Parameters: parameters, Body: []syntax.Node{&syntax.Return{Span: value.Place(), Value: value}}}
 	}
 	value := p.binary(levelOr)
-	if p.inPattern || !p.accept("if") {
+	if p.inPattern || !p.Accept("if") {
 		return value
 	}
 	test := p.binary(levelOr)
-	p.expect("else")
+	p.Expect("else")
 	otherwise := p.expression()
-	return &syntax.Conditional{Span: p.since(start), Test: test, Then: value, Else: otherwise}
+	return &syntax.Conditional{Span: p.Since(start), Test: test, Then: value, Else: otherwise}
 }
 
 func (p *parser) binary(loosest int) syntax.Node {
-	start := p.start
+	start := p.Start
 	p.Enter(start)
 	left := p.unary(loosest)
 	for {
-		level, operator := infix(p.text)
+		level, operator := infix(p.Text)
 		switch {
 		case level < loosest:
 			p.Leave()
@@ -146,22 +146,22 @@ func (p *parser) binary(loosest int) syntax.Node {
 		default:
 			p.next()
 			right := p.binary(min(level+1, levelSign))
-			left = syntax.Join(p.since(start), operator, left, right)
+			left = syntax.Join(p.Since(start), operator, left, right)
 		}
 	}
 }
 
 // comparisons reads `a < b < c` as `a < b and b < c`.
 func (p *parser) comparisons(start int, left syntax.Node) (all syntax.Node) {
-	for level, operator := infix(p.text); level == levelComparison; level, operator = infix(p.text) {
-		word := p.text
+	for level, operator := infix(p.Text); level == levelComparison; level, operator = infix(p.Text) {
+		word := p.Text
 		p.next()
 		if word == "not" {
-			p.expect("in")
+			p.Expect("in")
 		}
-		isNegated := word == "not" || word == "!=" || word == "is" && p.accept("not")
+		isNegated := word == "not" || word == "!=" || word == "is" && p.Accept("not")
 		right := p.operand()
-		at := p.since(start)
+		at := p.Since(start)
 		if all != nil {
 			left = syntax.Again(left)
 		}
@@ -178,19 +178,19 @@ func (p *parser) comparisons(start int, left syntax.Node) (all syntax.Node) {
 }
 
 func (p *parser) unary(loosest int) syntax.Node {
-	start := p.start
-	switch sign := p.text; {
+	start := p.Start
+	switch sign := p.Text; {
 	case sign == "not" && loosest <= levelNot:
 		p.next()
 		value := p.binary(levelNot)
-		return &syntax.Not{Span: p.since(start), Of: value}
+		return &syntax.Not{Span: p.Since(start), Of: value}
 	case sign == "-" || sign == "+" || sign == "~":
 		p.next()
 		value := p.binary(levelSign)
 		if n, isNumber := value.(*syntax.Number); isNumber && sign == "-" && n.Value[0] != '-' {
-			return &syntax.Number{Span: p.since(start), Value: "-" + n.Value}
+			return &syntax.Number{Span: p.Since(start), Value: "-" + n.Value}
 		}
-		return syntax.Unfollowed(p.since(start), value)
+		return syntax.Unfollowed(p.Since(start), value)
 	case sign == "await":
 		p.next()
 	}
@@ -198,17 +198,17 @@ func (p *parser) unary(loosest int) syntax.Node {
 }
 
 func (p *parser) primary() syntax.Node {
-	start := p.start
+	start := p.Start
 	value := p.atom()
 	for {
 		switch {
-		case p.accept("."):
+		case p.Accept("."):
 			member := p.name().ID
-			value = &syntax.Member{Span: p.since(start), Of: value, Name: member}
-		case p.accept("("):
+			value = &syntax.Member{Span: p.Since(start), Of: value, Name: member}
+		case p.Accept("("):
 			arguments := p.arguments()
-			value = &syntax.Call{Span: p.since(start), Callee: value, Arguments: arguments}
-		case p.accept("["):
+			value = &syntax.Call{Span: p.Since(start), Callee: value, Arguments: arguments}
+		case p.Accept("["):
 			value = p.subscript(start, value)
 		default:
 			return value
@@ -218,13 +218,13 @@ func (p *parser) primary() syntax.Node {
 
 func (p *parser) arguments() (arguments []syntax.Entry) {
 	p.separated(")", func() {
-		start := p.start
-		isSpread := p.accept("*") || p.accept("**")
+		start := p.Start
+		isSpread := p.Accept("*") || p.Accept("**")
 		entry := syntax.Entry{Value: p.named(), IsSpread: isSpread}
-		if key, isName := entry.Value.(*syntax.Name); isName && !isSpread && p.accept("=") {
+		if key, isName := entry.Value.(*syntax.Name); isName && !isSpread && p.Accept("=") {
 			entry = syntax.Entry{Key: syntax.Word(key.Span, key.ID), Value: p.named()}
 		} else if clauses := p.clauses(); clauses != nil {
-			entry = syntax.Entry{Value: &syntax.Comprehension{Span: p.since(start), Item: entry, Clauses: clauses}}
+			entry = syntax.Entry{Value: &syntax.Comprehension{Span: p.Since(start), Item: entry, Clauses: clauses}}
 		}
 		arguments = append(arguments, entry)
 	})
@@ -232,10 +232,10 @@ func (p *parser) arguments() (arguments []syntax.Entry) {
 }
 
 func (p *parser) subscript(start int, of syntax.Node) syntax.Node {
-	keyStart := p.start
+	keyStart := p.Start
 	first := p.starred((*parser).slice)
 	key := first.Value
-	if p.accept(",") || first.IsSpread {
+	if p.Accept(",") || first.IsSpread {
 		items := []syntax.Entry{first}
 		p.separated("]", func() { items = append(items, p.starred((*parser).slice)) })
 		for i, item := range items {
@@ -243,38 +243,38 @@ func (p *parser) subscript(start int, of syntax.Node) syntax.Node {
 				items[i].Value = syntax.Unfollowed(bounds.Span, bounds.From, bounds.To)
 			}
 		}
-		key = &syntax.List{Span: syntax.Span{Start: keyStart, End: p.previousEnd - 1}, Items: items}
+		key = &syntax.List{Span: syntax.Span{Start: keyStart, End: p.PreviousEnd - 1}, Items: items}
 	} else {
-		p.expect("]")
+		p.Expect("]")
 	}
 	if bounds, isSlice := key.(*syntax.Slice); isSlice && bounds.Of == nil {
-		bounds.Span, bounds.Of = p.since(start), of
+		bounds.Span, bounds.Of = p.Since(start), of
 		return bounds
 	}
-	return &syntax.Index{Span: p.since(start), Of: of, Key: key}
+	return &syntax.Index{Span: p.Since(start), Of: of, Key: key}
 }
 
 // slice reads a key, or bounds as a Slice of nothing. A step makes the bounds unknown.
 func (p *parser) slice() syntax.Node {
-	start := p.start
+	start := p.Start
 	var from, to syntax.Node
-	if p.text != ":" {
-		if from = p.named(); p.text != ":" {
+	if p.Text != ":" {
+		if from = p.named(); p.Text != ":" {
 			return from
 		}
 	}
 	if p.next(); p.startsExpression() {
 		to = p.expression()
 	}
-	if p.accept(":") && p.startsExpression() {
+	if p.Accept(":") && p.startsExpression() {
 		step := p.expression()
-		from, to = syntax.Unfollowed(p.since(start), from, to, step), nil
+		from, to = syntax.Unfollowed(p.Since(start), from, to, step), nil
 	}
-	return &syntax.Slice{Span: p.since(start), From: from, To: to}
+	return &syntax.Slice{Span: p.Since(start), From: from, To: to}
 }
 
 func (p *parser) atom() syntax.Node {
-	at, text := syntax.Span{Start: p.start, End: p.end}, p.text
+	at, text := syntax.Span{Start: p.Start, End: p.End}, p.Text
 	switch {
 	case p.kind == name:
 		return p.name()
@@ -283,33 +283,33 @@ func (p *parser) atom() syntax.Node {
 	case p.kind == number:
 		p.next()
 		return &syntax.Number{Span: at, Value: text}
-	case p.accept("("):
+	case p.Accept("("):
 		return p.sequence(at.Start, ")")
-	case p.accept("["):
+	case p.Accept("["):
 		return p.sequence(at.Start, "]")
-	case p.accept("{"):
+	case p.Accept("{"):
 		return p.braces(at.Start)
-	case p.accept("None"):
+	case p.Accept("None"):
 		return &syntax.Null{Span: at}
-	case p.accept("True"), p.accept("False"):
+	case p.Accept("True"), p.Accept("False"):
 		return &syntax.Bool{Span: at, Value: text == "True"}
-	case !p.accept("..."):
+	case !p.Accept("..."):
 		syntax.Fail(at.Start, "expected an expression")
 	}
 	return &syntax.Other{Span: at}
 }
 
 func (p *parser) sequence(start int, closer string) syntax.Node {
-	if p.accept(closer) {
-		return &syntax.List{Span: p.since(start)}
+	if p.Accept(closer) {
+		return &syntax.List{Span: p.Since(start)}
 	}
-	if closer == ")" && p.text == "yield" {
+	if closer == ")" && p.Text == "yield" {
 		value := p.values()
-		p.expect(")")
+		p.Expect(")")
 		return value
 	}
 	first := p.starred((*parser).named)
-	if closer == ")" && !first.IsSpread && p.accept(")") {
+	if closer == ")" && !first.IsSpread && p.Accept(")") {
 		return first.Value
 	}
 	return p.collection(start, closer, first, false)
@@ -317,62 +317,62 @@ func (p *parser) sequence(start int, closer string) syntax.Node {
 
 func (p *parser) braces(start int) syntax.Node {
 	switch {
-	case p.accept("}"):
-		return &syntax.Object{Span: p.since(start)}
-	case p.text == "**":
+	case p.Accept("}"):
+		return &syntax.Object{Span: p.Since(start)}
+	case p.Text == "**":
 		return p.collection(start, "}", p.pair(), true)
 	}
 	first := p.starred((*parser).named)
-	if !first.IsSpread && p.accept(":") {
+	if !first.IsSpread && p.Accept(":") {
 		first.Key, first.Value = first.Value, p.named()
 	}
 	return p.collection(start, "}", first, first.Key != nil)
 }
 
 func (p *parser) pair() syntax.Entry {
-	if p.accept("**") {
+	if p.Accept("**") {
 		return syntax.Entry{Value: p.operand(), IsSpread: true}
 	}
 	key := p.expression()
-	p.expect(":")
+	p.Expect(":")
 	return syntax.Entry{Key: key, Value: p.named()}
 }
 
 // collection reads on from the first entry between brackets.
 func (p *parser) collection(start int, closer string, first syntax.Entry, hasKeys bool) syntax.Node {
 	if clauses := p.clauses(); clauses != nil {
-		p.expect(closer)
-		return &syntax.Comprehension{Span: p.since(start), Item: first, Clauses: clauses}
+		p.Expect(closer)
+		return &syntax.Comprehension{Span: p.Since(start), Item: first, Clauses: clauses}
 	}
 	entries := []syntax.Entry{first}
-	for p.accept(",") && p.text != closer {
+	for p.Accept(",") && p.Text != closer {
 		if hasKeys {
 			entries = append(entries, p.pair())
 		} else {
 			entries = append(entries, p.starred((*parser).named))
 		}
 	}
-	p.expect(closer)
+	p.Expect(closer)
 	if hasKeys {
-		return &syntax.Object{Span: p.since(start), Entries: entries}
+		return &syntax.Object{Span: p.Since(start), Entries: entries}
 	}
-	return &syntax.List{Span: p.since(start), Items: entries}
+	return &syntax.List{Span: p.Since(start), Items: entries}
 }
 
 func (p *parser) clauses() (clauses []syntax.Node) {
 	for {
-		start := p.start
+		start := p.Start
 		switch {
-		case p.text == "async" || p.text == "for":
-			p.accept("async")
-			p.expect("for")
+		case p.Text == "async" || p.Text == "for":
+			p.Accept("async")
+			p.Expect("for")
 			item := asTarget(p.tuple((*parser).operand))
-			p.expect("in")
+			p.Expect("in")
 			over := p.binary(levelOr)
-			clauses = append(clauses, &syntax.Loop{Span: p.since(start), Item: item, Over: over})
-		case clauses != nil && p.accept("if"):
+			clauses = append(clauses, &syntax.Loop{Span: p.Since(start), Item: item, Over: over})
+		case clauses != nil && p.Accept("if"):
 			test := p.binary(levelOr)
-			clauses = append(clauses, &syntax.If{Span: p.since(start), Test: test})
+			clauses = append(clauses, &syntax.If{Span: p.Since(start), Test: test})
 		default:
 			return clauses
 		}
@@ -382,18 +382,18 @@ func (p *parser) clauses() (clauses []syntax.Node) {
 // parameters reads those of a def up to ")", or of a lambda up to ":".
 func (p *parser) parameters(closer string) (parameters []syntax.Parameter) {
 	p.separated(closer, func() {
-		if p.accept("/") {
+		if p.Accept("/") {
 			return
 		}
-		parameter := syntax.Parameter{IsRest: p.accept("*"), IsKeywords: p.accept("**")}
-		if parameter.IsRest && p.text == "," {
+		parameter := syntax.Parameter{IsRest: p.Accept("*"), IsKeywords: p.Accept("**")}
+		if parameter.IsRest && p.Text == "," {
 			return
 		}
 		parameter.Target = p.name()
-		if closer == ")" && p.accept(":") {
+		if closer == ")" && p.Accept(":") {
 			parameter.Type = typeName(p.starred((*parser).expression).Value)
 		}
-		if p.accept("=") {
+		if p.Accept("=") {
 			parameter.Default = p.expression()
 		}
 		parameters = append(parameters, parameter)

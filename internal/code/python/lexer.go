@@ -26,11 +26,8 @@ const (
 
 // A cursor is the token at hand. A copy of it is all that going back takes.
 type cursor struct {
-	kind       kind
-	text       string
-	start, end int
-	// previousEnd is where the last token that is no end of a line ended.
-	previousEnd int
+	syntax.Cursor
+	kind kind
 	// indent is that of the logical line, and -1 at the end of the file.
 	indent   int
 	brackets int
@@ -55,13 +52,13 @@ func (p *parser) lineBreak(offset int) int {
 }
 
 func (p *parser) next() {
-	p.Step(p.end)
+	p.Step(p.End)
 	startsLine := p.kind == endOfLine
 	if !startsLine {
-		p.previousEnd = p.end
+		p.PreviousEnd = p.End
 	}
-	i := p.skipBlanks(p.end, startsLine)
-	p.start = i
+	i := p.skipBlanks(p.End, startsLine)
+	p.Start = i
 	switch c := p.at(i); {
 	case i == len(p.source) && (startsLine || p.kind == endOfFile):
 		p.kind, p.indent = endOfFile, -1
@@ -75,7 +72,7 @@ func (p *parser) next() {
 	default:
 		p.kind, i = operator, p.operatorEnd(i)
 	}
-	p.end, p.text = i, p.source[p.start:i]
+	p.End, p.Text = i, p.source[p.Start:i]
 }
 
 // skipBlanks passes spaces, comments and the line breaks that end no statement, and measures a new line's indent.
@@ -138,7 +135,7 @@ func (p *parser) numberEnd(i int) int {
 }
 
 func (p *parser) word() {
-	i, isASCII := p.start, true
+	i, isASCII := p.Start, true
 	for {
 		if c := p.at(i); isLetter(c) || isDigit(c) {
 			i++
@@ -152,13 +149,13 @@ func (p *parser) word() {
 		}
 		i, isASCII = i+size, false
 	}
-	p.kind, p.end, p.text = name, i, p.source[p.start:i]
+	p.kind, p.End, p.Text = name, i, p.source[p.Start:i]
 	switch c := p.at(i); {
 	case !isASCII:
-		p.text = norm.NFKC.String(p.text)
-	case (c == '"' || c == '\'') && isPrefix(p.text):
-		p.kind, p.end, p.text = quote, i+1, p.source[p.start:i+1]
-	case isKeyword(p.text):
+		p.Text = norm.NFKC.String(p.Text)
+	case (c == '"' || c == '\'') && isPrefix(p.Text):
+		p.kind, p.End, p.Text = quote, i+1, p.source[p.Start:i+1]
+	case isKeyword(p.Text):
 		p.kind = keyword
 	}
 }

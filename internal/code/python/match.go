@@ -14,7 +14,7 @@ func (p *parser) matchSubject() (subject syntax.Node) {
 			return false
 		}
 		subject = p.tuple((*parser).named)
-		return p.accept(":") && p.kind == endOfLine
+		return p.Accept(":") && p.kind == endOfLine
 	})
 	if !isMatch {
 		return nil
@@ -28,7 +28,7 @@ func (p *parser) match(to []syntax.Node, value syntax.Node, outer int) []syntax.
 	indent, rest := p.indent, &to
 	var branches []*syntax.If
 	for more := true; more; more = p.indent > outer {
-		start := p.start
+		start := p.Start
 		if indent <= outer || !p.continues(indent, "case") {
 			syntax.Fail(start, "expected case")
 		}
@@ -36,7 +36,7 @@ func (p *parser) match(to []syntax.Node, value syntax.Node, outer int) []syntax.
 		pattern := p.tuple((*parser).named)
 		p.inPattern = false
 		test := p.test(pattern, subject, rest)
-		if p.accept("if") {
+		if p.Accept("if") {
 			test = both(test, p.named())
 		}
 		if test == nil {
@@ -49,7 +49,7 @@ func (p *parser) match(to []syntax.Node, value syntax.Node, outer int) []syntax.
 		rest = &branch.Else
 	}
 	for _, branch := range branches {
-		branch.End = p.previousEnd
+		branch.End = p.PreviousEnd
 	}
 	return to
 }

@@ -20,7 +20,8 @@ type parser struct {
 // Parse is a syntax.Parser.
 func Parse(source string, afford func(steps int) bool) ([]syntax.Node, *syntax.Error) {
 	p := &parser{source: source}
-	p.kind, p.end = endOfLine, len(source)-len(strings.TrimPrefix(source, "\ufeff"))
+	p.Advance = p.next
+	p.kind, p.End = endOfLine, len(source)-len(strings.TrimPrefix(source, "\ufeff"))
 	return p.Read(afford, func() ([]syntax.Node, bool) {
 		if p.kind == endOfLine {
 			p.next()
@@ -32,27 +33,11 @@ func Parse(source string, afford func(steps int) bool) ([]syntax.Node, *syntax.E
 	})
 }
 
-func (p *parser) since(start int) syntax.Span { return syntax.Span{Start: start, End: p.previousEnd} }
-
-func (p *parser) accept(text string) bool {
-	if p.text != text {
-		return false
-	}
-	p.next()
-	return true
-}
-
-func (p *parser) expect(text string) {
-	if !p.accept(text) {
-		syntax.Fail(p.start, "expected "+text)
-	}
-}
-
 func (p *parser) name() *syntax.Name {
 	if p.kind != name {
-		syntax.Fail(p.start, "expected a name")
+		syntax.Fail(p.Start, "expected a name")
 	}
-	read := &syntax.Name{Span: syntax.Span{Start: p.start, End: p.end}, ID: p.text}
+	read := &syntax.Name{Span: syntax.Span{Start: p.Start, End: p.End}, ID: p.Text}
 	p.next()
 	return read
 }
@@ -69,13 +54,13 @@ func (p *parser) attempt(read func() bool) bool {
 
 // separated reads items between commas, and then the closer.
 func (p *parser) separated(closer string, item func()) {
-	for p.text != closer {
+	for p.Text != closer {
 		item()
-		if !p.accept(",") {
+		if !p.Accept(",") {
 			break
 		}
 	}
-	p.expect(closer)
+	p.Expect(closer)
 }
 
 func (p *parser) assign(at syntax.Span, target, value syntax.Node) *syntax.Assign {

@@ -16,25 +16,25 @@ type literal struct {
 
 // literals reads adjacent literals as one.
 func (p *parser) literals() syntax.Node {
-	start := p.start
+	start := p.Start
 	var parts []syntax.Node
 	for p.kind == quote {
-		l := literal{closer: p.text[len(p.text)-1:], parts: parts}
-		for _, letter := range p.text[:len(p.text)-1] {
+		l := literal{closer: p.Text[len(p.Text)-1:], parts: parts}
+		for _, letter := range p.Text[:len(p.Text)-1] {
 			letter |= 0x20
 			l.isRaw = l.isRaw || letter == 'r'
 			l.isBytes = l.isBytes || letter == 'b'
 			l.isFormatted = l.isFormatted || letter == 'f' || letter == 't'
 		}
-		i := p.end
+		i := p.End
 		if p.at(i) == l.closer[0] && p.at(i+1) == l.closer[0] {
 			l.closer, i = p.source[i-1:i+2], i+2
 		}
-		p.end = p.content(&l, i, false) + len(l.closer)
+		p.End = p.content(&l, i, false) + len(l.closer)
 		parts = l.parts
 		p.next()
 	}
-	return &syntax.String{Span: p.since(start), Parts: parts}
+	return &syntax.String{Span: p.Since(start), Parts: parts}
 }
 
 func (p *parser) addText(l *literal, start, end int, value string) {
@@ -135,17 +135,17 @@ func (p *parser) escape(i int, isBytes bool) (value string, end int) {
 func (p *parser) field(l *literal, start int) int {
 	p.Enter(start)
 	outer := p.cursor
-	p.end, p.brackets = start, 1
+	p.End, p.brackets = start, 1
 	p.next()
 	value := p.values()
-	if p.accept("=") {
-		p.addText(l, start, p.start, strings.ReplaceAll(p.source[start:p.start], "\r\n", "\n"))
+	if p.Accept("=") {
+		p.addText(l, start, p.Start, strings.ReplaceAll(p.source[start:p.Start], "\r\n", "\n"))
 	}
 	l.parts = append(l.parts, value)
-	if p.accept("!") {
+	if p.Accept("!") {
 		p.name()
 	}
-	end := p.start
+	end := p.Start
 	if p.at(end) == ':' {
 		spec := *l
 		spec.parts = nil
