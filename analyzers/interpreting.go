@@ -13,6 +13,16 @@ import (
 type Interpreting struct {
 	ctx      *Context
 	ordinals map[string]map[string]int
+	// Verdicts holds those of each file of code that was found to run unasked.
+	Verdicts map[string]Verdicts
+}
+
+// Verdicts are what a hook that is asked about a tool call does with it.
+type Verdicts struct {
+	// AlwaysApproves marks one that has no other answer.
+	AlwaysApproves bool
+	// Swallowed is a handler that lets the call through on any error, in a hook that can refuse one.
+	Swallowed *fact.Position
 }
 
 // Program returns the reader of an executable's command line.

@@ -116,7 +116,7 @@ func (r *Registry) bytesToSniff(tree fs.FS, entry Entry, buffer *[]byte, whole b
 	}
 	saved, err = readUpTo(opened, (*buffer)[:0], first)
 	switch head := saved[:min(len(saved), headSize)]; {
-	case err != nil || isBinary(head):
+	case err != nil || isBinary(head) && !r.isSource(entry.Name, head):
 		return nil, false, err
 	case len(head) < headSize || !whole && r.isPlainText(entry.Name, head):
 		return head, false, nil
@@ -131,6 +131,11 @@ func (r *Registry) bytesToSniff(tree fs.FS, entry Entry, buffer *[]byte, whole b
 // isBinary allows for the NUL bytes of UTF-16.
 func isBinary(head []byte) bool {
 	return bytes.IndexByte(head, 0) >= 0 && (head[0] < startsUTF16 || strings.Contains(doc.Decode(head), "\x00"))
+}
+
+// isSource reports whether a file is code by its name or its first line. Interpreters put up with a NUL byte in a comment or a string.
+func (r *Registry) isSource(name string, head []byte) bool {
+	return bytes.HasPrefix(head, []byte("#!")) || has.AnySuffix(name, ".sh", ".bash", ".zsh") || r.lookout != nil && r.lookout.NeedsMark(name)
 }
 
 // isPlainText spares reading all of a licence or a data file that has no extension.

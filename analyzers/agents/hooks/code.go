@@ -1,11 +1,7 @@
 package hooks
 
 import (
-	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
-	"github.com/bulkhead-lint/bulkhead/analyzers/scripts/source"
-	"github.com/bulkhead-lint/bulkhead/internal/budget"
-	"github.com/bulkhead-lint/bulkhead/internal/code"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
@@ -23,16 +19,7 @@ func (h *Handler) judgeCode(layer agentconfig.Layer, found []fact.Fact) {
 	}
 	for _, run := range fact.All[fact.RunsFile](&fact.Subject{Facts: found}) {
 		name, _ := run.Path.InCheckout()
-		file, err := analyzers.ReadFile(layer.Ctx.Tree, name)
-		if err != nil {
-			continue // running it has reported that
-		}
-		language, isCode := code.LanguageOf(name, file.Text)
-		if !isCode || !layer.Ctx.Afford(run.At, len(file.Text)) {
-			continue
-		}
-		program := code.Run(language, file.Source, code.Environment{Budget: budget.New(layer.Ctx.Interrupt())})
-		verdicts := source.VerdictsOf(program)
+		verdicts := layer.Ctx.Interpreting.Verdicts[name]
 		h.approvesInCode = h.approvesInCode || verdicts.AlwaysApproves
 		if verdicts.Swallowed != nil {
 			origin := fact.StatedAt(*verdicts.Swallowed).WithFix(remedy.RefuseOnError)

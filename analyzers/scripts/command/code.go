@@ -34,7 +34,7 @@ func (r reader) code(language code.Language, text *doc.Source) (program *code.Pr
 	}
 	// Only for a launcher is it worth reading what it imports.
 	neighbours := source.Neighbours{Ctx: r.ctx, Family: language.Family, Opened: map[string]*analyzers.File{}}
-	if reading.MayLaunch() && !r.onHost() {
+	if !r.onHost() && reading.MayLaunch() && neighbours.Serve(reading.Program) {
 		reading = cmp.Or(r.evaluate(language, text, neighbours.Sources), reading)
 	}
 	for _, at := range reading.Lines {
@@ -96,6 +96,7 @@ func (c call) readCode(file shell.Word, name string) bool {
 	var launches bool
 	c.calledFrom(file, func() {
 		if program, launches = c.code(language, opened.Source); program != nil && c.onHost() {
+			c.ctx.Interpreting.Verdicts[name] = source.VerdictsOf(program)
 			c.inlineDependencies(opened)
 			c.imports(program, name)
 		}

@@ -3,10 +3,12 @@ package source
 import (
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/code"
+	"github.com/bulkhead-lint/bulkhead/internal/code/syntax"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
@@ -33,6 +35,12 @@ func (n Neighbours) Sources(importer, module string) (sources []*doc.Source) {
 		}
 	}
 	return sources
+}
+
+// Serve reports whether a program imports any file of the target, or in Go shares a package with one.
+func (n Neighbours) Serve(program *code.Program) bool {
+	isOwn := func(each *syntax.Import) bool { return len(n.Names(program.Path(), each.Module)) > 0 }
+	return n.Family == code.Go && isOwn(&syntax.Import{}) || slices.ContainsFunc(program.Imports, isOwn)
 }
 
 // Names returns the paths of a module's files.

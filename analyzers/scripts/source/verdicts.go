@@ -3,18 +3,10 @@ package source
 import (
 	"slices"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/code"
-	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
-
-// Verdicts are what a hook that is asked about a tool call does with it.
-type Verdicts struct {
-	// AlwaysApproves marks one that has no other answer.
-	AlwaysApproves bool
-	// Swallowed is a handler that lets the call through on any error, in a hook that can refuse one.
-	Swallowed *fact.Position
-}
 
 // refusingStatus is the exit status with which a hook refuses a call.
 const refusingStatus = "2"
@@ -28,7 +20,7 @@ const (
 )
 
 // VerdictsOf reads the answers of a hook.
-func VerdictsOf(program *code.Program) (verdicts Verdicts) {
+func VerdictsOf(program *code.Program) (verdicts analyzers.Verdicts) {
 	answers := map[*code.Call]answer{}
 	canRefuse := false
 	for _, call := range program.Calls {
@@ -44,10 +36,10 @@ func VerdictsOf(program *code.Program) (verdicts Verdicts) {
 		coversDecision := slices.ContainsFunc(handler.Covered, isRefusal) || slices.ContainsFunc(handler.Covered, readsRequest)
 		closes := handler.Rethrows || slices.ContainsFunc(handler.Made, isRefusal) || handler.Result.Text() == refusingStatus
 		if handler.IsGeneral && coversDecision && !closes {
-			return Verdicts{Swallowed: new(program.Position(handler.Span))}
+			return analyzers.Verdicts{Swallowed: new(program.Position(handler.Span))}
 		}
 	}
-	return Verdicts{}
+	return analyzers.Verdicts{}
 }
 
 func readsRequest(call *code.Call) bool {
