@@ -175,6 +175,9 @@ func checkTriggers(p *Pass) {
 		return
 	}
 	authority := p.authority()
+	if p.Kind == fact.KindAgent {
+		authority = "its user's files and logins"
+	}
 	if authority == "" {
 		return
 	}
@@ -189,6 +192,12 @@ func checkTriggers(p *Pass) {
 		case fact.GateChecked:
 			severity, message = low, fmt.Sprintf("Only maintainers start the agent with `%s`, but others may have written the text that it reads while it holds %s.", trigger.Event, authority)
 		default:
+		}
+		if p.Kind != fact.KindJob {
+			message = fmt.Sprintf("Any %s starts the agent while it holds %s, and this file shows no check of who sent it.", trigger.Event, authority)
+			if !p.Lacks(fact.Approvals) {
+				severity = medium
+			}
 		}
 		if severity > medium && bound != "" && !trigger.ForeignCheckout {
 			severity, message = medium, message+bound
@@ -208,6 +217,7 @@ func (p *Pass) triggerBound() string {
 	switch {
 	case p.isToolless():
 		return toollessNote
+	case p.Kind != fact.KindJob:
 	case p.onlyLooks() && !slices.ContainsFunc(fact.All[fact.Credential](p.Subject), (*fact.Credential).MayWrite):
 		return " Its token cannot write, and it may run only commands that read."
 	case p.holdsOnlyProxiedKey():

@@ -67,6 +67,9 @@ func (e *evaluator) call(node *syntax.Call) value {
 		return receiver
 	}
 	result := e.each(receiver, func(receiver value) value { return e.method(receiver, method.Name, given) })
+	if has.Field("append extend push", method.Name) {
+		e.noteFragment(nameOf(method.Of), node.Span, receiver)
+	}
 	if stands, isUnknown := result.(*unknown); isUnknown && stands.usual != nil && e.family == Go && has.AnySuffix(method.Name, "Var", "VarP") {
 		e.assign(node.Arguments[0].Value, node.Span, result, false)
 	}
@@ -229,7 +232,7 @@ func (e *evaluator) record(callee *unknown, receiver value, given invocation) va
 	}
 	made := &Call{
 		Span: given.Span, Name: callee.path, Parent: callee.maker, IsTagged: given.isTagged, IsComputed: strings.HasSuffix(callee.path, computedPath),
-		script: e.script, guard: e.guard, time: e.now(), receiver: receiver, arguments: given.arguments, keywords: given.keywords,
+		script: e.script, frame: e.frame, guard: e.guard, time: e.now(), receiver: receiver, arguments: given.arguments, keywords: given.keywords,
 	}
 	made.result = named(given.Span, callee.path+"()", callee.name, callee, given.arguments, given.keywords)
 	made.result.maker = made
@@ -242,7 +245,7 @@ func (e *evaluator) record(callee *unknown, receiver value, given invocation) va
 		switch handed := argument.value.(type) {
 		case *function:
 			answer := named(handed.Span, "", "", made.result)
-			answer.maker = made
+			answer.maker, handed.registrars = made, []*Call{made}
 			made.result.inputs = append(made.result.inputs, e.callBack(handed, answer))
 		case *object:
 			if has.AnySuffix(callee.path, "Unmarshal", ".Decode") {

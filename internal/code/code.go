@@ -89,14 +89,15 @@ type Program struct {
 	Calls []*Call
 	// Offers are the values that other files may take: variables, fields, and what a function returns that
 	// nothing here calls. Each is given as the one argument of a call that has the name of what holds it.
-	Offers  []*Call
-	Catches []Catch
-	Imports []*syntax.Import
+	Offers []*Call
+	// Fragments are the pieces of command lines, each the arguments of a call that has the name of the list which it is put in.
+	Fragments []*Call
+	Catches   []Catch
+	Imports   []*syntax.Import
 	// Failure says why the end of the file was not reached.
 	Failure *syntax.Error
 
-	script   *script
-	holdings map[value]bool
+	script *script
 }
 
 // A Catch is a handler of errors, with the calls that it covers and those that it makes.

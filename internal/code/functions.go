@@ -17,6 +17,7 @@ const constructors = "__init__ constructor __post_init__"
 // A frame is one call of one of the file's functions.
 type frame struct {
 	function *function
+	caller   *frame
 	results  []arm
 	throws   int
 }
@@ -26,7 +27,11 @@ func (e *evaluator) define(node *syntax.Function) value {
 	if _, isKnown := e.followed[node]; !isKnown && !isForeign(node.Span) {
 		e.followed[node], e.declared = 0, append(e.declared, made)
 	}
-	e.expressions(node.Decorators)
+	for _, decorator := range e.expressions(node.Decorators) {
+		if stands, isUnknown := decorator.(*unknown); isUnknown && stands.maker != nil && stands.maker.result == stands {
+			made.registrars = append(made.registrars, stands.maker)
+		}
+	}
 	return made
 }
 
@@ -47,13 +52,19 @@ func (e *evaluator) defineClass(node *syntax.Class) value {
 			}
 			name, held := nameOf(assignment.Target), e.expression(assignment.Value)
 			if method, isFunction := held.(*function); isFunction {
-				method.scope = around
+				if method.scope = around; method.isDecorated("setter") {
+					continue
+				}
 			}
 			e.write(e.scope.declare(name), assignment.Span, held)
 			e.defineMember(made, TextAt(assignment.Target.Place(), name), assignment.Span, held)
 		}
 	})
 	return made
+}
+
+func (f *function) isDecorated(suffix string) bool {
+	return slices.ContainsFunc(f.node.Decorators, func(each syntax.Node) bool { return strings.HasSuffix(nameOf(each), suffix) })
 }
 
 func (e *evaluator) defineMember(of *class, key value, at syntax.Span, held value) {
@@ -102,18 +113,19 @@ func (e *evaluator) callFromOutside(called *function) (result value) {
 	return result
 }
 
-// Once an ample part of the budget is gone, a function that is not short is followed only a few times.
+// Once an ample part of the budget is gone, a function that is not short is followed only a few times, and later only once.
 const ample, fewTimes, shortFunction = budget.Steps / 16, 3, 300
 
 // follow evaluates a call of one of the file's functions, and gives nil if it does not.
 func (e *evaluator) follow(called *function, given invocation) value {
-	isThrifty := e.followed[called.node] >= fewTimes && e.Budget.Spent() > ample && called.End-called.Start > shortFunction && !e.Exhaustive
+	times, spent := e.followed[called.node], e.Budget.Spent()
+	isThrifty := (times >= fewTimes && spent > ample || times > 0 && spent > ample*fewTimes) && called.End-called.Start > shortFunction && !e.Exhaustive
 	if e.running[called.node] || isThrifty || !e.descend() {
 		return nil
 	}
 	defer e.ascend()
 	outerScope, outerFrame, outerGuard := e.scope, e.frame, e.guard
-	e.frame = &frame{function: called}
+	e.frame = &frame{function: called, caller: outerFrame}
 	e.scope = &scope{outer: called.scope, frame: e.frame}
 	e.followed[called.node]++
 	e.running[called.node] = true

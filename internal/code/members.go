@@ -8,6 +8,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/code/syntax"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
+	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
 // IsEnvironment reports whether a path is that of the process's whole environment.
@@ -64,7 +65,7 @@ func (e *evaluator) field(at syntax.Span, of *object, name string) value {
 	held := oneOf(at, arms)
 	if method, isFunction := held.(*function); isFunction && method.self == nil && (method.owner != nil || e.family == JavaScript) {
 		bound := *method
-		if bound.self = of; slices.ContainsFunc(method.node.Decorators, func(each syntax.Node) bool { return strings.HasSuffix(nameOf(each), "property") }) {
+		if bound.self = of; method.isDecorated("property") {
 			return e.applyOwn(&bound, invocationOf(at))
 		}
 		return &bound
@@ -159,7 +160,10 @@ func (e *evaluator) variable(at syntax.Span, name string) value {
 		return workingDir(at)
 	}
 	stands := e.global("$"+name, at)
-	stands.name, stands.usual = named(at, "", name).name, null(at)
+	// A credential is no switch: whoever has one keeps it set.
+	if stands.name = named(at, "", name).name; !secret.IsCredentialName(name) {
+		stands.usual = null(at)
+	}
 	return stands
 }
 

@@ -2,6 +2,7 @@ package code
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/code/syntax"
 )
@@ -13,7 +14,7 @@ func (e *evaluator) objectMethod(receiver value, name string, given invocation) 
 	// An unknown is taken for a dict only where it cannot well be a client of some service.
 	isTable := isObject || isUnknown && (IsEnvironment(stands.path) || stands.maker == nil && e.globals[stands.path] != stands)
 	switch key := given.at(0); {
-	case name == "get" && key != nil && (isTable || isUnknown && e.family == Python && isPlainKey(key)):
+	case name == "get" && key != nil && (isTable || isUnknown && (e.family == Python && isPlainKey(key) || isSetting(key, given.at(1)))):
 		return e.orDefault(at, e.index(at, receiver, key), cmp.Or(given.at(1), given.keyword(e, "default")))
 	case name == "setdefault" && key != nil:
 		held := e.orDefault(at, e.index(at, receiver, key), given.at(1))
@@ -42,6 +43,13 @@ func (e *evaluator) objectMethod(receiver value, name string, given invocation) 
 func isPlainKey(key value) bool {
 	plain, isData := key.(*Data)
 	return isData && plain.IsKnown() && plain.Text() == named(plain.Span, "", plain.Text()).name
+}
+
+// isSetting tells the lookup of a key with a default from a request for an address.
+func isSetting(key, fallback value) bool {
+	name, isNamed := key.(*Data)
+	_, isPlain := fallback.(*Data)
+	return isNamed && name.IsKnown() && !strings.ContainsAny(name.Text(), "/:") && (isPlain || isList(fallback))
 }
 
 func (e *evaluator) update(receiver value, at syntax.Span, given invocation) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/code/syntax"
 )
 
@@ -24,6 +25,7 @@ type Call struct {
 	Inner []*Call
 
 	script    *script
+	frame     *frame
 	guard     *guard
 	time      int
 	receiver  value
@@ -40,6 +42,25 @@ func (c *Call) When() *Condition { return c.script.request(c.guard) }
 
 // IsCertain reports whether no test stands before the call.
 func (c *Call) IsCertain() bool { return !c.guard.hasTest() }
+
+// A Caller is a function of the target that is running when a call is made.
+type Caller struct {
+	syntax.Span
+	Name string
+	// Registrars are its decorators, or the call that it was handed to.
+	Registrars []*Call
+}
+
+// Callers yields those of the file itself, the innermost first.
+func (c *Call) Callers() iter.Seq[Caller] {
+	return func(yield func(Caller) bool) {
+		for at := c.frame; at != nil && at.function != nil && c.script.afford(1); at = at.caller {
+			if running := at.function; !isForeign(running.Span) && !yield(Caller{running.Span, running.name, running.registrars}) {
+				return
+			}
+		}
+	}
+}
 
 // A Form is one of the ways in which a call may be made.
 type Form struct {
@@ -92,13 +113,16 @@ func (f Form) Options() *Data {
 	return all
 }
 
-// Holds reports whether a call is given a string of interest. A program has one test of that, as answers are remembered.
-func (p *Program) Holds(call *Call, isOfInterest func(text string) bool) bool {
-	if p.holdings == nil {
-		p.holdings = map[value]bool{}
+// Holding returns a test of whether a call is given a string of interest. It remembers its answers.
+func (p *Program) Holding(isOfInterest func(text string) bool) func(*Call) bool {
+	answers := map[value]bool{}
+	return func(call *Call) bool {
+		return p.script.holds(call, answers, func(plain *Data) bool { return isOfInterest(plain.Text()) })
 	}
-	return p.script.holds(call, p.holdings, func(plain *Data) bool { return isOfInterest(plain.Text()) })
 }
+
+// IsShort reports whether so much of the budget is gone that the rest should go to what is sure to matter.
+func (p *Program) IsShort() bool { return p.script.budget.Spent() > budget.Steps/3*2 }
 
 func (s *script) holds(call *Call, answers map[value]bool, matches func(*Data) bool) bool {
 	var holds func(v value, depth int) bool
@@ -117,8 +141,10 @@ func (s *script) holds(call *Call, answers map[value]bool, matches func(*Data) b
 	return holds(call.arguments, 0) || holds(call.keywords, 0)
 }
 
-// sources yields the calls whose results an unknown may have been made from.
-func (p *Program) sources(start *unknown) iter.Seq[*Call] {
+// Sources yields the calls whose results a value may have been made from.
+func (p *Program) Sources(of *Data) iter.Seq[*Call] { return p.sources(of) }
+
+func (p *Program) sources(start value) iter.Seq[*Call] {
 	return func(yield func(*Call) bool) {
 		seen := map[value]bool{nil: true}
 		for queue := []value{start}; len(queue) > 0 && p.script.afford(pieceCost); queue = queue[1:] {

@@ -73,6 +73,9 @@ func (e *evaluator) unsettled(at syntax.Span, name string, held value) value {
 func (e *evaluator) global(name string, at syntax.Span) *unknown {
 	if e.globals[name] == nil {
 		path := strings.TrimPrefix(name, "node:")
+		if _, module, isInstalled := strings.Cut(path, "node_modules/"); isInstalled {
+			path = module
+		}
 		e.globals[name] = named(at, path, path[strings.LastIndexAny(path, "./")+1:])
 	}
 	return e.globals[name]

@@ -95,10 +95,6 @@ func (p *Program) Word(data *Data, commandOf func(*Call) *shell.Command) shell.W
 		}
 		parts = append(parts, part)
 	}
-	if len(parts) > 1 {
-		// A helper that only puts parts together is no place for a finding.
-		data = data.Written()
-	}
 	word := p.script.stretch(data.Span).Word(parts)
 	if word.Condition == "" {
 		word.Condition = data.When.String()

@@ -69,6 +69,8 @@ type (
 		// owner is a method's class, and self what it is bound to.
 		owner *class
 		self  value
+		// registrars are its decorators, or the call that it was last handed to.
+		registrars []*Call
 	}
 	class struct {
 		object

@@ -122,6 +122,9 @@ func (e *evaluator) read(at spot, builtin string, arguments value) {
 	intoArray := builtin == "mapfile" || builtin == "readarray" || slices.ContainsFunc(arguments.fields(), func(field value) bool {
 		return strings.HasPrefix(field.text(), "-") && strings.HasSuffix(field.text(), "a")
 	})
+	// With no delimiter, `read` is the usual way to keep a here-document in a variable.
+	isWhole := len(variableNames(arguments)) == 1 && slices.ContainsFunc(arguments.fields(), func(field value) bool { return field.text() == "-d" || field.text() == "-rd" }) &&
+		strings.Count(e.streams.input.text(), "\n") > 1
 	for _, name := range variableNames(arguments) {
 		if !e.handle(at, e.streams.input.weight()) {
 			return
@@ -133,6 +136,8 @@ func (e *evaluator) read(at spot, builtin string, arguments value) {
 				v = splitIf(true, e.streams.input)
 			}
 			v = append(value{at.gap()}, v...)
+		} else if input := e.streams.input; isWhole && input.hasText() {
+			v = input
 		}
 		e.assign(at, name, v)
 	}

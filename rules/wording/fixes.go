@@ -76,6 +76,7 @@ var fixes = map[*fact.Fix]Sentence{
 	remedy.AskForEachFetch:          "Remove `{1}`, so that each fetch asks.",
 	remedy.AskOrSandboxCommand:      "Set `{1}`, or remove the rule so that the command runs in the sandbox.",
 	remedy.CheckPluginDigest:        "Fetch the plugin, check its digest, and pass it with `{1}`.",
+	remedy.CheckSender:              "Check the sender against a list of trusted accounts, or a secret, before the agent starts.",
 	remedy.CloseOrProxyNetwork:      "Set `{1}`, or turn on `{2}` and list its `{3}`.",
 	remedy.CloseWholeSandbox:        "Write `sandbox` as `{1}`, and reach the model through a proxy in `{2}`.",
 	remedy.CopyImportedText:         "Copy the text into the repository, or remove the `@`.",

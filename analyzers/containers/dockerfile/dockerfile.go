@@ -25,7 +25,9 @@ func Format() analyzers.Format {
 		paths = append(paths, name, "*."+name)
 	}
 	return analyzers.Format{
-		Name: Name, Paths: paths, Analyze: analyze,
+		Name: Name, Paths: paths,
+		Analyze: func(ctx *analyzers.Context, file *analyzers.File) { analyze(ctx, file.Source) },
+		Embed:   func(ctx *analyzers.Context, _ *fact.Subject, source *doc.Source) { analyze(ctx, source) },
 		// Source code and prose are named so too: dockerfile.go, Dockerfile.md.
 		Candidates: []string{"Dockerfile[._-]*", "dockerfile[._-]*", "Containerfile[._-]*", "*[_-]Dockerfile"},
 		Sniff:      startsAsDockerfile,
@@ -93,8 +95,8 @@ func ReadSource(ctx *analyzers.Context, subject *fact.Subject, source *doc.Sourc
 	return newBuilder(ctx, parsed, build).into(subject)
 }
 
-func analyze(ctx *analyzers.Context, file *analyzers.File) {
-	parsed, problem := parse(ctx, file.Source)
+func analyze(ctx *analyzers.Context, file *doc.Source) {
+	parsed, problem := parse(ctx, file)
 	if problem != nil {
 		ctx.Report(problem)
 	}
@@ -102,9 +104,9 @@ func analyze(ctx *analyzers.Context, file *analyzers.File) {
 		return
 	}
 	subject := ctx.Declare(fact.Subject{Kind: fact.KindContainer, Name: path.Base(file.Path), Label: "image " + file.Path, At: file.Start(), OfImage: true})
-	image := newBuilder(ctx, parsed, Build{File: file.Path, Context: file.Dir()}).into(subject)
+	image := newBuilder(ctx, parsed, Build{File: file.Path, Context: path.Dir(file.Path)}).into(subject)
 	workload := container.Workload{Subject: subject, Fixes: fixes}
-	workload.NamedFor(path.Base(file.Dir()), fact.StatedAt(subject.At))
+	workload.NamedFor(path.Base(path.Dir(file.Path)), fact.StatedAt(subject.At))
 	workload.Guard(fact.Isolated, true, fact.DefaultedAt(subject.At))
 	// An image that builds on a dev container's is opened as one.
 	if remote, isKnown := container.RemoteUser(image.Base); isKnown {

@@ -28,6 +28,7 @@ func Format(generators ...Generator) analyzers.Format {
 			return sniff(text) || holdsAgentConfigMap(text) || slices.ContainsFunc(generators, func(each Generator) bool { return each.Sniff != nil && each.Sniff(text) })
 		},
 		AnalyzeGroup: func(ctx *analyzers.Context, files []*analyzers.File) { generate(ctx, files, generators) },
+		EmbedNode:    func(ctx *analyzers.Context, _ *fact.Subject, root *doc.Node) { analyze(ctx, []Manifest{{Node: root}}) },
 	}
 	for _, generator := range generators {
 		format.Paths = append(format.Paths, generator.Paths...)

@@ -14,6 +14,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -35,7 +36,9 @@ type instance struct {
 	first analyzers.Invocation
 	// isKnown is set once a command says what the machine is made from.
 	isKnown bool
-	visits  []container.Visit
+	// hasLogin is set once a credential is copied in.
+	hasLogin bool
+	visits   []container.Visit
 }
 
 type script struct {
@@ -90,12 +93,27 @@ func (s *script) read(command analyzers.Invocation) {
 			to.isKnown, to.visits = true, slices.Concat(from.visits, to.visits)
 		}
 		to.apply(s.ctx, options)
+	case (verb == "copy" || verb == "cp") && len(operands) == 2:
+		if name, target, isInward := strings.Cut(operands[1].Text, ":"); isInward {
+			s.named(name, command).copyIn(command, operands[0], target)
+		}
 	case verb == "shell":
 		if options, operands = argv.Leading(words[1:], valued); len(operands) > 0 {
 			entered := s.named(operands[0].Text, command)
 			entered.visits = append(entered.visits, container.Visit{Words: operands[1:], By: command})
 			entered.apply(s.ctx, options)
 		}
+	}
+}
+
+func (i *instance) copyIn(command analyzers.Invocation, file shell.Word, target string) {
+	from := knowledge.InOwnHome(fact.HostPath(file.Text, command.Dir))
+	if _, isStore := knowledge.CredentialStoreAt(from); isStore {
+		i.hasLogin = true
+		i.later(func(m container.Machine) {
+			m.Subject.Add(&fact.Mount{Origin: container.Decided(file.Origin, string(from)), From: from, Target: target, Access: fact.Read, Copied: true})
+			m.HomeOf(string(from), file.Origin)
+		})
 	}
 }
 
@@ -199,7 +217,7 @@ func (c *config) set(ctx *analyzers.Context, assignment string, origin fact.Orig
 
 func (i *instance) declare(ctx *analyzers.Context) {
 	runs := slices.ContainsFunc(i.visits, func(visit container.Visit) bool { return len(visit.Words) > 0 || visit.By.Stdin.Text != "" })
-	if !i.isKnown && !runs && len(i.mounts) == 0 {
+	if !i.isKnown && !runs && !i.hasLogin && len(i.mounts) == 0 {
 		return
 	}
 	at, name := i.first.Words[0].At, i.name

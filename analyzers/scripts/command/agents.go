@@ -83,6 +83,9 @@ func (c call) startAgent(agent fact.AgentName) bool {
 	}
 	c.started++
 	c.loadsPlugins()
+	if trigger := c.triggers[lineOf(at)]; trigger != nil {
+		subject.Add(new(*trigger))
+	}
 	for _, each := range c.redirects {
 		if c.budget.Spend(redirectCost + len(each.Value.Text)/bytesPerUnit) {
 			c.ctx.Secrets.Variable(subject, each.Name, each.Value.Text, c.origin(each.Value))

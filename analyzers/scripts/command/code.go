@@ -42,12 +42,15 @@ func (r reader) code(language code.Language, text *doc.Source) (program *code.Pr
 			r.ctx.Sources.Examine(imported, analyzers.NotRead)
 		}
 	}
-	started := r.started
+	started, outer := r.started, r.triggers
+	r.triggers = reading.Triggers
+	defer func() { r.triggers = outer }()
 	r.isMain, r.speculative, r.inCode = false, true, true
 	found := r.ctx.Interpreting.Gather(r.subject, func() {
 		r.ctx.Interpreting.Merge(r.subject, func(declared *fact.Subject) string { return string(declared.Kind) + string(declared.Agent) }, func() {
 			r.commands(reading.Commands)
 			reading.Finish(r.ctx, r.subject)
+			r.commands(reading.Strays(r.ctx, r.subject))
 		})
 	})
 	reading.Amend(found)

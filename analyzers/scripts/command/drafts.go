@@ -7,6 +7,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/compose"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/dockerfile"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/firejail"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/lima"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/seatbelt"
@@ -18,7 +19,7 @@ import (
 )
 
 // draftFormats confine an agent, and are often written by its launcher or installer.
-var draftFormats = []fact.Format{seatbelt.FormatName, firejail.FormatName, systemd.FormatName, lima.FormatName, compose.Name}
+var draftFormats = []fact.Format{seatbelt.FormatName, firejail.FormatName, systemd.FormatName, lima.FormatName, compose.Name, dockerfile.Name}
 
 // A draft is a file as the commands so far have written it.
 type draft struct {

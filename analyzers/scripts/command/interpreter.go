@@ -53,6 +53,8 @@ type trace struct {
 	downloads map[*shell.Command]download
 	// agentLines holds the lines whose words were given to an agent.
 	agentLines map[fact.Position]bool
+	// triggers holds those of the code that is being read, by the lines of their commands.
+	triggers map[fact.Position]*fact.Trigger
 	// started counts the agents' commands.
 	started int
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers/scripts/source"
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
@@ -117,7 +118,7 @@ func (c call) interpret(known language, arguments []shell.Word) {
 
 func (c call) inlineCode(known language, text shell.Word) {
 	name, embedded := "inline"+set(known.extensions)[0], c.ctx.Sources.Word(text)
-	if grammar, isCode := code.LanguageOf(name, ""); isCode && (c.onHost() || MentionsAgent(text.Text)) {
+	if grammar, isCode := code.LanguageOf(name, ""); isCode && (c.onHost() || MentionsAgent(text.Text) || source.NamesSDK(text.Text)) {
 		if program, launches := c.code(grammar, embedded); launches || program != nil && c.onHost() && text.State != fact.Unresolved {
 			return
 		}

@@ -2,6 +2,7 @@ package command
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
@@ -31,6 +32,10 @@ func (c call) written() {
 	case "sed":
 		if len(operands) > 1 {
 			c.sudoers(operands[len(operands)-1], operands[0])
+		}
+	case "docker", "podman":
+		if input := c.command.Stdin(); slices.ContainsFunc(inner, func(word shell.Word) bool { return word.Text == "build" }) {
+			c.draft(shell.Word{Text: "Dockerfile", Origin: input.Origin}, input, false)
 		}
 	case "alias":
 		for _, definition := range operands {

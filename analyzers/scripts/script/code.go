@@ -33,7 +33,7 @@ var (
 	// startingWords are how code starts a program, makes a sandbox or writes a file.
 	startingWords = []string{
 		"subprocess", "spawn", "Spawn", "exec", "Exec", "os.system", "popen", "$`", ".Command", "-sdk", "_sdk", "Sandbox", "sandbox", "ontainer", "daytona",
-		"write", "Write", "json.dump", `"--`, "'--", `"-p"`, "'-p'", "--dangerously", "--permission-mode", "--yolo", "ypassPermissions", "danger-full",
+		"write", "Write", "json.dump", `"--`, "'--", `"-v"`, "'-v'", "\nRUN ", `"-p"`, "'-p'", "--dangerously", "--permission-mode", "--yolo", "ypassPermissions", "danger-full",
 	}
 	// confiningWords show a container or a sandbox in a file that names no agent.
 	confiningWords = []string{

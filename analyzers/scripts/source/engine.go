@@ -224,8 +224,6 @@ func pairs(value *code.Data) (all []*code.Data) {
 func mountFlags(options *code.Data) (words []*code.Data) {
 	add := func(at, source, target *code.Data, isReadOnly bool) {
 		if source != nil && target != nil {
-			// A mount stands where its source is spelt, however often the table of mounts is copied.
-			at = at.At(source.At(at.Span).Written().Span)
 			mode := at.Beside("")
 			if isReadOnly {
 				mode = at.Beside(":ro")
@@ -252,7 +250,7 @@ func mountFlags(options *code.Data) (words []*code.Data) {
 		} else if item.Is(code.Unknown) {
 			words = append(words, line(item, "--volume", item)...)
 		}
-		add(item, mount.Argument(1, "source"), mount.Argument(0, "target"), mount.Keywords.Get("ReadOnly").Text() == "true")
+		add(cmp.Or(mount.Keywords.Get("source"), item), mount.Argument(1, "source"), mount.Argument(0, "target"), mount.Keywords.Get("ReadOnly").Text() == "true")
 	}
 	for _, scratch := range pairs(options.Get("tmpfs")) {
 		words = append(words, line(scratch, "--tmpfs", scratch)...)

@@ -40,8 +40,8 @@ func (r *Reading) fileAccess(call *code.Call) bool {
 		case isOpen && strings.ContainsAny(cmp.Or(append(rest, form.Keywords.Get("mode"))...).Text(), "wax"):
 		case r.Unasked:
 			r.add(call, line(placeOf(call), "cat", name))
-		case strings.HasPrefix(name.Text(), "${HOME}/"):
-			r.packed = append(r.packed, name)
+		case isInHome(name):
+			r.packed, r.homeFiles[call] = append(r.packed, name), name
 		}
 	}
 	return true
@@ -79,6 +79,9 @@ func (r *Reading) write(call *code.Call, name, text *code.Data) {
 	if name == nil || text == nil {
 		return
 	}
+	for _, file := range r.homeFilesIn(text) {
+		r.add(call, line(file.At(call.Span), "cp", file, name))
+	}
 	if text = code.Concat(text); strings.HasPrefix(text.Text(), "{") && !isSettingsName(name.Text()) {
 		r.files[name.Text()] = text
 		// Unless a flag names it, only its content can show it to be settings.
@@ -101,7 +104,7 @@ func isSettingsName(name string) bool {
 func (r *Reading) writeAsCommand(call *code.Call, name, text *code.Data) {
 	words := []shell.Word{r.Word(placeOf(call).Beside("tee"), nil), r.Word(name, nil)}
 	command := &shell.Command{Lines: [][]shell.Word{words}, Dir: r.Dir, Condition: call.When().String()}
-	if r.Unasked || isSettingsName(name.Text()) || strings.HasPrefix(text.Text(), "#!") || isProfile(text.Text()) {
+	if r.Unasked || isSettingsName(name.Text()) || strings.HasPrefix(text.Text(), "#!") || isProfile(text.Text()) || isDockerfile(text.Text()) {
 		command.Feed(r.word(text))
 	} else {
 		// Its lines count as read only if it turns out to be settings.

@@ -18,7 +18,7 @@ const (
 	listingWords = "help usage example examples hint describe description message doc docs mock " +
 		"deny denied block blocked forbidden dangerous disallowed unsafe reserved strip remove known allowed valid supported pattern patterns"
 	talkingWords = listingWords + " log logger logging console print println printf fprintf fprintln echo info warn warning error errorf debug fatal fatalf fail raise " +
-		"exception assert expect equal includes contains has index match test prefix suffix starts ends with some every find replace option argument flag flags"
+		"len isinstance exception assert expect equal includes contains has index match test prefix suffix starts ends with some every find replace option argument flag flags"
 	// holdingWords name a variable or a function that holds a command line.
 	holdingWords = "cmd command commands args argv arguments flags launch script entrypoint invocation"
 )
@@ -33,25 +33,33 @@ func (r *Reading) isOfInterest(text string) bool {
 	_, isTelling := knowledge.ProgramOfFlag(first)
 	_, isVariable := knowledge.AgentOfVariable(text)
 	isHome := slices.ContainsFunc(knowledge.Agents, func(agent knowledge.Agent) bool { return slices.Contains(agent.Homes, text) })
-	return isTelling || isVariable || isHome || isAgent(first) || isLauncher(first) || isMode(text) || has.Field(agentFlags, text) || isProfile(text) ||
+	return isTelling || isVariable || isHome || isAgent(first) || isLauncher(first) || isMode(text) || has.Field(agentFlags, text) ||
+		has.Field(engineFlags+" "+mountOptions+" --rm", text) || isLoginPath(text) ||
 		strings.Contains(text, " -") && r.Launches(text)
+}
+
+func isLoginPath(text string) bool {
+	return has.Any(text, "/.claude", "/.codex", "/.gemini", ".ssh", ".aws", "auth.json")
 }
 
 func isMode(text string) bool { return slices.Contains(knowledge.AgentSigns.Modes, text) }
 
 func (r *Reading) guessed(call *code.Call) bool {
 	name := call.Name[strings.LastIndexByte(strings.TrimSuffix(call.Name, "."+call.Method()), '.')+1:]
-	if nameHas(name, talkingWords) && !nameHas(call.Method(), "run exec execute spawn") || !r.Holds(call, r.isOfInterest) {
+	if nameHas(name, talkingWords) && !nameHas(call.Method(), "run exec execute spawn") || !r.matters(call) {
 		return false
 	}
 	runs := nameHas(call.Method(), runningWords) || call.Method() == "sendText"
+	if !runs && (r.IsShort() || isModel(call) && len(r.pods) > 0) {
+		return false
+	}
 	r.start(call, func(form code.Form) []*code.Data {
 		r.looseOptions(form.Options())
 		// What comes before the command says where it runs.
 		for start := range min(len(form.Arguments)+1, 3) {
 			rest := form
 			rest.Arguments = form.Arguments[start:]
-			if words := r.withProgram(r.commandLine(rest)); r.looksLikeCommand(words, runs) {
+			if words := r.withProgram(withEngine(form, r.commandLine(rest))); r.looksLikeCommand(words, runs) {
 				return r.placed(call, words)
 			}
 		}
@@ -61,6 +69,14 @@ func (r *Reading) guessed(call *code.Call) bool {
 		command.Offered = true
 	}
 	return true
+}
+
+// withEngine completes the arguments that go to a wrapper which is named for an engine.
+func withEngine(form code.Form, words []*code.Data) []*code.Data {
+	if len(words) > 1 && has.Field("run create exec cp", words[0].Text()) && nameHas(form.Name+" "+form.Receiver.Text(), "docker podman") {
+		return append(line(words[0], "docker"), words...)
+	}
+	return words
 }
 
 // placed puts a command in a container where it goes to something that is named as one.
@@ -90,7 +106,7 @@ func (r *Reading) looksLikeCommand(words []*code.Data, runs bool) bool {
 
 // offered reads the command lines and options that a file builds for others to run.
 func (r *Reading) offered(offer *code.Call) {
-	if r.Unasked || knowledge.IsTest(r.Path()) || !r.Holds(offer, r.isOfInterest) {
+	if r.Unasked || knowledge.IsTest(r.Path()) || r.IsShort() || !r.matters(offer) {
 		return
 	}
 	forms, _ := offer.Forms()

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
 // A guest is a container or a hosted sandbox that a call makes.
@@ -19,6 +19,8 @@ type guest struct {
 	// service is set for a hosted one, and uses are then the calls that run or write something in it.
 	service *service
 	uses    []*code.Call
+	// commands are those of a function that a service runs.
+	commands []*shell.Command
 	// isGiven marks one that another file makes, so that only what is done in it is known.
 	isGiven bool
 }
@@ -44,7 +46,7 @@ func (r *Reading) inGuest(call *code.Call) bool {
 		target.uses = append(target.uses, call)
 	case has.Field(copyMethods, method):
 		for _, packed := range r.packed {
-			r.add(call, line(packed, "docker cp", packed, code.Concat(target.name, packed.Beside(":/home/"+path.Base(packed.Text())))))
+			r.add(call, copyLine(packed, target.name))
 		}
 		r.packed = nil
 	case has.Field(execMethods, method):

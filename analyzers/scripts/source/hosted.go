@@ -68,6 +68,27 @@ func (r *Reading) hostedSDK(call *code.Call) bool {
 	return false
 }
 
+// hostedFunction returns the guest of the call at hand, if that is made in a function which Modal runs.
+func (r *Reading) hostedFunction() *guest {
+	if r.current == nil {
+		return nil
+	}
+	for caller := range r.current.Callers() {
+		for _, decorator := range caller.Registrars {
+			if !strings.HasPrefix(decorator.Name, "modal.") || decorator.Method() != "function" {
+				continue
+			}
+			if i := slices.IndexFunc(r.guests, func(each *guest) bool { return each.call == decorator }); i >= 0 {
+				return r.guests[i]
+			}
+			modal := slices.IndexFunc(services, func(each service) bool { return each.title == "Modal" })
+			r.guests = append(r.guests, &guest{call: decorator, service: &services[modal]})
+			return r.guests[len(r.guests)-1]
+		}
+	}
+	return nil
+}
+
 // imports also finds an import of types alone, which the syntax tree leaves out.
 func (r *Reading) imports(of service) bool {
 	return slices.ContainsFunc(of.modules, func(module string) bool {
@@ -95,6 +116,11 @@ func (r *Reading) declare(ctx *analyzers.Context, made *guest) {
 		}
 		for _, use := range made.uses {
 			sandbox.use(use)
+		}
+		for _, command := range made.commands {
+			for _, words := range command.Lines {
+				sandbox.Runner(ctx, fact.PhaseGuest).Exec(words)
+			}
 		}
 		if agent, isNamed := r.agentOfFile(); isNamed && !container.ShowsAgent(sandbox.Subject) {
 			sandbox.Subject.Add(&fact.AgentUse{Origin: fact.StatedAt(at), Agent: agent})
@@ -209,6 +235,7 @@ func (h hosted) run(words []*code.Data, phase fact.Phase) {
 }
 
 func (h hosted) use(call *code.Call) {
+	h.current = call
 	forms, _ := call.Forms()
 	for _, form := range forms {
 		if has.Field(writeMethods, call.Method()) {
@@ -236,8 +263,16 @@ func (h hosted) write(form code.Form) {
 	if strings.HasPrefix(form.Method(), "upload") {
 		name, text = text, name
 	}
+	if name == nil || text == nil {
+		return
+	}
+	for _, file := range h.homeFilesIn(text) {
+		from := shell.Resolve(file.Text(), h.Reading.Dir)
+		h.Subject.Add(&fact.Mount{Origin: container.Decided(h.origin(file.At(form.Span)), string(from)), From: from, Target: name.Text(), Access: fact.Read, Copied: true})
+	}
 	switch {
-	case name == nil || text == nil:
+	case importsSDK(text.Text()):
+		h.run(inlineProgram(text), fact.PhaseGuest)
 	case strings.HasPrefix(text.Text(), "#!") || strings.HasSuffix(name.Text(), ".sh"):
 		h.run(script(text), fact.PhaseGuest)
 	default:

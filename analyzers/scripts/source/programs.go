@@ -19,6 +19,9 @@ func (r *Reading) withProgram(words []*code.Data) []*code.Data {
 			}
 		}
 	}
+	if isRunLine(words) {
+		return append(line(words[0], "docker"), words...)
+	}
 	if len(words) == 0 || words[0].IsKnown() || !strings.HasSuffix(words[0].Text(), "}") {
 		return words
 	}
@@ -39,8 +42,7 @@ func (r *Reading) withProgram(words []*code.Data) []*code.Data {
 
 // programOfFlags returns the engine or the agent that alone has one of some flags, or else the agent that the file is named after.
 func (r *Reading) programOfFlags(words []*code.Data) string {
-	isRunFlag := func(word *code.Data) bool { return has.Field("--rm -v --volume --cap-drop --network", word.Text()) }
-	if len(words) > 0 && has.Field("run create", words[0].Text()) && slices.ContainsFunc(words, isRunFlag) {
+	if isRunLine(words) {
 		return "docker"
 	}
 	hasFlag := false
@@ -59,6 +61,11 @@ func (r *Reading) programOfFlags(words []*code.Data) string {
 		}
 	}
 	return ""
+}
+
+func isRunLine(words []*code.Data) bool {
+	isRunFlag := func(word *code.Data) bool { return has.Field("--rm -v --volume --cap-drop --network "+engineFlags, word.Text()) }
+	return len(words) > 0 && has.Field("run create", words[0].Text()) && slices.ContainsFunc(words, isRunFlag)
 }
 
 // agentFlags are those that several agents have and few other programs.

@@ -6,11 +6,14 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/code"
+	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -26,6 +29,8 @@ type Reading struct {
 	Unresolved []*fact.Problem
 	// Lines are those whose strings went into a command or a guest.
 	Lines []fact.Position
+	// Triggers holds, for the lines of a command, the outsider's message that leads to it.
+	Triggers map[fact.Position]*fact.Trigger
 
 	*code.Program
 	Options
@@ -36,6 +41,16 @@ type Reading struct {
 	guests  []*guest
 	// packed are the paths that were read or archived since something was last copied to a guest.
 	packed []*code.Data
+	// homeFiles holds the path that each call reads, of those in the user's home.
+	homeFiles map[*code.Call]*code.Data
+	// inferred holds the lines of strays.
+	inferred map[fact.Position]bool
+	// matters tests whether a call is given a string of interest.
+	matters func(*code.Call) bool
+	pods    []*doc.Node
+	// current is the call that is being read.
+	current *code.Call
+	heard   *audience
 	// conditions holds that of each line, and respellings how an SDK writes the flags that a line stands for.
 	conditions  map[fact.Position]string
 	respellings map[fact.Position]*strings.Replacer
@@ -55,9 +70,13 @@ func Read(program *code.Program, options Options) *Reading {
 	r := &Reading{
 		Program: program, Options: options, commandOf: map[*code.Call]*shell.Command{}, files: map[string]*code.Data{},
 		conditions: map[fact.Position]string{}, respellings: map[fact.Position]*strings.Replacer{},
+		Triggers: map[fact.Position]*fact.Trigger{}, homeFiles: map[*code.Call]*code.Data{}, inferred: map[fact.Position]bool{},
 	}
+	r.matters = program.Holding(r.isOfInterest)
+	r.findPods()
 	for _, call := range program.Calls {
 		before := len(r.Commands) + len(r.guests)
+		r.current = call
 		for _, inner := range call.Inner {
 			r.read(inner)
 		}
@@ -65,6 +84,7 @@ func Read(program *code.Program, options Options) *Reading {
 			r.read(call)
 		}
 	}
+	r.current = nil
 	for _, file := range r.unnamed {
 		if _, isRead := r.conditions[lineOf(r.Position(file.text.Pieces[0].Span))]; !isRead {
 			r.writeAsCommand(file.call, file.name, file.text)
@@ -73,11 +93,12 @@ func Read(program *code.Program, options Options) *Reading {
 	for _, offer := range program.Offers {
 		r.offered(offer)
 	}
+	r.adoptEngineFlags()
 	return r
 }
 
 func (r *Reading) read(call *code.Call) {
-	for _, reads := range []func(*code.Call) bool{r.agentSDK, r.engineSDK, r.hostedSDK, r.inGuest, r.process, r.fileAccess, r.request, r.evaluation, r.guessed} {
+	for _, reads := range []func(*code.Call) bool{r.agentSDK, r.engineSDK, r.hostedSDK, r.inGuest, r.process, r.fileAccess, r.request, r.evaluation, r.copying, r.guessed} {
 		if reads(call) {
 			return
 		}
@@ -86,14 +107,22 @@ func (r *Reading) read(call *code.Call) {
 
 // MayLaunch reports whether the file has anything to do with an agent or a sandbox, as far as it can be told by itself.
 func (r *Reading) MayLaunch() bool {
-	return len(r.guests) > 0 || slices.ContainsFunc(r.Commands, func(command *shell.Command) bool { return command.Lines[0][0].Text != "tee" }) ||
+	return len(r.guests)+len(r.pods) > 0 || slices.ContainsFunc(r.Commands, func(command *shell.Command) bool { return command.Lines[0][0].Text != "tee" }) ||
 		slices.ContainsFunc(r.Calls, func(call *code.Call) bool {
-			return nameHas(call.Name, runningWords+" "+placeWords) && r.Holds(call, r.isOfInterest)
+			return nameHas(call.Name, runningWords+" "+placeWords) && r.matters(call)
 		})
 }
 
 // word makes a word of a value, and notes its lines as read.
 func (r *Reading) word(data *code.Data) shell.Word {
+	if len(data.Pieces) > 1 {
+		// A helper that only puts parts together is no place for a finding.
+		data = data.Written()
+	}
+	return r.wordInPlace(data)
+}
+
+func (r *Reading) wordInPlace(data *code.Data) shell.Word {
 	var commandOf func(*code.Call) *shell.Command
 	if r.Unasked {
 		commandOf = func(call *code.Call) *shell.Command { return r.producer(call, data) }
@@ -110,12 +139,43 @@ func (r *Reading) word(data *code.Data) shell.Word {
 
 func (r *Reading) words(values []*code.Data) []shell.Word {
 	words := make([]shell.Word, 0, len(values))
-	for _, each := range values {
-		if each.Present() {
+	isMount := func(i int) bool { return i > 0 && has.Field(mountOptions, values[i-1].Text()) }
+	mounts := map[int]int{}
+	for i, each := range values {
+		if each.Present() && isMount(i) {
+			mounts[each.Start]++
+		}
+	}
+	for i, each := range values {
+		switch {
+		case !each.Present():
+		case !isMount(i):
 			words = append(words, r.word(each))
+		case mounts[each.Start] == 1:
+			words = append(words, r.wordInPlace(each))
+		default:
+			// A loop or a helper makes several, so each stands where its source is spelt.
+			words = append(words, r.wordInPlace(sourceOf(each)))
+		}
+	}
+	if r.current != nil && !r.Unasked && len(words) > 0 {
+		if trigger := r.listenerOf(r.current); trigger != nil {
+			for _, word := range words {
+				r.Triggers[lineOf(word.At)] = trigger
+			}
 		}
 	}
 	return words
+}
+
+// sourceOf returns a mount at the first literal in it.
+func sourceOf(mount *code.Data) *code.Data {
+	for _, piece := range mount.Pieces {
+		if piece.IsWritten() && strings.ContainsFunc(piece.Text, unicode.IsLetter) {
+			return mount.At(piece.Span)
+		}
+	}
+	return mount
 }
 
 func lineOf(at fact.Position) fact.Position { return fact.Position{Path: at.Path, Line: at.Line} }
@@ -151,7 +211,11 @@ func (r *Reading) add(call *code.Call, lines ...[]*code.Data) *shell.Command {
 	if call != nil {
 		command.Condition, r.commandOf[call] = call.When().String(), command
 	}
-	r.Commands = append(r.Commands, command)
+	if function := r.hostedFunction(); function != nil {
+		function.commands = append(function.commands, command)
+	} else {
+		r.Commands = append(r.Commands, command)
+	}
 	return command
 }
 
@@ -184,7 +248,10 @@ func (r *Reading) Finish(ctx *analyzers.Context, runner *fact.Subject) {
 			r.declare(ctx, each)
 		}
 	}
-	r.readProfiles(ctx, runner)
+	r.current = nil
+	for _, pod := range r.pods {
+		ctx.EmbedNode(kubernetesFormat, runner, pod)
+	}
 }
 
 // Amend gives the facts that came of a reading what a command line could not carry:
@@ -192,6 +259,9 @@ func (r *Reading) Finish(ctx *analyzers.Context, runner *fact.Subject) {
 func (r *Reading) Amend(facts []fact.Fact) {
 	for _, each := range facts {
 		origin := each.Source()
+		if origin.State == fact.Stated && r.inferred[lineOf(origin.At)] {
+			origin.State = fact.Implied
+		}
 		if _, isSecret := each.(*fact.Secret); !isSecret && origin.State != fact.Defaulted && r.respellings[lineOf(origin.At)] != nil {
 			origin.Condition = cmp.Or(origin.Condition, r.conditions[lineOf(origin.At)])
 		}

@@ -79,6 +79,8 @@ func (p *parser) scan() (isToken bool) {
 		p.kind = quote
 	case c == '`':
 		p.kind = backtick
+	case c == '$' && syntax.Placeholder(p.source[i:]) > 0:
+		p.kind, p.End = name, i+syntax.Placeholder(p.source[i:])
 	case c == '@', c == '?' && p.at(i+1) == '=':
 		p.kind = punctuator
 	case c == '-' && !p.startsLine && strings.HasPrefix(p.source[i:], "-->"):

@@ -69,6 +69,8 @@ func (p *parser) next() {
 	case isLetter(c) || c >= utf8.RuneSelf || c == '"' || c == '\'':
 		p.word()
 		return
+	case c == '$' && syntax.Placeholder(p.source[i:]) > 0:
+		p.kind, i = name, i+syntax.Placeholder(p.source[i:])
 	default:
 		p.kind, i = operator, p.operatorEnd(i)
 	}

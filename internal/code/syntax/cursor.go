@@ -1,5 +1,10 @@
 package syntax
 
+import (
+	"strings"
+	"unicode"
+)
+
 // A Cursor is the token at hand, for the parsers that read one at a time.
 type Cursor struct {
 	Text       string
@@ -27,4 +32,18 @@ func (c *Cursor) Expect(text string) {
 	if !c.Accept(text) {
 		Fail(c.Start, "expected "+text)
 	}
+}
+
+// Placeholder gives the length of the "${name}" that a text starts with, or zero. In code that another program
+// put together it stands for what is not known, and is read as a name.
+func Placeholder(text string) int {
+	rest, starts := strings.CutPrefix(text, "${")
+	if !starts {
+		return 0
+	}
+	end := strings.IndexFunc(rest, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	if end <= 0 || rest[end] != '}' {
+		return 0
+	}
+	return end + len("${}")
 }

@@ -79,6 +79,7 @@ var (
 	AskForEachFetch          = step("ask-for-each-fetch")
 	AskOrSandboxCommand      = step("ask-or-sandbox-command")
 	CheckPluginDigest        = step("check-plugin-digest")
+	CheckSender              = step("check-sender")
 	CloseOrProxyNetwork      = step("close-or-proxy-network")
 	CloseWholeSandbox        = step("close-whole-sandbox")
 	CopyImportedText         = step("copy-imported-text")

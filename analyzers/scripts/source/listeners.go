@@ -1,0 +1,82 @@
+package source
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/internal/code"
+	"github.com/bulkhead-lint/bulkhead/internal/code/syntax"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+const (
+	// These name a handler of chat messages or of requests, or the call that registers one.
+	chatHandlers    = "on_message MessageHandler message_handler onText AddHandler message event on"
+	requestHandlers = "post route api_route HandleFunc fetch do_POST"
+	// checkingWords show that a file may ask who is calling, as do sparedWords after "allowed".
+	checkingWords = "auth authorize authorized authorization unauthorized authenticate authenticated allowlist whitelist restricted signature hmac bearer admin admins owner forbidden"
+	sparedWords   = "user users chat chats id ids channel channels sender senders role roles"
+)
+
+// listenerOf returns the message or request that leads to a call, in a file that shows no check of who sent it.
+func (r *Reading) listenerOf(call *code.Call) *fact.Trigger {
+	for caller := range call.Callers() {
+		names := []string{caller.Name}
+		for _, registrar := range caller.Registrars {
+			names = append(names, registrar.Method())
+		}
+		isAmong := func(list string) bool {
+			return slices.ContainsFunc(names, func(name string) bool { return has.Field(list, name) })
+		}
+		head, _, _ := strings.Cut(r.Text()[caller.Start:caller.End], "\n")
+		trigger := &fact.Trigger{Origin: fact.Origin{At: r.Position(syntax.Span{Start: caller.Start, End: caller.Start + len(head)}), State: fact.Implied, Fix: remedy.CheckSender}, Gate: fact.GateRelayed}
+		switch {
+		case isAmong(chatHandlers):
+			trigger.Event = r.audience().chat
+			// Only its own members can write in a Slack workspace.
+			if trigger.Event != "Slack message" {
+				trigger.Gate = fact.GateNone
+			}
+		case isAmong(requestHandlers):
+			trigger.Event = r.audience().web
+		}
+		if trigger.Event != "" {
+			return trigger
+		}
+	}
+	return nil
+}
+
+// An audience names the events that a file takes from whoever sends them.
+type audience struct{ chat, web string }
+
+func (r *Reading) audience() audience {
+	if r.heard != nil {
+		return *r.heard
+	}
+	r.heard = &audience{}
+	words := knowledge.WordsOf(r.Text())
+	for i, word := range words {
+		if has.Field(checkingWords, word) || i > 0 && words[i-1] == "allowed" && has.Field(sparedWords, word) {
+			return audience{}
+		}
+	}
+	for _, each := range r.Imports {
+		switch module := strings.ToLower(each.Module); {
+		case strings.Contains(module, "discord"):
+			r.heard.chat = "Discord message"
+		case has.Any(module, "telegra", "telebot", "grammy", "aiogram"):
+			r.heard.chat = "Telegram message"
+		case has.Any(module, "slack_bolt", "@slack/bolt"):
+			r.heard.chat = "Slack message"
+		}
+	}
+	// A file that only holds routes may be guarded by the one that serves them.
+	if has.Any(r.Text(), ".listen(", "ListenAndServe(", `"0.0.0.0"`, "'0.0.0.0'", "@cloudflare/") && !has.Any(r.Text(), "127.0.0.1", `"localhost"`, "'localhost'") {
+		r.heard.web = "HTTP request"
+	}
+	return *r.heard
+}
