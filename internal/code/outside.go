@@ -141,10 +141,8 @@ func (s *script) holds(call *Call, answers map[value]bool, matches func(*Data) b
 	return holds(call.arguments, 0) || holds(call.keywords, 0)
 }
 
-// Sources yields the calls whose results a value may have been made from.
-func (p *Program) Sources(of *Data) iter.Seq[*Call] { return p.sources(of) }
-
-func (p *Program) sources(start value) iter.Seq[*Call] {
+// sources yields the calls whose results an unknown may have been made from.
+func (p *Program) sources(start *unknown) iter.Seq[*Call] {
 	return func(yield func(*Call) bool) {
 		seen := map[value]bool{nil: true}
 		for queue := []value{start}; len(queue) > 0 && p.script.afford(pieceCost); queue = queue[1:] {

@@ -9,8 +9,10 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
+	"github.com/bulkhead-lint/bulkhead/analyzers/scripts/unread"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
@@ -27,7 +29,7 @@ func Format() analyzers.Format {
 	return analyzers.Format{
 		Name: Name, Paths: paths,
 		Analyze: func(ctx *analyzers.Context, file *analyzers.File) { analyze(ctx, file.Source) },
-		Embed:   func(ctx *analyzers.Context, _ *fact.Subject, source *doc.Source) { analyze(ctx, source) },
+		Embed:   embed,
 		// Source code and prose are named so too: dockerfile.go, Dockerfile.md.
 		Candidates: []string{"Dockerfile[._-]*", "dockerfile[._-]*", "Containerfile[._-]*", "*[_-]Dockerfile"},
 		Sniff:      startsAsDockerfile,
@@ -93,6 +95,18 @@ func ReadSource(ctx *analyzers.Context, subject *fact.Subject, source *doc.Sourc
 		subject.Add(problem)
 	}
 	return newBuilder(ctx, parsed, build).into(subject)
+}
+
+// embed reads a text that a launcher puts together, if it is an agent's image. One that does not parse may only have been put together in part.
+func embed(ctx *analyzers.Context, _ *fact.Subject, source *doc.Source) {
+	if !unread.NamesAgent(source.Text) {
+		return
+	}
+	if _, problem := parse(ctx, source); problem == nil {
+		analyze(ctx, source)
+	} else {
+		ctx.Report(&fact.Problem{Origin: fact.StatedAt(problem.At), Kind: fact.NotUnderstood, Reason: flaw.UnreadGuestSetup})
+	}
 }
 
 func analyze(ctx *analyzers.Context, file *doc.Source) {

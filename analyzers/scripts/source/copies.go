@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/code"
-	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 func isInHome(name *code.Data) bool { return strings.HasPrefix(name.Text(), "${HOME}/") }
@@ -31,17 +30,4 @@ func (r *Reading) copying(call *code.Call) bool {
 
 func copyLine(from, container *code.Data) []*code.Data {
 	return line(from, "docker cp", from, code.Concat(container, from.Beside(":/home/"+path.Base(from.Text()))))
-}
-
-// homeFilesIn returns the files of the user's home whose content has gone into a value.
-func (r *Reading) homeFilesIn(value *code.Data) (names []*code.Data) {
-	if len(r.homeFiles) == 0 || has.AnyPrefix(value.Text(), "#!") {
-		return nil
-	}
-	for call := range r.Sources(value) {
-		if name := r.homeFiles[call]; name != nil {
-			names = append(names, name)
-		}
-	}
-	return names
 }

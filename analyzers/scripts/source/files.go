@@ -79,7 +79,7 @@ func (r *Reading) write(call *code.Call, name, text *code.Data) {
 	if name == nil || text == nil {
 		return
 	}
-	for _, file := range r.homeFilesIn(text) {
+	if file := r.homeFiles[text.Maker()]; file != nil {
 		r.add(call, line(file.At(call.Span), "cp", file, name))
 	}
 	if text = code.Concat(text); strings.HasPrefix(text.Text(), "{") && !isSettingsName(name.Text()) {

@@ -266,7 +266,7 @@ func (h hosted) write(form code.Form) {
 	if name == nil || text == nil {
 		return
 	}
-	for _, file := range h.homeFilesIn(text) {
+	if file := h.homeFiles[text.Maker()]; file != nil {
 		from := shell.Resolve(file.Text(), h.Reading.Dir)
 		h.Subject.Add(&fact.Mount{Origin: container.Decided(h.origin(file.At(form.Span)), string(from)), From: from, Target: name.Text(), Access: fact.Read, Copied: true})
 	}

@@ -64,7 +64,9 @@ func (r *Reading) programOfFlags(words []*code.Data) string {
 }
 
 func isRunLine(words []*code.Data) bool {
-	isRunFlag := func(word *code.Data) bool { return has.Field("--rm -v --volume --cap-drop --network "+engineFlags, word.Text()) }
+	isRunFlag := func(word *code.Data) bool {
+		return has.Field("--rm -v --volume --cap-drop --network "+engineFlags, word.Text())
+	}
 	return len(words) > 0 && has.Field("run create", words[0].Text()) && slices.ContainsFunc(words, isRunFlag)
 }
 
