@@ -42,6 +42,8 @@ type Target struct {
 	// listed holds the names in each directory that Spelling has looked into, and listing guards it.
 	listed  map[string]map[string][]string
 	listing sync.Mutex
+	// switches is filled on first use.
+	switches switches
 }
 
 // Entry is a file to recognise.

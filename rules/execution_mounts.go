@@ -6,13 +6,14 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 var mountRules = []*Rule{
 	{
 		ID: "execution/host-socket", Usual: critical,
-		Summary: "A container engine's socket, or a directory that holds one; D-Bus, X11, tmux and editor sockets are high",
+		Summary: "A container engine's socket, or a directory that holds one; D-Bus, X11, tmux and editor sockets are high, as is an engine behind a proxy",
 		Why:     "Whoever can talk to an engine can start a privileged container with the host's disk in it. Mounting the socket read-only changes nothing, because requests do not write to the file.",
 		Bad:     "volumes: [/var/run/docker.sock:/var/run/docker.sock:ro]",
 		Good:    "volumes: [./checkout:/workspace]",
@@ -123,6 +124,9 @@ func checkHostSockets(p *Pass) {
 		message := fmt.Sprintf("%s is within reach, so the agent can %s.", sentence(socket.What), effect)
 		if socket.byName {
 			message = fmt.Sprintf("`%s` points at %s, so the agent can %s.", socket.value, socket.What, effect)
+		}
+		if variable, ok := socket.by.(*fact.Variable); ok && severity == critical && has.Any(string(knowledge.HostOf(variable.Value)), "proxy", "filter") {
+			severity, message = high, message+" A proxy seems to stand before it, whose rules are not read."
 		}
 		if mount, ok := socket.by.(*fact.Mount); ok && mount.Access == fact.Read {
 			message += " Read-only does not limit a socket."

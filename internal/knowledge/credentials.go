@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // CredentialStore is a well-known place for logins or keys.
@@ -142,6 +143,20 @@ func (s CredentialStore) isHarmless(below string) bool {
 	// Some agents keep their prompts and skills a folder further down, where a JSON file may be the login.
 	last := path.Base(below)
 	return matchesAny(s.Harmless, entry) || s.IsAgentHome() && path.Ext(last) != ".json" && matchesAny(HomeExtras, last)
+}
+
+// mayHoldLoginAt is false for a part of an agent's home that is no known login, leads to none, and is not named like one.
+func (s CredentialStore) mayHoldLoginAt(p fact.Path) bool {
+	inHome, _ := InHome(p)
+	below := strings.TrimPrefix(inHome, s.Path)
+	if !s.IsAgentHome() || below == "" || fact.Path(below).HasUnknownPart() || has.Any(strings.ToLower(below), "*", "cred", "auth", "token", "key", "secret", "env", "account", "backup", ".json") {
+		return true
+	}
+	return slices.ContainsFunc(OfAgents(func(agent Agent) []Login { return agent.Logins }), func(login Login) bool {
+		return slices.ContainsFunc(login.Paths, func(known string) bool {
+			return strings.HasPrefix(known+"/", inHome+"/") || matchesAny([]string{known}, inHome)
+		})
+	})
 }
 
 // Owner names the agent whose store it is, or else what it holds.

@@ -95,7 +95,7 @@ func classifySource(from fact.Path, access fact.Access) (Exposure, bool) {
 	if socket, ok := SocketAt(from); ok {
 		return Exposure{Class: SocketMount, What: socket.What, Socket: socket}, true
 	}
-	if store, ok := CredentialStoreAt(from); ok {
+	if store, ok := CredentialStoreAt(from); ok && store.mayHoldLoginAt(from) {
 		return Exposure{Class: CredentialMount, What: store.What, Store: store}, true
 	}
 	if what, ok := BroadPath(from); ok {

@@ -186,5 +186,5 @@ var tryingWords = words("test tests testing testdata e2e fixture fixtures mock m
 func IsForTrying(name string) bool {
 	parts := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("/._-", r) })
 	base := path.Base(name)
-	return slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(tryingWords, part) }) || strings.Contains(base, "env") && IsSampleFile(base)
+	return slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(tryingWords, part) }) || strings.Contains(base, "env") && (IsSampleFile(base) || path.Ext(base) == ".ci")
 }

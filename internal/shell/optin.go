@@ -95,7 +95,9 @@ func (v value) asksFor(text string) bool {
 	isFlag := strings.HasPrefix(text, "-") && strings.Trim(text, "-*?") != ""
 	if isFlag {
 		// A launcher hands on the user's arguments after some of its own.
-		return isOutside || v.hasUnknown() && !v.contains(func(n *node) bool { return len(n.producers) > 0 || n.text == unknownOutput || strings.Contains(n.text, text) })
+		return isOutside || v.hasUnknown() && !v.contains(func(n *node) bool {
+			return len(n.producers) > 0 || n.text == unknownOutput || strings.Contains(n.text, text)
+		})
 	}
 	return has.Field(onWords, text) && (isOutside && syntax.ValidName(name) || v.isSetting())
 }

@@ -54,6 +54,7 @@ func (r reader) code(language code.Language, text *doc.Source) (program *code.Pr
 		})
 	})
 	reading.Amend(found)
+	r.markRequests(found)
 	for _, problem := range reading.Unresolved {
 		r.subject.Add(problem)
 	}
