@@ -119,6 +119,9 @@ func checkHostSockets(p *Pass) {
 			continue
 		case knowledge.DesktopSocket:
 			severity, effect = pick(socket.byName || isBare, medium, high), "run commands or read input in the user's own session"
+			if socket.IsNarrow {
+				severity, effect = medium, "show windows and use the clipboard in the user's own session"
+			}
 		case knowledge.EngineSocket:
 		}
 		message := fmt.Sprintf("%s is within reach, so the agent can %s.", sentence(socket.What), effect)

@@ -49,6 +49,9 @@ func markShares(subject *fact.Subject, findings []finding.Finding) {
 			if found.Cause.Condition == "" {
 				found.Share = finding.Share{In: fmt.Sprint(found.Rule, found.Location.Path, found.Value), As: finding.Repeated, Equal: true}
 			}
+		case "route/host-takeover", "route/credential-theft", "route/unapproved-change", "route/policy-tamper":
+			// Copies of one service have one way in, which a route's places start with.
+			found.Share = finding.Share{In: fmt.Sprint(found.Rule, found.Location.Path, found.Related[0].Start()), As: finding.Repeated, Across: true, Equal: true}
 		case "execution/broad-write":
 			// A profile lists the directories of every tool that an agent may run.
 			if _, isBroad := knowledge.BroadPath(fact.Path(found.Value)); subject.Kind == fact.KindProxy && !isBroad && found.Value != string(fact.ConfinedWrites) {

@@ -23,6 +23,8 @@ type Socket struct {
 	Class SocketClass
 	// What is a noun phrase.
 	What string
+	// IsNarrow marks one whose server keeps its clients apart, and runs nothing for them.
+	IsNarrow bool
 	// names are globs for any run of a path's segments; dirs are globs for a whole path; hints occur in a variable's name.
 	names, dirs, hints []string
 }
@@ -57,7 +59,7 @@ var sockets = []Socket{
 	{Class: EngineSocket, What: "the system manager's socket", dirs: words("/run/systemd")},
 	{Class: DesktopSocket, What: "WSL's socket for starting Windows programs", names: words("WSL/*_interop"), dirs: words("/run/WSL"), hints: words("WSL_INTEROP")},
 	{Class: DesktopSocket, What: "the X11 socket", names: words(".X11-unix"), hints: words("X11_SOCK XSOCK")},
-	{Class: DesktopSocket, What: "the Wayland socket", names: words("wayland-[0-9]"), hints: words("WAYLAND_DISPLAY")},
+	{Class: DesktopSocket, What: "the Wayland socket", IsNarrow: true, names: words("wayland-[0-9]"), hints: words("WAYLAND_DISPLAY")},
 	{Class: DesktopSocket, What: "a tmux or screen socket", names: words("tmux-[0-9$]*"), dirs: words("/run/screen /run/screen/*/* /run/tmux"), hints: words("TMUX")},
 	{Class: DesktopSocket, What: "an editor's socket", names: words("vscode-ipc-*.sock vscode-*-main.sock nvim.*.0 emacs/server"), hints: words("VSCODE_IPC")},
 }

@@ -93,7 +93,14 @@ func (r run) inReach(harm harm) []finding.Step {
 	if harm.name != fact.UnapprovedChange {
 		return r.steps(finding.InReach, harm.inReach.admit)
 	}
-	changes := func(found *finding.Finding) bool { return harm.inReach.admit(found) && !r.modelKeys[found.Cause] }
+	// A file of variables may hold no more than the model's key.
+	unseen := map[*fact.Origin]bool{}
+	for variable := range fact.Of[fact.Variable](r.subject) {
+		unseen[&variable.Origin] = variable.Name == fact.AllVariables && variable.Supply == fact.FromFile
+	}
+	changes := func(found *finding.Finding) bool {
+		return harm.inReach.admit(found) && !r.modelKeys[found.Cause] && !unseen[found.Cause]
+	}
 	return append(r.steps(finding.InReach, changes), r.writeTokens()...)
 }
 
