@@ -45,13 +45,6 @@ func markShares(subject *fact.Subject, findings []finding.Finding) {
 		case "control/untrusted-trigger":
 			// One setting opens the job to each of its events, and for each of its callers.
 			found.Share = finding.Share{In: fmt.Sprint(found.Rule, found.Location), As: "also with " + quoted(found.Value), Across: true, Equal: true}
-		case "execution/host-socket":
-			if found.Cause.Condition == "" {
-				found.Share = finding.Share{In: fmt.Sprint(found.Rule, found.Location.Path, found.Value), As: finding.Repeated, Equal: true}
-			}
-		case "route/host-takeover", "route/credential-theft", "route/unapproved-change", "route/policy-tamper":
-			// Copies of one service have one way in, which a route's places start with.
-			found.Share = finding.Share{In: fmt.Sprint(found.Rule, found.Location.Path, found.Related[0].Start()), As: finding.Repeated, Across: true, Equal: true}
 		case "execution/broad-write":
 			// A profile lists the directories of every tool that an agent may run.
 			if _, isBroad := knowledge.BroadPath(fact.Path(found.Value)); subject.Kind == fact.KindProxy && !isBroad && found.Value != string(fact.ConfinedWrites) {
@@ -63,12 +56,24 @@ func markShares(subject *fact.Subject, findings []finding.Finding) {
 			bypass := bypasses[found.Location.Start()]
 			found.Share = finding.Share{In: cmp.Or(bypass.In, found.Location.String()), Across: bypass.Across, As: "so nothing stands before its " + found.Value}
 		}
-		if found.Share == (finding.Share{}) && found.Cause.Condition != "" {
-			// A launcher comes to one setting by several branches.
-			claim, _, _ := strings.Cut(found.Message, ". ")
-			found.Share = finding.Share{In: fmt.Sprint(found.Rule, found.Location.Path, found.Subject, claim), As: "also when " + found.Cause.Condition, Across: true, Equal: true}
-		}
+		found.Share = cmp.Or(found.Share, repeatShare(subject, found))
 	}
+}
+
+// repeatShare finds what a file says more than once, in other words or of other subjects.
+func repeatShare(subject *fact.Subject, found *finding.Finding) finding.Share {
+	switch {
+	case found.Cause.Condition != "":
+		// A launcher comes to one setting by several branches.
+		claim, _, _ := strings.Cut(found.Message, ". ")
+		return finding.Share{In: fmt.Sprint(found.Rule, found.Location.Path, found.Subject, claim), As: "also when " + found.Cause.Condition, Across: true, Equal: true}
+	case found.Rule == "execution/host-socket":
+		return finding.Share{In: fmt.Sprint(found.Rule, found.Location.Path, found.Value), As: finding.Repeated, Equal: true}
+	case found.Rule.Group() == "route" && subject.Kind == fact.KindContainer:
+		// Copies of one service have one way in, which a route's places start with.
+		return finding.Share{In: fmt.Sprint(found.Rule, found.Location.Path, found.Related[0].Start()), As: finding.Repeated, Across: true, Equal: true}
+	}
+	return finding.Share{}
 }
 
 // joinFullAccess makes one matter of a sandbox that is off and the prompts that go with it.
