@@ -145,8 +145,11 @@ func (e *evaluator) equal(a, b value) outcome {
 	case *choice:
 		return e.ofArms(a, constant, func(each value) outcome { return e.equal(each, constant) })
 	case *unknown:
+		if a.usual == nil {
+			break
+		}
 		// To pick another of the agents on offer is ordinary use.
-		if _, isAgent := knowledge.AgentOfName(constant.Text()); a.usual != nil && !isAgent {
+		if _, isAgent := knowledge.AgentOfName(constant.Text()); !isAgent {
 			return e.ask(a, constant, func() truth { return e.equal(a.usual, constant).usual() })
 		}
 	}

@@ -123,7 +123,11 @@ func (s *script) further(g, other *guard) ([]*guard, bool) {
 		return nil, true
 	}
 	steps := g.beyond(other)
-	return steps, s.afford((1 + len(steps)) * (other.length() + len(steps)) / comparisonsPerStep)
+	return steps, s.affordComparing(len(steps), other)
+}
+
+func (s *script) affordComparing(steps int, other *guard) bool {
+	return s.afford((1 + steps) * (other.length() + steps) / comparisonsPerStep)
 }
 
 func (s *script) both(g, more *guard) *guard {
@@ -159,12 +163,22 @@ func (g *guard) decides(asked outcome) truth {
 
 // implies says whether another guard holds wherever this one does.
 func (s *script) implies(g, other *guard) truth {
-	steps, isAfforded := s.further(other, g)
-	result := truthOf(isAfforded)
-	for i := 0; i < len(steps) && result != never; i++ {
-		result = min(result, g.decides(steps[i].outcome))
+	if other == nil {
+		return always
 	}
-	return result
+	// It is asked at every read of a variable, so it goes over the steps without listing them.
+	result, steps := always, 0
+	for step, shared := other, g; step != shared; {
+		if shared.length() > step.length() {
+			shared = shared.outer
+			continue
+		}
+		if result != never {
+			result = min(result, g.decides(step.outcome))
+		}
+		step, steps = step.outer, steps+1
+	}
+	return min(result, truthOf(s.affordComparing(steps, g)))
 }
 
 // request words the switch that has to be thrown for a guard to hold, or returns nil.

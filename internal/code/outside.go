@@ -127,16 +127,19 @@ func (p *Program) IsShort() bool { return p.script.budget.Spent() > budget.Steps
 func (s *script) holds(call *Call, answers map[value]bool, matches func(*Data) bool) bool {
 	var holds func(v value, depth int) bool
 	holds = func(v value, depth int) bool {
-		if known, isKnown := answers[v]; isKnown || v == nil || depth == maxDepth || !s.afford(1) {
+		if v == nil {
+			return false
+		}
+		if known, isKnown := answers[v]; isKnown || depth == maxDepth || !s.afford(1) {
 			return known
 		}
 		answers[v] = false
-		if plain, isData := v.(*Data); isData {
-			answers[v] = s.afford(plain.weight()) && matches(plain)
-		} else {
-			answers[v] = slices.ContainsFunc(parts(v), func(part value) bool { return holds(part, depth+1) })
+		plain, isData := v.(*Data)
+		if isData && s.afford(plain.weight()) && matches(plain) || !isData && slices.ContainsFunc(parts(v), func(part value) bool { return holds(part, depth+1) }) {
+			answers[v] = true
+			return true
 		}
-		return answers[v]
+		return false
 	}
 	return holds(call.arguments, 0) || holds(call.keywords, 0)
 }

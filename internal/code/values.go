@@ -188,6 +188,7 @@ func lift(d *Data) value {
 func parts(v value) []value {
 	var all []value
 	ofArms := func(arms []arm) {
+		all = slices.Grow(all, len(arms))
 		for _, each := range arms {
 			all = append(all, each.value)
 		}
@@ -207,7 +208,10 @@ func parts(v value) []value {
 			ofArms(each.arms)
 		}
 	case *unknown:
-		if all = append(all, v.usual); v.grown != nil {
+		if v.usual != nil {
+			all = append(all, v.usual)
+		}
+		if v.grown != nil {
 			all = append(all, v.grown)
 		}
 		if v.assigned != nil {

@@ -33,13 +33,15 @@ var (
 	AgentSigns Signs
 	// byProgram is asked about nearly every name and string of a program.
 	byProgram = map[string]fact.AgentName{}
+	// programNames lists those of agents and sandboxes, between spaces.
+	programNames = Sandboxes
 )
 
 // Introduce makes an agent known to every table. It is for the start of the program, before any is read.
 func Introduce(agent Agent) {
 	Agents = append(Agents, agent)
 	for _, program := range agent.Programs {
-		byProgram[program] = cmp.Or(byProgram[program], agent.Name)
+		byProgram[program], programNames = cmp.Or(byProgram[program], agent.Name), programNames+" "+program
 	}
 	AgentSigns.add(agent.Signs)
 	agentEnvironment.add(agent.Environment)

@@ -92,8 +92,12 @@ func WithoutProgramWords(words []string) []string {
 // ProgramHeldBy returns the agent or sandbox that a name such as "claudePath" or "DOCKER_BIN" holds.
 func ProgramHeldBy(name string) (program string, found bool) {
 	words := WithoutProgramWords(WordsOf(name))
-	for _, program := range []string{strings.Join(words, ""), strings.Join(words, "-"), strings.Join(words, "") + "-agent", strings.Join(words, "") + "-exec"} {
-		if _, isAgent := AgentOfProgram(program); len(words) > 0 && (isAgent || has.Field(Sandboxes, program) && (program != "sandbox-exec" || strings.Contains(strings.ToLower(name), "exec"))) {
+	if len(words) == 0 || !strings.Contains(programNames, words[0]) {
+		return "", false
+	}
+	joined := strings.Join(words, "")
+	for _, program := range []string{joined, strings.Join(words, "-"), joined + "-agent", joined + "-exec"} {
+		if _, isAgent := AgentOfProgram(program); isAgent || has.Field(Sandboxes, program) && (program != "sandbox-exec" || strings.Contains(strings.ToLower(name), "exec")) {
 			return program, true
 		}
 	}

@@ -16,10 +16,11 @@ func sdkOf(call *code.Call) (knowledge.Agent, bool) {
 	if call == nil {
 		return knowledge.Agent{}, false
 	}
-	for _, agent := range knowledge.Agents {
-		isOwn := slices.Contains(agent.Signs.SDKTypes, call.Method()) || has.AnyPrefix(call.Name, agent.Signs.SDKs...)
-		if slices.Contains(agent.SDK.Calls, call.Method()) && isOwn {
-			return agent, true
+	method := call.Method()
+	for i := range knowledge.Agents {
+		agent := &knowledge.Agents[i]
+		if slices.Contains(agent.SDK.Calls, method) && (slices.Contains(agent.Signs.SDKTypes, method) || has.AnyPrefix(call.Name, agent.Signs.SDKs...)) {
+			return *agent, true
 		}
 	}
 	return knowledge.Agent{}, false

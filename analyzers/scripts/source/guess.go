@@ -32,7 +32,7 @@ func (r *Reading) isOfInterest(text string) bool {
 	first, _, _ := strings.Cut(text, " ")
 	_, isTelling := knowledge.ProgramOfFlag(first)
 	_, isVariable := knowledge.AgentOfVariable(text)
-	isHome := slices.ContainsFunc(knowledge.Agents, func(agent knowledge.Agent) bool { return slices.Contains(agent.Homes, text) })
+	isHome := strings.HasPrefix(text, ".") && slices.ContainsFunc(knowledge.Agents, func(agent knowledge.Agent) bool { return slices.Contains(agent.Homes, text) })
 	return isTelling || isVariable || isHome || isAgent(first) || isLauncher(first) || isMode(text) || has.Field(agentFlags, text) ||
 		has.Field(engineFlags+" "+mountOptions+" --rm", text) || isLoginPath(text) ||
 		strings.Contains(text, " -") && r.Launches(text)

@@ -73,15 +73,16 @@ var mocking = vocabulary{"mock", "Mock", "monkeypatch", "fake", "Fake", "stub", 
 
 // spawnsInTest finds a test that starts the real agent.
 func (p *page) spawnsInTest(m mention) reason {
+	var why reason
+	_, isCommand := commandOf(m.word)
 	switch {
-	case p.holds(&mocking):
-		return nil
-	case p.isSource && (!m.isQuoted || !spawnsNext().MatchString(m.opening)):
-		return p.importsSDK(m)
-	case !p.isSource && (!isScript(p.name) || strings.ContainsAny(m.lead, `"'`)):
-		return nil
+	case !p.isSource && strings.ContainsAny(m.lead, `"'`):
+	case !p.isSource, isCommand && m.isQuoted && spawnsNext().MatchString(m.opening):
+		why = p.starts(m)
+	default:
+		why = p.importsSDK(m)
 	}
-	return p.starts(m)
+	return when(why != nil && !p.holds(&mocking), why)
 }
 
 var (

@@ -82,6 +82,9 @@ func (Lookout) FindPassedOver(format fact.Format, name, text string) (analyzers.
 // inText goes by what a file itself says.
 func inText(name, text string) (analyzers.Sign, bool) {
 	switch {
+	case path.Ext(name) != ".ipynb" && knowledge.IsTest(name) && languageOf(name, text) == nil && !isScript(name):
+		// A test's data starts nothing.
+		return analyzers.Sign{}, false
 	case !mentionsAny(text):
 		return analyzers.Sign{}, false
 	case path.Ext(name) == ".ipynb":
