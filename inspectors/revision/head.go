@@ -22,8 +22,7 @@ func Head(checkout *tree.Tree) string {
 	refs := refStore{files: checkout, own: ".git", shared: ".git"}
 	if link, isLinked := strings.CutPrefix(refs.read(".git"), "gitdir:"); isLinked {
 		dir := pathFrom(checkout.Dir(), link)
-		// Opening another volume could reach a server that the target chose.
-		if !strings.EqualFold(filepath.VolumeName(dir), filepath.VolumeName(checkout.Dir())) {
+		if isElsewhere(dir, checkout.Dir()) {
 			return ""
 		}
 		if refs.own, refs.shared = ".", "."; filepath.Base(filepath.Dir(dir)) == "worktrees" {
@@ -57,6 +56,12 @@ func isObjectID(text string) bool {
 	return (len(text) == 40 || len(text) == 64) && strings.Trim(text, "0123456789abcdef") == ""
 }
 
+// isElsewhere reports a Windows share other than the checkout's, which could be on a server that the target chose.
+func isElsewhere(name, checkout string) bool {
+	volume := filepath.VolumeName(name)
+	return len(volume) > len("C:") && !strings.EqualFold(volume, filepath.VolumeName(checkout))
+}
+
 func pathFrom(dir, written string) string {
 	if written = filepath.FromSlash(strings.TrimSpace(written)); filepath.IsAbs(written) || filepath.VolumeName(written) != "" {
 		return filepath.Clean(written)
@@ -88,6 +93,9 @@ func (s *refStore) belongsTo(checkout, dir string) bool {
 		return true
 	}
 	isCheckout := func(name string) bool {
+		if isElsewhere(name, checkout) {
+			return false
+		}
 		resolved, err := tree.RealPath(name)
 		return err == nil && resolved == checkout
 	}
