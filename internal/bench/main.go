@@ -116,7 +116,6 @@ func show(work string, measured []measurement) {
 		if i > 0 {
 			ratio = fmt.Sprintf("bulkhead takes %.3g times as long (%.3g times faster)", measured[0].seconds/each.seconds, each.seconds/measured[0].seconds)
 		}
-		fmt.Printf("%-24.24s %-12s %8.3f s %8.3f s CPU %5d MiB  %s
-", work, each.name, each.seconds, each.cpuSeconds, each.peakBytes>>20, ratio)
+		fmt.Printf("%-24.24s %-12s %8.3f s %8.3f s CPU %5d MiB  %s\n", work, each.name, each.seconds, each.cpuSeconds, each.peakBytes>>20, ratio)
 	}
 }
