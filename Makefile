@@ -2,9 +2,10 @@ GOLANGCI_LINT := v2.15.0
 OXLINT := 1.99.0
 VERSION = $(shell sed -n 's/^const version = "\(.*\)"/\1/p' cmd/bulkhead/version.go)
 SOURCE_DATE_EPOCH ?= $(or $(shell git log -1 --format=%ct),$(error outside a git clone, set SOURCE_DATE_EPOCH))
+PORTABLE := ^Test(Scenarios|Scripts|Platform.*|FixEditsEachSyntax|FixMendsThePilotHoweverSaved)$$
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
 
-.PHONY: build example test race shipping conform lint docs bench fuzz dist clean
+.PHONY: build example test race shipping platforms conform lint docs bench fuzz dist clean
 
 build:
 	$(BUILD) -o bin/bulkhead ./cmd/bulkhead
@@ -22,6 +23,12 @@ race:
 shipping:
 	go test -timeout 30m ./cmd/bulkhead -run TestShipping -shipping
 
+# Runs the Windows build under Wine and the arm64 build under qemu-user. The macOS build is only compiled.
+platforms:
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet -trimpath ./cmd/bulkhead
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go test -trimpath -count=1 -exec $(CURDIR)/conform/wine ./cmd/bulkhead -run '$(PORTABLE)'
+	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go test -trimpath -count=1 -exec $(CURDIR)/conform/qemu ./cmd/bulkhead -run '$(PORTABLE)'
+
 # LATEST=1 asks the newest releases. UPDATE=1 records the answers.
 conform:
 	conform/run ./... $(if $(UPDATE),-update)
@@ -34,7 +41,7 @@ lint: bin/golangci-lint-$(GOLANGCI_LINT)/golangci-lint
 	go vet ./...
 	$< run ./...
 	npm exec --yes --ignore-scripts -- oxlint@$(OXLINT) --deny-warnings conform app
-	shellcheck .ci/run conform/run conform/offline docs/examples/stack/*.sh packaging/*.sh packaging/action/*.sh
+	shellcheck .ci/run conform/run conform/offline conform/qemu conform/wine docs/examples/stack/*.sh packaging/*.sh packaging/action/*.sh
 
 # Rewrites the rule reference, the output that the README shows, the rates of agreement, and the table of gitleaks' patterns.
 docs:

@@ -2,7 +2,6 @@
 package engine
 
 import (
-	"path"
 	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
@@ -58,7 +57,7 @@ func locate(found *fact.Set, target *analyzers.Target) {
 			return
 		}
 		if file := (fact.Position{Path: at.Path, Layer: at.Layer}); file != last {
-			if last, shown = file, file; path.IsAbs(at.Path) {
+			if last, shown = file, file; IsAbsolute(at.Path) {
 				shown.Path = Display(at.Path)
 			} else if target.Locate != nil {
 				target.Locate(&shown)

@@ -14,9 +14,16 @@ var workingDir = sync.OnceValue(func() string {
 	return dir
 })
 
+// IsAbsolute reports whether a path starts at "/" or, on Windows, at a drive.
+func IsAbsolute(name string) bool { return strings.HasPrefix(name, "/") || filepath.IsAbs(name) }
+
 // Display returns an absolute path as reports show it: with "/", and relative
 // to the working directory when it lies below that.
 func Display(name string) string {
+	// Analyzers know a supplied file on Windows as "/C:/…".
+	if onDrive := strings.TrimPrefix(name, "/"); filepath.IsAbs(onDrive) && !strings.HasPrefix(onDrive, "/") {
+		name = onDrive
+	}
 	if below, err := filepath.Rel(workingDir(), filepath.FromSlash(name)); err == nil && filepath.IsLocal(below) {
 		name = below
 	}

@@ -134,7 +134,7 @@ func (w *Workspace) CoversShown(shown string) bool {
 func (w *Workspace) IsOneFile() bool { return len(w.Files) == 1 && len(w.Dirs) == 0 }
 
 // isSupplied reports whether a name is that of a file from outside the root, which only the auditor can bring in.
-func isSupplied(name string) bool { return path.IsAbs(name) }
+func isSupplied(name string) bool { return IsAbsolute(name) }
 
 // Side returns one side of a comparison. A directory is its own root, so that paths on both sides correspond.
 func Side(given string) (*Workspace, error) {

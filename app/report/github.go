@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
@@ -48,7 +49,7 @@ func writeAnnotations(out io.Writer, result finding.Result, options Options) err
 
 // isInCheckout reports whether a finding's path can be a file of the repository that the job checked out.
 func isInCheckout(result finding.Result, found finding.Finding) bool {
-	return len(result.Targets) <= 1 && found.Location.Path != "" && found.Location.Layer == "" && !path.IsAbs(found.Location.Path)
+	return len(result.Targets) <= 1 && found.Location.Path != "" && found.Location.Layer == "" && !path.IsAbs(found.Location.Path) && !filepath.IsAbs(found.Location.Path)
 }
 
 func annotationMessage(lines []string) string {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"runtime"
 	"strconv"
 	"testing"
 
@@ -20,7 +21,9 @@ var gitIdentity = []string{
 }
 
 func TestScripts(t *testing.T) {
-	testtool.Need(t, "git")
+	if runtime.GOOS != "windows" {
+		testtool.Need(t, "git")
+	}
 	testscript.Run(t, testscript.Params{
 		Dir: "../../fixtures/scripts", RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {

@@ -90,3 +90,16 @@ func parseListing(source, rest string) (entry, bool) {
 	}
 	return parsed, true
 }
+
+// parseMountinfo reads "ID PARENT DEVICE ROOT TARGET OPTIONS [TAG...] - TYPE SOURCE OPTIONS", in which the source may be empty.
+func parseMountinfo(line string) (entry, bool) {
+	before, after, _ := strings.Cut(line, " - ")
+	mount, filesystem := strings.Split(before, " "), strings.SplitN(after, " ", 3)
+	if len(mount) < 6 || len(filesystem) < 3 || !strings.Contains(mount[2], ":") {
+		return entry{}, false
+	}
+	return entry{
+		device: mount[2], root: strings.TrimSuffix(unescape(mount[3]), "//deleted"), target: unescape(mount[4]), options: strings.Split(mount[5], ","),
+		fsType: unescape(filesystem[0]), source: unescape(filesystem[1]), fsOptions: strings.Split(filesystem[2], ","),
+	}, true
+}

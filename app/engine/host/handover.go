@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/inspectors/tree"
+	"github.com/bulkhead-lint/bulkhead/app/engine"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
@@ -100,7 +101,7 @@ func placesOf(from fact.Path, checkout string, a *audit) []string {
 		return []string{path.Join(filepath.ToSlash(checkout), rest)}
 	}
 	var places []string
-	if isAbsolute(string(from)) {
+	if engine.IsAbsolute(string(from)) {
 		places = append(places, string(from), path.Join(a.rootDir, string(from)))
 	}
 	if below, inHome := knowledge.InHome(from); inHome {
@@ -133,12 +134,9 @@ func (h *handover) by(each fact.Fact, variable string) fact.Fact {
 	return cmp.Or(by, h.mounting(each.Source().At.Path))
 }
 
-// isAbsolute takes a drive too, on Windows.
-func isAbsolute(name string) bool { return path.IsAbs(name) || filepath.IsAbs(name) }
-
 // mounting takes a path as reports show it.
 func (h *handover) mounting(shown string) fact.Fact {
-	if !isAbsolute(shown) {
+	if !engine.IsAbsolute(shown) {
 		shown = path.Join(filepath.ToSlash(h.workDir), shown)
 	}
 	mount, _ := h.places.Around(fact.Path(shown))

@@ -116,7 +116,7 @@ func (a *audit) unread(name string, err error) error {
 // shownAs returns a named path in the absolute form from which reports make their own.
 func shownAs(given string) string {
 	if dir, err := tree.RealPath(filepath.Dir(given)); err == nil {
-		return filepath.Join(dir, filepath.Base(given))
+		given = filepath.Join(dir, filepath.Base(given))
 	}
-	return filepath.Clean(given)
+	return filepath.ToSlash(filepath.Clean(given))
 }
