@@ -1,7 +1,6 @@
 package analyzers
 
 import (
-	"errors"
 	"io/fs"
 	"path"
 	"slices"
@@ -34,6 +33,7 @@ func (f *Format) IsSpeltOtherwise(name string) bool {
 }
 
 // Spelling returns the name under which a repository has a file that another refers to.
+// Only the listing decides, since the disks of Windows and macOS open any spelling.
 func (t *Target) Spelling(name string) string {
 	if t.Place != Repository || name == "." || !IsInside(name) {
 		return name
@@ -48,11 +48,6 @@ func (t *Target) Spelling(name string) string {
 			segment = spelt[0]
 		}
 		found = path.Join(found, segment)
-	}
-	if found != name {
-		if _, err := fs.Lstat(t.Tree, name); !errors.Is(err, fs.ErrNotExist) {
-			return name
-		}
 	}
 	return found
 }

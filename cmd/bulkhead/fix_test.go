@@ -125,7 +125,7 @@ func TestFixEditsEachSyntax(t *testing.T) {
 					got.Files = append(got.Files, txtar.File{Name: file.Name + ".want", Data: []byte(written[file.Name])})
 				}
 			}
-			checkGenerated(t, strings.TrimPrefix(path, "../../"), string(txtar.Format(got)))
+			checkGenerated(t, strings.TrimPrefix(filepath.ToSlash(path), "../../"), string(txtar.Format(got)))
 		})
 	}
 }

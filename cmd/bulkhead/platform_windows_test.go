@@ -24,7 +24,7 @@ sandbox_mode = "danger-full-access"
 	dir := scenario{files: txtar.Parse([]byte(planted)).Files}.layOut(t, asWritten)
 	command := bulkheadCommand(t, dir, "host", "--format=json")
 	command.Env = []string{
-		"SystemDrive=" + filepath.Join(dir, "disk"), "USERPROFILE=" + filepath.Join(dir, `disk\Users\dev`),
+		"ProgramData=" + filepath.Join(dir, `disk\ProgramData`), "USERPROFILE=" + filepath.Join(dir, `disk\Users\dev`),
 		"CODEX_HOME=" + filepath.Join(dir, "elsewhere"), "GH_TOKEN=" + secrettest.Token(secrettest.GitHub, ""),
 	}
 	ran := finish(t, command)

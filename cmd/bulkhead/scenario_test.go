@@ -15,6 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/secret/secrettest"
 )
 
@@ -101,6 +102,9 @@ func TestScenarios(t *testing.T) {
 	for _, s := range loadScenarios(t) {
 		t.Run(s.name(), func(t *testing.T) {
 			t.Parallel()
+			if runtime.GOOS == "windows" && has.Any(strings.Join(s.wants, ""), "identity/loose-permissions", "is not executable") {
+				t.Skip("it needs Unix permissions")
+			}
 			dir := s.layOut(t, asWritten)
 			result, output := audit(t, dir, s.args()...)
 			if got := s.observed(result, dir); *update && !slices.Equal(got, s.wants) {

@@ -40,7 +40,7 @@ func (a *audit) openInherited() error {
 
 func machineRoot() string {
 	if runtime.GOOS == "windows" {
-		return cmp.Or(os.Getenv("SystemDrive"), "C:") + `\`
+		return filepath.Dir(cmp.Or(os.Getenv("ProgramData"), `C:\ProgramData`))
 	}
 	return "/"
 }
