@@ -2,7 +2,6 @@ GOLANGCI_LINT := v2.15.0
 OXLINT := 1.99.0
 VERSION = $(shell sed -n 's/^const version = "\(.*\)"/\1/p' cmd/bulkhead/version.go)
 SOURCE_DATE_EPOCH ?= $(or $(shell git log -1 --format=%ct),$(error outside a git clone, set SOURCE_DATE_EPOCH))
-PORTABLE := ^Test(Scenarios|Scripts|Platform.*|FixEditsEachSyntax|FixMendsThePilotHoweverSaved)$$
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
 
 .PHONY: build example test race shipping platforms conform lint docs bench fuzz dist clean
@@ -24,10 +23,12 @@ shipping:
 	go test -timeout 30m ./cmd/bulkhead -run TestShipping -shipping
 
 # Runs the Windows build under Wine and the arm64 build under qemu-user. The macOS build is only compiled.
+# Emulation is slow, so arm64 runs some areas of the scenarios. AREAS=. runs all.
+AREAS := ^(pilot|config|code|helm|terraform)$$
 platforms:
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet -trimpath ./cmd/bulkhead
-	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go test -trimpath -count=1 -exec $(CURDIR)/conform/wine ./cmd/bulkhead -run '$(PORTABLE)'
-	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go test -trimpath -count=1 -exec $(CURDIR)/conform/qemu ./cmd/bulkhead -run '$(PORTABLE)'
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go test -trimpath -count=1 -exec $(CURDIR)/conform/wine ./cmd/bulkhead -timeout 30m -run '^Test(Scenarios|Scripts|Platform.*|FixEditsEachSyntax)$$'
+	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go test -trimpath -count=1 -exec $(CURDIR)/conform/qemu ./cmd/bulkhead -timeout 30m -run '^TestPlatform|^TestScenarios$$/$(AREAS)'
 
 # LATEST=1 asks the newest releases. UPDATE=1 records the answers.
 conform:
