@@ -92,6 +92,13 @@ func GuardSwitchedOff(name, value string) (fact.GuardName, bool) {
 			return known.Guard, true
 		}
 	}
+	// An application that wraps an agent names its own variable, but hands on the agent's own value.
+	switch name = strings.ToUpper(name); {
+	case value == "bypassPermissions" && strings.HasSuffix(name, "PERMISSION_MODE"):
+		return fact.Approvals, true
+	case value == "danger-full-access" && strings.Contains(name, "SANDBOX"):
+		return fact.AgentSandbox, true
+	}
 	return "", false
 }
 

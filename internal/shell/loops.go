@@ -2,10 +2,13 @@ package shell
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // maxRounds bounds a while loop whose test keeps holding.
@@ -60,9 +63,22 @@ func (e *evaluator) forClause(clause *syntax.ForClause) {
 				e.round(at, name, value{at.gap(), at.unknown(unknownOutput)}, body)
 				return
 			}
+			if len(items) > 1 {
+				item = item.asListed()
+			}
 			e.round(at, name, item, body)
 		}
 	})
+}
+
+func (v value) asListed() value {
+	last, text := len(v)-1, v.text()
+	if !v[last].verbatim || v[last].script == nil || !has.AnyPrefix(text, "${HOME}/", "~/", "/", ".") && text != strings.ToUpper(text) {
+		return v
+	}
+	marked := *v[last]
+	marked.listed = true
+	return append(slices.Clone(v[:last]), &marked)
 }
 
 func (e *evaluator) round(at spot, name string, item value, body func()) {

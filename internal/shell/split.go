@@ -67,6 +67,9 @@ func (v value) wordAt(start spot) Word {
 			start = v[first].through(start)
 		}
 	}
+	if i := slices.IndexFunc(v, func(n *node) bool { return n.listed }); i >= 0 {
+		start = v[i].spot
+	}
 	word.At = start.position()
 	for _, n := range v {
 		if n.text == "" {

@@ -13,6 +13,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
@@ -73,6 +74,7 @@ func (b *builder) download(s *stage, node *parser.Node, url, destination string)
 func (b *builder) copied(s *stage, name, target string, origin fact.Origin) {
 	s.copies[target] = name
 	s.found.Add(&fact.CopiedFile{Origin: origin, Name: name, AsSettings: isUserOrSystemFile(target)})
+	b.noteSDK(s, name, origin)
 	origin.Fix = remedy.MountBuildSecret
 	switch base := path.Base(name); {
 	case isSudoers(target) && !b.ctx.IsDir(name):
@@ -90,6 +92,33 @@ func (b *builder) copied(s *stage, name, target string, origin fact.Origin) {
 	default:
 		if store, isStore := b.storeOf(name, target); isStore {
 			s.found.Add(&fact.CredentialStore{Origin: origin, What: store.What, Purpose: store.Purpose, Path: fact.Home + "/" + fact.Path(store.Path)})
+		}
+	}
+}
+
+// noteSDK states the agent of an application that needs an SDK which brings the agent with it.
+func (b *builder) noteSDK(s *stage, copied string, origin fact.Origin) {
+	for _, manifest := range []string{"package.json", "requirements.txt", "pyproject.toml"} {
+		name := path.Join(path.Dir(copied), manifest)
+		if b.ctx.IsDir(copied) {
+			name = path.Join(copied, manifest)
+		} else if matches, _ := path.Match(path.Base(copied), manifest); !matches {
+			continue
+		}
+		file, err := analyzers.ReadFile(b.ctx.Tree, name)
+		if err != nil || !b.ctx.Afford(origin.At, len(file.Text)) {
+			continue
+		}
+		needed := file.Text
+		for _, rest := range []string{`"devDependencies"`, `"peerDependencies"`, `"optionalDependencies"`, "optional-dependencies", "[dependency-groups]", "[tool.poetry.group"} {
+			needed, _, _ = strings.Cut(needed, rest)
+		}
+		isNeeded := func(sdk string) bool { return has.Any("\n"+needed, `"`+sdk, "\n"+sdk) }
+		if agent, found := knowledge.AgentWhere(func(agent knowledge.Agent) bool {
+			return len(agent.SDK.Calls) > 0 && slices.ContainsFunc(agent.Signs.SDKs, isNeeded)
+		}); found {
+			origin.State = fact.Implied
+			s.found.Add(&fact.AgentUse{Origin: origin, Agent: agent})
 		}
 	}
 }

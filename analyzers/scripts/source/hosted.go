@@ -300,6 +300,10 @@ func (h hosted) environment(options *code.Data) {
 func (h hosted) variables(environment *code.Data) {
 	for _, variable := range variables(environment) {
 		origin := container.Decided(h.origin(variable), variable.Name())
+		if key := variable.Key; key.IsKnown() && (key.Start < variable.Start || key.End > variable.End) {
+			// A loop takes the name from a table.
+			origin.At = h.Position(key.Span)
+		}
 		if code.IsEnvironment(variable.Path()) {
 			h.Subject.Add(&fact.Variable{Origin: origin, Name: fact.AllVariables, Supply: fact.Inherited})
 		} else if variable.Present() && !variable.IsSpread {

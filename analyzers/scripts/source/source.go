@@ -6,10 +6,10 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/code"
+	"github.com/bulkhead-lint/bulkhead/internal/code/syntax"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
@@ -140,10 +140,13 @@ func (r *Reading) wordInPlace(data *code.Data) shell.Word {
 func (r *Reading) words(values []*code.Data) []shell.Word {
 	words := make([]shell.Word, 0, len(values))
 	isMount := func(i int) bool { return i > 0 && has.Field(mountOptions, values[i-1].Text()) }
-	mounts := map[int]int{}
+	mounts, uses := map[int]int{}, map[int]int{}
 	for i, each := range values {
 		if each.Present() && isMount(i) {
 			mounts[each.Start]++
+			for _, piece := range each.Pieces {
+				uses[piece.Start]++
+			}
 		}
 	}
 	for i, each := range values {
@@ -154,8 +157,8 @@ func (r *Reading) words(values []*code.Data) []shell.Word {
 		case mounts[each.Start] == 1:
 			words = append(words, r.wordInPlace(each))
 		default:
-			// A loop or a helper makes several, so each stands where its source is spelt.
-			words = append(words, r.wordInPlace(sourceOf(each)))
+			// A loop or a helper makes several, so each stands where it is spelt.
+			words = append(words, r.wordInPlace(each.At(placeOfMount(each, uses))))
 		}
 	}
 	if r.current != nil && !r.Unasked && len(words) > 0 {
@@ -168,14 +171,17 @@ func (r *Reading) words(values []*code.Data) []shell.Word {
 	return words
 }
 
-// sourceOf returns a mount at the first literal in it.
-func sourceOf(mount *code.Data) *code.Data {
-	for _, piece := range mount.Pieces {
-		if piece.IsWritten() && strings.ContainsFunc(piece.Text, unicode.IsLetter) {
-			return mount.At(piece.Span)
+// placeOfMount returns the last path in a mount that no other mount has, or else its first literal.
+func placeOfMount(mount *code.Data, uses map[int]int) syntax.Span {
+	for _, piece := range slices.Backward(mount.Pieces) {
+		if piece.IsWritten() && uses[piece.Start] == 1 && len(piece.Text) > 1 && strings.Contains(piece.Text, "/") {
+			return piece.Span
 		}
 	}
-	return mount
+	if i := slices.IndexFunc(mount.Pieces, func(piece code.Piece) bool { return piece.IsWritten() && len(piece.Text) > len(":ro") }); i >= 0 {
+		return mount.Pieces[i].Span
+	}
+	return mount.Span
 }
 
 func lineOf(at fact.Position) fact.Position { return fact.Position{Path: at.Path, Line: at.Line} }

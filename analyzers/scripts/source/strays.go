@@ -68,6 +68,7 @@ func (r *Reading) adoptEngineFlags() {
 			r.infer(words)
 		}
 	})
+	stray = append(stray, r.strayMounts()...)
 	if len(stray) == 0 {
 		return
 	}
@@ -77,10 +78,33 @@ func (r *Reading) adoptEngineFlags() {
 			return
 		}
 	}
-	agent, _ := r.agentOfFile()
+	agent, isNamed := r.agentOfFile()
+	if !isNamed {
+		agent, _ = knowledge.AgentOfName(code.Joined(stray[0].Span, stray, " ").Text())
+	}
 	at := code.TextAt(stray[0].Span, "")
 	// A container that is only asked for a version is not judged by what its line leaves out.
 	r.add(nil, slices.Concat(line(at, "docker run"), stray, line(at, string(agent)+"${image} --version")))
+}
+
+// strayMounts returns the flags for the records that describe a mount of something in the user's home.
+func (r *Reading) strayMounts() (flags []*code.Data) {
+	if text := strings.ToLower(r.Text()); knowledge.IsTest(r.Path()) || r.IsShort() || !strings.Contains(text, "mounts") || !has.Any(text, "docker", "podman") {
+		return nil
+	}
+	r.walkHeld(isLoginPath, func(record *code.Data) {
+		source, target := record.Get("source", "hostPath", "host"), record.Get("target", "containerPath", "destination", "container")
+		if isInHome(source) && strings.HasPrefix(target.Text(), "/") && !r.isRead(target) {
+			mode := ""
+			if record.Get("readOnly", "ro").Text() == "true" || record.Get("mode").Text() == "ro" {
+				mode = ":ro"
+			}
+			words := line(source, "--volume", code.Concat(source, source.Beside(":"), target, source.Beside(mode)))
+			r.infer(words)
+			flags = append(flags, words...)
+		}
+	})
+	return flags
 }
 
 // infer notes some words as read, and what comes of them as less than certain.
