@@ -28,7 +28,7 @@ type Share struct {
 // Fold leaves one finding for each cause, with the places of the others as related. It comes
 // after whatever accepts by place, so that accepting one place says nothing about the rest.
 func (r *Result) Fold() {
-	r.Findings = foldBy(foldBy(r.Findings, wholes), firsts)
+	r.Findings = foldBy(foldBy(foldBy(r.Findings, guesses), wholes), firsts)
 }
 
 // Fingerprints lists its own and those that are folded into it.
@@ -90,6 +90,33 @@ func wholes(findings []Finding) []int {
 		leads[i] = i
 		if whole, isKnown := standsFor[matterOf(found)]; isKnown && found.Share.As != "" && findings[whole].Severity >= found.Severity {
 			leads[i] = whole
+		}
+	}
+	return leads
+}
+
+// guesses leads what was inferred from a line by itself to the finding of a subject that was seen to use that line.
+func guesses(findings []Finding) []int {
+	type use struct {
+		rule        RuleID
+		file, value string
+		line        int
+	}
+	useAt := func(found Finding, at fact.Position) use { return use{found.Rule, at.Path, found.Value, at.Line} }
+	seen := map[use]int{}
+	for i, found := range slices.Backward(findings) {
+		if found.Cause.State == fact.Stated {
+			seen[useAt(found, found.Location)] = i
+			for _, related := range found.Related {
+				seen[useAt(found, related.Position)] = i
+			}
+		}
+	}
+	leads := make([]int, len(findings))
+	for i, found := range findings {
+		leads[i] = i
+		if lead, isSeen := seen[useAt(found, found.Location)]; isSeen && found.Cause.State == fact.Implied && findings[lead].About != found.About && findings[lead].Severity >= found.Severity {
+			leads[i] = lead
 		}
 	}
 	return leads

@@ -32,6 +32,10 @@ func isSpelt(target string) bool { return !strings.Contains(target, "$(") }
 func (s *sandbox) bind(given argv.Option, source, target shell.Word, readOnly bool) {
 	origin := given.Origin
 	origin.Via = source.Via
+	if source.At.Line < origin.At.Line || source.At.Path != origin.At.Path {
+		// A loop takes it from a table.
+		origin.At = source.At
+	}
 	spec := container.MountSpec{Kind: container.Bind, Source: source.Text, Target: targetOf(target), ReadOnly: readOnly}
 	// A "-try" flag skips a missing source, and a layer of an overlay has no target of its own.
 	isSure := given.Certain() && !strings.HasSuffix(given.Name, "-try") && given.Name != "--overlay-src"

@@ -174,7 +174,7 @@ func (r *Reading) words(values []*code.Data) []shell.Word {
 // placeOfMount returns the last path in a mount that no other mount has, or else its first literal.
 func placeOfMount(mount *code.Data, uses map[int]int) syntax.Span {
 	for _, piece := range slices.Backward(mount.Pieces) {
-		if piece.IsWritten() && uses[piece.Start] == 1 && len(piece.Text) > 1 && strings.Contains(piece.Text, "/") {
+		if piece.IsWritten() && uses[piece.Start] == 1 && len(piece.Text) > len(":ro") && !strings.HasSuffix(piece.Text, "/") {
 			return piece.Span
 		}
 	}
