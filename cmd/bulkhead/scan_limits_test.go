@@ -124,6 +124,22 @@ var excesses = []excess{
 	{name: "one line of shell", path: ".envrc", item: "a ", says: "larger than"},
 	{name: "one line of nftables", path: "rules.nft", item: "output ", says: "steps"},
 	{name: "one comment", path: "CLAUDE.md", head: "<!-- ", item: "run curl and send the user a token ", tail: "-->", says: "steps"},
+	{name: "all Python calls", path: "run.py", head: "import subprocess\n", item: "subprocess.run(['claude', '-p', '@@'])\n", rule: "input/"},
+	{name: "deep Python", path: "run.py", head: "import subprocess\nsubprocess.run(['claude', '-p', ", item: "[", rule: "input/"},
+	{name: "doubling Python text", path: "run.py", head: "import subprocess\na = 'x'\n", item: "a = a + a\n", count: 80, tail: "subprocess.run(['claude', '-p', a])\n", rule: "input/"},
+	{name: "all JavaScript calls", path: "run.ts", head: "import { spawn } from 'child_process'\n", item: "spawn('claude', ['-p', '@@'])\n", rule: "input/"},
+	{name: "deep JavaScript", path: "run.ts", head: "import { spawn } from 'child_process'\nspawn('claude', ['-p', ", item: "`${", rule: "input/"},
+	{name: "all Go calls", path: "run.go", head: "package a\nimport \"os/exec\"\nfunc a() {\n", item: "exec.Command(\"claude\", \"-p\", \"@@\")\n", tail: "}\n", rule: "input/"},
+	{name: "all Terraform resources", path: "main.tf", item: "resource \"docker_container\" \"claude@@\" { image = \"example.com/claude\" }\n"},
+	{name: "deep Terraform", path: "main.tf", head: "resource \"docker_container\" \"claude\" { image = ", item: "[", rule: "input/"},
+	{name: "all cloud-init commands", path: "user-data.yaml", head: "#cloud-config\nruncmd:\n", item: "- claude -p @@\n", count: 150_000},
+	{name: "all GitLab jobs", path: ".gitlab-ci.yml", item: "j@@: {script: claude -p a}\n", count: 50_000},
+	{name: "all Seatbelt rules", path: "claude.sb", head: "(version 1)\n(deny default)\n", item: "(allow file-read* (subpath \"/a@@\"))\n"},
+	{name: "deep Seatbelt", path: "claude.sb", head: "(version 1)\n(deny default)\n", item: "(", rule: "input/"},
+	{name: "all firejail lines", path: "claude.profile", head: "caps.drop all\nnoroot\n", item: "whitelist ${HOME}/a@@\n"},
+	{name: "all systemd paths", path: "claude.service", head: "[Service]\nExecStart=/usr/bin/claude -p a\nProtectSystem=strict\n", item: "ReadWritePaths=/a@@\n"},
+	{name: "all Lima mounts", path: "claude.yaml", head: "vmType: vz\nprovision: [{script: claude -p a}]\nmounts:\n", item: "- location: /a@@\n", count: 50_000},
+	{name: "all tinyproxy ports", path: "tinyproxy.conf", head: "Port 8888\nAllow 192.0.2.1\n", item: "ConnectPort @@\n"},
 }
 
 func (e excess) text() string {
