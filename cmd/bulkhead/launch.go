@@ -15,7 +15,7 @@ func newLaunchCommand() *cobra.Command {
 	var flags auditFlags
 	cmd := &cobra.Command{
 		Use:     "launch -- COMMAND...",
-		Short:   "Audit a docker, podman, nerdctl or bwrap command line without running it",
+		Short:   "Audit a docker, podman, nerdctl, bwrap or agent command line without running it",
 		Example: "  bulkhead launch -- docker run --rm -v \"$PWD\":/workspace agent claude",
 		RunE: func(cmd *cobra.Command, command []string) error {
 			if len(command) == 0 {
