@@ -2,12 +2,10 @@ package srt
 
 import (
 	"math"
-	"net/netip"
 	"net/url"
 	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
@@ -113,26 +111,6 @@ func atLeastOne(item form.Form) form.Form {
 
 func oneOrMore(item form.Form) form.Form { return form.Either(item, atLeastOne(item)) }
 
-// IsDomain reports whether a text is "localhost", a name with a dot, or "*." before such a name.
-func IsDomain(text string) bool {
-	name, isWildcard := strings.CutPrefix(text, "*.")
-	if isWildcard && strings.Contains(name, "..") || !isWildcard && strings.Contains(name, "*") {
-		return false
-	}
-	return text == "localhost" || strings.Contains(name, ".") && strings.Trim(name, ".") == name && !strings.ContainsAny(name, "/:")
-}
-
-func isIPv6(text string) bool {
-	parsed, err := netip.ParseAddr(text)
-	return err == nil && parsed.Is6()
-}
-
-func isRange(text string) bool {
-	_, asAddress := netip.ParseAddr(text)
-	_, asRange := netip.ParsePrefix(text)
-	return asAddress == nil || asRange == nil
-}
-
 func isPortRange(list *doc.Node) bool {
 	if len(list.Items()) != 2 {
 		return false
@@ -140,26 +118,6 @@ func isPortRange(list *doc.Node) bool {
 	low, _ := list.Items()[0].Int()
 	high, _ := list.Items()[1].Int()
 	return low <= high && high-low <= 64
-}
-
-func withoutPort(entry string) string {
-	colon := strings.LastIndex(entry, ":")
-	if _, err := strconv.ParseUint(entry[colon+1:], 10, 16); colon >= 0 && err == nil && entry[colon+1] != '0' {
-		return entry[:colon]
-	}
-	return entry
-}
-
-func isAllowedEntry(entry string) bool {
-	host := withoutPort(entry)
-	return IsDomain(host) || strings.HasPrefix(host, "[") && strings.HasSuffix(host, "]") && isIPv6(host[1:len(host)-1])
-}
-
-func isDeniedEntry(entry string) bool { return withoutPort(entry) == "*" || isAllowedEntry(entry) }
-
-func hostOfRule(rule string) string {
-	host, _, _ := strings.Cut(rule, "/")
-	return host
 }
 
 // validate reports each reason for which the program refuses to start.
@@ -243,27 +201,4 @@ func (c combinations) checkCredentials() {
 			delete(wholeMasks, name.Text())
 		}
 	}
-}
-
-// hosts holds the entries of a list of domains, without their ports.
-type hosts map[string]bool
-
-func hostsOf(entries []string) hosts {
-	set := hosts{}
-	for _, entry := range entries {
-		set[strings.ToLower(withoutPort(entry))] = true
-	}
-	return set
-}
-
-// take reports whether an entry covers all that a name or wildcard stands for.
-func (h hosts) take(host string) bool {
-	const longestName = 255
-	host = strings.ToLower(host)
-	for dot := max(0, len(host)-longestName); dot < len(host); dot++ {
-		if host[dot] == '.' && h["*"+host[dot:]] {
-			return true
-		}
-	}
-	return h[host]
 }
