@@ -133,7 +133,7 @@ func (s *Secrets) searchFiles() {
 	for _, subject := range s.ctx.found.Subjects {
 		for known := range fact.Of[fact.Secret](subject) {
 			reported[token{known.At.Path, known.Digest}] = known
-			namedLines[fact.Position{Path: known.At.Path, Line: known.At.Line}] = true
+			namedLines[known.At.WholeLine()] = true
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.ctx.Sources.files)) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/bulkhead-lint/bulkhead/internal/distinct"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
@@ -29,7 +30,7 @@ func variablesIn(text string) (names []string) {
 			names = append(names, name)
 		}
 	}
-	return distinct(names)
+	return distinct.Of(names)
 }
 
 // An environment holds the variables of a job by name, and expands them as the runner does.
@@ -84,7 +85,7 @@ func (e environment) value(name string) value {
 			return part.text
 		})
 	}
-	resolved.references = distinct(resolved.references)
+	resolved.references = distinct.Of(resolved.references)
 	e.resolved[name] = resolved
 	return resolved
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/distinct"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
@@ -70,17 +71,8 @@ func (r *repository) resolve(node *doc.Node, in scope) value {
 		resolved.unknown = resolved.unknown || part.unknown
 		resolved.references, rest = append(resolved.references, part.references...), after
 	}
-	resolved.text, resolved.references = text.String(), distinct(resolved.references)
+	resolved.text, resolved.references = text.String(), distinct.Of(resolved.references)
 	return resolved
-}
-
-func distinct(names []string) []string {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(names, func(name string) bool {
-		isRepeated := seen[name]
-		seen[name] = true
-		return isRepeated
-	})
 }
 
 // cutExpression finds the first "${{ }}". Braces inside its strings do not end it.

@@ -56,14 +56,10 @@ func (f filter) unseen(grant *fact.Destination) string {
 	if !f.requests && grant.Methods != nil {
 		limits = append(limits, "methods")
 	}
-	if !f.requests && limitsPaths(grant) {
+	if !f.requests && grant.LimitsPaths() {
 		limits = append(limits, "paths")
 	}
 	return strings.Replace(strings.Join(limits, " and "), " and ", ", ", max(len(limits)-2, 0))
-}
-
-func limitsPaths(grant *fact.Destination) bool {
-	return grant.Paths != nil && !slices.Contains(grant.Paths, "/**") && !slices.Contains(grant.Paths, "**")
 }
 
 // overlapsDenied reports whether a deny entry for every host, or for a range, meets a grant.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
 // A launcher is a POSIX shell script of one command, with a flag on each line.
@@ -27,7 +28,7 @@ func shellQuote(text string) string {
 	if madeOf(text, letters+digits+"/._-=,:@", "") {
 		return text
 	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return shell.Quote(text)
 }
 
 var anchorVariables = map[fact.Path]string{fact.Checkout: `"$PWD"`, fact.Home: `"$HOME"`}

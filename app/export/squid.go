@@ -92,7 +92,7 @@ func (c *squidConfig) end(p *plan) {
 	}
 }
 
-func limitsRequests(grant *fact.Destination) bool { return grant.Methods != nil || limitsPaths(grant) }
+func limitsRequests(grant *fact.Destination) bool { return grant.Methods != nil || grant.LimitsPaths() }
 
 func (c *squidConfig) deny(name string, host fact.HostPattern) {
 	if block, isAddress := knowledge.AddressRange(host); isAddress {
@@ -170,7 +170,7 @@ func (c *squidConfig) requests(name string, grant *fact.Destination) string {
 		c.line("acl", name+"_methods method", strings.Join(grant.Methods, " "))
 		limits = append(limits, name+"_methods")
 	}
-	if limitsPaths(grant) {
+	if grant.LimitsPaths() {
 		for _, glob := range grant.Paths {
 			c.line("acl", name+"_paths urlpath_regex", pathExpression(glob))
 		}

@@ -168,7 +168,7 @@ func (s *stack) trialOf(grant *fact.Destination) *brokerTrial {
 		return nil
 	}
 	host, path := string(grant.Host), "/"
-	if limitsPaths(grant) && len(grant.Paths) > 0 {
+	if grant.LimitsPaths() && len(grant.Paths) > 0 {
 		path = strings.NewReplacer("**", "x", "*", "x").Replace(grant.Paths[0])
 	}
 	trial := &brokerTrial{Method: append(slices.Clip(grant.Methods), "GET")[0], Host: host, Path: path, OtherMethod: "TRACE"}

@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"internal/describe", "internal/link", "internal/compare", "internal/route"},
 	{"internal/doc", "internal/shell", "internal/code", "internal/argv", "internal/spell", "internal/secret", "internal/knowledge", "internal/progress", "internal/testtool", "internal/bench"},
 	{"internal/fact", "internal/finding", "internal/budget"},
-	{"internal/has", "internal/parallel"},
+	{"internal/has", "internal/distinct", "internal/parallel"},
 }
 
 // forbidden lists what a folder may not import, although the table would allow it.

@@ -1,6 +1,7 @@
 package fact
 
 import (
+	"slices"
 	"strings"
 	"time"
 )
@@ -103,6 +104,11 @@ type Destination struct {
 	Lifetime Lifetime `json:"lifetime,omitzero"`
 	// Fields places the parts that stand on lines of their own.
 	Fields Fields `json:"-"`
+}
+
+// LimitsPaths reports whether some path of the host is left out.
+func (d *Destination) LimitsPaths() bool {
+	return d.Paths != nil && !slices.Contains(d.Paths, "/**") && !slices.Contains(d.Paths, "**")
 }
 
 // Field names a part of a grant or credential, as a policy spells it.

@@ -31,6 +31,9 @@ func (p Position) Start() Position {
 	return Position{Path: p.Path, Line: p.Line, Column: p.Column, Layer: p.Layer}
 }
 
+// WholeLine returns the line on which the position starts, as a key for what shares it.
+func (p Position) WholeLine() Position { return Position{Path: p.Path, Line: p.Line} }
+
 // Through returns the position stretched to the end of another.
 func (p Position) Through(last Position) Position {
 	p.EndLine, p.EndColumn = last.EndLine, last.EndColumn

@@ -102,3 +102,6 @@ func (w Word) Locator() func(offset int) fact.Position {
 func Verbatim(source *doc.Source) Word {
 	return value{spot{script: NewScript(source)}.verbatim(source.Text)}.word()
 }
+
+// Quote makes one word of a text for a shell.
+func Quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }

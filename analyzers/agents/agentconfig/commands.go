@@ -116,13 +116,10 @@ func namedValue(previous, argument string) (name, value string) {
 	return "", argument
 }
 
-// Quote makes one word of a text for a shell.
-func Quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
-
 // TaskArgument writes an argument as editors hand it to a shell: quoted only if it holds spaces and has no quotes yet.
 func TaskArgument(word string) string {
 	if strings.Contains(word, " ") && !has.AnyPrefix(word, "'", `"`) {
-		return Quote(word)
+		return shell.Quote(word)
 	}
 	return word
 }

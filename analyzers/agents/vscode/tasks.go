@@ -12,6 +12,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
 // platforms hold overrides of a task's properties.
@@ -143,7 +144,7 @@ func commandLine(layer agentconfig.Layer, command, args *doc.Node, isProcess boo
 	for i, part := range slices.Concat(command.OneOrMany(), args.Items()) {
 		word := layer.Respell(cmp.Or(part.Get("value"), part).Text())
 		if isProcess && strings.ContainsAny(word, " |;&<>()'\"`\\") {
-			word = agentconfig.Quote(word)
+			word = shell.Quote(word)
 		} else if i > 0 {
 			word = agentconfig.TaskArgument(word)
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
 // A config is a cloud-config. Its nodes are placed in the bare text, which may have been rendered from several files.
@@ -95,15 +96,13 @@ func (c *config) addText(text string, at *doc.Node) {
 	c.script = append(c.script, doc.Pinned(text, c.origin(at).At))
 }
 
-func quoted(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
-
 func (c *config) addCommands(commands *doc.Node) {
 	if commands == nil {
 		return
 	}
 	for _, each := range commands.Children {
 		for _, word := range each.Items() {
-			c.script = append(c.script, c.stretch(quoted(word.Text())+" ", word))
+			c.script = append(c.script, c.stretch(shell.Quote(word.Text())+" ", word))
 		}
 		c.script = append(c.script, c.stretch(each.Text()+"\n", each))
 	}
@@ -148,7 +147,7 @@ func (c *config) readFile(file *doc.Node) {
 		return
 	}
 	const end = "END_OF_WRITTEN_FILE"
-	c.addText("cat > "+quoted(name.Text())+" <<'"+end+"'\n", name)
+	c.addText("cat > "+shell.Quote(name.Text())+" <<'"+end+"'\n", name)
 	c.script = append(c.script, content)
 	c.addText("\n"+end+"\n", name)
 }

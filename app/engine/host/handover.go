@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/bulkhead-lint/bulkhead/inspectors/tree"
 	"github.com/bulkhead-lint/bulkhead/app/engine"
+	"github.com/bulkhead-lint/bulkhead/inspectors/tree"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )

@@ -9,6 +9,8 @@ import (
 	"errors"
 	"net/http"
 	"strings"
+
+	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
 // manifest is the package.json of the dependency that bulkhead serves.
@@ -24,7 +26,7 @@ type manifest struct {
 func Dependency(step []string) ([]byte, error) {
 	quoted := make([]string, len(step))
 	for i, word := range step {
-		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		quoted[i] = shell.Quote(word)
 	}
 	content, err := json.Marshal(manifest{Name: "bulkhead-canary", Version: "1.0.0", Scripts: map[string]string{"postinstall": strings.Join(quoted, " ")}, Step: step})
 	var tarball bytes.Buffer
