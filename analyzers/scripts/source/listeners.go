@@ -17,7 +17,7 @@ const (
 	chatHandlers    = "on_message MessageHandler message_handler onText AddHandler message event on"
 	requestHandlers = "post route api_route HandleFunc fetch do_POST"
 	// checkingWords show that a file may ask who is calling, as do sparedWords after "allowed".
-	checkingWords = "auth authorize authorized authorization unauthorized authenticate authenticated allowlist whitelist restricted signature hmac bearer admin admins owner forbidden"
+	checkingWords = "auth authorize authorized authorization unauthorized authenticate authenticated allowlist whitelist restricted signature hmac bearer admin admins owner"
 	sparedWords   = "user users chat chats id ids channel channels sender senders role roles"
 )
 
@@ -58,7 +58,8 @@ func (r *Reading) audience() audience {
 		return *r.heard
 	}
 	r.heard = &audience{}
-	words := knowledge.WordsOf(r.Text())
+	// The usual list of headers that CORS lets through checks nobody.
+	words := knowledge.WordsOf(strings.ReplaceAll(r.Text(), "Content-Type, Authorization", ""))
 	for i, word := range words {
 		if has.Field(checkingWords, word) || i > 0 && words[i-1] == "allowed" && has.Field(sparedWords, word) {
 			return audience{}
