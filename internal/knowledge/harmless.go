@@ -50,7 +50,8 @@ func IsFixedCommand(line []string) bool {
 	if slices.Contains(waiters, line[0]) || len(line) == 1 && line[0] == "cat" {
 		return false
 	}
-	return OnlyReads(line) || startsWithAny(line, chores())
+	onlyReports := len(line) == 2 && slices.Contains(words("--version --help doctor"), line[1])
+	return onlyReports || OnlyReads(line) || startsWithAny(line, chores())
 }
 
 // IsShell reports whether a program is a POSIX shell.
