@@ -30,7 +30,7 @@ type Context struct {
 func NewContext(target *Target, registry *Registry) *Context {
 	c := &Context{Target: target, registry: registry, owners: map[string]*fact.Subject{}, budgets: map[string]*budget.Budget{}, exceeded: map[string]bool{}}
 	c.Sources = Sources{ctx: c, files: map[string]*File{}, claimed: map[string]bool{}}
-	c.Secrets = Secrets{ctx: c, stores: map[string]bool{}, variables: map[string]int{}}
+	c.Secrets = Secrets{ctx: c, stock: map[fact.Position][]string{}, stores: map[string]bool{}, variables: map[string]int{}}
 	c.Interpreting = Interpreting{ctx: c, ordinals: map[string]map[string]int{}, Verdicts: map[string]Verdicts{}}
 	return c
 }

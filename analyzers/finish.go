@@ -59,6 +59,10 @@ func (c ending) redact() {
 		Origin: func(origin *fact.Origin) {
 			if origin.Excerpt == "" && (len(unparsed) == 0 || !unparsed[origin.At.String()]) {
 				origin.Excerpt = c.excerpt(origin.At, redactLine)
+				// In a list of arguments, the flag that gives a password away stands on another line.
+				if stock := c.Secrets.stock[origin.At.WholeLine()]; stock != nil && !strings.Contains(origin.Excerpt, fact.Mask) {
+					origin.Excerpt = secret.RedactKnown(origin.Excerpt, stock[:min(len(stock), maxSecrets)])
+				}
 			}
 		},
 		Position: func(at *fact.Position) {

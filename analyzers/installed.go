@@ -29,7 +29,7 @@ func (c *Context) installedIn(home string, name fact.AgentName) (newest *fact.Ag
 	return newest
 }
 
-// InstalledAgent returns the agent whose installation a file records: npm's manifest, Python's metadata or an installer's release.
+// InstalledAgent returns the agent or SDK whose installation a file records: npm's manifest, Python's metadata or an installer's release.
 func InstalledAgent(name string) (installed fact.Component, found bool) {
 	dir, base := path.Dir(name), path.Base(name)
 	switch {
@@ -49,7 +49,11 @@ func InstalledAgent(name string) (installed fact.Component, found bool) {
 			return agent.ReleasesDir != "" && strings.HasSuffix("/"+dir, "/"+agent.ReleasesDir)
 		})
 	}
-	installed.Origin, installed.Kind, installed.Name = fact.StatedAt(fact.Position{Path: name}), fact.AgentComponent, string(agent)
+	if installed.Kind = fact.AgentComponent; !found {
+		installed.Kind = fact.SDKComponent
+		agent, found = knowledge.AgentOfLibrary(installed.Registry, installed.Spec)
+	}
+	installed.Origin, installed.Name = fact.StatedAt(fact.Position{Path: name}), string(agent)
 	return installed, found
 }
 

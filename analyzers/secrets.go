@@ -18,6 +18,8 @@ type Secrets struct {
 	ctx *Context
 	// values are hidden in excerpts.
 	values []string
+	// stock are passwords that are also plain words, by their line. They are hidden only there.
+	stock map[fact.Position][]string
 	// stores are files that are expected to hold secrets, and are never quoted.
 	stores map[string]bool
 	// variables counts those of each file. Past MaxFacts they are not assessed, and so the file is not quoted.
@@ -62,6 +64,8 @@ func (s *Secrets) Assess(subject *fact.Subject, name, value string, origin fact.
 	}
 	if found.Strength != fact.SecretStock {
 		s.values = append(s.values, strings.Split(found.Value, "\n")...)
+	} else {
+		s.stock[origin.At.WholeLine()] = append(s.stock[origin.At.WholeLine()], found.Value)
 	}
 	// A secret is exposed whether or not its setting takes effect.
 	subject.Add(found.Fact(name, fact.Origin{At: origin.At, Scope: origin.Scope, Via: origin.Via}))

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/scripts/script"
 	"github.com/bulkhead-lint/bulkhead/app/config"
 	"github.com/bulkhead-lint/bulkhead/app/inventory"
 	"github.com/bulkhead-lint/bulkhead/app/own"
@@ -94,9 +95,15 @@ func (s Scan) ReadTree(workspace *Workspace, files fs.ReadLinkFS) (*Reading, err
 	if err != nil {
 		return nil, err
 	}
-	walker := tree.Walker{Tree: files, Place: analyzers.Repository, Wants: Wants, Skip: excluder(reading.options.Config)}
+	wants := func(name string) bool { return Wants(name) || script.ListsLibraries(name) }
+	walker := tree.Walker{Tree: files, Place: analyzers.Repository, Wants: wants, Skip: excluder(reading.options.Config)}
 	listing := walker.Walk(workspace.starts(files)...)
 	target := listing.Target(files, analyzers.Repository)
+	observe := target.Observe
+	target.Observe = func(ctx *analyzers.Context) {
+		observe(ctx)
+		script.ListLibraries(ctx)
+	}
 	target.SecretNames = SecretNames(reading.options.Config)
 	target.ChoosesGuests = s.AllWorkloads || len(reading.options.Config.Guests) > 0 ||
 		slices.ContainsFunc(s.Supplies, func(each supply) bool { return each.kind == analyzers.SuppliedPolicy })

@@ -2,10 +2,7 @@
 package inventory
 
 import (
-	"cmp"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
@@ -124,8 +121,14 @@ func (l *list) sourceOf(server *fact.MCPServer) (named mention, from source) {
 			named, best = at, found
 		}
 	}
+	if l.isBuiltHere(best.name) && strings.HasPrefix(best.purl, "pkg:oci/") {
+		best.purl = ""
+	}
 	return named, best.source
 }
+
+// isBuiltHere reports an image that the target builds under a name with no registry, which is then not Docker Hub's.
+func (l *list) isBuiltHere(image string) bool { return l.built[image] && !namesRegistry(image) }
 
 func (l *list) add(kind finding.ItemKind, from source, detail string, at fact.Position) {
 	if from.name == "" {
@@ -137,20 +140,19 @@ func (l *list) add(kind finding.ItemKind, from source, detail string, at fact.Po
 	})
 }
 
-// address finds the parts of a URL that may be a password, whatever they are called: the user's, and the query.
-var address = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(://)(?:[^\s/'"]*@)?([^\s?'"]*)(\?[^\s'"]*)?`) })
-
 // shown makes one short line of a text. Facts are redacted already, but an inventory also repeats the addresses that no finding does.
 func shown(text string) string {
 	const width = 300
-	text = strings.Join(strings.Fields(secret.Shortened(text, width)), " ")
-	if strings.Contains(text, "://") {
-		text = address().ReplaceAllString(text, "$1$2")
-	}
-	return text
+	return strings.Join(strings.Fields(secret.Shortened(secret.BareAddresses(text), width)), " ")
 }
 
-// quoted is for a command or an address, in which a secret may have no name.
-func quoted(texts ...string) string {
-	return secret.RedactLine(shown(cmp.Or(texts...)), nil)
+// quoted is for an address, in which a secret may have no name.
+func quoted(text string) string { return secret.RedactLine(shown(text), nil) }
+
+// outline is for a command, which may name the packages and images of its file.
+func (l *list) outline(command string, at fact.Position) string {
+	return secret.Outline(command, func(word string) bool {
+		_, isSource := l.sources[mention{at.Path, word}]
+		return isSource
+	})
 }

@@ -78,7 +78,7 @@ func (l *list) addAnywhere(stated fact.Fact) {
 		l.addComponent(known)
 	case *fact.Secret:
 		if known.Strength == fact.SecretCertain || known.Strength == fact.SecretLikely {
-			l.add(finding.ItemCredential, source{name: cmp.Or(known.Name, known.What)}, "written out", known.At)
+			l.add(finding.ItemCredential, source{name: cmp.Or(strings.Trim(known.Name, `{"'`), known.What)}, "written out", known.At)
 		}
 	case *fact.CredentialStore:
 		l.add(finding.ItemCredential, source{name: known.What}, "stored", known.At)
@@ -86,7 +86,7 @@ func (l *list) addAnywhere(stated fact.Fact) {
 }
 
 func (l *list) addComponent(component *fact.Component) {
-	from := source{version: component.Version}
+	from, detail := source{version: component.Version}, ""
 	switch {
 	case component.Spec != "" && component.Version != "":
 		from = parsePackage(component.Spec+"@"+component.Version, component.Registry)
@@ -97,7 +97,13 @@ func (l *list) addComponent(component *fact.Component) {
 		l.addAgent(fact.AgentName(component.Name), from, component.At)
 		return
 	}
-	detail := ""
+	if component.Kind == fact.SDKComponent {
+		if agent := fact.AgentName(component.Name); agent != knowledge.AnyAgent {
+			detail = knowledge.AgentTitle(agent)
+		}
+		l.add(finding.ItemSDK, from, detail, component.At)
+		return
+	}
 	if strings.HasPrefix(component.Name, "${") {
 		return // a template of a manifest
 	} else if component.Name != "" {
@@ -118,11 +124,11 @@ func (l *list) addCode(stated fact.Fact) {
 	case *fact.MCPServer:
 		_, from := l.sourceOf(known)
 		from.name = known.Name
-		l.add(finding.ItemServer, from, quoted(known.Command, known.URL), at)
+		l.add(finding.ItemServer, from, l.outline(cmp.Or(known.Command, known.URL), at), at)
 	case *fact.AutoRun:
 		// With no agent, a repository's git hooks are beside the point.
 		if l.hasAgent && !known.Server && !l.listed[lineOf(at, fact.PluginComponent)] {
-			l.add(finding.ItemHook, source{name: strings.ReplaceAll(known.Trigger, "`", "")}, quoted(known.Command), at)
+			l.add(finding.ItemHook, source{name: strings.ReplaceAll(known.Trigger, "`", "")}, l.outline(known.Command, at), at)
 		}
 	case *fact.Package:
 		l.addPackage(known)
@@ -136,7 +142,7 @@ func (l *list) addImage(image *fact.Image) {
 	switch {
 	case strings.HasPrefix(from.name, "/"):
 		return // a path that took its place on a command line with unknown parts
-	case l.built[from.name] && !strings.Contains(from.name, "/"):
+	case l.isBuiltHere(from.name):
 		from.purl, detail = "", "built here"
 	case image.Base:
 		detail = "base of a build"
@@ -144,12 +150,13 @@ func (l *list) addImage(image *fact.Image) {
 	l.add(finding.ItemImage, from, detail, image.At)
 }
 
-// addPackage leaves out one that is listed as what it is: an agent, a plugin or a server.
+// addPackage leaves out one that is listed as what it is: an agent, an SDK, a plugin or a server.
 func (l *list) addPackage(fetched *fact.Package) {
 	at := fetched.At
 	name, _, _ := strings.Cut(fetched.Spec, "@")
 	isAgent := l.listed[lineOf(at, fact.AgentComponent)] || fetched.Registry == "" && knowledge.AgentTitle(fact.AgentName(name)) != name
-	if l.hasAgent && !isAgent && !l.listed[lineOf(at, fact.PluginComponent)] && !l.served[mention{at.Path, fetched.Spec}] {
+	_, isSDK := knowledge.AgentOfLibrary(fetched.Registry, parsePackage(fetched.Spec, fetched.Registry).name)
+	if l.hasAgent && !isAgent && !isSDK && !l.listed[lineOf(at, fact.PluginComponent)] && !l.served[mention{at.Path, fetched.Spec}] {
 		l.add(finding.ItemPackage, parsePackage(fetched.Spec, fetched.Registry), "", at)
 	}
 }

@@ -28,7 +28,7 @@ var spelling = sync.OnceValue(func() patterns {
 		python:        regexp.MustCompile(`^(\w[\w.-]*)(?:\[[^\]]*\])? *([=<>~!@].*)?$`),
 		pythonRelease: regexp.MustCompile(`^(?:===?|@) *v?(\d[\w.+!-]*)$`),
 		module:        regexp.MustCompile(`^([\w-]+\.[\w./~-]+)@(.+)$`),
-		repository:    regexp.MustCompile(`^([\w-]+)/([\w.-]+?)(?:\.git)?(?:/([\w./-]*))?(?:[@#]([^#]+).*)?$`),
+		repository:    regexp.MustCompile(`^([\w-]+)/([\w.-]+?)(?:\.git)?(?:/([\w./-]*))?(?:[@#]([^#?]+).*)?$`),
 		commit:        regexp.MustCompile(`^[0-9a-f]{40}$`),
 		image:         regexp.MustCompile(`^((?:[\w.-]+(?::\d+)?/)?[a-z0-9][a-z0-9._/-]*)(?::([^@]+))?(?:@(sha256:[0-9a-f]{64}))?$`),
 	}
@@ -123,6 +123,11 @@ func pinnedRef(ref string) string {
 	return ""
 }
 
+func namesRegistry(image string) bool {
+	host, _, hasHost := strings.Cut(image, "/")
+	return hasHost && (strings.ContainsAny(host, ".:") || host == "localhost")
+}
+
 // parseImage follows the package URL of OCI, whose only version is a digest. A tag is a qualifier.
 func parseImage(reference string) source {
 	parts := spelling().image.FindStringSubmatch(reference)
@@ -130,13 +135,18 @@ func parseImage(reference string) source {
 		return source{name: reference}
 	}
 	repository, tag, digest := parts[1], parts[2], parts[3]
-	if host, _, hasHost := strings.Cut(repository, "/"); !hasHost || !strings.ContainsAny(host, ".:") && host != "localhost" {
+	// A bare name may as well be an image that someone built on the machine, so it gets no repository.
+	isBare := !strings.Contains(repository, "/")
+	if !namesRegistry(repository) {
 		repository = "docker.io/" + repository
 	}
 	if name, onHub := strings.CutPrefix(repository, "docker.io/"); onHub && !strings.Contains(name, "/") {
 		repository = "docker.io/library/" + name
 	}
-	qualifiers := []packageurl.Qualifier{{Key: "repository_url", Value: repository}}
+	var qualifiers []packageurl.Qualifier
+	if !isBare {
+		qualifiers = append(qualifiers, packageurl.Qualifier{Key: "repository_url", Value: repository})
+	}
 	if !strings.ContainsAny(tag, "${[<") {
 		qualifiers = append(qualifiers, packageurl.Qualifier{Key: "tag", Value: tag})
 	}

@@ -52,7 +52,8 @@ func TestPackageURLHasOnlyAVersionThatNamesOneRelease(t *testing.T) {
 func TestImageURLHasOnlyADigestForItsVersion(t *testing.T) {
 	digest := strings.Repeat("ab", 32)
 	for reference, want := range map[string]string{
-		"node:22":                               "pkg:oci/node?repository_url=docker.io%2Flibrary%2Fnode&tag=22",
+		"node:22":                               "pkg:oci/node?tag=22",
+		"docker.io/node:22":                     "pkg:oci/node?repository_url=docker.io%2Flibrary%2Fnode&tag=22",
 		"acme/agent":                            "pkg:oci/agent?repository_url=docker.io%2Facme%2Fagent",
 		"example.com:5000/a/b@sha256:" + digest: "pkg:oci/b@sha256:" + digest + "?repository_url=example.com:5000%2Fa%2Fb",
 		"example.com/agent:${TAG}":              "pkg:oci/agent?repository_url=example.com%2Fagent",

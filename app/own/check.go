@@ -66,7 +66,7 @@ type holding struct {
 func (h holding) evaluate(all *Rules, rules *file, root *place) *schema.Failure {
 	for views := []view{{}}; len(views) > 0; views = views[1:] {
 		shown := views[0]
-		shown.mentions = rules.Text
+		shown.rules = rules
 		outcome := all.evaluate(rules, shown.node(root))
 		if outcome.Failure != nil {
 			return outcome.Failure

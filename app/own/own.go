@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -31,9 +32,16 @@ const idleAfter = 2 * time.Second
 type file struct {
 	*doc.Source
 	rules []rule
+	// isIndirect marks a file that may reach a field without spelling its name.
+	isIndirect bool
 	// outcomes spares evaluating a policy again, since guests are much alike and rescans repeat them.
 	outcomes sync.Map
 }
+
+// indirection finds a pattern or a computed name as a label, an escape, a loop, and a validator of a whole struct.
+var indirection = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\])][?!]?\s*:|\\#*[(uU]|\b(?:for|close|struct)\b`) })
+
+func (f *file) mayName(key string) bool { return f.isIndirect || strings.Contains(f.Text, key) }
 
 type rule struct {
 	finding.OwnRule
@@ -64,7 +72,7 @@ func (r *Rules) read(source *doc.Source) error {
 	if err != nil {
 		return err
 	}
-	read := &file{Source: source}
+	read := &file{Source: source, isIndirect: indirection().MatchString(source.Text)}
 	r.files = append(r.files, read)
 	for _, stated := range root.Get("rules").Members() {
 		id := finding.RuleID(stated.Key)

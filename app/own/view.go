@@ -42,8 +42,8 @@ func (p *place) entry() (entry *place) {
 
 // A view is one way to show a described policy to CUE, which takes one value a field and has no open lists.
 type view struct {
-	// mentions is the text of the rules. A field that it does not name is left out, which spares long lists.
-	mentions string
+	// rules is the file to show it to. A field that this cannot speak of is left out, which spares long lists.
+	rules *file
 	// variant picks among the values of a field that has several.
 	variant int
 	// hidesOpen shows a list that has an entry with no value as having none itself. Otherwise it is shown without that entry.
@@ -76,10 +76,10 @@ func (v *view) node(at *place) *doc.Node {
 	}
 	for _, child := range at.Children {
 		if count := len(child.Variants); count > 0 {
-			v.hasMore = v.hasMore || v.variant < count-1 && strings.Contains(v.mentions, child.Key)
+			v.hasMore = v.hasMore || v.variant < count-1 && v.rules.mayName(child.Key)
 			child = child.Variants[min(v.variant, count-1)]
 		}
-		isUnnamed := at.parent != nil && at.parent.parent == nil && !strings.Contains(v.mentions, child.Key)
+		isUnnamed := at.parent != nil && at.parent.parent == nil && !v.rules.mayName(child.Key)
 		if !isUnnamed && child.Gap != describe.Unshown && (at.Kind != doc.List || !hasGap(child)) {
 			node.Children = append(node.Children, v.node(at.child(child)))
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 	"github.com/bulkhead-lint/bulkhead/schema"
 )
@@ -91,7 +92,7 @@ func detail(faults []fault) string {
 	if entry == nil || entry.Kind != doc.Map && entry.Gap == describe.Absent {
 		return "Here " + clause(faults[0].name, faults[0].place) + "."
 	}
-	text := fmt.Sprintf("Here %s has %s", code(entry.name), cmp.Or(code(nameOf(entry)), "an entry"))
+	text := fmt.Sprintf("Here %s has %s", code(entry.name), cmp.Or(valueOf(entry.name, nameOf(entry)), "an entry"))
 	var clauses []string
 	doubt := ""
 	for _, each := range faults {
@@ -110,7 +111,7 @@ func detail(faults []fault) string {
 
 func clause(name string, at *place) string {
 	isEntry := at.parent != nil && at.parent.Kind == doc.List
-	name = cmp.Or(code(name), "the policy")
+	name, value := cmp.Or(code(name), "the policy"), valueOf(at.name, at.Value)
 	switch {
 	case at.Gap == describe.Absent && isEntry:
 		return "nothing limits " + name
@@ -119,19 +120,19 @@ func clause(name string, at *place) string {
 	case at.Gap == describe.Absent:
 		return "nothing sets " + name
 	case at.Gap == describe.Unresolved && at.Value != "":
-		return name + " is " + code(at.Value) + unknown(at.Value)
+		return name + " is " + value + unknown(at.Value)
 	case at.Gap == describe.Unresolved:
 		return name + " is unresolved"
 	case at.Gap != "":
 		return "nothing shows " + name
 	case isEntry:
-		return name + " has " + code(at.Value)
+		return name + " has " + value
 	case at.Kind == doc.List && len(at.Children) == 0:
 		return name + " is empty"
 	case at.Value == "":
 		return name + " does not meet it"
 	}
-	return name + " is " + code(at.Value)
+	return name + " is " + value
 }
 
 func unknown(value string) string {
@@ -139,6 +140,14 @@ func unknown(value string) string {
 		return ", which could be anything"
 	}
 	return ", which is unresolved"
+}
+
+// valueOf quotes what a field holds, without the parts of a command or an address that may be a password.
+func valueOf(field, value string) string {
+	if strings.Contains(value, " ") && has.Any(field, "hooks", "command", "mcpServers") {
+		value = secret.Outline(value, func(string) bool { return false })
+	}
+	return code(secret.BareAddresses(value))
 }
 
 func code(text string) string {

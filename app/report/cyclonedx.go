@@ -18,7 +18,7 @@ import (
 // componentTypes leaves out destinations, which are services.
 var componentTypes = map[finding.ItemKind]cdx.ComponentType{
 	finding.ItemPlugin: cdx.ComponentTypeLibrary, finding.ItemPackage: cdx.ComponentTypeLibrary, finding.ItemSkill: cdx.ComponentTypeFile,
-	finding.ItemImage: cdx.ComponentTypeContainer, finding.ItemCredential: cdx.ComponentTypeCryptographicAsset,
+	finding.ItemSDK: cdx.ComponentTypeLibrary, finding.ItemImage: cdx.ComponentTypeContainer, finding.ItemCredential: cdx.ComponentTypeCryptographicAsset,
 }
 
 // writeBill writes the inventory as CycloneDX 1.6. It has no serial number, so that the same input gives the same bytes.

@@ -17,6 +17,7 @@ type ComponentKind string
 // The kinds of component.
 const (
 	AgentComponent  ComponentKind = "agent"
+	SDKComponent    ComponentKind = "sdk"
 	PluginComponent ComponentKind = "plugin"
 	SkillComponent  ComponentKind = "skill"
 )
@@ -25,7 +26,7 @@ const (
 type Component struct {
 	Origin
 	Kind ComponentKind `json:"kind"`
-	// Name is an AgentName for an agent.
+	// Name is an AgentName for an agent and its SDK.
 	Name    string `json:"name"`
 	Version string `json:"version,omitempty"`
 	// Spec is the package or address that it comes from, as written.

@@ -16,6 +16,7 @@ type ItemKind string
 // The kinds of item.
 const (
 	ItemAgent       ItemKind = "agent"
+	ItemSDK         ItemKind = "sdk"
 	ItemServer      ItemKind = "mcp-server"
 	ItemPlugin      ItemKind = "plugin"
 	ItemSkill       ItemKind = "skill"
@@ -26,11 +27,11 @@ const (
 	ItemDestination ItemKind = "destination"
 )
 
-var itemKinds = []ItemKind{ItemAgent, ItemServer, ItemPlugin, ItemSkill, ItemHook, ItemPackage, ItemImage, ItemCredential, ItemDestination}
+var itemKinds = []ItemKind{ItemAgent, ItemSDK, ItemServer, ItemPlugin, ItemSkill, ItemHook, ItemPackage, ItemImage, ItemCredential, ItemDestination}
 
 // Title is the heading of a list of such items.
 func (k ItemKind) Title() string {
-	titles := []string{"Agents", "MCP servers", "Plugins", "Skills", "Hooks", "Packages", "Images", "Credentials", "Destinations"}
+	titles := []string{"Agents", "SDKs", "MCP servers", "Plugins", "Skills", "Hooks", "Packages", "Images", "Credentials", "Destinations"}
 	if i := slices.Index(itemKinds, k); i >= 0 {
 		return titles[i]
 	}

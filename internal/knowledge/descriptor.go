@@ -22,6 +22,8 @@ type Agent struct {
 	Starts []string
 	// Packages install it from npm or PyPI, Installers are its install scripts without their scheme, and Extensions bring it to an editor.
 	Packages, Installers, Extensions []string
+	// Libraries are the packages of its SDK, each as "registry:name".
+	Libraries []string
 	// Marks are words in a workload's or image's name. Words that other products share are left out.
 	Marks []string
 

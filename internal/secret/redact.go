@@ -1,7 +1,9 @@
 package secret
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
@@ -64,7 +66,22 @@ func RedactWords(words []string) []string {
 // secret whose name stands on another.
 func RedactLine(line string, known []string) string {
 	line = RedactKnown(line, known)
-	return masked(line, randomWords(line))
+	return masked(line, append(randomWords(line), credentialDefaults(line)...))
+}
+
+var variableDefault = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{(\w+):?[-=]([^${}]+)\}`) })
+
+// credentialDefaults finds the value in each ${PASSWORD:-value}.
+func credentialDefaults(line string) (matches []Match) {
+	if !strings.Contains(line, "${") {
+		return nil
+	}
+	for _, at := range variableDefault().FindAllStringSubmatchIndex(line, -1) {
+		if IsCredentialName(line[at[2]:at[3]]) && !IsPlaceholder(line[at[4]:at[5]]) {
+			matches = append(matches, Match{Start: at[4], End: at[5]})
+		}
+	}
+	return matches
 }
 
 // Shortened cuts a text that is longer than most bytes. It redacts that

@@ -16,6 +16,7 @@ var Descriptor = agentconfig.Descriptor{
 		Name: agentName, Title: "Aider",
 		Programs:   knowledge.List("aider"),
 		Packages:   knowledge.List("aider-chat aider-install"),
+		Libraries:  knowledge.List("pypi:aider-chat"),
 		Installers: knowledge.List("aider.chat/install"),
 		Marks:      knowledge.List("aider"),
 		Homes:      knowledge.List(".aider"),

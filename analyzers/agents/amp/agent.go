@@ -17,6 +17,7 @@ var Descriptor = agentconfig.Descriptor{
 		SharedPrograms: knowledge.List("amp"),
 		Starts:         knowledge.List("-x --execute --stream-json"),
 		Packages:       knowledge.List("@sourcegraph/amp @ampcode/cli"),
+		Libraries:      knowledge.List("npm:@sourcegraph/amp-sdk npm:@ampcode/sdk pypi:amp-sdk"),
 		Installers:     knowledge.List("ampcode.com/install"),
 		Extensions:     knowledge.List("sourcegraph.amp"),
 		Marks:          knowledge.List("ampcode"),

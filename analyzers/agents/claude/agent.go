@@ -14,6 +14,7 @@ var Descriptor = agentconfig.Descriptor{
 		Programs:     knowledge.List("claude claude-code"),
 		Starts:       knowledge.List("remote-control"),
 		Packages:     knowledge.List("@anthropic-ai/claude-code"),
+		Libraries:    knowledge.List("npm:@anthropic-ai/claude-agent-sdk pypi:claude-agent-sdk pypi:claude-code-sdk"),
 		Installers:   knowledge.List("claude.ai/install"),
 		Extensions:   knowledge.List("anthropic.claude-code"),
 		Marks:        knowledge.List("claude claudebox claudecode"),

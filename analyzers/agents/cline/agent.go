@@ -16,6 +16,7 @@ var Descriptor = agentconfig.Descriptor{
 		Name: agentName, Title: "Cline",
 		Programs:    knowledge.List("cline"),
 		Packages:    knowledge.List("cline"),
+		Libraries:   knowledge.List("npm:@cline/sdk"),
 		Extensions:  knowledge.List("saoudrizwan.claude-dev"),
 		Marks:       knowledge.List("cline"),
 		Homes:       knowledge.List(".cline"),

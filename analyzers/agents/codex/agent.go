@@ -16,6 +16,7 @@ var Descriptor = agentconfig.Descriptor{
 		Programs:        knowledge.List("codex"),
 		Starts:          knowledge.List("exec resume fork review app-server remote-control mcp-server proto"),
 		Packages:        knowledge.List("@openai/codex"),
+		Libraries:       knowledge.List("npm:@openai/codex-sdk pypi:openai-codex pypi:openai-codex-sdk"),
 		Installers:      knowledge.List("chatgpt.com/codex/install"),
 		Extensions:      knowledge.List("openai.chatgpt"),
 		Marks:           knowledge.List("codex"),

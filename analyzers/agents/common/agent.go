@@ -14,6 +14,7 @@ import (
 var Descriptor = agentconfig.Descriptor{
 	Agent: knowledge.Agent{
 		Name: knowledge.AnyAgent, Title: "any agent",
+		Libraries:   knowledge.List("npm:@augmentcode/auggie-sdk pypi:auggie-sdk pypi:sweagent pypi:mini-swe-agent"),
 		Marks:       knowledge.List("coding-agent code-agent swe-agent agentbox agent-sandbox"),
 		ProjectDirs: knowledge.List(".agents .devcontainer"),
 		HomeFiles: append(agentconfig.Under(knowledge.ApplicationDirs, "Claude/claude_desktop_config.json", "{Code*,VSCodium,Cursor,Windsurf,Kiro}/User/globalStorage/*/settings/*mcp_settings.json"),

@@ -14,6 +14,7 @@ var Descriptor = agentconfig.Descriptor{
 		SharedPrograms: knowledge.List("copilot"),
 		Starts:         knowledge.List("-p --prompt -i --yolo --allow-all --allow-tool --allow-all-tools --interactive --agent --acp --model"),
 		Packages:       knowledge.List("@github/copilot"),
+		Libraries:      knowledge.List("npm:@github/copilot-sdk pypi:github-copilot-sdk go:github.com/github/copilot-sdk/go"),
 		Installers:     knowledge.List("gh.io/copilot-install"),
 		Marks:          knowledge.List("copilot-cli"),
 		Homes:          knowledge.List(".copilot .config/github-copilot"),

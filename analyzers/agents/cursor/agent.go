@@ -16,6 +16,7 @@ var Descriptor = agentconfig.Descriptor{
 		Programs:       knowledge.List("cursor-agent"),
 		SharedPrograms: knowledge.List("agent"),
 		Installers:     knowledge.List("cursor.com/install"),
+		Libraries:      knowledge.List("npm:@cursor/sdk pypi:cursor-sdk"),
 		Marks:          knowledge.List("cursor-agent cursor-cli"),
 		Homes:          knowledge.List(".cursor .config/cursor"),
 		ManagedDirs:    []string{"etc/cursor", "Library/Application Support/Cursor", "ProgramData/Cursor"},

@@ -14,6 +14,7 @@ var Descriptor = agentconfig.Descriptor{
 		SharedPrograms: knowledge.List("droid"),
 		Starts:         knowledge.List("exec daemon --auto"),
 		Packages:       knowledge.List("@factory/cli"),
+		Libraries:      knowledge.List("npm:@factory/droid-sdk pypi:droid-sdk"),
 		Installers:     knowledge.List("app.factory.ai/cli"),
 		Marks:          knowledge.List("factory-droid"),
 		Homes:          knowledge.List(".factory"),

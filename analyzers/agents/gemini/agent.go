@@ -18,6 +18,7 @@ var Descriptor = agentconfig.Descriptor{
 		Name: knowledge.Gemini, Title: "Gemini CLI",
 		Programs:     knowledge.List("gemini"),
 		Packages:     knowledge.List("@google/gemini-cli"),
+		Libraries:    knowledge.List("npm:@google/gemini-cli-sdk npm:@google/gemini-cli-core"),
 		Extensions:   knowledge.List("google.gemini-cli-vscode-ide-companion google.geminicodeassist"),
 		Marks:        knowledge.List("gemini-cli"),
 		Homes:        knowledge.List(".gemini"),

@@ -16,6 +16,7 @@ var Descriptor = agentconfig.Descriptor{
 		SharedPrograms: knowledge.List("kilo"),
 		Starts:         knowledge.List("run serve acp --auto"),
 		Packages:       knowledge.List("@kilocode/cli"),
+		Libraries:      knowledge.List("npm:@kilocode/sdk"),
 		Extensions:     knowledge.List("kilocode.kilo-code"),
 		Marks:          knowledge.List("kilocode"),
 		Homes:          knowledge.List(".config/kilo .local/share/kilo"),

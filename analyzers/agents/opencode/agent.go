@@ -17,6 +17,7 @@ var Descriptor = agentconfig.Descriptor{
 		Programs:    knowledge.List("opencode"),
 		Starts:      knowledge.List("run serve web acp github"),
 		Packages:    knowledge.List("opencode-ai"),
+		Libraries:   knowledge.List("npm:@opencode-ai/sdk pypi:opencode-ai go:github.com/sst/opencode-sdk-go"),
 		Installers:  knowledge.List("opencode.ai/install"),
 		Extensions:  knowledge.List("sst-dev.opencode"),
 		Marks:       knowledge.List("opencode"),

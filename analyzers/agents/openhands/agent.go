@@ -16,6 +16,7 @@ var Descriptor = agentconfig.Descriptor{
 		Name: agentName, Title: "OpenHands",
 		Programs:   knowledge.List("openhands"),
 		Packages:   knowledge.List("openhands openhands-ai"),
+		Libraries:  knowledge.List("pypi:openhands-sdk pypi:openhands-tools pypi:openhands-ai"),
 		Starts:     knowledge.List("serve web acp"),
 		Installers: knowledge.List("install.openhands.dev"),
 		Marks:      knowledge.List("openhands opendevin"),

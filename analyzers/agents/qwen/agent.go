@@ -13,6 +13,7 @@ var Descriptor = agentconfig.Descriptor{
 		Name: knowledge.Qwen, Title: title,
 		Programs:     knowledge.List("qwen qwen-code"),
 		Packages:     knowledge.List("@qwen-code/qwen-code"),
+		Libraries:    knowledge.List("npm:@qwen-code/sdk pypi:qwen-code-sdk"),
 		Marks:        knowledge.List("qwen-code"),
 		Homes:        knowledge.List(".qwen"),
 		HomeFiles:    knowledge.List(".qwen/extensions/*/{qwen-extension.json,hooks/hooks.json,agents/*.md,skills/*/SKILL.md,QWEN.md}"),

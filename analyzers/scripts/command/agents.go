@@ -33,6 +33,8 @@ func (r reader) installsAgent(spec shell.Word, registry fact.Registry) {
 	if agent, known := knowledge.AgentOfPackage(packageName(spec.Text)); known {
 		r.noteAgent(agent, releaseOf(spec.Text), r.origin(spec))
 		r.ctx.List(fact.Component{Origin: r.origin(spec), Kind: fact.AgentComponent, Name: string(agent), Spec: spec.Text, Registry: registry})
+	} else if agent, known := knowledge.AgentOfLibrary(registry, packageName(spec.Text)); known {
+		r.ctx.List(fact.Component{Origin: r.origin(spec), Kind: fact.SDKComponent, Name: string(agent), Spec: spec.Text, Registry: registry})
 	}
 }
 

@@ -2,8 +2,6 @@ package script
 
 import (
 	"cmp"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,55 +11,41 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
-const lockFormat fact.Format = "package-lock"
-
-var lockNames = strings.Fields("npm-shrinkwrap.json package-lock.json pnpm-lock.yaml yarn.lock bun.lock")
-
 func dependsOnAgent(text string) bool {
 	return slices.ContainsFunc(knowledge.Agents, func(agent knowledge.Agent) bool {
 		return slices.ContainsFunc(agent.Packages, func(name string) bool { return strings.Contains(text, `"`+name+`":`) })
 	})
 }
 
-// readDependencies states the release of each agent that a manifest installs.
-func readDependencies(ctx *analyzers.Context, file *analyzers.File, root *doc.Node) {
+func npmDependencies(manifest *doc.Node) (found []dependency) {
 	for _, section := range []string{"dependencies", "devDependencies", "optionalDependencies"} {
-		for _, wanted := range root.Get(section).Members() {
-			agent, isAgent := knowledge.AgentOfPackage(wanted.Key)
-			if !isAgent {
-				continue
-			}
-			use := &fact.AgentUse{Origin: wanted.Origin(), Agent: agent, Release: fact.ExactRelease(wanted.Text())}
-			if use.Release == "" {
-				use.Release, use.At = locked(ctx, file.Dir(), wanted.Key)
-			}
-			spec := wanted.Key + "@" + cmp.Or(string(use.Release), wanted.Text())
-			ctx.List(fact.Component{Origin: wanted.Origin(), Kind: fact.AgentComponent, Name: string(agent), Spec: spec, Registry: fact.NPM})
-			if use.Release == "" {
-				use.Release, use.At = fact.NewestRelease(wanted.Text()), wanted.Position()
-			}
-			if use.Release != "" {
-				ctx.FileSubject(file.Path).Add(use)
-			}
+		for _, wanted := range manifest.Get(section).Members() {
+			found = append(found, dependency{wanted.Origin(), wanted.Key, wanted.Text()})
 		}
 	}
+	return found
 }
 
-// locked looks in the nearest lock file. npm and Yarn give the version on the line after the name, and pnpm and Bun after an "@".
-func locked(ctx *analyzers.Context, dir, name string) (fact.Release, fact.Position) {
-	entry := regexp.MustCompile(`(?m)(?:^|[\s"'/])` + regexp.QuoteMeta(name) + `(?:(?:": \{|@.*:)\n\s+"?version"?:? "?|@)(\d[\w.+-]*)`)
-	for ; ; dir = path.Dir(dir) {
-		for _, lockName := range lockNames {
-			lock := ctx.Sources.Optional(path.Join(dir, lockName), lockFormat)
-			if lock == nil {
-				continue
-			}
-			if found := entry.FindStringSubmatchIndex(lock.Text); found != nil {
-				return fact.ExactRelease(lock.Text[found[2]:found[3]]), lock.At(found[2])
-			}
+// readDependencies states the release of each agent that a manifest installs.
+func readDependencies(ctx *analyzers.Context, file *analyzers.File, root *doc.Node) {
+	locks := newLocks(ctx)
+	for _, each := range npmDependencies(root) {
+		agent, isAgent := knowledge.AgentOfPackage(each.name)
+		if !isAgent {
+			continue
 		}
-		if dir == path.Dir(dir) {
-			return "", fact.Position{}
+		use := &fact.AgentUse{Origin: each.origin, Agent: agent, Release: fact.ExactRelease(each.wanted)}
+		if use.Release == "" {
+			version, at := locks.find(fact.NPM, file.Dir(), each.name)
+			use.Release, use.At = fact.ExactRelease(version), at
+		}
+		spec := each.name + "@" + cmp.Or(string(use.Release), each.wanted)
+		ctx.List(fact.Component{Origin: each.origin, Kind: fact.AgentComponent, Name: string(agent), Spec: spec, Registry: fact.NPM})
+		if use.Release == "" {
+			use.Release, use.At = fact.NewestRelease(each.wanted), each.origin.At
+		}
+		if use.Release != "" {
+			ctx.FileSubject(file.Path).Add(use)
 		}
 	}
 }
