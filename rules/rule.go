@@ -9,6 +9,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+	"github.com/bulkhead-lint/bulkhead/internal/secret"
 	"github.com/bulkhead-lint/bulkhead/rules/wording"
 )
 
@@ -104,7 +105,7 @@ func (p *Pass) Report(about fact.Fact, severity finding.Severity, value, message
 	}
 	p.findings = append(p.findings, finding.Finding{
 		Rule: p.rule.ID, Severity: verdict.severity, Confidence: p.confidenceIn(about), Subject: p.Label,
-		Message: message + verdict.reasons, Fix: cmp.Or(fix, p.rule.Fix),
+		Message: secret.RedactAddresses(message) + verdict.reasons, Fix: cmp.Or(fix, p.rule.Fix),
 		Location: origin.At, Excerpt: origin.Excerpt, Related: origin.Via,
 		Value: value, OptIn: pick(p.isOptIn(origin), origin.Condition, ""), About: p.Subject, Cause: origin,
 	})

@@ -27,6 +27,8 @@ func TestAMistakeInOwnRulesNamesItsLine(t *testing.T) {
 		`require: sandbox: image: nothing`:                                                  "does not define",
 		`require: sandbox: {}`:                                                              "constrains nothing",
 		`require: sandbox: mounts: [...matchN(1, [{access: "read"}])]`:                      "write alternatives with `|`",
+		`require: sandbox: user: 1}, Rules: "acme/y": {`:                                    "did you mean `rules`?",
+		`require: sandbox: user: 1}, rule: "acme/y": {`:                                     "did you mean `rules`?",
 		`require: _`:                      "constrains nothing",
 		`requires: sandbox: image: =~"x"`: "did you mean `require`?",
 	} {

@@ -59,6 +59,7 @@ func vet(file *ast.File) []Violation {
 		}
 		return true
 	}, nil)
+	v.strayRules(file)
 	for _, field := range required {
 		if lastName(field.Value) == "_" && len(required) == 1 { // among several it may be a template
 			v.refuse(field, "`require` constrains nothing.")
@@ -66,6 +67,18 @@ func vet(file *ast.File) []Violation {
 		v.expression(field.Value, expectation{Value: policy})
 	}
 	return v.violations
+}
+
+// strayRules refuses a slip for `rules`, under which a rule would be a helper that nothing uses.
+func (v *vetter) strayRules(file *ast.File) {
+	for _, declaration := range file.Decls {
+		if field, isField := declaration.(*ast.Field); isField {
+			name, _, _ := ast.LabelName(field.Label)
+			if _, isSlip := doc.NearMiss(name, []string{"rules"}); name != "rules" && !isHelper(name) && isSlip {
+				v.refuse(field, fmt.Sprintf("%s holds no rules; did you mean `rules`?", quote(name)))
+			}
+		}
+	}
 }
 
 func isHelper(name string) bool { return strings.HasPrefix(name, "_") || strings.HasPrefix(name, "#") }

@@ -16,8 +16,7 @@ type outlinePatterns struct{ address, opaque, file, plain, flag *regexp.Regexp }
 
 var outlines = sync.OnceValue(func() outlinePatterns {
 	return outlinePatterns{
-		// A password may hold a slash, but it is no port.
-		address: regexp.MustCompile(`(://)(?:[^\s/'"]*@|[\w.-]*:[^\d\s/'"$][^\s'"]*@)?([^\s/?#'"]*)([^\s?#'"]*)[^\s'"]*`),
+		address: regexp.MustCompile(`(://)(?:[^\s/'"]*@|` + slashedUser + `)?([^\s/?#'"]*)([^\s?#'"]*)[^\s'"]*`),
 		opaque:  regexp.MustCompile(`^[^$]*(?::|\d[A-Za-z].{3}|\w{3}\d+[A-Za-z]|[A-Za-z0-9]{24})`),
 		file:    regexp.MustCompile(`^(?:\$\{?\w+\}?|(?:\$\{?\w+\}?"?|~|\.\.?)?(?:/[\w.@-]+)+/?|[\w./-]+\.(?:sh|py|[cm]?[jt]s|rb|ps1|jar|json|toml|ya?ml)|[.*])$`),
 		plain:   regexp.MustCompile(`^[a-z]+(?:[:._-][a-z]+)*$`),
@@ -32,13 +31,13 @@ func BareAddresses(text string) string {
 	}
 	return outlines().address.ReplaceAllStringFunc(text, func(address string) string {
 		parts := outlines().address.FindStringSubmatch(address)
-		names := strings.Split(parts[3], "/")
+		names := strings.Split(parts[4], "/")
 		for i, name := range names {
 			if name, _, _ = strings.Cut(name, "@"); outlines().opaque.MatchString(name) {
 				names[i] = fact.Mask
 			}
 		}
-		return parts[1] + parts[2] + strings.Join(names, "/")
+		return parts[1] + parts[3] + strings.Join(names, "/")
 	})
 }
 
@@ -58,7 +57,7 @@ func Outline(command string, isKnown func(word string) bool) string {
 			if takesValue = !has.Field("-y -m -c --yes --", flag); flag != bare {
 				shown = flag + omitted
 			}
-		case isAssigned && outlines().plain.MatchString(strings.ToLower(name)):
+		case isAssigned && !isKnown(bare) && outlines().plain.MatchString(strings.ToLower(name)):
 			shown, takesValue = name+"="+omitted, true
 		case program == "" && !takesValue || isKnown(bare) || strings.Contains(bare, "://") && !has.Any(bare, ";", "=") || outlines().file.MatchString(bare):
 			program, takesValue = bare, has.Field("echo printf", bare)

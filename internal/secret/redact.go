@@ -2,6 +2,7 @@ package secret
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -66,19 +67,41 @@ func RedactWords(words []string) []string {
 // secret whose name stands on another.
 func RedactLine(line string, known []string) string {
 	line = RedactKnown(line, known)
-	return masked(line, append(randomWords(line), credentialDefaults(line)...))
+	return masked(line, slices.Concat(randomWords(line), loosePasswords(line)))
 }
 
-var variableDefault = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{(\w+):?[-=]([^${}]+)\}`) })
+// RedactAddresses masks each URL in a sentence as a line that holds it is masked, since a token may be part of its path.
+func RedactAddresses(text string) string {
+	if !strings.Contains(text, "://") {
+		return text
+	}
+	return loose().address.ReplaceAllStringFunc(text, func(address string) string { return RedactLine(address, nil) })
+}
 
-// credentialDefaults finds the value in each ${PASSWORD:-value}.
-func credentialDefaults(line string) (matches []Match) {
-	if !strings.Contains(line, "${") {
+// slashedUser is a URL's user with a password that may hold a slash, and is no port.
+const slashedUser = `[\w.-]*:([^\d\s/'"$][^\s'"]*)@`
+
+type loosePatterns struct{ address, slashed, fallback *regexp.Regexp }
+
+var loose = sync.OnceValue(func() loosePatterns {
+	return loosePatterns{
+		regexp.MustCompile("://[^\\s`]+"), regexp.MustCompile(`://` + slashedUser), regexp.MustCompile(`\$\{(\w+):?[-=]([^${}]+)\}`),
+	}
+})
+
+// loosePasswords finds what is too uncertain to change a fact for: the value in ${PASSWORD:-value}, and a URL's password with a slash.
+func loosePasswords(line string) (matches []Match) {
+	if !has.Any(line, "${", "://") {
 		return nil
 	}
-	for _, at := range variableDefault().FindAllStringSubmatchIndex(line, -1) {
+	for _, at := range loose().fallback.FindAllStringSubmatchIndex(line, -1) {
 		if IsCredentialName(line[at[2]:at[3]]) && !IsPlaceholder(line[at[4]:at[5]]) {
 			matches = append(matches, Match{Start: at[4], End: at[5]})
+		}
+	}
+	for _, at := range loose().slashed.FindAllStringSubmatchIndex(line, -1) {
+		if password := line[at[2]:at[3]]; strings.Contains(password, "/") && !strings.Contains(password, "@") {
+			matches = append(matches, Match{Start: at[2], End: at[3]})
 		}
 	}
 	return matches
