@@ -16,7 +16,7 @@ func TestOutlineKeepsOnlyWhatCannotBeAPassword(t *testing.T) {
 		`x postgres://bob:open/sesame@db.example.com/a`:     `x postgres://db.example.com/a`,
 		`curl https://example.com:8443/bot12:sesame/send`:   `curl https://example.com:8443/[redacted]/send`,
 		`https://sesame@example.com/v1/mcp?k=sesame#sesame`: `https://example.com/v1/mcp`,
-		`https://example.com/s/se5ame/mcp`:                  `https://example.com/s/[redacted]/mcp`,
+		`https://example.com/s/s3same/mcp`:                  `https://example.com/s/[redacted]/mcp`,
 	} {
 		if got := Outline(command, func(word string) bool { return word == "notes@1.2.3" }); got != want {
 			t.Errorf("%s: %s, want %s", command, got, want)
