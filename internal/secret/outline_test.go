@@ -35,3 +35,10 @@ func TestLineHidesTheDefaultOfACredential(t *testing.T) {
 		}
 	}
 }
+
+func TestMessageKeepsTheFileOfAnAddressAndNotItsToken(t *testing.T) {
+	const file = "/snapshot.storage.k8s.io_volumesnapshotclasses.yaml` runs."
+	if got := RedactAddresses("`https://example.com/9f8e7d6c5b4a39281706f5e4" + file); got != "`https://example.com/[redacted]"+file {
+		t.Error(got)
+	}
+}

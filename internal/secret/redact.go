@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -70,12 +71,17 @@ func RedactLine(line string, known []string) string {
 	return masked(line, slices.Concat(randomWords(line), loosePasswords(line)))
 }
 
-// RedactAddresses masks each URL in a sentence as a line that holds it is masked, since a token may be part of its path.
+// RedactAddresses masks each URL in a sentence as a line that holds it is masked, since a token may be part of its path. A file's name stays.
 func RedactAddresses(text string) string {
 	if !strings.Contains(text, "://") {
 		return text
 	}
-	return loose().address.ReplaceAllStringFunc(text, func(address string) string { return RedactLine(address, nil) })
+	return loose().address.ReplaceAllStringFunc(text, func(address string) string {
+		if dir, name := path.Split(address); outlines().file.MatchString(name) {
+			return RedactLine(dir, nil) + name
+		}
+		return RedactLine(address, nil)
+	})
 }
 
 // slashedUser is a URL's user with a password that may hold a slash, and is no port.
