@@ -40,20 +40,19 @@ func serve(input io.Reader, output io.Writer) {
 	}
 }
 
-// watch ends the process when an evaluation passes the memory cap, or outlives
-// the deadline because no parent is left to enforce it.
+// watch ends the process when an evaluation passes the memory cap or the deadline. Time
+// in which a busy machine did not run it is not counted, so that load changes no verdict.
 func watch(done <-chan struct{}) {
-	orphaned := time.After(2 * Deadline)
+	started, spentBefore := time.Now(), processorTime()
 	ticks := time.Tick(5 * time.Millisecond)
 	memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	for {
 		select {
 		case <-done:
 			return
-		case <-orphaned:
-			os.Exit(1)
 		case <-ticks:
-			if metrics.Read(memory); memory[0].Value.Uint64()-memory[1].Value.Uint64() > MaxMemory {
+			isLate := min(time.Since(started), processorTime()-spentBefore) > Deadline
+			if metrics.Read(memory); isLate || memory[0].Value.Uint64()-memory[1].Value.Uint64() > MaxMemory {
 				os.Exit(1)
 			}
 		}

@@ -20,8 +20,8 @@ const (
 	MaxMemory = 512 << 20
 	// maxStops keeps a tree of runaway files from costing a deadline each.
 	maxStops = 10
-	// startDeadline is generous, since starting runs nothing of the user's.
-	startDeadline = 30 * time.Second
+	// patience is for a child that hangs. One that works ends itself at the deadline.
+	patience = 30 * time.Second
 )
 
 // An Evaluator runs a user's CUE, which can loop for minutes and cannot be
@@ -106,7 +106,7 @@ func (e *Evaluator) run(asked request) Outcome {
 		}
 		e.child = started
 	}
-	outcome, err := e.child.exchange(asked, Deadline)
+	outcome, err := e.child.exchange(asked)
 	if err != nil {
 		e.stop()
 		e.stops++
@@ -145,7 +145,7 @@ func startChild() (*child, error) {
 	}
 	started := &child{process: process, requests: gob.NewEncoder(input), outcomes: gob.NewDecoder(output)}
 	// An empty file shows that the child is up, so that starting is not charged to the first real one.
-	if _, err := started.exchange(request{}, startDeadline); err != nil {
+	if _, err := started.exchange(request{}); err != nil {
 		started.kill()
 		return nil, errors.Join(err, process.Wait())
 	}
@@ -154,8 +154,8 @@ func startChild() (*child, error) {
 
 func (c *child) kill() { _ = c.process.Process.Kill() } // it may have ended by itself
 
-func (c *child) exchange(asked request, deadline time.Duration) (Outcome, error) {
-	timer := time.AfterFunc(deadline, c.kill)
+func (c *child) exchange(asked request) (Outcome, error) {
+	timer := time.AfterFunc(patience, c.kill)
 	var outcome Outcome
 	err := c.requests.Encode(asked)
 	if err == nil {
