@@ -87,6 +87,9 @@ func (t *Target) ScopeOf(dir string) fact.Scope {
 // IsInside reports whether a clean name lies within a target. Unlike fs.ValidPath, it takes one that is not UTF-8.
 func IsInside(name string) bool { return fs.ValidPath(strings.ToValidUTF8(name, "?")) }
 
+// LookupCost is what asking the tree for a file takes from a budget.
+const LookupCost = 50
+
 // Exists reports whether the target has a file or directory.
 func (t *Target) Exists(name string) bool {
 	_, err := fs.Stat(t.Tree, t.Spelling(name))

@@ -74,7 +74,7 @@ var destinationRules = []*Rule{
 				if !isSurface && grant.Purpose.Mutates() {
 					kind, isSurface = string(grant.Purpose), true
 				}
-				if isSurface && p.Kind != fact.KindRecord && allowsWrites(grant) && allowsEveryPath(grant) && !knowledge.IsOpenWildcard(grant.Host) {
+				if isSurface && p.Kind != fact.KindRecord && allowsWrites(grant) && !grant.LimitsPaths() && !knowledge.IsOpenWildcard(grant.Host) {
 					base, _ := knowledge.WildcardBase(grant.Host)
 					p.Report(grant.Fields.Or(fact.FieldHost, grant), medium, base,
 						fmt.Sprintf("`%s` is a %s API allowed by hostname, so the agent can change or upload things under any account.", base, kind))
@@ -181,7 +181,7 @@ func checkGrantScope(p *Pass) {
 		case grant.Purpose.ReadsOnly() && allowsWrites(grant) && !isPackagePath(grant):
 			p.Report(grant.Fields.Or(fact.FieldMethods, grant), medium, string(grant.Host),
 				fmt.Sprintf("The grant for `%s` allows methods that write, which `%s` does not need.", grant.Host, grant.Purpose))
-		case grant.Purpose.Mutates() && grant.Methods == nil && !allowsEveryPath(grant):
+		case grant.Purpose.Mutates() && grant.Methods == nil && grant.LimitsPaths():
 			p.Report(grant.Fields.Or(fact.FieldMethods, grant), medium, string(grant.Host),
 				fmt.Sprintf("The grant for `%s` allows every method, DELETE included.", grant.Host))
 		}
@@ -196,10 +196,6 @@ func allowsWrites(grant *fact.Destination) bool {
 	return grant.Methods == nil || slices.ContainsFunc(grant.Methods, func(method string) bool {
 		return method != "GET" && method != "HEAD" && method != "OPTIONS"
 	})
-}
-
-func allowsEveryPath(grant *fact.Destination) bool {
-	return grant.Paths == nil || slices.Contains(grant.Paths, "/**") || slices.Contains(grant.Paths, "**")
 }
 
 func outlives(lifetime fact.Lifetime, run time.Duration) bool {

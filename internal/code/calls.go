@@ -68,7 +68,7 @@ func (e *evaluator) call(node *syntax.Call) value {
 	}
 	result := e.each(receiver, func(receiver value) value { return e.method(receiver, method.Name, given) })
 	if has.Field("append extend push", method.Name) {
-		e.noteFragment(nameOf(method.Of), node.Span, receiver)
+		e.noteFragment(syntax.LastName(method.Of), node.Span, receiver)
 	}
 	if stands, isUnknown := result.(*unknown); isUnknown && stands.usual != nil && e.family == Go && has.AnySuffix(method.Name, "Var", "VarP") {
 		e.assign(node.Arguments[0].Value, node.Span, result, false)

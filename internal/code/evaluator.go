@@ -125,7 +125,7 @@ func (e *evaluator) survey(nodes []syntax.Node, inFunction bool) {
 				return false
 			}
 		case *syntax.Assign:
-			name := nameOf(node.Target)
+			name := syntax.LastName(node.Target)
 			if defined, isFunction := node.Value.(*syntax.Function); isFunction && name != "" {
 				e.survey(defined.Body, !has.Field(constructors, name))
 				return false
@@ -137,17 +137,6 @@ func (e *evaluator) survey(nodes []syntax.Node, inFunction bool) {
 		}
 		return true
 	})
-}
-
-// nameOf returns the last name in an expression, or "".
-func nameOf(node syntax.Node) string {
-	switch node := node.(type) {
-	case *syntax.Name:
-		return node.ID
-	case *syntax.Member:
-		return node.Name
-	}
-	return ""
 }
 
 // isEntryTest recognises the test by which a file asks whether it is the program.

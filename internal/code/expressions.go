@@ -44,12 +44,12 @@ func (e *evaluator) expression(node syntax.Node) value {
 		return e.either(node.Span, node.Test, e.expression(node.Test), func() value { return e.expression(node.Then) }, func() value { return e.expression(node.Else) })
 	case *syntax.Assign:
 		if extended := e.extend(node); extended != nil {
-			e.noteFragment(nameOf(node.Target), node.Span, extended)
+			e.noteFragment(syntax.LastName(node.Target), node.Span, extended)
 			return extended
 		}
 		held := e.expression(node.Value)
 		e.assign(node.Target, node.Span, held, node.Declares)
-		e.noteFragment(nameOf(node.Target), node.Span, held)
+		e.noteFragment(syntax.LastName(node.Target), node.Span, held)
 		return held
 	}
 	return e.composite(node)

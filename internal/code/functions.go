@@ -46,11 +46,11 @@ func (e *evaluator) defineClass(node *syntax.Class) value {
 	e.enter(func() {
 		for _, statement := range node.Body {
 			assignment, isAssignment := statement.(*syntax.Assign)
-			if !isAssignment || nameOf(assignment.Target) == "" {
+			if !isAssignment || syntax.LastName(assignment.Target) == "" {
 				e.statement(statement)
 				continue
 			}
-			name, held := nameOf(assignment.Target), e.expression(assignment.Value)
+			name, held := syntax.LastName(assignment.Target), e.expression(assignment.Value)
 			if method, isFunction := held.(*function); isFunction {
 				if method.scope = around; method.isDecorated("setter") {
 					continue
@@ -64,7 +64,7 @@ func (e *evaluator) defineClass(node *syntax.Class) value {
 }
 
 func (f *function) isDecorated(suffix string) bool {
-	return slices.ContainsFunc(f.node.Decorators, func(each syntax.Node) bool { return strings.HasSuffix(nameOf(each), suffix) })
+	return slices.ContainsFunc(f.node.Decorators, func(each syntax.Node) bool { return strings.HasSuffix(syntax.LastName(each), suffix) })
 }
 
 func (e *evaluator) defineMember(of *class, key value, at syntax.Span, held value) {
@@ -146,8 +146,8 @@ func (e *evaluator) bind(called *function, given invocation) {
 	parameters := called.node.Parameters
 	if self := called.self; self != nil {
 		name := cmp.Or(called.node.Receiver, "this")
-		if e.family == Python && len(parameters) > 0 && has.Field("self cls", nameOf(parameters[0].Target)) {
-			name, parameters = nameOf(parameters[0].Target), parameters[1:]
+		if e.family == Python && len(parameters) > 0 && has.Field("self cls", syntax.LastName(parameters[0].Target)) {
+			name, parameters = syntax.LastName(parameters[0].Target), parameters[1:]
 		}
 		e.write(e.scope.declare(name), called.Span, self)
 	}
@@ -159,13 +159,13 @@ func (e *evaluator) bind(called *function, given invocation) {
 }
 
 func (e *evaluator) argumentFor(called *function, parameter syntax.Parameter, index int, given invocation) value {
-	at, name, items := parameter.Target.Place(), nameOf(parameter.Target), given.arguments.items
+	at, name, items := parameter.Target.Place(), syntax.LastName(parameter.Target), given.arguments.items
 	switch {
 	case given.isOpen && index >= len(items):
 	case parameter.IsKeywords:
 		rest := e.copyOf(at, given.keywords)
 		for _, other := range called.node.Parameters {
-			if key := nameOf(other.Target); given.keywords.byKey[key] != nil {
+			if key := syntax.LastName(other.Target); given.keywords.byKey[key] != nil {
 				e.setMember(rest, TextAt(at, key), at, nil)
 			}
 		}
@@ -188,7 +188,7 @@ func (e *evaluator) argumentFor(called *function, parameter syntax.Parameter, in
 
 // parameter stands for what an unknown caller passes.
 func (e *evaluator) parameter(declared syntax.Parameter) value {
-	made := named(declared.Target.Place(), nameOf(declared.Target), nameOf(declared.Target))
+	made := named(declared.Target.Place(), syntax.LastName(declared.Target), syntax.LastName(declared.Target))
 	made.usual = e.expression(declared.Default)
 	if made.usual == nil {
 		made.usual = e.optionDefaults[optionKey(made.name)]

@@ -26,7 +26,7 @@ func (e *evaluator) extend(node *syntax.Assign) value {
 	}
 	before := arms[0]
 	call, isAppend := node.Value.(*syntax.Call)
-	if isAppend && nameOf(call.Callee) != "append" && !isList(before.value) {
+	if isAppend && syntax.LastName(call.Callee) != "append" && !isList(before.value) {
 		return nil
 	}
 	var items []arm
@@ -69,7 +69,7 @@ func addedTo(name string, whole syntax.Node) ([]syntax.Entry, bool) {
 	case *syntax.Binary:
 		return []syntax.Entry{{Value: whole.Right}}, whole.Operator == syntax.Add && isSame(whole.Left)
 	case *syntax.Call:
-		callee := nameOf(whole.Callee)
+		callee := syntax.LastName(whole.Callee)
 		if len(whole.Arguments) == 0 || !isSame(whole.Arguments[0].Value) {
 			break
 		}

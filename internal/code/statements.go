@@ -174,7 +174,7 @@ func (e *evaluator) loop(node *syntax.Loop, body func() flow) {
 		e.unsettle(node.Body)
 	}
 	isOver := false
-	e.iterate(over, nameOf(node.Item), func(key, item value) {
+	e.iterate(over, syntax.LastName(node.Item), func(key, item value) {
 		if _, isObject := peel(over).(*object); isObject && e.family == Python {
 			item = key
 		}
@@ -206,7 +206,7 @@ func (e *evaluator) try(node *syntax.Try) flow {
 	e.perhaps(func() { ended = e.nested(node.Body) })
 	covered := slices.Clip(e.program.Calls[first:])
 	for _, handler := range node.Handlers {
-		isGeneral := handler.Type == nil || has.Field("Exception BaseException", nameOf(handler.Type))
+		isGeneral := handler.Type == nil || has.Field("Exception BaseException", syntax.LastName(handler.Type))
 		e.catch(Catch{Span: handler.Span, Covered: covered, IsGeneral: isGeneral}, func() {
 			e.assign(handler.Name, handler.Span, named(handler.Span, "", "error"), true)
 			ended = min(ended, e.nested(handler.Body))

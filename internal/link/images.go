@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/distinct"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
@@ -100,12 +101,7 @@ func (l localImages) base(user *fact.User) *recipe {
 		if further := l.base(built.user); further != nil {
 			built.user.Name, built.user.State, built.agents = further.user.Name, further.user.State, append(built.agents, further.agents...)
 		}
-		seen := map[fact.AgentName]bool{}
-		built.agents = slices.DeleteFunc(built.agents, func(use *fact.AgentUse) bool {
-			isRepeat := seen[use.Agent]
-			seen[use.Agent] = true
-			return isRepeat
-		})
+		built.agents = distinct.By(built.agents, func(use *fact.AgentUse) fact.AgentName { return use.Agent })
 	}
 	return built
 }

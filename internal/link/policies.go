@@ -7,6 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/bulkhead-lint/bulkhead/internal/distinct"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
@@ -49,7 +50,7 @@ func bindPolicies(subjects []*fact.Subject, trust bool) {
 		}
 	}
 	for _, subject := range subjects {
-		subject.Policies = distinct(subject.Policies)
+		subject.Policies = distinct.Of(subject.Policies)
 	}
 	stateIdle(policies, subjects)
 }
@@ -72,15 +73,6 @@ func stateIdle(policies, subjects []*fact.Subject) {
 // hidesAgent reports whether a file starts or configures an agent that was not understood, which a policy binds all the same.
 func hidesAgent(file *fact.Subject) bool {
 	return slices.ContainsFunc(fact.All[fact.Problem](file), func(problem *fact.Problem) bool { return problem.Kind == fact.NotUnderstood })
-}
-
-func distinct(subjects []*fact.Subject) []*fact.Subject {
-	seen := map[*fact.Subject]bool{}
-	return slices.DeleteFunc(subjects, func(subject *fact.Subject) bool {
-		wasSeen := seen[subject]
-		seen[subject] = true
-		return wasSeen
-	})
 }
 
 func bindingOf(policy *fact.Subject) fact.Binding {
@@ -159,7 +151,7 @@ func candidates(files []statingFile, glob string) []*fact.Subject {
 	for ; i < len(files) && strings.HasPrefix(files[i].name, start); i++ {
 		subjects = append(subjects, files[i].subject)
 	}
-	return distinct(subjects)
+	return distinct.Of(subjects)
 }
 
 func selectedFile(subject *fact.Subject, glob string) (string, bool) {

@@ -63,7 +63,7 @@ func (c call) startAgent(agent fact.AgentName) bool {
 		return true
 	}
 	for _, word := range c.words {
-		c.agentLines[lineOf(word.At)] = true
+		c.agentLines[word.At.WholeLine()] = true
 	}
 	c.budget.Spend(launchCost)
 	at, subject := c.words[0].At, c.subject
@@ -85,7 +85,7 @@ func (c call) startAgent(agent fact.AgentName) bool {
 	}
 	c.started++
 	c.loadsPlugins()
-	if trigger := c.triggers[lineOf(at)]; trigger != nil {
+	if trigger := c.triggers[at.WholeLine()]; trigger != nil {
 		subject.Add(new(*trigger))
 	}
 	for _, each := range c.redirects {
@@ -130,8 +130,6 @@ func (c call) commandName(agent fact.AgentName) string {
 	}
 	return fmt.Sprintf("%s, %s %d", c.file, sort, c.ctx.Interpreting.Ordinal(c.file+"\x00"+string(agent)+sort, identity))
 }
-
-func lineOf(at fact.Position) fact.Position { return fact.Position{Path: at.Path, Line: at.Line} }
 
 // redirectsAgent reports whether a variable changes where an agent's traffic goes or what it loads.
 func redirectsAgent(name, value string) bool {

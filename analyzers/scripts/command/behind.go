@@ -4,9 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bulkhead-lint/bulkhead/internal/argv"
-
 	"github.com/bulkhead-lint/bulkhead/analyzers/network/firewall"
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
@@ -145,7 +144,7 @@ func (c call) takesName(by carrier, i int) bool {
 	if slices.ContainsFunc(c.words[by.at:i], isConfiner) && (i == len(c.words)-1 || has.Field(sessionWords, c.words[i+1].Text)) {
 		return false
 	}
-	return before != "--" && (has.Field(namingOptions, before) || nameHas(by.name, managingVerbs) ||
+	return before != "--" && (has.Field(namingOptions, before) || programHas(by.name, managingVerbs) ||
 		slices.ContainsFunc(c.words[by.at+1:i], func(word shell.Word) bool { return has.Field(managingVerbs, word.Text) }))
 }
 

@@ -61,7 +61,7 @@ func (r reader) code(language code.Language, text *doc.Source) (program *code.Pr
 	r.ctx.Sources.Understand(reading.Lines...)
 	for _, each := range found {
 		if origin := each.Source(); origin.State != fact.Defaulted {
-			r.ctx.Sources.Understand(lineOf(origin.At))
+			r.ctx.Sources.Understand(origin.At.WholeLine())
 		}
 	}
 	return reading.Program, len(found) > 0 || r.started > started || reading.ImportsSDK()

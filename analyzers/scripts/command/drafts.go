@@ -128,7 +128,7 @@ func (r reader) Open(file shell.Word, format fact.Format) *doc.Source {
 	name, found := r.locate(file, r.dir)
 	// An installer copies it from beside the script.
 	for _, beside := range []string{file.Text, path.Base(file.Text), "../" + path.Base(file.Text)} {
-		if beside = path.Join(path.Dir(file.At.Path), beside); !found && analyzers.IsInside(beside) && r.budget.Spend(lookupCost) {
+		if beside = path.Join(path.Dir(file.At.Path), beside); !found && analyzers.IsInside(beside) && r.budget.Spend(analyzers.LookupCost) {
 			name, found = beside, r.ctx.Exists(beside) && slices.Contains(r.ctx.Sources.Recognise(beside), format)
 		}
 	}

@@ -139,7 +139,7 @@ func (c call) isCommitted(file shell.Word) bool {
 // calledFrom gives the facts that read finds their caller as a related place.
 func (r reader) calledFrom(caller shell.Word, read func()) {
 	for _, found := range r.ctx.Interpreting.Gather(r.subject, read) {
-		if origin := found.Source(); lineOf(origin.At) != lineOf(caller.At) {
+		if origin := found.Source(); origin.At.WholeLine() != caller.At.WholeLine() {
 			origin.Via = append(slices.Clip(origin.Via), fact.Related{Position: caller.At, Label: "the command that runs it"})
 		}
 	}

@@ -5,9 +5,8 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
-	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
-
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
@@ -188,7 +187,7 @@ func (r reader) unusedAgentCommands(commands []*shell.Command) {
 	r.speculative, r.isUnplaced, r.phase = true, true, fact.PhaseManual
 	for _, command := range commands {
 		for _, each := range command.Assignments {
-			if strings.Contains(each.Value.Text, " -") && isCommandName(each.Name) && namesAgent(each.Value) && !r.agentLines[lineOf(each.Value.At)] {
+			if strings.Contains(each.Value.Text, " -") && isCommandName(each.Name) && namesAgent(each.Value) && !r.agentLines[each.Value.At.WholeLine()] {
 				r.condition = command.Condition
 				r.text(each.Value, nil)
 			}

@@ -35,7 +35,7 @@ func (r reader) locateWhere(file shell.Word, dir fact.Path, fits func(name strin
 		}
 	}
 	for _, name := range candidates {
-		if !analyzers.IsInside(name) || !r.budget.Spend(lookupCost) {
+		if !analyzers.IsInside(name) || !r.budget.Spend(analyzers.LookupCost) {
 			continue
 		}
 		if name = r.ctx.Spelling(name); fits(name) {
@@ -69,9 +69,6 @@ func (c call) runsCopiedScripts() {
 		}
 	}
 }
-
-// lookupCost is what asking the tree for a file takes from the budget.
-const lookupCost = 50
 
 // namesOf returns what a place may be called in the target.
 func (r reader) namesOf(place fact.Path) []string {

@@ -44,19 +44,19 @@ const (
 	sessionWords = "${@} ${*} -p --print --prompt --model --resume --continue --output-format exec"
 )
 
-func nameHas(program, list string) bool {
+func programHas(program, list string) bool {
 	parts := strings.FieldsFunc(strings.ToLower(program), func(r rune) bool { return !unicode.IsLetter(r) })
 	return slices.ContainsFunc(parts, func(part string) bool { return has.Field(list, part) })
 }
 
 // runsNothing reports whether a program's arguments are only names and text.
 func runsNothing(program string) bool {
-	return has.Field(nonRunners, program) || strings.HasPrefix(program, "-") || nameHas(program, messageWords) && !looksConfining(program)
+	return has.Field(nonRunners, program) || strings.HasPrefix(program, "-") || programHas(program, messageWords) && !looksConfining(program)
 }
 
 func looksConfining(program string) bool {
 	return has.Field(confiners, program) ||
-		has.Any(strings.ToLower(program), "jail", "sandbox", "wrap", "cage", "confine", "isolate", "fence") && !nameHas(program, managingVerbs)
+		has.Any(strings.ToLower(program), "jail", "sandbox", "wrap", "cage", "confine", "isolate", "fence") && !programHas(program, managingVerbs)
 }
 
 func isCarrier(program string) bool {

@@ -59,7 +59,7 @@ func (c call) realAgent() string {
 
 // standsIn reports whether the script takes an agent's place, and so runs wherever it is installed.
 func (c call) standsIn(program string) bool {
-	return nameHas(c.program, realWords) || analyzers.Fold(path.Base(c.words[0].At.Path)) == program
+	return programHas(c.program, realWords) || analyzers.Fold(path.Base(c.words[0].At.Path)) == program
 }
 
 // mentionsRealAgent reports cheaply whether a text may start an agent under another name.

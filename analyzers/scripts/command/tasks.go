@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bulkhead-lint/bulkhead/internal/argv"
-	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
-	"github.com/bulkhead-lint/bulkhead/internal/has"
-
+	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/scripts/makefile"
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -62,7 +62,7 @@ type manifest struct {
 // manifests returns the package.json of a directory and those above it, nearest first.
 func (r reader) manifests(place fact.Path) []manifest {
 	var found []manifest
-	for dir, inCheckout := place.InCheckout(); inCheckout && r.budget.Spend(lookupCost); dir = path.Dir(dir) {
+	for dir, inCheckout := place.InCheckout(); inCheckout && r.budget.Spend(analyzers.LookupCost); dir = path.Dir(dir) {
 		name := path.Join(dir, "package.json")
 		if _, read := r.parsedManifests[name]; !read {
 			r.parsedManifests[name] = nil
@@ -150,7 +150,7 @@ func (c call) runMake() {
 		names = shell.Texts(named)
 	}
 	for _, written := range names {
-		if name, inCheckout := shell.Resolve(written, c.dir).InCheckout(); inCheckout && c.budget.Spend(lookupCost) && c.ctx.Exists(name) {
+		if name, inCheckout := shell.Resolve(written, c.dir).InCheckout(); inCheckout && c.budget.Spend(analyzers.LookupCost) && c.ctx.Exists(name) {
 			c.runTargets(name, slices.DeleteFunc(shell.Texts(operands), func(operand string) bool { return strings.Contains(operand, "=") }))
 			return
 		}

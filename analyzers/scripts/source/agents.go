@@ -202,7 +202,7 @@ func (r *Reading) looseOptions(options *code.Data) {
 		if mode == nil || !isSDKs {
 			continue
 		}
-		if _, isRead := r.conditions[lineOf(r.Position(mode.Pieces[0].Span))]; !isRead {
+		if _, isRead := r.conditions[r.Position(mode.Pieces[0].Span).WholeLine()]; !isRead {
 			r.useSDK(agent, nil, []*code.Data{options.At(mode.Span)})
 		}
 	}

@@ -179,7 +179,7 @@ func (r *Reading) wasRead(lines [][]*code.Data) bool {
 	for _, words := range lines {
 		for _, word := range words {
 			for _, piece := range word.Pieces {
-				if _, isRead := r.conditions[lineOf(r.Position(piece.Span))]; !isRead && piece.IsWritten() && strings.Contains(" "+piece.Text, " -") {
+				if _, isRead := r.conditions[r.Position(piece.Span).WholeLine()]; !isRead && piece.IsWritten() && strings.Contains(" "+piece.Text, " -") {
 					return false
 				}
 			}

@@ -21,9 +21,6 @@ type Neighbours struct {
 	Opened map[string]*analyzers.File
 }
 
-// lookupCost is what asking for a file takes from the importer's budget.
-const lookupCost = 50
-
 // Sources returns a module's files. In Go the module "" is the importer's own package.
 func (n Neighbours) Sources(importer, module string) (sources []*doc.Source) {
 	for _, name := range n.Names(importer, module) {
@@ -72,7 +69,7 @@ func (n Neighbours) Names(importer, module string) []string {
 func (n Neighbours) first(importer, stem string, endings ...string) []string {
 	for _, ending := range endings {
 		name := stem + ending
-		if _, isCode := code.LanguageOf(name, ""); !isCode || !analyzers.IsInside(name) || !n.Ctx.Budget(importer).Spend(lookupCost) {
+		if _, isCode := code.LanguageOf(name, ""); !isCode || !analyzers.IsInside(name) || !n.Ctx.Budget(importer).Spend(analyzers.LookupCost) {
 			continue
 		}
 		if name = n.Ctx.Spelling(name); name != importer && n.Ctx.Exists(name) {

@@ -86,7 +86,7 @@ func Read(program *code.Program, options Options) *Reading {
 	}
 	r.current = nil
 	for _, file := range r.unnamed {
-		if _, isRead := r.conditions[lineOf(r.Position(file.text.Pieces[0].Span))]; !isRead {
+		if _, isRead := r.conditions[r.Position(file.text.Pieces[0].Span).WholeLine()]; !isRead {
 			r.writeAsCommand(file.call, file.name, file.text)
 		}
 	}
@@ -164,7 +164,7 @@ func (r *Reading) words(values []*code.Data) []shell.Word {
 	if r.current != nil && !r.Unasked && len(words) > 0 {
 		if trigger := r.listenerOf(r.current); trigger != nil {
 			for _, word := range words {
-				r.Triggers[lineOf(word.At)] = trigger
+				r.Triggers[word.At.WholeLine()] = trigger
 			}
 		}
 	}
@@ -184,14 +184,12 @@ func placeOfMount(mount *code.Data, uses map[int]int) syntax.Span {
 	return mount.Span
 }
 
-func lineOf(at fact.Position) fact.Position { return fact.Position{Path: at.Path, Line: at.Line} }
-
 func (r *Reading) note(at fact.Position, condition string) {
 	if last := len(r.Lines) - 1; last < 0 || r.Lines[last].Line != at.Line || r.Lines[last].EndLine != at.EndLine {
 		r.Lines = append(r.Lines, at)
 	}
-	if _, isKnown := r.conditions[lineOf(at)]; !isKnown || condition == "" {
-		r.conditions[lineOf(at)] = condition
+	if _, isKnown := r.conditions[at.WholeLine()]; !isKnown || condition == "" {
+		r.conditions[at.WholeLine()] = condition
 	}
 }
 
@@ -265,13 +263,13 @@ func (r *Reading) Finish(ctx *analyzers.Context, runner *fact.Subject) {
 func (r *Reading) Amend(facts []fact.Fact) {
 	for _, each := range facts {
 		origin := each.Source()
-		if origin.State == fact.Stated && r.inferred[lineOf(origin.At)] {
+		if origin.State == fact.Stated && r.inferred[origin.At.WholeLine()] {
 			origin.State = fact.Implied
 		}
-		if _, isSecret := each.(*fact.Secret); !isSecret && origin.State != fact.Defaulted && r.respellings[lineOf(origin.At)] != nil {
-			origin.Condition = cmp.Or(origin.Condition, r.conditions[lineOf(origin.At)])
+		if _, isSecret := each.(*fact.Secret); !isSecret && origin.State != fact.Defaulted && r.respellings[origin.At.WholeLine()] != nil {
+			origin.Condition = cmp.Or(origin.Condition, r.conditions[origin.At.WholeLine()])
 		}
-		if spelling := r.respellings[lineOf(origin.At)]; spelling != nil && origin.Fix != nil {
+		if spelling := r.respellings[origin.At.WholeLine()]; spelling != nil && origin.Fix != nil {
 			origin.Fix = respelt(origin.Fix, spelling)
 		}
 	}
@@ -291,9 +289,9 @@ func respelt(fix *fact.Fix, spelling *strings.Replacer) *fact.Fix {
 // respell has the fixes on the lines of some words written in another way.
 func (r *Reading) respell(words []*code.Data, spelling *strings.Replacer) {
 	for _, word := range words {
-		r.respellings[lineOf(r.Position(word.Span))] = spelling
+		r.respellings[r.Position(word.Span).WholeLine()] = spelling
 		for _, piece := range word.Pieces {
-			r.respellings[lineOf(r.Position(piece.Span))] = spelling
+			r.respellings[r.Position(piece.Span).WholeLine()] = spelling
 		}
 	}
 }

@@ -28,14 +28,14 @@ func (r *Reading) isRead(value *code.Data) bool {
 	if i < 0 {
 		return true
 	}
-	_, isRead := r.conditions[lineOf(r.Position(value.Pieces[i].Span))]
+	_, isRead := r.conditions[r.Position(value.Pieces[i].Span).WholeLine()]
 	return isRead
 }
 
 // strayFlags calls read for each piece of a command line whose flags went into no command.
 func (r *Reading) strayFlags(read func(words []*code.Data)) {
 	for _, fragment := range r.Fragments {
-		_, isRead := r.conditions[lineOf(r.Position(fragment.Span))]
+		_, isRead := r.conditions[r.Position(fragment.Span).WholeLine()]
 		switch {
 		case isRead || r.IsShort():
 		case nameHas(fragment.Name, listingWords):
@@ -110,7 +110,7 @@ func (r *Reading) strayMounts() (flags []*code.Data) {
 // infer notes some words as read, and what comes of them as less than certain.
 func (r *Reading) infer(words []*code.Data) {
 	for _, word := range r.words(words) {
-		r.inferred[lineOf(word.At)] = true
+		r.inferred[word.At.WholeLine()] = true
 	}
 }
 

@@ -269,7 +269,7 @@ func (p *parser) call(start int, callee syntax.Node) syntax.Node {
 
 func (p *parser) arguments() (arguments []syntax.Entry) {
 	if p.Accept("(") {
-		p.separated(")", func() { arguments = append(arguments, p.item()) })
+		p.Separated(")", func() { arguments = append(arguments, p.item()) })
 	}
 	return arguments
 }
@@ -350,7 +350,7 @@ func (p *parser) construction() syntax.Node {
 func (p *parser) array(item func() syntax.Entry) syntax.Node {
 	start, list := p.Start, &syntax.List{}
 	p.next()
-	p.separated("]", func() {
+	p.Separated("]", func() {
 		if p.Text == "," {
 			list.Items = append(list.Items, syntax.Entry{Value: &syntax.Name{Span: p.span(), ID: "undefined"}})
 		} else {
@@ -364,7 +364,7 @@ func (p *parser) array(item func() syntax.Entry) syntax.Node {
 func (p *parser) object(entry func() syntax.Entry) syntax.Node {
 	start, object := p.Start, &syntax.Object{}
 	p.next()
-	p.separated("}", func() { object.Entries = append(object.Entries, entry()) })
+	p.Separated("}", func() { object.Entries = append(object.Entries, entry()) })
 	object.Span = p.Since(start)
 	return object
 }

@@ -104,7 +104,7 @@ type signature struct {
 
 func (p *parser) parameters() (read signature) {
 	p.Expect("(")
-	p.separated(")", func() {
+	p.Separated(")", func() {
 		read.decorators = p.decorators(read.decorators)
 		if p.hasTypes && p.Accept("this") {
 			p.annotation()

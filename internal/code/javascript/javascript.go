@@ -85,17 +85,6 @@ func (p *parser) attempt(f form, read func() bool) bool {
 	return false
 }
 
-// separated reads items between commas, and then the closer.
-func (p *parser) separated(closer string, item func()) {
-	for p.Text != closer {
-		item()
-		if !p.Accept(",") {
-			break
-		}
-	}
-	p.Expect(closer)
-}
-
 func (p *parser) endsStatement() bool {
 	return p.startsLine || p.Text == ";" || p.Text == "}" || p.kind == endOfFile
 }

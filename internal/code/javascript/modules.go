@@ -59,7 +59,7 @@ func (p *parser) acceptPhase(word string) bool {
 // specifiers adds those between braces that name no type.
 func (p *parser) specifiers(to []binding) []binding {
 	p.next()
-	p.separated("}", func() {
+	p.Separated("}", func() {
 		var words []*syntax.Name
 		for len(words) == 0 || p.Text != "," && p.Text != "}" {
 			if p.kind == quote {

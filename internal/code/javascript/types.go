@@ -81,7 +81,7 @@ func (p *parser) primaryType() syntax.Node {
 			p.Expect(")")
 		}
 	case p.Accept("["):
-		p.separated("]", p.tupleMember)
+		p.Separated("]", p.tupleMember)
 	case p.Text == "{":
 		p.objectType()
 	case p.kind == quote || p.kind == backtick:
@@ -99,7 +99,7 @@ func (p *parser) typeName() syntax.Node {
 	first := p.word()
 	var named syntax.Node = first
 	if first.ID == "import" && p.Accept("(") {
-		p.separated(")", func() { p.anyType() })
+		p.Separated(")", func() { p.anyType() })
 	}
 	for p.Accept(".") {
 		member := p.word().ID
@@ -253,7 +253,7 @@ func continuesDeclaration(word string, after cursor) bool {
 func (p *parser) enum(start int) syntax.Node {
 	target, object := p.name(), &syntax.Object{}
 	p.Expect("{")
-	p.separated("}", func() {
+	p.Separated("}", func() {
 		key := p.key()
 		entry := syntax.Entry{Key: key, Value: &syntax.Other{Span: key.Place()}}
 		if p.Accept("=") {

@@ -217,7 +217,7 @@ func (p *parser) primary() syntax.Node {
 }
 
 func (p *parser) arguments() (arguments []syntax.Entry) {
-	p.separated(")", func() {
+	p.Separated(")", func() {
 		start := p.Start
 		isSpread := p.Accept("*") || p.Accept("**")
 		entry := syntax.Entry{Value: p.named(), IsSpread: isSpread}
@@ -237,7 +237,7 @@ func (p *parser) subscript(start int, of syntax.Node) syntax.Node {
 	key := first.Value
 	if p.Accept(",") || first.IsSpread {
 		items := []syntax.Entry{first}
-		p.separated("]", func() { items = append(items, p.starred((*parser).slice)) })
+		p.Separated("]", func() { items = append(items, p.starred((*parser).slice)) })
 		for i, item := range items {
 			if bounds, isSlice := item.Value.(*syntax.Slice); isSlice && bounds.Of == nil {
 				items[i].Value = syntax.Unfollowed(bounds.Span, bounds.From, bounds.To)
@@ -381,7 +381,7 @@ func (p *parser) clauses() (clauses []syntax.Node) {
 
 // parameters reads those of a def up to ")", or of a lambda up to ":".
 func (p *parser) parameters(closer string) (parameters []syntax.Parameter) {
-	p.separated(closer, func() {
+	p.Separated(closer, func() {
 		if p.Accept("/") {
 			return
 		}
@@ -411,7 +411,7 @@ func typeName(annotation syntax.Node) syntax.Node {
 			}
 			return n
 		case *syntax.Index:
-			if annotation = n.Of; lastName(n.Of) == "Optional" {
+			if annotation = n.Of; syntax.LastName(n.Of) == "Optional" {
 				annotation = n.Key
 			}
 		case *syntax.Binary:
@@ -423,14 +423,4 @@ func typeName(annotation syntax.Node) syntax.Node {
 			return nil
 		}
 	}
-}
-
-func lastName(node syntax.Node) string {
-	switch n := node.(type) {
-	case *syntax.Name:
-		return n.ID
-	case *syntax.Member:
-		return n.Name
-	}
-	return ""
 }

@@ -52,17 +52,6 @@ func (p *parser) attempt(read func() bool) bool {
 	return false
 }
 
-// separated reads items between commas, and then the closer.
-func (p *parser) separated(closer string, item func()) {
-	for p.Text != closer {
-		item()
-		if !p.Accept(",") {
-			break
-		}
-	}
-	p.Expect(closer)
-}
-
 func (p *parser) assign(at syntax.Span, target, value syntax.Node) *syntax.Assign {
 	return &syntax.Assign{Span: at, Target: asTarget(target), Value: value, Declares: !p.isOuter(target)}
 }

@@ -113,7 +113,7 @@ func (p *parser) skipTypeParameters() {
 	if !p.Accept("[") {
 		return
 	}
-	p.separated("]", func() {
+	p.Separated("]", func() {
 		_ = p.Accept("*") || p.Accept("**")
 		if p.name(); p.Accept(":") {
 			p.expression()
@@ -203,7 +203,7 @@ func (p *parser) with(to []syntax.Node) []syntax.Node {
 	}
 	isBracketed := p.Text == "(" && p.attempt(func() bool {
 		p.next()
-		p.separated(")", item)
+		p.Separated(")", item)
 		return p.Text == ":"
 	})
 	if !isBracketed {
@@ -377,7 +377,7 @@ func (p *parser) importsFrom(to []syntax.Node) []syntax.Node {
 		to = append(to, p.assign(p.Since(member.Start), target, &syntax.Member{Span: member.Span, Of: module, Name: member.ID}))
 	}
 	if p.Accept("(") {
-		p.separated(")", item)
+		p.Separated(")", item)
 		return to
 	}
 	for item(); p.Accept(","); {

@@ -34,6 +34,17 @@ func (c *Cursor) Expect(text string) {
 	}
 }
 
+// Separated reads items between commas, and then the closer.
+func (c *Cursor) Separated(closer string, item func()) {
+	for c.Text != closer {
+		item()
+		if !c.Accept(",") {
+			break
+		}
+	}
+	c.Expect(closer)
+}
+
 // Placeholder gives the length of the "${name}" that a text starts with, or zero. In code that another program
 // put together it stands for what is not known, and is read as a name.
 func Placeholder(text string) int {

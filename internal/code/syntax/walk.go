@@ -91,3 +91,14 @@ func (w *walker) children(node Node) {
 		w.walk(n.Value)
 	}
 }
+
+// LastName returns the last name in an expression, or "".
+func LastName(node Node) string {
+	switch node := node.(type) {
+	case *Name:
+		return node.ID
+	case *Member:
+		return node.Name
+	}
+	return ""
+}
