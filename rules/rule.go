@@ -73,6 +73,7 @@ func Judge(subject *fact.Subject, rules []*Rule) []finding.Finding {
 	}
 	markShares(subject, pass.findings)
 	joinFullAccess(pass.findings)
+	markGrants(subject, pass.findings)
 	spareFirewall(subject, pass.findings)
 	if subject.Dating != nil {
 		namePin(pass.findings, Judge(subject.Dating.Current, rules), subject.Dating.Pin)

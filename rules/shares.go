@@ -3,10 +3,12 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -74,6 +76,17 @@ func repeatShare(subject *fact.Subject, found *finding.Finding) finding.Share {
 		return finding.Share{In: fmt.Sprint(found.Rule, found.Location.Path, found.Related[0].Start()), As: finding.Repeated, Across: true, Equal: true}
 	}
 	return finding.Share{}
+}
+
+// markGrants names the grave mounts and sockets of a container, which its siblings and its tests often copy.
+func markGrants(subject *fact.Subject, findings []finding.Finding) {
+	const granting = "identity/credential-mount identity/credential-socket control/guest-writable-policy execution/host-mount execution/host-socket"
+	for i := range findings {
+		if found := &findings[i]; subject.Kind == fact.KindContainer && found.Severity >= high && has.Field(granting, string(found.Rule)) {
+			found.Share.Grant = fmt.Sprintln(found.Rule, found.Value)
+			found.Share.InTest = knowledge.IsTest(subject.File) || has.AnyPrefix(path.Base(subject.File), "test.", "test-")
+		}
+	}
 }
 
 // joinFullAccess makes one matter of a sandbox that is off and the prompts that go with it.

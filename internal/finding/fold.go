@@ -23,12 +23,17 @@ type Share struct {
 	Equal bool
 	// Alone marks a finding that may read just like another and still be another matter, as two passwords do.
 	Alone bool
+	// Grant names what a container is given, where other containers may be given just the same.
+	Grant string
+	// InTest marks the grant of a test, for which a launcher's can stand.
+	InTest bool
 }
 
 // Fold leaves one finding for each cause, with the places of the others as related. It comes
 // after whatever accepts by place, so that accepting one place says nothing about the rest.
 func (r *Result) Fold() {
 	r.Findings = foldBy(foldBy(foldBy(r.Findings, guesses), wholes), firsts)
+	r.Findings = foldBy(foldBy(r.Findings, siblings), rehearsals)
 }
 
 // Fingerprints lists its own and those that are folded into it.
@@ -49,7 +54,10 @@ func foldBy(findings []Finding, leadsOf func([]Finding) []int) []Finding {
 		places[leads[i]] = append(places[leads[i]], found.Related[:len(found.Folded)]...)
 		lead.Mend = lead.Mend.with(found.Mend)
 		lead.Folded = append(lead.Folded, found.Fingerprints()...)
-		lead.Aliases = append(append(lead.Aliases, found.Fingerprint), found.Aliases...)
+		// That a test was known to have something does not make it known of the launcher.
+		if lead.Share.InTest || !found.Share.InTest {
+			lead.Aliases = append(append(lead.Aliases, found.Fingerprint), found.Aliases...)
+		}
 	}
 	var kept []Finding
 	for i, found := range findings {
@@ -116,6 +124,44 @@ func guesses(findings []Finding) []int {
 	for i, found := range findings {
 		leads[i] = i
 		if lead, isSeen := seen[useAt(found, found.Location)]; isSeen && found.Cause.State == fact.Implied && findings[lead].About != found.About && findings[lead].Severity >= found.Severity {
+			leads[i] = lead
+		}
+	}
+	return leads
+}
+
+// siblings leads the containers that one file gives the same to the first, or to the first that always has it.
+func siblings(findings []Finding) []int {
+	return leadGrants(findings, func(found Finding) (name string, leads, follows bool) {
+		return found.Share.Grant + found.Location.Path + found.Severity.String(), true, true
+	})
+}
+
+// rehearsals leads what a test gives its container to the launcher that gives the same.
+func rehearsals(findings []Finding) []int {
+	return leadGrants(findings, func(found Finding) (name string, leads, follows bool) {
+		return found.Share.Grant, !found.Share.InTest, found.Share.InTest
+	})
+}
+
+// leadGrants leads each grant that follows to the gravest that leads under its name, unless that one is milder.
+func leadGrants(findings []Finding, partOf func(Finding) (name string, leads, follows bool)) []int {
+	outranks := func(a, b Finding) bool {
+		return a.Severity > b.Severity || a.Severity == b.Severity && a.Cause.Condition == "" && b.Cause.Condition != ""
+	}
+	gravest := map[string]int{}
+	for i, found := range findings {
+		if name, leads, _ := partOf(found); found.Share.Grant != "" && leads {
+			if earlier, hasEarlier := gravest[name]; !hasEarlier || outranks(found, findings[earlier]) {
+				gravest[name] = i
+			}
+		}
+	}
+	leads := make([]int, len(findings))
+	for i, found := range findings {
+		leads[i] = i
+		name, _, follows := partOf(found)
+		if lead, hasLead := gravest[name]; found.Share.Grant != "" && follows && hasLead && findings[lead].Severity >= found.Severity {
 			leads[i] = lead
 		}
 	}

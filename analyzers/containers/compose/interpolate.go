@@ -90,11 +90,14 @@ func (in *interpolator) value(ref reference, depth int) string {
 	return unknown
 }
 
-// optIn returns the condition of a mount whose source is the null device until the user supplies one.
+// optIn returns the condition of a value that is empty, or a mount whose source is the null device, until the user sets a variable.
 func (in *interpolator) optIn(text string) string {
-	rest, starts := strings.CutPrefix(text, "$")
-	ref, _ := parseReference(rest)
-	if _, isSet := in.entries[ref.name]; !starts || isSet || ref.operand != "/dev/null" || !strings.HasSuffix(ref.operator, "-") || slices.Contains(sessionVariables, ref.name) {
+	before, rest, _ := strings.Cut(text, "$")
+	ref, length := parseReference(rest)
+	isNull := before == "" && ref.operand == "/dev/null" && strings.HasSuffix(ref.operator, "-")
+	isWhole := length == len(rest) && strings.Index(before, "=") == len(before)-1
+	isEmpty := isWhole && strings.HasSuffix(ref.operator, "+")
+	if _, isSet := in.entries[ref.name]; isSet || !isNull && !isEmpty || slices.Contains(sessionVariables, ref.name) {
 		return ""
 	}
 	return fact.OptIn("`" + ref.name + "` is set")

@@ -84,7 +84,8 @@ func (r *Reading) adoptEngineFlags() {
 	}
 	at := code.TextAt(stray[0].Span, "")
 	// A container that is only asked for a version is not judged by what its line leaves out.
-	r.add(nil, slices.Concat(line(at, "docker run"), stray, line(at, string(agent)+"${image} --version")))
+	// With one such flag alone, its agent would count as never started.
+	r.add(nil, slices.Concat(line(at, "docker run"), stray, line(at, string(agent)+"${image} --help --version")))
 }
 
 // strayMounts returns the flags for the records that describe a mount of something in the user's home.
