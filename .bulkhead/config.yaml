@@ -5,6 +5,3 @@ exceptions:
   - rule: control/approval-bypass
     path: conform/copilot/ask.mjs
     reason: It asks Copilot CLI in a made-up root, with no network and a mock as the model.
-  - rule: control/approval-bypass
-    path: analyzers/containers/terraform/modules.go
-    reason: Its `launch` hands a Terraform module's flags to an analyzer, and starts nothing.

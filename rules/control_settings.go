@@ -112,7 +112,11 @@ func checkWritablePolicy(p *Pass) {
 	for mount := range p.mounts(knowledge.PolicyMount) {
 		if mount.Access == fact.Write && p.Role == fact.Guest {
 			fixed := withFix(mount, "Mount it read-only.")
-			p.Report(fixed, high, string(mount.From), fmt.Sprintf("`%s` is mounted writable, so the agent can rewrite the rules or records that govern it.", mount.From))
+			severity, message := high, fmt.Sprintf("`%s` is mounted writable, so the agent can rewrite the rules or records that govern it.", mount.From)
+			if knowledge.IsMadeForOneRun(mount.From) {
+				severity, message = medium, message+" Lowered, because this copy is made for one run."
+			}
+			p.Report(fixed, severity, string(mount.From), message)
 		}
 	}
 	var writable fact.Dirs[*fact.Mount]

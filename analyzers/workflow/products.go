@@ -24,6 +24,7 @@ var productReaders = map[fact.AgentName]func(*job, *step){
 	knowledge.OpenCode:   (*job).readOpenCode,
 	knowledge.Droid:      (*job).readDroid,
 	knowledge.Qwen:       (*job).readQwen,
+	knowledge.Aider:      func(j *job, s *step) { j.readArguments(s, "aider_args", "aider") },
 	knowledge.Kiro:       (*job).readKiro,
 }
 

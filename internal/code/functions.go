@@ -120,7 +120,7 @@ const ample, fewTimes, shortFunction = budget.Steps / 16, 3, 300
 func (e *evaluator) follow(called *function, given invocation) value {
 	times, spent := e.followed[called.node], e.Budget.Spent()
 	isThrifty := (times >= fewTimes && spent > ample || times > 0 && spent > ample*fewTimes) && called.End-called.Start > shortFunction && !e.Exhaustive
-	if e.running[called.node] || isThrifty || !e.descend() {
+	if e.running[called.node] || isThrifty && (spent > budget.Steps/2 || !e.isGivenFlag(given)) || !e.descend() {
 		return nil
 	}
 	defer e.ascend()
@@ -140,6 +140,14 @@ func (e *evaluator) follow(called *function, given invocation) value {
 	// The first return that is reached decides.
 	slices.Reverse(results)
 	return oneOf(given.Span, e.narrow(results))
+}
+
+// isGivenFlag reports whether a call is worth following even late, since only the function's body shows whether it starts anything.
+func (e *evaluator) isGivenFlag(given invocation) bool {
+	return !isForeign(given.Span) && slices.ContainsFunc(given.arguments.items, func(argument arm) bool {
+		plain, isPlain := argument.value.(*Data)
+		return isPlain && strings.HasPrefix(plain.Text(), "--")
+	})
 }
 
 func (e *evaluator) bind(called *function, given invocation) {

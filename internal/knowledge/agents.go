@@ -21,6 +21,7 @@ const (
 	Kilo       fact.AgentName = "kilo"
 	Qwen       fact.AgentName = "qwen"
 	Kiro       fact.AgentName = "kiro"
+	Aider      fact.AgentName = "aider"
 	Droid      fact.AgentName = "droid"
 	// AnyAgent owns files that many agents read, such as AGENTS.md.
 	AnyAgent fact.AgentName = "any"

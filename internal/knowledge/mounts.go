@@ -171,6 +171,9 @@ func IsScratch(p fact.Path) bool {
 	return slices.ContainsFunc(scratchDirs, func(dir fact.Path) bool { return p.Within(dir) && p != dir })
 }
 
+// IsMadeForOneRun reports whether a path lies in a directory that mktemp or its like has made.
+func IsMadeForOneRun(p fact.Path) bool { return p.Within("/tmp/tmp.XXXXXX") }
+
 // IsTemporary reports whether a path is a temporary directory or lies below one.
 func IsTemporary(p fact.Path) bool { return slices.ContainsFunc(scratchDirs, p.Within) }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
-const agentName fact.AgentName = "aider"
+const agentName = knowledge.Aider
 
 // Descriptor is Aider's.
 var Descriptor = agentconfig.Descriptor{
@@ -42,4 +42,14 @@ var Descriptor = agentconfig.Descriptor{
 	},
 	Formats:      formats,
 	CommandLines: []analyzers.Program{program()},
+	Actions: []agentconfig.Action{
+		{
+			// mirrajabi/aider-github-action at 71dc562, with the keys that its users pass to v1.1.0.
+			Names: knowledge.List("aider-github-action"), Prompts: knowledge.List("aider_args"),
+			Keys: []agentconfig.ActionKey{
+				{Input: "openai_api_key", Variable: "OPENAI_API_KEY"}, {Input: "anthropic_api_key", Variable: "ANTHROPIC_API_KEY"},
+				{Input: "gemini_api_key", Variable: "GEMINI_API_KEY"}, {Input: "openrouter_api_key", Variable: "OPENROUTER_API_KEY"},
+			},
+		},
+	},
 }

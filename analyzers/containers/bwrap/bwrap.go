@@ -15,6 +15,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -157,13 +159,27 @@ func (s *sandbox) choose(origin fact.Origin, on bool, guards ...fact.GuardName) 
 	}
 }
 
+// asksForSupport recognises a condition such as `$HAS_PID_NS = 1`, by which a launcher leaves out only what the kernel refuses.
+func asksForSupport(condition string) bool {
+	words := knowledge.WordsOf(condition)
+	hasAny := func(list string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return has.Field(list, word) })
+	}
+	return hasAny("has have can supports supported") && hasAny("ns namespace namespaces unshare") && !has.Any(condition, "&&", " and ", "!")
+}
+
 // finish states the safeguards. Unlike an engine, bubblewrap shares all that it is not told to separate.
 func (s *sandbox) finish(absent fact.Origin) {
 	for _, name := range []fact.GuardName{fact.Isolated, fact.Unprivileged, fact.NoNewPrivileges, fact.DroppedCapabilities} {
 		s.Guard(name, true, absent)
 	}
 	for _, name := range []fact.GuardName{fact.PrivateNetwork, fact.PrivatePIDs, fact.PrivateIPC, fact.ReadOnlyRoot} {
-		if choices := s.chosen[name]; len(choices) == 0 || choices[0].Condition != "" {
+		switch choices := s.chosen[name]; {
+		case len(choices) > 0 && asksForSupport(choices[0].Condition):
+			fallback := absent
+			fallback.Condition = fact.OptIn("the host lacks that namespace")
+			s.Guard(name, false, fallback)
+		case len(choices) == 0 || choices[0].Condition != "":
 			s.Guard(name, false, absent)
 		}
 	}

@@ -63,6 +63,10 @@ func programOf(word shell.Word) string {
 	if extension := path.Ext(name); strings.EqualFold(extension, ".exe") || strings.EqualFold(extension, ".cmd") {
 		return strings.ToLower(strings.TrimSuffix(name, extension))
 	}
+	// Nix, Meson and Autoconf put a program's path in the place of its name.
+	if len(name) > len("@@") && name[0] == '@' && name[len(name)-1] == '@' {
+		return strings.Join(knowledge.WithoutProgramWords(knowledge.WordsOf(name)), "-")
+	}
 	return name
 }
 

@@ -42,6 +42,7 @@ func (r reader) code(language code.Language, text *doc.Source) (program *code.Pr
 			r.ctx.Sources.Examine(imported, analyzers.NotRead)
 		}
 	}
+	reading.HearFromOtherFiles(r.ctx)
 	started, outer := r.started, r.triggers
 	r.triggers = reading.Triggers
 	defer func() { r.triggers = outer }()

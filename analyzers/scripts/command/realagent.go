@@ -11,8 +11,8 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
-// realWords tell an agent's own executable from the wrapper that has taken its name.
-const realWords = "real orig original actual upstream unwrapped wrapped native"
+// realWords tell an agent's own executable from its wrapper, whichever of them has the plain name.
+const realWords = "real orig original actual upstream unwrapped wrapped wrapper native"
 
 // agentBehind returns the agent's program that a name such as "claude.real" or "${CODEX_BIN}" stands for. isBare is for one that names none, as "${REAL}".
 func agentBehind(name string) (program string, isBare bool) {
@@ -71,7 +71,7 @@ func mentionsRealAgent(text string) bool {
 		}
 		start := rest[found:]
 		rest = strings.TrimLeft(start[1:], "{}._-0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
-		if has.AnyPrefix(rest, " -", `" -`, " exec ", `" exec `, " \\", `" \`) {
+		if has.AnyPrefix(rest, " -", `" -`, " $", ` "$@`, " exec ", `" exec `, " \\", `" \`) {
 			if program, _ := agentBehind(strings.TrimPrefix(start[:len(start)-len(rest)], "/")); program != "" {
 				return true
 			}

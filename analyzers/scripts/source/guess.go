@@ -67,6 +67,9 @@ func (r *Reading) guessed(call *code.Call) bool {
 	})
 	if command := r.commandOf[call]; command != nil {
 		command.Offered = true
+		for _, word := range slices.Concat(command.Lines...) {
+			r.inferred[word.At.WholeLine()] = true
+		}
 	}
 	return true
 }

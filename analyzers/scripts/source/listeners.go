@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,8 +22,8 @@ const (
 	sparedWords   = "user users chat chats id ids channel channels sender senders role roles"
 )
 
-// listenerOf returns the message or request that leads to a call, in a file that shows no check of who sent it.
-func (r *Reading) listenerOf(call *code.Call) *fact.Trigger {
+// handlerOf returns the message or request that leads to a call, in a file that shows no check of who sent it, and the first line of its handler.
+func (r *Reading) handlerOf(call *code.Call) (*fact.Trigger, string) {
 	for caller := range call.Callers() {
 		names := []string{caller.Name}
 		for _, registrar := range caller.Registrars {
@@ -44,10 +45,10 @@ func (r *Reading) listenerOf(call *code.Call) *fact.Trigger {
 			trigger.Event = r.audience().web
 		}
 		if trigger.Event != "" {
-			return trigger
+			return trigger, head
 		}
 	}
-	return nil
+	return nil, ""
 }
 
 // An audience names the events that a file takes from whoever sends them.
@@ -58,26 +59,39 @@ func (r *Reading) audience() audience {
 		return *r.heard
 	}
 	r.heard = &audience{}
-	// The usual list of headers that CORS lets through checks nobody.
-	words := knowledge.WordsOf(strings.ReplaceAll(r.Text(), "Content-Type, Authorization", ""))
-	for i, word := range words {
-		if has.Field(checkingWords, word) || i > 0 && words[i-1] == "allowed" && has.Field(sparedWords, word) {
-			return audience{}
-		}
+	if mayCheckSender(r.Text()) {
+		return audience{}
 	}
 	for _, each := range r.Imports {
-		switch module := strings.ToLower(each.Module); {
-		case strings.Contains(module, "discord"):
-			r.heard.chat = "Discord message"
-		case has.Any(module, "telegra", "telebot", "grammy", "aiogram"):
-			r.heard.chat = "Telegram message"
-		case has.Any(module, "slack_bolt", "@slack/bolt"):
-			r.heard.chat = "Slack message"
-		}
+		r.heard.chat = cmp.Or(chatEventOf(each.Module), r.heard.chat)
 	}
 	// A file that only holds routes may be guarded by the one that serves them.
 	if has.Any(r.Text(), ".listen(", "ListenAndServe(", `"0.0.0.0"`, "'0.0.0.0'", "@cloudflare/") && !has.Any(r.Text(), "127.0.0.1", `"localhost"`, "'localhost'") {
 		r.heard.web = "HTTP request"
 	}
 	return *r.heard
+}
+
+func mayCheckSender(text string) bool {
+	// The usual list of headers that CORS lets through checks nobody.
+	words := knowledge.WordsOf(strings.ReplaceAll(text, "Content-Type, Authorization", ""))
+	for i, word := range words {
+		if has.Field(checkingWords, word) || i > 0 && words[i-1] == "allowed" && has.Field(sparedWords, word) {
+			return true
+		}
+	}
+	return false
+}
+
+// chatEventOf returns the event of the chat library that a text names, or "".
+func chatEventOf(text string) string {
+	switch text = strings.ToLower(text); {
+	case strings.Contains(text, "discord"):
+		return "Discord message"
+	case has.Any(text, "telegra", "telebot", "grammy", "aiogram"):
+		return "Telegram message"
+	case has.Any(text, "slack_bolt", "slack-bolt", "@slack/bolt"):
+		return "Slack message"
+	}
+	return ""
 }

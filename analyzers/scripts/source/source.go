@@ -162,7 +162,7 @@ func (r *Reading) words(values []*code.Data) []shell.Word {
 		}
 	}
 	if r.current != nil && !r.Unasked && len(words) > 0 {
-		if trigger := r.listenerOf(r.current); trigger != nil {
+		if trigger, _ := r.handlerOf(r.current); trigger != nil {
 			for _, word := range words {
 				r.Triggers[word.At.WholeLine()] = trigger
 			}

@@ -1,0 +1,150 @@
+package source
+
+import (
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/internal/budget"
+	"github.com/bulkhead-lint/bulkhead/internal/code"
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+// A bot often takes its messages in one file and starts the agent in another, through objects that cannot be followed.
+// That the first imports the second, however indirectly, has to stand for the way between them.
+
+var manifests = map[code.Family]string{
+	code.Python: "pyproject.toml requirements.txt Pipfile setup.py", code.JavaScript: "package.json", code.Go: "go.mod",
+}
+
+// importedName also finds the imports of types, which a parsed program leaves out.
+var importedName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)(?:from |import[ (]|require\(|^\t(?:\w+ )?)["']([\w@./-]+)["']|^\s*(?:from|import) ([\w.]+)(?: import (\w+))?`)
+})
+
+type bot struct {
+	Neighbours
+	allowance *budget.Budget
+}
+
+// HearFromOtherFiles gives the commands the chat handler of another file that leads to them.
+func (r *Reading) HearFromOtherFiles(ctx *analyzers.Context) {
+	if r.Unasked || len(r.Commands) == 0 || len(r.Triggers) > 0 || knowledge.IsTest(r.Path()) {
+		return
+	}
+	b := bot{Neighbours{Ctx: ctx, Family: r.Language.Family, Opened: map[string]*analyzers.File{}}, budget.New(ctx.Interrupt())}
+	root, isBot := b.project(path.Dir(r.Path()))
+	if !isBot || mayCheckSender(r.Text()) {
+		return
+	}
+	for _, file := range b.chatFiles(root) {
+		if trigger := b.handlerIn(file); trigger != nil && file.Path != r.Path() && b.leads(file.Path, r.Path()) {
+			ctx.Sources.Examine(file, FormatOf(r.Language))
+			for _, at := range r.Lines {
+				r.Triggers[at.WholeLine()] = trigger
+			}
+			return
+		}
+	}
+}
+
+// open returns nil for a file that is not there, and once the search has cost too much.
+func (b bot) open(name string) *analyzers.File {
+	const bytesPerStep = 16
+	if _, isKnown := b.Opened[name]; !isKnown && b.allowance.Spend(analyzers.LookupCost) {
+		if b.Opened[name], _ = analyzers.ReadFile(b.Ctx.Tree, name); b.Opened[name] != nil { // the engine reports a file that cannot be read
+			b.allowance.Spend(len(b.Opened[name].Text) / bytesPerStep)
+		}
+	}
+	return b.Opened[name]
+}
+
+// project returns the nearest directory with a manifest, and whether that names a chat service.
+func (b bot) project(dir string) (root string, isBot bool) {
+	for hasManifest := false; ; dir = path.Dir(dir) {
+		for name := range strings.FieldsSeq(manifests[b.Family]) {
+			if file := b.open(path.Join(dir, name)); file != nil {
+				hasManifest, isBot = true, isBot || chatEventOf(file.Text) != ""
+			}
+		}
+		if hasManifest || dir == path.Dir(dir) {
+			return dir, isBot
+		}
+	}
+}
+
+// chatFiles lists those that import a chat library. It lists none if any may check the sender, as middleware does for all.
+func (b bot) chatFiles(root string) (files []*analyzers.File) {
+	_ = fs.WalkDir(b.Ctx.Tree, root, func(name string, entry fs.DirEntry, err error) error { // the engine reports a directory that cannot be read
+		if err != nil || !b.allowance.Spend(analyzers.LookupCost) || entry.IsDir() && name != root && (entry.Name()[0] == '.' || knowledge.IsDependency(name+"/")) {
+			return fs.SkipDir
+		}
+		if language, _ := code.LanguageOf(name, ""); language.Family == b.Family && !knowledge.IsTest(name) {
+			if file := b.open(name); file != nil && chatEventOf(file.Text) != "" && chatEventOf(strings.Join(importsIn(file.Text), " ")) != "" {
+				files = append(files, file)
+			}
+		}
+		return nil
+	})
+	if b.allowance.Exhausted() || slices.ContainsFunc(files, func(file *analyzers.File) bool { return mayCheckSender(file.Text) }) {
+		return nil
+	}
+	return files
+}
+
+func importsIn(text string) (modules []string) {
+	for _, match := range importedName().FindAllStringSubmatch(text, -1) {
+		modules = append(modules, match[1]+match[2])
+		if match[3] != "" {
+			// What Python takes from a package may be a module.
+			modules = append(modules, strings.TrimSuffix(match[2], ".")+"."+match[3])
+		}
+	}
+	return modules
+}
+
+func (b bot) handlerIn(file *analyzers.File) *fact.Trigger {
+	language, _ := code.LanguageOf(file.Path, file.Text)
+	program := code.Run(language, file.Source, code.Environment{Budget: b.allowance})
+	if program.Failure != nil {
+		return nil
+	}
+	handlers := &Reading{Program: program}
+	for _, call := range program.Calls {
+		// A client also has handlers for when it is ready, or fails.
+		if trigger, head := handlers.handlerOf(call); trigger != nil && trigger.Event == handlers.audience().chat && has.Any(strings.ToLower(head), "message", "msg", "update", "ctx", "mention") {
+			trigger.Gate = fact.GateRelayed
+			return trigger
+		}
+	}
+	return nil
+}
+
+// leads reports whether one file imports another, by way of files that show no check of the sender.
+func (b bot) leads(from, to string) bool {
+	seen := map[string]bool{from: true}
+	for queue := []string{from}; len(queue) > 0 && !seen[to]; queue = queue[1:] {
+		file := b.open(queue[0])
+		if file == nil || !b.allowance.Spend(len(file.Text)) || mayCheckSender(file.Text) {
+			continue
+		}
+		modules := importsIn(file.Text)
+		if b.Family == code.Go {
+			modules = append(modules, "")
+		}
+		for _, module := range modules {
+			for _, name := range b.Names(file.Path, module) {
+				if !seen[name] {
+					seen[name], queue = true, append(queue, name)
+				}
+			}
+		}
+	}
+	return seen[to]
+}
