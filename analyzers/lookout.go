@@ -14,6 +14,8 @@ import (
 type Lookout interface {
 	// Wants dismisses prose, data and generated files by their path.
 	Wants(name string) bool
+	// IsSource reports whether a name is that of code in some language.
+	IsSource(name string) bool
 	// Marks are the words that belong to agents.
 	Marks() []has.Word
 	// Cues are the other words that make a file worth a look.

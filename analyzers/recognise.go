@@ -135,7 +135,7 @@ func isBinary(head []byte) bool {
 
 // isSource reports whether a file is code by its name or its first line. Interpreters put up with a NUL byte in a comment or a string.
 func (r *Registry) isSource(name string, head []byte) bool {
-	return bytes.HasPrefix(head, []byte("#!")) || has.AnySuffix(name, ".sh", ".bash", ".zsh") || r.lookout != nil && r.lookout.NeedsMark(name)
+	return bytes.HasPrefix(head, []byte("#!")) || has.AnySuffix(name, ".sh", ".bash", ".zsh") || r.lookout != nil && r.lookout.IsSource(name)
 }
 
 // isPlainText spares reading all of a licence or a data file that has no extension.

@@ -20,3 +20,13 @@ func TestANulByteHidesNoLauncher(t *testing.T) {
 		}
 	}
 }
+
+func TestABinaryFileIsNoLauncher(t *testing.T) {
+	binary := &fstest.MapFile{Data: []byte("DIRC\x00\x00\nclaude --dangerously-skip-permissions\n")}
+	for _, name := range []string{".git/index", "bin/tool", "cache.bin", "state.json"} {
+		found, err := builtin.Registry().RecogniseOrName(fstest.MapFS{name: binary}, analyzers.Entry{Name: name})
+		if err != nil || len(found.Formats) > 0 {
+			t.Errorf("%s is taken for text: %v", name, err)
+		}
+	}
+}

@@ -22,8 +22,8 @@ const kitKey = "schemaVersion:"
 func (Lookout) Cues() []string { return append([]string{kitKey}, provisionerWords...) }
 
 // NeedsMark implements analyzers.Lookout. A few files show an agent by their name or their neighbours.
-func (Lookout) NeedsMark(name string) bool {
-	if languageByName[path.Ext(name)] != nil {
+func (l Lookout) NeedsMark(name string) bool {
+	if l.IsSource(name) {
 		return true
 	}
 	_, isSettings := settingsByName(name, "any text")

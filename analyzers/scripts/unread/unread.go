@@ -35,6 +35,9 @@ var (
 // Wants implements analyzers.Lookout.
 func (Lookout) Wants(name string) bool { return isWorkflowSource(name) || !isInert(name) }
 
+// IsSource implements analyzers.Lookout.
+func (Lookout) IsSource(name string) bool { return languageByName[path.Ext(name)] != nil }
+
 // Find implements analyzers.Lookout.
 func (Lookout) Find(tree fs.FS, name, text string) (analyzers.Sign, bool) {
 	if isWorkflowSource(name) {
