@@ -64,7 +64,9 @@ func shell(t *testing.T, dir, script string, variables ...string) outcome {
 	t.Helper()
 	command := exec.CommandContext(t.Context(), "sh", "-ec", script)
 	command.Dir = dir
-	command.Env = append(append([]string{"HOME=" + t.TempDir(), "PATH=" + os.Getenv("PATH"), "GORACE=atexit_sleep_ms=0"}, gitIdentity...), variables...)
+	// Else go leaves a process behind, which writes its telemetry to the home while that is being removed.
+	const noTelemetry = "GO_TELEMETRY_CHILD=2"
+	command.Env = append(append([]string{"HOME=" + t.TempDir(), "PATH=" + os.Getenv("PATH"), "GORACE=atexit_sleep_ms=0", noTelemetry}, gitIdentity...), variables...)
 	return finish(t, command)
 }
 
