@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/bulkhead-lint/bulkhead/internal/distinct"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/rules/framework"
 )
@@ -49,7 +50,7 @@ func writeCSV(out io.Writer, result finding.Result, _ Options) error {
 
 // distinctOf gives one field of the audits that share a target's id.
 func distinctOf(audits []finding.Target, field func(finding.Target) string) string {
-	return strings.TrimSpace(strings.Join(unique(mapped(audits, field), itself), " "))
+	return strings.TrimSpace(strings.Join(distinct.By(mapped(audits, field), itself), " "))
 }
 
 // formulaStarts make a spreadsheet evaluate a cell. Some accept the full-width forms too.

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/bulkhead-lint/bulkhead/internal/distinct"
 )
 
 func TestManualNamesEveryFormatAndField(t *testing.T) {
@@ -14,7 +16,7 @@ func TestManualNamesEveryFormatAndField(t *testing.T) {
 	for _, key := range regexp.MustCompile(`"(\w+)":`).FindAllStringSubmatch(rendered(t, JSON, filledWith("-")), -1) {
 		names = append(names, key[1])
 	}
-	for _, name := range unique(names, itself) {
+	for _, name := range distinct.By(names, itself) {
 		if !strings.Contains(string(manual), "`"+name+"`") {
 			t.Errorf("docs/output.md does not mention `%s`", name)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/distinct"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
@@ -69,7 +70,7 @@ func placesOf(found finding.Finding) []fact.Position {
 // otherPlaces names the places of the findings that are folded into one.
 func otherPlaces(found finding.Finding) []string {
 	places := mapped(found.Related[:min(len(found.Folded), len(found.Related))], func(related fact.Related) string { return related.String() })
-	return slices.DeleteFunc(unique(places, itself), func(place string) bool { return place == found.Location.String() })
+	return slices.DeleteFunc(distinct.By(places, itself), func(place string) bool { return place == found.Location.String() })
 }
 
 // placeList names places with each path once: "a.json:3,4 b.json:9".

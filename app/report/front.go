@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/distinct"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
 
@@ -124,7 +125,7 @@ func kindNoun(audit finding.Target) string {
 func factsOf(result finding.Result, targets []*targetRow) []frontFact {
 	audits := auditsOf(result)
 	counts := countBy(audits, kindNoun)
-	scope := mapped(unique(mapped(audits, kindNoun), itself), func(noun string) string { return counted(counts[noun], noun) })
+	scope := mapped(distinct.By(mapped(audits, kindNoun), itself), func(noun string) string { return counted(counts[noun], noun) })
 	text := strings.Join(scope, ", ") + ": " + counted(len(result.Examined), "source") + " examined"
 	if judgesBoundaries(result) {
 		text += "; agents and their workloads: " + strconv.Itoa(len(result.Guests))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/distinct"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
@@ -54,7 +55,7 @@ func blindSpotsOf(whole finding.Result) []*blindSpot {
 	for _, same := range largestFirst(groupBy(skipped, func(each fact.Skipped) string { return each.Reason })) {
 		what := counted(len(same), "item") + " left out"
 		if strings.HasPrefix(same[0].Path, "findings below ") {
-			what = capitalised(strings.Join(unique(mapped(same, func(each fact.Skipped) string { return each.Path }), itself), ", "))
+			what = capitalised(strings.Join(distinct.By(mapped(same, func(each fact.Skipped) string { return each.Path }), itself), ", "))
 		}
 		spots = append(spots, &blindSpot{what + " (" + strings.TrimSuffix(same[0].Reason, ".") + ")", mapped(same, func(each fact.Skipped) blindItem {
 			return blindItem{each.Target, fact.Position{Path: each.Path}, each.Reason}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/distinct"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/rules"
 )
@@ -100,7 +101,7 @@ func bestRemedies(open []finding.Route, made map[remedy]bool) []remedy {
 				own = append(own, stillNeeded(stage, made))
 			}
 		}
-		needs = append(needs, unique(own, printed)...)
+		needs = append(needs, distinct.By(own, printed)...)
 	}
 	if len(needs) == 0 {
 		return nil
@@ -140,14 +141,14 @@ func placeOf(found finding.Finding) finding.Place {
 }
 
 func whereIn(places []finding.Place, byTarget bool) string {
-	places = unique(places, func(place finding.Place) [2]string { return [2]string{place.Target, place.String()} })
+	places = distinct.By(places, func(place finding.Place) [2]string { return [2]string{place.Target, place.String()} })
 	switch {
 	case !byTarget:
 		return firstOf(mapped(places, func(place finding.Place) string { return "`" + place.String() + "`" }), 2)
 	case len(places) == 1:
 		return "`" + placeIn(places[0]) + "`"
 	}
-	targets := unique(mapped(places, func(place finding.Place) string { return place.Target }), itself)
+	targets := distinct.By(mapped(places, func(place finding.Place) string { return place.Target }), itself)
 	if len(targets) > 2 {
 		return counted(len(places), "place") + " in " + counted(len(targets), "target")
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/distinct"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
@@ -104,12 +105,12 @@ func (t *targetRow) revisions(spell func(string) string) string {
 			spelt = append(spelt, cmp.Or(spell(audit.Revision), "unknown"))
 		}
 	}
-	return firstFew(unique(spelt, itself))
+	return firstFew(distinct.By(spelt, itself))
 }
 
 // Audited gives the kind and day of each audit.
 func (t *targetRow) Audited() string {
-	return firstFew(unique(mapped(t.Audits, func(audit finding.Target) string { return kindNoun(audit) + ", " + cmp.Or(audit.Date, "undated") }), itself))
+	return firstFew(distinct.By(mapped(t.Audits, func(audit finding.Target) string { return kindNoun(audit) + ", " + cmp.Or(audit.Date, "undated") }), itself))
 }
 
 // Formats counts its sources.

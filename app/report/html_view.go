@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/distinct"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
@@ -116,9 +117,9 @@ func guestCuts(routes []finding.Route) []guestCut {
 		for _, route := range own {
 			cut = append(cut, slices.DeleteFunc(slices.Clone(route.Steps), func(step finding.Step) bool { return !step.Cut })...)
 		}
-		return guestCut{own[0].Subject, own[0].Target, strings.Join(unique(mapped(own, routeName), itself), ", "), mapped(cutFixes(cut), func(fix *cutFix) cutView {
+		return guestCut{own[0].Subject, own[0].Target, strings.Join(distinct.By(mapped(own, routeName), itself), ", "), mapped(cutFixes(cut), func(fix *cutFix) cutView {
 			amend(fix.places, func(at *fact.Position) { at.Path = strings.TrimPrefix(at.Path, own[0].Target+"/") })
-			return cutView{fix.advice, strings.Join(placeList(unique(fix.places, fact.Position.String)), "; ")}
+			return cutView{fix.advice, strings.Join(placeList(distinct.By(fix.places, fact.Position.String)), "; ")}
 		})}
 	})
 }
@@ -145,7 +146,7 @@ func kindViewOf(items finding.Inventory) kindView {
 				versions = append(versions, fmt.Sprintf("%.24s", item.Version))
 			}
 		}
-		view.Versions, view.Targets = firstOf(unique(versions, itself), 3), len(unique(targets, itself))
+		view.Versions, view.Targets = firstOf(distinct.By(versions, itself), 3), len(distinct.By(targets, itself))
 		return view
 	})
 	slices.SortStableFunc(names, func(a, b nameView) int { return cmp.Or(b.Targets-a.Targets, b.Places-a.Places) })

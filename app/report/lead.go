@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/distinct"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
@@ -78,7 +79,7 @@ func (g *guestRow) count(state gap) int {
 // guestRows returns the guests, worst first, and then the rest if anything was found there.
 func guestRows(result finding.Result) []*guestRow {
 	rows, byName := []*guestRow{}, map[string]*guestRow{}
-	for _, name := range unique(slices.Clone(result.Guests), itself) {
+	for _, name := range distinct.By(slices.Clone(result.Guests), itself) {
 		byName[name] = &guestRow{name: name, gaps: map[string]gap{}}
 		rows = append(rows, byName[name])
 	}
@@ -100,7 +101,7 @@ func guestRows(result finding.Result) []*guestRow {
 	}
 	for _, route := range result.Routes {
 		row := rowOf(route.Subject, route.Target)
-		row.routes = unique(append(row.routes, routeName(route)), itself)
+		row.routes = distinct.By(append(row.routes, routeName(route)), itself)
 	}
 	slices.SortStableFunc(rows, func(a, b *guestRow) int {
 		return cmp.Or(cmp.Compare(len(b.routes), len(a.routes)), cmp.Compare(b.worst, a.worst),
@@ -190,7 +191,7 @@ func worstOf(rows []*guestRow) *guestRow {
 		for group, state := range row.gaps {
 			joined.gaps[group] = max(joined.gaps[group], state)
 		}
-		joined.routes = unique(append(joined.routes, row.routes...), itself)
+		joined.routes = distinct.By(append(joined.routes, row.routes...), itself)
 	}
 	return joined
 }
@@ -231,5 +232,5 @@ func failingBeyond(result finding.Result) string {
 		return found.Severity < finding.High || found.Rule.Group() == "route" || isCut[found.Location.Start()]
 	})
 	counts := countBy(failing, label)
-	return firstFew(mapped(unique(mapped(failing, label), itself), func(each string) string { return fmt.Sprint(counts[each], " ", each) }))
+	return firstFew(mapped(distinct.By(mapped(failing, label), itself), func(each string) string { return fmt.Sprint(counts[each], " ", each) }))
 }

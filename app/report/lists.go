@@ -11,16 +11,6 @@ func amend[T any](items []T, change func(*T)) {
 	}
 }
 
-// unique keeps the first item of each key.
-func unique[T any, K comparable](items []T, key func(T) K) []T {
-	seen := map[K]bool{}
-	return slices.DeleteFunc(items, func(item T) bool {
-		own := key(item)
-		defer func() { seen[own] = true }()
-		return seen[own]
-	})
-}
-
 func itself[T any](item T) T { return item }
 
 func asString[T ~string](item T) string { return string(item) }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/app/inventory"
+	"github.com/bulkhead-lint/bulkhead/internal/distinct"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
@@ -91,7 +92,7 @@ func undated(target finding.Target) finding.Target {
 }
 
 func targetIDs(result finding.Result) []string {
-	return unique(mapped(result.Targets, func(target finding.Target) string { return target.ID }), itself)
+	return distinct.By(mapped(result.Targets, func(target finding.Target) string { return target.ID }), itself)
 }
 
 // leftOut records that a target's result was saved without its milder findings.
@@ -146,11 +147,11 @@ func absorb(merged *finding.Result, r finding.Result) {
 func tidy(r *finding.Result) {
 	slices.SortStableFunc(r.Targets, func(a, b finding.Target) int { return cmp.Compare(a.ID, b.ID) })
 	slices.SortStableFunc(r.Findings, finding.Compare)
-	r.Gone = unique(r.Gone, placedKeyOf)
-	r.Routes, r.Coverage, r.Tests, r.Runs = unique(r.Routes, printed), unique(r.Coverage, printed), unique(r.Tests, printed), unique(r.Runs, printed)
-	r.Unverified, r.Examined = unique(r.Unverified, itself), unique(r.Examined, itself)
-	r.Skipped, r.Cut, r.Narrowed = unique(r.Skipped, itself), unique(r.Cut, printed), unique(r.Narrowed, itself)
-	r.Digests, r.Guests, r.Notes = unique(r.Digests, itself), unique(r.Guests, itself), unique(r.Notes, itself)
+	r.Gone = distinct.By(r.Gone, placedKeyOf)
+	r.Routes, r.Coverage, r.Tests, r.Runs = distinct.By(r.Routes, printed), distinct.By(r.Coverage, printed), distinct.By(r.Tests, printed), distinct.By(r.Runs, printed)
+	r.Unverified, r.Examined = distinct.By(r.Unverified, itself), distinct.By(r.Examined, itself)
+	r.Skipped, r.Cut, r.Narrowed = distinct.By(r.Skipped, itself), distinct.By(r.Cut, printed), distinct.By(r.Narrowed, itself)
+	r.Digests, r.Guests, r.Notes = distinct.By(r.Digests, itself), distinct.By(r.Guests, itself), distinct.By(r.Notes, itself)
 	r.Inventory = r.Inventory.Joined()
 	held := heldBy(*r)
 	r.Gone = slices.DeleteFunc(r.Gone, func(gone finding.Finding) bool { return held[keyOf(gone)] != nil })

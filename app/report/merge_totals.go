@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/bulkhead-lint/bulkhead/internal/distinct"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 )
 
@@ -50,7 +51,7 @@ func totalBy(result finding.Result, names []string, nameOf func(finding.Finding)
 		groups[nameOf(found)] = append(groups[nameOf(found)], found)
 	}
 	var rows []total
-	for _, name := range unique(slices.Concat(names, slices.Sorted(maps.Keys(groups))), itself) {
+	for _, name := range distinct.By(slices.Concat(names, slices.Sorted(maps.Keys(groups))), itself) {
 		row := total{Name: name, Total: len(groups[name]), Severity: map[finding.Severity]int{}}
 		for _, severity := range shownSeverities(result) {
 			row.Severity[severity] = 0

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bulkhead-lint/bulkhead/internal/distinct"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/rules"
@@ -64,7 +65,7 @@ func sarifRules(result finding.Result) ([]sarifRule, map[finding.RuleID]int) {
 	for i, id := range slices.Sorted(maps.Keys(worst)) {
 		descriptor := sarifHelp(rules.FindWith(result.OwnRules, id))
 		descriptor.ID, descriptor.Configuration.Level = Plain(string(id)), sarifGrades[worst[id]].level
-		tags := unique([]string{"security", Plain(id.Group())}, itself)
+		tags := distinct.By([]string{"security", Plain(id.Group())}, itself)
 		descriptor.Properties = sarifRuleDetails{Tags: tags, Precision: surest[id].String(), SecuritySeverity: sarifGrades[worst[id]].score}
 		descriptors, index[id] = append(descriptors, descriptor), i
 	}
