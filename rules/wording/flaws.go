@@ -245,6 +245,7 @@ var flaws = map[*fact.Remark]Sentence{
 	&flaw.EncodedPowerShell:     "The command is encoded PowerShell, which is not read.",
 	&flaw.FunctionsTooCostly:    "Functions such as `{1}` are called too often to be followed each time, so some calls were not read.",
 	&flaw.InvalidPackageJSON:    "It is not valid JSON, so its scripts were not read.",
+	&flaw.UnreadManifest:        "It names an agent's SDK but does not parse, so the inventory lacks what it asks for.",
 	&flaw.JoinsTooCostly:        "Joining the target's containers, images and copies takes too many steps, so this one was judged without the others.",
 	&flaw.InvalidShell:          "It is not valid shell, so the rest was not read: {1}.",
 	&flaw.LoopsTooLong:          "Loops such as this one are too long to be followed, so their later values are not known.",

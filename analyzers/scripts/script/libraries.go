@@ -11,6 +11,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
@@ -22,7 +23,7 @@ type dependency struct {
 }
 
 // manifestOf returns the registry of the packages that a file asks for, and how to read them.
-func manifestOf(name string) (fact.Registry, func(*analyzers.File) []dependency) {
+func manifestOf(name string) (fact.Registry, func(*analyzers.File) ([]dependency, error)) {
 	switch base := path.Base(name); {
 	case base == "package.json":
 		return fact.NPM, inPackageJSON
@@ -55,7 +56,12 @@ func ListLibraries(ctx *analyzers.Context) {
 		if err != nil || !knowledge.MentionsLibrary(registry, file.Text) {
 			continue
 		}
-		for _, each := range read(file) {
+		dependencies, err := read(file)
+		// The format of package scripts names a manifest that it takes.
+		if err != nil && !isLaunchingManifest(file.Text) {
+			ctx.Report(&fact.Problem{Origin: fact.StatedAt(file.Whole()), Kind: fact.Unreadable, Peripheral: true, Reason: flaw.UnreadManifest})
+		}
+		for _, each := range dependencies {
 			agent, isLibrary := knowledge.AgentOfLibrary(registry, each.name)
 			if !isLibrary || has.AnyPrefix(each.wanted, "workspace:", "file:", "link:") {
 				continue
@@ -75,27 +81,29 @@ func ListLibraries(ctx *analyzers.Context) {
 	}
 }
 
-func inPackageJSON(file *analyzers.File) (found []dependency) {
-	if document, err := doc.Parse(file.Source, doc.JSON); err == nil {
-		found = npmDependencies(document.Root())
-	}
-	return found
+func inPackageJSON(file *analyzers.File) ([]dependency, error) {
+	document, err := doc.Parse(file.Source, doc.JSON)
+	return npmDependencies(document.Root()), err
 }
 
-type requirementPatterns struct{ python, module *regexp.Regexp }
+type requirementPatterns struct{ python, egg, module *regexp.Regexp }
 
 var requirement = sync.OnceValue(func() requirementPatterns {
 	return requirementPatterns{
 		python: regexp.MustCompile(`(?m)^[ \t]*(\w[\w.-]*)[ \t]*(?:\[[^\]\n]*\])?[ \t(]*((?:[=<>~!]=*[ \t]*[\w.*+!-]+[ \t,]*)*)`),
+		egg:    regexp.MustCompile(`(?m)^[^#\n]*[^#\s]#(?:\S*&)?egg=([\w.-]+)()`),
 		module: regexp.MustCompile(`(?m)^[ \t]*(?:require[ \t]+)?(\S+)[ \t]+(v\S+)[ \t]*(?://.*)?$`),
 	}
 })
 
-func inRequirements(file *analyzers.File) []dependency {
-	return inLines(file.Source, requirement().python)
+// inRequirements goes line by line, so that a broken one hides no other. An address names its package as an "egg".
+func inRequirements(file *analyzers.File) ([]dependency, error) {
+	return append(inLines(file.Source, requirement().python), inLines(file.Source, requirement().egg)...), nil
 }
 
-func inGoModule(file *analyzers.File) []dependency { return inLines(file.Source, requirement().module) }
+func inGoModule(file *analyzers.File) ([]dependency, error) {
+	return inLines(file.Source, requirement().module), nil
+}
 
 func inLines(text *doc.Source, line *regexp.Regexp) (found []dependency) {
 	for _, at := range line.FindAllStringSubmatchIndex(text.Text, analyzers.MaxFacts) {
@@ -105,10 +113,10 @@ func inLines(text *doc.Source, line *regexp.Regexp) (found []dependency) {
 }
 
 // inPythonProject reads the lists of the packaging standards, and the tables of Poetry and Pipenv.
-func inPythonProject(file *analyzers.File) (found []dependency) {
+func inPythonProject(file *analyzers.File) (found []dependency, err error) {
 	document, err := doc.Parse(file.Source, doc.TOML)
 	if err != nil {
-		return nil
+		return nil, err
 	}
 	root := document.Root()
 	sections := slices.Concat(root.Get("project", "optional-dependencies").Members(), root.Get("dependency-groups").Members())
@@ -131,5 +139,5 @@ func inPythonProject(file *analyzers.File) (found []dependency) {
 			found = append(found, dependency{member.Origin(), member.Key, wanted})
 		}
 	}
-	return found
+	return found, nil
 }

@@ -254,6 +254,7 @@ var (
 	EncodedPowerShell     = named("encoded-powershell")
 	FunctionsTooCostly    = named("functions-too-costly")
 	InvalidPackageJSON    = named("invalid-package-json")
+	UnreadManifest        = named("unread-manifest")
 	JoinsTooCostly        = named("joins-too-costly")
 	InvalidShell          = named("invalid-shell")
 	LoopsTooLong          = named("loops-too-long")
