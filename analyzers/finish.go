@@ -53,7 +53,7 @@ func (c ending) redact() {
 	c.Secrets.values = slices.Compact(c.Secrets.values)
 	distinctive := slices.DeleteFunc(slices.Clone(c.Secrets.values), func(value string) bool { return !secret.IsDistinctive(value) })
 	distinctive = distinctive[:min(len(distinctive), maxSecrets)]
-	redactLine := remembered(func(line string) string { return secret.RedactLine(line, c.Secrets.values) })
+	redactLine := remembered(func(lines [2]string) string { return secret.RedactBelow(lines[0], lines[1], c.Secrets.values) })
 	unparsed := c.unparsedLines()
 	fact.Rewrite(c.found.Subjects, fact.Rewriter{
 		Origin: func(origin *fact.Origin) {
@@ -89,9 +89,9 @@ func (c ending) unparsedLines() map[string]bool {
 }
 
 // remembered spares redacting the same text again, since facts repeat their names, fixes and lines.
-func remembered(redact func(string) string) func(string) string {
-	done := map[string]string{}
-	return func(text string) string {
+func remembered[Text comparable](redact func(Text) string) func(Text) string {
+	done := map[Text]string{}
+	return func(text Text) string {
 		redacted, known := done[text]
 		if !known {
 			redacted = redact(text)
@@ -101,19 +101,23 @@ func remembered(redact func(string) string) func(string) string {
 	}
 }
 
-func (c ending) excerpt(at fact.Position, redact func(line string) string) string {
+// excerpt gives redact the line above too, where a flag may stand.
+func (c ending) excerpt(at fact.Position, redact func(lines [2]string) string) string {
 	file := c.Sources.files[at.Path]
 	if file == nil || len(c.Secrets.values) > maxSecrets || c.Secrets.variables[at.Path] > MaxFacts || c.Secrets.stores[at.Path] {
 		return ""
 	}
-	line := file.Line(at.Line)
-	if len(line) <= maxExcerpt {
-		return strings.ToValidUTF8(strings.TrimSpace(redact(line)), "?")
+	above, line := file.Line(at.Line-1), file.Line(at.Line)
+	if above = above[max(len(above)-maxExcerpt, 0):]; len(line) <= maxExcerpt {
+		return strings.ToValidUTF8(strings.TrimSpace(redact([2]string{above, line})), "?")
 	}
 	// In a long line, as in minified JSON, start at the word that the fact points at.
 	column := min(max(at.Column-1, 0), len(line))
 	start := max(column-excerptMargin, 0)
 	start += strings.LastIndexAny(line[start:column], " \t,{[") + 1
+	if start > 0 {
+		above = line[max(start-maxExcerpt, 0):start]
+	}
 	line = line[start:min(start+maxExcerpt+excerptMargin, len(line))]
-	return strings.ToValidUTF8(secret.Shortened(strings.TrimSpace(redact(line)), maxExcerpt), "?")
+	return strings.ToValidUTF8(secret.Shortened(strings.TrimSpace(redact([2]string{above, line})), maxExcerpt), "?")
 }

@@ -106,7 +106,7 @@ func (p *Pass) Report(about fact.Fact, severity finding.Severity, value, message
 	}
 	p.findings = append(p.findings, finding.Finding{
 		Rule: p.rule.ID, Severity: verdict.severity, Confidence: p.confidenceIn(about), Subject: p.Label,
-		Message: secret.RedactAddresses(message) + verdict.reasons, Fix: cmp.Or(fix, p.rule.Fix),
+		Message: secret.RedactDoubtful(secret.RedactAddresses(message)) + verdict.reasons, Fix: cmp.Or(fix, p.rule.Fix),
 		Location: origin.At, Excerpt: origin.Excerpt, Related: origin.Via,
 		Value: value, OptIn: pick(p.isOptIn(origin), origin.Condition, ""), About: p.Subject, Cause: origin,
 	})

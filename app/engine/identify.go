@@ -8,6 +8,7 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
+	"github.com/bulkhead-lint/bulkhead/internal/secret"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/link"
 )
@@ -50,10 +51,16 @@ func (o Options) distinct(findings []finding.Finding) []finding.Finding {
 			continue
 		}
 		path, repeat := o.stablePath(found.Location.Path), ""
-		found.Fingerprint = finding.Fingerprint(found.Rule, path, found.Subject, found.Value)
+		// A short secret could be guessed from its hash, which earlier releases gave all the same.
+		value := secret.RedactDoubtful(found.Value)
+		if value != found.Value {
+			found.Aliases = append(found.Aliases, finding.Fingerprint(found.Rule, path, found.Subject, found.Value))
+			found.WiderValues = append(slices.Clip(found.WiderValues), found.Value)
+		}
+		found.Fingerprint = finding.Fingerprint(found.Rule, path, found.Subject, value)
 		if repeats[found.Fingerprint]++; repeats[found.Fingerprint] > 1 {
 			repeat = "#" + strconv.Itoa(repeats[found.Fingerprint])
-			found.Fingerprint = finding.Fingerprint(found.Rule, path, found.Subject, found.Value+repeat)
+			found.Fingerprint = finding.Fingerprint(found.Rule, path, found.Subject, value+repeat)
 		}
 		for _, wider := range found.WiderValues {
 			found.Aliases = append(found.Aliases, finding.Fingerprint(found.Rule, path, found.Subject, wider+repeat))

@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
 // factsVersion is the version of the output of `bulkhead facts`.
@@ -23,6 +24,7 @@ type subjectFacts struct {
 
 // Facts writes what was read, as JSON.
 func Facts(out io.Writer, set fact.Set) error {
+	fact.Rewrite(set.Subjects, fact.Rewriter{Text: secret.RedactDoubtful, Words: secret.RedactDoubtfulWords})
 	typed := func(each fact.Fact) typedFact {
 		return typedFact{Type: reflect.TypeOf(each).Elem().Name(), Key: each.Source().At.Key.Steps(), Fact: each}
 	}

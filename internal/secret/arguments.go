@@ -64,7 +64,7 @@ var loginOf = func() map[string]*login {
 }()
 
 // wordBreaks part the words of a command, whether it is written for a shell, as a JSON or YAML list, or inside a sentence.
-const wordBreaks = " \t\n\"'`\\,[]();|&<>"
+const wordBreaks = " \t\r\n\"'`\\,[]();|&<>"
 
 // argumentValues finds the passwords that only their place in a command line gives away.
 func argumentValues(text string) []Match {
@@ -175,8 +175,9 @@ func (c *commandScan) readFlag(text string, start, end int) Match {
 			}
 		}
 	}
-	// Go and Java programs spell a long flag with one dash.
-	if len(flag) > len("-pass") && flag[1] != '-' && flag == text[start:end] && IsCredentialName(flag) {
+	// Go and Java programs spell a long flag with one dash. With two, namedValues has it unless its value is set apart.
+	isOwn := len(flag) > len("-pass") && flag[1] != '-' || isListed(text[end:]) || strings.HasPrefix(text[end:], " \\\n")
+	if isOwn && flag == text[start:end] && IsCredentialName(flag) {
 		return argumentAfter(text, end, flag)
 	}
 	return Match{}
@@ -227,7 +228,7 @@ func closesWord(text string, start, end int) bool { return start > 0 && text[sta
 
 // argumentAfter returns the extent of the next argument, without its quotes. A further flag is none.
 func argumentAfter(text string, from int, name string) Match {
-	rest := strings.TrimLeft(text[from:], " \t\n=,\\\"'")
+	rest := strings.TrimLeft(text[from:], " \t\r\n=,\\\"'")
 	if strings.Contains(text[from:len(text)-len(rest)], "\n") && strings.HasPrefix(rest, "- ") {
 		rest = strings.TrimLeft(rest[1:], " \"'") // the next item of a YAML list
 	}

@@ -46,7 +46,8 @@ func namedValues(text string) []Match {
 			continue
 		}
 		name := nameBefore(text, i)
-		if name == "" {
+		// What follows the closing quote of a flag is the punctuation of a list.
+		if name == "" || name[0] == '-' && (text[i] == ',' || text[i] == ']') && strings.HasSuffix(strings.TrimRight(text[:i], `\"'`), name) {
 			continue
 		}
 		isVague := slices.ContainsFunc(vagueNames, func(vague string) bool { return strings.EqualFold(vague, strings.TrimLeft(name, "-")) })

@@ -40,8 +40,12 @@ func RedactKnown(text string, known []string) string { return masked(text, expos
 
 // RedactWords masks a command word by word, although what gives a secret away may stand in another word.
 func RedactWords(words []string) []string {
-	matches := withoutOverlaps(exposed(strings.Join(words, " "), nil))
-	if len(matches) == 0 {
+	return maskedWords(words, exposed(strings.Join(words, " "), nil))
+}
+
+// maskedWords takes matches in the words as they are joined by spaces.
+func maskedWords(words []string, matches []Match) []string {
+	if matches = withoutOverlaps(matches); len(matches) == 0 {
 		return words
 	}
 	redacted, start := make([]string, len(words)), 0
@@ -68,7 +72,7 @@ func RedactWords(words []string) []string {
 // secret whose name stands on another.
 func RedactLine(line string, known []string) string {
 	line = RedactKnown(line, known)
-	return masked(line, slices.Concat(randomWords(line), loosePasswords(line)))
+	return masked(line, slices.Concat(randomWords(line), loosePasswords(line), doubtfulValues(line)))
 }
 
 // RedactAddresses masks each URL in a sentence as a line that holds it is masked, since a token may be part of its path. A file's name stays.
