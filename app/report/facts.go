@@ -24,11 +24,11 @@ type subjectFacts struct {
 
 // Facts writes what was read, as JSON.
 func Facts(out io.Writer, set fact.Set) error {
-	fact.Rewrite(set.Subjects, fact.Rewriter{Text: secret.RedactDoubtful, Words: secret.RedactDoubtfulWords})
 	typed := func(each fact.Fact) typedFact {
 		return typedFact{Type: reflect.TypeOf(each).Elem().Name(), Key: each.Source().At.Key.Steps(), Fact: each}
 	}
 	subjects := mapped(set.Subjects, func(subject *fact.Subject) subjectFacts {
+		fact.Rewrite(subject.Facts, fact.Rewriter{Text: secret.RedactDoubtful, Words: secret.RedactDoubtfulWords})
 		return subjectFacts{Subject: subject, Facts: mapped(subject.Facts, typed)}
 	})
 	return WriteJSON(out, struct {
