@@ -206,12 +206,10 @@ func (e *evaluator) applyOwn(callee *function, given invocation) value {
 
 // withOwnText leaves out the calls that the reading of their own file shows just as well.
 func (e *evaluator) withOwnText(calls []*Call) []*Call {
-	answers := map[value]bool{}
-	return slices.DeleteFunc(slices.Clone(calls), func(call *Call) bool {
-		return !e.script.holds(call, answers, func(plain *Data) bool {
-			return plain.Kind == Text && slices.ContainsFunc(plain.Pieces, func(piece Piece) bool { return piece.IsWritten() && !isForeign(piece.Span) })
-		})
+	ownText := e.script.search(func(plain *Data) bool {
+		return plain.Kind == Text && slices.ContainsFunc(plain.Pieces, func(piece Piece) bool { return piece.IsWritten() && !isForeign(piece.Span) })
 	})
+	return slices.DeleteFunc(slices.Clone(calls), func(call *Call) bool { return !ownText.isGiven(call) })
 }
 
 // asProgram takes the search for a program for that program, where the name of what holds it says which.

@@ -3,7 +3,6 @@ package code
 import (
 	"iter"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/budget"
@@ -115,33 +114,69 @@ func (f Form) Options() *Data {
 
 // Holding returns a test of whether a call is given a string of interest. It remembers its answers.
 func (p *Program) Holding(isOfInterest func(text string) bool) func(*Call) bool {
-	answers := map[value]bool{}
-	return func(call *Call) bool {
-		return p.script.holds(call, answers, func(plain *Data) bool { return isOfInterest(plain.Text()) })
-	}
+	byText := map[string]bool{}
+	return p.script.search(func(plain *Data) bool {
+		text := plain.Text()
+		answer, isKnown := byText[text]
+		if !isKnown {
+			answer = isOfInterest(text)
+			byText[text] = answer
+		}
+		return answer
+	}).isGiven
 }
 
 // IsShort reports whether so much of the budget is gone that the rest should go to what is sure to matter.
 func (p *Program) IsShort() bool { return p.script.budget.Spent() > budget.Steps/3*2 }
 
-func (s *script) holds(call *Call, answers map[value]bool, matches func(*Data) bool) bool {
-	var holds func(v value, depth int) bool
-	holds = func(v value, depth int) bool {
-		if v == nil {
-			return false
-		}
-		if known, isKnown := answers[v]; isKnown || depth == maxDepth || !s.afford(1) {
-			return known
-		}
-		answers[v] = false
-		plain, isData := v.(*Data)
-		if isData && s.afford(plain.weight()) && matches(plain) || !isData && slices.ContainsFunc(parts(v), func(part value) bool { return holds(part, depth+1) }) {
-			answers[v] = true
-			return true
-		}
+// A search finds out which calls are given a scalar of some sort.
+type search struct {
+	*script
+	matches func(*Data) bool
+	answers map[value]bool
+	// waiting stacks the parts of the values that are being looked into.
+	waiting []value
+}
+
+func (s *script) search(matches func(*Data) bool) *search {
+	return &search{script: s, matches: matches, answers: map[value]bool{}}
+}
+
+func (s *search) isGiven(call *Call) bool {
+	return s.holds(call.arguments, 0) || s.holds(call.keywords, 0)
+}
+
+func (s *search) holds(v value, depth int) (holds bool) {
+	if v == nil {
 		return false
 	}
-	return holds(call.arguments, 0) || holds(call.keywords, 0)
+	plain, isData := v.(*Data)
+	// Most values are short strings, or unknowns with no parts. Remembering those costs more than looking again.
+	if isData && len(plain.Pieces) == 1 && len(plain.Pieces[0].Text) < longestPath && plain.Items == nil {
+		return s.afford(1) && s.matches(plain)
+	}
+	if stands, isUnknown := v.(*unknown); isUnknown && stands.usual == nil && stands.grown == nil && stands.assigned == nil {
+		return false
+	}
+	if known, isKnown := s.answers[v]; isKnown || depth == maxDepth || !s.afford(1) {
+		return known
+	}
+	if isData {
+		s.answers[v] = s.afford(plain.weight()) && s.matches(plain)
+		return s.answers[v]
+	}
+	first := len(s.waiting)
+	if s.waiting = appendParts(s.waiting, v); len(s.waiting) == first {
+		return false
+	}
+	s.answers[v] = false
+	for i, end := first, len(s.waiting); i < end && !holds; i++ {
+		holds = s.holds(s.waiting[i], depth+1)
+	}
+	if s.waiting = s.waiting[:first]; holds {
+		s.answers[v] = true
+	}
+	return holds
 }
 
 // sources yields the calls whose results an unknown may have been made from.
@@ -153,7 +188,7 @@ func (p *Program) sources(start *unknown) iter.Seq[*Call] {
 			if seen[next] {
 				continue
 			}
-			seen[next], queue = true, append(queue, parts(next)...)
+			seen[next], queue = true, appendParts(queue, next)
 			switch next := next.(type) {
 			case *Data:
 				for _, piece := range next.Pieces {

@@ -184,20 +184,18 @@ func lift(d *Data) value {
 	return lifted
 }
 
-// parts returns the values that a value holds.
-func parts(v value) []value {
-	var all []value
+// appendParts appends the values that a value holds.
+func appendParts(all []value, v value) []value {
 	ofArms := func(arms []arm) {
-		all = slices.Grow(all, len(arms))
-		for _, each := range arms {
-			all = append(all, each.value)
+		for i := range arms {
+			all = append(all, arms[i].value)
 		}
 	}
 	switch v := v.(type) {
 	case *joined:
-		return v.parts
+		return append(all, v.parts...)
 	case *derived:
-		return v.operands
+		return append(all, v.operands...)
 	case *choice:
 		ofArms(v.arms)
 	case *list:

@@ -90,7 +90,10 @@ func (r *Reading) adoptEngineFlags() {
 
 // strayMounts returns the flags for the records that describe a mount of something in the user's home.
 func (r *Reading) strayMounts() (flags []*code.Data) {
-	if text := strings.ToLower(r.Text()); knowledge.IsTest(r.Path()) || r.IsShort() || !strings.Contains(text, "mounts") || !has.Any(text, "docker", "podman") {
+	if knowledge.IsTest(r.Path()) || r.IsShort() || !has.Any(r.Text(), "ounts", "MOUNTS") {
+		return nil
+	}
+	if text := strings.ToLower(r.Text()); !strings.Contains(text, "mounts") || !has.Any(text, "docker", "podman") {
 		return nil
 	}
 	r.walkHeld(isLoginPath, func(record *code.Data) {

@@ -130,27 +130,32 @@ func (p *page) starts(m mention) reason {
 		return nil
 	}
 	next, isListed := argumentAfter(m, command)
-	if next == startsNoWork || next == noArgument && command.IsShared || p.isSaid(m) || isCompared(m) {
+	if next == startsNoWork || next == noArgument && command.IsShared {
 		return nil
 	}
+	return when(p.isPutToUse(m, command, next, isListed) && !p.isSaid(m) && !isCompared(m), startsAgent)
+}
+
+// isPutToUse judges an agent's name by where it stands and by what follows it.
+func (p *page) isPutToUse(m mention, command knowledge.AgentCommand, next argument, isListed bool) bool {
 	stands, isRun := standsAsProgram(m)
 	// Behind any wrapper, the agent's own way of being put to work gives it away.
 	stands = stands || !p.isSource && !p.isData && isDriven(m, command)
 	if stands && isRun && next == putsToWork && hasScriptBefore(m) && !isDriven(m, command) {
-		return nil
+		return false
 	}
 	switch {
 	case !stands:
-		return nil
+		return false
 	case p.isSource && next == putsToWork:
 		// A page that tells people how to install a plugin has such values too.
 		isHandedOn := isCommandValue(m) && !has.AnyPrefix(strings.TrimSpace(m.tail), configuring...)
-		return when(isListed && !isOthersArgument(m) || !isListed && (p.runs(m) || isHandedOn), startsAgent)
+		return isListed && !isOthersArgument(m) || !isListed && (isHandedOn || p.runs(m))
 	case p.isSource:
 		// A name in quotes within a string is a value of another language, such as SQL.
-		return when((isRun && m.tail == "" || !strings.ContainsAny(m.lead, `"'`) && p.isSpawned(m)) && p.runs(m), startsAgent)
+		return (isRun && m.tail == "" || !strings.ContainsAny(m.lead, `"'`) && p.isSpawned(m)) && p.runs(m)
 	}
-	return when(next == putsToWork || isRun || p.isRunByPlace(m), startsAgent)
+	return next == putsToWork || isRun || p.isRunByPlace(m)
 }
 
 // isCommandValue reports whether a string of source code is the value of a key which says that it is run.
@@ -206,8 +211,8 @@ func (p *page) startsUnread(m mention) reason {
 // startsByKey finds a command line that is the value of a key which says so.
 func (p *page) startsByKey(m mention) reason {
 	_, known := commandOf(m.word)
-	isCommand := commandKey().MatchString(m.before) || has.Any(m.before, `"scripts"`, "SCRIPT_TEXT")
-	return when(known && isCommand && p.starts(m) != nil, startsAgent)
+	isCommand := known && (has.Any(m.before, `"scripts"`, "SCRIPT_TEXT") || commandKey().MatchString(m.before))
+	return when(isCommand && p.starts(m) != nil, startsAgent)
 }
 
 // passesFlag finds a flag that only agents take, for when the program's name is built elsewhere.

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
@@ -52,16 +53,40 @@ func (p *page) isSpawned(m mention) bool {
 	return m.tail == "" && programName().MatchString(variable[1]) || p.spawnedVariables()[variable[1]]
 }
 
-var spawnOfVariable = pattern(spawnCall + `\(` + toFirstArgument + `(?:\w+\.)?\$?(\w+)`)
+var (
+	spawningCallee = pattern(spawnCall + `$`)
+	firstVariable  = pattern(`^` + toFirstArgument + `(?:\w+\.)?\$?(\w+)`)
+)
 
+// spawnedVariables asks once about each callee, since matching all of the code is slow.
 func (p *page) spawnedVariables() map[string]bool {
-	if p.spawned == nil {
-		p.spawned = map[string]bool{}
-		for _, call := range spawnOfVariable().FindAllStringSubmatch(p.code, -1) {
-			p.spawned[call[1]] = true
+	if p.spawned != nil {
+		return p.spawned
+	}
+	p.spawned = map[string]bool{}
+	spawns, end := map[string]bool{}, 0
+	for lead := range strings.SplitSeq(p.code, "(") {
+		if end += len(lead) + 1; end > len(p.code) {
+			break
+		}
+		callee := calleeAtEnd(lead)
+		if _, isKnown := spawns[callee]; !isKnown {
+			spawns[callee] = spawningCallee().MatchString(callee)
+		}
+		if !spawns[callee] {
+			continue
+		}
+		if variable := firstVariable().FindStringSubmatch(p.code[end:min(end+reach, len(p.code))]); variable != nil {
+			p.spawned[variable[1]] = true
 		}
 	}
 	return p.spawned
+}
+
+// calleeAtEnd returns the name that ends some code, with the "new " before it.
+func calleeAtEnd(code string) string {
+	start := strings.LastIndexFunc(code, func(r rune) bool { return r >= utf8.RuneSelf || !isWordByte(byte(r)) && r != ':' && r != '$' }) + 1
+	return code[len(strings.TrimSuffix(code[:start], "new ")):]
 }
 
 // spawnsVariable finds spawn(claudePath, ...), unless it only asks for a version.
@@ -76,13 +101,13 @@ func (p *page) spawnsInTest(m mention) reason {
 	var why reason
 	_, isCommand := commandOf(m.word)
 	switch {
-	case !p.isSource && strings.ContainsAny(m.lead, `"'`):
+	case p.holds(&mocking), !p.isSource && strings.ContainsAny(m.lead, `"'`):
 	case !p.isSource, isCommand && m.isQuoted && spawnsNext().MatchString(m.opening):
 		why = p.starts(m)
 	default:
 		why = p.importsSDK(m)
 	}
-	return when(why != nil && !p.holds(&mocking), why)
+	return why
 }
 
 var (
