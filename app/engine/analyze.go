@@ -34,9 +34,11 @@ func analyzeWith(registry *analyzers.Registry, target *analyzers.Target, supplie
 		}
 	}
 	jobs = append(jobs, &job{format: &analyzers.Format{AnalyzeGroup: observe}})
+	// A long job that started last would leave the other cores idle.
+	largestFirst := slices.SortedFunc(slices.Values(jobs), func(a, b *job) int { return b.size - a.size })
 	parallel.Each(len(jobs), func(i int) {
 		if target.Interrupt().Err() == nil {
-			jobs[i].run(registry, target)
+			largestFirst[i].run(registry, target)
 		}
 	})
 

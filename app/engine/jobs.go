@@ -15,6 +15,8 @@ import (
 type job struct {
 	format *analyzers.Format
 	files  []*analyzers.File
+	// size is that of all their texts.
+	size int
 
 	found   fact.Set
 	claimed []string
@@ -39,6 +41,7 @@ func plan(inputs []Supplied) []*job {
 			jobs = append(jobs, groups[key])
 		}
 		groups[key].files = append(groups[key].files, input.File)
+		groups[key].size += len(input.File.Text)
 	}
 	return jobs
 }

@@ -1,6 +1,8 @@
 package code
 
 import (
+	"slices"
+
 	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/code/syntax"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
@@ -77,6 +79,11 @@ func (p *Program) Path() string { return p.script.files[0].source.Path }
 
 // Text is the file's.
 func (p *Program) Text() string { return p.script.files[0].source.Text }
+
+// AnyText reports whether something holds of the file's text, or of one that it took values from.
+func (p *Program) AnyText(holds func(text string) bool) bool {
+	return slices.ContainsFunc(p.script.files, func(each file) bool { return holds(each.source.Text) })
+}
 
 // IsWhole reports whether nothing was left out for being nested too deeply or called too often.
 func (p *Program) IsWhole() bool { return !p.script.isCutShort }

@@ -70,6 +70,8 @@ const (
 	globCost = 100
 	// comparisonsPerStep is for a long one, each byte of which may meet each of its own and of the text.
 	comparisonsPerStep = 8
+	// keptGlobs bounds the number and the length of the patterns that stay compiled.
+	keptGlobs = 64
 )
 
 // compileGlob pays for matching a pattern against a text, and returns nil for one that is not understood.
@@ -77,14 +79,34 @@ func (e *evaluator) compileGlob(glob, text, before, after string, shortest bool)
 	if !e.Budget.Spend(max(globCost, len(glob)*(len(glob)+len(text))/comparisonsPerStep)) {
 		return nil
 	}
-	expression, err := pattern.Regexp(glob, 0)
+	key := anchoredGlob{before, glob, after, shortest}
+	matcher, isKnown := e.script.matchers[key]
+	if !isKnown {
+		if matcher = key.compile(); e.script.matchers == nil {
+			e.script.matchers = map[anchoredGlob]*regexp.Regexp{}
+		}
+		if len(glob) < keptGlobs && len(e.script.matchers) < keptGlobs {
+			e.script.matchers[key] = matcher
+		}
+	}
+	return matcher
+}
+
+// An anchoredGlob is a pattern with the expressions that stand around it.
+type anchoredGlob struct {
+	before, glob, after string
+	shortest            bool
+}
+
+func (g anchoredGlob) compile() *regexp.Regexp {
+	expression, err := pattern.Regexp(g.glob, 0)
 	if err != nil {
 		return nil
 	}
 	flags := "(?:"
-	if shortest {
+	if g.shortest {
 		flags = "(?U:"
 	}
-	matcher, _ := regexp.Compile("(?s)" + before + flags + expression + ")" + after)
+	matcher, _ := regexp.Compile("(?s)" + g.before + flags + expression + ")" + g.after)
 	return matcher
 }

@@ -3,6 +3,7 @@ package shell
 import (
 	"errors"
 	"io"
+	"regexp"
 	"runtime"
 	"slices"
 	"sort"
@@ -33,6 +34,8 @@ type Script struct {
 	isParsed   bool
 	statements []*syntax.Stmt
 	failure    error
+	// matchers are its patterns, which a loop or a function meets again.
+	matchers map[anchoredGlob]*regexp.Regexp
 }
 
 // NewScript returns the script in a source.

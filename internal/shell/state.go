@@ -32,7 +32,7 @@ type binding struct {
 	value value
 }
 
-const maxUnindexed = 8
+const maxUnindexed = 16
 
 // find returns the place of a name among the state's own bindings, or -1.
 func (s *state) find(name string) int {

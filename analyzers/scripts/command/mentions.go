@@ -63,10 +63,18 @@ func MentionsLauncher(text string) bool {
 
 // MentionsAgentFiles reports cheaply whether a text may write an agent's settings, or copy its home.
 func MentionsAgentFiles(text string) bool {
-	copiesHome := has.Any(text, "cp ", "rsync ", "tar ") && has.Any(text, "~/.", "HOME") && slices.ContainsFunc(knowledge.Agents, func(agent knowledge.Agent) bool {
-		return slices.ContainsFunc(agent.Homes, func(home string) bool { return has.Any(text, "~/"+home, "HOME/"+home, "HOME}/"+home, `HOME"/`+home) })
-	})
-	return copiesHome || MentionsSettings(text)
+	return has.Any(text, "cp ", "rsync ", "tar ") && mentionsAgentHome(text) || MentionsSettings(text)
+}
+
+func mentionsAgentHome(text string) bool {
+	for _, home := range []string{"~/", "HOME/", "HOME}/", `HOME"/`} {
+		for _, rest, found := strings.Cut(text, home); found; _, rest, found = strings.Cut(rest, home) {
+			if _, isAgents := knowledge.AgentWhere(func(agent knowledge.Agent) bool { return has.AnyPrefix(rest, agent.Homes...) }); isAgents {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // MentionsSettings reports cheaply whether a text may write an agent's settings.

@@ -127,15 +127,26 @@ func (r *Reading) Strays(ctx *analyzers.Context, runner *fact.Subject) []*shell.
 			r.add(nil, r.inSomeGuest(command))
 		}
 	})
-	isDocument := func(text string) bool {
-		return isProfile(text) || has.AnyPrefix(strings.TrimSpace(text), "#!", "FROM ", "# syntax") || NamesSDK(text)
+	if r.AnyText(mayHoldDocument) {
+		r.walkHeld(isDocument, func(value *code.Data) {
+			if value.Is(code.Text) && !r.isRead(value) {
+				r.strayText(ctx, runner, value)
+			}
+		})
 	}
-	r.walkHeld(isDocument, func(value *code.Data) {
-		if value.Is(code.Text) && !r.isRead(value) {
-			r.strayText(ctx, runner, value)
-		}
-	})
 	return r.Commands[before:]
+}
+
+// documentStarts begin a script or a Dockerfile.
+var documentStarts = []string{"#!", "FROM ", "# syntax"}
+
+func isDocument(text string) bool {
+	return isProfile(text) || has.AnyPrefix(strings.TrimSpace(text), documentStarts...) || NamesSDK(text)
+}
+
+// mayHoldDocument spares going through the values of a source. Its own "#!" line is none of them.
+func mayHoldDocument(source string) bool {
+	return isProfile(source) || has.Any(strings.TrimPrefix(source, "#!"), documentStarts...) || NamesSDK(source)
 }
 
 // walkHeld visits all the parts of what the file offers or passes on, where that holds a string of some sort.
