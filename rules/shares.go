@@ -78,15 +78,46 @@ func repeatShare(subject *fact.Subject, found *finding.Finding) finding.Share {
 	return finding.Share{}
 }
 
-// markGrants names the grave mounts and sockets of a container, which its siblings and its tests often copy.
+// markGrants names the grave mounts and sockets of a container, which its siblings and its tests often copy, and the kin of each grave finding.
 func markGrants(subject *fact.Subject, findings []finding.Finding) {
 	const granting = "identity/credential-mount identity/credential-socket control/guest-writable-policy execution/host-mount execution/host-socket"
+	digests := map[*fact.Origin]string{}
+	for found := range fact.Of[fact.Secret](subject) {
+		digests[&found.Origin] = found.Digest
+	}
 	for i := range findings {
-		if found := &findings[i]; subject.Kind == fact.KindContainer && found.Severity >= high && has.Field(granting, string(found.Rule)) {
+		found := &findings[i]
+		if found.Severity < high {
+			continue
+		}
+		found.Share.Kin = kinOf(subject, found, digests[found.Cause])
+		if subject.Kind == fact.KindContainer && has.Field(granting, string(found.Rule)) {
 			found.Share.Grant = fmt.Sprintln(found.Rule, found.Value)
 			found.Share.InTest = knowledge.IsTest(subject.File) || has.AnyPrefix(path.Base(subject.File), "test.", "test-")
 		}
 	}
+}
+
+// kinOf names the cause that a finding may have in common with one of another rule, setting or file.
+func kinOf(subject *fact.Subject, found *finding.Finding, digest string) finding.Kin {
+	own := fmt.Sprintln(found.Location.Path, subject.Label)
+	switch found.Rule {
+	case "identity/secret-literal":
+		return finding.Kin{Of: digest}
+	case "execution/confinement-disabled":
+		return finding.Kin{Of: own + string(found.Rule), As: "another filter is off"}
+	case "execution/privileged":
+		return finding.Kin{Of: own + string(found.Rule), As: "this makes it privileged too"}
+	case "control/approval-bypass":
+		return finding.Kin{Of: fmt.Sprint(own, "unchecked", found.Location.Line)}
+	case "execution/sandbox-disabled":
+		return finding.Kin{Of: fmt.Sprint(own, "unchecked", found.Location.Line), As: "its sandbox is off too", Follows: true}
+	case "identity/credential-mount":
+		return finding.Kin{Of: fmt.Sprintln(own, found.Location.Line, found.Value)}
+	case "control/guest-writable-policy":
+		return finding.Kin{Of: fmt.Sprintln(own, found.Location.Line, found.Value), As: "it is writable too", Follows: true, HasOwnFix: true}
+	}
+	return finding.Kin{}
 }
 
 // joinFullAccess makes one matter of a sandbox that is off and the prompts that go with it.

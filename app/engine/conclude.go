@@ -13,11 +13,14 @@ import (
 // the fixes that cut the routes which still stand. Nothing is accepted or set aside after it.
 func Conclude(result *finding.Result, known config.Baseline) {
 	// Each gain of a change is reviewed by itself.
-	if result.Target.Kind != finding.TargetDiff {
+	folds := result.Target.Kind != finding.TargetDiff
+	if folds {
 		result.Fold()
 	}
 	known.Accept(result)
-	KeepConfident(result, result.Options.MinConfidence)
+	if KeepConfident(result, result.Options.MinConfidence); folds {
+		result.FoldOpen()
+	}
 	result.Cut = route.Cut(result.Routes)
 }
 

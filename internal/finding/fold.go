@@ -1,6 +1,7 @@
 package finding
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -27,13 +28,36 @@ type Share struct {
 	Grant string
 	// InTest marks the grant of a test, for which a launcher's can stand.
 	InTest bool
+	Kin    Kin
+}
+
+// Kin joins findings that have one cause, though each adds something that a baseline must know by itself.
+type Kin struct {
+	// Of names the cause.
+	Of string
+	// As labels the finding's place once it is folded.
+	As string
+	// Follows marks a finding that cannot stand for the others.
+	Follows bool
+	// HasOwnFix marks one that a smaller change ends. It stays in sight, at medium.
+	HasOwnFix bool
 }
 
 // Fold leaves one finding for each cause, with the places of the others as related. It comes
 // after whatever accepts by place, so that accepting one place says nothing about the rest.
 func (r *Result) Fold() {
 	r.Findings = foldBy(foldBy(foldBy(r.Findings, guesses), wholes), firsts)
-	r.Findings = foldBy(foldBy(r.Findings, siblings), rehearsals)
+}
+
+// FoldOpen folds the findings that are more than repeats, such as the same mount in another container.
+// It comes after a baseline, so that knowing one does not accept the next.
+func (r *Result) FoldOpen() {
+	for i := range r.Findings {
+		share := &r.Findings[i].Share
+		share.As = cmp.Or(share.Kin.As, share.As)
+	}
+	r.Findings = foldBy(foldBy(foldBy(r.Findings, siblings), rehearsals), kin)
+	slices.SortStableFunc(r.Findings, Compare)
 }
 
 // Fingerprints lists its own and those that are folded into it.
@@ -54,15 +78,16 @@ func foldBy(findings []Finding, leadsOf func([]Finding) []int) []Finding {
 		places[leads[i]] = append(places[leads[i]], found.Related[:len(found.Folded)]...)
 		lead.Mend = lead.Mend.with(found.Mend)
 		lead.Folded = append(lead.Folded, found.Fingerprints()...)
-		// That a test was known to have something does not make it known of the launcher.
-		if lead.Share.InTest || !found.Share.InTest {
-			lead.Aliases = append(append(lead.Aliases, found.Fingerprint), found.Aliases...)
-		}
+		lead.Aliases = append(append(lead.Aliases, found.Fingerprint), found.Aliases...)
 	}
 	var kept []Finding
 	for i, found := range findings {
 		if leads[i] == i {
 			found.Related = slices.Insert(slices.Clone(found.Related), len(found.Folded)-len(places[i]), places[i]...)
+			kept = append(kept, found)
+		} else if lead := findings[leads[i]]; found.Share.Kin.HasOwnFix && found.Rule != lead.Rule {
+			found.Severity = min(found.Severity, Medium)
+			found.Message += " Lowered, because " + string(lead.Rule) + " reports the same cause."
 			kept = append(kept, found)
 		}
 	}
@@ -132,26 +157,34 @@ func guesses(findings []Finding) []int {
 
 // siblings leads the containers that one file gives the same to the first, or to the first that always has it.
 func siblings(findings []Finding) []int {
-	return leadGrants(findings, func(found Finding) (name string, leads, follows bool) {
-		return found.Share.Grant + found.Location.Path + found.Severity.String(), true, true
+	return leadByName(findings, func(found Finding) (name string, leads, follows bool) {
+		isGrant := found.Share.Grant != ""
+		return found.Share.Grant + found.Location.Path + found.Severity.String(), isGrant, isGrant
 	})
 }
 
 // rehearsals leads what a test gives its container to the launcher that gives the same.
 func rehearsals(findings []Finding) []int {
-	return leadGrants(findings, func(found Finding) (name string, leads, follows bool) {
-		return found.Share.Grant, !found.Share.InTest, found.Share.InTest
+	return leadByName(findings, func(found Finding) (name string, leads, follows bool) {
+		return found.Share.Grant, found.Share.Grant != "" && !found.Share.InTest, found.Share.InTest
 	})
 }
 
-// leadGrants leads each grant that follows to the gravest that leads under its name, unless that one is milder.
-func leadGrants(findings []Finding, partOf func(Finding) (name string, leads, follows bool)) []int {
+func kin(findings []Finding) []int {
+	return leadByName(findings, func(found Finding) (name string, leads, follows bool) {
+		own := found.Share.Kin
+		return own.Of, own.Of != "" && !own.Follows, own.Of != ""
+	})
+}
+
+// leadByName leads each finding that follows to the gravest that leads under its name, unless that one is milder.
+func leadByName(findings []Finding, partOf func(Finding) (name string, leads, follows bool)) []int {
 	outranks := func(a, b Finding) bool {
 		return a.Severity > b.Severity || a.Severity == b.Severity && a.Cause.Condition == "" && b.Cause.Condition != ""
 	}
 	gravest := map[string]int{}
 	for i, found := range findings {
-		if name, leads, _ := partOf(found); found.Share.Grant != "" && leads {
+		if name, leads, _ := partOf(found); leads {
 			if earlier, hasEarlier := gravest[name]; !hasEarlier || outranks(found, findings[earlier]) {
 				gravest[name] = i
 			}
@@ -161,7 +194,7 @@ func leadGrants(findings []Finding, partOf func(Finding) (name string, leads, fo
 	for i, found := range findings {
 		leads[i] = i
 		name, _, follows := partOf(found)
-		if lead, hasLead := gravest[name]; found.Share.Grant != "" && follows && hasLead && findings[lead].Severity >= found.Severity {
+		if lead, hasLead := gravest[name]; follows && hasLead && findings[lead].Severity >= found.Severity {
 			leads[i] = lead
 		}
 	}
