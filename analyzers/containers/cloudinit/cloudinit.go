@@ -24,18 +24,32 @@ func Format() analyzers.Format {
 		Candidates: []string{
 			"*.yaml", "*.yml", "*.cfg", "*.tftpl", "*.tpl", "*.tmpl", "*.template", "*.j2", "*user[-_]data*", "*userdata*", "*cloud[-_]init*", "*cloud[-_]config*",
 		},
-		Cues:    []string{"#cloud-config"},
+		Cues:    []string{header, "runcmd", "write_files"},
 		Sniff:   func(text string) bool { return isConfig(text) && MayShowAgent(text) },
 		Analyze: analyze,
 	}
 }
 
+const header = "#cloud-config"
+
+// ownKeys show a cloud-config that has no header, as a part with a stated type needs none.
+var ownKeys = []string{"\nruncmd:", "\nwrite_files:", "\n\"runcmd\":", "\n\"write_files\":"}
+
+// isConfig also finds the header below other comments, such as a licence.
 func isConfig(text string) bool {
 	text = strings.TrimLeft(text, " \t\n")
-	if has.AnyPrefix(text, "## template:", "---") {
-		_, text, _ = strings.Cut(text, "\n")
+	if strings.HasPrefix(text, "#!") {
+		return false
 	}
-	return strings.HasPrefix(text, "#cloud-config")
+	for line := range strings.Lines(text) {
+		if strings.HasPrefix(line, header) {
+			return true
+		}
+		if !has.AnyPrefix(line, "#", "---", "\n") {
+			break
+		}
+	}
+	return has.Any("\n"+text, ownKeys...)
 }
 
 // MayShowAgent reports cheaply whether a text has a word that belongs to a coding agent.
@@ -64,10 +78,10 @@ func Read(ctx *analyzers.Context, machine container.Machine, data *doc.Source) {
 	text := strings.TrimLeft(data.Text, " \t\n")
 	isScript, isShell := command.Shebang(text)
 	switch {
-	case isConfig(text), !isScript && has.Any("\n"+text, "\nruncmd:", "\nwrite_files:", "\n\"runcmd\":", "\n\"write_files\":"):
-		b.readConfig()
 	case has.AnyPrefix(text, "Content-Type: multipart", "MIME-Version:"):
 		b.readParts()
+	case isConfig(text):
+		b.readConfig()
 	case isShell, !isScript && !has.AnyPrefix(text, "<", "{"):
 		b.run(data)
 	default:
