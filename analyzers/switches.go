@@ -18,7 +18,10 @@ type switches struct {
 	isBoolean, isGiven map[string]bool
 }
 
-// IsOffUnlessAsked reports whether the target declares a boolean field and nowhere gives it a value,
+// riskWords show a switch in a language that declares none.
+var riskWords = strings.Fields("yolo dangerous skipperm bypass autoapprove fullauto privileged unsafe")
+
+// IsOffUnlessAsked reports whether a name is that of a boolean which the target nowhere gives a value of its own,
 // so that only a caller or a user's settings can turn it on. It is false in a repository too large to search, and in any other target.
 func (c *Context) IsOffUnlessAsked(field string) bool {
 	known := &c.switches
@@ -28,7 +31,8 @@ func (c *Context) IsOffUnlessAsked(field string) bool {
 			known.isBoolean = nil
 		}
 	})
-	return known.isBoolean[switchKey(field)] && !known.isGiven[switchKey(field)]
+	key := switchKey(field)
+	return known.isBoolean != nil && (known.isBoolean[key] || has.Any(key, riskWords...)) && !known.isGiven[key]
 }
 
 func (s *switches) search(tree fs.FS, allowance *budget.Budget) error {
@@ -47,8 +51,12 @@ func (s *switches) search(tree fs.FS, allowance *budget.Budget) error {
 		}
 		file, err := ReadFile(tree, name)
 		if err == nil && allowance.Spend(len(file.Text)) {
+			above := ""
 			for line := range strings.Lines(file.Text) {
-				s.note(strings.TrimSpace(line))
+				if line = strings.TrimSpace(line); !has.AnyPrefix(line, "//", "#", "* ", "/*") {
+					s.note(withoutProse(line), above, strings.HasSuffix(name, ".go"))
+					above = line
+				}
 			}
 		}
 		if allowance.Exhausted() {
@@ -58,28 +66,74 @@ func (s *switches) search(tree fs.FS, allowance *budget.Budget) error {
 	})
 }
 
-func (s *switches) note(line string) {
+// harmlessTrue takes out each "true" that sets nothing.
+var harmlessTrue = strings.NewReplacer("=== true", "", "== true", "", "== True", "", "is True", "", `== "true"`, "", "== 'true'", "", "store_true", "", "is_flag=True", "")
+
+// withoutProse empties each string that has a space in it, such as a help text, unless it declares a flag that switches something off.
+func withoutProse(line string) string {
+	if !strings.Contains(line, `"`) {
+		return line
+	}
+	parts := strings.Split(line, `"`)
+	for i := 1; i < len(parts)-1; i += 2 {
+		if strings.Contains(parts[i], " ") && !strings.Contains(parts[i], "--no-") {
+			parts[i] = ""
+		}
+	}
+	return strings.Join(parts, `"`)
+}
+
+func (s *switches) note(line, above string, isGo bool) {
 	const longestType = 24
 	isApart := func(r rune) bool { return r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	mayTurnOn, isTest := has.Any(line, "true", "True", "== false", "not False"), has.AnyPrefix(line, "if ", "elif ") && strings.HasSuffix(line, ":")
+	mayTurnOn := has.Any(line, "true", "True") && has.Any(harmlessTrue.Replace(line), "true", "True") || has.Any(line, "== false", "not False")
+	isTest := has.AnyPrefix(line, "if ", "elif ") && strings.HasSuffix(line, ":")
 	for rest := strings.TrimLeftFunc(line, isApart); rest != ""; rest = strings.TrimLeftFunc(rest, isApart) {
 		end := strings.IndexFunc(rest, isApart)
 		if end < 0 {
 			end = len(rest)
 		}
 		name, isNegated := strings.CutPrefix(rest[:end], "--no-")
+		isMember := strings.HasSuffix(line[:len(line)-len(rest)], ".")
 		rest = rest[end:]
 		after := strings.TrimLeft(rest, `"']? `+"\t")
-		given := strings.TrimLeft(after, ":= ")
+		given, key := strings.TrimLeft(after, ":= "), switchKey(name)
 		switch {
+		case isGo && strings.HasPrefix(rest, `":`): // The key of a map is no field.
+		case mayTurnOn && (waitsFor(above, key) || waitsFor(line, key)):
 		case mayTurnOn || isNegated:
-			s.isGiven[switchKey(name)] = true
-		case strings.HasPrefix(given, "bool") && (!strings.ContainsAny(given[:min(len(given), longestType)], "=(") || strings.HasSuffix(given, "= False")):
-			s.isBoolean[switchKey(name)] = true
-		case given != after && !isTest && !has.AnyPrefix(given, "false", "False"):
-			s.isGiven[switchKey(name)] = true
+			s.isGiven[key] = true
+		case strings.HasPrefix(given, "bool") && (!strings.ContainsAny(given[:min(len(given), longestType)], "=(") || strings.HasSuffix(given, "= False")),
+			isGo && strings.HasPrefix(given, "*bool"):
+			s.isBoolean[key] = true
+		case given != after && !isTest && !strings.HasPrefix(after, "==") && !has.AnyPrefix(given, "false", "False") && !handsOn(given, key, isMember):
+			s.isGiven[key] = true
 		}
 	}
+}
+
+// longestValue bounds what is read of a line for each name in it.
+const longestValue = 160
+
+// handsOn reports whether a value is only what an option, a flag or a variable of the same name holds, or what a form stores in the settings.
+func handsOn(value, key string, isMember bool) bool {
+	value, _, _ = strings.Cut(value[:min(len(value), longestValue)], ", ")
+	isStored := isMember && has.Any(strings.ToLower(value), "value", "checked", "answer", "select")
+	return (isStored || strings.Contains(switchKey(value), key)) && !has.Any(strings.ReplaceAll(value, "!!", ""), "!", "not ", " ? ", " if ") &&
+		(!has.Any(value, "||", "??", " or ") || has.Any(value, "false", "False"))
+}
+
+// waitsFor reports whether a line opens a branch that is taken only for an option or a flag of that name.
+func waitsFor(line, key string) bool {
+	line = strings.TrimPrefix(strings.TrimPrefix(line[:min(len(line), longestValue)], "} "), "else ")
+	if !has.AnyPrefix(line, "if ", "elif ", "case ") {
+		return false
+	}
+	test, _, _ := strings.Cut(line, " = ")
+	if end := strings.LastIndexAny(test, "):{"); end >= 0 {
+		test = test[:end]
+	}
+	return strings.Contains(switchKey(test), key) && !has.Any(test, "!", "not ", "undefined", "null", "None", "nil", "false", "False")
 }
 
 func switchKey(name string) string {

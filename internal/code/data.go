@@ -215,15 +215,15 @@ func (d *Data) Walk(visit func(*Data)) {
 	}
 }
 
-// under gives a condition to each part of a value that has none.
+// under puts each part of a value within a condition.
 func (d *Data) under(when *Condition) *Data {
 	if when == nil {
 		return d
 	}
 	marked := *d
-	marked.When, marked.Pieces, marked.Items = cmp.Or(d.When, when), slices.Clone(d.Pieces), slices.Clone(d.Items)
+	marked.When, marked.Pieces, marked.Items = d.When.within(when), slices.Clone(d.Pieces), slices.Clone(d.Items)
 	for i := range marked.Pieces {
-		marked.Pieces[i].When = cmp.Or(marked.Pieces[i].When, when)
+		marked.Pieces[i].When = marked.Pieces[i].When.within(when)
 	}
 	for i, item := range marked.Items {
 		marked.Items[i] = item.under(when)

@@ -1,12 +1,9 @@
 package code
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/internal/code/syntax"
-	"github.com/bulkhead-lint/bulkhead/internal/fact"
-	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
 type truth int8
@@ -49,26 +46,6 @@ func (o outcome) usual() truth {
 		return o.sense
 	}
 	return o.sense * o.fork.usual
-}
-
-// A Condition says when something happens.
-type Condition struct {
-	// Test is the source of what is tested, and Fails says that it must not hold.
-	Test  string
-	Fails bool
-	// IsUnusual marks a condition that does not hold while every default stands.
-	IsUnusual bool
-}
-
-// String completes "only when ...", and is "" for nil.
-func (c *Condition) String() string {
-	if c == nil {
-		return ""
-	}
-	if c.IsUnusual {
-		return fact.OptIn(shell.Worded(c.Test, !c.Fails))
-	}
-	return shell.Worded(c.Test, !c.Fails)
 }
 
 // A guard is the outcomes that hold at a point, innermost first. nil holds everywhere.
@@ -203,7 +180,9 @@ func (s *script) condition(g, given *guard) *Condition {
 		if worded.IsUnusual {
 			return worded
 		}
-		found = cmp.Or(found, worded)
+		if !worded.avoidsRepeat() {
+			found = found.within(worded)
+		}
 	}
 	return found
 }
