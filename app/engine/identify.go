@@ -8,9 +8,9 @@ import (
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
-	"github.com/bulkhead-lint/bulkhead/internal/secret"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/link"
+	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
 func (o Options) inRoot(shown string) string { return inRoot(o.Root, shown) }
@@ -64,6 +64,11 @@ func (o Options) distinct(findings []finding.Finding) []finding.Finding {
 		}
 		for _, wider := range found.WiderValues {
 			found.Aliases = append(found.Aliases, finding.Fingerprint(found.Rule, path, found.Subject, wider+repeat))
+		}
+		for _, related := range found.Related {
+			if related.Label == fact.ByHelper {
+				found.Aliases = append(found.Aliases, finding.Fingerprint(found.Rule, o.stablePath(related.Path), found.Subject, found.Value+repeat))
+			}
 		}
 		for _, label := range formerLabelsOf(found) {
 			found.Aliases = append(found.Aliases, finding.Fingerprint(found.Rule, path, label, found.Value+repeat))

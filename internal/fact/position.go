@@ -60,6 +60,9 @@ func (k *KeyPath) Steps() []string {
 	return append(k.Parent.Steps(), k.Name)
 }
 
+// ByHelper labels the line at which earlier releases reported what a helper adds for its caller.
+const ByHelper = "the helper that adds it"
+
 // Related is a second place that explains a fact, such as the hook that calls a script.
 type Related struct {
 	Position

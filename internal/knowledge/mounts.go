@@ -47,7 +47,7 @@ var (
 	// programDirs are harmless to read and are how a process sandbox gets its tools.
 	programDirs     = []fact.Path{"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/opt", "/nix"}
 	harmlessDevices = words("/dev/null /dev/zero /dev/*random /dev/tty /dev/pts /dev/shm /dev/dri /dev/dri/* /dev/nvidia* /dev/kfd /dev/fuse /dev/net/tun /dev/kvm /dev/snd /etc/localtime /etc/timezone")
-	harmlessToRead  = words(`/etc/resolv.conf /etc/hosts /etc/hostname /etc/passwd /etc/group /etc/nsswitch.conf /etc/ssl /etc/ssl/cert* /etc/ssl/certs/*
+	harmlessToRead  = words(`/etc/resolv.conf /etc/hosts /etc/hostname /etc/passwd /etc/group /etc/nsswitch.conf /etc/host.conf /etc/gai.conf /etc/ssl /etc/ssl/cert* /etc/ssl/certs/*
 		/etc/pki /etc/pki/* /etc/ca-certificates* /etc/alternatives /etc/ld.so.* /etc/fonts /etc/os-release /etc/machine-id /etc/profile* /etc/bash*
 		/etc/gitconfig /etc/mime.types /etc/services /etc/protocols /etc/terminfo /sys/fs/cgroup /sys/devices/system/cpu`)
 	// policyPaths hold what an agent or its proxy obeys, or the record of what it did.

@@ -27,7 +27,7 @@ func (e *evaluator) assignment(written *syntax.Assign, exported bool) []Assignme
 	e.arithmetic(written.Index)
 	switch {
 	case written.Array != nil:
-		v = e.array(written.Array)
+		v = e.atCaller(written.Array, e.array(written.Array))
 	case written.Index != nil:
 		if replacesValue(e.variable(at, name), v) {
 			return nil

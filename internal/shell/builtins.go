@@ -114,6 +114,9 @@ func absolute(written value, dir fact.Path) value {
 	}
 	resolved := written.derive(spot{}, place)
 	resolved[0].certainty = max(resolved[0].certainty, assumed)
+	if i := slices.IndexFunc(written, func(n *node) bool { return n.listed }); i >= 0 {
+		resolved[0].spot, resolved[0].listed = written[i].spot, true
+	}
 	return resolved
 }
 

@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // testCommands are run for their status, so what follows them with && is conditional.
@@ -156,10 +157,18 @@ func (e *evaluator) takeEffect(at spot, command *Command) {
 		default:
 			// One of several commands, as in "$handler", may be a function.
 			if called := e.functions[line[0].Text]; called != nil && len(line) == direct {
-				e.maybe(at, line[0].Condition, func() { e.invoke(at, called, listOf(arguments)) })
+				e.maybe(at, e.whenPicked(command, line[0]), func() { e.invoke(at, called, listOf(arguments)) })
 			}
 		}
 	}
+}
+
+// whenPicked is the condition of one of several functions. A profile other than the usual one has to be asked for.
+func (e *evaluator) whenPicked(command *Command, function Word) string {
+	if name := strings.ToLower(function.Text); len(command.Lines) > 1 && has.Any(name, "profile", "preset") && !has.Any(name, "default", "standard") {
+		return e.worded("`"+function.Text+"` is picked", whenAsked)
+	}
+	return function.Condition
 }
 
 func listOf(words []Word) value {
@@ -188,15 +197,36 @@ func (e *evaluator) evaluateText(at spot, text value) {
 }
 
 func (e *evaluator) source(at spot, command *Command, arguments []Word) {
-	var script *Script
 	if len(arguments) > 0 && e.Open != nil {
-		script = e.Open(arguments[0], command.Dir)
+		if script := e.Open(arguments[0], command.Dir); script != nil {
+			e.include(at, command, script, arguments)
+			return
+		}
+		if e.OpenMatches != nil && e.sourceMatches(at, command, arguments) {
+			return
+		}
 	}
-	if script == nil {
-		// The file may have set anything.
-		e.doubt++
-		return
+	// The file may have set anything.
+	e.doubt++
+}
+
+// sourceMatches reads all the files of a glob, or else each profile that the user may pick by name.
+// It reports whether no other file can be meant.
+func (e *evaluator) sourceMatches(at spot, command *Command, arguments []Word) bool {
+	scripts, isPicked := e.OpenMatches(arguments[0], command.Dir), arguments[0].State == fact.Unresolved && !strings.Contains(arguments[0].Text, "*")
+	for _, script := range scripts {
+		if !isPicked {
+			e.include(at, command, script, arguments)
+		} else if !slices.ContainsFunc(command.Lines, func(line []Word) bool {
+			return len(line) > 1 && strings.HasSuffix(line[1].Text, "/"+path.Base(script.File))
+		}) {
+			e.maybe(at, fact.OptIn("`"+script.File+"` is picked"), func() { e.include(at, command, script, arguments) })
+		}
 	}
+	return len(scripts) > 0 && !isPicked
+}
+
+func (e *evaluator) include(at spot, command *Command, script *Script, arguments []Word) {
 	command.Sourced = true
 	if slices.Contains(e.sourcing, script.File) {
 		return

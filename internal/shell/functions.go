@@ -33,6 +33,8 @@ type frame struct {
 	shadowed state
 	// isFile marks a sourced file, whose declarations outlive it.
 	isFile bool
+	// site is the call of a short function that is given arguments.
+	site spot
 }
 
 func (e *evaluator) define(declaration *syntax.FuncDecl) {
@@ -102,6 +104,9 @@ func (e *evaluator) invoke(at spot, called *function, arguments value) {
 	e.enter(at, called.script, func() {
 		e.makeLocal(argumentsName)
 		e.state.set(argumentsName, arguments)
+		if called.isShort() && len(arguments) > 0 && at != called.start() {
+			e.call.site = at
+		}
 		e.statement(called.body)
 	})
 	called.active--

@@ -61,6 +61,8 @@ type Environment struct {
 	Arguments []Word
 	// Open returns the script that a `source` command names, or nil.
 	Open func(name Word, dir fact.Path) *Script
+	// OpenMatches, if set, returns the scripts that a name with a glob or an unknown part may stand for.
+	OpenMatches func(pattern Word, dir fact.Path) []*Script
 	// Exhaustive follows every call of a function, however costly, for a script that may be hiding something.
 	Exhaustive bool
 	// Unshadowed names the programs that are recorded even when a function or an

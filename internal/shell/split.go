@@ -68,6 +68,9 @@ func (v value) wordAt(start spot) Word {
 		}
 	}
 	if i := slices.IndexFunc(v, func(n *node) bool { return n.listed }); i >= 0 {
+		if last := v[len(v)-1]; last.listed && last.text == "" {
+			word.Via = []fact.Related{{Position: start.position(), Label: fact.ByHelper}}
+		}
 		start = v[i].spot
 	}
 	word.At = start.position()

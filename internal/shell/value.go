@@ -46,7 +46,7 @@ type node struct {
 	split bool
 	// many marks an unknown that stands for any number of words.
 	many bool
-	// listed marks the end of a path or a name that a loop takes from a table. A word made of it stands there.
+	// listed marks the end of a path or a name that a loop takes from a table, or the call of a helper. A word made of it stands there.
 	listed bool
 	// preset marks the default of a variable that the user may set.
 	preset    bool

@@ -2,9 +2,12 @@ package command
 
 import (
 	"cmp"
+	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/internal/code"
@@ -188,4 +191,33 @@ func (r reader) openSourced(file shell.Word, dir fact.Path) *shell.Script {
 		}
 	}
 	return r.scriptOf(opened)
+}
+
+var unknownPart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[^}]*\}|\$\([^)]*\)`) })
+
+// openMatches gives the evaluator the libraries or profiles in one folder of the target.
+func (r reader) openMatches(pattern shell.Word, dir fact.Path) (scripts []*shell.Script) {
+	folder, base := path.Split(pattern.Text)
+	glob := unknownPart().ReplaceAllString(base, "*")
+	if folder == "" || !strings.Contains(glob, "*") {
+		return nil
+	}
+	pattern.Text = folder
+	folder, found := r.locateWhere(pattern, dir, r.ctx.IsDir)
+	// Any file at all of a script's own folder is no profile.
+	if !found || strings.Contains(base, "$") && (folder == "." || folder == path.Dir(pattern.At.Path) && strings.TrimSuffix(glob, path.Ext(glob)) == "*") {
+		return nil
+	}
+	entries, _ := fs.ReadDir(r.ctx.Tree, folder) // the engine reports a directory that cannot be read
+	for _, entry := range entries {
+		name := path.Join(folder, entry.Name())
+		if matches, _ := path.Match(glob, entry.Name()); !r.budget.Spend(analyzers.LookupCost) || !matches || entry.Name()[0] == '.' || path.Ext(name) == ".md" {
+			continue
+		}
+		pattern.Text = string(fact.HostPath("./"+name, "."))
+		if script := r.openSourced(pattern, dir); script != nil {
+			scripts = append(scripts, script)
+		}
+	}
+	return scripts
 }

@@ -49,6 +49,8 @@ func (r reader) script(script *shell.Script, arguments []shell.Word) {
 	}
 	if r.onHost() {
 		environment.Unshadowed = isTelling
+	} else {
+		environment.OpenMatches = r.openMatches
 	}
 	commands, problems := shell.Run(script, environment)
 	for _, problem := range problems {
