@@ -125,6 +125,10 @@ func (e *evaluator) equal(a, b value) outcome {
 		return anyOutcome()
 	}
 	defer e.ascend()
+	// A helper that expands a tilde does not show that anyone passes one alone.
+	if _, isUnknown := a.(*unknown); isUnknown && constant.Text() == "~" && peel(a) == a && !e.Exhaustive {
+		return outcome{sense: never}
+	}
 	if constant.Kind == Bool {
 		if constant.Text() == "true" {
 			return e.test(a)

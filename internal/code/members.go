@@ -122,7 +122,7 @@ func (e *evaluator) newMember(at syntax.Span, of *unknown, name string) value {
 	if IsEnvironment(of.path) {
 		return e.variable(at, name)
 	}
-	if name == "default" || name == "promises" && of.path == "fs" {
+	if name == "default" && (of.maker == nil || strings.HasPrefix(of.path, "import")) || name == "promises" && of.path == "fs" {
 		return of
 	}
 	if has.Field("globalThis window global builtins __builtins__", of.path) {

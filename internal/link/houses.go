@@ -63,3 +63,19 @@ func (b builtIn) holds(file string, use *fact.AgentUse) bool {
 	}
 	return true
 }
+
+// withoutFollowedGuesses drops what a file only offers to an agent, where another file was seen to take it and so says more of its use.
+func withoutFollowedGuesses(subjects []*fact.Subject) []*fact.Subject {
+	taken := map[fact.Position]bool{}
+	for _, subject := range subjects {
+		for guard := range fact.Of[fact.Safeguard](subject) {
+			if isSwitchedOff(guard) && guard.At.Path != subject.File {
+				taken[guard.At.WholeLine()] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(subjects), func(subject *fact.Subject) bool {
+		use := fact.First[fact.AgentUse](subject)
+		return subject.Kind == fact.KindAgent && use != nil && use.Unplaced && use.State == fact.Implied && taken[use.At.WholeLine()]
+	})
+}

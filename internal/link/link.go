@@ -43,7 +43,7 @@ func (j joiner) affords(subject *fact.Subject, steps int) bool {
 func Resolve(subjects []*fact.Subject, options Options) []*fact.Subject {
 	j := joiner{budget.New(context.Background())}
 	j.joinCopies(subjects)
-	subjects = mergeLayers(j.joinEntrances(subjects))
+	subjects = mergeLayers(j.joinEntrances(withoutFollowedGuesses(subjects)))
 	j.joinStarts(joinLocalImages(subjects), subjects)
 	joinRented(subjects)
 	holdToReleases(subjects)

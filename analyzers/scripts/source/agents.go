@@ -36,6 +36,10 @@ func (r *Reading) agentSDK(call *code.Call) bool {
 	if strings.HasSuffix(call.Method(), "Options") && knowledge.IsTest(r.Path()) && !slices.ContainsFunc(r.Calls, startsSession) {
 		return true
 	}
+	// A client has its options already, and its method takes only a prompt.
+	if call.Method() == "query" && call.Parent != nil && call.Parent.Method() == "ClaudeSDKClient" {
+		return true
+	}
 	forms, isPartial := call.LastForms()
 	var options []*code.Data
 	for _, form := range forms {

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"regexp"
@@ -12,6 +13,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/budget"
 	"github.com/bulkhead-lint/bulkhead/internal/code"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
@@ -25,7 +27,7 @@ var manifests = map[code.Family]string{
 
 // importedName also finds the imports of types, which a parsed program leaves out.
 var importedName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)(?:from |import[ (]|require\(|^\t(?:\w+ )?)["']([\w@./-]+)["']|^\s*(?:from|import) ([\w.]+)(?: import (\w+))?`)
+	return regexp.MustCompile(`(?m)(?:from |import[ (]|require\(|^\t(?:\w+ )?)["']([\w@~./-]+)["']|^\s*(?:from|import) ([\w.]+)(?: import (\w+))?`)
 })
 
 type bot struct {
@@ -39,19 +41,65 @@ func (r *Reading) HearFromOtherFiles(ctx *analyzers.Context) {
 		return
 	}
 	b := bot{Neighbours{Ctx: ctx, Family: r.Language.Family, Opened: map[string]*analyzers.File{}}, budget.New(ctx.Interrupt())}
-	root, isBot := b.project(path.Dir(r.Path()))
-	if !isBot || mayCheckSender(r.Text()) {
+	root, event := b.project(path.Dir(r.Path()))
+	var files []*analyzers.File
+	if event != "" {
+		files = b.sources(root)
+	} else if event = r.chatOfImports(); event != "" && b.open(r.Path()) != nil {
+		files = append(files, b.open(r.Path()))
+	} else {
 		return
 	}
-	for _, file := range b.chatFiles(root) {
-		if trigger := b.handlerIn(file); trigger != nil && file.Path != r.Path() && b.leads(file.Path, r.Path()) {
-			ctx.Sources.Examine(file, FormatOf(r.Language))
-			for _, at := range r.Lines {
-				r.Triggers[at.WholeLine()] = trigger
-			}
-			return
+	trigger, file := openGate(files, event)
+	if trigger == nil && !mayCheckSender(r.Text()) {
+		trigger, file = b.handlerFor(r.Path(), files)
+	}
+	if trigger == nil || b.allowance.Exhausted() {
+		return
+	}
+	if file.Path != r.Path() {
+		ctx.Sources.Examine(file, FormatOf(r.Language))
+	}
+	for _, command := range r.Commands {
+		for _, word := range slices.Concat(command.Lines...) {
+			r.Triggers[word.At.WholeLine()] = trigger
 		}
 	}
+	for _, at := range r.Lines {
+		r.Triggers[at.WholeLine()] = trigger
+	}
+}
+
+// openGate finds a bot's list of allowed senders that lets everyone in while it is empty.
+func openGate(files []*analyzers.File, event string) (trigger *fact.Trigger, in *analyzers.File) {
+	for _, file := range files {
+		opens, isRefused := emptyList(file.Text)
+		if isRefused {
+			return nil, nil
+		}
+		if opens != nil && trigger == nil {
+			test, _, _ := strings.Cut(file.Text[opens[0]:opens[1]], "\n")
+			origin := fact.Origin{At: file.Span(opens[0], opens[0]+len(test)), State: fact.Implied, Fix: remedy.CheckSender, Condition: "its list of allowed senders is left empty"}
+			trigger, in = &fact.Trigger{Origin: origin, Event: event, Gate: fact.GateRelayed}, file
+		}
+	}
+	return trigger, in
+}
+
+// handlerFor finds none if any file of the chat library may check the sender, as middleware does for all.
+func (b bot) handlerFor(launcher string, files []*analyzers.File) (*fact.Trigger, *analyzers.File) {
+	files = slices.DeleteFunc(files, func(file *analyzers.File) bool {
+		return chatEventOf(file.Text) == "" || chatEventOf(strings.Join(importsIn(file.Text), " ")) == ""
+	})
+	if slices.ContainsFunc(files, func(file *analyzers.File) bool { return mayCheckSender(file.Text) }) {
+		return nil, nil
+	}
+	for _, file := range files {
+		if trigger := b.handlerIn(file); trigger != nil && file.Path != launcher && b.leads(file.Path, launcher) {
+			return trigger, file
+		}
+	}
+	return nil, nil
 }
 
 // open returns nil for a file that is not there, and once the search has cost too much.
@@ -65,36 +113,30 @@ func (b bot) open(name string) *analyzers.File {
 	return b.Opened[name]
 }
 
-// project returns the nearest directory with a manifest, and whether that names a chat service.
-func (b bot) project(dir string) (root string, isBot bool) {
+// project returns the nearest directory with a manifest, and the event of a chat service that it names.
+func (b bot) project(dir string) (root, event string) {
 	for hasManifest := false; ; dir = path.Dir(dir) {
 		for name := range strings.FieldsSeq(manifests[b.Family]) {
 			if file := b.open(path.Join(dir, name)); file != nil {
-				hasManifest, isBot = true, isBot || chatEventOf(file.Text) != ""
+				hasManifest, event = true, cmp.Or(event, chatEventOf(file.Text))
 			}
 		}
 		if hasManifest || dir == path.Dir(dir) {
-			return dir, isBot
+			return dir, event
 		}
 	}
 }
 
-// chatFiles lists those that import a chat library. It lists none if any may check the sender, as middleware does for all.
-func (b bot) chatFiles(root string) (files []*analyzers.File) {
+func (b bot) sources(root string) (files []*analyzers.File) {
 	_ = fs.WalkDir(b.Ctx.Tree, root, func(name string, entry fs.DirEntry, err error) error { // the engine reports a directory that cannot be read
 		if err != nil || !b.allowance.Spend(analyzers.LookupCost) || entry.IsDir() && name != root && (entry.Name()[0] == '.' || knowledge.IsDependency(name+"/")) {
 			return fs.SkipDir
 		}
-		if language, _ := code.LanguageOf(name, ""); language.Family == b.Family && !knowledge.IsTest(name) {
-			if file := b.open(name); file != nil && chatEventOf(file.Text) != "" && chatEventOf(strings.Join(importsIn(file.Text), " ")) != "" {
-				files = append(files, file)
-			}
+		if language, _ := code.LanguageOf(name, ""); language.Family == b.Family && !knowledge.IsTest(name) && b.open(name) != nil {
+			files = append(files, b.open(name))
 		}
 		return nil
 	})
-	if b.allowance.Exhausted() || slices.ContainsFunc(files, func(file *analyzers.File) bool { return mayCheckSender(file.Text) }) {
-		return nil
-	}
 	return files
 }
 

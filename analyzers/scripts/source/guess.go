@@ -16,7 +16,7 @@ const (
 	placeWords   = "sandbox container sbx docker vm pod"
 	// listingWords name what only lists, shows or forbids a command, and talkingWords also what prints, compares or declares one.
 	listingWords = "help usage example examples hint describe description message doc docs mock " +
-		"deny denied block blocked forbidden dangerous disallowed unsafe reserved strip remove known allowed valid supported pattern patterns"
+		"deny denied block blocked forbidden dangerous disallowed unsafe reserved strip remove known allowed valid supported aliases pattern patterns"
 	talkingWords = listingWords + " log logger logging console print println printf fprintf fprintln echo info warn warning error errorf debug fatal fatalf fail raise " +
 		"len isinstance exception assert expect equal includes contains has index match test prefix suffix starts ends with some every find replace option argument flag flags"
 	// holdingWords name a variable or a function that holds a command line.

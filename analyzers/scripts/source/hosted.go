@@ -98,10 +98,22 @@ func (h hosted) create(form code.Form) {
 		h.build(image.Maker())
 	}
 	h.environment(options)
+	h.volumes(options.Get("volumes"))
 	if h.service.title == "Cloudflare" {
 		options = h.fieldsOfSubclass()
 	}
 	h.network(options)
+}
+
+// volumes finds one that has the same name for every sandbox. One that is made read-only comes from another call.
+func (h hosted) volumes(table *code.Data) {
+	for _, volume := range table.Members() {
+		if made := volume.Maker(); made != nil && snakeCase(made.Method()) == "from_name" {
+			if forms, _ := made.Forms(); forms[0].Argument(0, "name").IsKnown() {
+				h.Guard(fact.FreshWorkspace, false, fact.StatedAt(h.Position(volume.Span)))
+			}
+		}
+	}
 }
 
 // fieldsOfSubclass returns those of a class of the file that turns the internet off. Without that its list closes nothing.

@@ -10,16 +10,12 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
-	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 const (
 	// These name a handler of chat messages or of requests, or the call that registers one.
-	chatHandlers    = "on_message MessageHandler message_handler onText AddHandler message event on"
+	chatHandlers    = "on_message MessageHandler CommandHandler message_handler onText AddHandler RegisterHandler message event on hears command slash_command"
 	requestHandlers = "post route api_route HandleFunc fetch do_POST"
-	// checkingWords show that a file may ask who is calling, as do sparedWords after "allowed".
-	checkingWords = "auth authorize authorized authorization unauthorized authenticate authenticated allowlist whitelist restricted signature hmac bearer admin admins owner"
-	sparedWords   = "user users chat chats id ids channel channels sender senders role roles"
 )
 
 // handlerOf returns the message or request that leads to a call, in a file that shows no check of who sent it, and the first line of its handler.
@@ -27,7 +23,9 @@ func (r *Reading) handlerOf(call *code.Call) (*fact.Trigger, string) {
 	for caller := range call.Callers() {
 		names := []string{caller.Name}
 		for _, registrar := range caller.Registrars {
-			names = append(names, registrar.Method())
+			if !has.AnyPrefix(registrar.Name, "click.", "typer.", "commander.", "process.") {
+				names = append(names, registrar.Method())
+			}
 		}
 		isAmong := func(list string) bool {
 			return slices.ContainsFunc(names, func(name string) bool { return has.Field(list, name) })
@@ -62,9 +60,7 @@ func (r *Reading) audience() audience {
 	if mayCheckSender(r.Text()) {
 		return audience{}
 	}
-	for _, each := range r.Imports {
-		r.heard.chat = cmp.Or(chatEventOf(each.Module), r.heard.chat)
-	}
+	r.heard.chat = r.chatOfImports()
 	// A file that only holds routes may be guarded by the one that serves them.
 	if has.Any(r.Text(), ".listen(", "ListenAndServe(", `"0.0.0.0"`, "'0.0.0.0'", "@cloudflare/") && !has.Any(r.Text(), "127.0.0.1", `"localhost"`, "'localhost'") {
 		r.heard.web = "HTTP request"
@@ -72,15 +68,11 @@ func (r *Reading) audience() audience {
 	return *r.heard
 }
 
-func mayCheckSender(text string) bool {
-	// The usual list of headers that CORS lets through checks nobody.
-	words := knowledge.WordsOf(strings.ReplaceAll(text, "Content-Type, Authorization", ""))
-	for i, word := range words {
-		if has.Field(checkingWords, word) || i > 0 && words[i-1] == "allowed" && has.Field(sparedWords, word) {
-			return true
-		}
+func (r *Reading) chatOfImports() (event string) {
+	for _, each := range r.Imports {
+		event = cmp.Or(chatEventOf(each.Module), event)
 	}
-	return false
+	return event
 }
 
 // chatEventOf returns the event of the chat library that a text names, or "".

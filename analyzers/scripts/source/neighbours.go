@@ -10,6 +10,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/code"
 	"github.com/bulkhead-lint/bulkhead/internal/code/syntax"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -59,8 +60,15 @@ func (n Neighbours) Names(importer, module string) []string {
 			}
 		}
 	case code.JavaScript:
-		if strings.HasPrefix(module, ".") {
-			return n.first(importer, path.Join(dir, strings.TrimSuffix(module, ".js")), "", ".js", ".ts", ".mjs", ".cjs", ".tsx", "/index.js", "/index.ts")
+		endings := []string{"", ".js", ".ts", ".mjs", ".cjs", ".tsx", "/index.js", "/index.ts"}
+		if module = strings.TrimSuffix(module, ".js"); strings.HasPrefix(module, ".") {
+			return n.first(importer, path.Join(dir, module), endings...)
+		}
+		// These aliases stand for the project's root or its sources, which lie above.
+		for ; has.AnyPrefix(module, "@/", "~/"); dir = path.Dir(dir) {
+			if found := n.first(importer, path.Join(dir, module[len("@/"):]), endings...); found != nil || dir == path.Dir(dir) {
+				return found
+			}
 		}
 	}
 	return nil

@@ -93,6 +93,7 @@ func Read(program *code.Program, options Options) *Reading {
 	for _, offer := range program.Offers {
 		r.offered(offer)
 	}
+	r.readDefaults()
 	r.adoptEngineFlags()
 	return r
 }

@@ -18,7 +18,7 @@ var installers = sync.OnceValue(func() []string {
 // Marks implements analyzers.Lookout.
 func (Lookout) Marks() (marks []has.Word) {
 	all := slices.Concat(knowledge.AgentSigns.Flags, knowledge.AgentSigns.SDKs, knowledge.AgentSigns.SDKTypes, installers(), knowledge.AgentSigns.Settings,
-		knowledge.AgentSigns.Keys, knowledge.AgentSigns.Names, []string{`"Bash(`})
+		knowledge.AgentSigns.Keys, knowledge.AgentSigns.Names, []string{`"Bash(`, "bypassPermissions", "danger-full-access"})
 	for _, agent := range knowledge.Agents {
 		all = append(all, agent.Environment.Prefixes...)
 		for _, home := range agent.Homes {

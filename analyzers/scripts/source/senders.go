@@ -1,0 +1,68 @@
+package source
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/bulkhead-lint/bulkhead/internal/has"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+)
+
+const (
+	// checkingWords show that a file may ask who is calling, as do sparedWords after "allowed", and rankWords in a test.
+	checkingWords = "auth authorize authorized authorization unauthorized authenticate authenticated allowlist whitelist restricted signature hmac bearer"
+	sparedWords   = "user users chat chats id ids channel channels sender senders role roles"
+	rankWords     = "admin admins owner owners"
+)
+
+type senderPatterns struct{ compared, openIfEmpty, refusedIfEmpty *regexp.Regexp }
+
+var senders = sync.OnceValue(func() senderPatterns {
+	const (
+		id      = `(?:author|user|from|sender|chat)[?!]?[._]?id\b`
+		list    = `[\w.?]*(?:allowed_?(?:user|chat|id|channel|sender|telegram|discord)|allow_?list|whitelist|authorized_?(?:user|chat|id))\w*`
+		size    = `(?:len\(` + list + `\)|` + list + `\??\.(?:length|size))`
+		isEmpty = `(?:(?:not |!)` + list + `(?:\??\.(?:length|size))?|` + size + ` *===? *0)`
+	)
+	return senderPatterns{
+		compared: regexp.MustCompile(`(?i)` + id + `\)* *(?:[!=]=|(?:not )?in )|(?:includes|has|contains)\(.*` + id),
+		openIfEmpty: regexp.MustCompile(`(?i)\bif \(?` + isEmpty + `[\s):{]*(?:(?:#|//).*\s*)*return (?:true|(?:await )?next\()|\breturn ` + isEmpty + ` (?:or|\|\|) |` +
+			`\bif \(?(?:` + list + `|` + size + `(?: *> *0)?)(?: (?:and|&&) (?:!` + list + `|.* not in ` + list + `)|\) \{\s*if \(!` + list + `)`),
+		refusedIfEmpty: regexp.MustCompile(`(?i)` + isEmpty + `.*(?:\n.*){0,3}?(?:raise |throw |exit\(|fatal|errorf\(|errors\.|missing)`),
+	}
+})
+
+// mayCheckSender reports whether any line of code may ask who is calling.
+func mayCheckSender(text string) bool {
+	// The usual list of headers that CORS lets through checks nobody.
+	for line := range strings.Lines(strings.ReplaceAll(text, "Content-Type, Authorization", "")) {
+		if line = strings.TrimSpace(line); has.AnyPrefix(line, "#", "//", "/*", "* ") {
+			continue
+		}
+		isTest := has.AnyPrefix(line, "if ", "if(", "elif ", "return ", "@") || has.Any(line, "==", "!=", "filter", "Filter", ".use(", "only", "Only")
+		words := knowledge.WordsOf(line)
+		for i, word := range words {
+			if has.Field(checkingWords, word) || isTest && has.Field(rankWords, word) || i > 0 && words[i-1] == "allowed" && has.Field(sparedWords, word) {
+				return true
+			}
+		}
+		// A bot also compares a sender with itself.
+		if isTest && !has.Any(strings.ToLower(line), "client.user", "bot.user", "self.user", "bot_user", "botuser", "state.user") && senders().compared.MatchString(line) {
+			return true
+		}
+	}
+	return false
+}
+
+// emptyList finds the test by which a list of allowed senders lets everyone in while it is empty, or the one that refuses to start so.
+func emptyList(text string) (opens []int, isRefused bool) {
+	if !has.Any(text, "llow", "LLOW", "hitelist", "HITELIST", "uthorized", "UTHORIZED") {
+		return nil, false
+	}
+	opens = senders().openIfEmpty.FindStringIndex(text)
+	for _, at := range senders().refusedIfEmpty.FindAllStringIndex(text, -1) {
+		isRefused = isRefused || opens == nil || at[0] < opens[0] || at[0] >= opens[1]
+	}
+	return opens, isRefused
+}
