@@ -60,7 +60,7 @@ var codeRules = []*Rule{
 			for fetched := range fact.Of[fact.Package](p.Subject) {
 				if !fetched.Pinned && fetched.Phase != fact.PhaseBuild && fetched.Phase != fact.PhaseManual {
 					how := pick(strings.Contains(fetched.Spec, "#"), "is a branch or tag that can be moved", "has no exact version")
-					isContained := fetched.Phase == fact.PhaseGuest && (p.Kind != fact.KindContainer || !isAgentPackage(fetched.Spec))
+					isContained := fetched.Phase == fact.PhaseGuest && !isAgentPackage(fetched.Spec)
 					p.Report(fetched, lowIf(fetched.State == fact.Defaulted || isContained, medium), fetched.Spec,
 						fmt.Sprintf("`%s` %s, so whatever is published next runs here.", fetched.Spec, how))
 				}
