@@ -106,6 +106,11 @@ func (s Settings) sniff(text string) bool {
 	}
 	document, _ := doc.Parse(doc.NewSource("", text), syntax)
 	root := document.Root()
-	return s.Schema != "" && strings.Contains(root.Get("$schema").Text(), s.Schema) ||
+	// TOML names its schema in a comment.
+	schema, _, _ := strings.Cut(text, "\n")
+	if !strings.HasPrefix(schema, "#:schema ") {
+		schema = root.Get("$schema").Text()
+	}
+	return s.Schema != "" && strings.Contains(schema, s.Schema) ||
 		slices.ContainsFunc(Keys(s.Telltales), func(key Key) bool { return root.Get(key.Levels()...).Present() })
 }

@@ -39,6 +39,7 @@ func formats() []analyzers.Format {
 			Name: configFormat, Paths: agentconfig.Under(allDirs, "config.toml", "managed_config.toml"), Syntax: doc.TOML, Read: readConfig,
 			Telltales: `sandbox_mode approval_policy sandbox_workspace_write shell_environment_policy default_permissions
 				model_providers model_reasoning_effort mcp_servers`,
+			Schema: "developers.openai.com/codex/config-schema",
 		}),
 		product.Format(agentconfig.Settings{
 			Name: "codex-profile", Paths: []string{".codex/*.config.toml", ".codex/agents/*.toml"}, Syntax: doc.TOML, Read: readProfile,

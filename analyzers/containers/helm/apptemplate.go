@@ -158,6 +158,11 @@ func (a app) accountOf(controller *doc.Node) string {
 	if all := enabled(accounts); len(all) == 1 {
 		return a.nameOf(accounts, all[0].Key)
 	}
+	// Version 5 makes an account for the release. The version mostly lies in another file, but only that one has to be asked for a token.
+	isAsked := controller.Get("pod", "automountServiceAccountToken").True() || a.values.Get("defaultPodOptions", "automountServiceAccountToken").True()
+	if isAsked && !accounts.Present() && a.values.Get("global", "createDefaultServiceAccount").Text() != "false" {
+		return a.fullName
+	}
 	return ""
 }
 

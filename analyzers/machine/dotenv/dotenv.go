@@ -10,6 +10,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
@@ -71,6 +72,9 @@ func Pass(ctx *analyzers.Context, subject *fact.Subject, from fact.Path, origin 
 		file = ctx.Sources.Optional(name, Name)
 	}
 	if file == nil || !ctx.Afford(origin.At, 0) {
+		if inCheckout && !from.HasUnknownPart() {
+			origin.Via = append(slices.Clip(origin.Via), keysOfSample(ctx, name, origin.At)...)
+		}
 		subject.Add(&fact.Variable{Origin: origin, Name: fact.AllVariables, Supply: fact.FromFile, From: name})
 		return
 	}
@@ -86,6 +90,22 @@ func Pass(ctx *analyzers.Context, subject *fact.Subject, from fact.Path, origin 
 		}
 		subject.Add(variable)
 	}
+}
+
+// keysOfSample points at the well-known keys that the sample of a missing env file asks for.
+func keysOfSample(ctx *analyzers.Context, name string, passed fact.Position) (keys []fact.Related) {
+	for _, suffix := range []string{".example", ".sample", ".template"} {
+		sample := ctx.Sources.Optional(name+suffix, Name)
+		if sample == nil || !ctx.Afford(passed, len(sample.Text)) {
+			continue
+		}
+		for _, entry := range Consult(ctx, sample) {
+			if knowledge.IsKnownKey(entry.Name) {
+				keys = append(keys, fact.Related{Position: entry.At, Label: "its sample asks for `" + entry.Name + "`"})
+			}
+		}
+	}
+	return keys
 }
 
 // IsSecret reports whether the value must stay out of other facts.

@@ -48,6 +48,8 @@ var (
 		"GenericContainer", "modal.Image", "Template()", "V1Container", "corev1.Container{",
 		// Sandboxes of the system.
 		"bwrap", "sandbox-exec", "firejail", "nsjail", "systemd-nspawn", "jail-nix", "jail.nix", "nixpak", "microvm", "dockerTools",
+		// A launcher's own settings.
+		"mounts:\n", "[[mounts]]",
 		// Machines.
 		".vm.", "runcmd:", "provision:", `"docker_container"`, `"coder_agent"`, `"kubernetes_pod`, `"kubernetes_deployment`, "user_data", "provisioner ", "ansible.builtin.", "community.general.", "become:", " hosts: all\n", "- hosts:",
 		"[Container]", "[Service]",
