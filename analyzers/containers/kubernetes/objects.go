@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/scripts/unread"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
@@ -97,8 +98,8 @@ func parse(ctx *analyzers.Context, file *analyzers.File) []*doc.Node {
 		})
 	} else if document := ctx.Parse(file, syntax); document != nil {
 		return document.Roots
-	} else if !sniff(file.Text) {
-		// A file that holds no pod matters only if it shows an agent, which is looked for when the analysis ends.
+	} else if !sniff(file.Text) || !ctx.ChoosesGuests && !unread.MentionsAgent(file.Text) {
+		// A file that holds no pod of a guest matters only if it shows an agent, which is looked for when the analysis ends.
 		for problem := range fact.Of[fact.Problem](ctx.FileSubject(file.Path)) {
 			problem.Peripheral = problem.Kind == fact.Unreadable
 		}
