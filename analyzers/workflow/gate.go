@@ -19,10 +19,9 @@ type barrier struct {
 	// actor. That is taken at its word, but for the events in routed, which it is seen to send here.
 	dispatched bool
 	routed     []string
-	// checked marks a lookup of the actor that ends the job, or that a condition waits for. It is taken at its word.
-	checked bool
-	// lookups are how a condition names the results of such steps: "steps.check.".
-	lookups []string
+	// checked is whom a lookup is about that ends the job, or that a condition waits for. Its logic is taken at its word.
+	checked person
+	lookups []result
 }
 
 type scopedCondition struct {
@@ -32,9 +31,14 @@ type scopedCondition struct {
 
 func (b barrier) and(test *doc.Node, values scope) barrier {
 	if test.Present() {
-		b.conditions = append(slices.Clip(b.conditions), scopedCondition{condition(test), values})
+		asked := condition(test)
+		b.conditions = append(slices.Clip(b.conditions), scopedCondition{asked, values})
 		b.size += len(test.Text())
-		b.checked = b.checked || has.Any(test.Text(), b.lookups...)
+		for _, each := range b.lookups {
+			if each.of > b.checked && asked.asks(each.prefix, func(output string) bool { return setsAlways(each.step, output) }) {
+				b.checked = each.of
+			}
+		}
 	}
 	return b
 }
@@ -61,7 +65,7 @@ func (b barrier) isShut() bool { return !b.passes(func(string) outcome { return 
 
 // admits reports whether an event gets through at all, and whether it does when a stranger causes it.
 func (b barrier) admits(e event) (anyone, strangers bool) {
-	isChecked := b.checked || b.dispatched && !slices.Contains(b.routed, e.name)
+	isChecked := b.checked.keepsOut(e) || b.dispatched && !slices.Contains(b.routed, e.name)
 	for _, activity := range e.activities() {
 		if !b.passes(e.byAnyone(activity)) {
 			continue
@@ -85,21 +89,34 @@ func (r *repository) before(b barrier, job, jobs *doc.Node, values scope) barrie
 			break
 		}
 		b = b.and(test, values)
-		b.checked = b.checked || i > 0 && r.lookupIn(queue[i]).stops
+		if i > 0 {
+			b.checked = max(b.checked, r.lookupIn(queue[i]).stops)
+		}
 		outlives := mentions(test, outlivesSkips)
 		for _, name := range needs {
 			needed := jobs.Get(name.Text())
 			isAsked := strings.Contains(test.Text(), "needs."+name.Text()+".")
-			asksVerdict := isAsked && strings.Contains(test.Text(), name.Text()+".outputs.")
-			b.checked = b.checked || asksVerdict && r.lookupIn(needed).looks
-			if asksVerdict && r.charge(job, len(needed.Get("if").Text())/16) &&
-				mentions(needed.Get("if"), actorChecks) && r.spend(needed, call{}) {
-				b.dispatched, b.routed = true, append(slices.Clip(b.routed), routedEvents(needed, condition(test))...)
+			if isAsked && r.charge(job, (len(test.Text())+len(needed.Get("if").Text()))/16) {
+				b = r.awaiting(b, name.Text(), needed, condition(test))
 			}
 			if needed != nil && !queued[needed] && (isAsked || !outlives) {
 				queue, queued[needed] = append(queue, needed), true
 			}
 		}
+	}
+	return b
+}
+
+// awaiting adds the verdict of a needed job, if a test asks for it.
+func (r *repository) awaiting(b barrier, name string, needed *doc.Node, test *expression) barrier {
+	looks, dispatches := r.lookupIn(needed).looks, mentions(needed.Get("if"), actorChecks)
+	// The outputs of a job that its own condition skips are empty.
+	isAlwaysSet := func(output string) bool { return !dispatches && jobSetsAlways(needed, output) }
+	if looks == nobody && !dispatches || !test.asks("needs."+strings.ToLower(name)+".outputs.", isAlwaysSet) {
+		return b
+	}
+	if b.checked = max(b.checked, looks); dispatches && r.spend(needed, call{}) {
+		b.dispatched, b.routed = true, append(slices.Clip(b.routed), routedEvents(needed, test)...)
 	}
 	return b
 }

@@ -25,21 +25,70 @@ func (b barrier) after(step *doc.Node) barrier {
 	looks := has.Any(code, actorChecks...) || slices.ContainsFunc(step.Get("env").Members(), func(set *doc.Node) bool { return mentions(set, actorChecks) })
 	// Anybody may read a public repository.
 	looks = looks && cmp.Or(step.Get("with", "require"), step.Get("with", "permission"), step.Get("with", "required-permission")).Text() != "read"
-	isAsked := mentions(step.Get("if"), actorChecks) || has.Any(step.Get("if").Text()+step.Get("run").Text(), b.lookups...)
+	var of person
+	if looks || mentions(step.Get("if"), actorChecks) {
+		of = personIn(step)
+	}
+	for _, earlier := range b.lookups {
+		if strings.Contains(strings.ToLower(step.Get("if").Text()+step.Get("run").Text()), earlier.prefix) {
+			of = max(of, earlier.of)
+		}
+	}
 	// GitHub answers 404 for someone who is no collaborator, but gives anyone's permission.
 	fails := has.Any(code, failures...) || has.Any(code, failingChecks...) || strings.Contains(code, "/collaborators/") && !strings.Contains(code, "/permission")
-	b.checked = b.checked || (looks || isAsked) && fails && !step.Get("continue-on-error").True()
-	if (looks || isAsked) && len(b.lookups) < maxActivities {
-		b.lookups = append(slices.Clip(b.lookups), "steps."+step.Get("id").Text()+".")
+	if fails && !step.Get("continue-on-error").True() {
+		b.checked = max(b.checked, of)
+	}
+	if of != nobody && len(b.lookups) < maxActivities {
+		b.lookups = append(slices.Clip(b.lookups), result{resultsOf(step), step, of})
 		if has.Any(code, "github_env", "exportvariable") {
-			b.lookups = append(b.lookups, "env.")
+			b.lookups = append(b.lookups, result{"env.", step, of})
 		}
 	}
 	return b
 }
 
-// A lookup says whether a job looks up the actor, and whether it fails for an outsider.
-type lookup struct{ looks, stops bool }
+// A person is whom a lookup is about. A later one keeps out more.
+type person int
+
+const (
+	nobody person = iota
+	// threadAuthor opened the issue, pull request or discussion, under which anyone may comment.
+	threadAuthor
+	actor
+)
+
+var (
+	actorMarks  = words("actor sender commenter reviewer comment.user comment.author review.user review.author")
+	authorMarks = words("issue.user issue.author pull_request.user pull_request.author discussion.user discussion.author")
+)
+
+// personIn takes a lookup for one of the actor, unless it names only the author of the thread.
+func personIn(step *doc.Node) person {
+	var text strings.Builder
+	for _, part := range slices.Concat([]*doc.Node{step.Get("if"), step.Get("run")}, step.Get("with").Members(), step.Get("env").Members()) {
+		text.WriteString(strings.ToLower(strings.ReplaceAll(part.Text(), "?.", ".")) + "\n")
+	}
+	if has.Any(text.String(), authorMarks...) && !has.Any(text.String(), actorMarks...) {
+		return threadAuthor
+	}
+	return actor
+}
+
+// keepsOut reports whether a lookup of the person is one of whoever causes an event.
+func (p person) keepsOut(e event) bool {
+	return p == actor || p == threadAuthor && len(outsideEvents[e.name].objects) < 2
+}
+
+// A result is what a step has learnt of a person, by the prefix under which a condition names it.
+type result struct {
+	prefix string
+	step   *doc.Node
+	of     person
+}
+
+// A lookup says whom a job looks up, and for whom it fails if they are an outsider.
+type lookup struct{ looks, stops person }
 
 func (r *repository) lookupIn(job *doc.Node) lookup {
 	found, isKnown := r.lookups[job]
@@ -48,7 +97,12 @@ func (r *repository) lookupIn(job *doc.Node) lookup {
 		for _, step := range job.Get("steps").Items() {
 			b = b.after(step)
 		}
-		found = lookup{looks: len(b.lookups) > 0, stops: b.checked && !job.Get("continue-on-error").True()}
+		for _, each := range b.lookups {
+			found.looks = max(found.looks, each.of)
+		}
+		if !job.Get("continue-on-error").True() {
+			found.stops = b.checked
+		}
 		r.lookups[job] = found
 	}
 	return found
