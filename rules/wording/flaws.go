@@ -94,6 +94,7 @@ var flaws = map[*fact.Remark]Sentence{
 	&flaw.RefusedRuleArgument:        "The `{1}` of this rule is missing or does not fit, so Codex refuses the rules.",
 	&flaw.RetiredAuthKey:             "`{1}` is no longer read, so the credentials still enter the sandbox.",
 	&flaw.RetiredFlag:                "{1} no longer takes `{2}`, and refuses to start with it.",
+	&flaw.FlagRefusedByExec:          "`codex exec` refuses `{1}`, so this command does not start.",
 	&flaw.RetiredProfileKey:          "Codex {1} and later do not read `profile`, so the sandbox mode of `{2}` does not apply.",
 	&flaw.RuleFromProjectRoot:        "The {1} rule `{2}` starts at the project, because an absolute path needs two slashes.",
 	&flaw.RuleLacksDomain:            "The {1} rule `{2}` lacks `domain:`, so it never matches.",
@@ -231,6 +232,7 @@ var flaws = map[*fact.Remark]Sentence{
 	&flaw.UndefinedSquidList:         "The list `{1}` is not defined in what was read.",
 	&flaw.UnknownKey:                 "{1} has no key `{2}`, so it does nothing.",
 	&flaw.UnknownRuleRemoval:         "Which rules this removes was not worked out, so the firewall earns no credit.",
+	&flaw.RefusedByNft:               "nft stops at `{1}`, and then loads none of these rules.",
 	&flaw.UnreachedDeny:              "An earlier rule allows every request, so this `deny` is never reached.",
 	&flaw.UnreadFirewallRules:        "The rules in `{1}` were not read, so the firewall earns no credit.",
 

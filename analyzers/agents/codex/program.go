@@ -23,8 +23,7 @@ const (
 	fullAuto   = "--full-auto"
 )
 
-// program reads the flags of the codex command into the subject that runs it.
-var program = product.Program(agentconfig.CommandLine{
+var commandLine = product.Program(agentconfig.CommandLine{
 	Names: []string{"codex"},
 	Flags: map[string]agentconfig.Flag{
 		bypassFlag + " --yolo":                  {},
@@ -49,7 +48,7 @@ var program = product.Program(agentconfig.CommandLine{
 
 func reportFullAuto(layer agentconfig.Layer, option agentconfig.Option) {
 	layer.During(since(fullAutoRetired), func() {
-		layer.Ineffective(option.WithFix(remedy.RemoveFlagAndUse.With("--sandbox workspace-write")), flaw.RetiredFlag.With(title, fullAuto)).Moot = true
+		layer.Ineffective(option.WithFix(useSandbox), flaw.RetiredFlag.With(title, fullAuto)).Moot = true
 	})
 }
 
@@ -75,7 +74,7 @@ func readOverrides(layer agentconfig.Layer, options []agentconfig.Option) {
 	}
 	for _, added := range layer.Subject.Collect(func() { readConfig(layer, table.root) }) {
 		if table.preset != nil && added.Source().At.Start() == table.preset.At.Start() {
-			added.Source().Fix = remedy.RemoveFlagAndUse.With("--sandbox workspace-write")
+			added.Source().Fix = useSandbox
 		}
 	}
 }
