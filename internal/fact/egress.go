@@ -174,6 +174,8 @@ type Listener struct {
 // GuestFilter is a packet filter that a workload sets up inside itself. It stands on the rule that denies by default.
 type GuestFilter struct {
 	Origin
+	// ForUser is whom its rules on owners were judged for, if it has any.
+	ForUser string `json:"forUser,omitempty"`
 	// LeavesIPv6 marks one that denies only over IPv4.
 	LeavesIPv6 bool `json:"leavesIPv6,omitempty"`
 	// Elevated marks a script that goes through sudo, and Unprivileged one that someone other than root starts.

@@ -14,6 +14,13 @@ type User struct {
 	Of string `json:"-"`
 }
 
+// An Account is a user whom a workload's build gives a fixed uid.
+type Account struct {
+	Origin
+	Name string `json:"name"`
+	UID  string `json:"uid"`
+}
+
 // NonRoot is the user of a workload that may run as anyone but root.
 const NonRoot = "non-root"
 
@@ -23,6 +30,23 @@ func (*User) Slot() string { return "user" }
 // IsRoot reports whether the user is uid 0.
 func (u *User) IsRoot() bool {
 	return u.Name == "root" || u.Name != "" && strings.Trim(u.Name, "0") == ""
+}
+
+// RunsAs returns who a workload's commands run as, or nil if that is not certain.
+func (s *Subject) RunsAs() *User {
+	var last *User
+	for user := range Of[User](s) {
+		if user.State != Defaulted || last == nil {
+			last = user
+		}
+	}
+	switch {
+	case last == nil || last.State == Defaulted && last.DropsTo == "" || !last.Certain():
+		return nil
+	case last.DropsTo != "":
+		return &User{Name: last.DropsTo}
+	}
+	return last
 }
 
 // Capability is a Linux capability added to a workload: upper case, without "CAP_".

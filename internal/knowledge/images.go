@@ -14,3 +14,12 @@ const officialImages = `alpine amazonlinux almalinux archlinux bash buildpack-de
 func IsPublishedImage(repository string) bool {
 	return strings.Contains(repository, "/") || slices.Contains(words(officialImages), repository)
 }
+
+// FirstUID is the uid of the ordinary user that some official images have.
+const FirstUID = "1000"
+
+// FirstUserOf returns that user's name.
+func FirstUserOf(reference string) (name string, isKnown bool) {
+	repository, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(reference, "docker.io/"), "library/"), ":")
+	return repository, repository == "node" || repository == "ubuntu"
+}

@@ -14,11 +14,13 @@ func checkGuestFilters(subject *fact.Subject) {
 		open := &fact.Safeguard{Origin: fact.Origin{At: filter.At, State: fact.Implied}, Name: fact.EgressDenied}
 		lacksRoot := filter.Unprivileged && !filter.Elevated
 		fails := lacksRoot || lacksNetAdmin(subject)
-		switch network := fact.First[fact.IPv6Network](subject); {
+		switch network, user := fact.First[fact.IPv6Network](subject), subject.RunsAs(); {
 		case lacksRoot:
 			open.Detail, open.Fix = "a firewall that fails to load without root", remedy.FilterOutsideGuest
 		case fails:
 			open.Detail, open.Fix = "a firewall that fails to load without `NET_ADMIN`", remedy.FilterOutsideGuest
+		case filter.ForUser != "" && (user == nil || user.Name != filter.ForUser):
+			open.Detail, open.Fix = "a firewall whose rules are for the user `"+filter.ForUser+"`", remedy.FilterOutsideGuest
 		case filter.LeavesIPv6 && network != nil:
 			open.Detail, open.Fix = "IPv6, which the firewall leaves open", remedy.FilterIPv6Too
 			open.Via = []fact.Related{{Position: network.At, Label: "the network has IPv6"}}

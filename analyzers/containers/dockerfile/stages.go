@@ -156,9 +156,6 @@ func (b *builder) into(subject *fact.Subject) Image {
 	if b.build.Target != "" && b.named[strings.ToLower(b.build.Target)] == nil {
 		b.workload(final).Unknown(flaw.MissingStage.With(b.build.Target), b.build.From)
 	}
-	b.start(final)
-	named := b.namedPaths(final)
-	b.runner(final, fact.PhaseGuest).RunNamed(named)
 	if final.user != "" {
 		b.workload(final).User(final.user, fact.StatedAt(final.userAt))
 	} else {
@@ -167,6 +164,10 @@ func (b *builder) into(subject *fact.Subject) Image {
 	if user := fact.First[fact.User](final.found); user != nil && user.IsRoot() && final.entrypoint != nil {
 		user.DropsTo = b.runner(final, fact.PhaseGuest).DropsTo(commandWords(final.entrypoint))
 	}
+	// A firewall that the image starts may name its user.
+	b.start(final)
+	named := b.namedPaths(final)
+	b.runner(final, fact.PhaseGuest).RunNamed(named)
 	kept := map[*stage]bool{}
 	for s := final; s != nil; s = s.parent {
 		kept[s] = true

@@ -24,19 +24,29 @@ type Ruleset struct {
 
 	// hasFailed is set after a command that iptables refuses.
 	hasFailed bool
-	budget    *budget.Budget
-	tables    map[string]*table
+	// namesOwner is set once a rule has been settled by who the agent is.
+	namesOwner bool
+	budget     *budget.Budget
+	tables     map[string]*table
 	// hooks are the chains that outgoing packets pass.
 	hooks []*chain
 	sets  map[string][]shell.Word
 	// included is the first included file that was not read, and removal the last command that removes unknown rules.
 	included *shell.Word
 	removal  fact.Origin
+	// refused is the last word for which nft loaded nothing.
+	refused  *shell.Word
+	declared map[declaration]bool
+	// lookedUp holds the condition under which the script asked for each program, and checked the last rule that it asked for.
+	lookedUp map[string]string
+	checked  check
 }
 
 // New returns an empty ruleset.
 func New(left *budget.Budget) *Ruleset {
-	return &Ruleset{budget: left, tables: map[string]*table{}, sets: map[string][]shell.Word{}}
+	return &Ruleset{
+		budget: left, tables: map[string]*table{}, sets: map[string][]shell.Word{}, declared: map[declaration]bool{}, lookedUp: map[string]string{},
+	}
 }
 
 // What the work takes from the budget.
@@ -97,13 +107,15 @@ func (s *Ruleset) addToSet(name string, members ...shell.Word) {
 
 // StateInGuest adds the filter to the workload in which the script runs.
 func (s *Ruleset) StateInGuest(subject *fact.Subject) {
-	agent := agentUser(subject)
+	agent := agentOf(subject)
 	found := s.strictest(ipv4, agent)
 	if s.nameUnread(subject, found.denial); found.denial == nil {
 		return
 	}
 	inGuest := &fact.GuestFilter{Origin: fact.StatedAt(found.denial.At), Elevated: s.Elevated}
-	inGuest.StartAsLastUser(subject)
+	if inGuest.StartAsLastUser(subject); agent != nil && s.namesOwner {
+		inGuest.ForUser = agent.Name
+	}
 	if overIPv6 := s.strictest(ipv6, agent); overIPv6.denial == nil || overIPv6.denial.Condition != found.denial.Condition {
 		inGuest.LeavesIPv6 = true
 	} else {

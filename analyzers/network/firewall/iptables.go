@@ -154,7 +154,12 @@ func (s *Ruleset) apply(filter *table, action option, read rule) {
 		name.Text, read.uncertain = outputChain, true
 	}
 	own := filter.chain(name.Text)
+	if (action.name == "-A" || action.name == "-I") && s.checked.ensures(own, read) {
+		read.Condition = s.checked.rule.Condition
+	}
 	switch action.name {
+	case "-C":
+		s.checked = check{own, read}
 	case "-P":
 		if read.target(second, carryOn); name.Text == outputChain {
 			read.byDefault, own.policies = read.Condition == "", append(own.policies, read)

@@ -41,6 +41,7 @@ const FormatName fact.Format = "firewall-rules"
 // An nftReader reads the syntax of nftables 1.1, in blocks or as commands.
 type nftReader struct {
 	*Ruleset
+	load
 	// blocks are the open ones, outermost first.
 	blocks  []object
 	defined map[string][]shell.Word
@@ -52,6 +53,7 @@ type object struct {
 	kind  string
 	table *table
 	name  string
+	head  shell.Word
 }
 
 func (s *Ruleset) nftCommand(arguments []shell.Word, input shell.Word) {
@@ -71,7 +73,14 @@ func (s *Ruleset) nftCommand(arguments []shell.Word, input shell.Word) {
 		}
 	}
 	reader := nftReader{Ruleset: s, defined: map[string][]shell.Word{}}
+	// A file that is read by itself may be a part of another, and a single command may follow those of another script.
+	reader.isPartial = !loadsFile(arguments) || s.removal.At.Path != "" || strings.Contains(input.Text, "$(") ||
+		slices.ContainsFunc(arguments, func(word shell.Word) bool { return has.AnyPrefix(word.Text, "-D", "--define") })
 	reader.read(input)
+	if len(reader.blocks) > 0 && !reader.isPartial {
+		reader.refuse(reader.blocks[0].head)
+	}
+	reader.end()
 }
 
 func loadsFile(arguments []shell.Word) bool {
@@ -85,19 +94,34 @@ func (n *nftReader) read(input shell.Word) {
 		switch {
 		case token.Text == "{" && opensBlock(statement):
 			opened, _ := n.objectOf(statement)
+			n.declare(opened)
+			opened.head = statement[0]
 			n.blocks, statement = append(n.blocks, opened), nil
 		case token.Text == "{" || inList && token.Text == "}":
 			statement, inList = append(statement, token), token.Text == "{"
 		case inList && (token.Text == "\n" || token.Text == ","):
 		case token.Text == "\n" || token.Text == ";" || token.Text == "}":
 			n.statement(statement)
-			if statement = nil; token.Text == "}" && len(n.blocks) > 0 {
-				n.blocks = n.blocks[:len(n.blocks)-1]
+			if statement = nil; token.Text == "}" {
+				n.closeBlock(token)
 			}
 		default:
 			statement = append(statement, token)
 		}
 	}
+}
+
+func (n *nftReader) closeBlock(brace shell.Word) {
+	if len(n.blocks) > 0 {
+		n.blocks = n.blocks[:len(n.blocks)-1]
+	} else if !n.isPartial {
+		n.refuse(brace)
+	}
+}
+
+func (n *nftReader) declare(named object) {
+	n.declared[declaration{named.table, strings.Replace(named.kind, "map", "set", 1), named.name}] = true
+	n.isPartial = n.isPartial || strings.Contains(named.name, "$")
 }
 
 func opensBlock(head []shell.Word) bool {
@@ -138,6 +162,7 @@ func (n *nftReader) statement(words []shell.Word) {
 	if len(n.blocks) > 0 {
 		open = n.blocks[len(n.blocks)-1]
 	}
+	n.isPartial = n.isPartial || wordAt(words, 0).State == fact.Unresolved
 	switch first := wordAt(words, 0).Text; {
 	case len(words) == 0 || !n.budget.Afford(words[0].At, len(open.name)/bytesPerStep):
 	case (first == "define" || first == "redefine") && len(words) > 3:
@@ -146,8 +171,11 @@ func (n *nftReader) statement(words []shell.Word) {
 		n.include(words[1])
 	case open.kind == "table" && first == "flags":
 		open.table.isDormant = slices.Contains(shell.Texts(words), "dormant")
+	case open.kind == "set" && first == "flags" && slices.Contains(shell.Texts(words), "interval"):
+		n.declared[declaration{open.table, "interval", open.name}] = true
 	case open.kind == "set" && first == "elements" && len(words) > 2:
 		members, _ := n.operand(words[2:])
+		n.checkMembers(open, members)
 		n.addToSet(open.name, firstParts(members)...)
 	case open.kind == "chain":
 		n.chainStatement(open.table.chain(open.name), words)
@@ -162,11 +190,18 @@ func (n *nftReader) chainStatement(own *chain, words []shell.Word) {
 		if wordAt(words, 1).Text == "filter" && wordAt(words, 3).Text == "output" {
 			n.hook(own, first.Origin)
 		}
+		if wordAt(words, 2).Text == "hook" && len(words) == 4 {
+			n.refuse(words[3]) // It lacks a priority.
+		}
 	case "policy":
+		if chosen := wordAt(words, 1); chosen.State != fact.Unresolved && !has.Field("accept drop", chosen.Text) {
+			n.refuse(chosen)
+		}
 		if policy := n.rules(first, words[1:])[0]; own.policies != nil {
 			policy.byDefault, own.policies = policy.Condition == "", append(own.policies, policy)
 		}
 	default:
+		n.checkRule(own.table, words)
 		for _, each := range n.rules(first, words) {
 			n.insert(own, len(own.rules), each)
 		}
@@ -180,8 +215,11 @@ func (n *nftReader) command(words []shell.Word) {
 	switch {
 	case has.Field("delete destroy flush", verb.Text):
 		n.removeNft(verb, named, slices.ContainsFunc(words, func(word shell.Word) bool { return word.State == fact.Unresolved }))
+	case named.kind == "chain":
+		n.declare(named)
 	case named.kind == "element":
 		members, _ := n.operand(rest)
+		n.checkMembers(named, members)
 		n.addToSet(named.name, firstParts(members)...)
 	case named.kind == "rule":
 		index := len(own.rules)
@@ -190,7 +228,7 @@ func (n *nftReader) command(words []shell.Word) {
 		} else if verb.Text == "insert" {
 			index = 0
 		}
-		if verb.Text == "replace" {
+		if n.checkRule(named.table, rest); verb.Text == "replace" {
 			n.doubt(own, verb.Origin)
 		}
 		for _, each := range n.rules(words[len(words)-len(rest)-1], rest) {

@@ -35,6 +35,7 @@ const operators = "& | ^ << >> < > <= >= and or xor lt gt le ge / . map"
 // rules reads one rule, which is several if it has a verdict map. It stops at the verdict.
 func (n *nftReader) rules(head shell.Word, words []shell.Word) []rule {
 	read := ruleAt(head)
+	read.load = &n.load
 	for len(words) > 0 {
 		keyword := words[0].Text
 		if read.takesVerdict(words) {
@@ -161,7 +162,10 @@ func (n *nftReader) operand(words []shell.Word) (values []shell.Word, length int
 	}
 	var expanded []shell.Word
 	for _, value := range values {
-		defined := n.defined[value.Text]
+		defined, isDefined := n.defined[value.Text]
+		if !isDefined && n.included == nil {
+			n.refuseUndefined(value)
+		}
 		if defined == nil || !n.budget.Afford(value.At, len(defined)*stepsPerWord) {
 			defined = []shell.Word{value}
 		}

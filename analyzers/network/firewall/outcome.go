@@ -3,7 +3,7 @@ package firewall
 import (
 	"slices"
 
-	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // A passage follows the agent's packets of one family through the chains of a table.
@@ -11,7 +11,7 @@ type passage struct {
 	*Ruleset
 	table  *table
 	family family
-	agent  *fact.User
+	agent  *account
 	within map[*chain]bool
 }
 
@@ -90,6 +90,7 @@ func (o *outcome) precede(decidesAll bool, reversed ...rule) {
 func (p *passage) applied(written rule) (each rule, matches bool) {
 	each = written
 	for _, owner := range each.owners {
+		p.namesOwner = p.namesOwner || !has.Field(serviceAccounts, owner.name)
 		if is, known := owner.isAgent(p.agent); !known {
 			each.uncertain = true
 		} else if is == owner.negated {
@@ -156,7 +157,7 @@ func filterOf(met []rule) (found filter) {
 }
 
 // strictest returns the filter that says most of a family. A packet must pass every base chain, so any one of them bounds what gets out.
-func (s *Ruleset) strictest(of family, agent *fact.User) (best filter) {
+func (s *Ruleset) strictest(of family, agent *account) (best filter) {
 	rank := func(each filter) int {
 		switch {
 		case each.denial == nil:

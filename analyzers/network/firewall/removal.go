@@ -108,6 +108,8 @@ func (s *Ruleset) nameUnread(subject *fact.Subject, denial *rule) {
 	switch {
 	case s.included != nil:
 		container.UnreadConfinement(subject, s.included.Origin, flaw.UnreadFirewallRules.With(s.included.Text))
+	case denial != nil && denial.Condition == nftLoads:
+		subject.Add(&fact.Problem{Origin: fact.StatedAt(s.refused.At), Kind: fact.Ineffective, Reason: flaw.RefusedByNft.With(s.refused.Text)})
 	case denial != nil && denial.Condition == notUndone:
 		container.UnreadConfinement(subject, s.removal, flaw.UnknownRuleRemoval)
 	}

@@ -59,6 +59,8 @@ type rule struct {
 	uncertain bool
 	// byDefault marks what becomes of a packet that no rule decides.
 	byDefault bool
+	// load is the run of nft that added it.
+	load *load
 }
 
 type destination struct {
@@ -134,7 +136,7 @@ func (r *rule) match(of field, values []shell.Word, negated bool) {
 	case of == stateField && slices.ContainsFunc(values, func(value shell.Word) bool { return strings.EqualFold(value.Text, "new") }):
 		r.misses = r.misses || negated
 	case (of == userField || of == groupField) && len(values) == 1:
-		r.owners = append(r.owners, owner{name: values[0].Text, isGroup: of == groupField, negated: negated})
+		r.owners = append(r.owners, owner{name: accountIn(values[0]), isGroup: of == groupField, negated: negated})
 	default:
 		r.uncertain = true
 	}

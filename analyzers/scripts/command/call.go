@@ -116,6 +116,7 @@ func (c call) readLine() {
 	c.installs()
 	c.setsUID()
 	c.joinsGroups()
+	c.numbersUser()
 	c.runsAnswer()
 	if c.program == "find" {
 		c.runsOnMatches()
@@ -219,12 +220,13 @@ func (c call) knownProgram() bool {
 // filtersPackets hands a firewall command to the ruleset, with any file of rules as its input.
 func (c call) filtersPackets() bool {
 	if !firewall.Reads(c.program) {
+		c.rules.NoteLookup(c.program, c.words[1:], c.condition)
 		return false
 	}
 	if c.skimming {
 		return true
 	}
-	c.condition = cmp.Or(c.condition, c.reached)
+	c.condition = cmp.Or(c.rules.Assuming(c.condition), c.reached)
 	input, files := c.command.Stdin(), c.command.Reads
 	for _, producer := range input.Producers() {
 		if line := producer.Lines[0]; len(line) == 2 && programOf(line[0]) == "cat" {
