@@ -118,7 +118,7 @@ const longestValue = 160
 // handsOn reports whether a value is only what an option, a flag or a variable of the same name holds, or what a form stores in the settings.
 func handsOn(value, key string, isMember bool) bool {
 	value, _, _ = strings.Cut(value[:min(len(value), longestValue)], ", ")
-	isStored := isMember && has.Any(strings.ToLower(value), "value", "checked", "answer", "select")
+	isStored := isMember && has.Any(strings.ToLower(value), "value", "answer", "select") || strings.Contains(value, "checked")
 	return (isStored || strings.Contains(switchKey(value), key)) && !has.Any(strings.ReplaceAll(value, "!!", ""), "!", "not ", " ? ", " if ") &&
 		(!has.Any(value, "||", "??", " or ") || has.Any(value, "false", "False"))
 }

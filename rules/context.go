@@ -86,7 +86,7 @@ func isHandedCredential(variable *fact.Variable) bool {
 // holdsCredential reports whether anything worth stealing or misusing is within the subject's reach.
 func (p *Pass) holdsCredential() bool {
 	for variable := range fact.Of[fact.Variable](p.Subject) {
-		if isHandedCredential(variable) && !p.declaresKey(variable) {
+		if isHandedCredential(variable) && !p.declaresKey(variable) && !p.opensOwnDoor(variable.Name) {
 			return true
 		}
 	}
@@ -99,7 +99,9 @@ func (p *Pass) holdsCredential() bool {
 		return true
 	}
 	isChosen := func(socket handedSocket) bool { return socket.by.Source().State != fact.Defaulted }
-	isLive := func(found *fact.Secret) bool { return found.Strength != fact.SecretStock }
+	isLive := func(found *fact.Secret) bool {
+		return found.Strength != fact.SecretStock && !p.opensOwnDoor(found.Name)
+	}
 	return p.Kind == fact.KindContainer && p.Lacks(fact.HiddenCredentials) || slices.ContainsFunc(p.sockets(), isChosen) || slices.ContainsFunc(fact.All[fact.Secret](p.Subject), isLive)
 }
 

@@ -57,7 +57,7 @@ var toolPhrases = map[fact.Tool]string{
 	fact.ToolFiles: "file tools", fact.ToolHooks: "hooks", fact.ToolMCP: "MCP servers", fact.ToolWeb: "web fetches",
 }
 
-const builtInNote = " The file is copied into an image, so the container stands in the way."
+const builtInNote = " The file is made for a container, which stands in the way."
 
 func checkSandboxOff(p *Pass) {
 	p.ReportOff(fact.Isolated, pick(p.isPolicy(), high, medium), "There is no sandbox, so an agent has this user's files, sockets and network.")

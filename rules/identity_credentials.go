@@ -25,8 +25,11 @@ var credentialRules = []*Rule{
 				if mount.Copied {
 					about = withFix(mount, copiedLoginFix)
 				}
-				p.Report(about, lowIf(isDeclared, high), string(mount.From),
-					fmt.Sprintf("`%s` is %s, so the agent can copy and reuse %s.", mount.From, pick(mount.Copied, "copied in", "mounted"), exposure.What)+pick(isDeclared, declaredNote, ""))
+				severity, message := high, fmt.Sprintf("`%s` is %s, so the agent can copy and reuse %s.", mount.From, pick(mount.Copied, "copied in", "mounted"), exposure.What)
+				if name, inCheckout := mount.From.InCheckout(); inCheckout && !strings.HasPrefix(name, "..") && !mount.From.HasUnknownPart() {
+					severity, message = medium, message+" Lowered, because it lies in the checkout and is not the user's own."
+				}
+				p.Report(about, lowIf(isDeclared, severity), string(mount.From), message+pick(isDeclared, declaredNote, ""))
 			}
 			p.reportOpenStores(true)
 			p.reportDelivery(fact.AsFile, high, "as a file")

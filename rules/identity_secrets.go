@@ -109,6 +109,12 @@ func whereabouts(found *fact.Secret) (text string) {
 	return text
 }
 
+const ownDoorNote = " It opens only a service of this container, in which the agent already is."
+
+func (p *Pass) opensOwnDoor(name string) bool {
+	return p.Kind == fact.KindContainer && knowledge.IsOwnDoorKey(name) && fact.First[fact.Listener](p.Subject) != nil
+}
+
 func checkSecretLiterals(p *Pass) {
 	for found := range fact.Of[fact.Secret](p.Subject) {
 		what := found.What + pick(found.Name == "" || found.Name == found.What, "", " in `"+found.Name+"`")
@@ -126,6 +132,9 @@ func checkSecretLiterals(p *Pass) {
 		case fact.SecretCertain:
 		}
 		message += whereabouts(found)
+		if severity == high && p.opensOwnDoor(found.Name) {
+			severity, message = medium, message+ownDoorNote
+		}
 		if p.declaresValue(found) && (p.Kind == fact.KindHost || found.Scope == fact.ScopeUser) {
 			severity, message = low, message+declaredNote
 		}
@@ -147,6 +156,8 @@ func checkSecretVariables(p *Pass) {
 			severity, message = low, message+declaredNote
 		case variable.Receiver != "" || p.Role == fact.Helper:
 			severity, message = low, fmt.Sprintf("`%s` is passed by reference to %s, which acts with it for the agent.", variable.Name, pick(variable.Receiver == "", "this tool", variable.Receiver))
+		case p.opensOwnDoor(variable.Name):
+			severity, message = low, message+ownDoorNote
 		case knowledge.IsCloudKey(variable.Name) || knowledge.IsCloudKey(variable.From):
 			severity, message = high, message+" It opens a cloud account or cluster."
 		case p.Kind == fact.KindJob && knowledge.IsModelKey(variable.Name):

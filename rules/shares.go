@@ -10,6 +10,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
+	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
 // markShares says which of a subject's findings are one matter, though they are worded apart.
@@ -23,6 +24,10 @@ func markShares(subject *fact.Subject, findings []finding.Finding) {
 	for found := range fact.Of[fact.Secret](subject) {
 		if found.Digest == "" {
 			isUncompared[found.At.Start()] = true
+		}
+		// A key with escaped line ends is found in its variable, and as text.
+		if found.What == secret.PrivateKey {
+			keys[&found.Origin] = finding.Share{In: fmt.Sprint(found.What, found.At.WholeLine()), As: pick(found.Name == "", finding.Repeated, ""), Across: true}
 		}
 	}
 	// A launcher takes the prompts away on each of its branches.
@@ -41,6 +46,7 @@ func markShares(subject *fact.Subject, findings []finding.Finding) {
 		case "identity/credential-mount", "control/guest-writable-policy":
 			found.Share = logins[i]
 		case "identity/secret-literal":
+			found.Share = keys[found.Cause]
 			found.Share.Alone = isUncompared[found.Location.Start()]
 		case "control/approval-bypass":
 			found.Share = cmp.Or(bypasses[found.Location.Start()], finding.Share{In: found.Location.String()})
@@ -91,6 +97,10 @@ func markGrants(subject *fact.Subject, findings []finding.Finding) {
 			continue
 		}
 		found.Share.Kin = kinOf(subject, found, digests[found.Cause])
+		if found.Rule == "control/approval-bypass" && subject.Kind == fact.KindContainer && found.Cause.Scope == fact.ScopeFlag {
+			// An image does for each of its agents what it does for one.
+			found.Share.Grant = fmt.Sprintln(found.Rule, found.Location.Path, subject.Label)
+		}
 		if subject.Kind == fact.KindContainer && has.Field(granting, string(found.Rule)) {
 			found.Share.Grant = fmt.Sprintln(found.Rule, found.Value)
 			found.Share.InTest = knowledge.IsTest(subject.File) || has.AnyPrefix(path.Base(subject.File), "test.", "test-")
@@ -108,8 +118,10 @@ func kinOf(subject *fact.Subject, found *finding.Finding, digest string) finding
 		return finding.Kin{Of: own + string(found.Rule), As: "another filter is off"}
 	case "execution/privileged":
 		return finding.Kin{Of: own + string(found.Rule), As: "this makes it privileged too"}
+	case "control/untrusted-trigger":
+		return finding.Kin{Of: own + string(found.Rule), As: "this lets outsiders in too"}
 	case "control/approval-bypass":
-		return finding.Kin{Of: fmt.Sprint(own, "unchecked", found.Location.Line)}
+		return finding.Kin{Of: fmt.Sprint(own, "unchecked", found.Location.Line), As: "approvals are off here too"}
 	case "execution/sandbox-disabled":
 		return finding.Kin{Of: fmt.Sprint(own, "unchecked", found.Location.Line), As: "its sandbox is off too", Follows: true}
 	case "identity/credential-mount":

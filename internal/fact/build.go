@@ -26,6 +26,8 @@ type CopiedFile struct {
 	Origin
 	// Name is relative to the target's root.
 	Name string `json:"name"`
+	// Target is where the image has it.
+	Target string `json:"-"`
 	// AsSettings marks a file that goes to a home or to /etc.
 	AsSettings bool `json:"-"`
 }

@@ -82,7 +82,7 @@ type Subject struct {
 	Outside []*Subject `json:"-"`
 	// BesideGuest marks a workload that a guest may reach. Linking fills it.
 	BesideGuest bool `json:"-"`
-	// BuiltIn marks an agent whose settings exist to be copied into an image. Linking fills it.
+	// BuiltIn marks an agent whose settings exist to be copied into an image, or mounted in a guest. Linking fills it.
 	BuiltIn bool `json:"-"`
 	// House is set for an agent whose command is made for the target's own guests, though no line was seen to run it there. Linking fills it.
 	House *House `json:"-"`

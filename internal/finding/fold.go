@@ -56,7 +56,7 @@ func (r *Result) FoldOpen() {
 		share := &r.Findings[i].Share
 		share.As = cmp.Or(share.Kin.As, share.As)
 	}
-	r.Findings = foldBy(foldBy(foldBy(r.Findings, siblings), rehearsals), kin)
+	r.Findings = foldBy(foldBy(foldBy(r.Findings, kin), siblings), rehearsals)
 	slices.SortStableFunc(r.Findings, Compare)
 }
 

@@ -134,6 +134,11 @@ var cloudKeys = words(`AWS_SECRET_ACCESS_KEY AWS_ACCESS_KEY_ID AWS_SESSION_TOKEN
 // IsCloudKey reports whether a variable holds a cloud or cluster credential.
 func IsCloudKey(name string) bool { return matchesAny(cloudKeys, name) }
 
+// IsOwnDoorKey reports whether a variable holds what lets a person into a guest's own notebook, desktop or terminal.
+func IsOwnDoorKey(name string) bool {
+	return matchesAny(words("JUPYTER_TOKEN JUPYTER_PASSWORD JUPYTER*LAB_TOKEN VNC_PASSW* VNC_PW NOVNC_PASSW* TTYD_* GOTTY_* CODE_SERVER_PASSW*"), strings.ToUpper(name))
+}
+
 // KeyPairOf names the credential that a variable is a part of, as AWS and the stores that copy it split one in three.
 // isSecret marks the part without which the others open nothing.
 func KeyPairOf(name string) (pair string, isSecret, ok bool) {

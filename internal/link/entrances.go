@@ -192,7 +192,7 @@ func (j joiner) handsOver(subject *fact.Subject, mount *fact.Mount, copies []mad
 // isTelling reports whether a mount hands over credentials whatever is copied to it.
 func isTelling(mount *fact.Mount) bool {
 	class := knowledge.ClassifyMount(mount).Class
-	return class == knowledge.CredentialMount || class == knowledge.BroadMount
+	return class == knowledge.CredentialMount && !mount.From.Within(fact.Checkout) || class == knowledge.BroadMount
 }
 
 // isPlainCopy is true of a file that is copied into a container and is no credential, which gives the container nothing of the host.

@@ -88,9 +88,11 @@ func AgentsIn(subject *fact.Subject) []fact.AgentName {
 // sidecarWords end the name of a workload that serves an agent, as "claude-proxy" does.
 var sidecarWords = strings.Fields("proxy squid firewall gateway db database postgres redis nginx exporter collector controller operator router")
 
-func isSidecarName(name string) bool {
+func isSidecarName(name string) bool { return slices.Contains(sidecarWords, lastWord(name)) }
+
+func lastWord(name string) string {
 	name, _, _ = strings.Cut(strings.ToLower(name), ":")
-	return slices.Contains(sidecarWords, name[strings.LastIndexAny(name, "-_/ ")+1:])
+	return name[strings.LastIndexAny(name, "-_/ ")+1:]
 }
 
 func agentOfHome(target fact.Path) (fact.AgentName, bool) {
@@ -154,23 +156,4 @@ func dirsGivenTo(guest *fact.Subject) map[string]bool {
 		}
 	}
 	return dirs
-}
-
-// joinCopiedSettings finds the agents whose settings are only there to be built
-// into an image. A file that an agent also finds where it lies is not one of them.
-func joinCopiedSettings(subjects []*fact.Subject) {
-	images := map[string]*fact.Subject{}
-	for _, subject := range subjects {
-		for copied := range fact.Of[fact.CopiedFile](subject) {
-			if copied.AsSettings {
-				images[copied.Name] = subject
-			}
-		}
-	}
-	for _, agent := range subjects {
-		isLive := agent.Dir == "." || agent.Scope.FromRepository() && strings.HasPrefix(path.Base(path.Dir(agent.File)), ".")
-		if agent.Kind == fact.KindAgent && !isLive && !slices.ContainsFunc(agent.Files, func(name string) bool { return images[name] == nil }) {
-			agent.BuiltIn, agent.Outside = true, append(agent.Outside, images[agent.File])
-		}
-	}
 }

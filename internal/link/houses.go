@@ -40,15 +40,24 @@ func joinHouses(subjects []*fact.Subject, isOpen func(*fact.Subject) bool) {
 	}
 }
 
-// builtIn holds the agents that each file or folder of the target shares an image with.
+// builtIn holds the agents that each file or folder of the target shares an image or a container with.
 type builtIn map[string][]fact.AgentName
 
 func builtWithAgents(guests []*fact.Subject) builtIn {
 	built := builtIn{}
 	for _, guest := range guests {
 		agents := AgentsIn(guest)
+		note := func(name string) {
+			built[name] = slices.Compact(slices.Sorted(slices.Values(slices.Concat(built[name], agents))))
+		}
 		for copied := range fact.Of[fact.CopiedFile](guest) {
-			built[copied.Name] = slices.Compact(slices.Sorted(slices.Values(slices.Concat(built[copied.Name], agents))))
+			note(copied.Name)
+		}
+		for mount := range fact.Of[fact.Mount](guest) {
+			// What a guest can only read is its program, not its work.
+			if name, inCheckout := mount.From.InCheckout(); inCheckout && name != "." && mount.Access == fact.Read {
+				note(name)
+			}
 		}
 	}
 	return built

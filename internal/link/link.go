@@ -46,6 +46,7 @@ func Resolve(subjects []*fact.Subject, options Options) []*fact.Subject {
 	subjects = mergeLayers(j.joinEntrances(withoutFollowedGuesses(subjects)))
 	j.joinStarts(joinLocalImages(subjects), subjects)
 	joinRented(subjects)
+	joinControllers(subjects)
 	holdToReleases(subjects)
 	for _, subject := range subjects {
 		subject.OwnHosts = options.OwnHosts

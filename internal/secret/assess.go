@@ -58,7 +58,8 @@ const (
 	passwordInURL   = "password in a URL"
 )
 
-const privateKey = "private key"
+// PrivateKey is what a key in PEM form is called.
+const PrivateKey = "private key"
 
 // Found is a credential with its value, which must not outlive analysis.
 type Found struct {
@@ -153,7 +154,7 @@ func (f Found) Fact(name string, origin fact.Origin) *fact.Secret {
 
 func (f Found) opensNothing(name string) bool {
 	if f.Strength == fact.SecretCertain {
-		return f.What != privateKey && isTyped(f.Value) || f.What == namedCredential && isPhrase(f.Value) || isBrowserKey(name, f.What)
+		return f.What != PrivateKey && isTyped(f.Value) || f.What == namedCredential && isPhrase(f.Value) || isBrowserKey(name, f.What)
 	}
 	if f.What == namedPassword && isCountedWord(f.Value) {
 		return true
@@ -173,7 +174,7 @@ func StrengthInSample(found *fact.Secret) fact.Strength {
 	switch {
 	case found.Strength == fact.SecretLikely, found.What == namedPassword, found.What == namedCredential && isPasswordName(found.Name):
 		return fact.SecretStock
-	case found.What == privateKey, found.What == passwordInURL, found.ByName && isSelfIssued(found.Name):
+	case found.What == PrivateKey, found.What == passwordInURL, found.ByName && isSelfIssued(found.Name):
 		return fact.SecretSample
 	}
 	return found.Strength

@@ -156,7 +156,7 @@ func findPrivateKeys(text string) []Match {
 		body, end, _ := strings.Cut(rest, "-----")
 		if run, _ := nextRun(body, 0); strings.HasPrefix(end, "END ") && strings.Contains(header, label) && len(body) >= minBody && run >= 0 {
 			from += len(header) + len("-----") + len(body)
-			matches = append(matches, Match{Start: start, End: from, What: privateKey})
+			matches = append(matches, Match{Start: start, End: from, What: PrivateKey})
 		}
 	}
 }

@@ -73,7 +73,7 @@ func (b *builder) download(s *stage, node *parser.Node, url, destination string)
 
 func (b *builder) copied(s *stage, name, target string, origin fact.Origin) {
 	s.copies[target] = name
-	s.found.Add(&fact.CopiedFile{Origin: origin, Name: name, AsSettings: isUserOrSystemFile(target)})
+	s.found.Add(&fact.CopiedFile{Origin: origin, Name: name, Target: target, AsSettings: isUserOrSystemFile(target)})
 	b.noteSDK(s, name, origin)
 	origin.Fix = remedy.MountBuildSecret
 	switch base := path.Base(name); {
