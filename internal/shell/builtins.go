@@ -61,6 +61,9 @@ func (e *evaluator) builtin(at spot, name string, arguments value) (result verdi
 }
 
 func (e *evaluator) leave(at spot, how string) {
+	if e.trap == AtExit {
+		e.trap = OnEvent
+	}
 	switch {
 	case how == "break" && e.loop != nil:
 		e.jump(at, &e.loop.whole)

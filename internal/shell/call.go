@@ -90,7 +90,7 @@ func (e *evaluator) expandAlias(at spot, name string, words value, assignments [
 // execute records a command, and prints what it is known to print.
 func (e *evaluator) execute(at spot, words value, assignments []Assignment) verdict {
 	command := &Command{
-		Condition: e.condition, Reached: e.unskipped, Dir: e.workingDir(at), Assignments: assignments,
+		Condition: e.condition, Reached: e.unskipped, Trap: e.trap, Dir: e.workingDir(at), Assignments: assignments,
 		Reads: e.streams.reads, Writes: e.streams.writes, Appends: e.streams.appends,
 		Printed: !e.streams.captured && !e.streams.diverted, isCaptured: e.streams.captured,
 	}
@@ -146,7 +146,7 @@ func (e *evaluator) takeEffect(at spot, command *Command) {
 			e.noteQuietEnd(len(arguments) > 0)
 		case "trap":
 			if len(arguments) > 1 && !strings.HasPrefix(arguments[0].Text, "-") {
-				e.isolated("", func() { e.evaluateText(at, arguments[0].pieces) })
+				e.setTrap(at, arguments[0], arguments[1:])
 			}
 		case "alias":
 			for _, argument := range arguments {

@@ -22,6 +22,7 @@ type Command struct {
 	Condition string
 	// Reached says when no earlier `exit 0` or `exec` ends the script first. It matters only to what protects.
 	Reached     string
+	Trap        Trap
 	Dir         fact.Path
 	Assignments []Assignment
 	// Reads and Writes are the files of its redirections.
@@ -125,6 +126,8 @@ type evaluator struct {
 	condition string
 	// unskipped is the Reached of the next command.
 	unskipped string
+	// trap is the Trap of the next command.
+	trap Trap
 	// call and loop are the innermost constructs that `return` and `break` leave.
 	call *frame
 	loop *loop

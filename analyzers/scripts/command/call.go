@@ -223,7 +223,7 @@ func (c call) filtersPackets() bool {
 		c.rules.NoteLookup(c.program, c.words[1:], c.condition)
 		return false
 	}
-	if c.skimming {
+	if c.skimming || c.command.Trap != shell.NoTrap {
 		return true
 	}
 	c.condition = cmp.Or(c.rules.Assuming(c.condition), c.reached)

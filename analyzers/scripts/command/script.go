@@ -128,6 +128,9 @@ func (r reader) commands(commands []*shell.Command) {
 		within.dir, within.lasting, within.isUnplaced = command.Dir, false, r.isUnplaced || command.Offered
 		call{reader: within, command: command, sent: sent[command]}.eachLine()
 	}
+	if slices.ContainsFunc(commands, func(command *shell.Command) bool { return command.Trap == shell.AtExit }) {
+		r.leaveScript(commands)
+	}
 	r.unusedAgentCommands(commands)
 }
 
