@@ -79,6 +79,8 @@ var guardsOff = loopholes{
 	opens(hole.BuiltInRulesReplaced, "This list replaces the built-in rules of auto mode."),
 	opens(hole.CommandRulesSkipped, "The user's and the project's rules are not loaded, so commands that they forbid can run."),
 	opens(hole.JobSecretsUnscrubbed, "The job's secrets are no longer kept from the commands that the agent runs."),
+	eases(hole.ProjectGuardsSkipped, "This run skips rules or hooks with which the project's settings refuse actions."),
+	opens(hole.ProjectSandboxSkipped, "This run skips the project's settings, so its commands run without the sandbox that they turn on."),
 	eases(hole.SettingsSkipped, "The rules and hooks of every settings file are skipped, guards included."),
 	opens(hole.UserHooksOff, "The repository switches off the user's own hooks, guards included."),
 	opens(hole.UserHooksOffByName, "The repository switches off hooks by name, the user's own included."),

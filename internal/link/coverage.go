@@ -26,10 +26,13 @@ func Coverage(subject *fact.Subject) map[fact.Tool]Path {
 	if subject.Kind == fact.KindHost && subject.Guard(fact.Isolated) == nil {
 		return nil
 	}
-	run := &fact.Subject{}
+	run, flags := &fact.Subject{}, fact.Live[fact.Withdrawal](subject)
 	for _, member := range append([]*fact.Subject{subject}, subject.Inside...) {
 		for _, each := range member.Facts {
-			if bearsOnCoverage(each) {
+			isWithdrawn := func(flag *fact.Withdrawal) bool {
+				return fact.ProtectionOf(each) != fact.NoProtection && withdraws(flag, member, each)
+			}
+			if bearsOnCoverage(each) && !slices.ContainsFunc(flags, isWithdrawn) {
 				run.Facts = append(run.Facts, each)
 			}
 		}

@@ -57,6 +57,7 @@ func Resolve(subjects []*fact.Subject, options Options) []*fact.Subject {
 	}
 	bindPolicies(subjects, options.Trust)
 	joinAgents(subjects)
+	joinWithdrawals(subjects)
 	joinNeighbours(subjects)
 	joinCopiedSettings(subjects)
 	joinHouses(subjects, options.IsOpen)

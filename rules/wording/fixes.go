@@ -133,6 +133,8 @@ var fixes = map[*fact.Fix]Sentence{
 	remedy.RemoveApproval:           "Remove this approval.",
 	remedy.RemoveCaret:              "Remove the `^`; the expression starts at the command already.",
 	remedy.RemoveFlagAndUse:         "Remove this flag; use `{1}`.",
+	remedy.RepeatProtections:        "Give this run its own sandbox and deny rules with `{1}`.",
+	remedy.AllowToolsNotYolo:        "Allow the tools that the task needs by rule instead, or run the agent in a container whose network is closed.",
 	remedy.RemoveNameFrom:           "Remove this name from `{1}`.",
 	remedy.RemoveOrNarrowEntry:      "Remove this entry, or narrow it to what the task needs.",
 	remedy.RemoveOrRefuseUnasked:    "Remove `{1}`, or use `{2}`, which refuses whatever no rule allows.",

@@ -17,6 +17,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -26,7 +27,7 @@ var Program = analyzers.Program{Names: []string{"claude", "claude-code"}, Read: 
 var grammar = argv.Grammar{Mixed: true, Flags: argv.Flags{
 	argv.ManyValues: "--allowedTools,--allowed-tools --disallowedTools,--disallowed-tools --add-dir --mcp-config --tools",
 	// The text of a prompt may look like a flag.
-	argv.OneValue: "--output-format --permission-mode --settings --agents --plugin-url --system-prompt --append-system-prompt --append-subagent-system-prompt",
+	argv.OneValue: "--output-format --permission-mode --settings --setting-sources --agents --plugin-url --system-prompt --append-system-prompt --append-subagent-system-prompt",
 }}
 
 func readCommandLine(ctx *analyzers.Context, subject *fact.Subject, command analyzers.Invocation) {
@@ -35,6 +36,7 @@ func readCommandLine(ctx *analyzers.Context, subject *fact.Subject, command anal
 	for _, option := range options {
 		layer.From(option.Origin, func() { readOption(layer, agentconfig.Option(option)) })
 	}
+	readWithdrawals(layer, options)
 	stateNoEdits(layer, deniedTools(options, command.Words[0].Condition), command.Words[0].Origin)
 	last := func(name string) *argv.Option {
 		for i := range slices.Backward(options) {
@@ -53,6 +55,34 @@ func readCommandLine(ctx *analyzers.Context, subject *fact.Subject, command anal
 		layer.From(format.Origin, func() {
 			layer.Guard(fact.PrivateSessions, false, format.WithFix(remedy.RedirectOutput)).Detail = "a transcript that is printed into the job's log"
 		})
+	}
+}
+
+// readWithdrawals states the flags that leave out the project's settings. Under --bare and --safe-mode, their rules and sandbox hold.
+func readWithdrawals(layer agentconfig.Layer, options argv.Options) {
+	var settings *fact.Withdrawal
+	var sources []fact.Scope
+	for _, option := range options {
+		flag := &fact.Withdrawal{
+			Origin: option.WithFix(remedy.RepeatProtections.With("--settings")), Flag: option.Name,
+			Agent: knowledge.ClaudeCode, Dir: layer.Dir, Of: fact.AllSettings, GuardEvent: "PreToolUse",
+		}
+		switch {
+		case option.Name == "--restricted":
+			settings = flag
+		case option.Name == "--setting-sources" && option.Value().State != fact.Unresolved:
+			// An SDK's list arrives as one flag for each source.
+			for source := range strings.SplitSeq(option.Value().Text, ",") {
+				sources = append(sources, fact.Scope(strings.TrimSpace(source)))
+			}
+			flag.Keeps, settings = sources, flag
+		case has.Field("--bare --safe-mode", option.Name):
+			flag.Of = fact.AllHooks
+			layer.From(flag.Origin, func() { layer.Subject.Add(flag) })
+		}
+	}
+	if settings != nil {
+		layer.From(settings.Origin, func() { layer.Subject.Add(settings) })
 	}
 }
 

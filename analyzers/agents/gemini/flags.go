@@ -35,6 +35,11 @@ var program = product.Program(agentconfig.CommandLine{
 func readRuleFlags(layer agentconfig.Layer, options []agentconfig.Option) {
 	lists := map[string][]*doc.Node{}
 	for _, option := range options {
+		if option.Name == "--yolo" && !option.Node("").False() || option.Name == "--approval-mode" && option.Value() == "yolo" {
+			// The sandbox around single tools has its network open in this mode, whatever its policy says.
+			origin := option.WithFix(remedy.AllowToolsNotYolo)
+			layer.Subject.Add(&fact.Withdrawal{Origin: origin, Flag: option.Name, Agent: product.Agent, Dir: layer.Dir, Of: fact.ClosedNetwork})
+		}
 		agentconfig.Lists(argv.OneValue, func(_ agentconfig.Layer, entry string, origin fact.Origin) {
 			lists[option.Name] = append(lists[option.Name], &doc.Node{Kind: doc.String, At: origin.At, Value: entry})
 		}).Read(layer, option)

@@ -7,11 +7,13 @@ func named(code fact.Code) fact.Remark { return fact.Remark{Code: code} }
 
 // Any format.
 var (
-	CommandRulesSkipped = named("command-rules-skipped")
-	TrustsAllBelow      = named("trusts-all-below")
-	UserHooksOff        = named("user-hooks-off")
-	UserSettingsSkipped = named("user-settings-skipped")
-	WritableNextStart   = named("writable-next-start")
+	CommandRulesSkipped   = named("command-rules-skipped")
+	ProjectGuardsSkipped  = named("project-guards-skipped")
+	ProjectSandboxSkipped = named("project-sandbox-skipped")
+	TrustsAllBelow        = named("trusts-all-below")
+	UserHooksOff          = named("user-hooks-off")
+	UserSettingsSkipped   = named("user-settings-skipped")
+	WritableNextStart     = named("writable-next-start")
 )
 
 // Agents.

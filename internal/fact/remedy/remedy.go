@@ -136,6 +136,8 @@ var (
 	RemoveApproval           = step("remove-approval")
 	RemoveCaret              = step("remove-caret")
 	RemoveFlagAndUse         = step("remove-flag-and-use")
+	RepeatProtections        = step("repeat-protections")
+	AllowToolsNotYolo        = step("allow-tools-not-yolo")
 	RemoveNameFrom           = step("remove-name-from")
 	RemoveOrNarrowEntry      = step("remove-or-narrow-entry")
 	RemoveOrRefuseUnasked    = step("remove-or-refuse-unasked")
