@@ -35,7 +35,7 @@ func (b barrier) and(test *doc.Node, values scope) barrier {
 		b.conditions = append(slices.Clip(b.conditions), scopedCondition{asked, values})
 		b.size += len(test.Text())
 		for _, each := range b.lookups {
-			if each.of > b.checked && asked.asks(each.prefix, func(output string) bool { return setsAlways(each.step, output) }) {
+			if each.of > b.checked && asked.asks(each.prefix, each.isAlwaysSet) {
 				b.checked = each.of
 			}
 		}
@@ -111,7 +111,7 @@ func (r *repository) before(b barrier, job, jobs *doc.Node, values scope) barrie
 func (r *repository) awaiting(b barrier, name string, needed *doc.Node, test *expression) barrier {
 	looks, dispatches := r.lookupIn(needed).looks, mentions(needed.Get("if"), actorChecks)
 	// The outputs of a job that its own condition skips are empty.
-	isAlwaysSet := func(output string) bool { return !dispatches && jobSetsAlways(needed, output) }
+	isAlwaysSet := func(output string) bool { return !dispatches && r.lookupIn(needed).alwaysSet[output] }
 	if looks == nobody && !dispatches || !test.asks("needs."+strings.ToLower(name)+".outputs.", isAlwaysSet) {
 		return b
 	}

@@ -29,8 +29,9 @@ func (b barrier) after(step *doc.Node) barrier {
 	if looks || mentions(step.Get("if"), actorChecks) {
 		of = personIn(step)
 	}
+	asking := strings.ToLower(step.Get("if").Text() + step.Get("run").Text())
 	for _, earlier := range b.lookups {
-		if strings.Contains(strings.ToLower(step.Get("if").Text()+step.Get("run").Text()), earlier.prefix) {
+		if strings.Contains(asking, earlier.prefix) {
 			of = max(of, earlier.of)
 		}
 	}
@@ -40,9 +41,10 @@ func (b barrier) after(step *doc.Node) barrier {
 		b.checked = max(b.checked, of)
 	}
 	if of != nobody && len(b.lookups) < maxActivities {
-		b.lookups = append(slices.Clip(b.lookups), result{resultsOf(step), step, of})
+		isAlwaysSet := alwaysSetBy(step)
+		b.lookups = append(slices.Clip(b.lookups), result{resultsOf(step), of, isAlwaysSet})
 		if has.Any(code, "github_env", "exportvariable") {
-			b.lookups = append(b.lookups, result{"env.", step, of})
+			b.lookups = append(b.lookups, result{"env.", of, isAlwaysSet})
 		}
 	}
 	return b
@@ -82,13 +84,16 @@ func (p person) keepsOut(e event) bool {
 
 // A result is what a step has learnt of a person, by the prefix under which a condition names it.
 type result struct {
-	prefix string
-	step   *doc.Node
-	of     person
+	prefix      string
+	of          person
+	isAlwaysSet func(output string) bool
 }
 
 // A lookup says whom a job looks up, and for whom it fails if they are an outsider.
-type lookup struct{ looks, stops person }
+type lookup struct {
+	looks, stops person
+	alwaysSet    map[string]bool
+}
 
 func (r *repository) lookupIn(job *doc.Node) lookup {
 	found, isKnown := r.lookups[job]
@@ -103,6 +108,7 @@ func (r *repository) lookupIn(job *doc.Node) lookup {
 		if !job.Get("continue-on-error").True() {
 			found.stops = b.checked
 		}
+		found.alwaysSet = alwaysSetIn(job, b.lookups)
 		r.lookups[job] = found
 	}
 	return found

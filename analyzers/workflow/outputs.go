@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,37 +29,32 @@ func (e *expression) asks(prefix string, isAlwaysSet func(name string) bool) boo
 
 // written matches an output's name and the start of its value, in a shell or in github-script.
 var written = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:([\w-]+)(?:=|['"], *)|\breturn +)['"]?([^\n;]*)`)
+	return regexp.MustCompile(`(?:([\w-]+)(?:=|['"], *)|\breturn +)['"]?([^\s;]*)`)
 })
 
-// setsAlways reports whether a step gives an output a value for an outsider too, as an action does.
-func setsAlways(step *doc.Node, output string) bool {
+// alwaysSetBy says to which outputs a step gives a value for an outsider too. An action does to all.
+func alwaysSetBy(step *doc.Node) func(output string) bool {
 	code := strings.ToLower(step.Get("run").Text() + step.Get("with", "script").Text())
-	if code == "" {
-		return true
+	always, hasBooleans := map[string]bool{}, has.Any(code, "false", "===", ".includes(")
+	for _, parts := range written().FindAllStringSubmatch(code, -1) {
+		name, value := cmp.Or(parts[1], "result"), parts[2]
+		isComputed := hasBooleans && !strings.HasPrefix(value, "true") && (step.Get("run") == nil || strings.HasPrefix(value, "$"))
+		always[name] = always[name] || isComputed || strings.HasPrefix(value, "false")
 	}
-	return slices.ContainsFunc(written().FindAllStringSubmatch(code, -1), func(parts []string) bool {
-		name, value := parts[1], parts[2]
-		isComputed := !strings.HasPrefix(value, "true") && has.Any(code, "false", "===", ".includes(") && (step.Get("run") == nil || strings.HasPrefix(value, "$"))
-		return (name == output || name == "" && output == "result") && (strings.HasPrefix(value, "false") || isComputed)
-	})
+	return func(output string) bool { return code == "" || always[output] }
 }
 
-// jobSetsAlways follows a job's output to the step that gives it. A comparison is always "true" or "false".
-func jobSetsAlways(job *doc.Node, output string) bool {
-	outputs := job.Get("outputs").Members()
-	i := slices.IndexFunc(outputs, func(each *doc.Node) bool { return strings.EqualFold(each.Key, output) })
-	if i < 0 {
-		return false
+// alwaysSetIn follows each output of a job to the lookup that gives it. A comparison is always "true" or "false".
+func alwaysSetIn(job *doc.Node, lookups []result) map[string]bool {
+	always := map[string]bool{}
+	for _, output := range job.Get("outputs").Members() {
+		given := condition(output)
+		always[strings.ToLower(output.Key)] = has.Field("== != ! contains", given.text) || slices.ContainsFunc(lookups, func(each result) bool {
+			name, isOwn := strings.CutPrefix(given.text, each.prefix+"outputs.")
+			return isOwn && each.isAlwaysSet(name)
+		})
 	}
-	given := condition(outputs[i])
-	if given.kind != reference {
-		return has.Field("== != ! contains", given.text)
-	}
-	return slices.ContainsFunc(job.Get("steps").Items(), func(step *doc.Node) bool {
-		name, isOwn := strings.CutPrefix(given.text, resultsOf(step)+"outputs.")
-		return isOwn && setsAlways(step, name)
-	})
+	return always
 }
 
 // resultsOf is how a condition names a step's results: "steps.check.".
