@@ -133,6 +133,22 @@ func (in *Interpreter) Command(ctx *analyzers.Context, subject *fact.Subject, co
 	})
 }
 
+// Offers reads command lines that something else is taken to run, in a place that was not seen.
+func (in *Interpreter) Offers(ctx *analyzers.Context, subject *fact.Subject, lines [][]shell.Word) {
+	found := ctx.Interpreting.Gather(subject, func() {
+		in.read(ctx, subject, lines[0][0].At, analyzers.Setting{Phase: fact.PhaseManual}, func(r reader) {
+			for _, words := range lines {
+				r.commands([]*shell.Command{{Lines: [][]shell.Word{words}, Dir: r.dir, Offered: true}})
+			}
+		})
+	})
+	for _, each := range found {
+		if origin := each.Source(); origin.State == fact.Stated {
+			origin.State = fact.Implied
+		}
+	}
+}
+
 // File reads a whole script, which is shell unless its "#!" line names a language that is read.
 func (in *Interpreter) File(ctx *analyzers.Context, subject *fact.Subject, file *analyzers.File, setting analyzers.Setting) {
 	in.read(ctx, subject, file.Start(), setting, func(r reader) {

@@ -28,11 +28,12 @@ func Formats(interpreter *command.Interpreter) []analyzers.Format {
 		{Name: "envrc", Paths: []string{".envrc"}, Analyze: r.envrc},
 		{Name: "husky-hook", Paths: []string{".husky/" + huskyHooks}, Analyze: r.huskyHook},
 		{Name: command.ManifestFormat, Candidates: []string{"package.json"}, Sniff: isLaunchingManifest, Analyze: r.manifest},
-		{Name: makefile.Format, Candidates: append([]string{"*.mk"}, makefile.Names...), Sniff: isLaunchingMakefile, Analyze: r.makefile},
+		{Name: makefile.Format, Candidates: append([]string{"*.mk", "Makefile.*"}, makefile.Names...), Sniff: isLaunchingMakefile, Analyze: r.makefile},
 		{
 			Name: command.ScriptFormat, Sniff: isLaunchingScript, Analyze: r.script,
 			Candidates: []string{"*.sh", "*.bash", "*.zsh", "*.ksh", "*.command", ".bashrc", ".zshrc", ".profile", ".bash_profile", ".*aliases"},
 		},
+		r.settingsFormat(),
 		{Name: command.ExecutableFormat, Candidates: []string{analyzers.NoExtension}, Sniff: isLaunchingProgram, Analyze: r.script},
 	}, r.codeFormats()...)
 }

@@ -44,11 +44,11 @@ func (r *Reading) readDefaults() {
 }
 
 func (r *Reading) walkDefaults(name string, value *code.Data, isInForce bool) {
-	if nameHas(name, choosingWords+" "+listingWords) {
+	if NamesChoice(name) {
 		return
 	}
 	isOwnName := nameHas(name, "permission sandbox") && name == strings.ToUpper(name)
-	if isInForce = isInForce || isOwnName || nameHas(name, defaultingWords); isInForce && has.AnySuffix(strings.ToLower(name), "mode", "sandbox", "permission", "permissions") {
+	if isInForce = isInForce || isOwnName || nameHas(name, defaultingWords); isInForce && NamesMode(name) {
 		r.useDefault(value)
 	}
 	for _, member := range value.Members() {
@@ -57,17 +57,32 @@ func (r *Reading) walkDefaults(name string, value *code.Data, isInForce bool) {
 }
 
 func (r *Reading) useDefault(mode *code.Data) {
-	if !mode.Is(code.Text) || !isOpenMode(mode.Text()) || mode.When != nil || r.isRead(mode) {
-		return
-	}
-	mode = mode.Written()
-	for _, agent := range knowledge.Agents {
-		i := slices.IndexFunc(agent.SDK.Options, func(option knowledge.SDKOption) bool {
-			return option.Decides && strings.HasSuffix(option.Names[0], "Mode")
-		})
-		if i >= 0 && slices.Contains(agent.Signs.Modes, mode.Text()) {
-			r.infer([]*code.Data{mode})
-			r.useSDK(agent, nil, []*code.Data{code.ObjectOf(mode.Span, mode.With(agent.SDK.Options[i].Names[0]))}).Offered = true
-		}
+	if agent, option, isMode := ModeOf(mode.Text()); isMode && mode.When == nil && !r.isRead(mode) {
+		mode = mode.Written()
+		r.infer([]*code.Data{mode})
+		r.useSDK(agent, nil, []*code.Data{code.ObjectOf(mode.Span, mode.With(option.Names[0]))}).Offered = true
 	}
 }
+
+// ModeOf returns the agent and the option of which a value takes the prompts or the sandbox away.
+func ModeOf(value string) (knowledge.Agent, knowledge.SDKOption, bool) {
+	if isOpenMode(value) {
+		for _, agent := range knowledge.Agents {
+			i := slices.IndexFunc(agent.SDK.Options, func(option knowledge.SDKOption) bool {
+				return option.Decides && strings.HasSuffix(option.Names[0], "Mode")
+			})
+			if i >= 0 && slices.Contains(agent.Signs.Modes, value) {
+				return agent, agent.SDK.Options[i], true
+			}
+		}
+	}
+	return knowledge.Agent{}, knowledge.SDKOption{}, false
+}
+
+// NamesMode reports whether an application's name for a setting fits an agent's mode.
+func NamesMode(name string) bool {
+	return has.AnySuffix(strings.ToLower(name), "mode", "sandbox", "permission", "permissions") && !NamesChoice(name)
+}
+
+// NamesChoice reports whether what has a name is only on offer, or only listed.
+func NamesChoice(name string) bool { return nameHas(name, choosingWords+" "+listingWords) }

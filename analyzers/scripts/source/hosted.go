@@ -8,9 +8,11 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
 	"github.com/bulkhead-lint/bulkhead/internal/code"
+	"github.com/bulkhead-lint/bulkhead/internal/code/syntax"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
@@ -160,7 +162,23 @@ func (h hosted) build(step *code.Call) {
 	}
 }
 
+// pastedKeys states the well-known keys that the program pastes into a command, as in `GH_TOKEN=${token} claude`.
+func (h hosted) pastedKeys(command *code.Data) {
+	for i, piece := range command.Pieces {
+		before, isAssigned := strings.CutSuffix(strings.TrimRight(piece.Text, `"'`), "=")
+		name := before[strings.LastIndexAny(before, " \t\n;&(")+1:]
+		if isAssigned && i+1 < len(command.Pieces) && strings.HasPrefix(command.Pieces[i+1].Text, "${") && knowledge.IsKnownKey(name) {
+			value := command.Pieces[i+1]
+			at := h.Position(syntax.Span{Start: max(piece.End-len(piece.Text)+len(before)-len(name), piece.Start), End: piece.End})
+			h.ctx.Secrets.Variable(h.Subject, name, value.Text, fact.Origin{At: at, Condition: piece.When.String()})
+		}
+	}
+}
+
 func (h hosted) run(words []*code.Data, phase fact.Phase) {
+	for _, word := range words {
+		h.pastedKeys(word)
+	}
 	h.Runner(h.ctx, phase).Exec(h.words(h.withWrittenFiles(h.withProgram(words))))
 }
 

@@ -15,7 +15,7 @@ import (
 const (
 	// These name a handler of chat messages or of requests, or the call that registers one.
 	chatHandlers    = "on_message MessageHandler CommandHandler message_handler onText AddHandler RegisterHandler message event on hears command slash_command"
-	requestHandlers = "post route api_route HandleFunc fetch do_POST"
+	requestHandlers = "post Post POST route api_route HandleFunc fetch do_POST"
 )
 
 // handlerOf returns the message or request that leads to a call, in a file that shows no check of who sent it, and the first line of its handler.
@@ -62,7 +62,7 @@ func (r *Reading) audience() audience {
 	}
 	r.heard.chat = r.chatOfImports()
 	// A file that only holds routes may be guarded by the one that serves them.
-	if has.Any(r.Text(), ".listen(", "ListenAndServe(", `"0.0.0.0"`, "'0.0.0.0'", "@cloudflare/") && !has.Any(r.Text(), "127.0.0.1", `"localhost"`, "'localhost'") {
+	if has.Any(r.Text(), ".listen(", "ListenAndServe(", `.Run(":`, `.Start(":`, `.Listen(":`, `"0.0.0.0"`, "'0.0.0.0'", "@cloudflare/") && !has.Any(r.Text(), "127.0.0.1", `"localhost"`, "'localhost'") {
 		r.heard.web = "HTTP request"
 	}
 	return *r.heard
