@@ -30,6 +30,8 @@ var importedName = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)(?:from |import[ (]|require\(|^\t(?:\w+ )?)["']([\w@~./-]+)["']|^\s*(?:from|import) ([\w.]+)(?: import (\w+))?`)
 })
 
+const bytesPerStep = 16
+
 type bot struct {
 	Neighbours
 	allowance *budget.Budget
@@ -50,7 +52,7 @@ func (r *Reading) HearFromOtherFiles(ctx *analyzers.Context) {
 	} else {
 		return
 	}
-	trigger, file := openGate(files, event)
+	trigger, file := b.openGate(files, event)
 	if trigger == nil && !mayCheckSender(r.Text()) {
 		trigger, file = b.handlerFor(r.Path(), files)
 	}
@@ -71,14 +73,17 @@ func (r *Reading) HearFromOtherFiles(ctx *analyzers.Context) {
 }
 
 // openGate finds a bot's list of allowed senders that lets everyone in while it is empty.
-func openGate(files []*analyzers.File, event string) (trigger *fact.Trigger, in *analyzers.File) {
+func (b bot) openGate(files []*analyzers.File, event string) (trigger *fact.Trigger, in *analyzers.File) {
 	for _, file := range files {
 		opens, isRefused := emptyList(file.Text)
-		if isRefused {
+		if isRefused || !b.allowance.Spend(len(file.Text)/bytesPerStep) {
 			return nil, nil
 		}
 		if opens != nil && trigger == nil {
 			test, _, _ := strings.Cut(file.Text[opens[0]:opens[1]], "\n")
+			if strings.Contains(strings.ToLower(test), "channel") && slices.ContainsFunc(files, func(other *analyzers.File) bool { return checksBeyondChannels(other.Text) }) {
+				continue
+			}
 			origin := fact.Origin{At: file.Span(opens[0], opens[0]+len(test)), State: fact.Implied, Fix: remedy.CheckSender, Condition: "its list of allowed senders is left empty"}
 			trigger, in = &fact.Trigger{Origin: origin, Event: event, Gate: fact.GateRelayed}, file
 		}
@@ -104,7 +109,6 @@ func (b bot) handlerFor(launcher string, files []*analyzers.File) (*fact.Trigger
 
 // open returns nil for a file that is not there, and once the search has cost too much.
 func (b bot) open(name string) *analyzers.File {
-	const bytesPerStep = 16
 	if _, isKnown := b.Opened[name]; !isKnown && b.allowance.Spend(analyzers.LookupCost) {
 		if b.Opened[name], _ = analyzers.ReadFile(b.Ctx.Tree, name); b.Opened[name] != nil { // the engine reports a file that cannot be read
 			b.allowance.Spend(len(b.Opened[name].Text) / bytesPerStep)

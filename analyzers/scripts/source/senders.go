@@ -2,6 +2,7 @@ package source
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -57,7 +58,7 @@ func mayCheckSender(text string) bool {
 
 // emptyList finds the test by which a list of allowed senders lets everyone in while it is empty, or the one that refuses to start so.
 func emptyList(text string) (opens []int, isRefused bool) {
-	if !has.Any(text, "llow", "LLOW", "hitelist", "HITELIST", "uthorized", "UTHORIZED") {
+	if !has.Any(strings.ToLower(text), "allowed", "allowlist", "allow_list", "whitelist", "authorized") {
 		return nil, false
 	}
 	opens = senders().openIfEmpty.FindStringIndex(text)
@@ -65,4 +66,10 @@ func emptyList(text string) (opens []int, isRefused bool) {
 		isRefused = isRefused || opens == nil || at[0] < opens[0] || at[0] >= opens[1]
 	}
 	return opens, isRefused
+}
+
+// checksBeyondChannels reports whether a file may ask who is calling, and not only where.
+func checksBeyondChannels(text string) bool {
+	isOfChannels := func(line string) bool { return strings.Contains(strings.ToLower(line), "channel") }
+	return mayCheckSender(strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), isOfChannels), "\n"))
 }
