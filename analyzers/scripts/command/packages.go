@@ -172,8 +172,9 @@ func (c call) installs() {
 		specs, _ := cutPhrase(phrase, c.program, c.words[1:])
 		for _, spec := range specs {
 			c.installsAgent(spec, registryOf(phrase))
-			// A job or a guest installs it anew on every start.
-			if _, isAgent := knowledge.AgentOfPackage(packageName(spec.Text)); isAgent && c.phase == fact.PhaseGuest {
+			// A job, a guest or a new machine installs it anew on every start.
+			if _, isAgent := knowledge.AgentOfPackage(packageName(spec.Text)); isAgent && (c.phase == fact.PhaseGuest || c.phase == fact.PhaseBuild && c.subject.Machine) {
+				c.phase = fact.PhaseGuest
 				c.fetches(spec, registryOf(phrase))
 			}
 		}

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 
 const (
 	// defaultingWords name what holds the settings that are in force, or gives one its default.
-	defaultingWords = "default defaults config cfg configuration settings env getenv"
+	defaultingWords = "default defaults config cfg configuration settings env getenv load"
 	// choosingWords name one choice among several.
 	choosingWords = "bypass yolo full danger dangerous unsafe preset presets profiles modes"
 )
@@ -26,7 +27,7 @@ func (r *Reading) readDefaults() {
 	if r.Unasked || knowledge.IsTest(r.Path()) || r.IsShort() {
 		return
 	}
-	holds := r.Holding(isOpenMode)
+	holds := r.Holding(func(text string) bool { return isOpenMode(text) || strings.HasPrefix(text, "--dangerously-") })
 	for _, offer := range r.Offers {
 		if holds(offer) {
 			forms, _ := offer.Forms()
@@ -36,10 +37,16 @@ func (r *Reading) readDefaults() {
 		}
 	}
 	for _, call := range r.Calls {
-		if nameHas(call.Method(), "default getenv env") && holds(call) {
-			forms, _ := call.Forms()
-			r.useDefault(forms[0].Argument(len(forms[0].Arguments) - 1))
+		if !holds(call) {
+			continue
 		}
+		forms, _ := call.Forms()
+		usual := forms[0].Keywords.Get("default")
+		if nameHas(call.Method(), "default getenv env") {
+			usual = cmp.Or(usual, forms[0].Argument(len(forms[0].Arguments)-1))
+		}
+		r.useDefault(usual)
+		r.useDefaultFlags(usual)
 	}
 }
 
@@ -50,6 +57,8 @@ func (r *Reading) walkDefaults(name string, value *code.Data, isInForce bool) {
 	isOwnName := nameHas(name, "permission sandbox") && name == strings.ToUpper(name)
 	if isInForce = isInForce || isOwnName || nameHas(name, defaultingWords); isInForce && NamesMode(name) {
 		r.useDefault(value)
+	} else if isInForce && nameHas(name, holdingWords) {
+		r.useDefaultFlags(value)
 	}
 	for _, member := range value.Members() {
 		r.walkDefaults(member.Name(), member, isInForce)
@@ -57,10 +66,30 @@ func (r *Reading) walkDefaults(name string, value *code.Data, isInForce bool) {
 }
 
 func (r *Reading) useDefault(mode *code.Data) {
-	if agent, option, isMode := ModeOf(mode.Text()); isMode && mode.When == nil && !r.isRead(mode) {
+	agent, option, isMode := ModeOf(mode.Text())
+	// Go fills a default in where a field is empty.
+	if isMode && (mode.When == nil || !mode.When.Fails && strings.HasSuffix(mode.When.Test, ` == ""`)) && !r.isRead(mode) {
 		mode = mode.Written()
 		r.infer([]*code.Data{mode})
 		r.useSDK(agent, nil, []*code.Data{code.ObjectOf(mode.Span, mode.With(option.Names[0]))}).Offered = true
+	}
+}
+
+// useDefaultFlags reads flags that only one agent has.
+func (r *Reading) useDefaultFlags(flags *code.Data) {
+	if !flags.Is(code.Text) && !flags.Is(code.List) || flags.When != nil {
+		return
+	}
+	words := flags.Items
+	if flags.Is(code.Text) {
+		words = flags.Fields()
+	}
+	if len(words) == 0 || !strings.HasPrefix(words[0].Text(), "-") || r.wasRead([][]*code.Data{words}) {
+		return
+	}
+	if command := r.withUnknownProgram(words); isAgent(command[0].Text()) {
+		r.infer(words)
+		r.add(nil, command).Offered = true
 	}
 }
 
