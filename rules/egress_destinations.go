@@ -23,7 +23,7 @@ var destinationRules = []*Rule{
 			isUnbounded := sync.OnceValue(p.reachesAllByShell)
 			for grant := range p.grants() {
 				switch origin := grant.Fields.Or(fact.FieldHost, grant); {
-				case grant.Host == fact.AnyHost && grant.Scope == fact.ScopeFlag && isUnbounded():
+				case grant.Host == fact.AnyHost && !p.isPolicy() && isUnbounded():
 					p.Report(origin, medium, "*", "Every host is allowed, though the agent's commands reach them all unasked anyway.")
 				case grant.Host == fact.AnyHost && p.BuiltIn:
 					p.Report(origin, medium, "*", "Every host is allowed that the container can reach."+builtInNote)
