@@ -9,7 +9,7 @@ import (
 )
 
 // typedMarks are words, rows of a keyboard, and the start of the secret key in AWS's manuals, which people vary.
-var typedMarks = strings.Fields("fake Fake FAKE dummy Dummy DUMMY invalid Invalid INVALID notreal NotReal qwerty QWERTY asdfgh ASDFGH wJalrX")
+var typedMarks = strings.Fields("fake Fake FAKE dummy Dummy DUMMY invalid Invalid INVALID notreal NotReal qwerty QWERTY asdfgh ASDFGH test123 abcd1234 1234abcd wJalrX")
 
 // isTyped reports whether a value that has a token's shape was plainly made up by hand. Chance passes for that a few times in a million.
 func isTyped(value string) bool {
