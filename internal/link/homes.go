@@ -70,7 +70,8 @@ func (p placements) of(agent *fact.Subject, file string) placement {
 			inHome, _ := knowledge.InHome(target)
 			isSettings := strings.HasPrefix(inHome, ".") || target.Within("/etc")
 			// A folder that holds the container's own definition is a project, in which an agent may be started too.
-			if isSettings && !(isProjects && strings.HasPrefix(each.in.File, agent.Dir+"/")) || each.asSettings && !isProjects {
+			isOwnProject := isProjects && strings.HasPrefix(each.in.File, agent.Dir+"/")
+			if isSettings && !isOwnProject || each.asSettings && !isProjects {
 				return each
 			}
 		}

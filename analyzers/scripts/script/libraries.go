@@ -62,23 +62,29 @@ func ListLibraries(ctx *analyzers.Context) {
 			ctx.Report(&fact.Problem{Origin: fact.StatedAt(file.Whole()), Kind: fact.Unreadable, Peripheral: true, Reason: flaw.UnreadManifest})
 		}
 		for _, each := range dependencies {
-			agent, isLibrary := knowledge.AgentOfLibrary(registry, each.name)
-			if !isLibrary || has.AnyPrefix(each.wanted, "workspace:", "file:", "link:") {
-				continue
+			if listed, isSDK := sdkOf(each, registry, file.Dir(), locks); isSDK {
+				ctx.List(listed)
 			}
-			spec := each.name + "@" + each.wanted
-			if registry == fact.PyPI {
-				spec = each.name + each.wanted
-			}
-			listed := fact.Component{Origin: each.origin, Kind: fact.SDKComponent, Name: string(agent), Spec: spec, Registry: registry}
-			if fact.ExactRelease(each.wanted) == "" {
-				if version, _ := locks.find(registry, file.Dir(), each.name); version != "" {
-					listed.Spec = each.name + "@" + version
-				}
-			}
-			ctx.List(listed)
 		}
 	}
+}
+
+// sdkOf takes the version from a lock file where the manifest leaves it open.
+func sdkOf(each dependency, registry fact.Registry, dir string, locks locks) (fact.Component, bool) {
+	agent, isLibrary := knowledge.AgentOfLibrary(registry, each.name)
+	if !isLibrary || has.AnyPrefix(each.wanted, "workspace:", "file:", "link:") {
+		return fact.Component{}, false
+	}
+	spec := each.name + "@" + each.wanted
+	if registry == fact.PyPI {
+		spec = each.name + each.wanted
+	}
+	if fact.ExactRelease(each.wanted) == "" {
+		if version, _ := locks.find(registry, dir, each.name); version != "" {
+			spec = each.name + "@" + version
+		}
+	}
+	return fact.Component{Origin: each.origin, Kind: fact.SDKComponent, Name: string(agent), Spec: spec, Registry: registry}, true
 }
 
 func inPackageJSON(file *analyzers.File) ([]dependency, error) {
