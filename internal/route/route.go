@@ -93,15 +93,19 @@ func (r run) inReach(harm harm) []finding.Step {
 	if harm.name != fact.UnapprovedChange {
 		return r.steps(finding.InReach, harm.inReach.admit)
 	}
-	// A file of variables may hold no more than the model's key.
+	// A file of variables may hold no more than the model's key, and a name alone does not say what a token may do.
 	unseen := map[*fact.Origin]bool{}
 	for variable := range fact.Of[fact.Variable](r.subject) {
 		unseen[&variable.Origin] = variable.Name == fact.AllVariables && variable.Supply == fact.FromFile
 	}
 	changes := func(found *finding.Finding) bool {
-		return harm.inReach.admit(found) && !r.modelKeys[found.Cause] && !unseen[found.Cause]
+		return harm.inReach.admit(found) && !r.modelKeys[found.Cause] && !unseen[found.Cause] && !isTokenByName(found)
 	}
 	return append(r.steps(finding.InReach, changes), r.writeTokens()...)
+}
+
+func isTokenByName(found *finding.Finding) bool {
+	return found.Rule == "identity/secret-env" && found.Confidence == finding.Guessed
 }
 
 func (r run) steps(stage finding.Stage, belongs func(*finding.Finding) bool) []finding.Step {
