@@ -58,8 +58,10 @@ var (
 		// Workloads that a format could not read.
 		"containers:", "services:\n", "kind: HelmRelease", "kind: Application", "\nRUN ",
 	})
-	hump    = pattern(`([a-z])([A-Z])`)
-	nameKey = pattern(`(?:^|[\s{])(?:name|container_name|fullnameOverride|releaseName):\s*["']?$`)
+	// confiningInNix are in the names of the functions that wrap a package.
+	confiningInNix = vocabulary{"andbox", "jail", "Jail"}
+	hump           = pattern(`([a-z])([A-Z])`)
+	nameKey        = pattern(`(?:^|[\s{])(?:name|container_name|fullnameOverride|releaseName):\s*["']?$`)
 )
 
 // houses finds a trace of an agent in a file that makes a place for something to run in.
@@ -67,7 +69,11 @@ func (p *page) houses(m mention) reason {
 	if p.isSource && !m.isQuoted {
 		return when(knowledge.NamesAgentProduct(hump().ReplaceAllString(m.word, "$1-$2")) && !strings.EqualFold(m.word, "claude") && p.holds(&creating), housesAgent)
 	}
-	return when(p.isTrace(m) && (p.holds(&housing) || isAnsibleTasks(p.name, p.code)) && !p.isSaid(m) && !isCompared(m), housesAgent)
+	return when(p.isTrace(m) && p.makesPlace() && !p.isSaid(m) && !isCompared(m), housesAgent)
+}
+
+func (p *page) makesPlace() bool {
+	return p.holds(&housing) || isAnsibleTasks(p.name, p.code) || strings.HasSuffix(p.name, ".nix") && p.holds(&confiningInNix)
 }
 
 // isAnsibleTasks finds a role's list of tasks, which may name each module by one plain word.
