@@ -3,6 +3,7 @@ package knowledge
 import (
 	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -50,8 +51,17 @@ func IsFixedCommand(line []string) bool {
 	if slices.Contains(waiters, line[0]) || len(line) == 1 && line[0] == "cat" {
 		return false
 	}
-	onlyReports := len(line) == 2 && slices.Contains(words("--version --help doctor"), line[1])
-	return onlyReports || OnlyReads(line) || startsWithAny(line, chores())
+	return StartsNoWork(line[1:]) || OnlyReads(line) || startsWithAny(line, chores())
+}
+
+// errands are the arguments with which a program only reports on itself or logs in. Some agents take a bare "login" for a prompt.
+var errands = []string{
+	"--version", "--help", "doctor", "setup-token", "auth login", "auth logout", "auth status", "login status", "login --device-auth", "login --with-api-key",
+}
+
+// StartsNoWork reports whether a program, an agent too, ends by itself when it is given some arguments.
+func StartsNoWork(arguments []string) bool {
+	return len(arguments) <= 2 && slices.Contains(errands, strings.Join(arguments, " "))
 }
 
 // IsShell reports whether a program is a POSIX shell.

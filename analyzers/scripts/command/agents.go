@@ -96,8 +96,8 @@ func (c call) startAgent(agent fact.AgentName) bool {
 	// Code that was read says so by a subject, which a policy can then bind.
 	isShown := len(subject.Facts) > 0 || c.inCode && c.phase == fact.PhaseManual
 	if !alone || isShown {
-		onlyReports := len(c.words) == 2 && has.Field("--version --help", c.words[1].Text)
-		subject.Add(&fact.AgentUse{Origin: c.origin(c.words[0]), Agent: agent, Release: c.release, Starts: !onlyReports, Unplaced: c.runsElsewhere(), InCode: c.inCode})
+		starts := !knowledge.StartsNoWork(shell.Texts(c.words[1:]))
+		subject.Add(&fact.AgentUse{Origin: c.origin(c.words[0]), Agent: agent, Release: c.release, Starts: starts, Unplaced: c.runsElsewhere(), InCode: c.inCode})
 	} else {
 		c.ctx.List(fact.Component{Origin: c.origin(c.words[0]), Kind: fact.AgentComponent, Name: string(agent)})
 	}
