@@ -85,6 +85,7 @@ func Read(ctx *analyzers.Context, subject *fact.Subject, build Build) Image {
 		return Image{}
 	}
 	ctx.Sources.Claim(file.Path)
+	subject.FormerLabels = append(subject.FormerLabels, labelOf(file.Path))
 	return ReadSource(ctx, subject, file.Source, build)
 }
 
@@ -109,6 +110,9 @@ func embed(ctx *analyzers.Context, _ *fact.Subject, source *doc.Source) {
 	}
 }
 
+// labelOf names an image that nothing was seen to build.
+func labelOf(dockerfile string) string { return "image " + dockerfile }
+
 func analyze(ctx *analyzers.Context, file *doc.Source) {
 	parsed, problem := parse(ctx, file)
 	if problem != nil {
@@ -117,7 +121,7 @@ func analyze(ctx *analyzers.Context, file *doc.Source) {
 	if len(parsed.instructions) == 0 {
 		return
 	}
-	subject := ctx.Declare(fact.Subject{Kind: fact.KindContainer, Name: path.Base(file.Path), Label: "image " + file.Path, At: file.Start(), OfImage: true})
+	subject := ctx.Declare(fact.Subject{Kind: fact.KindContainer, Name: path.Base(file.Path), Label: labelOf(file.Path), At: file.Start(), OfImage: true})
 	image := newBuilder(ctx, parsed, Build{File: file.Path, Context: path.Dir(file.Path)}).into(subject)
 	workload := container.Workload{Subject: subject, Fixes: fixes}
 	workload.NamedFor(path.Base(path.Dir(file.Path)), fact.StatedAt(subject.At))
