@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -220,10 +221,24 @@ func (e *evaluator) sourceMatches(at spot, command *Command, arguments []Word) b
 		} else if !slices.ContainsFunc(command.Lines, func(line []Word) bool {
 			return len(line) > 1 && strings.HasSuffix(line[1].Text, "/"+path.Base(script.File))
 		}) {
+			usual := e.functionsBeside(at, script)
 			e.maybe(at, fact.OptIn("`"+script.File+"` is picked"), func() { e.include(at, command, script, arguments) })
+			maps.Copy(e.functions, usual)
 		}
 	}
 	return len(scripts) > 0 && !isPicked
+}
+
+// functionsBeside returns those of the profiles that were read before one. The default's stay in force.
+func (e *evaluator) functionsBeside(at spot, profile *Script) map[string]*function {
+	if !e.spend(at, len(e.functions)) {
+		return nil
+	}
+	beside := maps.Clone(e.functions)
+	maps.DeleteFunc(beside, func(_ string, each *function) bool {
+		return each.script == e.script || path.Dir(each.script.File) != path.Dir(profile.File)
+	})
+	return beside
 }
 
 func (e *evaluator) include(at spot, command *Command, script *Script, arguments []Word) {

@@ -173,6 +173,16 @@ func (c call) missing(file shell.Word) {
 
 // openSourced gives the evaluator the file that a `source` command names.
 func (r reader) openSourced(file shell.Word, dir fact.Path) *shell.Script {
+	script := r.openScript(file, dir)
+	if script != nil && r.firstVisit("\x00"+script.File) {
+		if formats := r.ctx.Sources.Recognise(script.File); slices.Contains(formats, ScriptFormat) || slices.Contains(formats, ExecutableFormat) {
+			r.ctx.Sources.Claim(script.File)
+		}
+	}
+	return script
+}
+
+func (r reader) openScript(file shell.Word, dir fact.Path) *shell.Script {
 	name, found := r.locate(file, dir)
 	if !found {
 		return nil
@@ -184,11 +194,6 @@ func (r reader) openSourced(file shell.Word, dir fact.Path) *shell.Script {
 	opened := r.ctx.Sources.Optional(name, ScriptFormat)
 	if opened == nil {
 		return nil
-	}
-	if r.firstVisit("\x00" + name) {
-		if formats := r.ctx.Sources.Recognise(name); slices.Contains(formats, ScriptFormat) || slices.Contains(formats, ExecutableFormat) {
-			r.ctx.Sources.Claim(name)
-		}
 	}
 	return r.scriptOf(opened)
 }
@@ -208,6 +213,11 @@ func (r reader) openMatches(pattern shell.Word, dir fact.Path) (scripts []*shell
 	if !found || strings.Contains(base, "$") && (folder == "." || folder == path.Dir(pattern.At.Path) && strings.TrimSuffix(glob, path.Ext(glob)) == "*") {
 		return nil
 	}
+	open := r.openSourced
+	if strings.Contains(base, "$") {
+		// Profiles define the same functions, and only one's are called. So each is judged by itself too.
+		open = r.openScript
+	}
 	entries, _ := fs.ReadDir(r.ctx.Tree, folder) // the engine reports a directory that cannot be read
 	for _, entry := range entries {
 		name := path.Join(folder, entry.Name())
@@ -215,7 +225,7 @@ func (r reader) openMatches(pattern shell.Word, dir fact.Path) (scripts []*shell
 			continue
 		}
 		pattern.Text = string(fact.HostPath("./"+name, "."))
-		if script := r.openSourced(pattern, dir); script != nil {
+		if script := open(pattern, dir); script != nil {
 			scripts = append(scripts, script)
 		}
 	}
