@@ -21,9 +21,10 @@ type service struct {
 
 var services = []service{
 	{
-		// e2b 2.52.0. Its list counts only beside a denial of everything else.
-		title: "E2B", modules: []string{"e2b", "@e2b/"}, creators: []string{"Sandbox", "Sandbox.create", "Sandbox.betaCreate", "Sandbox.beta_create", "().create"},
-		closer: "allowInternetAccess", closed: "false",
+		// e2b 2.52.0. Its list counts only beside a denial of everything else. The default export of its packages is their Sandbox.
+		title: "E2B", modules: []string{"e2b", "@e2b/"},
+		creators: []string{"Sandbox", "Sandbox.create", ".betaCreate", "Sandbox.beta_create", "().create", "e2b.create", "code-interpreter.create"},
+		closer:   "allowInternetAccess", closed: "false",
 	},
 	{
 		title: "Modal", modules: []string{"modal", "github.com/modal-labs/"}, creators: []string{"Sandbox.create", "Sandbox.create.aio", "sandboxes.create", "Sandboxes.Create", "createSandbox"},
