@@ -123,7 +123,7 @@ func kinOf(subject *fact.Subject, found *finding.Finding, digest string) finding
 	case "control/approval-bypass":
 		return finding.Kin{Of: fmt.Sprint(own, "unchecked", found.Location.Line), As: "approvals are off here too"}
 	case "execution/sandbox-disabled":
-		return finding.Kin{Of: fmt.Sprint(own, "unchecked", found.Location.Line), As: "its sandbox is off too", Follows: true}
+		return finding.Kin{Of: fmt.Sprint(own, "unchecked", found.Location.Line), As: "its sandbox is off too", Follows: true, HasOwnFix: true}
 	case "identity/credential-mount":
 		return finding.Kin{Of: fmt.Sprintln(own, found.Location.Line, found.Value)}
 	case "control/guest-writable-policy":
