@@ -15,17 +15,18 @@ const (
 	checkingWords = "auth authorize authorized authorization unauthorized authenticate authenticated allowlist whitelist restricted signature hmac bearer"
 	sparedWords   = "user users chat chats id ids channel channels sender senders role roles"
 	rankWords     = "admin admins owner owners"
+	// listNames are in the name of a list of allowed senders, with or without their underscore.
+	listNames = "allowed_user allowed_chat allowed_id allowed_channel allowed_sender allowed_telegram allowed_discord allow_list whitelist " +
+		"authorized_user authorized_chat authorized_id"
 )
 
 type senderPatterns struct{ compared, openIfEmpty, refusedIfEmpty *regexp.Regexp }
 
 var senders = sync.OnceValue(func() senderPatterns {
-	const (
-		id      = `(?:author|user|from|sender|chat)[?!]?[._]?id\b`
-		list    = `[\w.?]*(?:allowed_?(?:user|chat|id|channel|sender|telegram|discord)|allow_?list|whitelist|authorized_?(?:user|chat|id))\w*`
-		size    = `(?:len\(` + list + `\)|` + list + `\??\.(?:length|size))`
-		isEmpty = `(?:(?:not |!)` + list + `(?:\??\.(?:length|size))?|` + size + ` *===? *0)`
-	)
+	const id = `(?:author|user|from|sender|chat)[?!]?[._]?id\b`
+	list := `[\w.?]*(?:` + strings.NewReplacer("_", "_?", " ", "|").Replace(listNames) + `)\w*`
+	size := `(?:len\(` + list + `\)|` + list + `\??\.(?:length|size))`
+	isEmpty := `(?:(?:not |!)` + list + `(?:\??\.(?:length|size))?|` + size + ` *===? *0)`
 	return senderPatterns{
 		compared: regexp.MustCompile(`(?i)` + id + `\)* *(?:[!=]=|(?:not )?in )|(?:includes|has|contains)\(.*` + id),
 		openIfEmpty: regexp.MustCompile(`(?i)\bif \(?` + isEmpty + `[\s):{]*(?:(?:#|//).*\s*)*return (?:true|(?:await )?next\()|\breturn ` + isEmpty + ` (?:or|\|\|) |` +
@@ -58,7 +59,8 @@ func mayCheckSender(text string) bool {
 
 // emptyList finds the test by which a list of allowed senders lets everyone in while it is empty, or the one that refuses to start so.
 func emptyList(text string) (opens []int, isRefused bool) {
-	if !has.Any(strings.ToLower(text), "allowed", "allowlist", "allow_list", "whitelist", "authorized") {
+	joined := strings.NewReplacer("_", "")
+	if !has.Any(joined.Replace(strings.ToLower(text)), strings.Fields(joined.Replace(listNames))...) {
 		return nil, false
 	}
 	opens = senders().openIfEmpty.FindStringIndex(text)

@@ -190,7 +190,7 @@ func importsSDK(text string) bool {
 
 // NamesSDK reports whether a text has the name of an SDK whose options are read.
 func NamesSDK(text string) bool {
-	return has.Any(text, knowledge.AgentSigns.SDKs...) && slices.ContainsFunc(knowledge.Agents, func(agent knowledge.Agent) bool {
+	return slices.ContainsFunc(knowledge.Agents, func(agent knowledge.Agent) bool {
 		return len(agent.SDK.Calls) > 0 && has.Any(text, agent.Signs.SDKs...)
 	})
 }
