@@ -14,14 +14,14 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
 
-// openingWords are values that only an agent has, and that take its prompts or its sandbox away.
-var openingWords = []string{"bypassPermissions", "danger-full-access", "--dangerously-", "--yolo"}
-
 var settingsSyntax = map[string]doc.Syntax{".json": doc.JSONC, ".yaml": doc.YAML, ".yml": doc.YAML, ".toml": doc.TOML}
 
 // settingsFormat is for the configuration of an application that wraps an agent, whose keys are its own.
 func (r reader) settingsFormat() analyzers.Format {
-	format := analyzers.Format{Name: "application-settings", Cues: openingWords, Analyze: r.settings, Sniff: func(text string) bool { return has.Any(text, openingWords...) }}
+	format := analyzers.Format{
+		Name: "application-settings", Cues: source.OpeningWords, Analyze: r.settings,
+		Sniff: func(text string) bool { return has.Any(text, source.OpeningWords...) },
+	}
 	for _, stem := range []string{"*config", "config.default*", "settings", "default", "defaults"} {
 		format.Candidates = append(format.Candidates, stem+".{json,yaml,yml,toml}")
 	}
@@ -72,7 +72,7 @@ func commandOf(table *doc.Node) []shell.Word {
 		}
 	}
 	line := slices.Concat(program, arguments)
-	if !slices.ContainsFunc(line, func(word shell.Word) bool { return has.AnyPrefix(word.Text, openingWords...) }) {
+	if !slices.ContainsFunc(line, func(word shell.Word) bool { return has.AnyPrefix(word.Text, source.OpeningWords...) }) {
 		return nil
 	}
 	if len(program) > 0 {

@@ -20,14 +20,21 @@ const (
 	choosingWords = "bypass yolo full danger dangerous unsafe preset presets profiles modes"
 )
 
-func isOpenMode(text string) bool { return has.Field("bypassPermissions danger-full-access", text) }
+const dangerousFlag = "--dangerously-"
+
+var openModes = []string{"bypassPermissions", "danger-full-access"}
+
+// OpeningWords are values that only an agent has, and that take its prompts or its sandbox away.
+var OpeningWords = append([]string{dangerousFlag, "--yolo"}, openModes...)
+
+func isOpenMode(text string) bool { return slices.Contains(openModes, text) }
 
 // readDefaults states the modes that the file gives an agent unless its user says otherwise.
 func (r *Reading) readDefaults() {
-	if r.Unasked || knowledge.IsTest(r.Path()) || r.IsShort() {
+	if r.Unasked || knowledge.IsTest(r.Path()) || r.IsShort() || !r.AnyText(func(text string) bool { return has.Any(text, OpeningWords...) }) {
 		return
 	}
-	holds := r.Holding(func(text string) bool { return isOpenMode(text) || strings.HasPrefix(text, "--dangerously-") })
+	holds := r.Holding(func(text string) bool { return isOpenMode(text) || strings.HasPrefix(text, dangerousFlag) })
 	for _, offer := range r.Offers {
 		if holds(offer) {
 			forms, _ := offer.Forms()
