@@ -51,7 +51,9 @@ func (o Options) Link(set fact.Set) []*fact.Subject {
 	for i, host := range o.Config.Hosts {
 		hosts[i] = fact.HostPattern(strings.ToLower(host.Pattern))
 	}
-	return link.Resolve(set.Subjects, link.Options{AllWorkloads: o.AllWorkloads, Trust: o.Trust, IsGuest: o.configuredRole, OwnHosts: hosts, IsOpen: rules.IsOpen})
+	return link.Resolve(set.Subjects, link.Options{
+		AllWorkloads: o.AllWorkloads, Trust: o.Trust, IsGuest: o.configuredRole, OwnHosts: hosts, IsOpen: rules.IsOpen, InRoot: o.inRoot,
+	})
 }
 
 func (o Options) configuredRole(subject *fact.Subject) (isGuest, decided bool) {

@@ -109,6 +109,33 @@ func TestScenariosHoweverSaved(t *testing.T) {
 	}
 }
 
+func TestScenariosFromAnotherDirectory(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it repeats every scenario, and adds no concurrency")
+	}
+	identities := func(result finding.Result) (lines []string) {
+		for _, found := range result.Findings {
+			lines = append(lines, fmt.Sprintf("%s %s %s %s", found.Rule, found.Subject, found.Severity, found.Fingerprint))
+		}
+		return lines
+	}
+	for _, s := range loadScenarios(t) {
+		if s.directives["run"] != nil {
+			continue
+		}
+		t.Run(s.name(), func(t *testing.T) {
+			t.Parallel()
+			dir := s.layOut(t, asWritten)
+			inside, _ := audit(t, dir, "scan")
+			outside, _ := audit(t, filepath.Dir(dir), "scan", filepath.Base(dir))
+			got, want := identities(outside), identities(inside)
+			if gained, lost := linesMissing(got, want), linesMissing(want, got); gained != "" || lost != "" {
+				t.Errorf("gained:\n%s\nlost:\n%s", gained, lost)
+			}
+		})
+	}
+}
+
 func linesMissing(lines, from []string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return slices.Contains(from, line) }), "\n")
 }

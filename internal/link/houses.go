@@ -74,11 +74,11 @@ func (b builtIn) holds(file string, use *fact.AgentUse) bool {
 }
 
 // withoutFollowedGuesses drops what a file only offers to an agent, where another file was seen to take it and so says more of its use.
-func withoutFollowedGuesses(subjects []*fact.Subject) []*fact.Subject {
+func withoutFollowedGuesses(subjects []*fact.Subject, fileOf func(fact.Position) string) []*fact.Subject {
 	taken := map[fact.Position]bool{}
 	for _, subject := range subjects {
 		for guard := range fact.Of[fact.Safeguard](subject) {
-			if isSwitchedOff(guard) && guard.At.Path != subject.File {
+			if isSwitchedOff(guard) && fileOf(guard.At) != subject.File {
 				taken[guard.At.WholeLine()] = true
 			}
 		}

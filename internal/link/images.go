@@ -23,12 +23,13 @@ type localImages struct {
 	// files holds the Dockerfile for each reference that a build gives.
 	files   map[string]string
 	recipes map[string]*recipe
+	fileOf  func(fact.Position) string
 }
 
 // joinLocalImages gives a workload the user and the agents of an image that it
 // runs or is built on, where another file of the target builds that image.
-func joinLocalImages(subjects []*fact.Subject) localImages {
-	images := localImages{files: map[string]string{}, recipes: map[string]*recipe{}}
+func joinLocalImages(subjects []*fact.Subject, fileOf func(fact.Position) string) localImages {
+	images := localImages{files: map[string]string{}, recipes: map[string]*recipe{}, fileOf: fileOf}
 	for _, subject := range subjects {
 		images.add(subject)
 	}
@@ -49,11 +50,11 @@ func (l localImages) add(subject *fact.Subject) {
 		}
 	}
 	for user := range fact.Of[fact.User](subject) {
-		name := user.At.Path
-		isFrom := func(image *fact.Image) bool { return image.Base && image.At.Path == name }
+		name := l.fileOf(user.At)
+		isFrom := func(image *fact.Image) bool { return image.Base && image.At.Path == user.At.Path }
 		if l.recipes[name] == nil && slices.ContainsFunc(fact.All[fact.Image](subject), isFrom) {
 			stated := *user
-			l.recipes[name] = &recipe{user: &stated, agents: slices.DeleteFunc(fact.All[fact.AgentUse](subject), func(use *fact.AgentUse) bool { return use.ByName || use.At.Path != name })}
+			l.recipes[name] = &recipe{user: &stated, agents: slices.DeleteFunc(fact.All[fact.AgentUse](subject), func(use *fact.AgentUse) bool { return use.ByName || use.At.Path != user.At.Path })}
 		}
 	}
 }
@@ -73,9 +74,9 @@ func (l localImages) find(user *fact.User) *recipe {
 	if knowledge.IsPublishedImage(repository) {
 		return nil
 	}
-	dir := path.Dir(user.At.Path)
+	dir := path.Dir(l.fileOf(user.At))
 	if len(user.Via) > 0 {
-		dir = path.Dir(user.Via[0].Path)
+		dir = path.Dir(l.fileOf(user.Via[0].Position))
 	}
 	for _, word := range []string{tag, repository[strings.LastIndexAny(repository, "-_")+1:]} {
 		for _, form := range []string{"Dockerfile.*", "Dockerfile-*", "*.Dockerfile", "Containerfile.*", "*/Dockerfile", "../*/Dockerfile"} {

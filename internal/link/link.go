@@ -22,6 +22,15 @@ type Options struct {
 	OwnHosts []fact.HostPattern
 	// IsOpen, if set, reports whether a guest may have the host, or a credential and a way out.
 	IsOpen func(*fact.Subject) bool
+	// InRoot, if set, turns a position's path, which is as reports show it, into a name such as a subject's File.
+	InRoot func(shown string) string
+}
+
+func (o Options) fileOf(at fact.Position) string {
+	if o.InRoot == nil || at.Path == "" {
+		return at.Path
+	}
+	return o.InRoot(at.Path)
 }
 
 // What joining takes from the budget: to compare two things, and to hand one fact to another subject.
@@ -43,8 +52,8 @@ func (j joiner) affords(subject *fact.Subject, steps int) bool {
 func Resolve(subjects []*fact.Subject, options Options) []*fact.Subject {
 	j := joiner{budget.New(context.Background())}
 	j.joinCopies(subjects)
-	subjects = mergeLayers(j.joinEntrances(withoutFollowedGuesses(subjects)))
-	j.joinStarts(joinLocalImages(subjects), subjects)
+	subjects = mergeLayers(j.joinEntrances(withoutFollowedGuesses(subjects, options.fileOf)))
+	j.joinStarts(joinLocalImages(subjects, options.fileOf), subjects)
 	joinRented(subjects)
 	joinControllers(subjects)
 	holdToReleases(subjects)

@@ -42,10 +42,10 @@ func isSwitchedOff(each fact.Fact) bool {
 // runs reports whether a container runs a Dockerfile's image. isOnly says that no other image of the target holds an agent.
 func (l localImages) runs(runner *fact.Subject, dockerfile string, isOnly bool) bool {
 	user := fact.First[fact.User](runner)
-	if runner.Kind != fact.KindContainer || user == nil || user.At.Path == dockerfile {
+	if runner.Kind != fact.KindContainer || user == nil || l.fileOf(user.At) == dockerfile {
 		return false
 	}
-	if len(user.Via) > 0 && user.Via[0].Path == dockerfile {
+	if len(user.Via) > 0 && l.fileOf(user.Via[0].Position) == dockerfile {
 		return true
 	}
 	return slices.ContainsFunc(fact.All[fact.Image](runner), func(image *fact.Image) bool {
