@@ -46,7 +46,7 @@ func (s *switches) search(tree fs.FS, allowance *budget.Budget) error {
 		case entry.IsDir() && has.Field(".git node_modules vendor .venv", entry.Name()):
 			return fs.SkipDir
 		case !entry.Type().IsRegular() || knowledge.IsTest(name) || knowledge.IsForTrying(name) || strings.Contains(entry.Name(), "-lock.") ||
-			!has.AnySuffix(name, ".py", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".tsx", ".vue", ".svelte", ".go", ".json", ".yaml", ".yml", ".toml"):
+			!has.AnySuffix(Fold(name), ".py", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".tsx", ".vue", ".svelte", ".go", ".json", ".yaml", ".yml", ".toml"):
 			return nil
 		}
 		file, err := ReadFile(tree, name)

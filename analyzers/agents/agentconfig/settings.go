@@ -107,7 +107,7 @@ func (s Settings) sniff(text string) bool {
 	document, _ := doc.Parse(doc.NewSource("", text), syntax)
 	root := document.Root()
 	// TOML names its schema in a comment.
-	schema, _, _ := strings.Cut(text, "\n")
+	schema, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
 	if !strings.HasPrefix(schema, "#:schema ") {
 		schema = root.Get("$schema").Text()
 	}

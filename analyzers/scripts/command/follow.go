@@ -218,10 +218,10 @@ func (r reader) openMatches(pattern shell.Word, dir fact.Path) (scripts []*shell
 		// Profiles define the same functions, and only one's are called. So each is judged by itself too.
 		open = r.openScript
 	}
-	entries, _ := fs.ReadDir(r.ctx.Tree, folder) // the engine reports a directory that cannot be read
+	entries, _ := fs.ReadDir(r.ctx.Tree, r.ctx.Spelling(folder)) // the engine reports a directory that cannot be read
 	for _, entry := range entries {
 		name := path.Join(folder, entry.Name())
-		if matches, _ := path.Match(glob, entry.Name()); !r.budget.Spend(analyzers.LookupCost) || !matches || entry.Name()[0] == '.' || path.Ext(name) == ".md" {
+		if matches, _ := path.Match(analyzers.Fold(glob), analyzers.Fold(entry.Name())); !r.budget.Spend(analyzers.LookupCost) || !matches || entry.Name()[0] == '.' || path.Ext(name) == ".md" {
 			continue
 		}
 		pattern.Text = string(fact.HostPath("./"+name, "."))

@@ -31,7 +31,7 @@ func (r reader) settingsFormat() analyzers.Format {
 // settings leaves a file in which it finds no agent to the lookout.
 func (r reader) settings(ctx *analyzers.Context, file *analyzers.File) {
 	var lines [][]shell.Word
-	if document, err := doc.Parse(file.Source, settingsSyntax[path.Ext(file.Path)]); err == nil && !knowledge.IsForTrying(file.Path) {
+	if document, err := doc.Parse(file.Source, settingsSyntax[analyzers.Fold(path.Ext(file.Path))]); err == nil && !knowledge.IsForTrying(file.Path) {
 		lines = agentLines(document.Root())
 	}
 	if len(lines) == 0 {
