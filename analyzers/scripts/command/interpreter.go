@@ -108,6 +108,8 @@ type reader struct {
 	isNamed bool
 	// inCode is set for what Python, JavaScript or Go runs.
 	inCode bool
+	// importsUntil is how much of the budget may be spent before the imports of the running program are left unread.
+	importsUntil int
 	// skimming is set in a wrapper's script, of which only the further wrappers are wanted.
 	skimming bool
 }
