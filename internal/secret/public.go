@@ -10,19 +10,21 @@ import (
 )
 
 // isPublicJWT reports whether a value is a JWT that opens nothing: one with no
-// signature, the one from the tutorials, or a key that is made to be published.
+// signature or only a word for its claims, the one from the tutorials, or a key that is made to be published.
 func isPublicJWT(value string) bool {
 	value = withoutScheme(value)
 	if !strings.HasPrefix(value, "ey") || len(value) > maxToken {
 		return false
 	}
+	const shortestClaims = 12
 	encodedHeader, rest, _ := strings.Cut(value, ".")
 	encodedClaims, signature, _ := strings.Cut(rest, ".")
 	var header struct{ Alg string }
 	var claims struct{ Sub, Name, Iss, Role string }
 	decodeSegment(encodedHeader, &header)
 	decodeSegment(encodedClaims, &claims)
-	return strings.EqualFold(header.Alg, "none") && !strings.ContainsFunc(signature, func(r rune) bool { return r < 'z'+1 && isAlphanumeric(byte(r)) }) ||
+	return header.Alg != "" && signature != "" && encodedClaims != "" && len(encodedClaims) < shortestClaims ||
+		strings.EqualFold(header.Alg, "none") && !strings.ContainsFunc(signature, func(r rune) bool { return r < 'z'+1 && isAlphanumeric(byte(r)) }) ||
 		claims.Sub == "1234567890" || claims.Name == "John Doe" || claims.Iss == "supabase-demo" || claims.Iss == "supabase" && claims.Role == "anon"
 }
 
@@ -49,8 +51,11 @@ var publicPrefixes = []string{
 	"-----BEGIN PUBLIC KEY", "-----BEGIN CERTIFICATE", "-----BEGIN PGP PUBLIC", "MIIBIjANBg", "MFkwEwYHKo", "sha256:", "sha256-", "sha384-", "sha512-", "SHA256:",
 }
 
-// testChainKeys start the keys of the ten accounts that Hardhat and Anvil print whenever they start.
+// testChainKeys start the keys of the accounts that local test chains come with.
 var testChainKeys = []string{
+	// Ganache, and Kurtosis' packages for Ethereum and Polygon.
+	"4f3edf983ac6", "6cbed15c793c", "bcdf20249abf", "12d7de8621a7", "d40311b5a5ca",
+	// Hardhat and Anvil.
 	"ac0974bec39a", "59c6995e998f", "5de4111afa1a", "7c852118294e", "47e179ec1974", "8b3a350cf5c3", "92db14e403b8", "4bbbf85ce337", "dbda1821b805", "2a871d0798f9",
 }
 
