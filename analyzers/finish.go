@@ -1,6 +1,7 @@
 package analyzers
 
 import (
+	"hash/maphash"
 	"maps"
 	"slices"
 	"strings"
@@ -18,6 +19,8 @@ const (
 	// maxSecrets bounds the values that each excerpt is searched for. An analysis with more quotes nothing.
 	maxSecrets = 1000
 )
+
+var fileSeed = maphash.MakeSeed()
 
 // An ending is the work that follows the last analyzer.
 type ending struct{ *Context }
@@ -55,8 +58,12 @@ func (c ending) redact() {
 	distinctive = distinctive[:min(len(distinctive), maxSecrets)]
 	redactLine := remembered(func(lines [2]string) string { return secret.RedactBelow(lines[0], lines[1], c.Secrets.values) })
 	unparsed := c.unparsedLines()
+	hashOf := remembered(func(file *File) uint64 { return maphash.String(fileSeed, file.Text) })
 	fact.Rewrite(c.found.Subjects, fact.Rewriter{
 		Origin: func(origin *fact.Origin) {
+			if file := c.Sources.files[origin.At.Path]; file != nil {
+				origin.FileHash = hashOf(file)
+			}
 			if origin.Excerpt == "" && (len(unparsed) == 0 || !unparsed[origin.At.String()]) {
 				origin.Excerpt = c.excerpt(origin.At, redactLine)
 				// In a list of arguments, the flag that gives a password away stands on another line.
@@ -88,16 +95,16 @@ func (c ending) unparsedLines() map[string]bool {
 	return lines
 }
 
-// remembered spares redacting the same text again, since facts repeat their names, fixes and lines.
-func remembered[Text comparable](redact func(Text) string) func(Text) string {
-	done := map[Text]string{}
-	return func(text Text) string {
-		redacted, known := done[text]
+// remembered spares doing the same work again, since facts repeat their names, fixes, lines and files.
+func remembered[In comparable, Out any](work func(In) Out) func(In) Out {
+	done := map[In]Out{}
+	return func(given In) Out {
+		result, known := done[given]
 		if !known {
-			redacted = redact(text)
-			done[text] = redacted
+			result = work(given)
+			done[given] = result
 		}
-		return redacted
+		return result
 	}
 }
 

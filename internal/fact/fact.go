@@ -59,6 +59,8 @@ type Origin struct {
 	Via []Related `json:"via,omitempty"`
 	// Excerpt is the redacted source line. It is filled in when analysis ends.
 	Excerpt string `json:"excerpt,omitempty"`
+	// FileHash is the same in copies of a file, within one run. It is filled in with the excerpt.
+	FileHash uint64 `json:"-"`
 }
 
 // Source makes every type that embeds Origin a Fact.

@@ -2,6 +2,7 @@ package finding
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -56,7 +57,7 @@ func (r *Result) FoldOpen() {
 		share := &r.Findings[i].Share
 		share.As = cmp.Or(share.Kin.As, share.As)
 	}
-	r.Findings = foldBy(foldBy(foldBy(r.Findings, kin), siblings), rehearsals)
+	r.Findings = foldBy(foldBy(foldBy(foldBy(r.Findings, kin), siblings), rehearsals), copies)
 	slices.SortStableFunc(r.Findings, Compare)
 }
 
@@ -167,6 +168,16 @@ func siblings(findings []Finding) []int {
 func rehearsals(findings []Finding) []int {
 	return leadByName(findings, func(found Finding) (name string, leads, follows bool) {
 		return found.Share.Grant, found.Share.Grant != "" && !found.Share.InTest, found.Share.InTest
+	})
+}
+
+// copies leads what a copy of a file says, such as a template of it, to the first file that says so.
+func copies(findings []Finding) []int {
+	return leadByName(findings, func(found Finding) (name string, leads, follows bool) {
+		if found.Severity < High || found.Cause.FileHash == 0 {
+			return "", false, false
+		}
+		return fmt.Sprintln(found.Rule, found.Cause.FileHash, found.Location.Line, found.Location.Column, found.Message), true, true
 	})
 }
 

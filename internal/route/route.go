@@ -180,7 +180,7 @@ func (r run) found(harm fact.Harm, anchor finding.Step, steps []finding.Step) Fo
 		route.Via = append(route.Via, fact.Related{Position: step.Location, Label: stageLabels[step.Stage]})
 	}
 	if i := slices.IndexFunc(r.findings, func(found *finding.Finding) bool { return found.Location.Start() == anchor.Location.Start() }); i >= 0 {
-		route.Excerpt = r.findings[i].Excerpt
+		route.Excerpt, route.FileHash = r.findings[i].Excerpt, r.findings[i].Cause.FileHash
 	}
 	route.Via = slices.CompactFunc(route.Via, func(a, b fact.Related) bool { return a.Label == b.Label && a.Start() == b.Start() })
 	return Found{Subject: r.subject, Fact: route, Steps: steps}
