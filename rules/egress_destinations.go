@@ -14,7 +14,7 @@ import (
 var destinationRules = []*Rule{
 	{
 		ID: "egress/wildcard-destination", Usual: high,
-		Summary: "*, a public-suffix wildcard, or a wildcard over hosting that anyone can rent",
+		Summary: "*, a public-suffix wildcard, or a wildcard over hosting that anyone can rent; medium where that only serves files",
 		Why:     "An attacker can get a name under the wildcard, so the allowlist lets data out to them.",
 		Bad:     `"allowedDomains": ["*.amazonaws.com"]`,
 		Good:    `"allowedDomains": ["assets.example.com"]`,
@@ -31,7 +31,11 @@ var destinationRules = []*Rule{
 					p.Report(origin, high, "*", "Every host is allowed, so the agent can send data anywhere, if only in a URL.")
 				case knowledge.IsOpenWildcard(grant.Host) && !p.isOwnHost(grant.Host):
 					base, _ := knowledge.WildcardBase(grant.Host)
-					p.Report(origin, high, base, fmt.Sprintf("Anyone can get a name under `%s`, so the agent can send data to a stranger.", base))
+					if knowledge.OnlyServesFiles(grant.Host) {
+						p.Report(origin, medium, base, fmt.Sprintf("Anyone can publish files under `%s`, so the agent can fetch a stranger's text or code.", base))
+					} else {
+						p.Report(origin, high, base, fmt.Sprintf("Anyone can get a name under `%s`, so the agent can send data to a stranger.", base))
+					}
 				}
 			}
 		},

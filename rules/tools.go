@@ -99,6 +99,10 @@ func (p *Pass) everyCommandContext() (finding.Severity, string) {
 	isOpen := func(trigger *fact.Trigger) bool {
 		return trigger.Gate == fact.GateNone || trigger.Gate == fact.GateOpened || trigger.ForeignCheckout
 	}
+	if p.Kind != fact.KindJob && p.neverAsks() && p.isOneRun() {
+		severity, _ := p.bypassContext()
+		return min(severity, medium), " Approvals are off anyway, so it matters only once they are back on."
+	}
 	if p.BuiltIn || p.House != nil || p.Kind == fact.KindAgent && p.confinesEveryCommand() || p.Kind == fact.KindJob && !anyOf(p, isOpen) ||
 		p.Kind == fact.KindContainer && !p.Lacks(fact.Unprivileged) && !p.holdsCredential() {
 		return p.bypassContext()
@@ -106,14 +110,18 @@ func (p *Pass) everyCommandContext() (finding.Severity, string) {
 	return high, ""
 }
 
+func (p *Pass) neverAsks() bool {
+	return slices.ContainsFunc(p.off(fact.Approvals), func(guard *fact.Safeguard) bool { return p.isSure(&guard.Origin) })
+}
+
 // reachesAllByShell reports whether any command runs unasked with nothing to filter its network, which has a finding of its own.
 func (p *Pass) reachesAllByShell() bool {
-	runsAll := slices.ContainsFunc(p.off(fact.Approvals), func(guard *fact.Safeguard) bool { return p.isSure(&guard.Origin) })
+	runsAll := p.neverAsks()
 	for rule := range p.commandRules(fact.Allow) {
 		power, _ := knowledge.PowerOf(rule.Pattern)
 		runsAll = runsAll || power == knowledge.EveryCommand && p.isSure(&rule.Origin)
 	}
-	return runsAll && p.Kind != fact.KindJob && p.isOneRun() && !p.isDisabled(fact.ToolShell) && !p.Holds(fact.AgentSandbox) && !p.Holds(fact.EgressDenied)
+	return runsAll && p.isOneRun() && !p.isDisabled(fact.ToolShell) && !p.Holds(fact.AgentSandbox) && !p.Holds(fact.EgressDenied)
 }
 
 // confinesEveryCommand is false where a command can leave the agent's sandbox, since an allow rule approves that too.

@@ -17,6 +17,8 @@ var (
 	rentable = words(`amazonaws.com cloudfront.net googleapis.com googleusercontent.com run.app windows.net azure.com
 		azurewebsites.net azureedge.net digitaloceanspaces.com r2.dev cloudflarestorage.com workers.dev supabase.co
 		firebaseio.com replit.dev replit.app modal.run aliyuncs.com myqcloud.com backblazeb2.com`)
+	// fileHosts serve what anyone publishes, and tell the publisher nothing of the requests.
+	fileHosts = words("github.io githubusercontent.com gitlab.io")
 	dropSites = words(`pastebin.com paste.ee paste.rs hastebin.com dpaste.com dpaste.org ghostbin.com rentry.co termbin.com ix.io
 		sprunge.us 0x0.st transfer.sh file.io gofile.io catbox.moe temp.sh bashupload.com webhook.site requestbin.com requestbin.net
 		requestcatcher.com pipedream.net beeceptor.com hookbin.com mockbin.io postb.in ngrok.io ngrok.app ngrok.dev ngrok-free.app
@@ -94,6 +96,9 @@ func IsOpenWildcard(host fact.HostPattern) bool {
 	return isListed && len(suffix) >= len(base) || slices.Contains(rentable, base) ||
 		under(host, rentable) && slices.Contains(words("s3 blob storage core"), firstLabel(fact.HostPattern(base)))
 }
+
+// OnlyServesFiles reports whether a stranger's name under a host receives nothing that is sent to it.
+func OnlyServesFiles(host fact.HostPattern) bool { return under(host, fileHosts) }
 
 // IsDropSite reports whether a host is a paste, tunnel or request-catcher service.
 func IsDropSite(host fact.HostPattern) bool { return under(host, dropSites) }
