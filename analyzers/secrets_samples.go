@@ -1,6 +1,8 @@
 package analyzers
 
 import (
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -17,14 +19,26 @@ func (s *Secrets) markThrowaways() {
 	}
 	for _, subject := range s.ctx.found.Subjects {
 		for found := range fact.Of[fact.Secret](subject) {
-			if found.Strength != fact.SecretStock && knowledge.IsForTrying(found.At.Path) {
+			isSample := knowledge.IsForTrying(found.At.Path)
+			if isSample && found.Strength != fact.SecretStock {
 				found.Strength = secret.StrengthInSample(found)
-				if found.Strength == fact.SecretCertain && found.ByName && s.asksToReplace(found.At) {
-					found.Strength = fact.SecretSample
-				}
+			}
+			if found.Strength == fact.SecretCertain && found.ByName && s.asksToReplace(found.At) &&
+				(isSample || secret.StrengthInSample(found) != fact.SecretCertain && !s.mayBeFilledIn(found.At.Path)) {
+				found.Strength = fact.SecretSample
 			}
 		}
 	}
+}
+
+// mayBeFilledIn reports whether a file has a sample beside it. A copy of that keeps its comments, but has real values.
+func (s *Secrets) mayBeFilledIn(name string) bool {
+	dir, base := path.Split(name)
+	stem, _, _ := strings.Cut(strings.TrimPrefix(base, "."), ".")
+	return slices.ContainsFunc([]string{"example", "sample", "template", "dist"}, func(word string) bool {
+		samples := []string{base + "." + word, "." + stem + "." + word, stem + "." + word, word + "." + stem, stem + "." + word + path.Ext(base)}
+		return slices.ContainsFunc(samples, func(sample string) bool { return s.ctx.Exists(dir + sample) })
+	})
 }
 
 // asksToReplace reports whether a comment beside or above a value tells the reader to make up another.

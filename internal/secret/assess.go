@@ -87,6 +87,9 @@ func Assess(name, value string) (Found, bool) {
 	if isPasswordName(name) {
 		return assessChosen(namedPassword, value)
 	}
+	if isRate(value) {
+		return Found{}, false
+	}
 	found, ok := assessChosen(namedCredential, value)
 	// A plain word under a key's name, such as "ollama", fills a required field.
 	return found, ok && (found.Strength != fact.SecretStock || len(splitWords(value)) > 1)
@@ -95,6 +98,12 @@ func Assess(name, value string) (Found, bool) {
 // isPattern recognises an anchored regular expression between slashes, for which "PAT" is short too.
 func isPattern(value string) bool {
 	return strings.HasPrefix(value, "/^") && strings.HasSuffix(value, "/")
+}
+
+// isRate recognises a limit such as "50/minute".
+func isRate(value string) bool {
+	count, unit, _ := strings.Cut(value, "/")
+	return strings.Trim(count, "0123456789") == "" && has.Field("s sec second m min minute h hour d day", unit)
 }
 
 func withoutScheme(value string) string {

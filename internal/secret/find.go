@@ -106,7 +106,8 @@ func matchByName(text string, start, end int) []Match {
 	}
 	name := nameBefore(text, start)
 	value := strings.TrimRight(text[start:end], ".:")
-	if name == "" || !IsCredentialName(name) || IsPlaceholder(value) || !looksRandom(value) || isFingerprint(name, value) || isPublicValue(value) {
+	isCall := strings.HasPrefix(text[end:], "(") && strings.Contains(value, ".")
+	if name == "" || isCall || !IsCredentialName(name) || IsPlaceholder(value) || !looksRandom(value) || isFingerprint(name, value) || isPublicValue(value) {
 		return nil
 	}
 	return []Match{{Start: start, End: start + len(value), What: namedCredential, Name: name}}

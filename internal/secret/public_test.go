@@ -42,6 +42,15 @@ func TestPublicValuesAreNoCredentials(t *testing.T) {
 	}
 }
 
+func TestCodeAndLimitsAreNoCredentials(t *testing.T) {
+	if found := Find("sshKey: document.getElementById('key')"); len(found) > 0 {
+		t.Errorf("a call is taken for a credential: %v", found)
+	}
+	if found, isSecret := Assess("THROTTLE_TOKEN_OBTAIN", "50/minute"); isSecret {
+		t.Errorf("a rate is taken for a credential: %v", found)
+	}
+}
+
 func TestRedactLeavesPermissionRules(t *testing.T) {
 	const rules = "allowed-tools: Bash(pwd:*), Bash(ls:*)"
 	if got := Redact(rules); got != rules {

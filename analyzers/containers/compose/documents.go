@@ -67,7 +67,7 @@ func isLegacyService(member *doc.Node) bool {
 
 // isTemplate tells a template's directives from the Go templates that a command or label may hold.
 func isTemplate(file *analyzers.File) bool {
-	if strings.Contains(file.Path, "{{") {
+	if strings.Contains(file.Path, "{{") || strings.Contains(analyzers.Fold(file.Name()), ".template.") {
 		return true
 	}
 	for line := range strings.Lines(file.Text) {
