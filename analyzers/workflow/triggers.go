@@ -126,7 +126,11 @@ func (j *job) mayHoldOthersBranch(s *step, dir string) bool {
 func (j *job) noteCheckout(s *step) {
 	if name, _ := s.uses(); name == "actions/checkout" && slices.Contains([]string{"", ".", "./"}, s.input("path").text) {
 		j.foreign = nil
-		if ref := s.input("ref"); ref.refersTo(isOutsideHead) || strings.HasPrefix(ref.text, "refs/pull/") {
+		// A branch's name is looked up in this repository, unless another is named. A commit's is found in any fork.
+		isTheirs := func(reference string) bool {
+			return isOutsideHead(reference) && (s.input("repository").isSet() || !has.AnySuffix(reference, "ref", "branch"))
+		}
+		if ref := s.input("ref"); ref.refersTo(isTheirs) || strings.HasPrefix(ref.text, "refs/pull/") {
 			j.foreign = s
 		}
 	}
