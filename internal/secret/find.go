@@ -110,6 +110,9 @@ func matchByName(text string, start, end int) []Match {
 	if name == "" || isCall || !IsCredentialName(name) || IsPlaceholder(value) || !looksRandom(value) || isFingerprint(name, value) || isPublicValue(value) {
 		return nil
 	}
+	if strings.HasPrefix(text[start+len(value):end], cutShort) {
+		value += cutShort
+	}
 	return []Match{{Start: start, End: start + len(value), What: namedCredential, Name: name}}
 }
 

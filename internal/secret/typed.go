@@ -11,15 +11,18 @@ import (
 // typedMarks are words, rows of a keyboard, and the start of the secret key in AWS's manuals, which people vary.
 var typedMarks = strings.Fields("fake Fake FAKE dummy Dummy DUMMY invalid Invalid INVALID notreal NotReal qwerty QWERTY asdfgh ASDFGH test123 abcd1234 1234abcd wJalrX")
 
+// cutShort ends a value of which only the start is given.
+const cutShort = "..."
+
 // isTyped reports whether a value that has a token's shape was plainly made up by hand. Chance passes for that a few times in a million.
 func isTyped(value string) bool {
 	// In a key or a signed document, anything turns up.
 	const longestToken = 200
 	if len(value) > longestToken || strings.HasPrefix(value, "ey") {
-		return false
+		return strings.HasSuffix(value, cutShort)
 	}
 	body := slices.MaxFunc(append(strings.FieldsFunc(value, isSeparator), ""), func(a, b string) int { return len(a) - len(b) })
-	return has.Any(value, typedMarks...) || walksAlphabet(body) || repeatsItself(body)
+	return has.Any(value, typedMarks...) || strings.HasPrefix(value, "asdf") || strings.HasSuffix(value, cutShort) || walksAlphabet(body) || repeatsItself(body)
 }
 
 func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
