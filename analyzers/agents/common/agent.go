@@ -20,7 +20,7 @@ var Descriptor = agentconfig.Descriptor{
 		HomeFiles: append(agentconfig.Under(knowledge.ApplicationDirs, "Claude/claude_desktop_config.json", "{Code*,VSCodium,Cursor,Windsurf,Kiro}/User/globalStorage/*/settings/*mcp_settings.json"),
 			".mcp.json", ".env", ".agents/skills/*/SKILL.md", "AppData/Local/Packages/Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json"),
 		Environment: knowledge.Environment{
-			ModelKeys: knowledge.List(`OPENROUTER_API_KEY AWS_BEARER_TOKEN_BEDROCK AZURE_OPENAI_API_KEY DEEPSEEK_API_KEY GROQ_API_KEY MISTRAL_API_KEY
+			ModelKeys: knowledge.List(`CLAUDE_API_KEY OPENROUTER_API_KEY AWS_BEARER_TOKEN_BEDROCK AZURE_OPENAI_API_KEY DEEPSEEK_API_KEY GROQ_API_KEY MISTRAL_API_KEY
 MOONSHOT_API_KEY XAI_API_KEY ZHIPU_API_KEY`),
 		},
 		Instructions: []knowledge.Instructions{
