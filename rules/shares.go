@@ -86,7 +86,7 @@ func repeatShare(subject *fact.Subject, found *finding.Finding) finding.Share {
 
 // markGrants names the grave mounts and sockets of a container, which its siblings and its tests often copy, and the kin of each grave finding.
 func markGrants(subject *fact.Subject, findings []finding.Finding) {
-	const granting = "identity/credential-mount identity/credential-socket control/guest-writable-policy execution/host-mount execution/host-socket"
+	const granting = "identity/credential-mount identity/credential-socket control/guest-writable-policy execution/host-mount execution/host-socket egress/host-network"
 	digests := map[*fact.Origin]string{}
 	for found := range fact.Of[fact.Secret](subject) {
 		digests[&found.Origin] = found.Digest
