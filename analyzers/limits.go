@@ -35,16 +35,16 @@ func (c ending) reportBudgets() {
 			if file != "" && file != at.Path {
 				at = fact.Position{Path: file}
 			}
-			c.exceed(at, flaw.BudgetSpent)
+			c.exceed(&fact.Problem{Origin: fact.StatedAt(at), Reason: flaw.BudgetSpent, ByHand: left.IsByHand})
 		}
 	}
 }
 
 // exceed reports a limit once for each file.
-func (c *Context) exceed(at fact.Position, reason fact.Remark) {
-	if key := at.Path + "\x00" + string(reason.Code); !c.exceeded[key] {
-		c.exceeded[key] = true
-		c.Report(&fact.Problem{Origin: fact.StatedAt(at), Kind: fact.TooLarge, Reason: reason})
+func (c *Context) exceed(problem *fact.Problem) {
+	if key := problem.At.Path + "\x00" + string(problem.Reason.Code); !c.exceeded[key] {
+		c.exceeded[key], problem.Kind = true, fact.TooLarge
+		c.Report(problem)
 	}
 }
 
@@ -80,5 +80,5 @@ func (c ending) dropExcess() {
 }
 
 func (c *Context) exceedFacts(at fact.Position) {
-	c.exceed(at, flaw.TooManyFacts.With(strconv.Itoa(MaxFacts)))
+	c.exceed(&fact.Problem{Origin: fact.StatedAt(at), Reason: flaw.TooManyFacts.With(strconv.Itoa(MaxFacts))})
 }

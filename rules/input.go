@@ -28,7 +28,14 @@ var inputRules = []*Rule{
 		Bad:     "a: &a [*a, *a, *a]",
 		Good:    "a: [one, two]",
 		Fix:     "Split or simplify the input, or review it by hand.",
-		Check:   func(p *Pass) { p.reportProblems(fact.TooLarge, high, info) },
+		Check: func(p *Pass) {
+			for problem := range fact.Of[fact.Problem](p.Subject) {
+				if problem.Kind == fact.TooLarge {
+					// The same launcher in a language that is not read is no higher.
+					p.reportProblem(problem, pick(problem.Peripheral, info, pick(problem.ByHand && len(p.Policies) == 0, medium, high)))
+				}
+			}
+		},
 	},
 	{
 		ID: "input/not-understood", Usual: medium, anywhere: true,

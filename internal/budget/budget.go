@@ -22,6 +22,8 @@ type Budget struct {
 	spent int
 	// RanOutAt is the first place that Afford refused.
 	RanOutAt fact.Position
+	// IsByHand marks that of a file which runs only when someone starts it.
+	IsByHand bool
 }
 
 // New returns a full budget, which runs out when the context ends.
