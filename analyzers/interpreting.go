@@ -117,7 +117,7 @@ func distinct(facts []fact.Fact) []fact.Fact {
 		}
 		if same := first[id]; same == nil || err != nil {
 			first[id], kept = f.Source(), append(kept, f)
-		} else if other := f.Source().Condition; other == "" || fact.IsOptIn(same.Condition) && !fact.IsOptIn(other) {
+		} else if other := f.Source().Condition; fact.IsWider(other, same.Condition) {
 			same.Condition = other
 		}
 	}

@@ -56,5 +56,5 @@ func (p *Pass) keepsOwnGuards() bool {
 func (p *Pass) isOptIn(origin *fact.Origin) bool {
 	isApart := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	return fact.IsOptIn(origin.Condition) &&
-		!slices.ContainsFunc(strings.FieldsFunc(origin.Condition, isApart), func(name string) bool { return p.around().switchedOn[name] })
+		!slices.ContainsFunc(strings.FieldsFunc(fact.Request(origin.Condition), isApart), func(name string) bool { return p.around().switchedOn[name] })
 }

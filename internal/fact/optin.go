@@ -24,3 +24,23 @@ func Nested(inner, outer string) string {
 	}
 	return inner
 }
+
+// Request returns the part of an opt-in condition that the user has to ask for.
+func Request(condition string) string {
+	// Nested puts it last. What is quoted may have the same word in it.
+	start, isQuoted := 0, false
+	for i := range len(condition) {
+		if isQuoted = isQuoted != (condition[i] == '`'); !isQuoted && strings.HasPrefix(condition[i:], " and ") {
+			start = i + len(" and ")
+		}
+	}
+	return condition[start:]
+}
+
+// IsWider reports whether a condition plainly asks less than another.
+func IsWider(condition, other string) bool {
+	if IsOptIn(condition) != IsOptIn(other) {
+		return IsOptIn(other)
+	}
+	return condition == "" || strings.HasPrefix(other, condition+" and ")
+}

@@ -53,7 +53,7 @@ func (e *evaluator) builtin(at spot, name string, arguments value) (result verdi
 	case "echo":
 		return result, e.echo(at, arguments)
 	case "printf":
-		return result, e.printToVariable(at, arguments)
+		return result, e.printf(at, arguments)
 	default:
 		return result, false
 	}
@@ -181,12 +181,24 @@ func echoed(at spot, arguments value) value {
 	return append(text, at.literal("\n"))
 }
 
-func (e *evaluator) printToVariable(at spot, arguments value) (done bool) {
+// printf is like echo where each argument is one word, and may print to a variable.
+func (e *evaluator) printf(at spot, arguments value) (done bool) {
 	option, rest, _ := arguments.cutElement()
-	name, rest, ok := rest.cutElement()
-	if option.text() != "-v" || !ok {
-		return !e.streams.captured && len(e.streams.writes) == 0
+	if name, rest, ok := rest.cutElement(); ok && option.text() == "-v" {
+		e.assign(at, name.text(), e.transform(at, rest, func(flat value) value { return formatted(flat.fields()) }))
+		return true
 	}
-	e.assign(at, name.text(), e.transform(at, rest, func(flat value) value { return formatted(flat.fields()) }))
+	if len(e.streams.writes) > 0 || !e.streams.captured {
+		return len(e.streams.writes) == 0
+	}
+	var fields []value
+	for len(arguments) > 0 {
+		field, rest, isWord := arguments.cutElement()
+		if !isWord || !field.isFlat() && (len(fields) == 0 || fields[len(fields)-1].text() == "--") {
+			return false
+		}
+		fields, arguments = append(fields, arguments[:len(field)+1]), rest
+	}
+	e.print(at, formatted(fields))
 	return true
 }

@@ -64,7 +64,9 @@ func (e *evaluator) dispatch(at spot, words value, assignments []Assignment) ver
 	}
 	if called != nil && !isUnshadowed {
 		e.emitAssignments(assignments)
-		e.invoke(at, called, arguments)
+		if !e.printsAsRealpath(at, name, arguments) {
+			e.invoke(at, called, arguments)
+		}
 		return verdict{truth: e.leaningOfCall(name, arguments), isTest: true}
 	}
 	if result, isBuiltin := e.builtin(at, name, arguments); isBuiltin {
@@ -96,10 +98,10 @@ func (e *evaluator) execute(at spot, words value, assignments []Assignment) verd
 		Printed: !e.streams.captured && !e.streams.diverted, isCaptured: e.streams.captured,
 	}
 	if len(e.streams.input) > 0 {
-		command.stdin = &e.wordsFor(at, e.streams.input)[0]
+		command.stdin = new(e.streams.input.firstVariant().wordAt(at))
 	}
 	e.handle(at, e.streams.weight())
-	flats, partial := e.variants(at, words)
+	flats, partial := e.variants(at, e.settled(words))
 	var outputs []value
 	for _, flat := range flats {
 		fields := flat.fields()
@@ -117,7 +119,7 @@ func (e *evaluator) execute(at spot, words value, assignments []Assignment) verd
 	command.Partial = partial
 	e.commands = append(e.commands, command)
 	if len(outputs) > 0 {
-		command.stdout = &e.wordsFor(at, outputs[0])[0]
+		command.stdout = new(outputs[0].firstVariant().wordAt(at))
 		e.print(at, e.oneOf(outputs))
 	}
 	e.takeEffect(at, command)
@@ -125,8 +127,9 @@ func (e *evaluator) execute(at spot, words value, assignments []Assignment) verd
 }
 
 func (e *evaluator) workingDir(at spot) fact.Path {
-	flats, _ := e.variants(at, e.state.value("PWD"))
-	return fact.Path(flats[0].text())
+	dir := e.state.value("PWD")
+	e.handle(at, dir.weight())
+	return fact.Path(dir.firstVariant().text())
 }
 
 // takeEffect applies the commands that are recorded and also change the shell.

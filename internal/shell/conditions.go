@@ -158,7 +158,7 @@ func (e *evaluator) binaryTest(left value, operator string, right value) truth {
 	switch {
 	case knownA && knownB:
 		return compared(a, operator, b)
-	case right.isExact() && left.asksFor(right.text()) && slices.Contains([]string{"=", "==", "-eq"}, operator):
+	case right.isExact() && e.asksFor(left, right.text()) && slices.Contains([]string{"=", "==", "-eq"}, operator):
 		return whenAsked
 	}
 	return leaning(func(a, b string) truth { return compared(a, operator, b) }, left, right)
@@ -193,7 +193,7 @@ func (e *evaluator) matches(subject value, pattern *syntax.Word) truth {
 	if text, known := e.known(subject); known && knownGlob {
 		return e.matchesGlob(text, glob, pattern)
 	}
-	if wanted.isExact() && subject.asksFor(wanted.text()) {
+	if wanted.isExact() && e.asksFor(subject, wanted.text()) {
 		return whenAsked
 	}
 	return leaning(func(text, glob string) truth { return e.matchesGlob(text, glob, pattern) }, subject, wanted)

@@ -6,6 +6,9 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // quoting is the context of a word's part.
@@ -213,7 +216,34 @@ func (v value) withEscapes() value {
 
 // substitute returns what commands print, without the final newline.
 func (e *evaluator) substitute(at spot, statements []*syntax.Stmt) value {
-	return e.bounded(at, trimNewline(e.capture(func() { e.statements(statements) })))
+	return e.bounded(at, withoutEndOfWalk(trimNewline(e.capture(func() { e.statements(statements) }))))
+}
+
+// withoutEndOfWalk drops the "/" that a function prints when it has walked or trimmed a path to nothing, since the path is what it is for.
+func withoutEndOfWalk(printed value) value {
+	isComputed := func(each arm) bool {
+		return !fact.IsOptIn(each.when) && each.value.contains(func(n *node) bool { return n.certainty != exact })
+	}
+	if len(printed) != 1 || printed[0].kind != choiceNode || !slices.ContainsFunc(printed[0].arms, isComputed) {
+		return printed
+	}
+	return printed[0].withoutRoot()
+}
+
+func (c *choice) withoutRoot() value {
+	isRoot := func(each arm) bool {
+		return each.value.isExact() && each.value.text() == "/" && !fact.IsOptIn(each.when) && has.Any(each.when, ` /`, ` "/`, ` '/`, "-z ")
+	}
+	// The arms keep their places, by which the choices of one fork go together.
+	arms := slices.Clone(c.arms)
+	for i, each := range arms {
+		if len(each.value) == 1 && each.value[0].kind == choiceNode {
+			arms[i].value = each.value[0].withoutRoot()
+		} else if isRoot(each) {
+			arms[i].value = nil
+		}
+	}
+	return value{newChoice(c.fork, arms)}
 }
 
 func trimNewline(v value) value {

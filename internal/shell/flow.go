@@ -129,9 +129,11 @@ func (e *evaluator) ifClause(clause *syntax.IfClause) {
 	printed := e.state.value(outputName)
 	result := e.statements(clause.Cond)
 	e.state.set(outputName, printed)
-	e.decide(e.here(clause), result.truth, e.holds(clause.Cond[len(clause.Cond)-1]),
-		way{clause.Then, func() { e.statements(clause.Then) }},
-		way{otherwise, func() { e.statements(otherwise) }})
+	test := clause.Cond[len(clause.Cond)-1]
+	ifHolds, ifFails := e.pinsOf(test)
+	e.decide(e.here(clause), result.truth, e.holds(test),
+		way{clause.Then, func() { e.pinned(ifHolds, clause.Then) }},
+		way{otherwise, func() { e.pinned(ifFails, otherwise) }})
 }
 
 // elseOf gives an elif a statement of its own, and the same one each time.

@@ -1,10 +1,14 @@
 package shell
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // longestHelper is the size of a function that does little more than add a flag.
@@ -55,4 +59,28 @@ func (e *evaluator) onlyPassesOn(word *syntax.Word) bool {
 		}
 		return true
 	})
+}
+
+// pathHelper matches the names of functions such as `abs_path` and `portable_realpath`.
+var pathHelper = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^_*(get_|to_|portable_|safe_)?(abs|absolute|canonical|canonicali[sz]e|normali[sz]e|real|resolve)_?path(_safe|_portable)?$`)
+})
+
+// printsAsRealpath stands in for such a function where the path has a start of its own. Its fallbacks would give
+// dozens of spellings of one place, each to be carried through the rest of the script. It is still read once, as uncalled.
+func (e *evaluator) printsAsRealpath(at spot, name string, arguments value) bool {
+	path, rest, isGiven := arguments.cutElement()
+	if e.Exhaustive || !e.streams.captured || !isGiven || len(rest) > 0 || !pathHelper().MatchString(name) ||
+		path.isFlat() && !has.AnyPrefix(path.text(), "/", "$") {
+		return false
+	}
+	dir := e.workingDir(at)
+	e.print(at, e.transform(at, path, func(flat value) value {
+		if !flat.hasText() || flat.hasUnknown() && has.AnyPrefix(flat.text(), "/", "$") {
+			return flat
+		}
+		return absolute(flat, dir)
+	}))
+	e.print(at, value{at.literal("\n")})
+	return true
 }

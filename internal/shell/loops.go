@@ -2,6 +2,7 @@ package shell
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -106,17 +107,42 @@ func (e *evaluator) possibleWords(at spot, list value) []value {
 		at   fact.Position
 	}
 	var items []value
-	earlier := map[identity]int{}
-	flats, _ := e.variants(at, list)
-	for variant, flat := range flats {
-		for _, field := range flat.fields() {
-			key := identity{text: field.text(), at: field[1].position().Start()}
-			if first, seen := earlier[key]; !seen || first == variant {
-				earlier[key], items = variant, append(items, field)
+	for run := range list.runs() {
+		earlier := map[identity]int{}
+		flats, _ := e.variants(at, run)
+		for variant, flat := range flats {
+			for _, field := range flat.fields() {
+				key := identity{text: field.text(), at: field[1].position().Start()}
+				if first, seen := earlier[key]; !seen || first == variant {
+					earlier[key], items = variant, append(items, field)
+				}
 			}
 		}
 	}
 	return items
+}
+
+// runs cuts a list after each choice that ends a word, so that the variants of one word do not go through all the others.
+func (v value) runs() iter.Seq[value] {
+	return func(yield func(value) bool) {
+		start := 0
+		for i := 1; i < len(v); i++ {
+			if v[i-1].kind == choiceNode && v[i].startsWord() && (v[i].kind == gapNode || i+1 == len(v) || v[i+1].startsWord()) {
+				if !yield(v[start:i]) {
+					return
+				}
+				start = i
+			}
+		}
+		yield(v[start:])
+	}
+}
+
+// startsWord reports whether a node adds nothing to the word before it.
+func (n *node) startsWord() bool {
+	return n.kind == gapNode || n.kind == choiceNode && !slices.ContainsFunc(n.arms, func(each arm) bool {
+		return len(each.value) > 0 && !each.value[0].startsWord()
+	})
 }
 
 // whileClause follows a loop round by round while its test can be decided and

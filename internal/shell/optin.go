@@ -18,40 +18,53 @@ func (e *evaluator) worded(when string, holds truth) string {
 	return when
 }
 
-// byDefault returns a value's text in a run with no flags and no switches, if it has only one.
-func (v value) byDefault() (string, bool) {
-	var text strings.Builder
+// maxDefaults bounds the texts that a value is known to have by default.
+const maxDefaults = 16
+
+// byDefault returns the texts that a value may have in a run with no flags and no switches, or nil if they are not known.
+func (v value) byDefault() []string {
+	texts := []string{""}
 	for _, n := range v {
-		part, isKnown := n.text, n.when == "" && (n.certainty == exact || n.preset)
+		var ends []string
 		if n.kind == choiceNode {
-			part, isKnown = n.byDefault()
+			ends = n.byDefault()
+		} else if n.when == "" && (n.certainty == exact || n.preset) {
+			ends = []string{n.text}
 		}
-		if !isKnown {
-			return "", false
+		if len(ends) == 0 || len(texts)*len(ends) > maxDefaults {
+			return nil
 		}
-		text.WriteString(part)
+		longer := make([]string, 0, len(texts)*len(ends))
+		for _, text := range texts {
+			for _, end := range ends {
+				longer = append(longer, text+end)
+			}
+		}
+		texts = longer
 	}
-	return text.String(), true
+	return texts
 }
 
-func (c *choice) byDefault() (text string, isKnown bool) {
+func (c *choice) byDefault() (texts []string) {
 	isOverridden := false
 	for _, each := range c.arms {
 		if fact.IsOptIn(each.when) {
 			continue
 		}
-		other, isPlain := each.value.byDefault()
-		// What the user's own settings may put in its place leaves a default the default.
-		if _, isOutside := each.value.fromOutside(); !isPlain && isOutside {
-			isOverridden = true
-			continue
+		more := each.value.byDefault()
+		if more == nil {
+			// What the user's own settings may put in its place leaves a default the default.
+			if _, isOverridden = each.value.fromOutside(); !isOverridden {
+				return nil
+			}
 		}
-		if !isPlain || isKnown && other != text {
-			return "", false
-		}
-		text, isKnown = other, true
+		texts = append(texts, more...)
 	}
-	return text, isKnown && (text != "" || !isOverridden)
+	slices.Sort(texts)
+	if texts = slices.Compact(texts); isOverridden && slices.Contains(texts, "") {
+		return nil
+	}
+	return texts
 }
 
 // alternatives returns the words of a regular expression such as `^(true|1)$`, or nil.
@@ -67,12 +80,19 @@ func alternatives(pattern string) []string {
 // leaning decides a test for a run with no flags and no switches. Values that
 // are the same on every run say nothing here: only doubt left their test open.
 func leaning(test func(a, b string) truth, left, right value) truth {
-	a, knownA := left.byDefault()
-	b, knownB := right.byDefault()
-	if !knownA || !knownB || left.isExact() && right.isExact() {
+	wanted := right.byDefault()
+	if len(wanted) != 1 || left.isExact() && right.isExact() {
 		return undecided
 	}
-	return test(a, b).byDefault()
+	holds := undecided
+	for i, text := range left.byDefault() {
+		next := test(text, wanted[0])
+		if i > 0 && next != holds {
+			return undecided
+		}
+		holds = next
+	}
+	return holds.byDefault()
 }
 
 // fromOutside returns the name of the variable or argument that a value is, where the script did not set it.
@@ -89,17 +109,34 @@ func (v value) fromOutside() (string, bool) {
 }
 
 // asksFor reports whether a value equals a text only when the user passes that flag or sets that switch.
-func (v value) asksFor(text string) bool {
+func (e *evaluator) asksFor(v value, text string) bool {
 	name, isOutside := v.fromOutside()
 	text = strings.ToLower(strings.Trim(text, "* "))
 	isFlag := strings.HasPrefix(text, "-") && strings.Trim(text, "-*?") != ""
-	if isFlag {
+	switch {
+	case !isFlag:
+		return has.Field(onWords, text) && (isOutside && syntax.ValidName(name) || v.isSetting())
+	case isOutside:
+		return true
+	case v.mayHoldUnasked(text):
+		return false
+	case v.hasUnknown():
 		// A launcher hands on the user's arguments after some of its own.
-		return isOutside || v.hasUnknown() && !v.contains(func(n *node) bool {
-			return len(n.producers) > 0 || n.text == unknownOutput || strings.Contains(n.text, text)
-		})
+		return true
 	}
-	return has.Field(onWords, text) && (isOutside && syntax.ValidName(name) || v.isSetting())
+	// One round of a loop stands for those that meet the later arguments.
+	arguments := e.state.value(argumentsName)
+	return !strings.ContainsAny(text, globCharacters) && e.handle(spot{script: e.script}, arguments.weight()) && !arguments.mayHoldUnasked(text)
+}
+
+// mayHoldUnasked reports whether the script itself, or a command's output, may put a flag in a value.
+func (v value) mayHoldUnasked(flag string) bool {
+	return slices.ContainsFunc(v, func(n *node) bool {
+		if n.kind == choiceNode {
+			return slices.ContainsFunc(n.arms, func(each arm) bool { return !fact.IsOptIn(each.when) && each.value.mayHoldUnasked(flag) })
+		}
+		return !fact.IsOptIn(n.when) && (len(n.producers) > 0 || n.text == unknownOutput || strings.Contains(strings.ToLower(n.text), flag))
+	})
 }
 
 // onWords are what a switch is set to.
@@ -123,7 +160,7 @@ func (e *evaluator) leaningOfCall(name string, arguments value) truth {
 	if !isGiven || len(rest) > 0 || !has.AnySuffix(strings.ToLower(name), "true", "truthy", "enabled") || strings.Contains(name, "not") {
 		return undecided
 	}
-	if operand.asksFor("true") {
+	if e.asksFor(operand, "true") {
 		return whenAsked
 	}
 	return leaning(func(text, _ string) truth { return truthOf(has.Field(onWords, strings.ToLower(text))) }, operand, nil)

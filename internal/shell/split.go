@@ -146,13 +146,41 @@ func (e *evaluator) drop(at spot, list value, count int) value {
 	if count <= 0 || len(list) == 0 {
 		return list
 	}
-	return e.transform(at, list, func(flat value) value {
+	head, tail := list.cutAfter(count)
+	return slices.Concat(e.transform(at, head, func(flat value) value {
 		fields := flat.fields()
 		for left := count; left > 0 && len(fields) > 0 && !fields[0][1].many; left-- {
 			fields = fields[1:]
 		}
 		return slices.Concat(fields...)
-	})
+	}), tail)
+}
+
+// cutAfter splits a list where it surely has had so many words, so that what follows need not be copied into each variant.
+func (v value) cutAfter(count int) (head, tail value) {
+	end := 0
+	for run := range v.runs() {
+		if end, count = end+len(run), count-run.fewestWords(); count <= 0 {
+			break
+		}
+	}
+	return v[:end], v[end:]
+}
+
+func (v value) fewestWords() (count int) {
+	for i, n := range v {
+		switch {
+		case n.kind == choiceNode:
+			fewest := MaxWords
+			for _, each := range n.arms {
+				fewest = min(fewest, each.value.fewestWords())
+			}
+			count += fewest
+		case n.kind == textNode && i > 0 && v[i-1].kind == gapNode && !n.split && !n.many:
+			count++
+		}
+	}
+	return count
 }
 
 // element returns a word of a list, counting from 0. One that cannot be known is spelt as name.
@@ -161,6 +189,7 @@ func (e *evaluator) element(at spot, list value, index int, name string) value {
 	if first, _, ok := list.cutElement(); ok {
 		return first
 	}
+	list, _ = list.cutAfter(1)
 	return e.transform(at, list, func(flat value) value {
 		fields := flat.fields()
 		switch {

@@ -61,6 +61,8 @@ type choice struct {
 	fork       int
 	arms       []arm
 	armsWeight int
+	// isVaried marks one that was found to have too many variants to list, or that holds such a one.
+	isVaried bool
 }
 
 type arm struct {
@@ -102,6 +104,7 @@ func newChoice(fork int, arms []arm) *node {
 	made := &choice{fork: fork, arms: arms}
 	for _, each := range arms {
 		made.armsWeight += each.value.weight()
+		made.isVaried = made.isVaried || slices.ContainsFunc(each.value, func(n *node) bool { return n.kind == choiceNode && n.isVaried })
 	}
 	return &node{kind: choiceNode, choice: made}
 }

@@ -37,6 +37,16 @@ func (e *evaluator) variants(at spot, v value) (all []value, partial bool) {
 	}
 }
 
+// firstVariant spares listing the others.
+func (v value) firstVariant() value {
+	if v.isFlat() {
+		return v
+	}
+	p := picker{covered: map[leaf]bool{}, taken: map[int]int{}}
+	p.aim(v)
+	return p.resolve(nil, v, "")
+}
+
 func (v value) isFlat() bool {
 	return !slices.ContainsFunc(v, func(n *node) bool { return n.kind == choiceNode })
 }
@@ -168,12 +178,12 @@ func (e *evaluator) compact(at spot, choice *node) value {
 	}
 	e.forks++
 	hoisted := value{newChoice(e.forks, arms)}
-	if hoisted.weight() > 4*maxPlainChoice {
-		if flats, partial := e.variants(at, hoisted); !partial {
-			if listed := e.oneOf(append(flats, nil)); listed.weight() < hoisted.weight() {
-				return listed
-			}
+	if hoisted[0].isVaried = choice.isVaried; !hoisted[0].isVaried && hoisted.weight() > 4*maxPlainChoice {
+		flats, partial := e.variants(at, hoisted)
+		if listed := e.oneOf(append(flats, nil)); !partial && listed.weight() < hoisted.weight() {
+			return listed
 		}
+		hoisted[0].isVaried = partial
 	}
 	return hoisted
 }

@@ -12,7 +12,8 @@ import (
 const (
 	holdsSuffix = " holds"
 	failsSuffix = " fails"
-	maxQuoted   = 60
+	// MaxQuoted is the length past which a test is cut short.
+	MaxQuoted = 60
 
 	noEarlierBranch = "no earlier branch is taken"
 )
@@ -71,8 +72,8 @@ func Worded(test string, holds bool) string {
 
 func quoted(text string) string {
 	shown := ""
-	for word := range strings.FieldsSeq(text[:min(len(text), 8*maxQuoted)]) {
-		if len(shown)+len(word) > maxQuoted {
+	for word := range strings.FieldsSeq(text[:min(len(text), 8*MaxQuoted)]) {
+		if len(shown)+len(word) > MaxQuoted {
 			shown += " …"
 			break
 		}

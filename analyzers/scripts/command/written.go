@@ -2,8 +2,10 @@ package command
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
@@ -37,6 +39,10 @@ func (c call) written() {
 		if input := c.command.Stdin(); slices.ContainsFunc(inner, func(word shell.Word) bool { return word.Text == "build" }) {
 			c.draft(shell.Word{Text: "Dockerfile", Origin: input.Origin}, input, false)
 		}
+	case "cat":
+		if c.command.Printed {
+			c.offersFunctions(c.command.Stdin())
+		}
 	case "alias":
 		for _, definition := range operands {
 			if name, _, defines := strings.Cut(definition.Text, "="); defines {
@@ -58,6 +64,19 @@ func (c call) written() {
 		} else if strings.HasPrefix(text.Text, "#!") || isScriptName(file.Text) {
 			c.later(text)
 		}
+	}
+}
+
+var functionStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(function )?[\w-]+ ?\(\) ?\{$`) })
+
+// offersFunctions reads those that a script prints for the user to paste into a shell's profile.
+func (c call) offersFunctions(text shell.Word) {
+	end := strings.LastIndex(text.Text, "}\n")
+	if end < 0 || !c.budget.Spend(len(text.Text)/bytesPerUnit) {
+		return
+	}
+	if start := functionStart().FindStringIndex(text.Text[:end]); start != nil {
+		c.later(text.Slice(start[0], end+1))
 	}
 }
 
