@@ -2,6 +2,8 @@ package analyzers
 
 import (
 	"io/fs"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -14,25 +16,41 @@ import (
 // switches is what a target's code and settings say of each name, spelt without case or separators.
 type switches struct {
 	once sync.Once
+	// isWhole is false in a repository too large to search, and in any other target.
+	isWhole bool
 	// isBoolean holds the names that are declared so, and isGiven those that may get a value other than false.
 	isBoolean, isGiven map[string]bool
+	// turnedOnBy holds, for a name, the others under whose test it is set.
+	turnedOnBy map[string][]string
+	// hasDefault holds the names that have a word as their default, and givenTo the names that get each word.
+	hasDefault map[string]bool
+	givenTo    map[string][]givenWord
+}
+
+func (c *Context) knownSwitches() *switches {
+	known := &c.switches
+	known.once.Do(func() {
+		known.isBoolean, known.isGiven, known.turnedOnBy = map[string]bool{}, map[string]bool{}, map[string][]string{}
+		known.hasDefault, known.givenTo = map[string]bool{}, map[string][]givenWord{}
+		known.isWhole = c.Place == Repository && known.search(c.Tree, budget.New(c.Interrupt())) == nil
+	})
+	return known
 }
 
 // riskWords show a switch in a language that declares none.
 var riskWords = strings.Fields("yolo dangerous skipperm bypass autoapprove fullauto privileged unsafe")
 
 // IsOffUnlessAsked reports whether a name is that of a boolean which the target nowhere gives a value of its own,
-// so that only a caller or a user's settings can turn it on. It is false in a repository too large to search, and in any other target.
+// so that only a caller or a user's settings can turn it on.
 func (c *Context) IsOffUnlessAsked(field string) bool {
-	known := &c.switches
-	known.once.Do(func() {
-		known.isBoolean, known.isGiven = map[string]bool{}, map[string]bool{}
-		if c.Place != Repository || known.search(c.Tree, budget.New(c.Interrupt())) != nil {
-			known.isBoolean = nil
-		}
+	known, key := c.knownSwitches(), switchKey(field)
+	return known.isWhole && known.isOff(key) && !slices.ContainsFunc(known.turnedOnBy[key], func(other string) bool {
+		return !known.isOff(other) || len(known.turnedOnBy[other]) > 0
 	})
-	key := switchKey(field)
-	return known.isBoolean != nil && (known.isBoolean[key] || has.Any(key, riskWords...)) && !known.isGiven[key]
+}
+
+func (s *switches) isOff(key string) bool {
+	return (s.isBoolean[key] || has.Any(key, riskWords...)) && !s.isGiven[key]
 }
 
 func (s *switches) search(tree fs.FS, allowance *budget.Budget) error {
@@ -51,19 +69,38 @@ func (s *switches) search(tree fs.FS, allowance *budget.Budget) error {
 		}
 		file, err := ReadFile(tree, name)
 		if err == nil && allowance.Spend(len(file.Text)) {
-			above := ""
-			for line := range strings.Lines(file.Text) {
-				if line = strings.TrimSpace(line); !has.AnyPrefix(line, "//", "#", "* ", "/*") {
-					s.note(withoutProse(line), above, strings.HasSuffix(name, ".go"))
-					above = line
-				}
-			}
+			s.read(file.Text, strings.HasSuffix(name, ".go"))
 		}
 		if allowance.Exhausted() {
 			return fs.ErrInvalid
 		}
 		return err
 	})
+}
+
+func (s *switches) read(text string, isGo bool) {
+	var around nesting
+	for line := range strings.Lines(text) {
+		if code := strings.TrimSpace(line); code != "" && !has.AnyPrefix(code, "//", "#", "* ", "/*") {
+			around = around.with(line)
+			s.note(withoutProse(code), around, isGo)
+			if strings.HasPrefix(code, "return ") {
+				s.noteGetter(code, around)
+			}
+		}
+	}
+}
+
+// noteGetter takes for a boolean a property that is false where its settings are missing.
+func (s *switches) noteGetter(line string, around nesting) {
+	name, header := around.function()
+	switch {
+	case !has.Any(header, "(self) -> bool", "(): boolean"):
+	case has.Any(harmlessTrue.Replace(line), "true", "True", "return not ", "return !"):
+		s.isGiven[switchKey(name)] = true
+	case has.Any(line, "else False", ", False)", "?? false"), has.Any(line, "false", "False") && has.AnyPrefix(around.opener(), "if not ", "if (!"):
+		s.isBoolean[switchKey(name)] = true
+	}
 }
 
 // harmlessTrue takes out each "true" that sets nothing.
@@ -83,7 +120,7 @@ func withoutProse(line string) string {
 	return strings.Join(parts, `"`)
 }
 
-func (s *switches) note(line, above string, isGo bool) {
+func (s *switches) note(line string, around nesting, isGo bool) {
 	const longestType = 24
 	isApart := func(r rune) bool { return r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	mayTurnOn := has.Any(line, "true", "True") && has.Any(harmlessTrue.Replace(line), "true", "True") || has.Any(line, "== false", "not False")
@@ -98,10 +135,12 @@ func (s *switches) note(line, above string, isGo bool) {
 		rest = rest[end:]
 		after := strings.TrimLeft(rest, `"']? `+"\t")
 		given, key := strings.TrimLeft(after, ":= "), switchKey(name)
+		s.noteWord(key, rest, around)
 		switch {
-		case isGo && strings.HasPrefix(rest, `":`): // The key of a map is no field.
-		case mayTurnOn && (waitsFor(above, key) || waitsFor(line, key)):
-		case mayTurnOn || isNegated:
+		case isGo && strings.HasPrefix(rest, `":`), strings.HasPrefix(rest, "://"): // The key of a map is no field, nor is a scheme.
+		case mayTurnOn && !isNegated:
+			s.noteTurnedOn(key, line, around)
+		case isNegated:
 			s.isGiven[key] = true
 		case strings.HasPrefix(given, "bool") && (!strings.ContainsAny(given[:min(len(given), longestType)], "=(") || strings.HasSuffix(given, "= False")),
 			isGo && strings.HasPrefix(given, "*bool"):
@@ -109,6 +148,26 @@ func (s *switches) note(line, above string, isGo bool) {
 		case given != after && !isTest && !strings.HasPrefix(after, "==") && !has.AnyPrefix(given, "false", "False") && !handsOn(given, key, isMember):
 			s.isGiven[key] = true
 		}
+	}
+}
+
+// testOfName matches a line that opens a branch for one variable or field.
+var testOfName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:if|elif) \(?\*?(?:[\w?]+\.)*(\w+)\)? ?[:{]$`) })
+
+// noteTurnedOn passes over what sets a switch at the user's word: the branch for its flag, and a command that enables it.
+func (s *switches) noteTurnedOn(key, line string, around nesting) {
+	if s.isGiven[key] {
+		return
+	}
+	function, _ := around.function()
+	function = strings.ToLower(function)
+	if waitsFor(around.opener(), key) || waitsFor(line, key) || strings.HasPrefix(function, "enable") && !strings.HasPrefix(function, "enabled") || strings.HasSuffix(function, "enable") {
+		return
+	}
+	if match := testOfName().FindStringSubmatch(around.opener()); match != nil {
+		s.turnedOnBy[key] = append(s.turnedOnBy[key], switchKey(match[1]))
+	} else {
+		s.isGiven[key] = true
 	}
 }
 

@@ -2,9 +2,9 @@ package code
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/code/syntax"
-	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 // A question is about a value: whether it is true, or whether it equals a constant.
@@ -152,8 +152,7 @@ func (e *evaluator) equal(a, b value) outcome {
 		if a.usual == nil {
 			break
 		}
-		// To pick another of the agents on offer is ordinary use.
-		if _, isAgent := knowledge.AgentOfName(constant.Text()); !isAgent {
+		if !namesAgent(constant.Text()) {
 			return e.ask(a, constant, func() truth { return e.equal(a.usual, constant).usual() })
 		}
 	}
@@ -172,7 +171,7 @@ func answer(at syntax.Span, result outcome, inputs ...value) value {
 
 // arms returns the steps into the two arms of a branch on a value.
 func (e *evaluator) arms(test syntax.Node, v value) (then, otherwise guard) {
-	then = guard{outcome: e.test(v), test: test.Place()}
+	then = guard{outcome: e.test(v), test: test.Place(), cases: casesOf(test)}
 	if e.Exhaustive && e.guard.decides(then.outcome) != undecided {
 		then.outcome = anyOutcome()
 	}
@@ -180,6 +179,39 @@ func (e *evaluator) arms(test syntax.Node, v value) (then, otherwise guard) {
 		then.test = syntax.Span{}
 	}
 	return then, then.opposite()
+}
+
+// casesOf returns a test whose subject is written before it, as that of a switch is.
+func casesOf(test syntax.Node) *syntax.Binary {
+	whole, _ := test.(*syntax.Binary)
+	last := whole
+	if whole != nil && whole.Operator == syntax.Or {
+		last, _ = whole.Right.(*syntax.Binary)
+	}
+	if last == nil || last.Operator != syntax.Equal || last.Left.Place().End > whole.Start {
+		return nil
+	}
+	return whole
+}
+
+// fillsIn recognises `if home == "" { home = ... }`.
+func (e *evaluator) fillsIn(branch *syntax.If) bool {
+	test := e.script.text(branch.Test.Place())
+	if len(test) > longestPath || len(branch.Else) > 0 {
+		return false
+	}
+	name := strings.TrimPrefix(strings.TrimPrefix(test, "!"), "not ")
+	name = strings.TrimSuffix(strings.TrimSuffix(name, ` == ""`), " is None")
+	return name != test && slices.ContainsFunc(branch.Then, func(statement syntax.Node) bool {
+		assignment, isAssignment := statement.(*syntax.Assign)
+		if !isAssignment {
+			return false
+		}
+		// To set a boolean after its test is to note that something was done.
+		_, isBoolean := assignment.Value.(*syntax.Bool)
+		first, _, _ := strings.Cut(e.script.text(assignment.Target.Place()), ",")
+		return first == name && !isBoolean
+	})
 }
 
 // under evaluates something within one more step, unless that cannot hold, and reports whether it did.

@@ -26,5 +26,8 @@ func (e *evaluator) noteFragment(name string, statement syntax.Span, held value)
 	}
 	added := &list{Span: statement}
 	e.grow(added, 0, whole.items[start:])
-	e.program.Fragments = append(e.program.Fragments, &Call{Span: statement, Name: name, script: e.script, time: e.now(), arguments: added, keywords: &object{}})
+	e.program.Fragments = append(e.program.Fragments, &Call{
+		Span: statement, Name: name, IsSet: e.family == Python && strings.HasPrefix(e.script.text(whole.Span), "{"),
+		script: e.script, time: e.now(), arguments: added, keywords: &object{},
+	})
 }

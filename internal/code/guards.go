@@ -56,6 +56,10 @@ type guard struct {
 	// test is what was asked, and is empty for a branch that is not worth a word, such as the round of a loop.
 	test  syntax.Span
 	fails bool
+	// cases is the test of a switch's arm, whose text leaves out what is compared.
+	cases *syntax.Binary
+	// fillsIn marks the branch that gives an empty variable its default.
+	fillsIn bool
 	// isRest marks what holds after an early return.
 	isRest bool
 }
@@ -119,7 +123,7 @@ func (s *script) both(g, more *guard) *guard {
 }
 
 func (g *guard) opposite() guard {
-	return guard{outcome: g.not(), test: g.test, fails: !g.fails}
+	return guard{outcome: g.not(), test: g.test, cases: g.cases, fails: !g.fails}
 }
 
 func (g *guard) decides(asked outcome) truth {
@@ -158,11 +162,23 @@ func (s *script) implies(g, other *guard) truth {
 	return min(result, truthOf(s.affordComparing(steps, g)))
 }
 
+func (s *script) testOf(g *guard) string {
+	if g.cases == nil {
+		return s.text(g.test)
+	}
+	// One case is enough to say, but the reader is told of more.
+	last, more := g.cases, ""
+	if other, isGroup := last.Right.(*syntax.Binary); isGroup && last.Operator == syntax.Or {
+		last, more = other, " || …"
+	}
+	return s.text(last.Left.Place()) + " == " + s.text(last.Right.Place()) + more
+}
+
 // request words the switch that has to be thrown for a guard to hold, or returns nil.
 func (s *script) request(g *guard) *Condition {
 	for ; g != nil; g = g.outer {
 		if g.test.End > 0 && g.fork.isSwitch && g.usual() == never {
-			return &Condition{Test: s.text(g.test), Fails: g.fails, IsUnusual: true}
+			return &Condition{Test: s.testOf(g), Fails: g.fails, IsUnusual: true}
 		}
 	}
 	return nil
@@ -176,11 +192,11 @@ func (s *script) condition(g, given *guard) *Condition {
 		if !isAfforded || g.test.End == 0 || given.decides(g.outcome) == always {
 			continue
 		}
-		worded := &Condition{Test: s.text(g.test), Fails: g.fails, IsUnusual: g.usual() == never}
+		worded := &Condition{Test: s.testOf(g), Fails: g.fails, IsUnusual: g.usual() == never}
 		if worded.IsUnusual {
 			return worded
 		}
-		if !worded.avoidsRepeat() {
+		if !g.fillsIn && !worded.isRoutine() {
 			found = found.within(worded)
 		}
 	}

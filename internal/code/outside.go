@@ -20,6 +20,8 @@ type Call struct {
 	IsTagged bool
 	// IsComputed marks a call to a member whose name is not known.
 	IsComputed bool
+	// IsSet marks a fragment that has no order, and so only lists its flags.
+	IsSet bool
 	// Inner are the calls that a function of another file of the target makes for this one, with something that this file wrote.
 	Inner []*Call
 

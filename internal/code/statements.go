@@ -120,6 +120,7 @@ const manyChecks = 8
 
 func (e *evaluator) branch(node *syntax.If) flow {
 	then, otherwise := e.arms(node.Test, e.expression(node.Test))
+	then.fillsIn = e.fillsIn(node)
 	steps, bodies := []guard{then, otherwise}, [][]syntax.Node{node.Then, node.Else}
 	var ends [2]flow
 	var isTaken [2]bool

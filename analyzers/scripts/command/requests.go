@@ -7,12 +7,13 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
-// markRequests marks as opt-in what code weakens only for a field or a parameter, such as `options.autoApprove`, that nothing in the target turns on.
+// markRequests marks as opt-in what code weakens only for a field or a parameter, such as `options.autoApprove`,
+// that nothing in the target turns on.
 func (r reader) markRequests(found []fact.Fact) {
 	isRequest := map[string]bool{}
 	for _, each := range found {
 		if condition := each.Source().Condition; condition != "" && mayWeaken(each) && !r.onHost() {
-			isRequest[condition] = slices.ContainsFunc(code.Switches(condition), r.ctx.IsOffUnlessAsked)
+			isRequest[condition] = slices.ContainsFunc(code.Settings(condition), r.isRequest)
 		}
 	}
 	for _, each := range found {
@@ -22,11 +23,20 @@ func (r reader) markRequests(found []fact.Fact) {
 	}
 }
 
+func (r reader) isRequest(needed code.Setting) bool {
+	if needed.Word != "" {
+		return (needed.IsOptional || r.ctx.HasDefault(needed.Name)) && r.ctx.NeverPicks(needed.Name, needed.Word)
+	}
+	return r.ctx.IsOffUnlessAsked(needed.Name)
+}
+
 func mayWeaken(found fact.Fact) bool {
 	switch found := found.(type) {
 	case *fact.Safeguard:
 		return !found.On
-	case *fact.Mount, *fact.Capability:
+	case *fact.Destination:
+		return found.Effect == fact.Allow
+	case *fact.Mount, *fact.Capability, *fact.Variable:
 		return true
 	}
 	return false

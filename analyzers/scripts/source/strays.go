@@ -38,7 +38,7 @@ func (r *Reading) strayFlags(read func(words []*code.Data)) {
 		_, isRead := r.conditions[r.Position(fragment.Span).WholeLine()]
 		switch {
 		case isRead || r.IsShort():
-		case nameHas(fragment.Name, listingWords):
+		case fragment.IsSet || nameHas(fragment.Name, listingWords):
 			r.Lines = append(r.Lines, r.Position(fragment.Span))
 		case !knowledge.IsTest(r.Path()) && nameHas(fragment.Name, holdingWords+" mounts volumes opts") && r.matters(fragment):
 			if forms, _ := fragment.Forms(); !r.wasRead([][]*code.Data{forms[0].Arguments}) {
