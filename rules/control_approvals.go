@@ -128,7 +128,7 @@ func (p *Pass) bypassContext() (finding.Severity, string) {
 	case isSandboxed:
 		return medium, " The sandbox still covers shell commands."
 	case p.House != nil:
-		return pick(p.House.IsOpen, high, medium), p.houseNote()
+		return p.houseContext()
 	}
 	return high, ""
 }

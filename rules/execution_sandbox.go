@@ -73,7 +73,7 @@ func checkSandboxOff(p *Pass) {
 	case p.BuiltIn:
 		severity, note = medium, builtInNote
 	case p.House != nil:
-		severity, note = medium, " The command is made for a guest such as the "+p.House.Guest.Label+", which is then the only wall."
+		severity, note = medium, p.madeFor()+", which is then the only wall."
 	case p.Kind == fact.KindJob:
 		severity, note = medium, " The runner is disposable, but its secrets and token are in reach."
 	}

@@ -79,22 +79,7 @@ func (p *Pass) hasReach() bool {
 	return p.Lacks(fact.Unprivileged) || p.holdsCredential() && !p.Holds(fact.EgressDenied)
 }
 
-// IsOpen reports whether a guest may have, by default, the host or a credential and a way out, as a process of the host does under any profile.
-func IsOpen(guest *fact.Subject) bool {
-	p := &Pass{Subject: guest, exposures: map[*fact.Mount]knowledge.Exposure{}}
-	isUnknown := slices.ContainsFunc(fact.All[fact.Problem](guest), func(unread *fact.Problem) bool { return unread.Confining })
-	for range p.mounts(knowledge.UnknownMount) {
-		isUnknown = true
-	}
-	return isUnknown || p.Kind == fact.KindProxy || p.Lacks(fact.Isolated) || p.byDefault().hasReach()
-}
-
-// houseNote says where a command runs that no line was seen to run.
-func (p *Pass) houseNote() string {
-	return " The command is made for a guest such as the " + p.House.Guest.Label + pick(p.House.IsOpen, ", which may have the host or a credential in reach, and a way out.", ", which stands in the way.")
-}
-
-// everyCommandContext grades a rule that allows every command as it does approvals that are off, where a wall leaves nothing in reach, or no outsider starts a job.
+// everyCommandContext grades a rule that allows every command as it does approvals that are off, behind a wall, or no outsider starts a job.
 func (p *Pass) everyCommandContext() (finding.Severity, string) {
 	isOpen := func(trigger *fact.Trigger) bool {
 		return trigger.Gate == fact.GateNone || trigger.Gate == fact.GateOpened || trigger.ForeignCheckout
@@ -104,7 +89,7 @@ func (p *Pass) everyCommandContext() (finding.Severity, string) {
 		return min(severity, medium), " Approvals are off anyway, so it matters only once they are back on."
 	}
 	if p.BuiltIn || p.House != nil || p.Kind == fact.KindAgent && p.confinesEveryCommand() || p.Kind == fact.KindJob && !anyOf(p, isOpen) ||
-		p.Kind == fact.KindContainer && !p.Lacks(fact.Unprivileged) && !p.holdsCredential() {
+		p.Kind == fact.KindContainer && !p.Lacks(fact.Unprivileged) {
 		return p.bypassContext()
 	}
 	return high, ""

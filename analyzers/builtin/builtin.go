@@ -19,6 +19,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/kubernetes"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/kustomize"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/lima"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/machines"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/ocispec"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/sbx"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/seatbelt"
@@ -73,7 +74,7 @@ func formats(commands *command.Interpreter) []analyzers.Format {
 }
 
 func programs() []analyzers.Program {
-	all := append(sbx.Programs(), dockerrun.Program(), dockerrun.Entering(), bwrap.Program(), firejail.Program(), systemd.Program(), lima.Program(), openshell.Program())
+	all := append(sbx.Programs(), dockerrun.Program(), dockerrun.Entering(), bwrap.Program(), firejail.Program(), systemd.Program(), lima.Program(), machines.Program(), openshell.Program())
 	for _, agent := range agents {
 		all = append(all, agent.CommandLines...)
 	}

@@ -52,7 +52,7 @@ func (o Options) Link(set fact.Set) []*fact.Subject {
 		hosts[i] = fact.HostPattern(strings.ToLower(host.Pattern))
 	}
 	return link.Resolve(set.Subjects, link.Options{
-		AllWorkloads: o.AllWorkloads, Trust: o.Trust, IsGuest: o.configuredRole, OwnHosts: hosts, IsOpen: rules.IsOpen, InRoot: o.inRoot,
+		AllWorkloads: o.AllWorkloads, Trust: o.Trust, IsGuest: o.configuredRole, OwnHosts: hosts, ReachOf: rules.ReachOf, InRoot: o.inRoot,
 	})
 }
 

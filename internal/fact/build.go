@@ -30,4 +30,6 @@ type CopiedFile struct {
 	Target string `json:"-"`
 	// AsSettings marks a file that goes to a home or to /etc.
 	AsSettings bool `json:"-"`
+	// IsSent marks one that a command copies into a running container or machine instead.
+	IsSent bool `json:"-"`
 }

@@ -7,6 +7,7 @@ type Door string
 const (
 	ContainerName  Door = "container"
 	ComposeService Door = "service"
+	MachineName    Door = "machine"
 	DevContainer   Door = "dev container"
 )
 

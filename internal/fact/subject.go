@@ -52,6 +52,8 @@ type Subject struct {
 	Machine bool `json:"-"`
 	// Rented marks a service's sandbox, or a container of any image, which is made for whatever the target's code puts in it.
 	Rented bool `json:"-"`
+	// MayHouse marks a machine that a script makes, and in which the target's stand-ins for an agent may run.
+	MayHouse bool `json:"-"`
 	// Launched marks a workload that a script or code of the target starts.
 	Launched bool `json:"-"`
 	// OfImage marks a Dockerfile that is read apart from any container.
@@ -84,7 +86,7 @@ type Subject struct {
 	BesideGuest bool `json:"-"`
 	// BuiltIn marks an agent whose settings exist to be copied into an image, or mounted in a guest. Linking fills it.
 	BuiltIn bool `json:"-"`
-	// House is set for an agent whose command is made for the target's own guests, though no line was seen to run it there. Linking fills it.
+	// House is set for an agent whose command or settings are made for the target's own guests, though no line was seen to use them there. Linking fills it.
 	House *House `json:"-"`
 	// GuestByName marks a workload in which nothing but its own name shows an agent. Linking fills it.
 	GuestByName bool `json:"-"`
@@ -97,9 +99,18 @@ type Subject struct {
 // A House is the weakest of the guests that a command may run in.
 type House struct {
 	Guest *Subject
-	// IsOpen says that it may have the host, or a credential and a way out.
-	IsOpen bool
+	Reach Reach
 }
+
+// Reach says whether a guest has the host, or a credential and a way out.
+type Reach int
+
+// The reaches, from the least.
+const (
+	NoReach Reach = iota
+	UnknownReach
+	OpenReach
+)
 
 // IsWorkload reports whether the subject is something that an agent may or may not run in.
 func (s *Subject) IsWorkload() bool {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -123,6 +124,9 @@ func stepsBetween(a, b string) int {
 func enter(entered, visit *fact.Subject) {
 	for _, each := range visit.Facts {
 		user, isUser := each.(*fact.User)
+		if problem, isProblem := each.(*fact.Problem); isProblem && problem.Reason.Code == flaw.MachineFromElsewhere.Code {
+			continue
+		}
 		if fact.ProtectionOf(each) != fact.Enforcement && (!isUser || user.IsRoot() || entered.File == visit.File) {
 			entered.Facts = append(slices.Clip(entered.Facts), each)
 		}
@@ -137,7 +141,7 @@ func enter(entered, visit *fact.Subject) {
 func saysMoreThanItsAgent(visit *fact.Subject) bool {
 	return slices.ContainsFunc(visit.Facts, func(each fact.Fact) bool {
 		switch each.(type) {
-		case *fact.AgentUse, *fact.User, *fact.Variable:
+		case *fact.AgentUse, *fact.User, *fact.Variable, *fact.CopiedFile:
 			return false
 		}
 		return true

@@ -3,74 +3,179 @@ package link
 import (
 	"path"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
-// joinHouses finds the agents' commands that are made for a guest, though no line was seen to run them there: those
-// that are built into an image with their agent, and those that are run elsewhere in a target which starts guests.
-// Which guest is not known, so the weakest stands for all.
-func joinHouses(subjects []*fact.Subject, isOpen func(*fact.Subject) bool) {
-	guests := slices.DeleteFunc(slices.Clone(subjects), func(subject *fact.Subject) bool {
-		return subject.Role != fact.Guest || subject.ForEditor || subject.Kind != fact.KindContainer && (subject.Kind != fact.KindProxy || !subject.Launched)
-	})
-	// An image does not say what its containers are given.
-	first := slices.IndexFunc(guests, func(guest *fact.Subject) bool { return !guest.OfImage })
-	if first < 0 || isOpen == nil {
+// maxNamers bounds the guests that are judged for one script.
+const maxNamers = 16
+
+// A house is judged when it is first asked for.
+type house func() *fact.House
+
+// A lodging is a file or folder of the target that guests have.
+type lodging struct {
+	// agents are those that it shares an image or a container with.
+	agents []fact.AgentName
+	// isSent marks one that is there to be run in a guest, whatever agent that shows.
+	isSent bool
+	// namedBy are the guests that start with it, which makes the others beside the point.
+	namedBy []*fact.Subject
+}
+
+// housing knows which guests an agent may be made for.
+type housing struct {
+	reachOf  func(*fact.Subject) fact.Reach
+	lodgings map[string]*lodging
+	// editors holds a dev container for each folder of them.
+	editors map[string]house
+	// anywhere is the weakest of the other guests, and launches says that the target starts one.
+	anywhere house
+	launches bool
+}
+
+// joinHouses finds the agents' commands and settings that are made for a guest, though no line was seen to use them there: those that
+// are built into an image with their agent or sent to a container, and those that are run elsewhere in a target which starts guests.
+// Where it is not known which guest, the weakest stands for all.
+func joinHouses(subjects []*fact.Subject, sent []string, reachOf func(*fact.Subject) fact.Reach) {
+	if reachOf == nil {
 		return
 	}
-	launches, built := slices.ContainsFunc(guests, func(guest *fact.Subject) bool { return guest.Launched }), builtWithAgents(guests)
-	var house *fact.House
+	h := housing{reachOf: reachOf, lodgings: map[string]*lodging{}, editors: map[string]house{}}
+	var guests []*fact.Subject
+	for _, subject := range subjects {
+		switch {
+		case subject.Role != fact.Guest || subject.Kind != fact.KindContainer && (subject.Kind != fact.KindProxy || !subject.Launched):
+		case subject.ForEditor:
+			h.editors[editorFolder(subject.File)] = weakest(reachOf, subject)
+		default:
+			guests, h.launches = append(guests, subject), h.launches || subject.Launched
+			h.noteFilesOf(subject)
+		}
+	}
+	for _, name := range sent {
+		h.lodge(name, nil).isSent = true
+	}
+	h.anywhere = weakest(reachOf, guests...)
 	for _, agent := range subjects {
-		if agent.Kind != fact.KindAgent || agent.Scope != fact.ScopeFlag {
+		if agent.Kind != fact.KindAgent {
 			continue
 		}
-		uses := fact.All[fact.AgentUse](agent)
-		isOnHost := func(use *fact.AgentUse) bool { return (!launches || !use.Unplaced) && !built.holds(agent.File, use) }
-		if len(uses) == 0 || slices.ContainsFunc(uses, isOnHost) {
-			continue
+		if found := h.of(agent); found != nil {
+			agent.House = found()
 		}
-		if house == nil {
-			house = &fact.House{Guest: guests[first]}
-			if open := slices.IndexFunc(guests, isOpen); open >= 0 {
-				house = &fact.House{Guest: guests[open], IsOpen: true}
-			}
-		}
-		agent.House = house
 	}
 }
 
-// builtIn holds the agents that each file or folder of the target shares an image or a container with.
-type builtIn map[string][]fact.AgentName
+// weakest gives nil for images alone, which do not say what their containers are given.
+func weakest(reachOf func(*fact.Subject) fact.Reach, guests ...*fact.Subject) house {
+	return sync.OnceValue(func() (found *fact.House) {
+		if !slices.ContainsFunc(guests, func(guest *fact.Subject) bool { return !guest.OfImage }) {
+			return nil
+		}
+		for _, guest := range guests {
+			if reach := reachOf(guest); found == nil || reach > found.Reach || reach == found.Reach && found.Guest.OfImage {
+				found = &fact.House{Guest: guest, Reach: reach}
+			}
+		}
+		return found
+	})
+}
 
-func builtWithAgents(guests []*fact.Subject) builtIn {
-	built := builtIn{}
-	for _, guest := range guests {
-		agents := AgentsIn(guest)
-		note := func(name string) {
-			built[name] = slices.Compact(slices.Sorted(slices.Values(slices.Concat(built[name], agents))))
-		}
-		for copied := range fact.Of[fact.CopiedFile](guest) {
-			note(copied.Name)
-		}
-		for mount := range fact.Of[fact.Mount](guest) {
-			// What a guest can only read is its program, not its work.
-			if name, inCheckout := mount.From.InCheckout(); inCheckout && name != "." && mount.Access == fact.Read {
-				note(name)
+// editorFolder returns the folder for dev containers that a path lies in, or "".
+func editorFolder(name string) string {
+	if above, _, isWithin := strings.Cut("/"+name+"/", "/.devcontainer/"); isWithin {
+		return above + "/"
+	}
+	return ""
+}
+
+// sentFiles returns the files and folders of the target that commands copy into containers and machines.
+func sentFiles(subjects []*fact.Subject) (names []string) {
+	for _, subject := range subjects {
+		for copied := range fact.Of[fact.CopiedFile](subject) {
+			if copied.IsSent && copied.Name != "." {
+				names = append(names, copied.Name)
 			}
 		}
 	}
-	return built
+	return names
 }
 
-// holds asks that a script be copied by its name, since a folder takes the host's scripts along.
-func (b builtIn) holds(file string, use *fact.AgentUse) bool {
-	for name := file; !slices.Contains(b[name], use.Agent); name = path.Dir(name) {
-		if !use.InCode || name == path.Dir(name) {
-			return false
+func (h housing) lodge(name string, agents []fact.AgentName) *lodging {
+	if h.lodgings[name] == nil {
+		h.lodgings[name] = &lodging{}
+	}
+	lodged := h.lodgings[name]
+	lodged.agents = slices.Compact(slices.Sorted(slices.Values(slices.Concat(lodged.agents, agents))))
+	return lodged
+}
+
+func (h housing) noteFilesOf(guest *fact.Subject) {
+	agents := AgentsIn(guest)
+	for copied := range fact.Of[fact.CopiedFile](guest) {
+		h.lodge(copied.Name, agents)
+	}
+	for mount := range fact.Of[fact.Mount](guest) {
+		// What a guest can only read is its program, not its work.
+		if name, inCheckout := mount.From.InCheckout(); inCheckout && name != "." && mount.Access == fact.Read {
+			h.lodge(name, agents)
 		}
 	}
-	return true
+	// A variable may name the script that the guest starts with.
+	for variable := range fact.Of[fact.Variable](guest) {
+		if path.Ext(variable.Value) == ".sh" && !guest.OfProcess && !guest.OfImage {
+			lodged := h.lodge(path.Clean(variable.Value), agents)
+			lodged.isSent, lodged.namedBy = true, append(lodged.namedBy, guest)
+		}
+	}
+}
+
+// of returns nil for an agent that may as well be on the host.
+func (h housing) of(agent *fact.Subject) house {
+	if agent.Scope != fact.ScopeFlag {
+		return h.ofSettings(agent)
+	}
+	var found house
+	for use := range fact.Of[fact.AgentUse](agent) {
+		found = h.find(agent.File, func(name string, lodged *lodging) bool {
+			isWithAgent := slices.Contains(lodged.agents, use.Agent)
+			// An image must take a script by its name, since a folder takes the host's scripts along. Code may bring its agent as a library.
+			return lodged.isSent || isWithAgent && name == agent.File || use.InCode && (isWithAgent || name != ".")
+		})
+		if found == nil && h.launches && use.Unplaced {
+			found = h.anywhere
+		}
+		if found == nil {
+			break
+		}
+	}
+	return found
+}
+
+// ofSettings is for those that no agent finds where they lie.
+func (h housing) ofSettings(agent *fact.Subject) house {
+	if folder := editorFolder(agent.Dir); folder != "" {
+		return h.editors[folder]
+	}
+	return h.find(agent.File, func(name string, lodged *lodging) bool {
+		return agent.Dir == agent.File && name != "." && (lodged.isSent || slices.Contains(lodged.agents, agent.Agent))
+	})
+}
+
+// find returns the house of a file, or of the nearest folder above it, whose lodging fits.
+func (h housing) find(name string, fits func(name string, lodged *lodging) bool) house {
+	for ; h.lodgings[name] == nil || !fits(name, h.lodgings[name]); name = path.Dir(name) {
+		if name == path.Dir(name) {
+			return nil
+		}
+	}
+	if guests := h.lodgings[name].namedBy; len(guests) > 0 && len(guests) <= maxNamers {
+		return weakest(h.reachOf, guests...)
+	}
+	return h.anywhere
 }
 
 // withoutFollowedGuesses drops what a file only offers to an agent, where another file was seen to take it and so says more of its use.

@@ -20,8 +20,8 @@ type Options struct {
 	IsGuest func(*fact.Subject) (isGuest, decided bool)
 	// OwnHosts are the organisation's own.
 	OwnHosts []fact.HostPattern
-	// IsOpen, if set, reports whether a guest may have the host, or a credential and a way out.
-	IsOpen func(*fact.Subject) bool
+	// ReachOf, if set, judges what a guest has.
+	ReachOf func(*fact.Subject) fact.Reach
 	// InRoot, if set, turns a position's path, which is as reports show it, into a name such as a subject's File.
 	InRoot func(shown string) string
 }
@@ -52,9 +52,11 @@ func (j joiner) affords(subject *fact.Subject, steps int) bool {
 func Resolve(subjects []*fact.Subject, options Options) []*fact.Subject {
 	j := joiner{budget.New(context.Background())}
 	j.joinCopies(subjects)
+	sent := sentFiles(subjects)
 	subjects = mergeLayers(j.joinEntrances(withoutFollowedGuesses(subjects, options.fileOf)))
 	j.joinStarts(joinLocalImages(subjects, options.fileOf), subjects)
 	joinRented(subjects)
+	joinMachines(subjects)
 	joinControllers(subjects)
 	holdToReleases(subjects)
 	for _, subject := range subjects {
@@ -69,7 +71,7 @@ func Resolve(subjects []*fact.Subject, options Options) []*fact.Subject {
 	joinWithdrawals(subjects)
 	joinNeighbours(subjects)
 	joinCopiedSettings(subjects)
-	joinHouses(subjects, options.IsOpen)
+	joinHouses(subjects, sent, options.ReachOf)
 	for _, subject := range subjects {
 		atCurrent(subject)
 		stateGaps(subject)

@@ -67,9 +67,32 @@ func joinRented(subjects []*fact.Subject) {
 	}
 	for _, subject := range subjects {
 		if subject.Rented && !isSidecarName(subject.Name) && shown != nil && fact.First[fact.AgentUse](subject) == nil {
-			origin := fact.DefaultedAt(subject.At)
-			origin.Via = []fact.Related{{Position: shown.At, Label: "the target runs an agent"}}
-			subject.Add(&fact.AgentUse{Origin: origin, Agent: shown.Agent, ByName: true})
+			presume(subject, shown)
 		}
 	}
+}
+
+// joinMachines takes the machines that a target makes for those of its agent, where a script of it is written to run elsewhere and no other guest is started.
+func joinMachines(subjects []*fact.Subject) {
+	var shown *fact.AgentUse
+	for _, subject := range subjects {
+		if subject.Launched && subject.IsWorkload() && RunsAgent(subject) {
+			return
+		}
+		if use := fact.First[fact.AgentUse](subject); shown == nil && subject.Kind == fact.KindAgent && use != nil && use.Unplaced && !use.InCode {
+			shown = use
+		}
+	}
+	for _, subject := range subjects {
+		if subject.MayHouse && shown != nil {
+			presume(subject, shown)
+		}
+	}
+}
+
+// presume gives a workload the agent that another part of the target shows.
+func presume(subject *fact.Subject, shown *fact.AgentUse) {
+	origin := fact.DefaultedAt(subject.At)
+	origin.Via = []fact.Related{{Position: shown.At, Label: "the target runs an agent"}}
+	subject.Add(&fact.AgentUse{Origin: origin, Agent: shown.Agent, ByName: true})
 }

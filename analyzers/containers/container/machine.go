@@ -7,6 +7,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/hole"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/remedy"
+	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
 // A Machine is a virtual machine: a guest as a container is, with a kernel of
@@ -24,6 +25,14 @@ func (m Machine) Defaults(at fact.Position) {
 	m.Guard(fact.Isolated, true, fact.DefaultedAt(at))
 	if m.Subject.Guard(fact.EgressDenied) == nil {
 		m.Guard(fact.EgressDenied, false, fact.DefaultedAt(at))
+	}
+}
+
+// CopyLogin states that the machine gets a copy of a file of the host if that is a credential.
+func (m Machine) CopyLogin(from fact.Path, target string, origin fact.Origin) {
+	if _, isStore := knowledge.CredentialStoreAt(from); isStore {
+		m.Subject.Add(&fact.Mount{Origin: Decided(origin, string(from)), From: from, Target: target, Access: fact.Read, Copied: true})
+		m.HomeOf(string(from), origin)
 	}
 }
 

@@ -133,6 +133,14 @@ func (w Workload) Mount(spec MountSpec, origin fact.Origin) {
 	w.Subject.Add(mount)
 }
 
+// Sent states that a command copies a file or folder into the running workload, and returns its name if it is the target's.
+func (w Workload) Sent(from fact.Path, target string, origin fact.Origin) (name string, inCheckout bool) {
+	if name, inCheckout = from.InCheckout(); inCheckout {
+		w.Subject.Add(&fact.CopiedFile{Origin: origin, Name: name, Target: target, IsSent: true})
+	}
+	return name, inCheckout
+}
+
 // EngineSocket states the mount that an option such as "use_api_socket" makes.
 func (w Workload) EngineSocket(origin fact.Origin) {
 	const socket = "/var/run/docker.sock"

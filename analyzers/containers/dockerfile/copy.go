@@ -56,6 +56,30 @@ func (b *builder) copy(s *stage, node *parser.Node) {
 	}
 }
 
+// contextOf returns the folder from which a Dockerfile that nothing is seen to build is built: its own, or one above it that has more of what it copies.
+func contextOf(ctx *analyzers.Context, parsed parsedFile, own string) string {
+	// So many tell the folders apart.
+	const most = 16
+	var sources []string
+	for _, node := range parsed.instructions {
+		if _, isOfStage := flag(node, "from"); node.Value == command.Copy && !isOfStage && len(sources) < most {
+			words := arguments(node)
+			sources = append(sources, words[:min(len(words)-1, most)]...)
+		}
+	}
+	best, fewestMissing := own, len(sources)
+	for dir := own; fewestMissing > 0 && own != "."; dir = path.Dir(dir) {
+		isThere := func(source string) bool { return ctx.Exists(path.Join(dir, source)) }
+		if missing := len(slices.DeleteFunc(slices.Clone(sources), isThere)); missing < fewestMissing {
+			best, fewestMissing = dir, missing
+		}
+		if dir == path.Dir(dir) {
+			break
+		}
+	}
+	return best
+}
+
 var programDirs = []string{"/usr/local/bin", "/usr/bin", "/bin", "/tmp"}
 
 // download reports a script or program that ADD fetches without a checksum.

@@ -62,6 +62,8 @@ type Build struct {
 	// Target is the stage to build; empty means the last.
 	Target string
 	Args   map[string]string
+	// IsGivenCommand is set where the workload's own command takes the place of CMD.
+	IsGivenCommand bool
 	// From is the setting that asks for the build.
 	From fact.Origin
 }
@@ -74,6 +76,8 @@ type Image struct {
 	Copies map[string]string
 	// Command is what a container does when it is given no command.
 	Command []string
+	// Started are the facts of what a container runs when it starts.
+	Started []fact.Fact
 	// Named are paths that the image may run, to which the workload may mount a script.
 	Named []shell.Word
 }
@@ -122,7 +126,7 @@ func analyze(ctx *analyzers.Context, file *doc.Source) {
 		return
 	}
 	subject := ctx.Declare(fact.Subject{Kind: fact.KindContainer, Name: path.Base(file.Path), Label: labelOf(file.Path), At: file.Start(), OfImage: true})
-	image := newBuilder(ctx, parsed, Build{File: file.Path, Context: path.Dir(file.Path)}).into(subject)
+	image := newBuilder(ctx, parsed, Build{File: file.Path, Context: contextOf(ctx, parsed, path.Dir(file.Path))}).into(subject)
 	workload := container.Workload{Subject: subject, Fixes: fixes}
 	workload.NamedFor(path.Base(path.Dir(file.Path)), fact.StatedAt(subject.At))
 	workload.Guard(fact.Isolated, true, fact.DefaultedAt(subject.At))

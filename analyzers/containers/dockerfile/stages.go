@@ -165,7 +165,10 @@ func (b *builder) into(subject *fact.Subject) Image {
 		user.DropsTo = b.runner(final, fact.PhaseGuest).DropsTo(commandWords(final.entrypoint))
 	}
 	// A firewall that the image starts may name its user.
-	b.start(final)
+	if b.build.IsGivenCommand {
+		final.cmd = nil
+	}
+	started := slices.Clone(final.found.Collect(func() { b.start(final) }))
 	named := b.namedPaths(final)
 	b.runner(final, fact.PhaseGuest).RunNamed(named)
 	kept := map[*stage]bool{}
@@ -175,7 +178,7 @@ func (b *builder) into(subject *fact.Subject) Image {
 	for _, s := range b.stages {
 		subject.Add(slices.DeleteFunc(s.found.Facts, func(stated fact.Fact) bool { return !kept[s] && !outlivesStage(stated) })...)
 	}
-	image := Image{Base: final.base, Copies: final.copies, Named: named}
+	image := Image{Base: final.base, Copies: final.copies, Started: started, Named: named}
 	if last := cmp.Or(final.cmd, final.entrypoint); last != nil {
 		image.Command = commandWords(last)
 	}

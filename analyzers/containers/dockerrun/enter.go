@@ -108,6 +108,7 @@ func (v visit) read(words []shell.Word) {
 		workload := v.declare(to.Source)
 		if from.Text != "-" {
 			v.Fed = []fact.Path{fact.HostPath(from.Text, v.Dir)}
+			workload.Sent(v.Fed[0], to.Target, from.Origin)
 		}
 		copyIn(workload, v.Fed, to.Target, from.Origin, v.Condition)
 	}

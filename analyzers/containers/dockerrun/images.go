@@ -31,10 +31,13 @@ type memory struct {
 // A builtImage is what a Dockerfile says.
 type builtImage struct {
 	*fact.Subject
-	command []string
+	dockerfile.Image
 }
 
-type recipe struct{ dockerfile, context, stage string }
+type recipe struct {
+	dockerfile, context, stage string
+	isGivenCommand             bool
+}
 
 // started is a container's name in the script that runs it.
 type started struct {
@@ -52,8 +55,8 @@ func (e *engine) memoryOf(ctx *analyzers.Context) *memory {
 }
 
 // image returns the facts of an image that is built here, or nil when its Dockerfile is not read.
-func (e *engine) image(ctx *analyzers.Context, build *fact.ImageBuild, at fact.Position) *builtImage {
-	images, key := e.memoryOf(ctx).images, recipe{build.Dockerfile, build.Context, build.Stage}
+func (e *engine) image(ctx *analyzers.Context, build *fact.ImageBuild, isGivenCommand bool, at fact.Position) *builtImage {
+	images, key := e.memoryOf(ctx).images, recipe{build.Dockerfile, build.Context, build.Stage, isGivenCommand}
 	if _, known := images[key]; !known {
 		images[key] = readImage(ctx, key, at)
 	}
@@ -71,6 +74,6 @@ func readImage(ctx *analyzers.Context, from recipe, at fact.Position) *builtImag
 		return nil
 	}
 	built := &fact.Subject{}
-	image := dockerfile.ReadSource(ctx.Aside(), built, file.Source, dockerfile.Build{Context: from.context, Target: from.stage})
-	return &builtImage{built, image.Command}
+	image := dockerfile.ReadSource(ctx.Aside(), built, file.Source, dockerfile.Build{Context: from.context, Target: from.stage, IsGivenCommand: from.isGivenCommand})
+	return &builtImage{built, image}
 }

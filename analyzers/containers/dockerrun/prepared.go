@@ -56,7 +56,7 @@ func (l launch) image(workload container.Workload, image shell.Word) {
 }
 
 // buildOf returns the build that the script makes of an image. An agent's image
-// that names no publisher is taken to come from the Dockerfile beside the script.
+// that names no publisher is taken to come from the Dockerfile beside the script, or the nearest above it.
 func (l launch) buildOf(image shell.Word, at fact.Position) *fact.ImageBuild {
 	repository := strings.TrimPrefix(container.Repository(image.Text), "localhost/")
 	for build := range fact.Of[fact.ImageBuild](l.runner) {
@@ -67,12 +67,47 @@ func (l launch) buildOf(image shell.Word, at fact.Position) *fact.ImageBuild {
 	if _, isAgent := knowledge.AgentOfName(repository); !isAgent || strings.Contains(repository, "/") || at.Line == 0 {
 		return nil
 	}
-	dir := path.Dir(at.Path)
-	name := path.Join(dir, "Containerfile")
-	if !l.ctx.Exists(name) {
-		name = path.Join(dir, "Dockerfile")
+	for dir := path.Dir(at.Path); ; dir = path.Dir(dir) {
+		for _, base := range []string{"Containerfile", "Dockerfile"} {
+			if name := path.Join(dir, base); l.ctx.Exists(name) {
+				return &fact.ImageBuild{Dockerfile: name, Context: dir}
+			}
+		}
+		if dir == path.Dir(dir) {
+			return &fact.ImageBuild{Dockerfile: path.Join(path.Dir(at.Path), "Dockerfile")}
+		}
 	}
-	return &fact.ImageBuild{Dockerfile: name, Context: dir}
+}
+
+// takeFirewall gives a container the packet filter that its image sets up at the start, if the command lets it.
+func (l launch) takeFirewall(workload container.Workload, build *fact.ImageBuild, built *builtImage) {
+	_, isReplaced := l.line.value("entrypoint")
+	_, isOtherUser := l.line.value("user")
+	mayFilter := slices.ContainsFunc(l.line.flags, func(given flag) bool {
+		return given.name == "cap-add" && given.Condition == "" && strings.Contains(strings.ToUpper(given.value), "NET_ADMIN")
+	})
+	if isReplaced || isOtherUser || !mayFilter || fact.First[fact.GuestFilter](built.Subject) == nil {
+		return
+	}
+	if len(l.line.operands) > 1 {
+		built = l.engine.image(l.ctx, build, true, workload.Subject.At)
+	}
+	if built == nil || fact.First[fact.GuestFilter](&fact.Subject{Facts: built.Started}) == nil || !l.ctx.Afford(workload.Subject.At, len(built.Started)*consultCost) {
+		return
+	}
+	workload.Subject.FormerLabels = append(workload.Subject.FormerLabels, "image "+build.Dockerfile)
+	for _, each := range built.Started {
+		switch stated := each.(type) {
+		case *fact.GuestFilter:
+			workload.Subject.Add(new(*stated))
+		case *fact.Destination:
+			workload.Subject.Add(new(*stated))
+		case *fact.Safeguard:
+			if stated.Name == fact.EgressDenied || stated.Name == fact.PinnedDNS {
+				workload.Subject.Add(new(*stated))
+			}
+		}
+	}
 }
 
 // consult leaves the Dockerfile unclaimed: its own findings are reported once, however often it is run.
@@ -80,7 +115,7 @@ func (l launch) consult(workload container.Workload, build *fact.ImageBuild) boo
 	if l.Phase == fact.PhaseBuild || l.Phase == fact.PhaseGuest && l.runner.Kind != fact.KindJob {
 		return false // A Dockerfile's own commands must not lead back to it.
 	}
-	built := l.engine.image(l.ctx, build, workload.Subject.At)
+	built := l.engine.image(l.ctx, build, false, workload.Subject.At)
 	if built == nil {
 		return false
 	}
@@ -99,12 +134,13 @@ func (l launch) consult(workload container.Workload, build *fact.ImageBuild) boo
 			fact.First[fact.User](workload.Subject).DropsTo = user.DropsTo
 		}
 	}
-	command := built.command
+	command := built.Command
 	if given, isReplaced := l.line.value("entrypoint"); isReplaced {
 		command = []string{given.value}
 	} else if len(l.line.operands) > 1 {
 		command = shell.Texts(l.line.operands[1:])
 	}
+	l.takeFirewall(workload, build, built)
 	// A Dockerfile that only lies beside the script may be another image's.
 	if len(build.Tags) > 0 {
 		workload.RunsOwnProgram(built.Subject, command, fact.StatedAt(workload.Subject.At))

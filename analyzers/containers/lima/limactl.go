@@ -110,10 +110,7 @@ func (i *instance) copyIn(command analyzers.Invocation, file shell.Word, target 
 	from := knowledge.InOwnHome(fact.HostPath(file.Text, command.Dir))
 	if _, isStore := knowledge.CredentialStoreAt(from); isStore {
 		i.hasLogin = true
-		i.later(func(m container.Machine) {
-			m.Subject.Add(&fact.Mount{Origin: container.Decided(file.Origin, string(from)), From: from, Target: target, Access: fact.Read, Copied: true})
-			m.HomeOf(string(from), file.Origin)
-		})
+		i.later(func(m container.Machine) { m.CopyLogin(from, target, file.Origin) })
 	}
 }
 

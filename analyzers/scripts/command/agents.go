@@ -56,6 +56,15 @@ func (c call) agent() (fact.AgentName, bool) {
 	return knowledge.AgentOfProgram(c.program)
 }
 
+// runsNamesake reports whether the program is another script of the target, with a name that an agent shares.
+func (c call) runsNamesake() bool {
+	if _, isShared := sharedNames()[c.program]; !isShared || !strings.Contains(c.words[0].Text, "/") {
+		return false
+	}
+	name, isOwn := c.locate(c.words[0], c.dir)
+	return isOwn && name != c.file
+}
+
 // startAgent reads an agent's flags, and reports whether the program is that agent.
 // Outside a workload the flags get a subject of their own, if they say anything.
 func (c call) startAgent(agent fact.AgentName) bool {
@@ -97,7 +106,7 @@ func (c call) startAgent(agent fact.AgentName) bool {
 	isShown := len(subject.Facts) > 0 || c.inCode && c.phase == fact.PhaseManual
 	if !alone || isShown {
 		starts := !knowledge.StartsNoWork(shell.Texts(c.words[1:]))
-		subject.Add(&fact.AgentUse{Origin: c.origin(c.words[0]), Agent: agent, Release: c.release, Starts: starts, Unplaced: c.runsElsewhere(), InCode: c.inCode})
+		subject.Add(&fact.AgentUse{Origin: c.origin(c.words[0]), Agent: agent, Release: c.release, Starts: starts, Unplaced: c.runsElsewhere(agent), InCode: c.inCode})
 	} else {
 		c.ctx.List(fact.Component{Origin: c.origin(c.words[0]), Kind: fact.AgentComponent, Name: string(agent)})
 	}
@@ -108,8 +117,8 @@ func (c call) startAgent(agent fact.AgentName) bool {
 	return true
 }
 
-func (c call) runsElsewhere() bool {
-	return c.isUnplaced || knowledge.IsGuestDir(c.dir) || knowledge.IsGuestDir(fact.Path(c.variables["HOME"]))
+func (c call) runsElsewhere(agent fact.AgentName) bool {
+	return c.isUnplaced || c.standsIn(c.program) || c.standsIn(string(agent)) || knowledge.IsGuestDir(c.dir) || knowledge.IsGuestDir(fact.Path(c.variables["HOME"]))
 }
 
 // isGivenVariableOf reports whether the command gets a variable that only one agent reads.

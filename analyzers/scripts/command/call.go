@@ -88,7 +88,7 @@ func (c call) run(words []shell.Word) {
 }
 
 func (c call) readLine() {
-	if c.runsSandbox() || c.entersMachine() {
+	if c.runsSandbox() || c.managesMachine() || c.entersMachine() {
 		return
 	}
 	if known := cmp.Or(c.unknownEngine(), c.realAgent()); known != "" {
@@ -207,11 +207,14 @@ func (c call) isForAnything(container *fact.Subject) bool {
 
 // knownProgram hands a command line to the reader of its program.
 func (c call) knownProgram() bool {
+	if c.runsNamesake() {
+		return false
+	}
 	if agent, isAgent := c.agent(); isAgent {
 		return c.startAgent(agent)
 	}
 	program, known := c.ctx.Interpreting.Program(c.program)
-	if known {
+	if known = known && program.Read != nil; known {
 		program.Read(c.ctx, c.subject, c.invocation(c.conditionalWords()))
 	}
 	return known

@@ -31,7 +31,7 @@ func (c call) ownCarrier() carrier {
 		// An assignment that came out of a variable.
 		return carrier{at: 1, name: programOf(c.words[1]), isLikely: first.State == fact.Unresolved, isRead: isCarrier(programOf(c.words[1])) || namesAgent(c.words[1])}
 	}
-	isListed := has.Field(carriers, c.program) || has.Field(confiners, c.program) || has.Field(machines, c.program)
+	isListed := has.Field(carriers, c.program) || has.Field(confiners, c.program) || has.Field(enterers, c.program)
 	return carrier{
 		name: c.program, isRead: isCarrier(c.program),
 		isLikely: isListed || first.State == fact.Unresolved || strings.HasSuffix(first.Text, ".sh"),

@@ -3,11 +3,30 @@ package command
 import (
 	"slices"
 
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/machines"
+	"github.com/bulkhead-lint/bulkhead/internal/argv"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/fact/flaw"
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
 )
+
+// managesMachine hands over a command that makes, fills or enters a machine. One in a job or a guest is left to entersMachine.
+func (c call) managesMachine() bool {
+	if c.phase != fact.PhaseManual || c.subject.Kind != fact.KindFile || c.skimming {
+		return false
+	}
+	whole := c
+	if c.program == "sshpass" {
+		_, c.words = argv.Leading(c.words[1:], "-p -f -d -P")
+	}
+	if len(c.words) == 0 || !machines.IsManager(c.program) && !machines.IsRemote(c.words) {
+		return false
+	}
+	whole.argumentSecrets()
+	c.handTo(machines.Program())
+	return true
+}
 
 // machineDoors run what follows "--", or else "-c", in a container or a virtual machine that is defined elsewhere.
 const machineDoors = "incus:exec lxc:exec multipass:exec kubectl:exec oc:exec vagrant:ssh"

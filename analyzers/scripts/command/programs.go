@@ -17,8 +17,8 @@ const (
 		"retry init socat strace ltrace hyperfine asciinema rlwrap arch xterm kitty alacritty wezterm gnome-terminal konsole open oc"
 	// confiners put a command in a sandbox.
 	confiners = "firejail sandbox-exec nsjail unshare systemd-nspawn systemd-run srt"
-	// machines run a command in a machine or container that has a name, which may be an agent's.
-	machines = "limactl orb distrobox toolbox"
+	// enterers run a command in a machine or container that has a name, which may be an agent's.
+	enterers = "limactl orb distrobox toolbox"
 
 	// nonRunners only print, search, copy, install or administer what their arguments name.
 	nonRunners = "echo printf cat tee grep egrep fgrep rg ag sed sd awk jq yq tr cut sort head tail wc diff cmp find fd ls stat file du test [ [[ " +

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/machines"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/sbx"
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/seatbelt"
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
@@ -31,8 +32,14 @@ func (c call) runsSandbox() bool {
 		c.runsSeatbelt()
 		return true
 	}
+	c.handTo(program)
+	return true
+}
+
+// handTo gives a program's reader the command with its surroundings, now or at the end of the script.
+func (c call) handTo(program analyzers.Program) {
 	if !c.budget.Spend(launchCost + len(c.exported)) {
-		return true
+		return
 	}
 	command := c.invocation(c.words)
 	command.Condition = c.condition
@@ -45,7 +52,6 @@ func (c call) runsSandbox() bool {
 	} else {
 		c.deferred[program.Names[0]] = append(c.deferred[program.Names[0]], command)
 	}
-	return true
 }
 
 // readDeferred hands each program that has waited for the end of the script its commands. Those may run more of them.
@@ -62,7 +68,7 @@ func (r reader) readDeferred() {
 // mentionsSandbox reports cheaply whether a text may run one of the sandboxes.
 func mentionsSandbox(text string) bool {
 	return slices.ContainsFunc([]string{"sandbox-exec", "firejail", "limactl", "sbx", "docker sandbox"}, func(name string) bool { return MentionsWord(text, name) }) ||
-		MentionsWord(text, "openshell") && has.Any(text, "sandbox create", "sandbox exec")
+		MentionsWord(text, "openshell") && has.Any(text, "sandbox create", "sandbox exec") || machines.IsMentioned(text)
 }
 
 // runsSeatbelt reads the command of sandbox-exec as one of the host, and then its profile.
