@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/code/syntax"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // A question is about a value: whether it is true, or whether it equals a constant.
@@ -149,6 +150,9 @@ func (e *evaluator) equal(a, b value) outcome {
 	case *choice:
 		return e.ofArms(a, constant, func(each value) outcome { return e.equal(each, constant) })
 	case *unknown:
+		if a.usual == nil && isLongFlag(constant) {
+			return e.ask(a, constant, func() truth { return never })
+		}
 		if a.usual == nil {
 			break
 		}
@@ -157,6 +161,20 @@ func (e *evaluator) equal(a, b value) outcome {
 		}
 	}
 	return e.ask(a, constant, func() truth { return undecided })
+}
+
+// isLongFlag recognises what an unknown is only when someone passes it.
+func isLongFlag(v value) bool {
+	plain, isData := v.(*Data)
+	return isData && plain.IsKnown() && len(plain.Text()) > len("--") && strings.HasPrefix(plain.Text(), "--")
+}
+
+// among is the answer to whether the arguments that come from outside have a flag, or nil for any other search.
+func among(at syntax.Span, arguments, flag value) value {
+	if stands, isUnknown := arguments.(*unknown); !isUnknown || peel(stands) != arguments || !isLongFlag(flag) || !has.AnySuffix(strings.ToLower(stands.name), "args", "argv") {
+		return nil
+	}
+	return answer(at, outcome{&fork{usual: never}, always}, arguments, flag)
 }
 
 // answer is the value of a test.

@@ -118,6 +118,11 @@ func (e *evaluator) method(receiver value, name string, given invocation) value 
 			return e.inherited(name, given)
 		}
 	}
+	if name == "includes" {
+		if found := among(at, receiver, given.at(0)); found != nil {
+			return found
+		}
+	}
 	if defined, isFunction := receiver.(*function); isFunction && name == "bind" {
 		return defined
 	}

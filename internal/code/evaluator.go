@@ -105,7 +105,7 @@ func (e *evaluator) run(statements []syntax.Node) {
 }
 
 func (e *evaluator) offer(name string, at syntax.Span, held value) {
-	if held != nil && !isForeign(held.Place()) {
+	if held != nil && !isForeign(held.Place()) && !e.isSetOfFlags(held) {
 		e.program.Offers = append(e.program.Offers, &Call{
 			Span: at, Name: name, script: e.script, time: e.now(), arguments: &list{items: []arm{{Span: held.Place(), value: held}}}, keywords: &object{},
 		})

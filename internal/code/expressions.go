@@ -1,6 +1,7 @@
 package code
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/internal/code/syntax"
@@ -152,7 +153,8 @@ func (e *evaluator) binary(node *syntax.Binary) value {
 		other := right()
 		return answer(node.Span, e.equal(left, other), left, other)
 	case syntax.In:
-		return opaque(node.Span, left, right())
+		whole := right()
+		return cmp.Or[value](among(node.Span, whole, left), opaque(node.Span, left, whole))
 	case syntax.Modulo:
 		return e.format(node.Span, left, e.listed(right()), nil)
 	case syntax.Divide:

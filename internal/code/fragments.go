@@ -27,7 +27,14 @@ func (e *evaluator) noteFragment(name string, statement syntax.Span, held value)
 	added := &list{Span: statement}
 	e.grow(added, 0, whole.items[start:])
 	e.program.Fragments = append(e.program.Fragments, &Call{
-		Span: statement, Name: name, IsSet: e.family == Python && strings.HasPrefix(e.script.text(whole.Span), "{"),
+		Span: statement, Name: name, IsSet: e.isSetOfFlags(whole),
 		script: e.script, time: e.now(), arguments: added, keywords: &object{},
 	})
+}
+
+// isSetOfFlags recognises one that Python spells with braces.
+func (e *evaluator) isSetOfFlags(v value) bool {
+	whole, isList := v.(*list)
+	return isList && e.family == Python && strings.HasPrefix(e.script.text(whole.Span), "{") &&
+		slices.ContainsFunc(whole.items, func(item arm) bool { return isLongFlag(item.value) })
 }

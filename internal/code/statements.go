@@ -165,14 +165,14 @@ func (e *evaluator) loop(node *syntax.Loop, body func() flow) {
 		return ended
 	}
 	if node.Over == nil {
-		e.unsettle(node.Body)
+		defer e.unsettle(node.Body)()
 		e.expression(node.Test)
 		e.perhaps(func() { round(nil, nil) })
 		return
 	}
 	over, given := e.expression(node.Over), e.guard
 	if _, isList := over.(*list); !isList {
-		e.unsettle(node.Body)
+		defer e.unsettle(node.Body)()
 	}
 	isOver := false
 	e.iterate(over, syntax.LastName(node.Item), func(key, item value) {
@@ -185,20 +185,32 @@ func (e *evaluator) loop(node *syntax.Loop, body func() flow) {
 	})
 }
 
-// unsettle keeps the first round of a loop from deciding a test for all the later ones.
-func (e *evaluator) unsettle(body []syntax.Node) {
+// unsettle keeps the first round of a loop from deciding a test for all the later ones. After the loop, a boolean has its default again.
+func (e *evaluator) unsettle(body []syntax.Node) (settle func()) {
+	defaults := map[*unknown]*Data{}
 	syntax.Walk(body, func(node syntax.Node) bool {
-		if assignment, isAssignment := node.(*syntax.Assign); isAssignment {
-			if target, isName := assignment.Target.(*syntax.Name); isName {
-				if found, _ := e.scope.find(target.ID); found != nil {
-					if plain, isData := oneOf(target.Span, e.narrow(found.arms)).(*Data); isData && plain.Kind != Text {
-						e.write(found, target.Span, named(target.Span, "", target.ID))
-					}
+		assignment, isAssignment := node.(*syntax.Assign)
+		if !isAssignment {
+			return e.afford(1)
+		}
+		if target, isName := assignment.Target.(*syntax.Name); isName {
+			if found, _ := e.scope.find(target.ID); found != nil {
+				if plain, isData := oneOf(target.Span, e.narrow(found.arms)).(*Data); isData && plain.Kind != Text {
+					stands := named(target.Span, "", target.ID)
+					e.write(found, target.Span, stands)
+					defaults[stands] = plain
 				}
 			}
 		}
 		return e.afford(1)
 	})
+	return func() {
+		for stands, plain := range defaults {
+			if isBool(plain) {
+				stands.usual = plain
+			}
+		}
+	}
 }
 
 func (e *evaluator) try(node *syntax.Try) flow {
