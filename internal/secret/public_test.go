@@ -25,7 +25,7 @@ func TestPublicValuesAreNoCredentials(t *testing.T) {
 		{"numeric subject", "TOKEN", jwt("HS256", `{"sub":4821,"scope":"deploy"}`, signature), true},
 		{"unsigned", "TOKEN", jwt("none", `{"user":"admin","role":"admin"}`, ""), false},
 		{"words for its parts", "Authorization", "Bearer " + strings.Split(jwt("HS256", "", ""), ".")[0] + ".payload.signature", false},
-		{"test chain", "DEPLOYER_PRIVATE_KEY", "0x4f3edf983ac6" + strings.ToLower(hex + hex[:12]), false},
+		{"test chain", "DEPLOYER_PRIVATE_KEY", "0x4f3edf983ac6" + strings.ToLower(hex+hex[:12]), false},
 		{"tutorial", "Authorization", "Bearer " + jwt("HS256", `{"sub":"1234567890","name":"John Doe"}`, signature), false},
 		{"anonymous role", "TOKEN", jwt("HS256", `{"iss":"supabase","role":"anon"}`, signature), false},
 		{"fingerprint", "NODE_KEY", hex, false},

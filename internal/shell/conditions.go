@@ -158,6 +158,8 @@ func (e *evaluator) binaryTest(left value, operator string, right value) truth {
 	switch {
 	case knownA && knownB:
 		return compared(a, operator, b)
+	case (operator == "=" || operator == "==") && e.waitsForTilde(left, right):
+		return never
 	case right.isExact() && e.asksFor(left, right.text()) && slices.Contains([]string{"=", "==", "-eq"}, operator):
 		return whenAsked
 	}
@@ -185,6 +187,9 @@ func (e *evaluator) matches(subject value, pattern *syntax.Word) truth {
 	}
 	// One subject may meet many patterns.
 	e.handle(spot{script: e.script}, subject.weight())
+	if e.waitsForTilde(subject, wanted) {
+		return never
+	}
 	if glob == "/*" || glob == "~*" || glob == "~/*" || glob == "~" {
 		if anchored := e.startsAs(subject, glob[:1]); anchored != undecided {
 			return anchored
@@ -207,6 +212,12 @@ func (e *evaluator) matchesGlob(text, glob string, pattern *syntax.Word) truth {
 		return truthOf(matcher.MatchString(text))
 	}
 	return undecided
+}
+
+// waitsForTilde recognises the test of a helper that expands one, which does not show that anyone gives the home as a path.
+func (e *evaluator) waitsForTilde(path, wanted value) bool {
+	return !e.Exhaustive && wanted.isExact() && wanted.text() == "~" && path.hasUnknown() &&
+		!path.contains(func(n *node) bool { return strings.HasPrefix(n.text, "~") })
 }
 
 // startsAs decides whether a path starts with "/" or "~". An unknown is taken

@@ -37,6 +37,9 @@ func (e *evaluator) output(at spot, command *Command, fields []value) value {
 		known = value{ambient(string(fact.Checkout))}
 	case name == "id" && len(arguments) == 1 && (has("-u") || has("-g")):
 		known = value{ambient("${" + strings.ToUpper(arguments[0].text()[1:]) + "ID}")}
+	case name == "getopt":
+		// It prints the user's arguments in another order.
+		known = anyArguments()[1:]
 	case name == "mktemp":
 		known = value{ambient(Temporary)}
 	case len(operands) > 0:

@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/secret"
 )
 
@@ -126,7 +127,7 @@ func (e *evaluator) selected(at spot, expansion *syntax.ParamExp) value {
 	}
 	var elements []value
 	for _, item := range e.possibleWords(at, v) {
-		elements = append(elements, item[1:].amend(func(n *node) { n.when = "that entry of `" + name + "` is chosen" }))
+		elements = append(elements, item[1:].amend(func(n *node) { n.when = fact.Nested("that entry of `"+name+"` is chosen", n.when) }))
 	}
 	return e.oneOf(elements)
 }

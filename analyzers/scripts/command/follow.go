@@ -113,6 +113,9 @@ func (c call) readFile(file shell.Word, language string, arguments []shell.Word)
 	return language == shellLanguage
 }
 
+// maxRereading is how deep a script is followed into itself.
+const maxRereading = 3
+
 func (c call) readShell(file shell.Word, name string, arguments []shell.Word) {
 	opened := c.ctx.Sources.Optional(name, ScriptFormat)
 	if opened == nil || !c.budget.Spend(len(opened.Text)/bytesPerSearch) {
@@ -124,8 +127,14 @@ func (c call) readShell(file shell.Word, name string, arguments []shell.Word) {
 	} else if !isLauncher || len(arguments) == 0 {
 		c.ctx.Sources.Claim(name)
 	}
+	// An entry point that starts itself again as another user may add to its arguments each time.
+	if c.rereading[name] >= maxRereading && !c.onHost() {
+		return
+	}
 	c.speculative = false
+	c.rereading[name]++
 	c.calledFrom(file, func() { c.script(c.scriptOf(opened), append([]shell.Word{}, arguments...)) })
+	c.rereading[name]--
 }
 
 func withoutCommentLines(text string) string {

@@ -38,6 +38,8 @@ type trace struct {
 	followed map[visit]bool
 	// running holds the scripts and targets that are being read, which a container that they start may run again.
 	running map[string]bool
+	// rereading counts the readings of each shell script that are under way.
+	rereading map[string]int
 	// filled holds the temporary places that may have content.
 	filled  map[fact.Path]bool
 	scripts map[string]*shell.Script
@@ -62,7 +64,7 @@ type trace struct {
 func newTrace(file string, byHand bool) *trace {
 	return &trace{
 		file: file, byHand: byHand,
-		running: map[string]bool{}, filled: map[fact.Path]bool{},
+		running: map[string]bool{}, rereading: map[string]int{}, filled: map[fact.Path]bool{},
 		exported: map[string]shell.Word{}, deferred: map[string][]analyzers.Invocation{},
 		followed: map[visit]bool{}, scripts: map[string]*shell.Script{}, writers: map[fact.Path]*shell.Command{},
 		downloads: map[*shell.Command]download{}, agentLines: map[fact.Position]bool{}, parsedManifests: map[string]*doc.Node{},
