@@ -1,10 +1,14 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
+
+var tellingMounts = []knowledge.MountClass{knowledge.SocketMount, knowledge.CredentialMount, knowledge.BroadMount}
 
 // confidenceIn rates a finding by how its fact came about.
 func (p *Pass) confidenceIn(about fact.Fact) finding.Confidence {
@@ -20,6 +24,12 @@ func (p *Pass) confidenceIn(about fact.Fact) finding.Confidence {
 	case *fact.Secret:
 		if known.ByName {
 			return pick(known.Strength == fact.SecretCertain, finding.Inferred, finding.Guessed)
+		}
+	case *fact.Mount:
+		// What is known of the path shows what it is, whatever the rest turns out to be.
+		exposure := p.exposure(known)
+		if known.State == fact.Unresolved && !exposure.ByTarget && slices.Contains(tellingMounts, exposure.Class) {
+			return finding.Inferred
 		}
 	case *fact.Variable:
 		if p.rule.ID == "identity/secret-env" && isCredentialByName(known) {

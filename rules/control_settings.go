@@ -44,7 +44,7 @@ var settingRules = []*Rule{
 	},
 	{
 		ID: "control/guest-writable-policy", Usual: high,
-		Summary: "The guest can change its own policy or logs, or the home of an agent on the host; medium for a hook or host-side script that a sandboxed guest can write",
+		Summary: "The guest can change its own policy or logs, or the home of an agent on the host; medium for a hook or host-side script that a sandboxed guest can write, and for its own settings under a sandbox profile",
 		Why:     "A rule that the agent can edit binds it only until the next start, and a script that the host runs for it is a way out of the sandbox.",
 		Bad:     "volumes: [./policy:/etc/claude-code]",
 		Good:    "volumes: [./policy:/etc/claude-code:ro]",
@@ -109,6 +109,7 @@ func checkRejected(p *Pass) {
 func checkWritablePolicy(p *Pass) {
 	p.ReportOff(fact.ExternalControl, high, "Policy and logs live inside the guest, so the agent can rewrite its rules and its record.")
 	p.reportLoopholes(writablePolicies, high)
+	p.reportLoopholes(writableHomes, medium)
 	for mount := range p.mounts(knowledge.PolicyMount) {
 		if mount.Access == fact.Write && p.Role == fact.Guest {
 			fixed := withFix(mount, "Mount it read-only.")

@@ -34,7 +34,7 @@ var containerRules = []*Rule{
 	},
 	{
 		ID: "execution/host-namespace", Usual: high,
-		Summary: "The host's PID, IPC, user or cgroup namespace; medium where a process sandbox only leaves it shared",
+		Summary: "The host's PID, IPC, user or cgroup namespace; medium for the last two, and where a process sandbox only leaves it shared",
 		Why:     "A shared namespace removes one wall of the container. With the host's processes in view, their command lines and often their environments are too.",
 		Bad:     "pid: host",
 		Good:    "# no pid, ipc, userns_mode or cgroup key",
@@ -46,55 +46,27 @@ var containerRules = []*Rule{
 			}
 			p.ReportOff(fact.PrivatePIDs, severity(fact.PrivatePIDs), "The host's process namespace is shared, so the agent can see and signal the host's processes.")
 			p.ReportOff(fact.PrivateIPC, severity(fact.PrivateIPC), "The host's IPC namespace is shared, so the agent can read other programs' shared memory.")
-			p.ReportOff(fact.PrivateUsers, high, "The host's user namespace is shared, so root in the guest is root on the host.")
-			p.ReportOff(fact.PrivateCgroups, high, "The host's cgroup namespace is shared, so the agent can see every workload on the host.")
+			p.ReportOff(fact.PrivateUsers, medium, "The host's user namespace is shared, so root in the guest is root on the host even where the engine remaps users.")
+			p.ReportOff(fact.PrivateCgroups, medium, "The host's cgroup namespace is shared, so the agent can see every workload on the host.")
 		},
 	},
 	{
 		ID: "execution/added-capability", Usual: high,
-		Summary: "A dangerous capability such as SYS_ADMIN, SYS_MODULE or ALL; medium for SYS_PTRACE, and where the entrypoint gives root up for good",
+		Summary: "A dangerous capability such as SYS_ADMIN, SYS_MODULE or ALL; medium for SYS_PTRACE, in a user namespace, and where the entrypoint gives root up for good",
 		Why:     "Several capabilities are each enough to leave a container, and others expose the memory of neighbouring processes.",
 		Bad:     "cap_add: [SYS_ADMIN]",
 		Good:    "cap_drop: [ALL]",
 		Fix:     "Remove the capability.",
-		Check: func(p *Pass) {
-			user := fact.First[fact.User](p.Subject)
-			isGivenUp := user != nil && user.DropsTo != "" && p.Holds(fact.NoNewPrivileges)
-			for added := range fact.Of[fact.Capability](p.Subject) {
-				if known, ok := knowledge.DangerousCapability(added.Name); ok && known.Escapes && isGivenUp {
-					p.Report(added, medium, added.Name, fmt.Sprintf("With `%s` root can %s. The entrypoint switches to `%s`, who cannot get it back.", added.Name, known.Allows, user.DropsTo))
-				} else if ok {
-					p.Report(added, pick(known.Escapes, high, lowIf(added.State == fact.Defaulted, medium)), added.Name, fmt.Sprintf("With `%s` the agent can %s.", added.Name, known.Allows))
-				}
-			}
-		},
+		Check:   checkCapabilities,
 	},
 	{
 		ID: "execution/confinement-disabled", Usual: high,
-		Summary: "seccomp, AppArmor or SELinux switched off; medium when a language Feature implies it or it serves a debugger, low where it is the runtime's default",
+		Summary: "seccomp, AppArmor or SELinux switched off; medium for SELinux, and when a language Feature implies it or it serves a debugger, low where it is the runtime's default",
 		Why:     "These filters keep a guest from the kernel interfaces where container escapes are found.",
 		Bad:     `security_opt: ["seccomp=unconfined"]`,
 		Good:    `security_opt: ["no-new-privileges:true"]`,
 		Fix:     "Keep the runtime's default profile, or write one that allows only the call that is needed.",
-		Check: func(p *Pass) {
-			for _, filter := range []struct {
-				name    fact.GuardName
-				message string
-			}{
-				{fact.Seccomp, "seccomp is off, so the agent can make every system call, including those used to escape."},
-				{fact.AppArmor, "AppArmor is off, so nothing but capabilities keeps the agent from mounts and kernel files."},
-				{fact.SELinux, "SELinux labelling is off, so the agent can use any host file that it reaches."},
-				{fact.MaskedSystemPaths, "The kernel's files under /proc and /sys are unmasked, so the agent can read and may change host settings."},
-			} {
-				for _, guard := range p.off(filter.name) {
-					severity, message := pick(guard.State == fact.Stated, high, lowIf(guard.State == fact.Defaulted, medium)), filter.message+because(guard)
-					if severity == high && filter.name == fact.Seccomp && p.isSetUpForDebugger() {
-						severity, message = medium, message+" With `SYS_PTRACE` and no agent in sight, this is the stock setup for a debugger."
-					}
-					p.Report(guard, severity, string(filter.name), message)
-				}
-			}
-		},
+		Check:   checkConfinement,
 	},
 	{
 		ID: "execution/root-user", Usual: medium,
@@ -179,10 +151,67 @@ var containerRules = []*Rule{
 	},
 }
 
+const ownUsersNote = " The container has a user namespace of its own, which keeps that from the host."
+
+func checkCapabilities(p *Pass) {
+	user := fact.First[fact.User](p.Subject)
+	isGivenUp := user != nil && user.DropsTo != "" && p.Holds(fact.NoNewPrivileges)
+	for added := range fact.Of[fact.Capability](p.Subject) {
+		known, isDangerous := knowledge.DangerousCapability(added.Name)
+		message := fmt.Sprintf("With `%s` the agent can %s.", added.Name, known.Allows)
+		switch {
+		case !isDangerous:
+		case !known.Escapes:
+			p.Report(added, lowIf(added.State == fact.Defaulted, medium), added.Name, message)
+		case isGivenUp:
+			p.Report(added, medium, added.Name, fmt.Sprintf("With `%s` root can %s. The entrypoint switches to `%s`, who cannot get it back.", added.Name, known.Allows, user.DropsTo))
+		case p.isInOwnUserNamespace(added):
+			p.Report(added, medium, added.Name, message+ownUsersNote)
+		default:
+			p.Report(added, high, added.Name, message)
+		}
+	}
+}
+
+func checkConfinement(p *Pass) {
+	for _, filter := range []struct {
+		name    fact.GuardName
+		message string
+	}{
+		{fact.Seccomp, "seccomp is off, so the agent can make every system call, including those used to escape."},
+		{fact.AppArmor, "AppArmor is off, so nothing but capabilities keeps the agent from mounts and kernel files."},
+		{fact.SELinux, "SELinux labelling is off, so the agent can use any host file that it reaches."},
+		{fact.MaskedSystemPaths, "The kernel's files under /proc and /sys are unmasked, so the agent can read and may change host settings."},
+	} {
+		for _, guard := range p.off(filter.name) {
+			severity, message := medium, filter.message+because(guard)
+			switch {
+			case guard.State != fact.Stated, filter.name == fact.SELinux:
+				severity = lowIf(guard.State == fact.Defaulted, medium)
+			case filter.name == fact.Seccomp && p.isSetUpForDebugger():
+				message += " With `SYS_PTRACE` alone, this is the stock setup for a debugger."
+			case filter.name == fact.MaskedSystemPaths && p.isInOwnUserNamespace(guard):
+				message += ownUsersNote
+			default:
+				severity = high
+			}
+			p.Report(guard, severity, string(filter.name), message)
+		}
+	}
+}
+
+// isInOwnUserNamespace reports whether a container is asked to have one whenever a setting applies.
+func (p *Pass) isInOwnUserNamespace(setting fact.Fact) bool {
+	return p.Kind == fact.KindContainer && anyOf(p, func(guard *fact.Safeguard) bool {
+		return guard.Name == fact.PrivateUsers && guard.On && guard.State == fact.Stated && (guard.Certain() || guard.Condition == setting.Source().Condition)
+	})
+}
+
 func (p *Pass) isSetUpForDebugger() bool {
 	added := fact.All[fact.Capability](p.Subject)
 	isOther := func(capability *fact.Capability) bool { return capability.Name != "SYS_PTRACE" }
-	return len(added) > 0 && !slices.ContainsFunc(added, isOther) && p.Kind == fact.KindContainer && len(p.Policies) == 0 && fact.First[fact.AgentUse](p.Subject) == nil
+	isForPerson := fact.First[fact.AgentUse](p.Subject) == nil || p.ForEditor && !p.Lacks(fact.Approvals)
+	return len(added) > 0 && !slices.ContainsFunc(added, isOther) && p.Kind == fact.KindContainer && len(p.Policies) == 0 && isForPerson
 }
 
 // wall names what a guest of the container kind is.

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
@@ -13,7 +14,7 @@ import (
 var mountRules = []*Rule{
 	{
 		ID: "execution/host-socket", Usual: critical,
-		Summary: "A container engine's socket, or a directory that holds one; D-Bus, X11, tmux and editor sockets are high, as is an engine behind a proxy",
+		Summary: "A container engine's socket, or a directory that holds one; D-Bus, X11, tmux and editor sockets are high, as is an engine behind a proxy or in a volume",
 		Why:     "Whoever can talk to an engine can start a privileged container with the host's disk in it. Mounting the socket read-only changes nothing, because requests do not write to the file.",
 		Bad:     "volumes: [/var/run/docker.sock:/var/run/docker.sock:ro]",
 		Good:    "volumes: [./checkout:/workspace]",
@@ -22,7 +23,7 @@ var mountRules = []*Rule{
 	},
 	{
 		ID: "execution/host-mount", Usual: critical,
-		Summary: "/, the home directory, /etc, /proc, /sys, /dev, a disk or the checkout's parent; a level lower when read-only, and another when narrow",
+		Summary: "/, the home directory, /etc, /proc, /sys, /dev or a disk; a level lower when read-only, and another when narrow; high for the checkout's parent",
 		Why:     "These hold the host's credentials and the files that its shell and services run. Reading them leaks the first, and writing them takes over the second.",
 		Bad:     `docker run -v "$HOME":/home/agent agent`,
 		Good:    `docker run -v "$PWD":/workspace agent`,
@@ -68,7 +69,7 @@ var mountRules = []*Rule{
 	},
 	{
 		ID: "execution/symlink-escape", Usual: high,
-		Summary: "A link that leaves the workspace; medium when no agent loads it and it leads to nothing sensitive, low for toolchains and scratch space",
+		Summary: "A link that leaves the workspace; medium when it leads to nothing sensitive and no agent loads it, or only on its author's machine, low for toolchains and scratch space",
 		Why:     "A tool that checks a path before following links reads or writes the target. An instruction file that is a link puts an outside file in the prompt.",
 		Bad:     "AGENTS.md -> ../../.aws/credentials",
 		Good:    "CLAUDE.md -> AGENTS.md",
@@ -102,7 +103,11 @@ func linkContext(name, target string) (finding.Severity, string) {
 	switch {
 	case knowledge.IsToolchainLink(name, target) || target == "/dev/null":
 		return low, " It looks like a toolchain's own link."
-	case knowledge.IsLoadedByAgent(name) || knowledge.IsSensitiveTarget(name, target):
+	case knowledge.IsSensitiveTarget(name, target):
+		return high, ""
+	case knowledge.IsLoadedByAgent(name) && knowledge.IsOnOneMachine(target):
+		return medium, " That is in one account's home, so on other machines it leads nowhere."
+	case knowledge.IsLoadedByAgent(name):
 		return high, ""
 	case knowledge.IsScratch(fact.Path(target)):
 		return low, " That is scratch space."
@@ -128,8 +133,8 @@ func checkHostSockets(p *Pass) {
 		if socket.byName {
 			message = fmt.Sprintf("`%s` points at %s, so the agent can %s.", socket.value, socket.What, effect)
 		}
-		if variable, ok := socket.by.(*fact.Variable); ok && severity == critical && has.Any(string(knowledge.HostOf(variable.Value)), "proxy", "filter") {
-			severity, message = high, message+" A proxy seems to stand before it, whose rules are not read."
+		if note := p.standsBetween(socket); note != "" && severity == critical {
+			severity, message = high, message+note
 		}
 		if mount, ok := socket.by.(*fact.Mount); ok && mount.Access == fact.Read {
 			message += " Read-only does not limit a socket."
@@ -141,8 +146,26 @@ func checkHostSockets(p *Pass) {
 	}
 }
 
+// standsBetween says what keeps a variable from pointing straight at the host's engine, or returns "".
+func (p *Pass) standsBetween(socket handedSocket) string {
+	variable, isVariable := socket.by.(*fact.Variable)
+	isShared := func(mount *fact.Mount) bool {
+		return mount.From.IsVolume() && fact.Path(strings.TrimPrefix(variable.Value, "unix://")).Within(fact.Path(mount.Target))
+	}
+	switch {
+	case !isVariable:
+	case has.Any(string(knowledge.HostOf(variable.Value)), "proxy", "filter"):
+		return " A proxy seems to stand before it, whose rules are not read."
+	case anyOf(p, isShared):
+		return " It lies in a volume, so that host is another container, which is mostly privileged."
+	}
+	return ""
+}
+
 // stockParentTarget is where the dev container templates for Compose mount the checkout's parent.
 const stockParentTarget = "/workspaces"
+
+const nixDaemon = "/nix/var/nix/daemon-socket"
 
 func checkHostMounts(p *Pass) {
 	for _, class := range []knowledge.MountClass{knowledge.BroadMount, knowledge.SystemMount} {
@@ -154,15 +177,31 @@ func checkHostMounts(p *Pass) {
 			if class == knowledge.SystemMount {
 				severity = severity.Lower()
 			}
-			if mount.Access == fact.Read && p.around().runsAsCaller && slices.Contains([]fact.Path{"/etc", "/sys"}, mount.From) {
+			switch isRead := mount.Access == fact.Read; {
+			case isRead && p.around().runsAsCaller && slices.Contains([]fact.Path{"/etc", "/sys"}, mount.From):
 				severity, message = medium, message+" Files that only root can read stay closed."
-			}
-			if mount.From == fact.Checkout+"/.." && mount.Target == stockParentTarget {
+			case isRead && mount.From == fact.Root && mount.Target == "/" && p.coversHomeAndSockets():
+				severity, message = medium, message+" Later mounts cover the home directory and `/run`."
+			case mount.From.Within(nixDaemon):
+				severity, message = medium, "The Nix daemon is within reach, so the agent can build in the host's store, and change it if the daemon trusts its user."
+			case mount.From == fact.Checkout+"/.." && mount.Target == stockParentTarget:
 				severity, message = medium, message+" The stock dev container template does this."
+			case mount.From == fact.Checkout+"/..":
+				severity = high
 			}
 			p.Report(mount, severity, string(mount.From), message)
 		}
 	}
+}
+
+// coversHomeAndSockets reports whether other mounts lie over the two parts of the host's root that hand over the user's rights.
+func (p *Pass) coversHomeAndSockets() bool {
+	covers := func(places ...string) bool {
+		return anyOf(p, func(mount *fact.Mount) bool {
+			return mount.Certain() && mount.From != fact.Path(mount.Target) && slices.Contains(places, mount.Target)
+		})
+	}
+	return covers("/home", string(fact.Home)) && covers("/run")
 }
 
 func checkBroadWrites(p *Pass) {

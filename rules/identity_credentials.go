@@ -13,27 +13,12 @@ import (
 var credentialRules = []*Rule{
 	{
 		ID: "identity/credential-mount", Usual: high,
-		Summary: "SSH, cloud, cluster, registry or git credentials, or an agent's host home, given to the guest",
+		Summary: "SSH, cloud, cluster, registry or git credentials, or an agent's host home, given to the guest; medium where nothing shows them to be the user's own",
 		Why:     "The guest can copy the credential, and a read-only mount does not stop a copy.",
 		Bad:     "volumes: [~/.aws:/home/agent/.aws:ro]",
 		Good:    "# a broker outside the guest signs the one request that is allowed",
 		Fix:     "Remove the mount, and let a broker act for the guest or issue a credential that ends with the run.",
-		Check: func(p *Pass) {
-			for mount, exposure := range p.mounts(knowledge.CredentialMount) {
-				isDeclared := p.declaresLogin(exposure.Store.Purpose, mount.From, fact.Path(mount.Target))
-				about := pick(exposure.Store.Purpose == fact.ModelInference && p.Kind == fact.KindContainer, withFix(mount, modelLoginFix), fact.Fact(mount))
-				if mount.Copied {
-					about = withFix(mount, copiedLoginFix)
-				}
-				severity, message := high, fmt.Sprintf("`%s` is %s, so the agent can copy and reuse %s.", mount.From, pick(mount.Copied, "copied in", "mounted"), exposure.What)
-				if name, inCheckout := mount.From.InCheckout(); inCheckout && !strings.HasPrefix(name, "..") && !mount.From.HasUnknownPart() {
-					severity, message = medium, message+" Lowered, because it lies in the checkout and is not the user's own."
-				}
-				p.Report(about, lowIf(isDeclared, severity), string(mount.From), message+pick(isDeclared, declaredNote, ""))
-			}
-			p.reportOpenStores(true)
-			p.reportDelivery(fact.AsFile, high, "as a file")
-		},
+		Check:   checkCredentialMounts,
 	},
 	{
 		ID: "identity/credential-socket", Usual: high,
@@ -120,6 +105,49 @@ var credentialRules = []*Rule{
 	},
 }
 
+func checkCredentialMounts(p *Pass) {
+	named := map[string]knowledge.CredentialStore{}
+	for variable := range fact.Of[fact.Variable](p.Subject) {
+		if store, names := knowledge.StoreNamedBy(variable.Name); names && variable.Value != "" {
+			named[variable.Value] = store
+		}
+	}
+	for mount := range fact.Of[fact.Mount](p.Subject) {
+		exposure := p.exposure(mount)
+		if exposure.Class != knowledge.CredentialMount {
+			store, isNamed := named[mount.Target]
+			if !isNamed || mount.From == "" || mount.From.IsVolume() {
+				continue
+			}
+			exposure = knowledge.Exposure{What: store.What, Store: store, ByTarget: true}
+		}
+		isDeclared := p.declaresLogin(exposure.Store.Purpose, mount.From, fact.Path(mount.Target))
+		about := pick(exposure.Store.Purpose == fact.ModelInference && p.Kind == fact.KindContainer, withFix(mount, modelLoginFix), fact.Fact(mount))
+		if mount.Copied {
+			about = withFix(mount, copiedLoginFix)
+		}
+		doubt := p.doubtAbout(mount, exposure)
+		message := fmt.Sprintf("`%s` is %s, so the agent can copy and reuse %s.", mount.From, pick(mount.Copied, "copied in", "mounted"), exposure.What)
+		p.Report(about, lowIf(isDeclared, pick(doubt == "", high, medium)), string(mount.From), message+doubt+pick(isDeclared, declaredNote, ""))
+	}
+	p.reportOpenStores(true)
+	p.reportDelivery(fact.AsFile, high, "as a file")
+}
+
+// doubtAbout says why a mounted store may not be the user's own, or returns "".
+func (p *Pass) doubtAbout(mount *fact.Mount, exposure knowledge.Exposure) string {
+	name, inCheckout := mount.From.InCheckout()
+	switch isKnown := !mount.From.HasUnknownPart(); {
+	case inCheckout && isKnown && !strings.HasPrefix(name, ".."):
+		return " Lowered, because it lies in the checkout and is not the user's own."
+	case !exposure.ByTarget || p.Kind != fact.KindContainer:
+		return ""
+	case isKnown:
+		return " Lowered, because nothing shows that it holds the user's own."
+	}
+	return " Lowered, because the source is not known and may be one that is made for the guest."
+}
+
 // reportDelivery reports the credentials that a policy puts inside the guest in one way.
 func (p *Pass) reportDelivery(delivery fact.Delivery, severity finding.Severity, how string) {
 	for credential := range fact.Of[fact.Credential](p.Subject) {
@@ -157,7 +185,8 @@ func (p *Pass) reportOpenStores(shared bool) {
 		}
 		inHome, _ := knowledge.InHome(knowledge.WithoutGlob(rule.Path))
 		if store, ok := knowledge.CredentialStoreAt(rule.Path); ok && (!store.IsAgentHome() || inHome == store.Path) {
-			p.Report(rule, pick(store.IsAgentHome(), medium, high), string(rule.Path), fmt.Sprintf("`%s` is open to the agent unasked, and holds %s.", rule.Path, store.What))
+			p.Report(rule, pick(store.IsAgentHome() || store.Locked, medium, high), string(rule.Path),
+				fmt.Sprintf("`%s` is open to the agent unasked, and holds %s.", rule.Path, store.What)+pick(store.Locked, " Its items are encrypted, and an agent keeps its own login there.", ""))
 		} else if rule.Access == fact.Read && (inHome == "." || knowledge.WithoutGlob(rule.Path) == fact.Root) {
 			p.Report(rule, medium, string(rule.Path), fmt.Sprintf("`%s` may be read unasked, which takes in every credential store below it.", rule.Path))
 		}

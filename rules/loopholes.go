@@ -43,7 +43,7 @@ func (p *Pass) reportLoopholes(list loopholes, severity finding.Severity) {
 }
 
 var allLoopholes = slices.Concat(
-	autoTrust, guardsOff, bypassOffers, openFailures, openChannels, writablePolicies,
+	autoTrust, guardsOff, bypassOffers, openFailures, openChannels, writablePolicies, writableHomes,
 	sandboxHoles, exposedSecrets, plaintextStores, wideApprovals, escalations, relocatedSettings, metadataServices,
 )
 
@@ -124,9 +124,13 @@ var openChannels = loopholes{
 var writablePolicies = loopholes{
 	opens(hole.EditsOwnApprovals, "The agent edits `{1}` without asking, and so can approve its own commands."),
 	opens(hole.WritableAgentSettings, "`{1}` is writable, so a sandboxed command can leave settings or hooks that run outside the sandbox."),
-	opens(hole.WritableNextStart, "`{1}` is writable, so the agent can change the rules and hooks of its next start."),
 	opens(hole.WritableSandboxSettings, "Sandboxed commands can rewrite the settings that confine them."),
 	eases(hole.WritableSnapshot, "The agent can change the snapshot that later runs start from."),
+}
+
+// writableHomes are milder: an agent cannot log in without writing to its home, and its next start is confined as this one is.
+var writableHomes = loopholes{
+	opens(hole.WritableNextStart, "`{1}` is writable, so the agent can change the rules and hooks of its next start."),
 }
 
 var sandboxHoles = loopholes{

@@ -19,6 +19,8 @@ type CredentialStore struct {
 	Purpose fact.Purpose
 	// Harmless are globs for the entries of a directory that hold no credential.
 	Harmless []string
+	// Locked marks a store whose files are encrypted, and whose items the system hands out one by one.
+	Locked bool
 }
 
 // HomeExtras are the entries of an agent's home that hold no credential.
@@ -65,7 +67,7 @@ var CredentialStores = []CredentialStore{
 	{Path: ".config/sops/age", What: "age keys"},
 	{Path: "Library/Application Support/sops/age", What: "age keys"},
 	{Path: ".local/share/keyrings", What: "the desktop keyring"},
-	{Path: "Library/Keychains", What: "the macOS keychain"},
+	{Path: "Library/Keychains", What: "the macOS keychain", Locked: true},
 	{Path: "AppData/Roaming/gcloud", What: "Google Cloud credentials"},
 	{Path: "AppData/Roaming/doctl", What: "DigitalOcean credentials"},
 	{Path: "AppData/Roaming/helm/registry", What: "registry logins"},
@@ -136,6 +138,14 @@ func CredentialStoreAt(p fact.Path) (CredentialStore, bool) {
 		}
 	}
 	return CredentialStore{}, false
+}
+
+// StoreNamedBy returns the store whose path a variable gives, as KUBECONFIG and SSH_KEY_PATH do.
+func StoreNamedBy(variable string) (CredentialStore, bool) {
+	if matchesAny(words("*SSH*_KEY *SSH*_KEY_PATH *SSH*_KEY_FILE"), variable) && !has.Any(variable, "PUB", "HOST_KEY") {
+		return CredentialStoreAt(fact.Home + "/.ssh")
+	}
+	return CredentialStoreAt(fact.Path("${" + variable + "}"))
 }
 
 func (s CredentialStore) isHarmless(below string) bool {

@@ -34,13 +34,19 @@ func OnlyReads(pattern fact.CommandPattern) bool {
 	return IsHarmless(pattern) || startsWithAny(pattern, readingCommands())
 }
 
-// chores end by themselves, and are no way to put an agent to work. A copy is none, since it may carry a login to a guest.
+// chores end by themselves, and are no way to put an agent to work.
 var chores = sync.OnceValue(func() []fact.CommandPattern {
-	return commands(`rm, ln, chown, chmod, touch, printenv, mount, ping, nslookup, dig, getent, curl, wget, git, docker, command -v,
+	return commands(`awk, sed, sort, uniq, tee, find, rm, ln, chown, chmod, touch, printenv, mount, git, docker, command -v,
+		ping, nslookup, dig, getent, curl, wget, ip addr, ip route, ip link, ip -o,
 		pytest, tox, ruff, mypy, python -m pytest, python3 -m pytest, python -m unittest, python3 -m unittest, uv run pytest, poetry run pytest,
 		go test, go build, go vet, cargo test, cargo build, npm test, npm ci, npm install, npm run test, npm run lint, npm run build, pnpm test, pnpm install,
 		yarn test, bun test, make test, make lint, make check, mvn test, gradle test, dotnet test, bundle exec rspec, bats, shellcheck`)
 })
+
+// IsCopier reports whether a program only carries files from one place to another.
+func IsCopier(program string) bool {
+	return slices.Contains(words("cp mv rsync tar"), path.Base(program))
+}
 
 // waiters keep a container alive for whoever enters it later.
 var waiters = words("sleep tail")

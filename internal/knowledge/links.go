@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
 
 // toolchainLinks are places where a link to the host's own tools is how things are installed.
@@ -34,6 +35,21 @@ func IsLoadedByAgent(name string) bool {
 	return isInstructions || HoldsAgentSettings(name) || IsSandboxProtected(fact.Path(name))
 }
 
+// IsOnOneMachine reports whether a link's target lies in the home of an account that it names.
+func IsOnOneMachine(target string) bool {
+	return has.AnyPrefix(path.Clean(target), "/home/", "/Users/")
+}
+
+// isAgentExtra reports whether a path lies among the skills, plugins or prompts in an agent's home.
+func isAgentExtra(place fact.Path) bool {
+	inHome, _ := InHome(place)
+	return slices.ContainsFunc(OfAgents(func(agent Agent) []string { return agent.Homes }), func(home string) bool {
+		below, isBelow := strings.CutPrefix(inHome, home+"/")
+		entry, _, _ := strings.Cut(below, "/")
+		return isBelow && matchesAny(words("*.md commands agents skills rules plugins prompts"), entry)
+	})
+}
+
 // IsSensitiveTarget reports whether a link leads to credentials, sockets, the system's files, or the hidden files in which
 // programs keep their logins and startup code. A relative target may climb to the root, or stop at any folder above the checkout.
 func IsSensitiveTarget(name, target string) bool {
@@ -41,6 +57,9 @@ func IsSensitiveTarget(name, target string) bool {
 	parts := slices.DeleteFunc(strings.Split(target, "/"), func(part string) bool { return part == "." || part == ".." })
 	if !path.IsAbs(target) && !place.Within(fact.Home) {
 		place = fact.Path("/" + path.Join(parts...))
+	}
+	if isAgentExtra(place) {
+		return false
 	}
 	class := ClassifyMount(&fact.Mount{From: place, Access: fact.Write}).Class
 	return !slices.Contains([]MountClass{OrdinaryMount, OutsideMount, CacheMount}, class) || slices.ContainsFunc(parts, func(part string) bool {

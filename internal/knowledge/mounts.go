@@ -31,6 +31,8 @@ type Exposure struct {
 	What   string
 	Socket Socket
 	Store  CredentialStore
+	// ByTarget marks a store that only its place in the guest shows, while the source may hold anything.
+	ByTarget bool
 }
 
 var (
@@ -72,7 +74,7 @@ func ClassifyMount(mount *fact.Mount) Exposure {
 	}
 	// A project's own folder mounted as an agent's home holds that guest's login, not the host's.
 	if store, ok := CredentialStoreAt(target); ok && isHostPath && (store.Purpose == "" || isWhollyUnknown(from)) {
-		return Exposure{Class: CredentialMount, What: store.What, Store: store}
+		return Exposure{Class: CredentialMount, What: store.What, Store: store, ByTarget: !store.isNamedIn(from)}
 	}
 	switch {
 	case from == "":
@@ -112,6 +114,11 @@ func classifySource(from fact.Path, access fact.Access) (Exposure, bool) {
 		return Exposure{Class: SystemMount, What: "the host's " + string(from)}, true
 	}
 	return Exposure{}, false
+}
+
+// isNamedIn reports whether a path spells the store below some folder, as that of a home which is not known does.
+func (s CredentialStore) isNamedIn(p fact.Path) bool {
+	return strings.Contains(strings.ReplaceAll(string(p), `\`, "/")+"/", path.Clean("/"+s.Path)+"/")
 }
 
 // isCache asks more of a part of the checkout, where a folder called "cache" is usually the project's own data.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
+	"github.com/bulkhead-lint/bulkhead/internal/has"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 )
 
@@ -85,10 +86,14 @@ func AgentsIn(subject *fact.Subject) []fact.AgentName {
 	return agents
 }
 
-// sidecarWords end the name of a workload that serves an agent, as "claude-proxy" does.
-var sidecarWords = strings.Fields("proxy squid firewall gateway db database postgres redis nginx exporter collector controller operator router")
+const (
+	// controllerWords end the name of a service that starts others.
+	controllerWords = "orchestrator controller operator manager dispatcher scheduler spawner"
+	// sidecarWords end the name of a workload that serves an agent, as "claude-proxy" does.
+	sidecarWords = controllerWords + " proxy squid firewall gateway db database postgres redis nginx exporter collector router"
+)
 
-func isSidecarName(name string) bool { return slices.Contains(sidecarWords, lastWord(name)) }
+func isSidecarName(name string) bool { return has.Field(sidecarWords, lastWord(name)) }
 
 func lastWord(name string) string {
 	name, _, _ = strings.Cut(strings.ToLower(name), ":")

@@ -82,7 +82,7 @@ func read(ctx *analyzers.Context, _ *fact.Subject, command analyzers.Invocation)
 	if !options.Has("--new-session", "--seccomp", "--add-seccomp-fd") {
 		subject.Add(&fact.Loophole{Origin: fact.DefaultedAt(at).WithFix(remedy.Add.With("--new-session")), Setting: "--new-session", Opens: hole.TerminalShared})
 	}
-	s.Runner(ctx, fact.PhaseGuest).Exec(inner)
+	s.Runner(ctx, fact.PhaseGuest).StartGiven(nil, inner)
 	s.finish(fact.DefaultedAt(at))
 }
 

@@ -34,13 +34,21 @@ func (r Runner) isFixed(words []shell.Word, within ...string) bool {
 	}
 	name, isScript := r.mountedScript(words[0].Text)
 	if !isScript {
-		return knowledge.IsFixedCommand(shell.Texts(words))
+		return knowledge.IsFixedCommand(shell.Texts(words)) || knowledge.IsCopier(words[0].Text) && !r.hasHostLogin()
 	}
 	file, err := analyzers.ReadFile(r.ctx.Tree, name)
 	if err != nil || slices.Contains(within, name) || !r.ctx.Afford(words[0].At, len(file.Text)) {
 		return false
 	}
 	return r.isFixedScript(shell.NewScript(file.Source), words[0].At, append(slices.Clip(within), name))
+}
+
+// hasHostLogin reports whether the workload is given a login of the host, which a copy may carry on to a guest.
+func (r Runner) hasHostLogin() bool {
+	return slices.ContainsFunc(fact.All[fact.Mount](r.subject), func(mount *fact.Mount) bool {
+		exposure := knowledge.ClassifyMount(mount)
+		return exposure.Class == knowledge.CredentialMount && !exposure.ByTarget || exposure.Class == knowledge.BroadMount
+	})
 }
 
 func (r Runner) isFixedScript(script *shell.Script, at fact.Position, within []string) bool {
@@ -50,7 +58,8 @@ func (r Runner) isFixedScript(script *shell.Script, at fact.Position, within []s
 	})
 }
 
-// mountedScript finds a shell script of the checkout. A relative path is taken to start at a folder that is mounted.
+// mountedScript finds a shell script of the checkout. A relative path is taken to start at a folder that is mounted,
+// and one in a folder that the launcher stages for a copy of the script of that name beside the launcher.
 func (r Runner) mountedScript(word string) (string, bool) {
 	if path.Ext(word) != ".sh" {
 		return "", false
@@ -60,6 +69,13 @@ func (r Runner) mountedScript(word string) (string, bool) {
 		if !found && !path.IsAbs(word) {
 			script, found = r.script(path.Join(dir, word))
 		}
+	}
+	isStaged := func(mount *fact.Mount) bool {
+		return mount.Target == path.Dir(word) && !mount.From.Within(fact.Checkout)
+	}
+	if !found && slices.ContainsFunc(fact.All[fact.Mount](r.subject), isStaged) {
+		name := path.Join(path.Dir(r.subject.File), path.Base(word))
+		return name, r.ctx.Exists(name)
 	}
 	name, _ := fact.Path(script).InCheckout()
 	return name, found

@@ -99,6 +99,8 @@ func applyOther(ctx *analyzers.Context, w container.Workload, given flag) {
 			given.value = fact.NonRoot
 		}
 		w.User(given.value, given.Origin)
+	case "uidmap", "subuidname":
+		w.Guard(fact.PrivateUsers, true, known)
 	case "volume":
 		w.Mount(container.ParseVolume(given.value), given.Origin)
 	case "mount":
