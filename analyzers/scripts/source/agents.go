@@ -37,7 +37,7 @@ func (r *Reading) agentSDK(call *code.Call) bool {
 		return true
 	}
 	// A client has its options already, and its method takes only a prompt.
-	if call.Method() == "query" && call.Parent != nil && call.Parent.Method() == "ClaudeSDKClient" {
+	if call.Method() == "query" && call.Parent != nil && slices.Contains(agent.Signs.SDKTypes, call.Parent.Method()) {
 		return true
 	}
 	forms, isPartial := call.LastForms()
