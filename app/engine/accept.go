@@ -123,6 +123,9 @@ func (o Options) override(found *finding.Finding) {
 	for _, override := range o.Config.Severity {
 		if override.Rule == found.Rule && override.Severity != found.Severity {
 			found.Severity = override.Severity
+			for guest := range found.OtherGuests {
+				found.OtherGuests[guest] = override.Severity
+			}
 			found.Message += " The configuration sets its severity."
 		}
 	}

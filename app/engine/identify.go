@@ -48,6 +48,7 @@ func (o Options) distinct(findings []finding.Finding) []finding.Finding {
 		key := identity{rule: found.Rule, line: found.Location.Start(), value: found.Value}
 		key.line.Column = 0
 		if earlier := seen[key]; earlier != nil && isSameSetting(*earlier, found) {
+			earlier.StandFor(found)
 			continue
 		}
 		path, repeat := o.stablePath(found.Location.Path), ""

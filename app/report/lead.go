@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -86,12 +87,16 @@ func guestRows(result finding.Result) []*guestRow {
 	rest := &guestRow{name: "everything else", gaps: map[string]gap{}, isRest: true}
 	rowOf := func(subject, target string) *guestRow { return cmp.Or(byName[inTarget(subject, target)], rest) }
 	for _, found := range result.Findings {
-		row := rowOf(found.Subject, found.Target)
-		row.note(found, gapOf(found.Severity))
-		row.worst = max(row.worst, found.Severity)
+		for subject, severity := range levelsBySubject(found) {
+			row := rowOf(subject, found.Target)
+			row.note(found, gapOf(severity))
+			row.worst = max(row.worst, severity)
+		}
 	}
 	for _, accepted := range result.Accepted {
-		rowOf(accepted.Subject, accepted.Target).note(accepted.Finding, min(gapOf(accepted.Severity), acceptedGap))
+		for subject, severity := range levelsBySubject(accepted.Finding) {
+			rowOf(subject, accepted.Target).note(accepted.Finding, min(gapOf(severity), acceptedGap))
+		}
 	}
 	for _, each := range result.Coverage {
 		if group := pathBoundaries[each.Path]; group != "" && byName[inTarget(each.Subject, each.Target)] != nil {
@@ -111,6 +116,13 @@ func guestRows(result finding.Result) []*guestRow {
 		rows = append(rows, rest)
 	}
 	return rows
+}
+
+// levelsBySubject gives a finding's level for each subject that it stands for.
+func levelsBySubject(found finding.Finding) map[string]finding.Severity {
+	levels := map[string]finding.Severity{found.Subject: found.Severity}
+	maps.Copy(levels, found.OtherGuests)
+	return levels
 }
 
 func routeName(route finding.Route) string {

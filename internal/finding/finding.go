@@ -34,6 +34,8 @@ type Finding struct {
 	Fingerprint string         `json:"fingerprint"`
 	// Folded holds the fingerprints of the findings of the same cause, whose places come first in Related, in the same order.
 	Folded []string `json:"folded,omitempty"`
+	// OtherGuests holds the level at which it holds for each further guest that it stands for.
+	OtherGuests map[string]Severity `json:"otherGuests,omitempty"`
 	// Owners are those whom the target's CODEOWNERS names for its file.
 	Owners []string `json:"owners,omitempty"`
 	// Frameworks holds the ids that its rule maps to. It is filled only while JSON is written.

@@ -64,6 +64,25 @@ func (r *Result) FoldOpen() {
 // Fingerprints lists its own and those that are folded into it.
 func (f Finding) Fingerprints() []string { return append([]string{f.Fingerprint}, f.Folded...) }
 
+// StandFor notes the guests of another finding, which is left out in favour of this one.
+func (f *Finding) StandFor(other Finding) {
+	note := func(guest string, severity Severity) {
+		if guest == f.Subject {
+			return
+		}
+		if f.OtherGuests == nil {
+			f.OtherGuests = map[string]Severity{}
+		}
+		f.OtherGuests[guest] = max(f.OtherGuests[guest], severity)
+	}
+	if other.About != nil && other.About.Role == fact.Guest {
+		note(other.Subject, other.Severity)
+	}
+	for guest, severity := range other.OtherGuests {
+		note(guest, severity)
+	}
+}
+
 // foldBy folds each finding into the one at the index that leadsOf gives it.
 func foldBy(findings []Finding, leadsOf func([]Finding) []int) []Finding {
 	leads, places := leadsOf(findings), map[int][]fact.Related{}
@@ -77,6 +96,7 @@ func foldBy(findings []Finding, leadsOf func([]Finding) []int) []Finding {
 		}
 		places[leads[i]] = append(places[leads[i]], fact.Related{Position: found.Location, Label: label})
 		places[leads[i]] = append(places[leads[i]], found.Related[:len(found.Folded)]...)
+		lead.StandFor(found)
 		lead.Mend = lead.Mend.with(found.Mend)
 		lead.Folded = append(lead.Folded, found.Fingerprints()...)
 		lead.Aliases = append(append(lead.Aliases, found.Fingerprint), found.Aliases...)
