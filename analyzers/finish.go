@@ -61,7 +61,7 @@ func (c ending) redact() {
 	hashOf := remembered(func(file *File) uint64 { return maphash.String(fileSeed, file.Text) })
 	fact.Rewrite(c.found.Subjects, fact.Rewriter{
 		Origin: func(origin *fact.Origin) {
-			if file := c.Sources.files[origin.At.Path]; file != nil {
+			if file := c.Sources.files[origin.At.Path]; file != nil && file.Text != "" && c.Place == Repository {
 				origin.FileHash = hashOf(file)
 			}
 			if origin.Excerpt == "" && (len(unparsed) == 0 || !unparsed[origin.At.String()]) {
