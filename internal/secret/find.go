@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/bulkhead-lint/bulkhead/internal/has"
 )
@@ -106,14 +107,22 @@ func matchByName(text string, start, end int) []Match {
 	}
 	name := nameBefore(text, start)
 	value := strings.TrimRight(text[start:end], ".:")
-	isCall := strings.HasPrefix(text[end:], "(") && strings.Contains(value, ".")
-	if name == "" || isCall || !IsCredentialName(name) || IsPlaceholder(value) || !looksRandom(value) || isFingerprint(name, value) || isPublicValue(value) {
+	if name == "" || isSelector(value) || !IsCredentialName(name) || IsPlaceholder(value) || !looksRandom(value) || isFingerprint(name, value) || isPublicValue(value) {
 		return nil
 	}
 	if strings.HasPrefix(text[start+len(value):end], cutShort) {
 		value += cutShort
 	}
 	return []Match{{Start: start, End: start + len(value), What: namedCredential, Name: name}}
+}
+
+// isSelector recognises code such as `vault.getCredential`: short names between dots, with none of the digits that chance brings.
+func isSelector(value string) bool {
+	const longestName = 24
+	isNoName := func(part string) bool {
+		return part == "" || len(part) > longestName || strings.ContainsFunc(part, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) })
+	}
+	return strings.Contains(value, ".") && !slices.ContainsFunc(strings.Split(value, "."), isNoName)
 }
 
 // nameBefore reads the key in `KEY=`, `"key": "`, `--key ` and `Authorization: Bearer `.

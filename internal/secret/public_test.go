@@ -46,6 +46,9 @@ func TestCodeAndLimitsAreNoCredentials(t *testing.T) {
 	if found := Find("sshKey: document.getElementById('key')"); len(found) > 0 {
 		t.Errorf("a call is taken for a credential: %v", found)
 	}
+	if found := Find("Token: agent.getCredGrant,"); len(found) > 0 {
+		t.Errorf("a field is taken for a credential: %v", found)
+	}
 	if found, isSecret := Assess("THROTTLE_TOKEN_OBTAIN", "50/minute"); isSecret {
 		t.Errorf("a rate is taken for a credential: %v", found)
 	}
@@ -55,5 +58,15 @@ func TestRedactLeavesPermissionRules(t *testing.T) {
 	const rules = "allowed-tools: Bash(pwd:*), Bash(ls:*)"
 	if got := Redact(rules); got != rules {
 		t.Errorf("Redact = %q", got)
+	}
+}
+
+func TestAKeyWithAWordInItIsMadeUp(t *testing.T) {
+	body := base64.StdEncoding.EncodeToString([]byte("the sixty-four bytes of a key that was generated for this test.."))
+	for middle, want := range map[string]fact.Strength{"+mock+key+": fact.SecretStock, "xmockxkeyx": fact.SecretCertain} {
+		found, _ := Assess("KEY", "-----BEGIN "+"PRIVATE KEY-----\n"+body[:40]+middle+body[40:]+"\n-----END PRIVATE KEY-----")
+		if got := found.Fact("KEY", fact.Origin{}).Strength; got != want {
+			t.Errorf("with %q it is %s, want %s", middle, got, want)
+		}
 	}
 }

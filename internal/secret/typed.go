@@ -25,6 +25,11 @@ func isTyped(value string) bool {
 	return has.Any(value, typedMarks...) || strings.HasPrefix(value, "asdf") || strings.HasSuffix(value, cutShort) || walksAlphabet(body) || repeatsItself(body)
 }
 
+// hasTypedWord reports whether a key has a word between its separators, as about one real key in a hundred thousand does.
+func hasTypedWord(key string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(key, isSeparator), among([]string{"mock", "fake", "dummy", "testing"}))
+}
+
 func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 // walksAlphabet reports whether most letters follow the one before, up or down, whatever their case and the digits between.
