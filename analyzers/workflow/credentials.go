@@ -44,7 +44,8 @@ func (j *job) stateToken() {
 }
 
 func withAction(actions []string, scope, level string) []string {
-	if level = strings.ToLower(level); level != "read" && level != "write" {
+	// The scope for Copilot pays for calls of the model, and changes nothing.
+	if level = strings.ToLower(level); level != "read" && level != "write" || scope == "copilot-requests" {
 		return actions
 	}
 	return append(actions, strings.ToLower(scope)+"."+level)

@@ -4,8 +4,10 @@ package workflow
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
 	"github.com/bulkhead-lint/bulkhead/analyzers/agents/agentconfig"
@@ -124,7 +126,7 @@ func (r *repository) document(file *analyzers.File) *doc.Document {
 		return document
 	}
 	document := r.ctx.Parse(file, doc.YAML)
-	if document == nil && !namesAgent(file.Text) {
+	if document == nil && !namesAgent(markdownName().ReplaceAllString(file.Text, "")) {
 		for problem := range fact.Of[fact.Problem](r.ctx.FileSubject(file.Path)) {
 			problem.Peripheral = problem.Kind == fact.Unreadable
 		}
@@ -132,6 +134,9 @@ func (r *repository) document(file *analyzers.File) *doc.Document {
 	r.documents[file.Path] = document
 	return document
 }
+
+// markdownName matches a file of instructions, which may be called after an agent and starts none.
+var markdownName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\w+\.md\b`) })
 
 func namesAgent(text string) bool {
 	text = strings.ToLower(text)
