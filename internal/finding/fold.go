@@ -191,13 +191,13 @@ func rehearsals(findings []Finding) []int {
 	})
 }
 
-// copies leads what a copy of a file says, such as a template of it, to the first file that says so.
+// copies leads what a copy of a file says, such as a template of it, to the first file that says so. Under another name it has another use.
 func copies(findings []Finding) []int {
 	leads := leadByName(findings, func(found Finding) (name string, leads, follows bool) {
 		if found.Severity < High || found.Cause.FileHash == 0 {
 			return "", false, false
 		}
-		return fmt.Sprintln(found.Rule, found.Cause.FileHash, found.Location.Line, found.Location.Column, found.Message), true, true
+		return fmt.Sprintln(found.Rule, found.Cause.FileHash, path.Base(found.Location.Path), found.Location.Line, found.Location.Column, found.Message), true, true
 	})
 	for i, lead := range leads {
 		if findings[i].Location.Path == findings[lead].Location.Path {
