@@ -56,6 +56,8 @@ type Subject struct {
 	MayHouse bool `json:"-"`
 	// Launched marks a workload that a script or code of the target starts.
 	Launched bool `json:"-"`
+	// OpensShell marks a container in which a bare shell takes the place of the image's entrypoint.
+	OpensShell bool `json:"-"`
 	// OfImage marks a Dockerfile that is read apart from any container.
 	OfImage bool `json:"-"`
 	// ForEditor marks a dev container, in which the target is worked on.

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -21,8 +22,10 @@ type lodging struct {
 	agents []fact.AgentName
 	// isSent marks one that is there to be run in a guest, whatever agent that shows.
 	isSent bool
-	// namedBy are the guests that start with it, which makes the others beside the point.
+	// namedBy are the guests that start with it, or the dev containers that are built with it, which makes the others beside the point.
 	namedBy []*fact.Subject
+	// image is one that takes a script by its name, and that nothing was seen to build.
+	image *fact.Subject
 }
 
 // housing knows which guests an agent may be made for.
@@ -31,9 +34,10 @@ type housing struct {
 	lodgings map[string]*lodging
 	// editors holds a dev container for each folder of them.
 	editors map[string]house
-	// anywhere is the weakest of the other guests, and launches says that the target starts one.
+	// launchers holds the files that start guests, and the folders above them.
+	launchers map[string]bool
+	// anywhere is the weakest of the other guests.
 	anywhere house
-	launches bool
 }
 
 // joinHouses finds the agents' commands and settings that are made for a guest, though no line was seen to use them there: those that
@@ -43,15 +47,18 @@ func joinHouses(subjects []*fact.Subject, sent []string, reachOf func(*fact.Subj
 	if reachOf == nil {
 		return
 	}
-	h := housing{reachOf: reachOf, lodgings: map[string]*lodging{}, editors: map[string]house{}}
+	h := housing{reachOf: reachOf, lodgings: map[string]*lodging{}, editors: map[string]house{}, launchers: map[string]bool{}}
 	var guests []*fact.Subject
 	for _, subject := range subjects {
+		if subject.Kind == fact.KindContainer {
+			h.noteScriptsOf(subject)
+		}
 		switch {
 		case subject.Role != fact.Guest || subject.Kind != fact.KindContainer && (subject.Kind != fact.KindProxy || !subject.Launched):
 		case subject.ForEditor:
 			h.editors[editorFolder(subject.File)] = weakest(reachOf, subject)
 		default:
-			guests, h.launches = append(guests, subject), h.launches || subject.Launched
+			guests = append(guests, subject)
 			h.noteFilesOf(subject)
 		}
 	}
@@ -113,6 +120,21 @@ func (h housing) lodge(name string, agents []fact.AgentName) *lodging {
 	return lodged
 }
 
+// noteScriptsOf takes a script that an image copies by its name to be run there, though the image may get its agent in a way that was not seen.
+func (h housing) noteScriptsOf(image *fact.Subject) {
+	for copied := range fact.Of[fact.CopiedFile](image) {
+		if path.Ext(copied.Name) != ".sh" {
+			continue
+		}
+		lodged := h.lodge(copied.Name, nil)
+		if lodged.isSent = true; image.ForEditor {
+			lodged.namedBy = append(lodged.namedBy, image)
+		} else if image.OfImage {
+			lodged.image = image
+		}
+	}
+}
+
 func (h housing) noteFilesOf(guest *fact.Subject) {
 	agents := AgentsIn(guest)
 	for copied := range fact.Of[fact.CopiedFile](guest) {
@@ -123,6 +145,9 @@ func (h housing) noteFilesOf(guest *fact.Subject) {
 		if name, inCheckout := mount.From.InCheckout(); inCheckout && name != "." && mount.Access == fact.Read {
 			h.lodge(name, agents)
 		}
+	}
+	if guest.Launched {
+		noteWithFolders(h.launchers, guest.File)
 	}
 	// A variable may name the script that the guest starts with.
 	for variable := range fact.Of[fact.Variable](guest) {
@@ -142,10 +167,14 @@ func (h housing) of(agent *fact.Subject) house {
 	for use := range fact.Of[fact.AgentUse](agent) {
 		found = h.find(agent.File, func(name string, lodged *lodging) bool {
 			isWithAgent := slices.Contains(lodged.agents, use.Agent)
-			// An image must take a script by its name, since a folder takes the host's scripts along. Code may bring its agent as a library.
-			return lodged.isSent || isWithAgent && name == agent.File || use.InCode && (isWithAgent || name != ".")
+			if use.InCode {
+				// Code may bring its agent as a library.
+				return lodged.isSent || isWithAgent || name != "."
+			}
+			// The whole checkout, or a folder with a launcher in it, takes the host's scripts along.
+			return lodged.isSent || isWithAgent && (name == agent.File || name != "." && !h.launchers[name])
 		})
-		if found == nil && h.launches && use.Unplaced {
+		if found == nil && len(h.launchers) > 0 && use.Unplaced {
 			found = h.anywhere
 		}
 		if found == nil {
@@ -172,8 +201,13 @@ func (h housing) find(name string, fits func(name string, lodged *lodging) bool)
 			return nil
 		}
 	}
-	if guests := h.lodgings[name].namedBy; len(guests) > 0 && len(guests) <= maxNamers {
-		return weakest(h.reachOf, guests...)
+	switch lodged := h.lodgings[name]; {
+	case len(lodged.namedBy) > 0 && len(lodged.namedBy) <= maxNamers:
+		return weakest(h.reachOf, lodged.namedBy...)
+	case lodged.image != nil:
+		return func() *fact.House {
+			return cmp.Or(h.anywhere(), &fact.House{Guest: lodged.image, Reach: fact.UnknownReach})
+		}
 	}
 	return h.anywhere
 }

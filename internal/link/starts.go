@@ -21,8 +21,10 @@ func (j joiner) joinStarts(l localImages, subjects []*fact.Subject) {
 		if len(switched) == 0 || !j.affords(image, len(subjects)*compareCost) {
 			continue
 		}
+		// An alias or a setting, which no command leads to, holds in a shell too.
+		holdsInShell := slices.ContainsFunc(switched, func(each fact.Fact) bool { return len(each.Source().Via) == 0 })
 		runners := slices.DeleteFunc(slices.Clone(subjects), func(runner *fact.Subject) bool {
-			return l.recipes[runner.File] != nil || !l.runs(runner, image.File, len(images) == 1)
+			return l.recipes[runner.File] != nil || runner.OpensShell && !holdsInShell || !l.runs(runner, image.File, len(images) == 1)
 		})
 		if len(runners) == 0 || !j.affords(image, len(runners)*len(switched)*factCost) {
 			continue

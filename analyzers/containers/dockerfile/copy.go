@@ -1,6 +1,7 @@
 package dockerfile
 
 import (
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -47,13 +48,32 @@ func (b *builder) copy(s *stage, node *parser.Node) {
 		case node.Value == command.Add && strings.Contains(source, "://"):
 			b.download(s, node, source, destination)
 		default:
-			name, target := path.Join(b.build.Context, source), destination
-			if isDirectory && !b.ctx.IsDir(name) {
-				target = path.Join(destination, path.Base(source))
+			names := b.matches(path.Join(b.build.Context, source), origin.At)
+			for _, name := range names {
+				target := destination
+				if (isDirectory || len(names) > 1) && !b.ctx.IsDir(name) {
+					target = path.Join(destination, path.Base(name))
+				}
+				b.copied(s, name, target, origin)
 			}
-			b.copied(s, name, target, origin)
 		}
 	}
+}
+
+// matches returns the scripts and code that a pattern such as "bin/*.sh" copies, or else the name as it is.
+func (b *builder) matches(name string, at fact.Position) []string {
+	dir, pattern := path.Dir(name), path.Base(name)
+	if !strings.Contains(pattern, "*") || !analyzers.IsInside(dir) || !has.Field(".sh .py .js .mjs .ts .go", path.Ext(pattern)) {
+		return []string{name}
+	}
+	var names []string
+	entries, _ := fs.ReadDir(b.ctx.Tree, b.ctx.Spelling(dir)) // the engine reports a directory that cannot be read
+	for _, entry := range entries {
+		if isMatch, _ := path.Match(analyzers.Fold(pattern), analyzers.Fold(entry.Name())); b.ctx.Afford(at, wordSteps) && isMatch {
+			names = append(names, path.Join(dir, entry.Name()))
+		}
+	}
+	return names
 }
 
 // contextOf returns the folder from which a Dockerfile that nothing is seen to build is built: its own, or one above it that has more of what it copies.

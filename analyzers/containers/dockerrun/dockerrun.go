@@ -174,6 +174,10 @@ func (l launch) command(workload container.Workload, image shell.Word) (entrypoi
 		}
 	} else if len(arguments) > 0 && strings.HasPrefix(arguments[0].Text, "-") {
 		program, isKnown := agentProgram(workload.Subject, image.Text)
+		// Only a shell takes these, and so the image starts one.
+		if flag := arguments[0].Text; flag == "-lc" || flag == "-ic" || flag == "-c" && !isKnown {
+			program, isKnown = "sh", true
+		}
 		if isKnown {
 			entrypoint = []shell.Word{{Text: program, Origin: container.Decided(image.Origin, "")}}
 		} else {
@@ -186,6 +190,7 @@ func (l launch) command(workload container.Workload, image shell.Word) (entrypoi
 func (l launch) start(workload container.Workload, image shell.Word) {
 	entrypoint, arguments := l.command(workload, image)
 	runner := workload.Runner(l.ctx, fact.PhaseGuest)
+	workload.Subject.OpensShell = len(entrypoint) == 1 && len(arguments) == 0 && knowledge.IsShell(entrypoint[0].Text) && entrypoint[0].Condition == ""
 	runner.StartGiven(entrypoint, arguments)
 	if check, _ := l.line.value("health-cmd"); check.value != "" && check.value[0] != '[' {
 		runner.Shell(check.value, check.At, l.ctx.Sources.Text)
