@@ -22,6 +22,9 @@ func (e *evaluator) builtin(at spot, name string, arguments value) (result verdi
 	case ":":
 	case "exit", "return", "break", "continue":
 		e.noteQuietEnd(name == "exit" && (arguments.text() == "0" || arguments.text() == ""))
+		if name == "return" && e.call != nil {
+			e.noteStatus(compared(arguments.text(), "-eq", "0"))
+		}
 		e.leave(at, name)
 	case "shift":
 		count, isNumber := natural(arguments.text())

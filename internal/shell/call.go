@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -31,16 +32,37 @@ func (e *evaluator) simple(call *syntax.CallExpr) verdict {
 	}
 	words := e.list(call.Args)
 	if len(call.Assigns) > 0 {
-		e.isolated("", assignAll)
+		given := e.isolated("", assignAll)
+		if e.functions[call.Args[0].Lit()] != nil {
+			defer e.lend(given.bindings)()
+		}
 	}
 	result := e.dispatch(e.here(call), words, assignments)
 	// A variable run as a command is usually `true` or `false`.
 	if len(call.Args) == 1 && call.Args[0].Lit() == "" {
 		if result.isTest = true; !words.isExact() {
-			result.truth = leaning(statusOf, words, nil)
+			result.truth = e.leaning(statusOf, words, nil)
 		}
 	}
 	return result
+}
+
+// lend sets the variables of `NAME=value function` until the call is over.
+func (e *evaluator) lend(given []binding) (takeBack func()) {
+	before := slices.Clone(given)
+	for i, each := range given {
+		held, found := e.state.get(each.name)
+		if !found {
+			held = unset
+		}
+		before[i].value = held
+		e.state.set(each.name, each.value)
+	}
+	return func() {
+		for _, each := range before {
+			e.state.set(each.name, each.value)
+		}
+	}
 }
 
 // dispatch runs a function, a builtin or a program, as its first word says.
@@ -64,10 +86,10 @@ func (e *evaluator) dispatch(at spot, words value, assignments []Assignment) ver
 	}
 	if called != nil && !isUnshadowed {
 		e.emitAssignments(assignments)
-		if !e.printsAsRealpath(at, name, arguments) {
-			e.invoke(at, called, arguments)
+		if e.printsAsRealpath(at, name, arguments) {
+			return verdict{isTest: true}
 		}
-		return verdict{truth: e.leaningOfCall(name, arguments), isTest: true}
+		return verdict{truth: cmp.Or(e.invoke(at, called, arguments), e.leaningOfCall(name, arguments)), isTest: true}
 	}
 	if result, isBuiltin := e.builtin(at, name, arguments); isBuiltin {
 		return result
@@ -211,7 +233,9 @@ func (e *evaluator) source(at spot, command *Command, arguments []Word) {
 		}
 	}
 	// The file may have set anything.
-	e.doubt++
+	if e.doubt++; len(arguments) > 0 && holdsSettings(arguments[0].Text) {
+		e.userSettings++
+	}
 }
 
 // sourceMatches reads all the files of a glob, or else each profile that the user may pick by name.

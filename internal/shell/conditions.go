@@ -92,14 +92,35 @@ func (e *evaluator) bracketTest(arguments value) truth {
 		return e.bracketTestOfChoices(arguments)
 	}
 	fields := arguments.fields()
-	if last := len(fields) - 1; last >= 0 && fields[last].text() == "]" {
-		fields = fields[:last]
+	for i := range fields {
+		fields[i] = fields[i][1:]
 	}
-	switch len(fields) {
-	case 2:
-		return e.unaryTest(fields[0].text(), fields[1])
-	case 3:
-		return e.binaryTest(fields[0], fields[1].text(), fields[2])
+	return e.operands(fields)
+}
+
+// operands decides the words of such a test.
+func (e *evaluator) operands(words []value) truth {
+	is := func(text string) func(value) bool {
+		return func(word value) bool { return word.isFlat() && word.text() == text }
+	}
+	if last := len(words) - 1; last >= 0 && is("]")(words[last]) {
+		words = words[:last]
+	}
+	const longestTest = 16
+	switch or, and := slices.IndexFunc(words, is("-o")), slices.IndexFunc(words, is("-a")); {
+	case len(words) > longestTest || slices.ContainsFunc(words, is("(")):
+	case len(words) == 3 && words[1].isFlat() && or < 0 && and < 0 && !is("!")(words[0]):
+		return e.binaryTest(words[0], words[1].text(), words[2])
+	case len(words) > 3 && or > 0:
+		return e.operands(words[:or]).or(e.operands(words[or+1:]))
+	case len(words) > 3 && and > 0:
+		return e.operands(words[:and]).and(e.operands(words[and+1:]))
+	case len(words) > 1 && is("!")(words[0]):
+		return e.operands(words[1:]).not()
+	case len(words) == 2 && words[0].isFlat():
+		return e.unaryTest(words[0].text(), words[1])
+	case len(words) == 1:
+		return e.unaryTest("-n", words[0])
 	}
 	return undecided
 }
@@ -117,16 +138,7 @@ func (e *evaluator) bracketTestOfChoices(arguments value) truth {
 			words[len(words)-1] = append(words[len(words)-1], n)
 		}
 	}
-	if last := len(words) - 1; last >= 0 && words[last].isFlat() && words[last].text() == "]" {
-		words = words[:last]
-	}
-	switch {
-	case len(words) == 2 && words[0].isFlat():
-		return e.unaryTest(words[0].text(), words[1]).byDefault()
-	case len(words) == 3 && words[1].isFlat():
-		return e.binaryTest(words[0], words[1].text(), words[2]).byDefault()
-	}
-	return undecided
+	return e.operands(words).byDefault()
 }
 
 func (e *evaluator) unaryTest(operator string, operand value) truth {
@@ -139,7 +151,7 @@ func (e *evaluator) unaryTest(operator string, operand value) truth {
 	if text, known := e.known(operand); known {
 		return truthOf(text != "")
 	}
-	return operand.isFilled()
+	return e.isFilled(operand)
 }
 
 func (e *evaluator) binaryTest(left value, operator string, right value) truth {
@@ -163,7 +175,7 @@ func (e *evaluator) binaryTest(left value, operator string, right value) truth {
 	case right.isExact() && e.asksFor(left, right.text()) && slices.Contains([]string{"=", "==", "-eq"}, operator):
 		return whenAsked
 	}
-	return leaning(func(a, b string) truth { return compared(a, operator, b) }, left, right)
+	return e.leaning(func(a, b string) truth { return compared(a, operator, b) }, left, right)
 }
 
 func compared(a, operator, b string) truth {
@@ -201,7 +213,7 @@ func (e *evaluator) matches(subject value, pattern *syntax.Word) truth {
 	if wanted.isExact() && e.asksFor(subject, wanted.text()) {
 		return whenAsked
 	}
-	return leaning(func(text, glob string) truth { return e.matchesGlob(text, glob, pattern) }, subject, wanted)
+	return e.leaning(func(text, glob string) truth { return e.matchesGlob(text, glob, pattern) }, subject, wanted)
 }
 
 func (e *evaluator) matchesGlob(text, glob string, pattern *syntax.Word) truth {

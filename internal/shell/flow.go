@@ -80,10 +80,13 @@ func (e *evaluator) command(statement *syntax.Stmt) verdict {
 		}
 	case *syntax.CoprocClause:
 		e.statement(command.Stmt)
-	case *syntax.ArithmCmd, *syntax.LetClause:
-		holds := e.leaningOfSum(command)
+	case *syntax.ArithmCmd:
+		holds := e.leaningOfSum(command.X)
 		e.arithmetic(command)
 		return verdict{truth: holds, isTest: true}
+	case *syntax.LetClause:
+		e.arithmetic(command)
+		return verdict{isTest: true}
 	}
 	return verdict{}
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
 
 type function struct {
@@ -35,6 +37,29 @@ type frame struct {
 	isFile bool
 	// site is the call of a short function that is given arguments.
 	site spot
+	// statuses are those with which it may end in a run with no flags and no switches, and heedsUser says that there are other runs.
+	statuses  []truth
+	heedsUser bool
+}
+
+// noteStatus records one way in which the running function ends.
+func (e *evaluator) noteStatus(status truth) {
+	isAsked := fact.IsOptIn(e.condition)
+	for s := e.state; s != nil && s != e.call.base; s = s.outer {
+		isAsked = isAsked || s.asked != ""
+	}
+	e.call.heedsUser = e.call.heedsUser || isAsked || status == whenAsked || status == unlessAsked
+	if !isAsked {
+		e.call.statuses = append(e.call.statuses, status.byDefault())
+	}
+}
+
+// status decides a function that succeeds, or that fails, only when the user asks.
+func (f *frame) status() truth {
+	if !f.heedsUser || len(f.statuses) == 0 || slices.Min(f.statuses) != slices.Max(f.statuses) {
+		return undecided
+	}
+	return f.statuses[0]
 }
 
 func (e *evaluator) define(declaration *syntax.FuncDecl) {
@@ -83,10 +108,10 @@ func (e *evaluator) enter(at spot, script *Script, evaluate func()) {
 	e.script, e.call, e.loop = outerScript, outerCall, outerLoop
 }
 
-func (e *evaluator) invoke(at spot, called *function, arguments value) {
+func (e *evaluator) invoke(at spot, called *function, arguments value) (status truth) {
 	if called.active >= maxRecursion {
 		e.print(at, value{at.unknown(unknownOutput)})
-		return
+		return undecided
 	}
 	key := arguments.spelling()
 	if e.skipsCall(at, called, called.seen[key]) {
@@ -95,7 +120,7 @@ func (e *evaluator) invoke(at spot, called *function, arguments value) {
 		} else {
 			e.print(at, value{at.unknown(unknownOutput)})
 		}
-		return
+		return undecided
 	}
 	called.called = true
 	called.seen[key]++
@@ -107,13 +132,17 @@ func (e *evaluator) invoke(at spot, called *function, arguments value) {
 		if called.isShort() && len(arguments) > 0 && at != called.start() {
 			e.call.site = at
 		}
-		e.statement(called.body)
+		if last := e.statement(called.body); !e.state.ended {
+			e.noteStatus(last.truth)
+		}
+		status = e.call.status()
 	})
 	called.active--
 	called.cost += e.Budget.Spent() - spent
 	if output := e.state.value(outputName); len(output) > printed {
 		called.printed, called.printedFor = output[printed:], key
 	}
+	return status
 }
 
 // callUncalled evaluates the functions that nothing was seen to call. Those

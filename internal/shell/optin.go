@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -15,7 +16,7 @@ func (e *evaluator) worded(when string, holds truth) string {
 	if holds < undecided && !e.Exhaustive {
 		return fact.OptIn(when)
 	}
-	return when
+	return telling(when)
 }
 
 // maxDefaults bounds the texts that a value is known to have by default.
@@ -78,10 +79,10 @@ func alternatives(pattern string) []string {
 }
 
 // leaning decides a test for a run with no flags and no switches. Values that
-// are the same on every run say nothing here: only doubt left their test open.
-func leaning(test func(a, b string) truth, left, right value) truth {
+// are the same on every run say nothing here, unless only the user's settings may have changed them.
+func (e *evaluator) leaning(test func(a, b string) truth, left, right value) truth {
 	wanted := right.byDefault()
-	if len(wanted) != 1 || left.isExact() && right.isExact() {
+	if len(wanted) != 1 || left.isExact() && right.isExact() && (e.doubt == 0 || e.doubt > e.userSettings) {
 		return undecided
 	}
 	holds := undecided
@@ -163,26 +164,47 @@ func (e *evaluator) leaningOfCall(name string, arguments value) truth {
 	if e.asksFor(operand, "true") {
 		return whenAsked
 	}
-	return leaning(func(text, _ string) truth { return truthOf(has.Field(onWords, strings.ToLower(text))) }, operand, nil)
+	return e.leaning(func(text, _ string) truth { return truthOf(has.Field(onWords, strings.ToLower(text))) }, operand, nil)
 }
 
-// leaningOfSum decides `(( X ))` and `(( X == 1 ))`.
-func (e *evaluator) leaningOfSum(command syntax.Command) truth {
-	sum, isSum := command.(*syntax.ArithmCmd)
-	if !isSum {
+var comparisons = map[syntax.BinAritOperator]string{syntax.Eql: "-eq", syntax.Neq: "-ne", syntax.Gtr: "-gt", syntax.Geq: "-ge", syntax.Lss: "-lt", syntax.Leq: "-le"}
+
+// leaningOfSum decides `(( X ))`, `(( X > 0 ))` and what joins such tests. It runs nothing.
+func (e *evaluator) leaningOfSum(sum syntax.ArithmExpr) truth {
+	if !e.descend(spot{script: e.script}) {
 		return undecided
 	}
-	tested, operator, wanted := sum.X, "-ne", "0"
-	if pair, isPair := tested.(*syntax.BinaryArithm); isPair && pair.Op == syntax.Eql {
-		if number, isWord := pair.Y.(*syntax.Word); isWord {
-			tested, operator, wanted = pair.X, "-eq", number.Lit()
+	defer func() { e.depth-- }()
+	operator, wanted := "-ne", "0"
+	switch test := sum.(type) {
+	case *syntax.UnaryArithm:
+		if test.Op == syntax.Not {
+			return e.leaningOfSum(test.X).not()
+		}
+	case *syntax.BinaryArithm:
+		if test.Op == syntax.AndArit {
+			return e.leaningOfSum(test.X).and(e.leaningOfSum(test.Y))
+		}
+		if number, isWord := test.Y.(*syntax.Word); isWord {
+			sum, operator, wanted = test.X, comparisons[test.Op], number.Lit()
 		}
 	}
-	name, isWord := tested.(*syntax.Word)
-	if !isWord || !syntax.ValidName(name.Lit()) {
+	word, isWord := sum.(*syntax.Word)
+	if !isWord {
 		return undecided
 	}
-	return leaning(func(text, _ string) truth { return compared(text, operator, wanted) }, e.state.value(name.Lit()), nil)
+	tested := e.state.value(word.Lit())
+	if variable, isVariable := word.Parts[0].(*syntax.ParamExp); isVariable && len(word.Parts) == 1 && variable.Exp == nil && variable.Repl == nil &&
+		variable.Slice == nil && (variable.Index == nil || subscript(variable) == "@") {
+		tested = e.scalar(word)
+	}
+	return e.leaning(func(text, _ string) truth { return compared(text, operator, wanted) }, tested, nil)
+}
+
+// holdsSettings recognises a sourced file that is the user's own.
+func holdsSettings(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	return has.AnySuffix(name, "rc", ".conf", ".cfg", ".env", "config", "_file}") && has.AnyPrefix(file, "${HOME}/", "~/", "/etc/", "${XDG_CONFIG_HOME}/")
 }
 
 // switchWords tell a variable that the user sets to ask for something from one that a session has anyway, such as SSH_AUTH_SOCK.
@@ -193,11 +215,11 @@ func isSwitchName(name string) bool {
 }
 
 // isFilled decides whether a value that is not known has any text.
-func (v value) isFilled() truth {
+func (e *evaluator) isFilled(v value) truth {
 	if name, isOutside := v.fromOutside(); isOutside && isSwitchName(name) {
 		return whenAsked
 	}
-	return leaning(func(text, _ string) truth { return truthOf(text != "") }, v, nil)
+	return e.leaning(func(text, _ string) truth { return truthOf(text != "") }, v, nil)
 }
 
 // readsOptions recognises `while getopts`, whose body runs only for a flag.

@@ -31,6 +31,12 @@ func (e *evaluator) output(at spot, command *Command, fields []value) value {
 		if decoded, err := base64.StdEncoding.DecodeString(e.streams.input.text()); err == nil && len(decoded) > 0 {
 			return value{at.literal(string(decoded))}
 		}
+	case name == "tr" && len(arguments) == 2 && (has("[:lower:]") || has("a-z")) && slices.Contains([]string{"[:upper:]", "A-Z"}, arguments[0].text()) && len(e.streams.input) > 0:
+		return e.streams.input.amend(func(n *node) {
+			if n.certainty == exact || n.preset {
+				n.text = strings.ToLower(n.text)
+			}
+		})
 	case name == "pwd":
 		known = e.state.value("PWD")
 	case name == "git" && has("rev-parse") && has("--show-toplevel"):

@@ -58,10 +58,14 @@ func (v value) isCounted() bool {
 }
 
 func (e *evaluator) count(at spot, list value) value {
-	if !list.isCounted() || !e.handle(at, list.weight()) {
-		return value{at.unknown("${#}")}
+	switch {
+	case !e.handle(at, list.weight()):
+	case list.isCounted():
+		return value{at.literal(strconv.Itoa(len(list.fields())))}
+	case slices.Equal(list.byDefault(), []string{""}):
+		return value{{spot: at, text: "0", certainty: assumed, preset: true}}
 	}
-	return value{at.literal(strconv.Itoa(len(list.fields())))}
+	return value{at.unknown("${#}")}
 }
 
 func subscript(expansion *syntax.ParamExp) string {
@@ -165,7 +169,7 @@ func (e *evaluator) operated(at spot, name string, operation *syntax.Expansion, 
 			return operand
 		}
 		e.forks++
-		return value{newChoice(e.forks, []arm{{when: e.worded("`"+name+"` is set", v.isFilled()), value: operand}, {}})}
+		return value{newChoice(e.forks, []arm{{when: e.worded("`"+name+"` is set", e.isFilled(v)), value: operand}, {}})}
 	case syntax.RemSmallPrefix, syntax.RemLargePrefix, syntax.RemSmallSuffix, syntax.RemLargeSuffix:
 		return e.edited(at, name, v, operand, func(text, glob string) string { return e.trim(text, glob, operation.Op) })
 	case syntax.LowerAll:

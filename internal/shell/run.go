@@ -133,6 +133,8 @@ type evaluator struct {
 	loop *loop
 	// doubt is above zero where variables may have changed unseen, so that no test is decided.
 	doubt int
+	// userSettings is the part of doubt that comes of files in which the user may override a default.
+	userSettings int
 	// pins are the arms that the tests around the next command have shown.
 	pins []pin
 	// hasReferences is set once a name reference has been declared.

@@ -74,6 +74,8 @@ func TestCommandLines(t *testing.T) {
 		{"printf of alternatives", `if g; then A=1; else A=2; fi; p "$(printf -- '%s:%s' "$A" b)"`, "1:b?\n2:b?"},
 		{"words after a choice", `if g; then a=(x y); else a=(z); fi; a+=(w); p "${a[@]:1}"`, "y?|w"},
 		{"loop over choices", `a=(-e); if g; then a+=(A); else a+=(B); fi; a+=(-v x); for w in "${a[@]}"; do b+=("$w"); done; p "${b[@]}"`, "-e|A?|B?|-v|x"},
+		{"added once", `add() { in_array "$1" "${a[@]}" || a+=("$1"); }; in_array() { g; }; a=(); add x; p "${a[@]}"`, "x"},
+		{"lent variable", `f() { p "${A:-no}"; }; A=yes f; f`, "yes\nno"},
 		{"engine", `p "$(command -v docker || command -v podman)"`, "docker?\npodman?"},
 		{"directories", `p ~/x "$HOME" "$(pwd)" "$(cd "$(dirname "$0")/.." && pwd)" "${0%/*}" "$(git rev-parse --show-toplevel)" "$(dirname "$PWD")"`,
 			"${HOME}/x|${HOME}|$CHECKOUT|$CHECKOUT|$CHECKOUT/bin|$CHECKOUT|$CHECKOUT/.."},
@@ -97,6 +99,53 @@ func TestCommandLines(t *testing.T) {
 				t.Errorf("got %q with %d problems, want %q", got, len(problems), test.want)
 			}
 		})
+	}
+}
+
+func TestWhatIsOptIn(t *testing.T) {
+	const flagged = `X=0; case $1 in --x) X=1;; esac; `
+	for _, test := range []struct {
+		before, condition string
+		isOptIn           bool
+	}{
+		{flagged, `[ "$X" = 1 -a -d /a ]`, true},
+		{flagged, `[ "$X" = 1 -o -d /a ]`, false},
+		{flagged, `[ ! "$X" = 0 ]`, true},
+		{flagged, `[ "$X" ]`, false},
+		{`X=; case $1 in --x) X=1;; esac; `, `[ "$X" ]`, true},
+		{flagged, `(( X > 0 ))`, true},
+		{flagged, `(( $X && Y ))`, true},
+		{flagged, `(( ! X ))`, false},
+		{`L=(); case $1 in --x) L+=("$2");; esac; `, `[ ${#L[@]} -gt 0 ]`, true},
+		{`L=(); if g; then L+=(a); fi; `, `[ ${#L[@]} -gt 0 ]`, false},
+		{`X=$(echo "${X:-False}" | tr A-Z a-z); `, `[ "$X" = true ]`, true},
+		{`X=$(echo "${X:-True}" | tr A-Z a-z); `, `[ "$X" = true ]`, false},
+		{`X=false; . ~/.boxrc; `, `[ "$X" = true ]`, true},
+		{`X=false; . ./detect.sh; `, `[ "$X" = true ]`, false},
+		{`f() { [ "${X:-0}" = 1 ]; }; `, `f`, true},
+		{`f() { [ "${X:-1}" = 1 ]; }; `, `f`, false},
+		{`f() { case $1 in 1|on) return 0;; *) return 1;; esac; }; `, `f "${X:-0}"`, true},
+		{`A=("$@"); f() { for a in "${A[@]}"; do [ "$a" = "$1" ] && return 0; done; return 1; }; `, `f --x`, true},
+		{`f() { [ "${X:-0}" = 1 ] && return 0; g; }; `, `f`, false},
+		{`f() { [ "${X:-1}" = 1 ] && return 0; return 1; }; `, `f`, false},
+		{`f() { [ "${X:-1}" = 1 ] && return 0; return 1; }; `, `! f`, true},
+	} {
+		script, environment := prepare(test.before + "if " + test.condition + "; then p; fi")
+		environment.Exhaustive = false
+		commands, _ := Run(script, environment)
+		if got := commands[len(commands)-1].Condition; got == "" || fact.IsOptIn(got) != test.isOptIn {
+			t.Errorf("%s%s gives %q", test.before, test.condition, got)
+		}
+	}
+}
+
+func TestWordOfBothArmsIsNotOnlyOptIn(t *testing.T) {
+	script, environment := prepare(`add() { a+=(--x); }; a=(); if [ "${X:-0}" = 1 ]; then add; elif g; then add; fi; p "${a[@]}"`)
+	environment.Exhaustive = false
+	commands, _ := Run(script, environment)
+	lines := commands[len(commands)-1].Lines
+	if !slices.ContainsFunc(lines, func(line []Word) bool { return len(line) == 2 && !fact.IsOptIn(line[1].Condition) }) {
+		t.Errorf("got %v", lines)
 	}
 }
 

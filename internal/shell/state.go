@@ -210,7 +210,7 @@ func (e *evaluator) enclose(at spot, t *target, evaluate func()) {
 	t.base, t.leaves = e.state, nil
 	end := e.branch("", evaluate)
 	if len(t.leaves) > 0 {
-		end.when = cmp.Or(end.state.asked, negate(t.leaves[len(t.leaves)-1].when))
+		end.when = cmp.Or(end.state.asked, telling(negate(t.leaves[len(t.leaves)-1].when)))
 	}
 	e.merge(at, append(t.leaves, end))
 }

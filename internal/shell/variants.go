@@ -17,6 +17,12 @@ type picker struct {
 type leaf struct {
 	at   spot
 	text string
+	// isAsked marks it where it is there only on request, which does not stand for where it is there anyway.
+	isAsked bool
+}
+
+func (p *picker) lacks(n *node, isAsked bool) bool {
+	return n.text != "" && !p.covered[leaf{n.spot, n.text, isAsked || fact.IsOptIn(n.when)}]
 }
 
 // variants resolves the choices of a value. Text from an arm carries the arm's condition.
@@ -27,7 +33,7 @@ func (e *evaluator) variants(at spot, v value) (all []value, partial bool) {
 	p := picker{covered: map[leaf]bool{}, taken: map[int]int{}}
 	for {
 		clear(p.taken)
-		if !p.aim(v) && len(all) > 0 {
+		if !p.aim(v, false) && len(all) > 0 {
 			return all, false
 		}
 		if len(all) == maxVariants || !e.spend(at, v.weight()/nodeWeight) && len(all) > 0 {
@@ -43,7 +49,7 @@ func (v value) firstVariant() value {
 		return v
 	}
 	p := picker{covered: map[leaf]bool{}, taken: map[int]int{}}
-	p.aim(v)
+	p.aim(v, false)
 	return p.resolve(nil, v, "")
 }
 
@@ -52,14 +58,19 @@ func (v value) isFlat() bool {
 }
 
 // isNew reports whether a value has text that no variant holds yet.
-func (p *picker) isNew(v value) bool {
-	return v.contains(func(n *node) bool { return n.text != "" && !p.covered[leaf{n.spot, n.text}] })
+func (p *picker) isNew(v value, isAsked bool) bool {
+	return slices.ContainsFunc(v, func(n *node) bool {
+		if n.kind != choiceNode {
+			return p.lacks(n, isAsked)
+		}
+		return slices.ContainsFunc(n.arms, func(each arm) bool { return p.isNew(each.value, isAsked || fact.IsOptIn(each.when)) })
+	})
 }
 
 // aim takes the arms that lead to the first new text.
-func (p *picker) aim(v value) bool {
+func (p *picker) aim(v value, isAsked bool) bool {
 	for _, n := range v {
-		if n.text != "" && !p.covered[leaf{n.spot, n.text}] {
+		if p.lacks(n, isAsked) {
 			return true
 		}
 		if n.kind != choiceNode {
@@ -67,12 +78,12 @@ func (p *picker) aim(v value) bool {
 		}
 		for i, each := range n.arms {
 			if taken, decided := p.taken[n.fork]; decided {
-				if taken == i && p.aim(each.value) {
+				if taken == i && p.aim(each.value, isAsked || fact.IsOptIn(each.when)) {
 					return true
 				}
 				continue
 			}
-			if p.taken[n.fork] = i; p.aim(each.value) {
+			if p.taken[n.fork] = i; p.aim(each.value, isAsked || fact.IsOptIn(each.when)) {
 				return true
 			}
 			delete(p.taken, n.fork)
@@ -84,14 +95,15 @@ func (p *picker) aim(v value) bool {
 func (p *picker) resolve(flat, v value, when string) value {
 	for _, n := range v {
 		if n.kind == choiceNode {
-			taken := p.pick(n)
+			taken := p.pick(n, fact.IsOptIn(when))
 			flat = p.resolve(flat, taken.value, fact.Nested(taken.when, when))
 			continue
 		}
+		nested := fact.Nested(n.when, when)
 		if n.text != "" {
-			p.covered[leaf{n.spot, n.text}] = true
+			p.covered[leaf{n.spot, n.text, true}], p.covered[leaf{n.spot, n.text, fact.IsOptIn(nested)}] = true, true
 		}
-		if nested := fact.Nested(n.when, when); nested != n.when && n.kind == textNode {
+		if nested != n.when && n.kind == textNode {
 			conditional := *n
 			conditional.when = nested
 			n = &conditional
@@ -102,10 +114,10 @@ func (p *picker) resolve(flat, v value, when string) value {
 }
 
 // pick prefers the arm that the fork has taken, then a new one, then any with text.
-func (p *picker) pick(choice *node) arm {
+func (p *picker) pick(choice *node, isAsked bool) arm {
 	best, decided := p.taken[choice.fork]
 	if !decided {
-		if best = slices.IndexFunc(choice.arms, func(each arm) bool { return p.isNew(each.value) }); best < 0 {
+		if best = slices.IndexFunc(choice.arms, func(each arm) bool { return p.isNew(each.value, isAsked || fact.IsOptIn(each.when)) }); best < 0 {
 			best = max(slices.IndexFunc(choice.arms, func(each arm) bool { return each.value.hasText() }), 0)
 		}
 		p.taken[choice.fork] = best
@@ -133,11 +145,13 @@ func (e *evaluator) oneOf(values []value) value {
 		return values[0]
 	}
 	var arms []arm
-	seen := map[string]bool{}
+	seen := map[string]int{}
 	for _, each := range values {
-		if text := each.text(); !seen[text] || !each.isFlat() {
-			seen[text] = true
+		if text := each.text(); seen[text] == 0 || !each.isFlat() {
 			arms = append(arms, arm{value: each})
+			seen[text] = len(arms)
+		} else if first := &arms[seen[text]-1]; first.value.isFlat() && first.value.isAsked() && !each.isAsked() {
+			first.value = each
 		}
 	}
 	if len(arms) == 0 {
@@ -146,6 +160,8 @@ func (e *evaluator) oneOf(values []value) value {
 	e.forks++
 	return value{newChoice(e.forks, arms)}
 }
+
+func (v value) isAsked() bool { return v.contains(func(n *node) bool { return fact.IsOptIn(n.when) }) }
 
 // maxPlainChoice is the weight past which a choice is worth compacting.
 const maxPlainChoice = 2 << 10

@@ -2,7 +2,9 @@ package shell
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -27,6 +29,19 @@ func (e *evaluator) holds(test *syntax.Stmt) string {
 		return e.quote(test.Cmd, test.Cmd) + failsSuffix
 	}
 	return e.quote(test.Cmd, test.Cmd) + holdsSuffix
+}
+
+// lacksItem matches the tests by which a script adds something unless it is there already, and so has it either way.
+var lacksItem = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("^`(\\w*in_array \"\\$|\\[+ -n \"\\$\\{\\w*(?i:seen)\\[)[^`]*`" + failsSuffix + "$")
+})
+
+// telling leaves out a condition that says nothing of what a command is given.
+func telling(when string) string {
+	if strings.HasSuffix(when, failsSuffix) && lacksItem().MatchString(when) {
+		return ""
+	}
+	return when
 }
 
 func negate(when string) string {

@@ -74,6 +74,7 @@ func newTrace(file string, byHand bool) *trace {
 type visit struct {
 	subject *fact.Subject
 	what    string
+	isAsked bool
 }
 
 // A reader reads commands on behalf of one subject. It is copied to change its surroundings.
@@ -244,10 +245,10 @@ func (r reader) once(what string, read func()) {
 	}
 }
 
-// firstVisit reports whether the subject has not yet been led to something.
+// firstVisit reports whether the subject has not yet been led to something. A visit on request does not stand for one by default.
 func (r reader) firstVisit(what string) bool {
-	key := visit{subject: r.subject, what: what}
-	if r.followed[key] {
+	key := visit{subject: r.subject, what: what, isAsked: fact.IsOptIn(r.condition)}
+	if r.followed[key] || r.followed[visit{subject: r.subject, what: what}] {
 		return false
 	}
 	r.followed[key] = true

@@ -110,7 +110,7 @@ func (r reader) commands(commands []*shell.Command) {
 	r.depth++
 	defer func() { r.depth-- }()
 	r.variables = maps.Clone(r.variables)
-	sent := r.sentOutputs(commands)
+	sent, hasUsualLaunch := r.sentOutputs(commands), slices.ContainsFunc(commands, isUsualLaunch)
 	for _, command := range commands {
 		if !r.budget.Spend(0) {
 			return
@@ -126,7 +126,12 @@ func (r reader) commands(commands []*shell.Command) {
 			within.variables, within.redirects = within.assign(command.Assignments)
 		}
 		within.dir, within.lasting, within.isUnplaced = command.Dir, false, r.isUnplaced || command.Offered
-		call{reader: within, command: command, sent: sent[command]}.eachLine()
+		next := call{reader: within, command: command, sent: sent[command]}
+		if hasUsualLaunch && fact.IsOptIn(command.Condition) && startsContainer(command) {
+			next.onRequest()
+		} else {
+			next.eachLine()
+		}
 	}
 	if slices.ContainsFunc(commands, func(command *shell.Command) bool { return command.Trap == shell.AtExit }) {
 		r.leaveScript(commands)
