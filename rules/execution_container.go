@@ -34,7 +34,7 @@ var containerRules = []*Rule{
 	},
 	{
 		ID: "execution/host-namespace", Usual: high,
-		Summary: "The host's PID, IPC, user or cgroup namespace; medium for the last two, and where a process sandbox only leaves it shared",
+		Summary: "The host's PID, IPC, user or cgroup namespace; medium for cgroups, and where a process sandbox only leaves it shared",
 		Why:     "A shared namespace removes one wall of the container. With the host's processes in view, their command lines and often their environments are too.",
 		Bad:     "pid: host",
 		Good:    "# no pid, ipc, userns_mode or cgroup key",
@@ -46,7 +46,7 @@ var containerRules = []*Rule{
 			}
 			p.ReportOff(fact.PrivatePIDs, severity(fact.PrivatePIDs), "The host's process namespace is shared, so the agent can see and signal the host's processes.")
 			p.ReportOff(fact.PrivateIPC, severity(fact.PrivateIPC), "The host's IPC namespace is shared, so the agent can read other programs' shared memory.")
-			p.ReportOff(fact.PrivateUsers, medium, "The host's user namespace is shared, so root in the guest is root on the host even where the engine remaps users.")
+			p.ReportOff(fact.PrivateUsers, high, "The host's user namespace is shared, so root in the guest is root on the host.")
 			p.ReportOff(fact.PrivateCgroups, medium, "The host's cgroup namespace is shared, so the agent can see every workload on the host.")
 		},
 	},

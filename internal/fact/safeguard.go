@@ -9,6 +9,8 @@ type Safeguard struct {
 	On   bool      `json:"on"`
 	// Detail names what turned it off where the line alone does not: "the docker-in-docker Feature".
 	Detail string `json:"detail,omitempty"`
+	// AsDefault marks a stated value that is the default too, where no layer says otherwise. Linking fills it.
+	AsDefault bool `json:"-"`
 }
 
 // Slot makes a subject's safeguards of one name compete.

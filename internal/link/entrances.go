@@ -195,8 +195,8 @@ func (j joiner) handsOver(subject *fact.Subject, mount *fact.Mount, copies []mad
 
 // isTelling reports whether a mount hands over credentials whatever is copied to it.
 func isTelling(mount *fact.Mount) bool {
-	class := knowledge.ClassifyMount(mount).Class
-	return class == knowledge.CredentialMount && !mount.From.Within(fact.Checkout) || class == knowledge.BroadMount
+	exposure := knowledge.ClassifyMount(mount)
+	return exposure.Class == knowledge.CredentialMount && !exposure.ByTarget && !mount.From.Within(fact.Checkout) || exposure.Class == knowledge.BroadMount
 }
 
 // isPlainCopy is true of a file that is copied into a container and is no credential, which gives the container nothing of the host.

@@ -66,6 +66,7 @@ func competes(single fact.Single) bool {
 
 // settle keeps, of the facts that share a slot, the one that takes effect.
 func settle(subject *fact.Subject) {
+	markRestatedDefault(subject)
 	winners := map[string]fact.Single{}
 	for _, each := range subject.Facts {
 		if single, ok := each.(fact.Single); ok && competes(single) {
@@ -84,6 +85,22 @@ func settle(subject *fact.Subject) {
 		}
 	}
 	subject.Facts = kept
+}
+
+// markRestatedDefault marks the settings that switch off an agent's sandbox which was never on.
+func markRestatedDefault(subject *fact.Subject) {
+	var isOffByDefault bool
+	for guard := range fact.Of[fact.Safeguard](subject) {
+		if guard.Name == fact.AgentSandbox && guard.On {
+			return
+		}
+		isOffByDefault = isOffByDefault || guard.Name == fact.AgentSandbox && guard.State == fact.Defaulted
+	}
+	for guard := range fact.Of[fact.Safeguard](subject) {
+		if guard.Name == fact.AgentSandbox && guard.Scope.FromRepository() {
+			guard.AsDefault = isOffByDefault
+		}
+	}
 }
 
 // survivor returns what remains of a fact that lost its slot. Every line that

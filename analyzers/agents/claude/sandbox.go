@@ -91,10 +91,10 @@ func (k stack) stateDefaults() {
 		if !k.complete {
 			return
 		}
-		if enabled == nil {
-			home.Set(sandboxSwitch, "false", home.OriginOf(home.root, keySandbox))
-		}
 		if !enabled.True() {
+			off := home.OriginOf(home.root, keySandbox)
+			off.State = fact.Defaulted
+			home.Set(sandboxSwitch, "false", off)
 			origin := fact.DefaultedAt(home.OriginOf(home.root, keySandbox).At).WithFix(remedy.TurnSandboxOnWithHosts.With("sandbox.network.allowedDomains"))
 			home.Guard(fact.EgressDenied, false, origin)
 		}

@@ -200,8 +200,15 @@ func (c call) launch() {
 // isForAnything reports whether a container has whatever image its caller wants, and serves no other container.
 func (c call) isForAnything(container *fact.Subject) bool {
 	image := fact.First[fact.Image](container)
-	return image != nil && strings.HasPrefix(image.Reference, "$") && !slices.ContainsFunc(c.words, func(word shell.Word) bool {
+	return image != nil && strings.HasPrefix(image.Reference, "$") && !onlyServes(container) && !slices.ContainsFunc(c.words, func(word shell.Word) bool {
 		return word.Text == "dockerd" || has.AnyPrefix(word.Text, "container:", "--network=container:")
+	})
+}
+
+// onlyServes reports whether a container publishes a port and is given no files to work on.
+func onlyServes(container *fact.Subject) bool {
+	return fact.First[fact.Listener](container) != nil && !slices.ContainsFunc(fact.All[fact.Mount](container), func(mount *fact.Mount) bool {
+		return mount.From != "" && !knowledge.IsScratch(mount.From) || knowledge.IsCheckoutMount(mount)
 	})
 }
 
