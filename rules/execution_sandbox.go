@@ -12,7 +12,7 @@ import (
 var sandboxRules = []*Rule{
 	{
 		ID: "execution/sandbox-disabled", Usual: high,
-		Summary: "The agent's own sandbox switched off; lower inside a container or CI job, and medium for a host with no sandbox and for a project that restates the default",
+		Summary: "The agent's own sandbox switched off; lower inside a container or CI job, and medium for a host with no sandbox and for a setting that restates the default",
 		Why:     "Without a sandbox every command that the agent runs has the user's files, credentials and network.",
 		Bad:     `sandbox_mode = "danger-full-access"`,
 		Good:    `sandbox_mode = "workspace-write"`,
@@ -80,7 +80,7 @@ func checkSandboxOff(p *Pass) {
 	for _, guard := range chosen {
 		severity, note := severity, note
 		if severity == high && guard.AsDefault && len(p.Policies) == 0 {
-			severity, note = medium, " That is the agent's default, but this also overrides a user who turns it on."
+			severity, note = medium, " That is the agent's default, though stating it overrides a weaker layer that turns it on."
 		}
 		p.Report(guard, severity, "agent", "The agent's sandbox is off, so its commands get all the files and network that it has itself."+note+because(guard))
 	}

@@ -22,7 +22,8 @@ func IsToolchainLink(name, target string) bool {
 	_, isStore := CredentialStoreAt(fact.Path(target))
 	_, isBroad := BroadPath(fact.Path(target))
 	isInstalled := slices.ContainsFunc(installedDirs, func(dir fact.Path) bool { return fact.Path(target).Within(dir) && fact.Path(target) != dir })
-	return !isStore && !isBroad && (isInstalled || holdsAny(fact.Path(name), toolchainLinks))
+	isPackage := holdsAny(fact.Path(path.Clean(target)), words("node_modules site-packages"))
+	return !isStore && !isBroad && (isInstalled || isPackage || holdsAny(fact.Path(name), toolchainLinks))
 }
 
 // IsLoadedByAgent reports whether an agent may take a file, or what lies in a folder, for its instructions or settings.

@@ -3,6 +3,7 @@ package link
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/code"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
@@ -25,7 +26,7 @@ func joinControllers(subjects []*fact.Subject) {
 		case isCode(subject.File):
 			noteWithFolders(launchers, subject.File)
 		default:
-			scripts[path.Base(subject.File)] = true
+			scripts[strings.ToLower(path.Base(subject.File))] = true
 		}
 	}
 	for _, subject := range subjects {
@@ -53,7 +54,7 @@ func isSetUpToLaunch(subject *fact.Subject, scripts map[string]bool) bool {
 	mounts := fact.All[fact.Mount](subject)
 	isImage := func(variable *fact.Variable) bool { return lastWord(variable.Name) == "image" }
 	isLauncher := func(mount *fact.Mount) bool {
-		return mount.From.Within(fact.Checkout) && scripts[path.Base(string(mount.From))]
+		return mount.From.Within(fact.Checkout) && scripts[strings.ToLower(path.Base(string(mount.From)))]
 	}
 	isWork := func(mount *fact.Mount) bool { return !mount.From.IsVolume() && knowledge.IsCheckoutMount(mount) }
 	return !slices.ContainsFunc(mounts, isWork) &&

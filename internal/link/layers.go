@@ -97,7 +97,7 @@ func markRestatedDefault(subject *fact.Subject) {
 		isOffByDefault = isOffByDefault || guard.Name == fact.AgentSandbox && guard.State == fact.Defaulted
 	}
 	for guard := range fact.Of[fact.Safeguard](subject) {
-		if guard.Name == fact.AgentSandbox && guard.Scope.FromRepository() {
+		if guard.Name == fact.AgentSandbox && (guard.Scope.FromRepository() || guard.Scope == fact.ScopeUser) {
 			guard.AsDefault = isOffByDefault
 		}
 	}
