@@ -136,8 +136,14 @@ func (j *job) noteCheckout(s *step) {
 	}
 	namesHead := s.script.refersTo(isOutsideHead)
 	for line := range strings.Lines(s.script.text) {
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "gh pr checkout") || namesHead && strings.HasPrefix(line, "git checkout") {
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "gh pr checkout") || namesHead && strings.HasPrefix(line, "git checkout") && !branchesOff(line) {
 			j.foreign = s
 		}
 	}
+}
+
+// branchesOff reports whether a `git checkout` only names a new branch, which changes no file.
+func branchesOff(line string) bool {
+	words := strings.Fields(line)
+	return len(words) == 4 && strings.EqualFold(words[2], "-b")
 }
