@@ -115,7 +115,7 @@ func (p *Pass) bypassContext() (finding.Severity, string) {
 		return high, ""
 	case p.Kind == fact.KindContainer && p.isClosed():
 		return low, " The guest has closed egress and no credentials, which is the intended design."
-	case p.Kind == fact.KindContainer && p.byDefault().hasReach():
+	case p.Kind == fact.KindContainer && p.hasReach():
 		return high, " The guest has the host or a credential in reach, and a way out."
 	case p.Kind == fact.KindContainer:
 		return medium, " The " + p.wall() + " stands in the way, but is not closed."

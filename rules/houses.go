@@ -11,7 +11,7 @@ import (
 // ReachOf says what a guest has by default. A process of the host has its user's credentials under any profile.
 func ReachOf(guest *fact.Subject) fact.Reach {
 	p := &Pass{Subject: guest, exposures: map[*fact.Mount]knowledge.Exposure{}}
-	if p.Kind == fact.KindProxy || p.Lacks(fact.Isolated) || p.byDefault().hasReach() {
+	if p.Kind == fact.KindProxy || p.Lacks(fact.Isolated) || p.hasReach() {
 		return fact.OpenReach
 	}
 	for range p.mounts(knowledge.UnknownMount) {

@@ -66,17 +66,16 @@ func (p *Pass) onlyLooks() bool {
 		!anyOf(p, func(grant *fact.Destination) bool { return grant.Effect == fact.Allow && grant.Host == fact.AnyHost })
 }
 
-// byDefault returns the subject without what is there only on request.
-func (p *Pass) byDefault() *Pass {
-	subject, plain := *p.Subject, *p
-	subject.Facts = slices.DeleteFunc(slices.Clone(p.Facts), func(each fact.Fact) bool { return p.isOptIn(each.Source()) })
-	plain.Subject = &subject
-	return &plain
-}
-
-// hasReach reports whether a guest has the host, or a credential and a way out.
+// hasReach reports whether a guest has by default the host, or a credential and a way out.
+// The key to its model, which every agent needs, is left to the route that steals it.
 func (p *Pass) hasReach() bool {
-	return p.Lacks(fact.Unprivileged) || p.holdsCredential() && !p.Holds(fact.EgressDenied)
+	subject, plain := *p.Subject, *p
+	subject.Facts = slices.DeleteFunc(slices.Clone(p.Facts), func(each fact.Fact) bool {
+		variable, isVariable := each.(*fact.Variable)
+		return p.isOptIn(each.Source()) || isVariable && knowledge.EndsInModelKey(variable.Name) && !knowledge.IsCloudKey(variable.From)
+	})
+	plain.Subject = &subject
+	return plain.Lacks(fact.Unprivileged) || plain.holdsCredential() && !plain.Holds(fact.EgressDenied)
 }
 
 // everyCommandContext grades a rule that allows every command as it does approvals that are off, behind a wall, or no outsider starts a job.

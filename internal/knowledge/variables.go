@@ -171,6 +171,12 @@ func IsModelKey(name string) bool {
 	return matchesAny(agentEnvironment.ModelKeys, strings.ToUpper(name))
 }
 
+// EndsInModelKey also knows such a key behind a program's own prefix, as in APP_OPENAI_API_KEY.
+func EndsInModelKey(name string) bool {
+	provider := strings.TrimSuffix(name, "_API_KEY")
+	return IsModelKey(name) || IsModelKey(name[strings.LastIndex(provider, "_")+1:])
+}
+
 // modelTokens are the shapes of token that open a model and nothing else, as package secret names them.
 var modelTokens = []string{"Anthropic API key", "Claude Code login token", "OpenAI key", "OpenAI API key", "OpenRouter key", "Groq key", "xAI key", "Perplexity API key"}
 

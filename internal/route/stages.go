@@ -1,8 +1,6 @@
 package route
 
 import (
-	"strings"
-
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
@@ -73,7 +71,7 @@ func (r run) modelCredentials() map[*fact.Origin]bool {
 	origins := map[*fact.Origin]bool{}
 	for _, member := range r.members {
 		for variable := range fact.Of[fact.Variable](member) {
-			origins[&variable.Origin] = namesModelKey(variable.Name)
+			origins[&variable.Origin] = knowledge.EndsInModelKey(variable.Name)
 		}
 		for mount := range fact.Of[fact.Mount](member) {
 			origins[&mount.Origin] = knowledge.ClassifyMount(mount).Store.Purpose == fact.ModelInference
@@ -83,10 +81,4 @@ func (r run) modelCredentials() map[*fact.Origin]bool {
 		}
 	}
 	return origins
-}
-
-// namesModelKey also knows such a key behind a program's own prefix, as in APP_OPENAI_API_KEY.
-func namesModelKey(name string) bool {
-	provider := strings.TrimSuffix(name, "_API_KEY")
-	return knowledge.IsModelKey(name) || knowledge.IsModelKey(name[strings.LastIndex(provider, "_")+1:])
 }
