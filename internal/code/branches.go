@@ -169,12 +169,25 @@ func isLongFlag(v value) bool {
 	return isData && plain.IsKnown() && len(plain.Text()) > len("--") && strings.HasPrefix(plain.Text(), "--")
 }
 
-// among is the answer to whether the arguments that come from outside have a flag, or nil for any other search.
-func among(at syntax.Span, arguments, flag value) value {
-	if stands, isUnknown := arguments.(*unknown); !isUnknown || peel(stands) != arguments || !isLongFlag(flag) || !has.AnySuffix(strings.ToLower(stands.name), "args", "argv") {
+// among is the answer to a search that defaults decide: for a flag in the arguments, or for a setting in a list of words. It is nil for any other.
+func (e *evaluator) among(at syntax.Span, whole, sought value) value {
+	usual := never
+	switch whole := whole.(type) {
+	case *unknown:
+		if peel(whole) != value(whole) || !isLongFlag(sought) || !has.AnySuffix(strings.ToLower(whole.name), "args", "argv") {
+			return nil
+		}
+	case *list:
+		if _, isConstant := sought.(*Data); isConstant || sought == nil || len(whole.items) == 0 || slices.ContainsFunc(whole.items, e.isIrregular) {
+			return nil
+		}
+		for _, item := range whole.items {
+			usual = max(usual, e.equal(sought, item.value).usual())
+		}
+	default:
 		return nil
 	}
-	return answer(at, outcome{&fork{usual: never}, always}, arguments, flag)
+	return answer(at, outcome{&fork{usual: usual}, always}, whole, sought)
 }
 
 // answer is the value of a test.

@@ -118,10 +118,8 @@ func (e *evaluator) method(receiver value, name string, given invocation) value 
 			return e.inherited(name, given)
 		}
 	}
-	if name == "includes" {
-		if found := among(at, receiver, given.at(0)); found != nil {
-			return found
-		}
+	if found := e.search(receiver, name, given); found != nil {
+		return found
 	}
 	if defined, isFunction := receiver.(*function); isFunction && name == "bind" {
 		return defined
@@ -145,6 +143,16 @@ func (e *evaluator) method(receiver value, name string, given invocation) value 
 		return usual
 	}
 	return e.apply(e.member(at, receiver, name), receiver, given)
+}
+
+func (e *evaluator) search(receiver value, method string, given invocation) value {
+	if method == "includes" {
+		return e.among(given.Span, receiver, given.at(0))
+	}
+	if method == "Contains" && nameOfValue(receiver) == "slices" {
+		return e.among(given.Span, given.at(0), given.at(1))
+	}
+	return nil
 }
 
 func (e *evaluator) hasMember(of value, name string) bool {

@@ -154,7 +154,7 @@ func (e *evaluator) binary(node *syntax.Binary) value {
 		return answer(node.Span, e.equal(left, other), left, other)
 	case syntax.In:
 		whole := right()
-		return cmp.Or[value](among(node.Span, whole, left), opaque(node.Span, left, whole))
+		return cmp.Or[value](e.among(node.Span, whole, left), opaque(node.Span, left, whole))
 	case syntax.Modulo:
 		return e.format(node.Span, left, e.listed(right()), nil)
 	case syntax.Divide:
