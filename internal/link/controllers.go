@@ -49,10 +49,13 @@ func isCode(name string) bool {
 	return isKnown
 }
 
-// isSetUpToLaunch reports whether a workload has no checkout to work on, and is told an image to start or given a guest's launcher.
+// isSetUpToLaunch reports whether a workload has no checkout to work on, and is told a guest's image or given its launcher.
 func isSetUpToLaunch(subject *fact.Subject, scripts map[string]bool) bool {
 	mounts := fact.All[fact.Mount](subject)
-	isImage := func(variable *fact.Variable) bool { return lastWord(variable.Name) == "image" }
+	isImage := func(variable *fact.Variable) bool {
+		_, isAgents := knowledge.AgentOfName(variable.Value)
+		return lastWord(variable.Name) == "image" && (isAgents || has.Any(strings.ToLower(variable.Name), "sandbox", "worker", "runner", "container"))
+	}
 	isLauncher := func(mount *fact.Mount) bool {
 		return mount.From.Within(fact.Checkout) && scripts[strings.ToLower(path.Base(string(mount.From)))]
 	}
