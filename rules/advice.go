@@ -31,3 +31,15 @@ func spareFirewall(subject *fact.Subject, findings []finding.Finding) {
 		}
 	}
 }
+
+// putWallsFirst leads the fix for a guest's missing prompts with what would contain it.
+func putWallsFirst(subject *fact.Subject, findings []finding.Finding) {
+	if subject.Kind != fact.KindContainer && subject.House == nil || subject.Lacks(fact.Isolated) {
+		return
+	}
+	for i := range findings {
+		if found := &findings[i]; found.Rule == "control/approval-bypass" && found.Severity > low && found.Cause.Fix != nil {
+			found.Fix = "This can stay once the guest has no credential, no part of the host and no way out. A prompt is no boundary, but helps until then. " + found.Fix
+		}
+	}
+}

@@ -75,6 +75,7 @@ func Judge(subject *fact.Subject, rules []*Rule) []finding.Finding {
 	joinFullAccess(pass.findings)
 	markGrants(subject, pass.findings)
 	spareFirewall(subject, pass.findings)
+	putWallsFirst(subject, pass.findings)
 	if subject.Dating != nil {
 		namePin(pass.findings, Judge(subject.Dating.Current, rules), subject.Dating.Pin)
 	}
