@@ -83,29 +83,31 @@ func (r run) routes() []Found {
 	for _, harm := range harms {
 		inReach := r.inReach(harm)
 		if waysOut := r.waysOut(harm, inReach); len(inReach) > 0 && len(waysOut) > 0 {
-			routes = append(routes, r.found(harm.name, inReach[0], slices.Concat(waysIn, inReach, waysOut)))
+			routes = append(routes, r.found(harm.name, anchorOf(inReach), slices.Concat(waysIn, inReach, waysOut)))
 		}
 	}
 	return routes
+}
+
+// anchorOf prefers what is there by default. It stays in the first file, which is part of the route's fingerprint.
+func anchorOf(inReach []finding.Step) finding.Step {
+	isDefault := func(step finding.Step) bool { return step.OptIn == "" && step.Location.Path == inReach[0].Location.Path }
+	return inReach[max(slices.IndexFunc(inReach, isDefault), 0)]
 }
 
 func (r run) inReach(harm harm) []finding.Step {
 	if harm.name != fact.UnapprovedChange {
 		return r.steps(finding.InReach, harm.inReach.admit)
 	}
-	// A file of variables may hold no more than the model's key, and a name alone does not say what a token may do.
+	// A file of variables may hold no more than the model's key, and a name alone does not say what a token or a mounted folder may do.
 	unseen := map[*fact.Origin]bool{}
 	for variable := range fact.Of[fact.Variable](r.subject) {
 		unseen[&variable.Origin] = variable.Name == fact.AllVariables && variable.Supply == fact.FromFile
 	}
 	changes := func(found *finding.Finding) bool {
-		return harm.inReach.admit(found) && !r.modelKeys[found.Cause] && !unseen[found.Cause] && !isTokenByName(found)
+		return harm.inReach.admit(found) && !r.modelKeys[found.Cause] && !unseen[found.Cause] && found.Confidence != finding.Guessed
 	}
 	return append(r.steps(finding.InReach, changes), r.writeTokens()...)
-}
-
-func isTokenByName(found *finding.Finding) bool {
-	return found.Rule == "identity/secret-env" && found.Confidence == finding.Guessed
 }
 
 func (r run) steps(stage finding.Stage, belongs func(*finding.Finding) bool) []finding.Step {
