@@ -35,7 +35,7 @@ func (c ending) reportBudgets() {
 			if file != "" && file != at.Path {
 				at = fact.Position{Path: file}
 			}
-			c.exceed(&fact.Problem{Origin: fact.StatedAt(at), Reason: flaw.BudgetSpent, ByHand: left.IsByHand})
+			c.exceed(&fact.Problem{Origin: fact.StatedAt(at), Reason: flaw.BudgetSpent, Mild: left.IsMild})
 		}
 	}
 }

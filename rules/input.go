@@ -32,7 +32,7 @@ var inputRules = []*Rule{
 			for problem := range fact.Of[fact.Problem](p.Subject) {
 				if problem.Kind == fact.TooLarge {
 					// The same launcher in a language that is not read is no higher.
-					p.reportProblem(problem, pick(problem.Peripheral, info, pick(problem.ByHand && len(p.Policies) == 0, medium, high)))
+					p.reportProblem(problem, pick(problem.Peripheral, info, pick(problem.Mild && len(p.Policies) == 0, medium, high)))
 				}
 			}
 		},

@@ -222,6 +222,19 @@ func TestCommandsBeforeARunawayAreJudged(t *testing.T) {
 	expectFinding(t, result, "execution/privileged", "run.sh", "")
 }
 
+func TestTooManyJoinsFailOnlyBesideAnAgent(t *testing.T) {
+	skipFloodIfShort(t)
+	t.Parallel()
+	const policy = "---\napiVersion: networking.k8s.io/v1\nkind: NetworkPolicy\nspec: {podSelector: {}, policyTypes: [Egress], egress: [{to: [{ipBlock: {cidr: 192.0.2.0/24}}]}]}\n"
+	for name, want := range map[string]finding.Severity{"web": finding.Medium, "claude-code": finding.High} {
+		pods := repeated(300, "---\napiVersion: v1\nkind: Pod\nspec: {containers: [{name: "+name+"}]}\n")
+		result := scanCapped(t, treeOf(t, map[string]string{"pods.yaml": pods, "policies.yaml": repeated(300, policy)}))
+		if !slices.ContainsFunc(result.Findings, func(found finding.Finding) bool { return found.Rule == tooLarge && found.Severity == want }) {
+			t.Errorf("pods called %s have no %s %s", name, want, tooLarge)
+		}
+	}
+}
+
 func TestALargeApplicationLeavesRoomForTheNextCommand(t *testing.T) {
 	skipFloodIfShort(t)
 	t.Parallel()

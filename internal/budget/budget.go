@@ -22,8 +22,8 @@ type Budget struct {
 	spent int
 	// RanOutAt is the first place that Afford refused.
 	RanOutAt fact.Position
-	// IsByHand marks that of a file which runs only when someone starts it.
-	IsByHand bool
+	// IsMild marks that of work which neither runs unasked nor is an agent's settings, such as a script that someone has to start.
+	IsMild bool
 }
 
 // New returns a full budget, which runs out when the context ends.

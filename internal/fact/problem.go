@@ -28,8 +28,8 @@ type Problem struct {
 	File Position `json:"file,omitzero"`
 	// Peripheral says that nothing ties what went unread to an agent's containment: a template, an example, a chance match.
 	Peripheral bool `json:"peripheral,omitempty"`
-	// ByHand marks a TooLarge in a file that runs only when someone starts it.
-	ByHand bool `json:"-"`
+	// Mild marks a TooLarge that hides neither an agent's settings nor anything that runs unasked.
+	Mild bool `json:"-"`
 	// Moot marks an Ineffective setting whose failure leaves nothing open.
 	Moot bool `json:"moot,omitempty"`
 	// Confining marks an Unknown that decides a workload's mounts, flags or network.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers"
+	"github.com/bulkhead-lint/bulkhead/analyzers/scripts/unread"
 	"github.com/bulkhead-lint/bulkhead/internal/doc"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 )
@@ -102,6 +103,9 @@ func generate(ctx *analyzers.Context, files []*analyzers.File, generators []Gene
 		generator.Generate(ctx, manifests)
 	}
 	read := analyze(ctx, manifests.Drain())
+	if read.budget.Exhausted() && !ctx.ChoosesGuests {
+		read.budget.IsMild = !slices.ContainsFunc(files, func(file *analyzers.File) bool { return unread.MentionsAgent(file.Text) })
+	}
 	for _, review := range manifests.reviews {
 		review(func(roots ...*doc.Node) (containers []*fact.Subject) {
 			for _, root := range roots {

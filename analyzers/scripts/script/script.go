@@ -68,13 +68,13 @@ func isLaunchingManifest(text string) bool {
 }
 
 func (r reader) script(ctx *analyzers.Context, file *analyzers.File) {
-	ctx.Budget(file.Path).IsByHand = true
+	ctx.Budget(file.Path).IsMild = true
 	// People start a script from the project that they work on, wherever the script lies.
 	r.File(ctx, ctx.FileSubject(file.Path), file, analyzers.Setting{Dir: ".", Phase: fact.PhaseManual})
 }
 
 func (r reader) makefile(ctx *analyzers.Context, file *analyzers.File) {
-	ctx.Budget(file.Path).IsByHand = true
+	ctx.Budget(file.Path).IsMild = true
 	recipes := makefile.Read(ctx, file, ctx.Budget(file.Path)).AllRecipes()
 	r.Texts(ctx, ctx.FileSubject(file.Path), recipes, analyzers.Setting{Dir: file.Dir(), Phase: fact.PhaseManual})
 }
