@@ -163,7 +163,7 @@ func (f Found) Fact(name string, origin fact.Origin) *fact.Secret {
 
 func (f Found) opensNothing(name string) bool {
 	if f.Strength == fact.SecretCertain {
-		return f.What == PrivateKey && hasTypedWord(f.Value) || f.What != PrivateKey && isTyped(f.Value) || f.What == namedCredential && isPhrase(f.Value) || isBrowserKey(name, f.What)
+		return f.What == PrivateKey && hasTypedWord(f.Value) || f.What != PrivateKey && isTyped(f.Value) || f.What == namedCredential && (isPhrase(f.Value) || encodesHint(f.Value)) || isBrowserKey(name, f.What)
 	}
 	if f.What == namedPassword && isCountedWord(f.Value) {
 		return true

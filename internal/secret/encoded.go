@@ -1,6 +1,10 @@
 package secret
 
-import "strings"
+import (
+	"encoding/base64"
+	"slices"
+	"strings"
+)
 
 // inEncodedBlock reports whether a match lies in base64 that is wrapped into
 // lines of one width. That is binary data, in which short prefixes turn up by chance.
@@ -20,3 +24,12 @@ func inEncodedBlock(text string, match Match) bool {
 }
 
 const base64Alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+
+// encodesHint reports whether a value is the base64 of words that ask for another, as in "change-in-production".
+func encodesHint(value string) bool {
+	const leastWords = 3
+	decoded, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(value, "="))
+	text, words := string(decoded), splitWords(string(decoded))
+	return err == nil && strings.Trim(strings.ToLower(text), "abcdefghijklmnopqrstuvwxyz0123456789-_ !.") == "" &&
+		!looksRandom(text) && len(words) >= leastWords && slices.ContainsFunc(words, among(placeholderWords))
+}

@@ -70,3 +70,14 @@ func TestAKeyWithAWordInItIsMadeUp(t *testing.T) {
 		}
 	}
 }
+
+func TestEncodedWordsAreJudgedAsWords(t *testing.T) {
+	for text, want := range map[string]fact.Strength{
+		"test-key-change-in-production": fact.SecretStock, "my-user:correct-horse-battery": fact.SecretCertain, "harbour-lantern-orchid-meadow": fact.SecretCertain,
+	} {
+		found, _ := Assess("MASTER_KEY", base64.StdEncoding.EncodeToString([]byte(text)))
+		if got := found.Fact("MASTER_KEY", fact.Origin{}).Strength; got != want {
+			t.Errorf("the base64 of %q is %s, want %s", text, got, want)
+		}
+	}
+}
