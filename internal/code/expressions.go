@@ -176,7 +176,7 @@ func (e *evaluator) or(node *syntax.Binary, left value) value {
 	if isUnknown && stands.test == nil {
 		var fallback value
 		e.perhaps(func() { fallback = e.expression(node.Right) })
-		if other, isUnknown := fallback.(*unknown); !isUnknown || other.test == nil {
+		if other, isUnknown := fallback.(*unknown); !isUnknown || other.test == nil || node.Operator == syntax.Coalesce {
 			return e.orDefault(node.Span, left, fallback)
 		}
 		return e.either(node.Span, node.Left, left, func() value { return left }, func() value { return fallback })

@@ -35,7 +35,8 @@ func (e *evaluator) repeat(at spot, statements []*syntax.Stmt, rounds func(body 
 // anyRounds lets one round stand for any number of them.
 func (e *evaluator) anyRounds(at spot, when string, body func()) {
 	e.doubt++
-	e.maybe(at, when, body)
+	// No round comes first, so that what the loop leaves alone is not said to need it.
+	e.merge(at, []outcome{{state: &state{outer: e.state}}, e.branch(when, body)})
 	e.doubt--
 }
 

@@ -248,7 +248,11 @@ func statusOf(program, _ string) truth {
 // A flag that sets something else is not what gives the variable its value.
 func keptByDefault(arms []arm, isKept func(arm int) bool) {
 	var keeps, changes bool
+	kept := 0
 	for j, each := range arms {
+		if isKept(j) {
+			kept++
+		}
 		if !fact.IsOptIn(each.when) {
 			keeps, changes = keeps || isKept(j), changes || !isKept(j)
 		}
@@ -257,7 +261,10 @@ func keptByDefault(arms []arm, isKept func(arm int) bool) {
 		return
 	}
 	for j := range arms {
-		if isKept(j) {
+		switch {
+		case isKept(j) && kept > 1:
+			arms[j].when = "" // Several ways lead to it, so it needs the condition of none.
+		case isKept(j):
 			arms[j].when = fact.WithoutOptIn(arms[j].when)
 		}
 	}
