@@ -37,7 +37,7 @@ func Find(subjects []*fact.Subject, findings []finding.Finding) []Found {
 	}
 	hasWayIn := map[*fact.Subject]bool{}
 	for subject, own := range bySubject {
-		hasWayIn[subject] = slices.ContainsFunc(own, func(found *finding.Finding) bool { return outsiderText.admit(found) || unapproved.admit(found) })
+		hasWayIn[subject] = slices.ContainsFunc(own, func(found *finding.Finding) bool { return outsiderText.admit(found) || isUnapproved(found) })
 	}
 	var routes []Found
 	for _, each := range runsOf(subjects) {

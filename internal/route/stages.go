@@ -1,6 +1,8 @@
 package route
 
 import (
+	"slices"
+
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
@@ -63,7 +65,14 @@ var harms = []harm{
 
 // isWayIn asks more of a CI job: approvals are always off there, so it takes an outsider's text.
 func (r run) isWayIn(found *finding.Finding) bool {
-	return outsiderText.admit(found) || r.subject.Kind != fact.KindJob && unapproved.admit(found)
+	return outsiderText.admit(found) || r.subject.Kind != fact.KindJob && isUnapproved(found)
+}
+
+// isUnapproved also takes a rule for every command that only a container has lowered, since the route is that container's.
+func isUnapproved(found *finding.Finding) bool {
+	isCause := func(rule *fact.CommandRule) bool { return &rule.Origin == found.Cause }
+	allowsAll := found.Rule == "control/broad-allow" && found.Value == "*" && found.Severity >= finding.Medium
+	return unapproved.admit(found) || allowsAll && found.About.Kind == fact.KindContainer && slices.ContainsFunc(fact.All[fact.CommandRule](found.About), isCause)
 }
 
 // modelCredentials returns the origins of the run's keys that buy inference and change nothing.
