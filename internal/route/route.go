@@ -91,7 +91,9 @@ func (r run) routes() []Found {
 
 // anchorOf prefers what is there by default. It stays in the first file, which is part of the route's fingerprint.
 func anchorOf(inReach []finding.Step) finding.Step {
-	isDefault := func(step finding.Step) bool { return step.OptIn == "" && step.Location.Path == inReach[0].Location.Path }
+	isDefault := func(step finding.Step) bool {
+		return step.OptIn == "" && step.Location.Path == inReach[0].Location.Path
+	}
 	return inReach[max(slices.IndexFunc(inReach, isDefault), 0)]
 }
 
