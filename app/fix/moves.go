@@ -131,6 +131,10 @@ func removeRule(s *site) []patch.Edit {
 	if edits = givenEdits(s); edits != nil {
 		return edits
 	}
+	// A variable holds the list, whose other rules must stay.
+	if written := s.file.Text[s.span.Start:s.span.End]; !strings.Contains(written, tool) && (strings.Contains(written, "${{") || s.place.Flag() != "" && strings.Contains(written, "$")) {
+		return nil
+	}
 	return remove(s)
 }
 
