@@ -84,16 +84,13 @@ func (r *Reading) adoptEngineFlags() {
 	}
 	at := code.TextAt(stray[0].Span, "")
 	// A container that is only asked for a version is not judged by what its line leaves out.
-	// With one such flag alone, its agent would count as never started.
-	r.add(nil, slices.Concat(line(at, "docker run"), stray, line(at, string(agent)+"${image} --help --version")))
+	// With that flag first, it would count as a fixed command and so as no guest.
+	r.add(nil, slices.Concat(line(at, "docker run"), stray, line(at, string(agent)+"${image} --debug --version")))
 }
 
 // strayMounts returns the flags for the records that describe a mount of something in the user's home.
 func (r *Reading) strayMounts() (flags []*code.Data) {
-	if knowledge.IsTest(r.Path()) || r.IsShort() || !has.Any(r.Text(), "ounts", "MOUNTS") {
-		return nil
-	}
-	if text := strings.ToLower(r.Text()); !strings.Contains(text, "mounts") || !has.Any(text, "docker", "podman") {
+	if knowledge.IsTest(r.Path()) || r.IsShort() || !has.Any(r.Text(), "mounts", "Mounts", "MOUNTS") || !has.Any(strings.ToLower(r.Text()), "docker", "podman") {
 		return nil
 	}
 	r.walkHeld(isLoginPath, func(record *code.Data) {
