@@ -99,13 +99,14 @@ func (p *Pass) neverAsks() bool {
 }
 
 // reachesAllByShell reports whether any command runs unasked with nothing to filter its network, which has a finding of its own.
+// In a job that finding may be medium, and a looser list must not pass where a tighter one fails.
 func (p *Pass) reachesAllByShell() bool {
 	runsAll := p.neverAsks()
 	for rule := range p.commandRules(fact.Allow) {
 		power, _ := knowledge.PowerOf(rule.Pattern)
 		runsAll = runsAll || power == knowledge.EveryCommand && p.isSure(&rule.Origin)
 	}
-	return runsAll && p.isOneRun() && !p.isDisabled(fact.ToolShell) && !p.Holds(fact.AgentSandbox) && !p.Holds(fact.EgressDenied)
+	return runsAll && p.Kind != fact.KindJob && p.isOneRun() && !p.isDisabled(fact.ToolShell) && !p.Holds(fact.AgentSandbox) && !p.Holds(fact.EgressDenied)
 }
 
 // confinesEveryCommand is false where a command can leave the agent's sandbox, since an allow rule approves that too.
