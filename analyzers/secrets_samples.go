@@ -23,8 +23,7 @@ func (s *Secrets) markThrowaways() {
 			if isSample && found.Strength != fact.SecretStock {
 				found.Strength = secret.StrengthInSample(found)
 			}
-			if found.Strength == fact.SecretCertain && found.ByName && s.asksToReplace(found.At) &&
-				(isSample || secret.StrengthInSample(found) != fact.SecretCertain && !s.mayBeFilledIn(found.At.Path)) {
+			if found.Strength == fact.SecretCertain && found.ByName && s.isSaidToBeShared(found, isSample) {
 				found.Strength = fact.SecretSample
 			}
 		}
@@ -41,13 +40,15 @@ func (s *Secrets) mayBeFilledIn(name string) bool {
 	})
 }
 
-// asksToReplace reports whether a comment beside or above a value tells the reader to make up another.
-func (s *Secrets) asksToReplace(at fact.Position) bool {
-	file := s.ctx.Sources.files[at.Path]
+// isSaidToBeShared reports whether a comment calls a value public, or tells the reader to make up another where it is the project's own.
+func (s *Secrets) isSaidToBeShared(found *fact.Secret, isSample bool) bool {
+	file := s.ctx.Sources.files[found.At.Path]
 	if file == nil {
 		return false
 	}
-	_, beside, _ := strings.Cut(file.Line(at.Line), " #")
-	above, isComment := strings.CutPrefix(strings.TrimSpace(file.Line(at.Line-1)), "#")
-	return has.Any(strings.ToLower(beside), "change", "generate") || isComment && strings.Contains(above, "openssl rand")
+	_, beside, _ := strings.Cut(strings.ToLower(file.Line(found.At.Line)), " #")
+	above, isComment := strings.CutPrefix(strings.TrimSpace(file.Line(found.At.Line-1)), "#")
+	asksToReplace := has.Any(beside, "change", "generate") || isComment && strings.Contains(above, "openssl rand")
+	return has.Any(beside, "is public", "a public key", "a public token", "not a secret") ||
+		asksToReplace && (isSample || secret.StrengthInSample(found) != fact.SecretCertain && !s.mayBeFilledIn(found.At.Path))
 }

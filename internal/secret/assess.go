@@ -16,8 +16,8 @@ var (
 	referenceMarks = []string{"${", "$(", "{{", "{env:", "{file:", "op://", "vault:", "openshell:resolve:", "ENC[", "%(", "...", "…", "***"}
 	// sampleMarks are long enough never to turn up in a random token.
 	sampleMarks = []string{"example", "xxxxxx", "000000", "placeholder", "redacted", "abcdefg", "abc-def1", "1234567", "openshell-resolve", "changeme",
-		// The published keys of the Azure Storage and Cosmos DB emulators start so.
-		"eby8vdm02xno", "c2y6yjdjf5/r"}
+		// The published keys of the Azure Storage and Cosmos DB emulators, and those for testing reCAPTCHA, start so.
+		"eby8vdm02xno", "c2y6yjdjf5/r", "6leixactaaaaa"}
 	placeholderWords = strings.Fields(`your yours my here dummy fake sample todo tbd xxx xxxx xxxxx replace insert paste
 		enter put change unset unused none null nil empty not notset mock stub foo bar optional required`)
 	// settingValues are what a switch or mode with a credential's name is set to.

@@ -32,6 +32,7 @@ func TestPublicValuesAreNoCredentials(t *testing.T) {
 		{"upper-case API key", "SHOP_API_KEY", hex, true},
 		{"experiment", "experiment_key", strings.ToLower(hex), false},
 		{"emulator", "STORAGE_SECRET", "Eby8vdM02xNO" + signature, false},
+		{"test key", "RECAPTCHA_SECRET_KEY", "6LeIxAcTAAAAA" + signature, false},
 		{"worded password", "DB_PASSWORD", "MySecure" + "Password123!", false},
 	} {
 		found, _ := Assess(test.name, test.value)
