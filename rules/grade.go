@@ -66,7 +66,7 @@ func (p *Pass) grade(origin *fact.Origin, severity finding.Severity) (verdict, b
 }
 
 func onlyWhen(condition string) string {
-	return pick(condition == "", "", " It applies only when "+condition+".")
+	return pick(condition == "", "", finding.OnlyWhen+condition+".")
 }
 
 // hostRules report what gives control of the host, at the level from which they do.

@@ -13,6 +13,9 @@ import (
 // Repeated labels a related place at which a finding holds just as it does at its own.
 const Repeated = "the same here"
 
+// OnlyWhen leads a finding's condition in its message, and amongOthers does once it stands for findings under others.
+const OnlyWhen, amongOthers = " It applies only when ", " It applies in several cases, as when "
+
 // A Share says that several findings of a subject are one matter, such as the variables of one credential.
 type Share struct {
 	// In names the matter.
@@ -64,8 +67,11 @@ func (r *Result) FoldOpen() {
 // Fingerprints lists its own and those that are folded into it.
 func (f Finding) Fingerprints() []string { return append([]string{f.Fingerprint}, f.Folded...) }
 
-// StandFor notes the guests of another finding, which is left out in favour of this one.
+// StandFor notes the guests and the condition of another finding, which is left out in favour of this one.
 func (f *Finding) StandFor(other Finding) {
+	if other.Rule == f.Rule && other.Severity == f.Severity && other.Cause.Condition != f.Cause.Condition && f.OptIn == "" {
+		f.Message = strings.Replace(f.Message, OnlyWhen, amongOthers, 1)
+	}
 	note := func(guest string, severity Severity) {
 		if guest == f.Subject {
 			return
