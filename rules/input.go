@@ -14,7 +14,7 @@ import (
 var inputRules = []*Rule{
 	{
 		ID: "input/unreadable", Usual: high, anywhere: true,
-		Summary: "A recognised file cannot be read or parsed; info for a template or other file that shows no coding agent",
+		Summary: "A recognised file cannot be read or parsed; medium for a workflow unless under a policy, and info for a template or other file that shows no coding agent",
 		Why:     "What was not examined is not clean. A broken file may hide any setting.",
 		Bad:     "services:\n  agent:\n   volumes: [",
 		Good:    "services:\n  agent:\n    volumes: []",
@@ -28,14 +28,7 @@ var inputRules = []*Rule{
 		Bad:     "a: &a [*a, *a, *a]",
 		Good:    "a: [one, two]",
 		Fix:     "Split or simplify the input, or review it by hand.",
-		Check: func(p *Pass) {
-			for problem := range fact.Of[fact.Problem](p.Subject) {
-				if problem.Kind == fact.TooLarge {
-					// The same launcher in a language that is not read is no higher.
-					p.reportProblem(problem, pick(problem.Peripheral, info, pick(problem.Mild && len(p.Policies) == 0, medium, high)))
-				}
-			}
-		},
+		Check:   func(p *Pass) { p.reportProblems(fact.TooLarge, high, info) },
 	},
 	{
 		ID: "input/not-understood", Usual: medium, anywhere: true,

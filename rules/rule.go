@@ -124,7 +124,9 @@ func (p *Pass) ReportOff(name fact.GuardName, severity finding.Severity, message
 func (p *Pass) reportProblems(kind fact.ProblemKind, severity, lesser finding.Severity) {
 	for problem := range fact.Of[fact.Problem](p.Subject) {
 		if problem.Kind == kind {
-			p.reportProblem(problem, pick(problem.Peripheral || problem.Moot, lesser, severity))
+			// The same file in a language that is not read is no higher.
+			usual := pick(problem.Mild && len(p.Policies) == 0, medium, severity)
+			p.reportProblem(problem, pick(problem.Peripheral || problem.Moot, lesser, usual))
 		}
 	}
 }

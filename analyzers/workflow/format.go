@@ -126,9 +126,12 @@ func (r *repository) document(file *analyzers.File) *doc.Document {
 		return document
 	}
 	document := r.ctx.Parse(file, doc.YAML)
-	if document == nil && !namesAgent(markdownName().ReplaceAllString(file.Text, "")) {
+	if document == nil {
+		showsAgent := namesAgent(markdownName().ReplaceAllString(file.Text, ""))
 		for problem := range fact.Of[fact.Problem](r.ctx.FileSubject(file.Path)) {
-			problem.Peripheral = problem.Kind == fact.Unreadable
+			// GitHub runs nothing of a workflow that does not parse.
+			problem.Mild = problem.Kind == fact.Unreadable
+			problem.Peripheral = problem.Mild && (problem.Peripheral || !showsAgent)
 		}
 	}
 	r.documents[file.Path] = document

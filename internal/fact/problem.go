@@ -28,7 +28,7 @@ type Problem struct {
 	File Position `json:"file,omitzero"`
 	// Peripheral says that nothing ties what went unread to an agent's containment: a template, an example, a chance match.
 	Peripheral bool `json:"peripheral,omitempty"`
-	// Mild marks a TooLarge that hides neither an agent's settings nor anything that runs unasked.
+	// Mild marks a TooLarge or an Unreadable that hides neither an agent's settings nor anything that runs unasked.
 	Mild bool `json:"-"`
 	// Moot marks an Ineffective setting whose failure leaves nothing open.
 	Moot bool `json:"moot,omitempty"`
