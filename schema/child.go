@@ -30,10 +30,14 @@ func serve(input io.Reader, output io.Writer) {
 		if requests.Decode(&asked) != nil {
 			return
 		}
+		// What an earlier evaluation left behind is not this one's.
+		if heldMemory() > MaxMemory/4 {
+			debug.FreeOSMemory()
+		}
 		done := make(chan struct{})
 		go watch(done)
 		outcome := answer(asked)
-		close(done)
+		done <- struct{}{} // Once the watch has taken it, it cannot end the next evaluation.
 		if outcomes.Encode(outcome) != nil {
 			return
 		}
@@ -45,16 +49,21 @@ func serve(input io.Reader, output io.Writer) {
 func watch(done <-chan struct{}) {
 	started, spentBefore := time.Now(), processorTime()
 	ticks := time.Tick(5 * time.Millisecond)
-	memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	for {
 		select {
 		case <-done:
 			return
 		case <-ticks:
 			isLate := min(time.Since(started), processorTime()-spentBefore) > Deadline
-			if metrics.Read(memory); isLate || memory[0].Value.Uint64()-memory[1].Value.Uint64() > MaxMemory {
+			if isLate || heldMemory() > MaxMemory {
 				os.Exit(1)
 			}
 		}
 	}
+}
+
+func heldMemory() uint64 {
+	memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	metrics.Read(memory)
+	return memory[0].Value.Uint64() - memory[1].Value.Uint64()
 }
