@@ -45,7 +45,7 @@ func TestDirectoriesUnderTheNamesOfFilesAreEntered(t *testing.T) {
 	files := map[string]string{"app/compose.yaml": agentService + "    env_file: ../.env\n    build: ..\n"}
 	names := []string{claudeSettings, codexConfig, "compose.yaml", "Dockerfile", ".env", "CLAUDE.md", ".bulkhead/config.yaml"}
 	for _, name := range names {
-		files[name+"/compose.yaml"] = agentService + "    privileged: true\n"
+		files[name+"/compose.yaml"] = agentService + "    privileged: true\n# " + name
 	}
 	result := scanCapped(t, treeOf(t, files))
 	for _, name := range names {
