@@ -89,7 +89,7 @@ func Read(ctx *analyzers.Context, subject *fact.Subject, build Build) Image {
 		return Image{}
 	}
 	ctx.Sources.Claim(file.Path)
-	subject.FormerLabels = append(subject.FormerLabels, labelOf(file.Path))
+	subject.FormerLabels = append(subject.FormerLabels, LabelOf(file.Path))
 	return ReadSource(ctx, subject, file.Source, build)
 }
 
@@ -114,8 +114,8 @@ func embed(ctx *analyzers.Context, _ *fact.Subject, source *doc.Source) {
 	}
 }
 
-// labelOf names an image that nothing was seen to build.
-func labelOf(dockerfile string) string { return "image " + dockerfile }
+// LabelOf names an image that nothing was seen to build.
+func LabelOf(dockerfile string) string { return "image " + dockerfile }
 
 func analyze(ctx *analyzers.Context, file *doc.Source) {
 	parsed, problem := parse(ctx, file)
@@ -125,7 +125,7 @@ func analyze(ctx *analyzers.Context, file *doc.Source) {
 	if len(parsed.instructions) == 0 {
 		return
 	}
-	subject := ctx.Declare(fact.Subject{Kind: fact.KindContainer, Name: path.Base(file.Path), Label: labelOf(file.Path), At: file.Start(), OfImage: true})
+	subject := ctx.Declare(fact.Subject{Kind: fact.KindContainer, Name: path.Base(file.Path), Label: LabelOf(file.Path), At: file.Start(), OfImage: true})
 	image := newBuilder(ctx, parsed, Build{File: file.Path, Context: contextOf(ctx, parsed, path.Dir(file.Path))}).into(subject)
 	workload := container.Workload{Subject: subject, Fixes: fixes}
 	workload.NamedFor(path.Base(path.Dir(file.Path)), fact.StatedAt(subject.At))

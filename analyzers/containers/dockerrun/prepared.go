@@ -8,6 +8,7 @@ import (
 	"github.com/bulkhead-lint/bulkhead/internal/argv"
 
 	"github.com/bulkhead-lint/bulkhead/analyzers/containers/container"
+	"github.com/bulkhead-lint/bulkhead/analyzers/containers/dockerfile"
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/knowledge"
 	"github.com/bulkhead-lint/bulkhead/internal/shell"
@@ -95,7 +96,7 @@ func (l launch) takeFirewall(workload container.Workload, build *fact.ImageBuild
 	if built == nil || fact.First[fact.GuestFilter](&fact.Subject{Facts: built.Started}) == nil || !l.ctx.Afford(workload.Subject.At, len(built.Started)*consultCost) {
 		return
 	}
-	workload.Subject.FormerLabels = append(workload.Subject.FormerLabels, "image "+build.Dockerfile)
+	workload.Subject.FormerLabels = append(workload.Subject.FormerLabels, dockerfile.LabelOf(build.Dockerfile))
 	for _, each := range built.Started {
 		switch stated := each.(type) {
 		case *fact.GuestFilter:
