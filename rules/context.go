@@ -62,13 +62,18 @@ func (p *Pass) sockets() []handedSocket {
 		matters := p.Kind == fact.KindHost || p.Kind != fact.KindFile && known.Class == knowledge.EngineSocket
 		// A path in the container that nothing is mounted at is that of its own engine.
 		isOwn := p.Kind == fact.KindContainer && strings.HasPrefix(variable.Value, "unix://") && !slices.ContainsFunc(fact.All[fact.Mount](p.Subject), func(mount *fact.Mount) bool {
-			return mount.From != "" && fact.Path(strings.TrimPrefix(variable.Value, "unix://")).Within(fact.Path(mount.Target))
+			return mount.From != "" && pointsInto(variable, mount)
 		})
 		if ok && isSet && matters && !isOwn && (!mounted[known.Class] || has.AnyPrefix(variable.Value, "tcp://", "ssh://")) {
 			handed = append(handed, handedSocket{Socket: known, by: variable, value: variable.Name, byName: true})
 		}
 	}
 	return handed
+}
+
+// pointsInto reports whether the socket that a variable names lies in a mount.
+func pointsInto(variable *fact.Variable, mount *fact.Mount) bool {
+	return fact.Path(strings.TrimPrefix(variable.Value, "unix://")).Within(fact.Path(mount.Target))
 }
 
 // isHandedCredential reports whether a variable brings a credential in from outside.

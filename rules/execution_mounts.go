@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/bulkhead-lint/bulkhead/internal/fact"
 	"github.com/bulkhead-lint/bulkhead/internal/finding"
@@ -149,9 +148,7 @@ func checkHostSockets(p *Pass) {
 // standsBetween says what keeps a variable from pointing straight at the host's engine, or returns "".
 func (p *Pass) standsBetween(socket handedSocket) string {
 	variable, isVariable := socket.by.(*fact.Variable)
-	isShared := func(mount *fact.Mount) bool {
-		return mount.From.IsVolume() && fact.Path(strings.TrimPrefix(variable.Value, "unix://")).Within(fact.Path(mount.Target))
-	}
+	isShared := func(mount *fact.Mount) bool { return mount.From.IsVolume() && pointsInto(variable, mount) }
 	switch {
 	case !isVariable:
 	case has.Any(string(knowledge.HostOf(variable.Value)), "proxy", "filter"):

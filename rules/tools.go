@@ -78,7 +78,7 @@ func (p *Pass) hasReach() bool {
 	return plain.Lacks(fact.Unprivileged) || plain.holdsCredential() && !plain.Holds(fact.EgressDenied)
 }
 
-// everyCommandContext grades a rule that allows every command as it does approvals that are off, behind a wall, or no outsider starts a job.
+// everyCommandContext grades a rule that allows every command as it does approvals that are off: behind a wall, and in a job that no outsider starts.
 func (p *Pass) everyCommandContext() (finding.Severity, string) {
 	isOpen := func(trigger *fact.Trigger) bool {
 		return trigger.Gate == fact.GateNone || trigger.Gate == fact.GateOpened || trigger.ForeignCheckout
